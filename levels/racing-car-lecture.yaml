@@ -1,0 +1,13 @@
+name: Racing car (lecture)
+description: Fast pays double but heats the engine. Overheating costs 10 and ends the race.
+gamma: 0.9
+max_steps: 100
+start: cool
+states:
+  cool:
+    slow: [{to: cool, reward: 1}]
+    fast: [{to: cool, p: 0.5, reward: 2}, {to: warm, p: 0.5, reward: 2}]
+  warm:
+    slow: [{to: cool, p: 0.5, reward: 1}, {to: warm, p: 0.5, reward: 1}]
+    fast: [{to: overheated, reward: -10}]
+  overheated: {}

@@ -1,0 +1,13 @@
+name: Random walk
+description: Only the right end pays. To a walker who flips a coin, A to E are worth 1/6 to 5/6.
+gamma: 1
+start: C
+states:
+  lose: {}
+  A: {left: [{to: lose}], right: [{to: B}]}
+  B: {left: [{to: A}], right: [{to: C}]}
+  C: {left: [{to: B}], right: [{to: D}]}
+  D: {left: [{to: C}], right: [{to: E}]}
+  E: {left: [{to: D}], right: [{to: win, reward: 1}]}
+  win: {}
+layout: {lose: [0, 0], A: [1, 0], B: [2, 0], C: [3, 0], D: [4, 0], E: [5, 0], win: [6, 0]}

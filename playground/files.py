@@ -1,0 +1,44 @@
+"""Where files live, and how they are written."""
+
+import os
+import shutil
+import uuid
+from pathlib import Path
+
+import platformdirs
+
+from playground.errors import PlaygroundError
+
+
+def bundled(folder: str) -> Path:
+    """The shipped `assets` or `levels`: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parent
+    return (package / "bundled" if (package / "bundled").is_dir() else package.parent) / folder
+
+
+def user_folder(name: str) -> Path:
+    """A folder of the user's own data, which may not exist yet."""
+    home = os.environ.get("PLAYGROUND_HOME") or platformdirs.user_data_dir("rl-playground", False)
+    return Path(home) / name
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Leave either the old file or the whole new one, whatever goes wrong."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{uuid.uuid4().hex}.tmp"
+    try:
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PlaygroundError(f"{path}: cannot be written: the file is read-only")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise PlaygroundError(f"{path}: cannot be written: {error.strerror}") from error

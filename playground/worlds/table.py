@@ -1,0 +1,120 @@
+"""The transition table that every finite world compiles to, and sampling from it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.arrays import Bools, Floats, Ints, Point
+from playground.kernels import kernel
+
+
+class Table(NamedTuple):
+    """The outcomes of every action, end to end.
+
+    A state's actions are numbered from 0. Those of `pair = state * width + action` are the
+    outcomes from `first[pair]` up to `first[pair + 1]`.
+    """
+
+    action_counts: Ints  # per state; 0 where no agent acts, as in a wall or a goal
+    width: int  # the most actions that any state has
+    first: Ints
+    probability: Floats
+    cumulative: Floats  # of the probabilities, within one pair
+    next_state: Ints
+    reward: Floats
+    terminated: Bools
+    starts: Ints
+    start_cumulative: Floats
+    points: Floats  # (x, y) per state, for features; zeros where states have no position
+
+    @property
+    def available(self) -> Bools:
+        """Which actions exist, as states x width."""
+        return np.arange(self.width) < self.action_counts[:, None]
+
+    @property
+    def pairs(self) -> Ints:
+        """The pair that each outcome belongs to."""
+        return np.repeat(np.arange(len(self.first) - 1), np.diff(self.first))
+
+    @property
+    def start_probability(self) -> Floats:
+        return np.diff(self.start_cumulative, prepend=0.0)
+
+    def outcomes(self, state: int, action: int) -> range:
+        pair = state * self.width + action
+        return range(self.first[pair], self.first[pair + 1])
+
+
+class Outcome(NamedTuple):
+    """What one action led to."""
+
+    next_state: int
+    next_point: Point
+    reward: float
+    terminated: bool
+    row: int  # its place in the table, or -1 in a world that has none
+
+
+def build_table(
+    action_counts: Ints,
+    pairs: Ints,
+    probability: Floats,
+    next_state: Ints,
+    reward: Floats,
+    terminated: Bools,
+    start_weights: Floats,
+    points: Floats | None = None,
+) -> Table:
+    """Assemble outcomes that are sorted by pair and have positive probability.
+
+    Each pair's probabilities, and the per-state `start_weights`, are scaled to sum to 1.
+    """
+    states, width = len(action_counts), max(1, int(action_counts.max()))
+    first = np.concatenate([[0], np.cumsum(np.bincount(pairs, minlength=states * width))])
+    probability = probability / np.bincount(pairs, probability)[pairs]
+    running = np.concatenate([[0.0], np.cumsum(probability)])
+    starts = np.flatnonzero(start_weights)
+    return Table(
+        action_counts=action_counts.astype(np.int64),
+        width=width,
+        first=first,
+        probability=probability,
+        cumulative=running[1:] - running[first[pairs]],
+        next_state=next_state.astype(np.int64),
+        reward=reward.astype(np.float64),
+        terminated=terminated.astype(np.bool_),
+        starts=starts,
+        start_cumulative=np.cumsum(start_weights[starts]) / start_weights.sum(),
+        points=np.zeros((states, 2)) if points is None else points.astype(np.float64, order="C"),
+    )
+
+
+@kernel
+def draw(cumulative: Floats, low: int, high: int, rng: Generator) -> int:
+    """One index from `low` to `high`, both included. A certain one uses no random number."""
+    if low < high:
+        luck = rng.random()
+        while low < high:
+            middle = (low + high) // 2
+            if cumulative[middle] <= luck:
+                low = middle + 1
+            else:
+                high = middle
+    return low
+
+
+@kernel
+def start(table: Table, rng: Generator) -> tuple[int, Point]:
+    state = table.starts[draw(table.start_cumulative, 0, len(table.starts) - 1, rng)]
+    return state, (table.points[state, 0], table.points[state, 1])
+
+
+@kernel
+def move(table: Table, state: int, point: Point, action: int, rng: Generator) -> Outcome:
+    pair = state * table.width + action
+    row = draw(table.cumulative, table.first[pair], table.first[pair + 1] - 1, rng)
+    next_state = table.next_state[row]
+    next_point = (table.points[next_state, 0], table.points[next_state, 1])
+    return Outcome(next_state, next_point, table.reward[row], table.terminated[row], row)
