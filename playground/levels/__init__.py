@@ -1,0 +1,1 @@
+"""Level files: reading, checking, editing and writing them."""

@@ -1,0 +1,139 @@
+"""What keeps a level from running, although each of its values is fine alone."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from playground.levels.cells import Cells
+from playground.levels.fields import Keys, shown, suggestion
+from playground.levels.model import START, GraphLevel, GridLevel, Level
+
+MAX_OUTCOMES = 5_000_000
+MAX_PAIRS = 1_000_000
+
+Cell: TypeAlias = tuple[int, int]  # row, column
+
+
+class Problem(NamedTuple):
+    message: str
+    keys: Keys
+    cells: tuple[Cell, ...] = ()
+
+
+def problems(level: Level) -> list[Problem]:
+    """Nothing, if the level can be compiled and saved."""
+    return list(each_problem(level))
+
+
+def each_problem(level: Level) -> Iterator[Problem]:
+    if isinstance(level, GraphLevel):
+        yield from _graph_problems(level)
+    elif problem := _misshapen(level):
+        yield problem
+    else:
+        cells = Cells(level)
+        yield from _tile_problems(cells)
+        yield from _too_many_outcomes(cells)
+
+
+def _misshapen(level: GridLevel) -> Problem | None:
+    known = set(level.characters)
+    width = Counter(map(len, level.grid)).most_common(1)[0][0]
+    for row, text in enumerate(level.grid):
+        if unknown := set(text) - known:
+            column = min(map(text.index, unknown))
+            message = f"unknown tile {text[column]!r} at {row},{column}; "
+            message += "use one of . F S # G C H, or define it under tiles"
+            if "#" in text[1:column]:
+                message += " (a | block cannot hold comments)"
+            return Problem(message, ("grid", row), ((row, column),))
+        if len(text) != width:
+            message = f"this row has {len(text)} cells where others have {width}; "
+            return Problem(message + "make all rows the same length", ("grid", row))
+    if level.wind and len(level.wind) != width:
+        message = f"wind has {len(level.wind)} numbers for {width} columns; give one per column"
+        return Problem(message, ("wind",))
+    return None
+
+
+def _tile_problems(cells: Cells) -> Iterator[Problem]:
+    level = cells.level
+    if not len(cells.where(START)):
+        yield Problem("the grid has no start; put an S in it", ("grid",))
+    for char in level.tiles:
+        if fault := _tile_fault(cells, char):
+            places = tuple(divmod(cell, level.shape[1]) for cell in cells.where(char).tolist())
+            yield Problem(f"tile {char!r} {fault}", ("tiles", char), places)
+
+
+def _tile_fault(cells: Cells, char: str) -> str | None:
+    level, tile = cells.level, cells.level.tile(char)
+    if tile.when == "leave" and tile.then == "stay":
+        return "has `when: leave`, which needs `then` to be end, restart or jump"
+    if char == START and not level.acts_on(START):
+        return "is the start, so an agent must stand on it; add `when: leave` or remove `then`"
+    if tile.then != "jump":
+        return "has `to` but does not jump; add `then: jump` or remove `to`" if tile.to else None
+    if not tile.to:
+        return "jumps nowhere; set `to` to the tile to land on"
+    if len(cells.where(tile.to)):
+        if not level.acts_on(tile.to):
+            return f"jumps onto {tile.to!r}, where no agent can stand; set `to` to another tile"
+    elif len(cells.where(char)):
+        return f"jumps to {tile.to!r}, which is not in the grid; put one there or change `to`"
+    return None
+
+
+def _too_many_outcomes(cells: Cells) -> Iterator[Problem]:
+    """Every move onto a restart or jump tile has one outcome for each place to land."""
+    fan = np.array([max(1, len(places)) for places in cells.throws()])[cells.kind]
+    if 12 * len(fan) * fan.max() <= MAX_OUTCOMES:
+        return
+    landed = cells.moves()[0][cells.acting & ~cells.leaving]
+    entering = np.where(cells.leaving, 1, fan)[landed].sum() * len(cells.turns())
+    if (count := entering + 4 * fan[cells.leaving].sum()) > MAX_OUTCOMES:
+        message = f"the moves have {count:,} outcomes, over the limit of {MAX_OUTCOMES:,}; "
+        yield Problem(message + "use fewer starts, landing tiles, restarts or jumps", ("grid",))
+
+
+def _graph_problems(level: GraphLevel) -> Iterator[Problem]:
+    states = level.states
+    if not any(states.values()):
+        yield Problem("no state has an action; give the start at least one", ("states",))
+        return
+    if level.start not in states:
+        yield _no_such_state(level, level.start, ("start",))
+    elif not states[level.start]:
+        message = f"the start {shown(level.start)} has no actions; add one, or start elsewhere"
+        yield Problem(message, ("start",))
+    widest = max(states, key=lambda state: len(states[state]))
+    if len(states) * len(states[widest]) > MAX_PAIRS:
+        message = f"{len(states):,} states times the {len(states[widest]):,} actions of "
+        message += f"{shown(widest)} is over the limit of {MAX_PAIRS:,}; use fewer of either"
+        yield Problem(message, ("states", widest))
+    for state, actions in states.items():
+        for action in actions:
+            yield from _action_problems(level, state, action)
+    for state in level.layout:
+        if state not in states:
+            yield _no_such_state(level, state, ("layout", state))
+
+
+def _action_problems(level: GraphLevel, state: str, action: str) -> Iterator[Problem]:
+    branches = level.states[state][action]
+    for index, branch in enumerate(branches):
+        if branch.to not in level.states:
+            yield _no_such_state(level, branch.to, ("states", state, action, index, "to"))
+    total = math.fsum(branch.p for branch in branches)
+    if round(abs(total - 1), 12) > 1e-6:  # rounded, so that three of 0.333333 are inside
+        message = f"in state {shown(state)}, the probabilities of action {shown(action)} "
+        message += f"sum to {total:.9g}; make them sum to 1 (fractions such as 1/3 work)"
+        yield Problem(message, ("states", state, action))
+
+
+def _no_such_state(level: GraphLevel, name: str, keys: Keys) -> Problem:
+    advice = suggestion(name, level.states)
+    return Problem(f"there is no state {shown(name)}; add it under states, or {advice}", keys)

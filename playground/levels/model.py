@@ -1,0 +1,187 @@
+"""What a level file says. Each value is checked here, and how they fit together in `checks`."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+
+from playground.levels.fields import (
+    AnyCase,
+    Misfit,
+    Number,
+    Section,
+    Text,
+    Whole,
+    is_empty,
+    printable,
+    shown,
+)
+
+VERSION = 1
+MAX_SIDE = 500
+MAX_STATES = 10_000
+MAX_STEPS = 10_000_000
+MAX_REWARD = 1e9
+
+FLOOR, START, WALL, GOAL, CLIFF, HOLE = ".S#GCH"
+
+
+def _character(text: str) -> str:
+    if len(text) != 1 or text.isspace() or not text.isprintable():
+        raise ValueError(f"must be one visible character, not {shown(text)}")
+    return text
+
+
+def _name(text: str) -> str:
+    if not text.strip() or "\n" in text or "\t" in text:
+        raise ValueError("must be a name on one line, with no tabs")
+    return printable(text)
+
+
+Chance = Annotated[Number, Field(ge=0, le=1)]
+Reward = Annotated[Number, Field(ge=-MAX_REWARD, le=MAX_REWARD)]
+Coordinate = Annotated[Number, Field(ge=-1e9, le=1e9)]
+Character = Annotated[str, AfterValidator(_character)]
+Name = Annotated[str, AfterValidator(_name)]
+
+
+class Tile(Section):
+    name_keys = ("to",)
+
+    reward: Reward | None = None  # None pays the level's step_reward
+    then: Annotated[Literal["stay", "end", "restart", "jump"], AnyCase] = "stay"
+    to: Character | None = None
+    when: Annotated[Literal["enter", "leave"], AnyCase] = "enter"
+
+
+PLAIN = Tile.model_construct()
+BUILT_IN = {
+    FLOOR: PLAIN,
+    "F": PLAIN,
+    START: PLAIN,
+    WALL: PLAIN,
+    GOAL: Tile.model_construct(reward=0.0, then="end"),
+    CLIFF: Tile.model_construct(reward=-100.0, then="end"),
+    HOLE: Tile.model_construct(reward=0.0, then="end"),
+}
+
+
+class BaseLevel(Section):
+    version: Annotated[Whole, Field(ge=1, le=VERSION)] = VERSION
+    name: Text = "Untitled"
+    description: Text = ""
+    gamma: Chance = 0.9
+    max_steps: Annotated[Whole, Field(ge=1, le=MAX_STEPS)] | None = None
+
+    def step_limit(self, acting_states: int) -> int:
+        return self.max_steps or max(1000, 4 * acting_states)
+
+
+class GridLevel(BaseLevel):
+    step_reward: Reward = -1.0
+    bump_reward: Reward | None = None
+    slip: Chance = 0.0
+    wind: tuple[Annotated[Whole, Field(ge=-MAX_SIDE, le=MAX_SIDE)], ...] = ()
+    tiles: dict[Character, Tile] = Field(default_factory=dict)  # with built-in fields filled in
+    grid: tuple[str, ...]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.grid), len(self.grid[0])
+
+    @property
+    def characters(self) -> tuple[str, ...]:
+        """Every tile that can be painted, the built-in ones first."""
+        return tuple(BUILT_IN | self.tiles)
+
+    def tile(self, char: str) -> Tile:
+        return self.tiles.get(char) or BUILT_IN[char]
+
+    def acts_on(self, char: str) -> bool:
+        """Whether an agent ever stands on this tile and picks an action."""
+        tile = self.tile(char)
+        return char != WALL and (tile.then == "stay" or tile.when == "leave")
+
+    @field_validator("tiles")
+    @classmethod
+    def _overlay(cls, typed: dict[str, Tile]) -> dict[str, Tile]:
+        if typed.get(WALL, PLAIN) != PLAIN:
+            raise Misfit("is a wall, which is never entered; set bump_reward instead", WALL)
+        tiles = {}
+        for char, tile in typed.items():
+            fields = tile.model_dump(exclude_unset=True)
+            if tile.to:
+                fields["to"] = tile.to.translate(_capitals(typed))
+            tiles[char] = BUILT_IN.get(char, PLAIN).model_copy(update=fields)
+        return tiles
+
+    @field_validator("grid", mode="before")
+    @classmethod
+    def _rows(cls, typed: Any, info: Any) -> tuple[str, ...]:
+        rows = (
+            [row for row in typed.split("\n") if row.strip()] if isinstance(typed, str) else typed
+        )
+        if not isinstance(rows, list | tuple) or not rows:
+            raise ValueError("has no rows; write `grid: |` and indent the rows below it")
+        for index, row in enumerate(rows):
+            if not isinstance(row, str) or not row.strip():
+                raise Misfit("must be a row of tiles; write it as text in quotes", index)
+        capitals = _capitals(info.data.get("tiles", {}))
+        grid = tuple("".join(row.split()).translate(capitals) for row in rows)
+        if max(len(grid), *map(len, grid)) > MAX_SIDE:
+            size, limit = f"{len(grid)} x {max(map(len, grid))}", f"{MAX_SIDE} x {MAX_SIDE}"
+            raise ValueError(f"has {size} cells, over the limit of {limit}; make it smaller")
+        return grid
+
+
+def _capitals(tiles: dict[str, Tile]) -> dict[int, str]:
+    """A lower-case built-in tile means the capital, unless it is a tile of its own."""
+    return {ord(char.lower()): char for char in BUILT_IN if char.lower() not in tiles}
+
+
+class Branch(Section):
+    """One outcome of an action in a graph."""
+
+    name_keys = ("to",)
+
+    to: Name
+    p: Chance = 1.0
+    reward: Reward = 0.0
+
+
+def _pair(typed: Any) -> Any:
+    if not isinstance(typed, list | tuple) or len(typed) != 2:
+        raise ValueError("must be [x, y]: two numbers, with a decimal point and no decimal comma")
+    return typed
+
+
+Actions = Annotated[
+    dict[Name, tuple[Branch, ...]], BeforeValidator(lambda typed: {} if is_empty(typed) else typed)
+]
+Position = Annotated[tuple[Coordinate, Coordinate], BeforeValidator(_pair)]
+
+
+class GraphLevel(BaseLevel):
+    name_keys = ("start",)
+
+    start: Name
+    states: dict[Name, Actions]
+    layout: dict[Name, Position] = Field(default_factory=dict)
+
+    @field_validator("states", mode="before")
+    @classmethod
+    def _few_enough(cls, typed: Any) -> Any:
+        if isinstance(typed, dict) and len(typed) > MAX_STATES:
+            raise ValueError(
+                f"has {len(typed):,} states, over the limit of {MAX_STATES:,}; use fewer"
+            )
+        return typed
+
+    @field_validator("layout", mode="before")
+    @classmethod
+    def _placed(cls, typed: Any) -> Any:
+        if isinstance(typed, dict):
+            return {state: point for state, point in typed.items() if not is_empty(point)}
+        return typed
+
+
+Level: TypeAlias = GridLevel | GraphLevel

@@ -1,0 +1,103 @@
+"""From a file to a level, or to one message that says where it is wrong."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from playground.errors import PlaygroundError
+from playground.levels.checks import each_problem
+from playground.levels.fields import CONTROL, is_empty, shown, suggestion, whole
+from playground.levels.model import BUILT_IN, VERSION, GraphLevel, GridLevel, Level
+from playground.levels.source import Node, Source, read_bytes
+
+USE_BLOCK = "write `grid: |` and indent the rows below it"
+
+
+class LevelError(PlaygroundError):
+    """A level that cannot be found, read or changed as asked."""
+
+
+def read_level(path: Path | str) -> Level:
+    return parse_level(read_bytes(Path(path), LevelError), str(path))
+
+
+def parse_level(data: bytes, origin: str) -> Level:
+    """`origin` names the file in messages, and names the level if it has no `name`."""
+    source = Source(data, origin, LevelError)
+    level = level_in(source)
+    for problem in each_problem(level):
+        raise source.error(problem.keys, problem.message)
+    return level
+
+
+def level_in(source: Source) -> Level:
+    """What the file says, whether or not it could run."""
+    typed = {key.lower(): value for key, value in source.root.data.items()}
+    _check_version(source, typed.get("version"))
+    model = _model(source, typed)
+    if model is GridLevel and (grid := source.root.child("grid")):
+        _check_rows(source, grid, typed.get("tiles"))
+    level: Level = source.validate(model)
+    if "name" in level.model_fields_set:
+        return level
+    return level.model_copy(
+        update={"name": Path(CONTROL.sub("?", source.origin)).stem or level.name}
+    )
+
+
+def _check_version(source: Source, typed: object) -> None:
+    """This comes first, since a newer file may well have keys that are unknown here."""
+    with suppress(ValueError):
+        if whole(typed) > VERSION:
+            message = f"this level is of version {whole(typed)}, and version {VERSION} is the "
+            raise source.error(("version",), message + "newest known here; upgrade RL Playground")
+
+
+def _model(source: Source, typed: dict[str, object]) -> type[GridLevel] | type[GraphLevel]:
+    if "grid" in typed and "states" in typed:
+        raise source.error(("states",), "a level has either grid or states; remove one")
+    if "grid" in typed or "states" in typed:
+        return GridLevel if "grid" in typed else GraphLevel
+    known = GridLevel.model_fields | GraphLevel.model_fields
+    for key in source.root.data:
+        if key.lower() not in known:
+            raise source.error((key,), f"{shown(key)} is an unknown key; {suggestion(key, known)}")
+    raise source.error((), "a level needs `grid` or `states`; add one")
+
+
+def _check_rows(source: Source, grid: Node, tiles: object) -> None:
+    """YAML joins lines, and drops what follows a #, without a word. Both would change a grid."""
+    if is_empty(grid.data):
+        message = f"grid is empty, or YAML took its rows for comments; {USE_BLOCK}"
+        raise source.error(("grid",), message)
+    if isinstance(grid.data, str) and _folded(source, grid):
+        raise source.error(("grid",), f"YAML folds these rows into one line; {USE_BLOCK}")
+    known = {*BUILT_IN, *"".join(BUILT_IN).lower(), *(tiles if isinstance(tiles, dict) else ())}
+    rows = grid.children or {0: grid}
+    for index, row in rows.items():
+        comment = re.compile(r"[ \t]*(#.*)?").match(source.text, row.end)
+        lost = set("".join(((comment and comment[1]) or "").split()))
+        if not row.style and lost and (row.data is None or lost <= known):
+            message = "YAML took the # in this row for a comment; put the row in quotes"
+            raise source.error(("grid", index), message)
+    if grid.style == "|" and grid.data.strip():
+        _check_line_below(source, grid, known)
+
+
+def _folded(source: Source, grid: Node) -> bool:
+    typed = source.text[grid.start : grid.end].strip()
+    if grid.style == ">":
+        return typed.count("\n") > 1
+    if grid.style in ("'", '"'):
+        return "\n" in typed and "\n" not in grid.data.strip()
+    return not grid.style and ("\n" in typed or grid.line != (grid.key or grid).line)
+
+
+def _check_line_below(source: Source, grid: Node, known: set[str]) -> None:
+    """A row of walls that is indented less than the first row ends the block, as a comment."""
+    below = "".join(source.text[grid.end :].partition("\n")[0].split())
+    width = len("".join(grid.data.strip().partition("\n")[0].split()))
+    if below.startswith("#") and len(below) == width and set(below) <= known:
+        if not re.search(r"\n\s*\n$", source.text[grid.start : grid.end]):
+            message = "YAML took the row below this one for a comment; indent all rows alike"
+            raise source.error(("grid", -1), message)

@@ -1,0 +1,107 @@
+"""A grid level as a transition table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.arrays import Bools, Floats, Ints, Point
+from playground.levels.cells import Cells
+from playground.levels.model import START, GridLevel
+from playground.worlds.table import build_table
+from playground.worlds.world import FiniteWorld
+
+ACTIONS = ("up", "right", "down", "left")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GridWorld(FiniteWorld):
+    """Every cell is a state, `row * columns + column`, though not all of them have actions."""
+
+    level: GridLevel
+    heading: Ints  # per outcome: the direction taken after slip, or -1 if a leave tile fired
+    landed: Ints  # per outcome: the cell where the move ended, before any restart or jump
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.level.shape
+
+    @property
+    def bounds(self) -> tuple[Point, Point]:
+        rows, columns = self.shape
+        return (-0.5, -0.5), (columns - 0.5, rows - 0.5)
+
+    def state_name(self, state: int) -> str:
+        row, column = divmod(state, self.shape[1])
+        return f"{row},{column}"
+
+    def action_names(self, state: int) -> tuple[str, ...]:
+        return ACTIONS if self.action_counts[state] else ()
+
+
+def compile_grid(level: GridLevel) -> GridWorld:
+    cells = Cells(level)
+    pairs, probability, heading = _slips(cells)
+    landed, reward, fires = _arrivals(cells, pairs // 4, heading)
+    ends = np.array([tile.then == "end" for tile in cells.tiles])[cells.kind]
+    terminated = fires & ends[landed]
+    copies, next_state = _throws(cells, landed, fires)
+    row, column = np.divmod(np.arange(len(cells.kind)), level.shape[1])
+    table = build_table(
+        action_counts=4 * cells.acting,
+        pairs=pairs.repeat(copies),
+        probability=(probability / copies).repeat(copies),
+        next_state=next_state,
+        reward=reward.repeat(copies),
+        terminated=terminated.repeat(copies),
+        start_weights=(cells.kind == cells.chars.index(START)).astype(np.float64),
+        points=np.column_stack([column, row]),
+    )
+    return GridWorld(
+        name=level.name,
+        description=level.description,
+        gamma=level.gamma,
+        max_steps=level.step_limit(int(cells.acting.sum())),
+        table=table,
+        level=level,
+        heading=heading.repeat(copies),
+        landed=landed.repeat(copies),
+    )
+
+
+def _slips(cells: Cells) -> tuple[Ints, Floats, Ints]:
+    """The pair, chance and heading of every way that an action can go."""
+    turns = cells.turns()
+    possible = np.zeros((len(cells.kind), 4, len(turns)), np.bool_)
+    possible[cells.acting] = True
+    possible[cells.leaving, :, 1:] = False
+    pairs, way = np.divmod(np.flatnonzero(possible), len(turns))
+    leaving = cells.leaving[pairs // 4]
+    probability = np.where(leaving, 1.0, np.array(list(turns.values()))[way])
+    return pairs, probability, np.where(leaving, -1, (pairs + np.array(list(turns))[way]) % 4)
+
+
+def _arrivals(cells: Cells, origin: Ints, heading: Ints) -> tuple[Ints, Floats, Bools]:
+    """Where each move ends, what it pays, and whether the tile there fires."""
+    level = cells.level
+    destination, blocked = cells.moves()
+    leaving = heading < 0
+    landed = np.where(leaving, origin, destination[origin, heading])
+    fires = leaving | ~cells.leaving[landed]
+    pay = np.array([level.step_reward if t.reward is None else t.reward for t in cells.tiles])
+    reward = np.where(fires, pay[cells.kind][landed], level.step_reward)
+    if level.bump_reward is not None:
+        reward[blocked[origin, heading] & (landed == origin) & ~leaving] = level.bump_reward
+    return landed, reward, fires
+
+
+def _throws(cells: Cells, landed: Ints, fires: Bools) -> tuple[Ints, Ints]:
+    """How many outcomes each move has, and their next states. Restarts and jumps have several."""
+    throws = cells.throws()
+    counts = np.array([len(places) for places in throws])[cells.kind][landed] * fires
+    copies = np.maximum(counts, 1)
+    next_state = landed.repeat(copies)
+    thrown = np.flatnonzero(counts)
+    if len(thrown):
+        places = [throws[kind] for kind in cells.kind[landed[thrown]].tolist()]
+        next_state[(counts > 0).repeat(copies)] = np.concatenate(places)
+    return copies, next_state
