@@ -1,0 +1,1 @@
+"""Exact answers for worlds that have a transition table."""

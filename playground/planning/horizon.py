@@ -1,0 +1,103 @@
+"""Expected undiscounted returns within a step limit, worked backwards from the last step."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from playground.arrays import Floats, Ints
+from playground.jobs import check_in
+from playground.planning.chains import chain_of, expected_rewards
+from playground.planning.paths import destinations, steps_to
+from playground.worlds.table import Table
+
+Step = Callable[[Floats], Floats]  # from the values with n steps left to those with n + 1
+
+LEEWAY = 1e-8  # the error that skipping steps may add, beside rounding
+
+
+def best_return(table: Table, max_steps: int) -> float:
+    """The best possible: the highest expected return within `max_steps`."""
+    reward = np.where(table.available, expected_rewards(table), -np.inf)
+    moves = table.pairs, destinations(table), table.probability
+    return _expected_return(table, *moves, reward, max_steps)
+
+
+def policy_return(table: Table, policy: Floats | Ints, max_steps: int) -> float:
+    """The expected return of `policy` within `max_steps`."""
+    source, target, probability, reward = chain_of(table, policy)
+    return _expected_return(table, source, target, probability, reward[:-1, None], max_steps)
+
+
+def _expected_return(
+    table: Table, pairs: Ints, target: Ints, probability: Floats, reward: Floats, max_steps: int
+) -> float:
+    """`reward` is states x choices. Only states that an episode can reach take part."""
+    from scipy.sparse import csr_array
+
+    width = reward.shape[1]
+    source, choice = np.divmod(pairs, width)
+    start = np.bincount(table.starts, table.start_probability, len(reward) + 1)
+    distance = steps_to(start > 0, target, source)
+    reached = (distance >= 0) & (distance < max_steps) & np.append(table.action_counts > 0, False)
+    size, place = int(reached.sum()), np.cumsum(reached) - 1
+    if not size:
+        return 0.0
+    rows = reached[source] & reached[target]
+    places = (choice * size + place[source])[rows], place[target[rows]]
+    moves = csr_array((probability[rows], np.array(places, np.int32)), (width * size, size))
+    paid = reward[reached[:-1]].T.ravel()
+
+    def step(values: Floats) -> Floats:
+        check_in()
+        q = moves @ values
+        q += paid
+        return np.asarray(q.reshape(width, size).max(axis=0))
+
+    return float((start[reached] * _repeat(step, np.zeros(size), max_steps)).sum())
+
+
+def _repeat(step: Step, values: Floats, steps: int) -> Floats:
+    """Apply `step` so many times, skipping ahead once the increases repeat (Brent's method)."""
+    mark, mark_increase, marked_at, watching, noise = values, values, 0, False, 0.0
+    for done in range(1, steps + 1):
+        check_in(done / steps)
+        before, values = values, step(values)
+        if watching and np.abs(values - before - mark_increase).max() <= noise:
+            period, watching = done - marked_at, False
+            laps, rest = divmod(steps - done, period)
+            ahead = _skip(step, mark, values - mark, period, laps + 1, noise * period)
+            if ahead is not None:
+                return _apply(step, ahead, rest)
+        if done >= 1.25 * marked_at + 8:
+            mark, mark_increase, marked_at, watching = values, values - before, done, True
+            noise = LEEWAY / steps + 8 * np.spacing(np.abs(values).max())
+    return values
+
+
+def _skip(
+    step: Step, values: Floats, increase: Floats, period: int, laps: int, noise: float
+) -> Floats | None:
+    """The values after so many periods, if every one of them provably adds `increase`.
+
+    What a period adds is convex in the number of laps, so it is constant if it is the same at
+    the first lap, the middle one and the last.
+    """
+    # Increases that differ by rounding alone would drift apart over a million laps.
+    levels = np.sort(increase)
+    levels = levels[np.diff(levels, prepend=-np.inf) > noise]
+    slope = levels[np.searchsorted(levels, increase, side="right") - 1]
+    slope[np.abs(slope) <= noise] = 0.0
+    if np.abs(slope - increase).max() > 4 * noise:
+        return None
+    for lap in (laps - 1, laps // 2):
+        far = values + lap * slope
+        rounding = 4 * period * np.spacing(np.abs(far).max())
+        if np.abs(_apply(step, far, period) - far - slope).max() > 4 * noise + rounding:
+            return None
+    return values + increase + (laps - 1) * slope
+
+
+def _apply(step: Step, values: Floats, times: int) -> Floats:
+    for _ in range(times):
+        values = step(values)
+    return values

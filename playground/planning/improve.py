@@ -1,0 +1,106 @@
+"""Policy iteration with exact evaluation: how every solver here makes sure of its answer."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.arrays import Floats, Ints
+from playground.jobs import check_in
+from playground.kernels import compiled
+from playground.planning.backup import ROUNDING, back_up, expectation
+from playground.planning.chains import Equations, as_probabilities, chain_of, loops
+from playground.planning.paths import destinations
+from playground.planning.totals import NoFiniteSolution, loop_totals
+from playground.worlds.table import Table
+
+LARGE = 20_000  # outcomes, from which compiling pays
+PATIENCE = 60  # rounds, after which it pays on any table
+LOOK_AHEAD = 50  # sweeps
+
+
+class Evaluation(NamedTuple):
+    policy: Ints
+    values: Floats  # of the states, then of the end
+    remainder: Floats  # what the values are too coarse to hold
+
+
+def iterate_policies(table: Table, gamma: float, policy: Ints, epsilon: float = 0.0) -> Evaluation:
+    """Evaluate and improve until nothing is gained, exploring with chance `epsilon`.
+
+    With gamma 1, the first policy must be sure to end, and so is every later one.
+    """
+    present = _evaluate(table, gamma, policy, epsilon)
+    rounds = 0
+    while True:
+        check_in()
+        rounds += 1
+        policy = _improve(table, gamma, present)
+        if np.array_equal(policy, present.policy):
+            return present
+        if not epsilon and (len(table.reward) > LARGE or rounds > PATIENCE):
+            policy = _look_ahead(table, gamma, present, policy)
+        if gamma == 1 and not epsilon:
+            policy = keep_ending(table, policy, present.policy)
+        better = _evaluate(table, gamma, policy, epsilon)
+        gain = (better.values - present.values) + (better.remainder - present.remainder)
+        if gain.sum() <= 0:  # rounding alone made the change look good
+            return present
+        if gain.max() <= max(1e-8 * (1 - gamma), 1e-13):
+            return better
+        present = better
+
+
+def advantages(table: Table, gamma: float, present: Evaluation) -> tuple[Floats, Floats]:
+    """How much better each action is than its state's value, and how much of that is doubtful."""
+    _, values, remainder = present
+    source, target = table.pairs // table.width, destinations(table)
+    rise = (values[target] - values[source]) + (remainder[target] - remainder[source])
+    decay = (1 - gamma) * values[:-1, None]
+    advantage = expectation(table, table.reward + gamma * rise) - decay
+    doubt = ROUNDING * (expectation(table, np.abs(table.reward) + np.abs(rise)) + np.abs(decay))
+    return np.where(table.available, advantage, -np.inf), doubt
+
+
+def keep_ending(table: Table, policy: Ints, ending: Ints) -> Ints:
+    """Where `policy` circles for ever, go back to `ending`. A loop that gains has no optimum."""
+    while True:
+        chain = chain_of(table, policy)
+        labels = loops(chain)
+        circling = (labels[:-1] >= 0) & (policy != ending)
+        if not circling.any():
+            return policy
+        gaining = loop_totals(chain, labels)[0] == np.inf
+        if gaining.any():
+            raise NoFiniteSolution("above", int(gaining.argmax()))
+        policy = np.where(circling, ending, policy)
+
+
+def exploring(table: Table, policy: Ints, epsilon: float) -> Floats:
+    """The probabilities of following `policy`, but acting at random with chance `epsilon`."""
+    uniform = table.available / np.maximum(table.action_counts, 1)[:, None]
+    return (1 - epsilon) * as_probabilities(table, policy) + epsilon * uniform
+
+
+def _evaluate(table: Table, gamma: float, policy: Ints, epsilon: float) -> Evaluation:
+    chain = chain_of(table, exploring(table, policy, epsilon))
+    return Evaluation(policy, *Equations(chain, gamma).solve_finely(chain.reward))
+
+
+def _improve(table: Table, gamma: float, present: Evaluation) -> Ints:
+    advantage, doubt = advantages(table, gamma, present)
+    to_beat = (advantage + doubt)[np.arange(len(advantage)), present.policy]
+    surely = advantage - doubt
+    return np.where(surely.max(axis=1) > to_beat, surely.argmax(axis=1), present.policy)
+
+
+def _look_ahead(table: Table, gamma: float, present: Evaluation, improved: Ints) -> Ints:
+    """Improve by many sweeps, since news would otherwise travel one cell per evaluation."""
+    values, policy = present.values[:-1].copy(), improved.copy()
+    states, q = np.flatnonzero(table.action_counts), np.zeros(table.available.shape)
+    for _ in range(LOOK_AHEAD):
+        check_in()
+        change = compiled(back_up)(table, gamma, states, values, values, q, policy, True)
+        if change <= ROUNDING * np.abs(values).max():
+            break
+        states = states[::-1].copy()
+    return policy

@@ -1,0 +1,57 @@
+"""One episode of a fixed policy, as a sample path or a greedy replay."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.arrays import Floats, Ints
+from playground.jobs import check_in
+from playground.planning.chains import as_probabilities
+from playground.planning.paths import any_outcome, destinations, steps_to_end
+from playground.worlds.table import Table, move, start
+
+
+@dataclass
+class Rollout:
+    states: list[int]  # one more than there are actions
+    actions: list[int] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)  # each step's outcome in the table
+    total_reward: float = 0.0
+    outcome: Literal["end", "loop", "limit"] = "limit"
+    stuck: bool = False  # it stopped in a state that no action can leave
+
+
+def roll_out(table: Table, policy: Floats | Ints, max_steps: int, rng: Generator) -> Rollout:
+    """Follow `policy`, given as probabilities or as one action per state.
+
+    Once the level's endings are out of the policy's reach the outcome is `loop`, and the path
+    stops at the first state that it comes back to.
+    """
+    policy, target = as_probabilities(table, policy), destinations(table)
+    has_ending = bool((target == len(policy)).any())
+    hopeless = has_ending & (steps_to_end(table, policy > 0) < 0)
+    can_leave = any_outcome(table, target != table.pairs // table.width).any(axis=1)
+
+    state, point = start(table, rng)
+    path, seen, ended = Rollout([int(state)]), set(), not table.action_counts[state]
+    while not ended and can_leave[state] and state not in seen and len(path.rows) < max_steps:
+        check_in()
+        if hopeless[state]:
+            seen.add(state)
+        action = _choose(policy[state], rng)
+        state, point, reward, _, row = move(table, state, point, action, rng)
+        ended = target[row] == len(policy)
+        path.states.append(int(state))
+        path.actions.append(action)
+        path.rows.append(int(row))
+        path.total_reward += float(reward)
+    path.outcome = "end" if ended else "loop" if hopeless[state] else "limit"
+    path.stuck = not (ended or can_leave[state])
+    return path
+
+
+def _choose(probabilities: Floats, rng: Generator) -> int:
+    actions = np.flatnonzero(probabilities)
+    return int(actions[0] if len(actions) == 1 else rng.choice(actions, p=probabilities[actions]))

@@ -1,0 +1,107 @@
+"""Optimal values and a best route, for any table and any gamma from 0 to 1."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.arrays import Bools, Floats, Ints
+from playground.errors import PlaygroundError
+from playground.jobs import check_in
+from playground.kernels import compiled
+from playground.planning import undiscounted
+from playground.planning.backup import ROUNDING, action_values, back_up, error_bound, expectation
+from playground.planning.improve import LARGE, iterate_policies, keep_ending
+from playground.planning.paths import head_for_end, sure_to_end
+from playground.planning.totals import NoFiniteSolution
+from playground.worlds.table import Table
+
+__all__ = ["ACCURACY", "METHODS", "SWEEPS", "NoFiniteSolution", "Solution", "solve"]
+
+METHODS = ("value-iteration", "policy-iteration")
+SWEEPS = ("in-place", "synchronous")
+ACCURACY = 1e-6
+MOST_SWEEPS = 2000  # before exact evaluation takes over
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    values: Floats
+    q: Floats
+    optimal: Bools  # the actions within ACCURACY of the best
+    route: Ints  # per state, an action that earns the value, and that arrives if any such does
+
+
+def solve(
+    table: Table, gamma: float, method: str = "value-iteration", sweep: str = "in-place"
+) -> Solution:
+    """Raises `NoFiniteSolution` if gamma is 1 and some value is unbounded or oscillates."""
+    gamma = checked_gamma(gamma)
+    check_choice("method", method, METHODS)
+    check_choice("sweep", sweep, SWEEPS)
+    stays = undiscounted.find_stays(table) if gamma == 1 else None
+    problem = undiscounted.sure_to_finish(table, stays) if stays else table
+    policy = head_for_end(problem, problem.available, np.zeros_like(table.action_counts))
+    if method == "value-iteration":
+        values, policy = _iterate_values(problem, gamma, policy, sweep)
+    else:
+        values, policy = _iterate_policies(problem, gamma, policy)
+
+    q = action_values(table, gamma, values)
+    best = np.where(table.available, q, -np.inf).max(axis=1, keepdims=True)
+    loss = np.where(table.available, best - q, np.inf)
+    # A small loss at every step adds up, so a route has less leeway than ACCURACY.
+    tied = loss <= ACCURACY / 10 * (1 - gamma) + ROUNDING * np.abs(values)[:, None]
+    if stays:
+        policy = undiscounted.earning_policy(table, stays, values, tied, policy)
+    return Solution(values, q, loss <= ACCURACY, _route(table, tied, policy))
+
+
+def checked_gamma(gamma: float) -> float:
+    if not 0 <= gamma <= 1:
+        raise PlaygroundError(f"gamma must be from 0 to 1, not {gamma}")
+    return float(gamma)
+
+
+def check_choice(name: str, choice: str, choices: tuple[str, ...]) -> None:
+    if choice not in choices:
+        raise PlaygroundError(f"{name} must be {' or '.join(choices)}, not {choice!r}")
+
+
+def _iterate_values(table: Table, gamma: float, first: Ints, sweep: str) -> tuple[Floats, Ints]:
+    """Sweep until the values are provably close, or else finish by exact evaluation."""
+    large = len(table.reward) > LARGE
+    run = compiled(back_up) if large else back_up
+    states, policy = np.flatnonzero(table.action_counts), first.copy()
+    values, q = _pessimistic_values(table, gamma), np.zeros(table.available.shape)
+    for _ in range(MOST_SWEEPS if large else LARGE // (4 * len(table.reward) + 100)):
+        check_in()
+        source = values if sweep == "in-place" else values.copy()
+        change = run(table, gamma, states, source, values, q, policy, True)
+        if large and error_bound(gamma, change, values) <= ACCURACY / 10:
+            return values, policy
+        if change <= ROUNDING * np.abs(values).max():
+            break
+        states = states[::-1].copy()  # good news then spreads in every direction
+    if gamma == 1:
+        policy = keep_ending(table, policy, first)
+    return _iterate_policies(table, gamma, policy)
+
+
+def _iterate_policies(table: Table, gamma: float, first: Ints) -> tuple[Floats, Ints]:
+    policy, values, remainder = iterate_policies(table, gamma, first)
+    return (values + remainder)[:-1], policy
+
+
+def _pessimistic_values(table: Table, gamma: float) -> Floats:
+    """From below, a backup prefers neighbours that have heard of the goal, so news moves fast."""
+    acting = table.action_counts > 0
+    reward = np.where(table.available, expectation(table, table.reward), -np.inf).max(axis=1)
+    steps = len(acting) if gamma == 1 else 1 / (1 - gamma)
+    return np.where(acting, reward[acting].min(initial=0.0) * steps, 0.0)
+
+
+def _route(table: Table, tied: Bools, policy: Ints) -> Ints:
+    """Of the tied actions, one that is sure to arrive, or else one that may, or else `policy`."""
+    route = head_for_end(table, tied, policy)
+    sure = sure_to_end(table, tied)
+    return route if np.array_equal(sure, tied) else head_for_end(table, sure, route)
