@@ -1,6 +1,7 @@
-"""Names for the array types used throughout."""
+"""Names for the array types used throughout, and two ways of handling arrays."""
 
-from typing import TypeAlias
+from collections.abc import Iterator
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,3 +10,21 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Bools: TypeAlias = NDArray[np.bool_]
 Point: TypeAlias = tuple[float, float]
+
+Array = TypeVar("Array", bound=NDArray[Any])
+
+
+def constant(array: Array) -> Array:
+    """A read-only view. Checkpoints share such arrays, and saved runs leave them out."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def arrays_in(tree: object) -> Iterator[NDArray[Any]]:
+    """Every array in a nest of tuples, in a fixed order."""
+    if isinstance(tree, np.ndarray):
+        yield tree
+    elif isinstance(tree, tuple):
+        for branch in tree:
+            yield from arrays_in(branch)

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.random import Generator
 
-from playground.arrays import Floats, Ints, Point
+from playground.arrays import Bools, Floats, Ints, Point
 from playground.worlds.table import Outcome, Table, move, start
 
 
@@ -47,6 +48,15 @@ class World(ABC):
         """The lowest and the highest corner of the points' space, if states have a position."""
         return None
 
+    @property
+    def q_shape(self) -> tuple[int, int]:
+        return len(self.action_counts), max(1, int(self.action_counts.max()))
+
+    @property
+    def falls(self) -> Bools:
+        """Which rows of the table are a fall into a cliff or a hole."""
+        return np.zeros(1, np.bool_)
+
     @abstractmethod
     def state_name(self, state: int) -> str: ...
 
@@ -71,3 +81,7 @@ class FiniteWorld(World):
     @property
     def points(self) -> Floats:
         return self.table.points
+
+    @property
+    def falls(self) -> Bools:
+        return np.zeros_like(self.table.terminated)

@@ -1,0 +1,1 @@
+"""One short file per learning rule. Start with q_learning.py."""

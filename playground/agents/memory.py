@@ -1,0 +1,61 @@
+"""What an agent knows, what it is told, and what it reports."""
+
+from typing import Generic, NamedTuple, TypeVar
+
+from playground.arrays import Floats, Ints, Point
+
+Own = TypeVar("Own")
+NONE = -1  # no state, or no one action
+
+
+class Memory(NamedTuple, Generic[Own]):
+    q: Floats  # states x actions
+    action_counts: Ints
+    alpha: float
+    gamma: float
+    epsilon: float
+    epsilon_decay: float
+    decayed: Floats  # one number: the share of epsilon that decay has left
+    first_tie: bool
+    own: Own  # what only this agent keeps: traces, a model, weights
+
+
+class Transition(NamedTuple):
+    """One step of experience."""
+
+    state: int
+    action: int
+    reward: float
+    next_state: int
+    next_action: int = NONE  # known only to agents that wait for it
+    terminated: bool = False  # the episode ended, so there is no future value
+    truncated: bool = False  # the step limit cut the episode; the future still counts
+    time: int = 0  # how many steps of the episode came before this one
+    chance: float = 1.0  # that the driver took this action
+    point: Point = (0.0, 0.0)  # exactly where, for agents that use features
+    next_point: Point = (0.0, 0.0)
+
+
+class Target(NamedTuple):
+    """ratio x (reward + discount x future), with the future read at (state, action)."""
+
+    reward: float
+    discount: float
+    future: float
+    state: int = NONE
+    action: int = NONE
+    ratio: float = 1.0
+
+
+class Update(NamedTuple):
+    """The operands of one update, which the window formats and never recomputes."""
+
+    state: int
+    action: int
+    target: Target
+    old: float
+    alpha: float
+    new: float
+
+
+NO_UPDATE = Update(NONE, NONE, Target(0.0, 0.0, 0.0), 0.0, 0.0, 0.0)

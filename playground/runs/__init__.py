@@ -1,0 +1,1 @@
+"""Agents stepping through worlds: one run, its history, and many runs at once."""

@@ -1,0 +1,77 @@
+"""The settings of a run: the agent's parameters, its driver's, and the run's own."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from playground.agents.agent import GAMMA, Agent
+from playground.agents.registry import AGENTS
+from playground.errors import PlaygroundError
+from playground.parameters import Parameter, Settings
+from playground.wording import nearest
+from playground.worlds.mountain_car import MountainCar
+from playground.worlds.world import World
+
+SEED = Parameter("seed", "Seed", 0, "One seed gives one run", 0, 2**32 - 1, step=0, live=False)
+MAX_STEPS = Parameter(
+    "max_steps", "Step limit", 1000, "An episode is cut here", 1, 1e9, step=0, live=False
+)
+CELLS = Parameter(
+    "cells", "Cells a side", 40, "How finely mountain car is cut up", 2, 200, step=0, live=False
+)
+DRIVER = Parameter(
+    "driver",
+    "Who drives",
+    "self",
+    "Who picks the actions that the agent learns from",
+    choices=("self", "keys", *(name for name, agent in AGENTS.items() if agent.fit is None)),
+    live=False,
+)
+EPISODES = Parameter("episodes", "Episodes", 500, "Episodes in each run", 1, 10_000_000)
+RUNS = Parameter("runs", "Runs", 1, "Independent runs", 1, 100_000)
+
+ALL_PARAMETERS = {
+    parameter.name: parameter
+    for agent in reversed(AGENTS.values())
+    for parameter in (*agent.parameters, DRIVER, SEED, MAX_STEPS, CELLS)
+}
+
+
+def parameters_for(world: World, agent: Agent, chosen: Mapping[str, object]) -> list[Parameter]:
+    """The parameters that apply, given the choices made so far, with this world's defaults."""
+    driver = AGENTS.get(DRIVER.check(chosen.get("driver", DRIVER.default)))
+    found: dict[str, Parameter] = {}
+    for parameter in (*agent.parameters, DRIVER, *(driver.parameters if driver else ()), SEED):
+        found.setdefault(parameter.name, parameter)
+    found["gamma"] = replace(GAMMA, default=float(world.gamma))
+    found["max_steps"] = replace(MAX_STEPS, default=world.max_steps)
+    if isinstance(world, MountainCar):
+        found["cells"] = replace(CELLS, default=world.cells)
+
+    def applies(parameter: Parameter) -> bool:
+        if parameter.only_with is None:
+            return True
+        name, choice = parameter.only_with
+        return bool(found[name].check(chosen.get(name, found[name].default)) == choice)
+
+    return [parameter for parameter in found.values() if applies(parameter)]
+
+
+def resolve(world: World, agent: Agent, chosen: Mapping[str, object]) -> Settings:
+    """Every setting of the run, checked. One that would do nothing is refused."""
+    parameters = parameters_for(world, agent, chosen)
+    settings = {p.name: p.check(chosen.get(p.name, p.default)) for p in parameters}
+    for name, value in chosen.items():
+        if name not in settings:
+            if name not in ALL_PARAMETERS:
+                raise PlaygroundError(f"there is no setting {name!r}{nearest(name, settings)}")
+            unused = ALL_PARAMETERS[name]
+            unused.check(value)
+            needs = " (it goes with {} {})".format(*unused.only_with) if unused.only_with else ""
+            raise PlaygroundError(f"{unused.flag[2:]} does not apply to {agent.name} here{needs}")
+    return settings
+
+
+def applicable(world: World, agent: Agent, chosen: Mapping[str, object]) -> Settings:
+    """Those of the choices that apply to this agent in this world."""
+    names = {parameter.name for parameter in parameters_for(world, agent, chosen)}
+    return {name: value for name, value in chosen.items() if name in names}

@@ -1,0 +1,71 @@
+"""What a run counts as it goes, in a fixed amount of memory."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.agents.memory import NONE, Transition
+from playground.arrays import Bools, Floats, Ints, constant
+from playground.kernels import kernel
+from playground.worlds.world import World
+
+RETURN, STEPS, CUT, FIRST_ACTION = range(4)  # the columns of the curve
+TRAIL_LENGTH = 512
+
+
+class Tally(NamedTuple):
+    visits: Ints  # per state and action
+    curve: Floats  # one row per bin of episodes, holding sums; bins merge in pairs when it is full
+    trail: Floats  # the latest steps as (time in the episode, table row, x, y), in a ring
+    is_fall: Bools
+
+
+class Curve(NamedTuple):
+    """Means per bin, with the number of the episode (from 1) in the middle of each."""
+
+    episodes: Floats
+    means: Floats
+    width: int
+
+
+def new_tally(world: World, bins: int) -> Tally:
+    curve = np.zeros((bins + bins % 2, 4))
+    trail = np.full((TRAIL_LENGTH, 4), float(NONE))
+    return Tally(np.zeros(world.q_shape, np.int64), curve, trail, constant(world.falls))
+
+
+@kernel
+def count_step(tally: Tally, steps: int, step: Transition, row: int) -> None:
+    tally.visits[step.state, step.action] += 1
+    trail, slot = tally.trail, steps % TRAIL_LENGTH
+    trail[slot, 0], trail[slot, 1] = step.time, row
+    trail[slot, 2], trail[slot, 3] = step.point
+
+
+@kernel
+def count_episode(
+    curve: Floats, episode: int, width: int, totals: tuple[float, float, float, float]
+) -> int:
+    """Add an episode to its bin, and return the bins' width from now on."""
+    if episode == len(curve) * width:
+        width *= 2
+        for row in range(len(curve)):
+            for column in range(4):
+                full = 2 * row < len(curve)
+                curve[row, column] = (
+                    curve[2 * row, column] + curve[2 * row + 1, column] if full else 0
+                )
+    for column in range(4):
+        curve[episode // width, column] += totals[column]
+    return width
+
+
+def curve_of(tally: Tally, episodes: int, width: int) -> Curve:
+    firsts = np.arange(0, episodes, width)
+    sizes = np.minimum(width, episodes - firsts)
+    return Curve(firsts + (sizes + 1) / 2, tally.curve[: len(firsts)] / sizes[:, None], width)
+
+
+def trail_of(tally: Tally, steps: int) -> Floats:
+    """The latest steps, oldest first."""
+    return tally.trail[np.arange(max(0, steps - TRAIL_LENGTH), steps) % TRAIL_LENGTH]

@@ -1,0 +1,140 @@
+"""Time travel: checkpoints within a byte budget, and replay from the nearest one."""
+
+import copy
+import math
+import time
+from bisect import bisect_right
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from playground.parameters import Settings
+
+BUDGET = 96 * 2**20  # bytes of checkpoints
+STRIDE_SECONDS = 0.0015
+
+
+class Replayable(Protocol):
+    @property
+    def steps(self) -> int: ...
+    def advance(self, steps: int, **orders: Any) -> None: ...
+    def tune(self, settings: Settings) -> None: ...
+    def snapshot(self) -> tuple[Any, int]: ...
+    def restore(self, state: Any) -> None: ...
+
+
+R = TypeVar("R", bound=Replayable)
+
+
+class Checkpoint(NamedTuple):
+    step: int
+    state: Any
+    size: int
+
+
+class Event(NamedTuple):
+    """What a person did at one step: change settings, and perhaps make the next move."""
+
+    step: int
+    settings: Settings
+    action: int | None = None
+
+
+class Timeline(Generic[R]):
+    """A run with its past. Going forward from an earlier step repeats what happened."""
+
+    def __init__(self, run: R) -> None:
+        self.run = run
+        self.first = self.last = run.steps
+        self.events: list[Event] = []
+        self.checkpoints = [Checkpoint(run.steps, *run.snapshot())]
+        # Checkpoints are spaced by computing time, which is what a seek has to spend again.
+        self._spacing, self._unsaved = 0.01, 0.0
+        self._stride = 1
+
+    def fork(self) -> "Timeline[R]":
+        """A copy that can travel through the same past on another thread."""
+        twin = copy.copy(self)
+        twin.run = copy.copy(self.run)
+        twin.events, twin.checkpoints = list(self.events), list(self.checkpoints)
+        twin._restore(self.checkpoints[0])
+        return twin
+
+    def tune(self, settings: Settings) -> None:
+        """Change settings, which starts a new future."""
+        self._branch(settings, None)
+
+    def steer(self, action: int) -> None:
+        """Make the next step take this action, which starts a new future."""
+        self._branch({}, action)
+
+    def seek(self, step: int, seconds: float = math.inf, **orders: Any) -> None:
+        """Go to a step, past or future, or as far toward it as `seconds` and `orders` allow."""
+        deadline, step = time.perf_counter() + seconds, max(step, self.first)
+        nearest = self.checkpoints[bisect_right(self.checkpoints, step, key=_step) - 1]
+        if not nearest.step <= self.run.steps <= step:
+            self._restore(nearest)
+        self.advance(step - self.run.steps, deadline - time.perf_counter(), **orders)
+
+    def advance(self, steps: int, seconds: float = math.inf, **orders: Any) -> None:
+        """Go forward through every step on the way, so that `orders` can stop it early."""
+        goal, deadline = self.run.steps + steps, time.perf_counter() + seconds
+        while self.run.steps < goal and self.stride(goal, **orders):
+            if time.perf_counter() > deadline:
+                break
+
+    def stride(self, goal: int, **orders: Any) -> bool:
+        """About a millisecond of steps toward `goal`. False if the run could take none."""
+        before, began = self.run.steps, time.perf_counter()
+        steps = min(self._stride, goal - before)
+        upcoming = bisect_right(self.events, before, key=_step)
+        if upcoming < len(self.events):
+            steps = min(steps, self.events[upcoming].step - before)
+        if (event := self._event()) and event.action is not None:
+            steps, orders = 1, orders | {"action": event.action}
+        try:
+            self.run.advance(steps, **orders)
+        finally:
+            self.last = max(self.last, self.run.steps)
+        taken, spent = self.run.steps - before, time.perf_counter() - began
+        if taken == self._stride or spent > STRIDE_SECONDS:
+            self._stride = max(1, min(4 * taken, int(taken * STRIDE_SECONDS / max(spent, 1e-6))))
+        if taken:
+            self._save_if_due(spent)
+            self._apply_settings()
+        return taken > 0
+
+    def _event(self) -> Event | None:
+        place = bisect_right(self.events, self.run.steps, key=_step)
+        event = self.events[place - 1] if place else None
+        return event if event and event.step == self.run.steps else None
+
+    def _apply_settings(self) -> None:
+        if (event := self._event()) and event.settings:
+            self.run.tune(event.settings)
+            self._stride = min(self._stride, 500)  # a step may now cost much more
+
+    def _restore(self, checkpoint: Checkpoint) -> None:
+        self.run.restore(checkpoint.state)
+        self._stride = min(self._stride, 500)
+        self._apply_settings()
+
+    def _branch(self, settings: Settings, action: int | None) -> None:
+        now, earlier = self.run.steps, self._event()
+        del self.events[bisect_right(self.events, now - 1, key=_step) :]
+        del self.checkpoints[bisect_right(self.checkpoints, now, key=_step) :]
+        self.events.append(Event(now, (earlier.settings if earlier else {}) | settings, action))
+        self.last = now
+        self._apply_settings()
+
+    def _save_if_due(self, spent: float) -> None:
+        if self.run.steps > self.checkpoints[-1].step:
+            self._unsaved += spent
+        if self._unsaved >= self._spacing:
+            self._unsaved = 0.0
+            self.checkpoints.append(Checkpoint(self.run.steps, *self.run.snapshot()))
+            if len(self.checkpoints) * self.checkpoints[-1].size > BUDGET:
+                del self.checkpoints[1::2]
+                self._spacing *= 2
+
+
+def _step(item: Checkpoint | Event) -> int:
+    return item.step
