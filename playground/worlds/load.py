@@ -1,5 +1,6 @@
 """From a level, or its name, to a world."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +14,10 @@ from playground.levels.library import find_level
 from playground.levels.model import CLIFF, GOAL, HOLE, GridLevel, Level
 from playground.levels.reader import LevelError, read_level
 from playground.levels.source import Source, read_bytes
+from playground.worlds.from_gym import PREFIX, gym_world
 from playground.worlds.graph import GraphWorld, compile_graph
 from playground.worlds.grid import GridWorld, compile_grid
+from playground.worlds.mountain_car import MountainCar
 from playground.worlds.table import Table
 from playground.worlds.world import FiniteWorld, World
 
@@ -26,6 +29,13 @@ class Unreachable(NamedTuple):
 
 
 def load_world(name_or_path: str | Path) -> World:
+    """A file's path, else `mountain-car` or `gym:ID`, else a level's name."""
+    name = str(name_or_path)
+    if not os.path.isfile(name):  # noqa: PTH113 (Path's own methods raise on odd names)
+        if name.casefold() == "mountain-car":
+            return MountainCar()
+        if name.casefold().startswith(PREFIX):
+            return gym_world(name[len(PREFIX) :])
     return compile_level(read_level(find_level(name_or_path)))
 
 
