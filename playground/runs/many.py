@@ -51,6 +51,7 @@ def train_many(
     episodes, runs = EPISODES.check(episodes), RUNS.check(runs)
     check_size(episodes, runs)
     first = Run(world, agent, chosen, 0, bins=episodes)
+    check_driver(first.settings)
     returns, steps, cut = (np.zeros((runs, episodes), kind) for kind in (float, np.int64, bool))
     going: dict[int, Run] = {}
 
@@ -64,7 +65,7 @@ def train_many(
         del going[index]
 
     def begun() -> float:
-        return sum(run.counts.episodes for run in list(going.values())) / episodes
+        return float(sum(run.counts.episodes for run in list(going.values())) / episodes)
 
     # Plain Python gains nothing from threads, and a user's class may not be safe on them.
     in_parallel(train, runs, progress, begun, CORES if agent.compiles else 1)
@@ -77,6 +78,11 @@ def check_size(episodes: int, runs: int) -> None:
             f"{runs:,} runs of {episodes:,} episodes are over the limit of "
             f"{MOST_EPISODES:,} episodes in all; ask for fewer"
         )
+
+
+def check_driver(settings: Mapping[str, object]) -> None:
+    if settings.get("driver") == "keys":
+        raise PlaygroundError("driver keys needs the window: use `playground open`")
 
 
 def in_parallel(

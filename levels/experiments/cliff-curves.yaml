@@ -1,0 +1,9 @@
+# Sutton and Barto, example 6.6
+name: Sarsa and Q-learning on the cliff
+description: Q-learning learns the best route, yet Sarsa earns more while both explore.
+level: cliff-walk-book
+episodes: 500
+runs: 1000
+settings: {alpha: 0.5, epsilon: 0.1}
+agents: [sarsa, q-learning]
+range: [-100, 0]

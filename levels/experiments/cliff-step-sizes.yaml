@@ -1,0 +1,13 @@
+# Sutton and Barto, figure 6.3
+name: Step sizes on the cliff
+description: Expected Sarsa is at its best with alpha 1, where Sarsa falls apart.
+level: cliff-walk-book
+episodes: 5000
+runs: 30
+settings: {epsilon: 0.1}
+agents: [sarsa, q-learning, expected-sarsa]
+sweep:
+  alpha: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1]
+plot: sweep
+early: 100
+range: [-160, 0]

@@ -1,0 +1,76 @@
+"""Which lines go on which chart of an experiment's figure."""
+
+import math
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from playground.experiments.plan import worded
+from playground.experiments.runner import Measured, Results
+from playground.runs.many import Band, band
+
+MOST_POINTS = 1000
+
+
+class Line(NamedTuple):
+    label: str
+    band: Band
+    measured: Measured  # the first of its trials
+
+
+class Chart(NamedTuple):
+    title: str
+    x_label: str
+    x: list[Any]
+    lines: list[Line]
+
+
+def charts_of(results: Results) -> list[Chart]:
+    """Every chart has the same lines, in the same order."""
+    design, measured = results.experiment.design, results.measured
+    if design.plot == "sweep":
+        early = [design.early] if design.early else []
+        return [_sweep(results, episodes) for episodes in (*early, design.episodes)]
+    by_value = defaultdict(list)
+    for each in measured:
+        by_value["".join(worded(each.trial.swept)[:1])].append(each)
+    if len(by_value) in (1, len(measured)):
+        return [_curves(results, "", [(each.trial.title, each) for each in measured])]
+    return [
+        _curves(results, title, [(_label(each), each) for each in group])
+        for title, group in by_value.items()
+    ]
+
+
+def _curves(results: Results, title: str, labelled: list[tuple[str, Measured]]) -> Chart:
+    episodes, design = results.subject.episodes, results.experiment.design
+    width = max(design.smooth, math.ceil(len(episodes) / MOST_POINTS))
+    firsts = np.arange(0, len(episodes), width)
+    sizes = np.diff(firsts, append=len(episodes))
+    lines = [
+        Line(label, band(np.add.reduceat(each.values, firsts, axis=1) / sizes), each)
+        for label, each in labelled
+    ]
+    x_label = results.subject.axis_labels[0] + f" (means of {sizes[0]:,})" * (width > 1)
+    return Chart(title, x_label, (np.add.reduceat(episodes, firsts) / sizes).tolist(), lines)
+
+
+def _sweep(results: Results, episodes: int) -> Chart:
+    """The mean of the first `episodes`, against the first setting that is swept."""
+    name = next(iter(results.measured[0].trial.swept))
+    groups = defaultdict[str, dict[Any, Measured]](dict)
+    for each in results.measured:
+        groups[_label(each)][each.trial.swept[name]] = each
+    x, taken = sorted(next(iter(groups.values()))), results.subject.episodes <= episodes
+    lines = []
+    for label, group in groups.items():
+        means = np.column_stack([group[value].values[:, taken].mean(axis=1) for value in x])
+        lines.append(Line(label, band(means), group[x[0]]))
+    title = f"{results.subject.axis_labels[0]} 1 to {episodes:,}"
+    return Chart(title, f"{results.subject.known[name].label} ({name})", x, lines)
+
+
+def _label(measured: Measured) -> str:
+    """Without the first swept setting, which a title or an axis already gives."""
+    return ", ".join([measured.trial.label, *worded(measured.trial.swept)[1:]])

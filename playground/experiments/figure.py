@@ -1,0 +1,152 @@
+"""An experiment's figure. It uses no pyplot and no global style, so any thread can draw it."""
+
+import io
+import math
+import textwrap
+import warnings
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from playground.experiments.charts import Chart, charts_of
+from playground.experiments.runner import Measured, Results
+from playground.levels.model import CLIFF, GOAL, HOLE, START, WALL
+from playground.worlds.grid import GridWorld
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+AS_TYPED: dict[str, Any] = {"parse_math": False}  # a user's $ is not mathtext
+
+
+class Look(NamedTuple):
+    paper: str
+    ink: str
+    faint: str
+    lines: tuple[str, ...]  # Okabe and Ito's colours, which colour-blind eyes can tell apart
+
+    def style(self, line: int) -> dict[str, Any]:
+        turn, place = divmod(line, len(self.lines))
+        return {"color": self.lines[place], "linestyle": ("-", "-.", ":")[turn]}
+
+
+SHARED_LINES = ("#009E73", "#CC79A7")
+LIGHT = Look(
+    "#ffffff", "#1f2430", "#e4e6eb",
+    ("#0072B2", "#D55E00", *SHARED_LINES, "#E69F00", "#56B4E9", "#000000"),
+)  # fmt: skip
+DARK = Look(
+    "#171b24", "#e6e9f0", "#2e3442",
+    ("#56B4E9", "#E69F00", *SHARED_LINES, "#F0E442", "#D55E00", "#ffffff"),
+)  # fmt: skip
+
+
+def figure_png(results: Results, size_in_pixels: tuple[int, int], dark: bool) -> bytes:
+    from matplotlib.figure import Figure
+
+    warnings.filterwarnings("ignore", "Glyph .* missing from")  # it is drawn as a box
+    (width, height), look = size_in_pixels, DARK if dark else LIGHT
+    dpi = min(width / 10, height / 6)
+    inches = (width + 0.01) / dpi, (height + 0.01) / dpi  # pixels are rounded down
+    figure = Figure(inches, dpi, facecolor=look.paper, layout="constrained")
+    _draw(figure, results, look)
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png")
+    return picture.getvalue()
+
+
+def _draw(figure: "Figure", results: Results, look: Look) -> None:
+    design, charts = results.experiment.design, charts_of(results)
+    runs = f"mean of {design.runs:,} runs, with its 95% band" if design.runs > 1 else "one run"
+    runs += "; overall means dashed" * ("means" in design.show)
+    title = f"{_clipped(results.experiment.name, 80)}\n{runs.capitalize()}"
+    figure.suptitle(title, color=look.ink, size=12, **AS_TYPED)
+
+    routes = "routes" in design.show
+    parts = figure.add_gridspec(1 + routes, height_ratios=(3, 1)[: 1 + routes])
+    rows = math.ceil(len(charts) / 3)
+    places = parts[0].subgridspec(rows, math.ceil(len(charts) / rows))
+    first = None
+    for index, chart in enumerate(charts):
+        axes = figure.add_subplot(places[index], sharey=first)
+        first = first or axes
+        _draw_chart(axes, chart, results, look, labelled=index % places.ncols == 0)
+    if first:
+        _draw_legend(figure, first, charts[0], look)
+    if routes and isinstance(world := getattr(results.subject, "world", None), GridWorld):
+        lines = [each for chart in charts for each in zip(chart.lines, look.lines, strict=False)]
+        places = parts[1].subgridspec(1, len(lines))
+        for index, (line, colour) in enumerate(lines):
+            axes = figure.add_subplot(places[index])
+            _draw_grid(axes, world, look)
+            _draw_routes(axes, world, line.measured, colour, look.ink)
+
+
+def _draw_chart(axes: "Axes", chart: Chart, results: Results, look: Look, labelled: bool) -> None:
+    design = results.experiment.design
+    dots = design.plot == "sweep" or len(chart.x) == 1
+    for index, line in enumerate(chart.lines):
+        style, (mean, low, high) = look.style(index), line.band
+        axes.plot(chart.x, mean, linewidth=1.7, marker="o" if dots else "", markersize=4, **style)
+        axes.fill_between(chart.x, low, high, color=style["color"], alpha=0.18, linewidth=0)
+    if "means" in design.show:
+        for index, line in enumerate(chart.lines):
+            mean, colour = line.measured.values.mean(), look.style(index)["color"]
+            axes.axhline(mean, color=colour, linestyle="--", linewidth=1)
+    if design.scale == "log" and any((line.band.mean > 0).any() for line in chart.lines):
+        axes.set_yscale("log")
+    if design.range:
+        axes.set_ylim(*design.range)
+    axes.set_title(chart.title, color=look.ink, size=11, **AS_TYPED)
+    axes.set_xlabel(chart.x_label, color=look.ink, **AS_TYPED)
+    if labelled:
+        y_label = textwrap.fill(_clipped(results.subject.axis_labels[1], 80), 45)
+        axes.set_ylabel(y_label, color=look.ink, **AS_TYPED)
+    axes.set_facecolor(look.paper)
+    axes.grid(color=look.faint)
+    axes.set_axisbelow(True)
+    axes.margins(x=0.03 if dots else 0)
+    axes.tick_params(which="both", colors=look.ink, labelleft=labelled, length=0, pad=5)
+    axes.spines[:].set_color(look.faint)
+
+
+def _draw_legend(figure: "Figure", axes: "Axes", chart: Chart, look: Look) -> None:
+    labels = [_clipped(line.label, 70) for line in chart.lines]
+    columns = max(1, min(4, 125 // (max(map(len, labels)) + 8)))
+    legend = figure.legend(
+        axes.lines[: len(labels)], labels, loc="outside lower center", ncols=columns, frameon=False
+    )
+    for text in legend.get_texts():
+        text.set(color=look.ink, **AS_TYPED)
+
+
+def _draw_grid(axes: "Axes", world: GridWorld, look: Look) -> None:
+    from matplotlib.colors import to_rgb
+
+    chars = np.array([list(row) for row in world.level.grid])
+    shade = np.select([chars == WALL, np.isin(chars, (CLIFF, HOLE))], [0.7, 0.35], 0.07)
+    axes.imshow(np.dstack([np.broadcast_to(to_rgb(look.ink), (*chars.shape, 3)), shade]))
+    if max(chars.shape) <= 30:
+        for row, column in np.argwhere(np.isin(chars, (START, GOAL, CLIFF, HOLE))):
+            letter = chars[row, column]
+            axes.text(column, row, letter, color=look.ink, size=8, ha="center", va="center")
+    axes.set_axis_off()
+
+
+def _draw_routes(axes: "Axes", world: GridWorld, measured: Measured, colour: str, ink: str) -> None:
+    """The most common greedy route in bold, and the other runs' faintly."""
+    usual, count = measured.usual_route()
+    for route in measured.routes.values():
+        axes.plot(*world.points[route.states].T, color=colour, linewidth=1, alpha=0.3)
+    points = world.points[usual.states].T
+    axes.plot(*points, color=colour, linewidth=2.5, marker="o", markevery=[-1])
+    how = {"end": f"{len(usual.actions)} steps", "loop": "circles", "limit": "cut by the limit"}
+    title = f"{_clipped(measured.trial.title, 36)}\nGreedy route: {how[usual.outcome]}"
+    title += f" ({count} of {len(measured.routes)} runs)"
+    axes.set_title(title, color=ink, size=9, **AS_TYPED)
+
+
+def _clipped(text: str, most: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -1,0 +1,17 @@
+"""The labs that an experiment can name in place of a level."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from playground.arrays import Floats
+from playground.parameters import Parameter, Settings
+
+
+class Lab(NamedTuple):
+    parameters: tuple[Parameter, ...]
+    curve: Callable[[Settings, int, int], Floats]  # (settings, episodes, index): one per episode
+    x_label: str
+    y_label: str
+
+
+LABS: dict[str, Lab] = {}

@@ -1,0 +1,81 @@
+"""What an experiment file says. `plan` checks it against the level and the agents."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from playground.errors import PlaygroundError
+from playground.files import bundled, user_folder
+from playground.levels.fields import CONTROL, AnyCase, Number, Section, Text, Whole, suggestion
+from playground.levels.library import yaml_files
+from playground.levels.source import Source, read_bytes
+from playground.runs.settings import EPISODES, RUNS
+
+Episodes = Annotated[Whole, Field(ge=1, le=EPISODES.high)]
+Extra = Annotated[Literal["means", "routes"], AnyCase]
+OneOrMore = BeforeValidator(lambda typed: [typed] if isinstance(typed, str) else typed)
+
+
+class Entry(Section):
+    agent: Text | None = None  # a lab has none
+    label: Text | None = None
+    settings: dict[str, Any] = Field(default_factory=dict)
+
+
+NameOrEntry = BeforeValidator(lambda typed: {"agent": typed} if isinstance(typed, str) else typed)
+
+
+class Design(Section):
+    name: Text = ""
+    description: Text = ""
+    level: Text | None = None
+    lab: Annotated[Text, AnyCase] | None = None
+    agents: Annotated[tuple[Annotated[Entry, NameOrEntry], ...], OneOrMore] = ()
+    settings: dict[str, Any] = Field(default_factory=dict)
+    sweep: dict[str, Any] = Field(default_factory=dict)
+    episodes: Episodes = 500
+    runs: Annotated[Whole, Field(ge=1, le=RUNS.high)] = 10
+    measure: Annotated[Literal["return", "steps", "share", "error"], AnyCase] = "return"
+    action: Text | None = None  # whose share is measured
+
+    plot: Annotated[Literal["curves", "sweep"], AnyCase] = "curves"
+    early: Episodes | None = None
+    smooth: Episodes = 1
+    scale: Annotated[Literal["linear", "log"], AnyCase] = "linear"
+    range: Annotated[tuple[Number, ...], Field(min_length=2, max_length=2)] | None = None
+    show: Annotated[tuple[Extra, ...], OneOrMore] = ()
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    description: str
+    path: Path
+    design: Design
+    source: Source  # to say on which line a fault is
+
+
+def experiment_files() -> list[Path]:
+    """The shipped ones, then the user's own."""
+    return yaml_files(bundled("levels") / "experiments") + yaml_files(user_folder("experiments"))
+
+
+def find_experiment(name_or_path: str) -> Path:
+    path, files = Path(name_or_path), experiment_files()
+    named = [file for file in files if file.stem.casefold() == name_or_path.casefold()]
+    if os.path.isfile(path):  # noqa: PTH113 (Path's own methods raise on odd names)
+        return path
+    if not named:
+        advice = suggestion(path.stem, [file.stem for file in files])
+        raise PlaygroundError(f"there is no file or experiment {name_or_path!r}; {advice}")
+    return named[0]
+
+
+def read_experiment(path: Path) -> Experiment:
+    source = Source(read_bytes(path), str(path))
+    design = source.validate(Design)
+    name = design.name.strip() or CONTROL.sub("?", path.stem)
+    return Experiment(name, design.description.strip(), path, design, source)

@@ -1,0 +1,75 @@
+"""An experiment's results as a table, and as files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from playground.arrays import Floats
+from playground.experiments.figure import figure_png
+from playground.experiments.plan import value_text
+from playground.experiments.runner import Measured, Results
+from playground.files import write_atomically
+from playground.runs.csv_files import write_csv
+from playground.runs.many import band
+
+
+def summary(results: Results) -> list[dict[str, Any]]:
+    """Per trial, the mean of all its episodes and of the last tenth, each with its 95% margin."""
+    records = []
+    for trial, values, cut, _ in results.measured:
+        last = values[:, -max(1, values.shape[1] // 10) :]
+        record = {"label": trial.label, **trial.swept}
+        record["mean"], record["mean_margin"] = _estimate(values)
+        record["final"], record["final_margin"] = _estimate(last)
+        records.append(record | {"cut": cut.mean() / results.experiment.design.episodes})
+    return records
+
+
+def table_rows(results: Results) -> list[list[str]]:
+    """For people. The first row is the header."""
+    records, first = summary(results), results.measured[0]
+    columns = {"Lab" if first.trial.agent is None else "Agent": [r["label"] for r in records]}
+    for name in first.trial.swept:
+        columns[name.replace("_", " ")] = [value_text(record[name]) for record in records]
+    for title, key in ("Mean", "mean"), ("Last tenth", "final"):
+        columns[title] = [_with_margin(r[key], r[f"{key}_margin"]) for r in records]
+    if any(record["cut"] for record in records):
+        columns["Cut by the limit"] = [f"{100 * record['cut']:.3g}%" for record in records]
+    if first.routes:
+        columns["Greedy route"] = [_arrivals(measured) for measured in results.measured]
+    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+
+
+def result_paths(experiment_file: Path, folder: Path) -> list[Path]:
+    return [folder / (experiment_file.stem + end) for end in ("-table.csv", "-curves.csv", ".png")]
+
+
+def write_results(results: Results, folder: Path) -> list[Path]:
+    table, curves, figure = paths = result_paths(results.experiment.path, folder)
+    records, swept = summary(results), results.measured[0].trial.swept
+    write_csv(table, list(records[0]), [list(record.values()) for record in records])
+    write_csv(curves, ["label", *swept, "episode", "mean", "low", "high"], _curve_rows(results))
+    write_atomically(figure, figure_png(results, (1600, 1000), dark=False))
+    return paths
+
+
+def _curve_rows(results: Results) -> Iterator[list[Any]]:
+    for trial, values, *_ in results.measured:
+        columns = (column.tolist() for column in (results.subject.episodes, *band(values)))
+        for row in zip(*columns, strict=True):
+            yield [trial.label, *trial.swept.values(), *row]
+
+
+def _estimate(values: Floats) -> tuple[float, float | None]:
+    mean, _, high = band(values.mean(axis=1))
+    return float(mean), float(high - mean) if len(values) > 1 else None
+
+
+def _with_margin(mean: float, margin: float | None) -> str:
+    text = f"{mean:.0f}" if 1e4 <= abs(mean) < 1e9 else f"{mean:.4g}"
+    return text if margin is None else f"{text} +/- {float(f'{margin:.2g}'):g}"
+
+
+def _arrivals(measured: Measured) -> str:
+    ends = sum(route.outcome == "end" for route in measured.routes.values())
+    return f"ends in {ends} of {len(measured.routes)} runs"

@@ -1,0 +1,53 @@
+"""Running every trial of an experiment, many times each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.arrays import Floats, Ints
+from playground.errors import PlaygroundError
+from playground.experiments.plan import Plan, Subject, Trial
+from playground.experiments.reader import Experiment
+from playground.planning.rollout import Rollout
+from playground.runs.many import Progress, in_parallel
+
+
+class Measured(NamedTuple):
+    trial: Trial
+    values: Floats  # runs x the episodes that were measured
+    cut: Ints  # per run: how many episodes the step limit ended
+    routes: dict[int, Rollout]  # of the first few runs, if the figure shows them
+
+    def usual_route(self) -> tuple[Rollout, int]:
+        """The greedy route that most runs have, and how many have it."""
+        routes = [route for _, route in sorted(self.routes.items())]
+        paths = [route.states for route in routes]
+        usual = max(routes, key=lambda route: paths.count(route.states))
+        return usual, paths.count(usual.states)
+
+
+class Results(NamedTuple):
+    experiment: Experiment
+    subject: Subject
+    measured: list[Measured]
+
+
+def run_experiment(experiment: Experiment, progress: Progress | None = None) -> Results:
+    """Run `k` of a trial is run `k` of `train` with the same settings."""
+    plan, runs = Plan(experiment), experiment.design.runs
+    shape = runs, len(plan.subject.episodes)
+    measured = [Measured(trial, np.zeros(shape), np.zeros(runs, int), {}) for trial in plan.trials]
+
+    def run(task: int) -> None:
+        # Trials take turns, so that progress is even and one that fails does so early.
+        index, place = divmod(task, len(measured))
+        trial, values, cut, routes = measured[place]
+        try:
+            values[index], cut[index], route = plan.subject.sample(trial.agent, trial.chosen, index)
+        except PlaygroundError as error:
+            raise PlaygroundError(f"{trial.title}: {error}") from error
+        if route:
+            routes[index] = route
+
+    in_parallel(run, len(measured) * runs, progress)
+    return Results(experiment, plan.subject, measured)

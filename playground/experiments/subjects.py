@@ -1,0 +1,130 @@
+"""What an experiment runs and measures: agents on a level, or a lab."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.agents.agent import Agent
+from playground.arrays import Floats, Ints
+from playground.errors import PlaygroundError
+from playground.experiments.labs import Lab
+from playground.experiments.reader import Design
+from playground.parameters import Parameter, Settings
+from playground.planning.rollout import Rollout
+from playground.runs.judge import Standard, rms_error, standard_for
+from playground.runs.replay import greedy_replay
+from playground.runs.run import Run
+from playground.runs.settings import ALL_PARAMETERS, parameters_for
+from playground.runs.tally import CUT, FIRST_ACTION, RETURN, STEPS
+from playground.worlds.table import Table
+from playground.worlds.world import FiniteWorld, World
+
+ERROR_POINTS = 100  # the error costs far more to measure than an episode does to run
+ROUTES = 20  # runs whose greedy route is looked at
+Y_LABELS = {
+    "return": "Return per episode",
+    "steps": "Steps per episode",
+    "share": "Share of episodes that begin with {}",
+    "error": "RMS error of the Q-values",
+}
+
+
+class Sample(NamedTuple):
+    """What one run gave."""
+
+    values: Floats  # one for each of its subject's `episodes`
+    cut: int = 0  # episodes that the step limit ended
+    route: Rollout | None = None
+
+
+@dataclass
+class LabSubject:
+    design: Design
+    lab: Lab
+
+    @property
+    def axis_labels(self) -> tuple[str, str]:
+        return self.lab.x_label, self.lab.y_label
+
+    @property
+    def episodes(self) -> Ints:
+        return np.arange(1, self.design.episodes + 1)
+
+    @property
+    def known(self) -> dict[str, Parameter]:
+        return {parameter.name: parameter for parameter in self.lab.parameters}
+
+    def parameters(self, agent: Agent | None, chosen: Settings) -> list[Parameter]:
+        given = {name: parameter.default for name, parameter in self.known.items()} | chosen
+        return [p for p in self.lab.parameters if not p.only_with or p.only_with in given.items()]
+
+    def sample(self, agent: Agent | None, chosen: Settings, index: int) -> Sample:
+        defaults = {name: parameter.default for name, parameter in self.known.items()}
+        return Sample(self.lab.curve(defaults | chosen, self.design.episodes, index))
+
+
+@dataclass
+class LevelSubject:
+    design: Design
+    world: World
+    _exact: list[tuple[Standard, Floats]] = field(default_factory=list)  # the latest few
+
+    @property
+    def axis_labels(self) -> tuple[str, str]:
+        return "Episode", Y_LABELS[self.design.measure].format(self.design.action)
+
+    @property
+    def episodes(self) -> Ints:
+        """Those after which the measure is taken."""
+        last = self.design.episodes
+        points = min(last, ERROR_POINTS) if self.design.measure == "error" else last
+        return np.arange(1, points + 1) * last // points
+
+    @property
+    def known(self) -> dict[str, Parameter]:
+        return ALL_PARAMETERS
+
+    @property
+    def first_actions(self) -> list[str]:
+        start = self.world.table.starts[0] if isinstance(self.world, FiniteWorld) else 0
+        return list(self.world.action_names(start))
+
+    def parameters(self, agent: Agent | None, chosen: Settings) -> list[Parameter]:
+        assert agent
+        return parameters_for(self.world, agent, chosen)
+
+    def sample(self, agent: Agent | None, chosen: Settings, index: int) -> Sample:
+        assert agent
+        design = self.design
+        run = Run(self.world, agent, chosen, index, bins=design.episodes)
+        run.compile()
+        values = self._measure(run)
+        route = greedy_replay(run) if "routes" in design.show and index < ROUTES else None
+        return Sample(values, int(run.state.tally.curve[:, CUT].sum()), route)
+
+    def _measure(self, run: Run) -> Floats:
+        design = self.design
+        if design.measure == "error":
+            return np.array([self._error_after(run, episode) for episode in self.episodes.tolist()])
+        run.train(design.episodes)
+        rows = run.state.tally.curve[: design.episodes]
+        if design.action is not None:
+            return np.equal(rows[:, FIRST_ACTION], self.first_actions.index(design.action)) * 1.0
+        return rows[:, RETURN if design.measure == "return" else STEPS]
+
+    def _error_after(self, run: Run, episodes: int) -> float:
+        assert isinstance(self.world, FiniteWorld)
+        run.train(episodes)
+        table = self.world.table
+        return rms_error(run.q, self._exact_q(standard_for(run), table), table.available)
+
+    def _exact_q(self, standard: Standard, table: Table) -> Floats:
+        for known, exact in self._exact:
+            if known.same_as(standard):
+                return exact
+        exact = standard.exact_q(table)
+        if not np.isfinite(exact[table.available]).all():
+            raise PlaygroundError(f"{standard.label} has no finite values here; lower gamma")
+        self._exact = [(standard, exact), *self._exact[:3]]
+        return exact
