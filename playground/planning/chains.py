@@ -117,6 +117,7 @@ def _factorise(moves: Any, leak: Floats) -> Callable[[Floats], Floats] | None:
     return factors.solve if steps.min() > 0 and steps.max() < LONGEST else None
 
 
+@np.errstate(over="ignore")
 def _eliminate(moves: Any, leak: Floats, reward: Floats) -> Floats:
     """Slower, but it never subtracts, so that it keeps even the rarest way out.
 
@@ -128,7 +129,7 @@ def _eliminate(moves: Any, leak: Floats, reward: Floats) -> Floats:
     while len(states):
         check_in()
         gone = _far_apart(moves)
-        leaving = np.maximum(leak[gone] + moves[gone].sum(axis=1), 1e-280)
+        leaving = np.maximum(leak[gone] + moves[gone].sum(axis=1), 1e-307)
         onward = diags_array(1 / leaving) @ moves[gone][:, ~gone]
         rounds.append((states[gone], reward[gone] / leaving, onward, states[~gone][onward.indices]))
         inward = moves[~gone][:, gone]

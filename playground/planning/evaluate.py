@@ -4,11 +4,10 @@ import numpy as np
 
 from playground.arrays import Floats, Ints
 from playground.planning.backup import action_values
-from playground.planning.chains import Equations, chain_of, loops
-from playground.planning.improve import exploring, iterate_policies
+from playground.planning.chains import chain_of, loops
+from playground.planning.improve import evenly, exploring, iterate_policies
 from playground.planning.solve import checked_gamma, solve
-from playground.planning.totals import totals
-from playground.planning.undiscounted import NEARLY_ONE
+from playground.planning.totals import NEARLY_ONE, policy_values
 from playground.worlds.table import Table
 
 
@@ -17,8 +16,7 @@ def policy_q(table: Table, gamma: float, policy: Floats | Ints) -> Floats:
 
     With gamma 1, an entry that has no finite value is -inf, +inf or nan.
     """
-    gamma, chain = checked_gamma(gamma), chain_of(table, policy)
-    values = totals(chain) if gamma == 1 else Equations(chain, gamma).solve(chain.reward)
+    values = policy_values(table, checked_gamma(gamma), policy)
     with np.errstate(invalid="ignore"):
         return action_values(table, gamma, values)
 
@@ -31,19 +29,22 @@ def best_soft_q(table: Table, gamma: float, epsilon: float) -> Floats:
     policy = solve(table, min(gamma, 0.999)).route
     problem = table
     if gamma == 1:
-        # Every exploring policy is caught in the same loops. Settle those first.
-        circling = loops(chain_of(table, exploring(table, policy, epsilon)))[:-1] >= 0
-        if circling.any():
-            policy = iterate_policies(table, NEARLY_ONE, policy, epsilon).policy
-            worth = totals(chain_of(table, exploring(table, policy, epsilon)))[:-1]
-            source = table.pairs // table.width
-            settled = (circling | ~np.isfinite(worth))[source]
-            reward = np.where(
-                settled, np.nan_to_num(worth, posinf=0, neginf=0)[source], table.reward
-            )
-            problem = table._replace(reward=reward, terminated=table.terminated | settled)
+        problem, policy = _without_loops(table, policy, epsilon)
     policy = iterate_policies(problem, gamma, policy, epsilon).policy
     return policy_q(table, gamma, exploring(table, policy, epsilon))
+
+
+def _without_loops(table: Table, policy: Ints, epsilon: float) -> tuple[Table, Ints]:
+    """All exploring policies are caught in the same loops: do the best there, then end at once."""
+    circling = loops(chain_of(table, exploring(table, policy, epsilon)))[:-1] >= 0
+    if not circling.any():
+        return table, policy
+    policy = iterate_policies(table, NEARLY_ONE, policy, epsilon).policy
+    worth = policy_values(table, 1.0, exploring(table, policy, epsilon))
+    source, finite = table.pairs // table.width, np.isfinite(worth)
+    settled = (circling | ~finite)[source]
+    reward = np.where(settled, np.where(finite, worth, 0.0)[source], table.reward)
+    return table._replace(reward=reward, terminated=table.terminated | settled), policy
 
 
 def epsilon_greedy_policy(
@@ -55,5 +56,4 @@ def epsilon_greedy_policy(
     greedy = available & (q == q.max(axis=1, keepdims=True))
     if first_tie:
         greedy &= greedy.cumsum(axis=1) == 1
-    share: Floats = greedy / np.maximum(greedy.sum(axis=1, keepdims=True), 1)
-    return (1 - epsilon) * share + epsilon * available / np.maximum(action_counts, 1)[:, None]
+    return (1 - epsilon) * evenly(greedy) + epsilon * evenly(available)

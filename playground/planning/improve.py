@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.arrays import Floats, Ints
+from playground.arrays import Bools, Floats, Ints
 from playground.jobs import check_in
 from playground.kernels import compiled
 from playground.planning.backup import ROUNDING, back_up, expectation
@@ -77,8 +77,12 @@ def keep_ending(table: Table, policy: Ints, ending: Ints) -> Ints:
 
 def exploring(table: Table, policy: Ints, epsilon: float) -> Floats:
     """The probabilities of following `policy`, but acting at random with chance `epsilon`."""
-    uniform = table.available / np.maximum(table.action_counts, 1)[:, None]
-    return (1 - epsilon) * as_probabilities(table, policy) + epsilon * uniform
+    return (1 - epsilon) * as_probabilities(table, policy) + epsilon * evenly(table.available)
+
+
+def evenly(actions: Bools) -> Floats:
+    """Probabilities that are equal among each state's marked actions."""
+    return np.asarray(actions / np.maximum(actions.sum(axis=1, keepdims=True), 1))
 
 
 def _evaluate(table: Table, gamma: float, policy: Ints, epsilon: float) -> Evaluation:

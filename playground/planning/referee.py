@@ -11,7 +11,7 @@ from playground.arrays import Floats, Ints
 from playground.planning.backup import ROUNDING, error_bound
 from playground.planning.chains import chain_of, loops
 from playground.planning.solve import ACCURACY, NoFiniteSolution, Solution, solve
-from playground.planning.totals import totals
+from playground.planning.totals import policy_values
 from playground.worlds.table import Table
 
 RESTARTED = "The sweeps got stuck on values that are not the best, so they began again from below."
@@ -63,10 +63,10 @@ class Referee:
         return self._mend(verdict, gamma, answer, values, policy) if stuck else verdict
 
     def _earns(self, policy: Ints, answer: Solution) -> bool:
-        chain = chain_of(self._table, policy)
-        if (loops(chain) < 0).all():
+        if (loops(chain_of(self._table, policy)) < 0).all():
             return True
-        return bool(np.abs(totals(chain)[:-1] - answer.values).max() <= ACCURACY)
+        earned = policy_values(self._table, 1.0, policy)
+        return bool(np.abs(earned - answer.values).max() <= ACCURACY)
 
     def _mend(
         self, verdict: Verdict, gamma: float, answer: Solution, values: Floats, policy: Ints

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from playground.arrays import Floats, Ints
 from playground.jobs import check_in
 from playground.planning.chains import as_probabilities
-from playground.planning.paths import any_outcome, destinations, steps_to_end
+from playground.planning.paths import destinations, steps_to_end
 from playground.worlds.table import Table, move, start
 
 
@@ -29,10 +29,11 @@ def roll_out(table: Table, policy: Floats | Ints, max_steps: int, rng: Generator
     Once the level's endings are out of the policy's reach the outcome is `loop`, and the path
     stops at the first state that it comes back to.
     """
-    policy, target = as_probabilities(table, policy), destinations(table)
-    has_ending = bool((target == len(policy)).any())
-    hopeless = has_ending & (steps_to_end(table, policy > 0) < 0)
-    can_leave = any_outcome(table, target != table.pairs // table.width).any(axis=1)
+    policy = as_probabilities(table, policy)
+    source, target = table.pairs // table.width, destinations(table)
+    has_ending = (target == len(policy)).any()
+    hopeless = np.logical_and(has_ending, steps_to_end(table, policy > 0) < 0)
+    can_leave = np.bincount(source[target != source], minlength=len(policy)) > 0
 
     state, point = start(table, rng)
     path, seen, ended = Rollout([int(state)]), set(), not table.action_counts[state]

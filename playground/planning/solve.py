@@ -12,7 +12,7 @@ from playground.planning import undiscounted
 from playground.planning.backup import ROUNDING, action_values, back_up, error_bound, expectation
 from playground.planning.improve import LARGE, iterate_policies, keep_ending
 from playground.planning.paths import head_for_end, sure_to_end
-from playground.planning.totals import NoFiniteSolution
+from playground.planning.totals import NoFiniteSolution, policy_values
 from playground.worlds.table import Table
 
 __all__ = ["ACCURACY", "METHODS", "SWEEPS", "NoFiniteSolution", "Solution", "solve"]
@@ -50,10 +50,11 @@ def solve(
     best = np.where(table.available, q, -np.inf).max(axis=1, keepdims=True)
     loss = np.where(table.available, best - q, np.inf)
     # A small loss at every step adds up, so a route has less leeway than ACCURACY.
-    tied = loss <= ACCURACY / 10 * (1 - gamma) + ROUNDING * np.abs(values)[:, None]
+    rounding = ROUNDING * (np.abs(values)[:, None] + expectation(table, np.abs(table.reward)))
+    tied = loss <= ACCURACY / 10 * (1 - gamma) + rounding
     if stays:
         policy = undiscounted.earning_policy(table, stays, values, tied, policy)
-    return Solution(values, q, loss <= ACCURACY, _route(table, tied, policy))
+    return Solution(values, q, loss <= ACCURACY, _route(table, gamma, values, tied, policy))
 
 
 def checked_gamma(gamma: float) -> float:
@@ -100,8 +101,16 @@ def _pessimistic_values(table: Table, gamma: float) -> Floats:
     return np.where(acting, reward[acting].min(initial=0.0) * steps, 0.0)
 
 
-def _route(table: Table, tied: Bools, policy: Ints) -> Ints:
+def _route(table: Table, gamma: float, values: Floats, tied: Bools, policy: Ints) -> Ints:
     """Of the tied actions, one that is sure to arrive, or else one that may, or else `policy`."""
     route = head_for_end(table, tied, policy)
     sure = sure_to_end(table, tied)
-    return route if np.array_equal(sure, tied) else head_for_end(table, sure, route)
+    if not np.array_equal(sure, tied):
+        route = head_for_end(table, sure, route)
+    # Over a very long episode even rounding adds up, and a tie may prove to be none.
+    rounding = ROUNDING * np.abs(values).max()
+    if rounding > ACCURACY / 10 * (1 - gamma) and not np.array_equal(route, policy):
+        earned = policy_values(table, gamma, route)
+        if not (earned >= values - ACCURACY / 2 - rounding).all():
+            return policy
+    return route

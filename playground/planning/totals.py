@@ -1,4 +1,4 @@
-"""A fixed policy's total reward with gamma 1, where it may circle for ever."""
+"""A fixed policy's total reward, also with gamma 1 and loops that it never leaves."""
 
 from typing import Literal
 
@@ -6,8 +6,12 @@ import numpy as np
 
 from playground.arrays import Bools, Floats, Ints
 from playground.errors import PlaygroundError
-from playground.planning.chains import Chain, Equations, loops
+from playground.planning.backup import ROUNDING
+from playground.planning.chains import Chain, Equations, chain_of, loops
 from playground.planning.paths import steps_to
+from playground.worlds.table import Table
+
+NEARLY_ONE = 1 - 1e-10  # a gamma that ranks loops by their average reward
 
 REASONS = {
     "above": "are unbounded above: a loop earns reward for ever",
@@ -32,50 +36,62 @@ class NoFiniteSolution(PlaygroundError):
         return f"With gamma 1 the values {REASONS[self.kind]}{place}. Use a gamma below 1."
 
 
-def totals(chain: Chain) -> Floats:
-    """Each state's expected total: infinite where it drifts, nan where it has no limit."""
+def policy_values(table: Table, gamma: float, policy: Floats | Ints) -> Floats:
+    """With gamma 1, a value is infinite where the total drifts and nan where it has no limit."""
+    chain = chain_of(table, policy)
+    values = _totals(chain) if gamma == 1 else Equations(chain, gamma).solve(chain.reward)
+    return values[:-1]
+
+
+def _totals(chain: Chain) -> Floats:
     labels = loops(chain)
-    circling = labels >= 0
     middle, swings = loop_totals(chain, labels)
     worth = np.where(swings, np.nan, middle)
-    reward = np.where(circling, np.where(np.isfinite(worth), worth, 0.0), chain.reward)
-    values = Equations(chain.stopped_at(circling), 1.0).solve(reward)
-    for kind, states in (
-        (np.inf, worth == np.inf),
-        (-np.inf, worth == -np.inf),
-        (np.nan, np.isnan(worth)),
-    ):
-        with np.errstate(invalid="ignore"):
-            values[steps_to(states, chain.source, chain.target) >= 0] += kind
-    return values
+    beyond = np.zeros(len(labels))
+    with np.errstate(invalid="ignore"):
+        for kind in (np.inf, -np.inf, np.nan):
+            found = np.isclose(worth, kind, equal_nan=True)
+            beyond[steps_to(found, chain.source, chain.target) >= 0] += kind
+    reward = np.where(beyond != 0, 0.0, np.where(labels >= 0, worth, chain.reward))
+    return Equations(chain.stopped_at((labels >= 0) | (beyond != 0)), 1.0).solve(reward) + beyond
 
 
 def loop_totals(chain: Chain, labels: Ints) -> tuple[Floats, Bools]:
-    """For states on `loops`: the total in the long run, and whether it only swings about that.
+    """For states on `loops`: the total in the long run, and whether it only swings about that."""
+    middle, swings = np.zeros(len(labels)), np.zeros(len(labels), np.bool_)
+    undecided = (labels >= 0) & np.isin(labels, labels[chain.reward != 0])
+    if undecided.any():
+        # Quick, and enough for most: a loop drifts if all its discounted values have one sign.
+        discounted = Equations(chain.stopped_at(~undecided), NEARLY_ONE).solve(chain.reward)
+        margin = np.abs(chain.reward[undecided]).max()
+        for sign in (1, -1):
+            drifts = undecided & ~np.isin(labels, labels[sign * discounted <= margin])
+            middle[drifts], undecided[drifts] = sign * np.inf, False
+    if undecided.any():
+        by_laps = _lap_totals(chain.stopped_at(~undecided), labels, undecided)
+        middle[undecided], swings[undecided] = (found[undecided] for found in by_laps)
+    return middle, swings
 
-    A loop is cut into laps, each from its first state back to that state.
-    """
-    size = len(labels)
-    paying = (labels >= 0) & np.isin(labels, labels[chain.reward != 0])
-    if not paying.any():
-        return np.zeros(size), paying
+
+@np.errstate(all="ignore")
+def _lap_totals(chain: Chain, labels: Ints, circling: Bools) -> tuple[Floats, Bools]:
+    """`loop_totals`, by cutting each loop into laps from its first state back to that state."""
     _, firsts, which = np.unique(labels, return_index=True, return_inverse=True)
-    home = firsts[which]
-    chain = chain.stopped_at(~paying)
-    laps = chain._replace(
-        target=np.where(chain.target == home[chain.target], size - 1, chain.target)
-    )
+    home, end = firsts[which], len(labels) - 1
+    laps = chain._replace(target=np.where(chain.target == home[chain.target], end, chain.target))
     until_home = Equations(laps, 1.0).solve
-    reward = np.where(paying, chain.reward, 0.0)
-    earned = until_home(reward)
-    rounding = 1e-13 * until_home(np.abs(reward))[home]
+
+    def per_lap(amount: Floats) -> Floats:
+        return until_home(np.where(circling, amount, 0.0))[home]
+
+    earned = until_home(np.where(circling, chain.reward, 0.0))
+    rounding = 10 * ROUNDING * per_lap(np.abs(chain.reward))
     drifts = np.abs(earned[home]) > rounding
-    middle = earned - until_home(earned)[home] / until_home(np.ones(size))[home]
-    middle = np.where(drifts, np.copysign(np.inf, earned[home]), middle)
+    middle = earned - per_lap(earned) / per_lap(np.ones(len(labels)))
     # The total settles only if every beat of the loop's rhythm pays 0 on average. No fractions
     # but zeros cancel when weighted by the cosines of whole numbers, so one sum tests them all.
-    uneven = np.abs(until_home(reward * np.cos(_beats(chain, home)))[home]) > rounding
-    return np.where(paying, middle, 0.0), paying & uneven & ~drifts
+    uneven = np.abs(per_lap(chain.reward * np.cos(_beats(chain, home)))) > rounding
+    return np.where(drifts, np.copysign(np.inf, earned[home]), middle), uneven & ~drifts
 
 
 def _beats(chain: Chain, home: Ints) -> Ints:

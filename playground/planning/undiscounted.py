@@ -12,10 +12,8 @@ from playground.arrays import Bools, Floats, Ints
 from playground.planning.chains import chain_of, expected_rewards, loops
 from playground.planning.improve import advantages, iterate_policies
 from playground.planning.paths import any_outcome, destinations, endless, head_for_end, steps_to_end
-from playground.planning.totals import NoFiniteSolution, loop_totals
+from playground.planning.totals import NEARLY_ONE, NoFiniteSolution, loop_totals
 from playground.worlds.table import Table, build_table
-
-NEARLY_ONE = 1 - 1e-10  # a gamma that ranks loops by their average reward
 
 
 class Stays(NamedTuple):
