@@ -31,7 +31,7 @@ def problems(level: Level) -> list[Problem]:
 def each_problem(level: Level) -> Iterator[Problem]:
     if isinstance(level, GraphLevel):
         yield from _graph_problems(level)
-    elif problem := _misshapen(level):
+    elif problem := misshapen(level):
         yield problem
     else:
         cells = Cells(level)
@@ -39,7 +39,8 @@ def each_problem(level: Level) -> Iterator[Problem]:
         yield from _too_many_outcomes(cells)
 
 
-def _misshapen(level: GridLevel) -> Problem | None:
+def misshapen(level: GridLevel) -> Problem | None:
+    """The first fault that keeps a grid from being drawn at all. No edit leaves one."""
     known = set(level.characters)
     width = Counter(map(len, level.grid)).most_common(1)[0][0]
     for row, text in enumerate(level.grid):

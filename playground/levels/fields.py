@@ -20,6 +20,7 @@ Keys: TypeAlias = tuple[str | int, ...]  # the way from the top of a file to one
 DECIMAL = r"[-+]?(?:\d+(?:_\d+)*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 NUMBER = re.compile(rf"({DECIMAL})(?:\s*/\s*({DECIMAL}))?")
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+NULLS = ("~", "null", "Null", "NULL")
 COMMA = "write a decimal point, as in 0.5, and no thousands separator"
 
 # Pydantic's kinds of error, in our words. The braces name parts of the error's context.

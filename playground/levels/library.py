@@ -1,6 +1,9 @@
 """Finding levels by path or by name."""
 
+import itertools
 import os
+import re
+import unicodedata
 from pathlib import Path
 
 from playground.files import bundled, user_folder
@@ -9,6 +12,7 @@ from playground.levels.reader import LevelError
 
 SUFFIXES = (".yaml", ".yml")
 BUILT_IN_WORLDS = ("mountain-car",)  # names of worlds that have no file
+WINDOWS_DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[0-9¹²³]")
 
 
 def shipped_levels() -> list[Path]:
@@ -39,3 +43,36 @@ def find_level(name_or_path: str | Path) -> Path:
         return path  # reading it says what it is instead of a file
     advice = suggestion(path.stem, [*(level.stem for level in levels), *BUILT_IN_WORLDS])
     raise LevelError(f"there is no file or level {name!r}; {advice}")
+
+
+def is_shipped(path: Path) -> bool:
+    return Path(os.path.realpath(path)).parent == bundled("levels").resolve()
+
+
+def saved_path(file_name: str) -> Path:
+    """Where a level of that file name is, or would be, in the user's folder. Any text will do."""
+    stem = _safe_stem(file_name)
+    if stem.casefold() in _shipped_names():
+        raise LevelError(f"{stem!r} is the name of a shipped level; choose another file name")
+    same = (path for path in saved_levels() if path.stem.casefold() == stem.casefold())
+    return next(same, user_folder("levels") / f"{stem}.yaml")
+
+
+def free_file_name(level_name: str) -> str:
+    """A file name that recalls the level's name, and that no other level has."""
+    stem = _safe_stem(level_name.lower(), longest=50)
+    taken = _shipped_names() | {path.stem.casefold() for path in user_folder("levels").glob("*")}
+    names = (stem if copy == 1 else f"{stem}-{copy}" for copy in itertools.count(1))
+    return next(name for name in names if name.casefold() not in taken)
+
+
+def _shipped_names() -> set[str]:
+    return {*(path.stem for path in shipped_levels()), *BUILT_IN_WORLDS}
+
+
+def _safe_stem(text: str, longest: int = 60) -> str:
+    """Letters, marks and digits of any script, joined by hyphens, in under 255 bytes."""
+    text = re.sub(r"(?i)\.ya?ml$", "", unicodedata.normalize("NFC", text.strip()))
+    kept = (c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
+    stem = "-".join("".join(kept).split())[:longest].rstrip("-") or "level"
+    return f"{stem}-level" if WINDOWS_DEVICES.fullmatch(stem) else stem

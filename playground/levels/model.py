@@ -17,6 +17,7 @@ from playground.levels.fields import (
 )
 
 VERSION = 1
+UNTITLED = "Untitled"
 MAX_SIDE = 500
 MAX_STATES = 10_000
 MAX_STEPS = 10_000_000
@@ -67,7 +68,7 @@ BUILT_IN = {
 
 class BaseLevel(Section):
     version: Annotated[Whole, Field(ge=1, le=VERSION)] = VERSION
-    name: Text = "Untitled"
+    name: Text = UNTITLED
     description: Text = ""
     gamma: Chance = 0.9
     max_steps: Annotated[Whole, Field(ge=1, le=MAX_STEPS)] | None = None

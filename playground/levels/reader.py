@@ -7,9 +7,10 @@ from pathlib import Path
 from playground.errors import PlaygroundError
 from playground.levels.checks import each_problem
 from playground.levels.fields import CONTROL, is_empty, shown, suggestion, whole
-from playground.levels.model import BUILT_IN, VERSION, GraphLevel, GridLevel, Level
+from playground.levels.model import BUILT_IN, UNTITLED, VERSION, GraphLevel, GridLevel, Level
 from playground.levels.source import Node, Source, read_bytes
 
+COMMENT = re.compile(r"[ \t]*#[^\r\n]*")
 USE_BLOCK = "write `grid: |` and indent the rows below it"
 
 
@@ -38,11 +39,9 @@ def level_in(source: Source) -> Level:
     if model is GridLevel and (grid := source.root.child("grid")):
         _check_rows(source, grid, typed.get("tiles"))
     level: Level = source.validate(model)
-    if "name" in level.model_fields_set:
+    if "name" in level.model_fields_set and level.name.strip():
         return level
-    return level.model_copy(
-        update={"name": Path(CONTROL.sub("?", source.origin)).stem or level.name}
-    )
+    return level.model_copy(update={"name": Path(CONTROL.sub("?", source.origin)).stem or UNTITLED})
 
 
 def _check_version(source: Source, typed: object) -> None:
@@ -75,8 +74,7 @@ def _check_rows(source: Source, grid: Node, tiles: object) -> None:
     known = {*BUILT_IN, *"".join(BUILT_IN).lower(), *(tiles if isinstance(tiles, dict) else ())}
     rows = grid.children or {0: grid}
     for index, row in rows.items():
-        comment = re.compile(r"[ \t]*(#.*)?").match(source.text, row.end)
-        lost = set("".join(((comment and comment[1]) or "").split()))
+        lost = set(_comment_after(source, row))
         if not row.style and lost and (row.data is None or lost <= known):
             message = "YAML took the # in this row for a comment; put the row in quotes"
             raise source.error(("grid", index), message)
@@ -85,19 +83,25 @@ def _check_rows(source: Source, grid: Node, tiles: object) -> None:
 
 
 def _folded(source: Source, grid: Node) -> bool:
-    typed = source.text[grid.start : grid.end].strip()
+    lines = len(source.text[grid.start : grid.end].strip().splitlines())
     if grid.style == ">":
-        return typed.count("\n") > 1
+        return lines > 2
     if grid.style in ("'", '"'):
-        return "\n" in typed and "\n" not in grid.data.strip()
-    return not grid.style and ("\n" in typed or grid.line != (grid.key or grid).line)
+        return lines > 1 and "\n" not in grid.data.strip()
+    return not grid.style and (lines > 1 or grid.line != (grid.key or grid).line)
 
 
 def _check_line_below(source: Source, grid: Node, known: set[str]) -> None:
-    """A row of walls that is indented less than the first row ends the block, as a comment."""
-    below = "".join(source.text[grid.end :].partition("\n")[0].split())
+    """A row that starts with a wall and is indented too little ends the block, as a comment."""
+    below = _comment_after(source, grid)
     width = len("".join(grid.data.strip().partition("\n")[0].split()))
-    if below.startswith("#") and len(below) == width and set(below) <= known:
-        if not re.search(r"\n\s*\n$", source.text[grid.start : grid.end]):
-            message = "YAML took the row below this one for a comment; indent all rows alike"
-            raise source.error(("grid", -1), message)
+    apart = not source.text[grid.start : grid.end].rstrip(" ").splitlines()[-1].strip()
+    if len(below) == width and set(below) <= known and not apart:
+        message = "YAML took the row below this one for a comment; indent all rows alike"
+        raise source.error(("grid", -1), message)
+
+
+def _comment_after(source: Source, node: Node) -> str:
+    """The comment that follows a value at once, if any, without its spaces."""
+    found = COMMENT.match(source.text, node.end)
+    return "".join(found[0].split()) if found else ""

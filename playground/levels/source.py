@@ -11,13 +11,14 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from playground.errors import PlaygroundError
-from playground.levels.fields import CONTROL, Keys, Null, explain, shown
+from playground.levels.fields import CONTROL, NULLS, Keys, Null, explain, shown
 
 MAX_BYTES = 2 * 1024 * 1024
 MAX_DEPTH = 20
 MAX_NODES = 1_000_000
 
 PLAIN_TAGS = {None, *(f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "float", "seq", "map"))}
+TOO_DEEP = f"nesting is over the limit of {MAX_DEPTH} deep; flatten it"
 QUOTE = "text that holds ': ' or starts with a sign such as * & ! @ % [ { goes in quotes"
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -27,12 +28,13 @@ class SourceError(PlaygroundError):
     """Reads `file:line: what is wrong, and how to mend it`."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Node:
     """One value. `start` and `end` count characters, and take in its anchor if it has one."""
 
     data: Any  # text or None, or a list or dictionary of the same
     line: int
+    column: int
     start: int
     end: int
     style: str  # a scalar's quote or block sign, "flow", "block", or "*" for an alias
@@ -46,6 +48,14 @@ class Node:
         """The child of that name; failing that, of that name in another letter case."""
         others = (child for name, child in self.children.items() if str(name).lower() == key)
         return self.children.get(key) or next(others, None)
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all that is typed inside it, keys included, in the file's order."""
+        yield self
+        for child in self.children.values() if self.style != "*" else ():
+            if child.key:
+                yield child.key
+            yield from child.walk()
 
 
 def read_bytes(path: Path, error: type[PlaygroundError] = SourceError) -> bytes:
@@ -73,7 +83,7 @@ class Source:
         if len(data) > MAX_BYTES:
             raise self._fault(1, "the file is over the limit of 2 MB; make it smaller")
         try:
-            events = yaml.parse(data, yaml.CBaseLoader)
+            events: Iterator[Any] = yaml.parse(data, yaml.CBaseLoader)
             self.encoding: str = next(events).encoding
             self.root = self._document(events)
         except yaml.reader.ReaderError as cause:
@@ -105,6 +115,17 @@ class Source:
             node = child
         return (node.key or node).line
 
+    def comments(self, node: Node, start: int, end: int) -> list[str]:
+        """Those in a stretch of the text that holds `node` and its key, and no other value."""
+        gaps = []
+        for part in (node.key, *node.walk()):
+            if part and isinstance(part.data, str):
+                gaps.append(self.text[start : part.start])
+                if part.style in ("|", ">"):
+                    gaps.append(self.text[part.start : part.end].splitlines()[0])
+                start = part.end
+        return re.findall("#[^\r\n]*", "\n".join([*gaps, self.text[start:end]]))
+
     def _fault(self, line: int, message: str) -> PlaygroundError:
         return self._error(f"{self.origin}:{line}: {message}")
 
@@ -115,6 +136,8 @@ class Source:
             mark = cause.context_mark
             advice = "close every bracket and quote, put ': ' after a key, and indent rows alike"
         line = mark.line + 1 if mark else 1
+        if "nesting" in problem:  # libyaml reads ahead, and may meet its own limit first
+            return self._fault(line, TOO_DEEP)
         return self._fault(line, f"this is not valid YAML ({problem}); {advice}")
 
     def _document(self, events: Iterator[Any]) -> Node:
@@ -133,7 +156,9 @@ class Source:
 
     def _node(self, event: Any, events: Iterator[Any], depth: int) -> Node:
         mark = event.start_mark
-        node = Node(None, mark.line + 1, mark.index, event.end_mark.index, "", event.anchor)
+        node = Node(
+            None, mark.line + 1, mark.column, mark.index, event.end_mark.index, "", event.anchor
+        )
         if isinstance(event, yaml.AliasEvent):
             node = self._alias(node)
         elif event.tag not in PLAIN_TAGS:
@@ -156,15 +181,18 @@ class Source:
             raise self._fault(alias.line, f"the alias {name} follows no finished anchor; {QUOTE}")
         target = self._anchors[alias.anchor]
         return replace(
-            target, line=alias.line, start=alias.start, end=alias.end, style="*", key=None
+            alias,
+            data=target.data,
+            style="*",
+            children=target.children,
+            size=target.size,
+            depth=target.depth,
         )
 
     def _count(self, node: Node, depth: int) -> None:
         self._nodes += node.size
         if depth + node.depth > MAX_DEPTH:
-            raise self._fault(
-                node.line, f"nesting is over the limit of {MAX_DEPTH} deep; flatten it"
-            )
+            raise self._fault(node.line, TOO_DEEP)
         if self._nodes > MAX_NODES:
             message = f"the file is over the limit of {MAX_NODES:,} nodes, with aliases expanded"
             raise self._fault(node.line, f"{message}; make it smaller")
@@ -180,7 +208,7 @@ class Source:
             else:
                 node.children[len(node.children)] = child
             node.depth, node.end = max(node.depth, child.depth + 1), child.end
-        if node.style == "flow":
+        if node.style == "flow" and event.end_mark:
             node.end = event.end_mark.index
         node.size += self._nodes - before
         node.data = self._merged(node) if mapping else [c.data for c in node.children.values()]
@@ -213,4 +241,4 @@ def _scalar(event: Any) -> str | None:
     text: str = event.value
     if event.style or event.tag:
         return text
-    return Null(text) if text in ("~", "null", "Null", "NULL") else text or None
+    return Null(text) if text in NULLS else text or None

@@ -1,0 +1,164 @@
+"""A level that is being edited: its history, its file, and its draft against a crash."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from playground.files import write_atomically
+from playground.levels.checks import each_problem
+from playground.levels.drafts import Draft, Unsaved, claim_abandoned
+from playground.levels.library import free_file_name, is_shipped, saved_path
+from playground.levels.model import Level
+from playground.levels.reader import LevelError, parse_level
+from playground.levels.source import read_bytes
+from playground.levels.writer import level_text
+
+
+class SaveConflict(LevelError):
+    """Nothing was written. Ask the user, then save again with `overwrite`."""
+
+
+class WouldOverwrite(SaveConflict):
+    """The file name belongs to another level."""
+
+
+class ChangedOutside(SaveConflict):
+    """The file is no longer the one that was opened."""
+
+
+class Document:
+    """While it is `dirty`, every change also goes to a draft, until `save` or `discard`."""
+
+    def __init__(self, level: Level, path: Path | None = None, original: bytes | None = None):
+        self.level = level
+        self.path = path
+        self.draft_error: str | None = None  # why the draft could not be written, for the window
+        self._saved: Level | None = level
+        self._original = original  # the file's bytes when it was last read well, or written
+        self._seen = original  # and when it was last looked at, even if broken
+        self._past: list[Level] = []
+        self._future: list[Level] = []
+        self._step_open = False
+        self._draft = Draft()
+
+    @classmethod
+    def open(cls, path: Path) -> "Document":
+        data = read_bytes(path, LevelError)
+        return cls(parse_level(data, str(path)), path.absolute(), data)
+
+    @classmethod
+    def recover(cls) -> "Document | None":
+        """Unsaved edits that a crash left behind, if any. Each call finds the next ones."""
+        if not (found := claim_abandoned()):
+            return None
+        draft, (level, path, original) = found
+        document = cls(level, path, original)
+        document._draft, document._saved = draft, None
+        with suppress(LevelError):
+            document._saved = parse_level(original or b"", str(path))
+            document._past.append(document._saved)
+        return document
+
+    @property
+    def dirty(self) -> bool:
+        return self.level != self._saved
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    @property
+    def needs_file_name(self) -> bool:
+        """Whether saving makes a new file: the level has none yet, or is a shipped one."""
+        return self.path is None or is_shipped(self.path)
+
+    def edit(self, level: Level, dragging: bool = False) -> None:
+        """One step to undo. With `dragging`, part of the step that the last `edit` began."""
+        self._step_open &= dragging
+        if level != self.level:
+            if not self._step_open:
+                self._past.append(self.level)
+            self._step_open = True
+            self._future.clear()
+            self._become(level)
+
+    def undo(self) -> None:
+        self._travel(self._past, self._future)
+
+    def redo(self) -> None:
+        self._travel(self._future, self._past)
+
+    def save(self, file_name: str | None = None, overwrite: bool = False) -> Path:
+        """Writes the level's own file, or else `file_name` or a free name in the user's folder."""
+        for problem in each_problem(self.level):
+            raise LevelError(f"the level cannot be saved yet: {problem.message}")
+        if file_name is None and self.path and not self.needs_file_name:
+            path = self.path
+        else:
+            path = saved_path(file_name or free_file_name(self.level.name)).absolute()
+        data = level_text(self.level, self._original, str(path))
+        if not overwrite:
+            self._check_unclaimed(path)
+        write_atomically(path, data)
+        self.path, self._original, self._seen, self._saved = path, data, data, self.level
+        self._step_open = False
+        self.discard()
+        return path
+
+    def changed_on_disk(self) -> bool:
+        """Whether the file differs from when it was last opened, saved, reloaded or ignored."""
+        return self.path is not None and self._on_disk() != self._seen
+
+    def ignore_change(self) -> None:
+        """Keeps the edits, and stops `changed_on_disk` asking. Saving will still ask."""
+        self._seen = self._on_disk()
+
+    def reload(self) -> None:
+        """Takes the file's level, as a step to undo. A broken file raises and changes nothing."""
+        if self.path:
+            self.ignore_change()
+            data = self._seen or read_bytes(self.path, LevelError)
+            level = parse_level(data, str(self.path))
+            self._original, self._saved = data, level
+            self.edit(level)
+            self._step_open = False
+            self.discard()
+
+    def discard(self) -> None:
+        """Deletes the draft. Call it when the user leaves without saving."""
+        self._draft.discard()
+        self.draft_error = None
+
+    def _travel(self, source: list[Level], destination: list[Level]) -> None:
+        self._step_open = False
+        if source:
+            destination.append(self.level)
+            self._become(source.pop())
+
+    def _become(self, level: Level) -> None:
+        self.level = level
+        if not self.dirty:
+            self.discard()
+            return
+        try:
+            self._draft.keep(Unsaved(level, self.path, self._original))
+            self.draft_error = None
+        except LevelError as error:
+            self.draft_error = str(error)
+
+    def _on_disk(self) -> bytes | None:
+        with suppress(LevelError):
+            return read_bytes(self.path, LevelError) if self.path else None
+        return None
+
+    def _check_unclaimed(self, path: Path) -> None:
+        if not os.path.lexists(path):
+            return
+        if self.path is None or os.path.realpath(path) != os.path.realpath(self.path):
+            raise WouldOverwrite(f"there is already a level in {path.name}")
+        if self._on_disk() != self._original:
+            raise ChangedOutside(f"{path.name} has been changed outside this window")

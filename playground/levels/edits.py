@@ -1,0 +1,179 @@
+"""Changes to a level. Each returns a new level, which may have `checks.problems` for now.
+
+Values are given as typed text or as numbers. One that a file could not hold raises `LevelError`.
+"""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from playground.levels.checks import Cell, misshapen
+from playground.levels.fields import explain, shown
+from playground.levels.model import (
+    BUILT_IN,
+    FLOOR,
+    GOAL,
+    MAX_SIDE,
+    PLAIN,
+    START,
+    Branch,
+    GraphLevel,
+    GridLevel,
+)
+from playground.levels.reader import LevelError
+from playground.levels.spelling import brief, number_text
+
+Model = TypeVar("Model", bound=BaseModel)
+AnyLevel = TypeVar("AnyLevel", bound=GridLevel | GraphLevel)
+Typed = str | float | None  # None, or blank text, means the default
+
+
+def blank_grid(rows: int, columns: int) -> GridLevel:
+    """Floor, with the start at the top left and the goal at the bottom right."""
+    check_size(rows, columns)
+    level = paint(GridLevel(grid=(FLOOR * columns,) * rows), [(rows - 1, columns - 1)], GOAL)
+    return paint(level, [(0, 0)], START)
+
+
+def check_size(rows: int, columns: int) -> None:
+    if not (1 <= rows <= MAX_SIDE and 1 <= columns <= MAX_SIDE):
+        raise LevelError(f"a grid has 1 to {MAX_SIDE} rows and columns, not {rows} x {columns}")
+
+
+def resize(level: GridLevel, rows: int, columns: int) -> GridLevel:
+    """Cuts, or adds windless floor, at the bottom and the right."""
+    check_size(rows, columns)
+    grid = tuple(row[:columns].ljust(columns, FLOOR) for row in (level.grid + ("",) * rows)[:rows])
+    wind = (level.wind + (0,) * columns)[:columns] if level.wind else ()
+    return level.model_copy(update={"grid": grid, "wind": wind})
+
+
+def paint(level: GridLevel, cells: Iterable[Cell], char: str) -> GridLevel:
+    """Cells outside the grid are passed over, so a drag may leave it."""
+    if char not in level.characters:
+        raise LevelError(f"there is no tile {shown(char)}; define it first")
+    rows, columns = level.shape
+    touched: dict[int, list[str]] = {}
+    for row, column in cells:
+        if 0 <= row < rows and 0 <= column < columns:
+            if row not in touched:
+                touched[row] = list(level.grid[row])
+            touched[row][column] = char
+    grid = ("".join(touched[row]) if row in touched else level.grid[row] for row in range(rows))
+    return level.model_copy(update={"grid": tuple(grid)})
+
+
+def line(start: Cell, end: Cell) -> list[Cell]:
+    """The cells that a drag passes, with no gaps however fast the mouse moved."""
+    down, right = end[0] - start[0], end[1] - start[1]
+    steps = max(abs(down), abs(right), 1)
+    shares = (step / steps for step in range(steps + 1))
+    cells = ((start[0] + round(down * share), start[1] + round(right * share)) for share in shares)
+    return list(dict.fromkeys(cells))
+
+
+def rectangle(corner: Cell, opposite: Cell) -> list[Cell]:
+    (top, bottom), (left, right) = map(sorted, zip(corner, opposite, strict=True))
+    return [(row, column) for row in range(top, bottom + 1) for column in range(left, right + 1)]
+
+
+def flood(level: GridLevel, cell: Cell) -> list[Cell]:
+    """The cells with the same tile that are joined to this one by their sides."""
+    (rows, columns), (row, column) = level.shape, cell
+    if not (0 <= row < rows and 0 <= column < columns):
+        return []
+    # In one string with a margin all round, a neighbour needs no test of its bounds.
+    width, char = columns + 1, level.grid[row][column]
+    unseen = [tile == char for tile in " ".join(level.grid) + " " * (width + 1)]
+    region = [row * width + column]
+    unseen[region[0]] = False
+    for place in region:
+        for neighbour in (place - width, place + 1, place + width, place - 1):
+            if unseen[neighbour]:
+                unseen[neighbour] = False
+                region.append(neighbour)
+    return [divmod(place, width) for place in region]
+
+
+def set_key(level: AnyLevel, key: str, typed: Typed) -> AnyLevel:
+    """Sets name, description, gamma, max_steps, step_reward, bump_reward, slip or wind."""
+    value: Any = _stripped(typed)
+    if key == "wind" and value is not None:
+        value = re.split(r"\s*,\s*|\s+", str(value).strip("[], ")) if value != "[]" else None
+    changed = _validated(type(level), dict(level) | {key: value})
+    if isinstance(changed, GridLevel) and (problem := misshapen(changed)):
+        raise LevelError(problem.message)
+    return changed
+
+
+def key_text(model: BaseModel, key: str) -> str:
+    """A key of a level, tile or outcome, as text that sets the same value again."""
+    value = getattr(model, key)
+    if isinstance(value, tuple):
+        return " ".join(map(str, value))
+    return number_text(value) if isinstance(value, int | float) else value or ""
+
+
+def set_tile(level: GridLevel, char: str, **fields: Typed) -> GridLevel:
+    """Defines a tile, or changes its reward, then, to or when. Ceasing to jump drops `to`."""
+    typed: dict[Any, Any] = brief(level.tiles.get(char) or BUILT_IN.get(char, PLAIN), char)
+    typed |= {key: _stripped(value) for key, value in fields.items()}
+    if "then" in fields and "to" not in fields and str(typed["then"]).lower() != "jump":
+        typed["to"] = None
+    return _validated(GridLevel, dict(level) | {"tiles": level.tiles | {char: typed}})
+
+
+def remove_tile(level: GridLevel, char: str) -> GridLevel:
+    """A built-in tile goes back to what it was. The cells of any other become floor."""
+    tiles = {other: tile for other, tile in level.tiles.items() if other != char}
+    if char in BUILT_IN:
+        return level.model_copy(update={"tiles": tiles})
+    for other, tile in tiles.items():
+        if tile.to == char:
+            tiles[other] = tile.model_copy(update={"to": None})
+    grid = tuple(row.replace(char, FLOOR) for row in level.grid)
+    return level.model_copy(update={"tiles": tiles, "grid": grid})
+
+
+def set_reward(level: GraphLevel, state: str, action: str, index: int, typed: Typed) -> GraphLevel:
+    """`index` counts the action's outcomes in the level, those with `p: 0` included."""
+    branches = list(level.states[state][action])
+    branches[index] = _validated(Branch, dict(branches[index]) | {"reward": _stripped(typed)})
+    return _with_branches(level, state, action, branches)
+
+
+def set_probability(
+    level: GraphLevel, state: str, action: str, index: int, typed: Typed
+) -> GraphLevel:
+    """The action's other outcomes share the rest, in proportion, or equally if they had none."""
+    others = list(level.states[state][action])
+    old = others.pop(index)
+    chosen = _validated(Branch, dict(old) | {"p": _stripped(typed)})
+    if chosen == old:
+        return level
+    if not others:
+        raise LevelError("this action has one outcome, so its probability stays 1")
+    total = math.fsum(branch.p for branch in others)
+    for place, branch in enumerate(others):
+        p = (1 - chosen.p) * (branch.p / total if total else 1 / len(others))
+        others[place] = branch.model_copy(update={"p": float(f"{p:.12g}")})  # 0.3, not 0.300…04
+    return _with_branches(level, state, action, [*others[:index], chosen, *others[index:]])
+
+
+def _with_branches(level: GraphLevel, state: str, action: str, new: list[Branch]) -> GraphLevel:
+    actions = level.states[state] | {action: tuple(new)}
+    return level.model_copy(update={"states": level.states | {state: actions}})
+
+
+def _stripped(typed: Typed) -> Typed:
+    return typed.strip() or None if isinstance(typed, str) else typed
+
+
+def _validated(model: type[Model], typed: dict[str, Any]) -> Model:
+    try:
+        return model.model_validate(typed)
+    except ValidationError as error:
+        raise LevelError(explain(error)[1]) from None

@@ -1,0 +1,51 @@
+"""From a level to the bytes of its file."""
+
+from contextlib import suppress
+
+from playground.levels.model import GraphLevel, Level
+from playground.levels.reader import LevelError, level_in
+from playground.levels.source import Source
+from playground.levels.spelling import fresh_text
+from playground.levels.splices import Splicer
+
+# One change can call for another: defining the tile `s` gives an `s` in the grid a new meaning.
+PASSES = 8
+
+
+def level_text(level: Level, original: bytes | None = None, origin: str = "") -> bytes:
+    """A file that reads back as `level`, and differs from `original` only where it must.
+
+    `origin` is the name that the file will have, which is the level's if the file gives none.
+    """
+    text = fresh_text(level)
+    if original is not None:
+        source = Source(original, origin, LevelError)
+        with suppress(LevelError):
+            if data := _revised(level, original, source):
+                return data
+        # The layout cannot be kept, as when a grid replaces a graph. The comments still are.
+        text = "\n".join([*source.comments(source.root, 0, len(source.text)), text])
+    if not _same(level_in(Source(text.encode(), origin, LevelError)), level):
+        raise LevelError("this level would not read back the same; simplify its names")
+    return text.encode()
+
+
+def _revised(level: Level, data: bytes, source: Source) -> bytes | None:
+    bom = data.removesuffix(source.text.encode(source.encoding))
+    for _ in range(PASSES):
+        said = level_in(source)
+        if type(said) is not type(level):
+            break
+        if _same(said, level) and source.root.child("version"):
+            return data
+        data = bom + Splicer(source).rewrite(said, level).encode(source.encoding)
+        source = Source(data, source.origin, LevelError)
+    return None
+
+
+def _same(one: Level, other: Level) -> bool:
+    """Equal, and with states and actions in one order, since that is how they are numbered."""
+    if isinstance(one, GraphLevel) and isinstance(other, GraphLevel):
+        orders = [[(name, *acts) for name, acts in level.states.items()] for level in (one, other)]
+        return one == other and orders[0] == orders[1]
+    return one == other
