@@ -24,3 +24,27 @@ def nearest(word: str, known: Iterable[str]) -> str:
     names = list(known)
     close = difflib.get_close_matches(word.lower(), names, 1)
     return f"; did you mean {close[0]}?" if close else f"; choose from {', '.join(names)}"
+
+
+def signed(value: float) -> str:
+    """A reward, as it was typed: +2, −0.04 or 0."""
+    return "+" * bool(value > 0) + number(value, 4)
+
+
+def compact(value: float, digits: int = 2, trim: bool = False) -> str:
+    """About so many digits, for a tight spot: −8.3, −13, .54, 12k."""
+    size, suffix = abs(value), ""
+    if not size < 1e15:
+        return number(value)
+    for unit in "kMGT":
+        if size >= 999.5:
+            size, suffix = size / 1000, unit
+    decimals = max(
+        0, digits - len(str(int(size + 0.5 * 10.0 ** (1 - digits)))) + (size < 1 and not trim)
+    )
+    text = f"{size:.{decimals}f}"
+    if decimals and (trim or isinstance(value, int) and not suffix or size == 0):
+        text = text.rstrip("0").rstrip(".")
+    if not trim and text.startswith("0."):
+        text = text[1:]
+    return "−" * bool(value < 0) + text + suffix

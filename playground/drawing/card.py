@@ -1,0 +1,60 @@
+"""The update card: a sentence, the rule, and its sums with the real numbers."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pygame import Rect, Surface
+
+from playground.drawing import theme
+from playground.drawing.shapes import panel
+from playground.drawing.text import Spans, line_height, paragraph, wrapped, write, write_spans
+from playground.wording import number
+
+
+@dataclass
+class Card:
+    sentence: str
+    rule: str = ""  # {braces} mark the value that changes, and <angles> the future
+    rows: Sequence[tuple[str, Spans]] = ()
+    note: str = ""
+    title: str = "This update"
+
+
+def draw_card(surface: Surface, rect: Rect, card: Card) -> None:
+    inner = panel(surface, rect, card.title)
+    small = theme.SMALL + (inner.height > 190 and inner.width > 380)
+    step = line_height(small)
+    y = paragraph(surface, card.sentence, Rect(inner.topleft, (inner.width, 2 * step)), small)
+    lines = [("", _coloured(card.rule))] * bool(card.rule) + list(card.rows)
+    room = inner.bottom - y - step * min(2, len(wrapped(card.note, small, inner.width)))
+    height = min(36, room // max(1, len(lines)))
+    size = max(10, min(theme.LARGE + (inner.width > 560), height - 5))
+    for place, (label, spans) in enumerate(lines):
+        indent, middle = 0 if card.rule and not place else 76, y + place * height + height // 2
+        write(surface, label, (inner.x, middle), min(small, size), theme.MUTED, width=72)
+        write_spans(surface, spans, (inner.x + indent, middle), size, inner.width - indent)
+    y += height * len(lines) + 2
+    paragraph(surface, card.note, Rect(inner.x, y, inner.width, inner.bottom + 8 - y), small)
+
+
+def _coloured(rule: str) -> Spans:
+    colours = {"{": theme.OLD, "<": theme.FUTURE}
+    parts = filter(None, re.split(r"({.*?}|<.*?>)", rule))
+    return [(p[1:-1], colours[p[0]]) if p[0] in colours else (p, theme.TEXT) for p in parts]
+
+
+def as_shown(value: float, decimals: int = 2) -> float:
+    """The number that a reader sees, and would put in a calculator."""
+    return float(number(value, decimals).replace("−", "-"))
+
+
+def bracketed(value: float, decimals: int = 2) -> str:
+    return f"({number(value, decimals)})" if value < 0 else number(value, decimals)
+
+
+def equals(by_hand: float, result: float, decimals: int = 2) -> str:
+    """= where the shown operands give the shown result, and ≈ where rounding makes them differ."""
+    return (
+        " = " if abs(by_hand - as_shown(result, decimals)) <= 1e-9 * abs(by_hand) + 1e-15 else " ≈ "
+    )

@@ -1,0 +1,150 @@
+"""A small line chart, quick enough to redraw every frame."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pygame
+from pygame import Rect, Surface
+
+from playground.arrays import Floats
+from playground.drawing import theme
+from playground.drawing.shapes import clipped, dashes, disc, fill, panel, stroke
+from playground.drawing.text import width_of, write
+from playground.drawing.theme import Colour
+from playground.wording import compact, number
+
+
+class Series(NamedTuple):
+    x: Floats
+    y: Floats
+    colour: Colour = theme.ACCENT
+    label: str = ""
+    style: Literal["line", "thin", "dots"] = "line"
+    band: Floats | None = None  # half the height of a band around it
+
+
+class Guide(NamedTuple):
+    """A dashed level line."""
+
+    y: float
+    label: str = ""
+    colour: Colour = theme.OLD
+
+
+@dataclass
+class Chart:
+    title: str = ""
+    series: Sequence[Series] = ()
+    guides: Sequence[Guide] = ()
+    x_label: str = ""
+    empty: str = ""  # said while there is nothing to draw
+    logarithmic: bool = False
+    y_range: tuple[float, float] | None = None
+    x_range: tuple[float, float] | None = None
+
+
+def chart_panel(surface: Surface, rect: Rect, chart: Chart) -> None:
+    inner = panel(surface, rect, chart.title)
+    named = [series for series in chart.series if series.label]
+    x, y = inner.x + width_of(chart.title, theme.BODY, True) + 16, inner.y - 17
+    needed = sum(width_of(series.label, theme.SMALL) + 26 for series in named) - 12
+    if needed > inner.right - x:
+        x, y = inner.x, inner.y + 4
+        inner = Rect(inner.x, inner.y + 18, inner.width, inner.height - 18)
+    each = None if needed <= inner.right - x else (inner.right - x) // len(named) - 24
+    x = max(x, inner.right - needed)
+    for series in named:
+        disc(surface, (x + 4, y), 4, series.colour)
+        x = (
+            write(surface, series.label, (x + 14, y), theme.SMALL, series.colour, width=each).right
+            + 12
+        )
+    draw_chart(surface, inner, chart)
+
+
+def draw_chart(surface: Surface, rect: Rect, chart: Chart) -> None:
+    def scaled(y: Floats) -> Floats:
+        return np.log10(np.maximum(y, 1e-12)) if chart.logarithmic else y
+
+    drawn = [series._replace(y=scaled(series.y)) for series in chart.series if len(series.x)]
+    if not drawn:
+        write(
+            surface, chart.empty, rect.center, theme.SMALL, theme.MUTED, "center", width=rect.width
+        )
+        return
+    levels = scaled(np.array([guide.y for guide in chart.guides]))
+    low, high = chart.y_range or _span(drawn, levels)
+    ticks = _ticks(low, high, max(2, rect.height // 45), 1 if chart.logarithmic else 0)
+    low, high = min(low, ticks[0]), max(high, ticks[-1])
+    labels = [
+        f"{10**y:.0e}".replace("e-0", "e-").replace("e+0", "e")
+        if chart.logarithmic and abs(y) > 3
+        else compact(10**y if chart.logarithmic else y, 4, True)
+        for y in ticks
+    ]
+    margin = max(30, *(width_of(label, 11) + 8 for label in labels))
+    area = Rect(rect.x + margin, rect.y + 8, rect.width - margin - 4, rect.height - 28)
+    left, right = chart.x_range or (0, max(10, *(series.x[-1] for series in drawn)))
+
+    def pixels(x: Floats, y: Floats) -> list[list[float]]:
+        across = area.x + (x - left) / max(right - left, 1e-9) * area.width
+        up = area.bottom - np.nan_to_num((y - low) / (high - low)).clip(-9, 9) * area.height
+        points: list[list[float]] = np.column_stack([across, up]).tolist()
+        return points
+
+    for label, (_, y) in zip(labels, pixels(np.zeros(len(ticks)), np.array(ticks)), strict=True):
+        fill(surface, theme.RAISED, Rect(area.x, y, area.width, 1))
+        write(surface, label, (area.x - 6, y), 11, theme.MUTED, "midright")
+    end = write(surface, chart.x_label, (area.right, area.bottom + 13), 11, theme.MUTED, "midright")
+    for tick in _ticks(left, right, max(2, area.width // 80), 1):
+        x = area.x + (tick - left) / max(right - left, 1e-9) * area.width
+        if area.x <= x < end.left - 22:
+            write(surface, compact(tick, 3, True), (x, area.bottom + 13), 11, theme.MUTED, "center")
+    with clipped(surface, area.inflate(4, 4)):
+        for series in drawn:
+            if series.band is not None and len(series.x) > 1:
+                upper, lower = (pixels(series.x, series.y + sign * series.band) for sign in (1, -1))
+                pygame.draw.polygon(
+                    surface, theme.mix(theme.PANEL, series.colour, 0.22), upper + lower[::-1]
+                )
+        for series in drawn:
+            _draw_series(surface, series, pixels(series.x, series.y))
+    for guide, (_, y) in zip(chart.guides, pixels(np.zeros(len(levels)), levels), strict=True):
+        dashes(surface, (area.x, y), (area.right, y), guide.colour)
+        if guide.label:
+            place = area.x + 4, y + (10 if y < area.y + 14 else -9)
+            write(surface, f"{guide.label} {number(guide.y)}", place, 11, guide.colour)
+
+
+def _draw_series(surface: Surface, series: Series, points: list[list[float]]) -> None:
+    if series.style == "dots" or len(points) == 1:
+        dot = Surface((2, 2) if len(points) > 60 else (3, 3))
+        dot.fill(series.colour)
+        surface.fblits([(dot, (x - 1, y - 1)) for x, y in points])
+        return
+    stroke(surface, points, series.colour)
+    if series.style == "line":
+        pygame.draw.lines(surface, series.colour, False, points, 2)
+
+
+def _span(drawn: list[Series], levels: Floats) -> tuple[float, float]:
+    """Room for the lines and guides, and for most of the dots."""
+    parts = [s.y if s.style != "dots" else np.sort(s.y)[len(s.y) // 20 :] for s in drawn]
+    values = np.concatenate([*parts, levels])
+    values = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
+    low, high = float(values.min()), float(values.max())
+    slack = max(1, abs(high) * 1e-3)
+    return (low, high) if high - low > 1e-9 * slack else (low - slack, high + slack)
+
+
+def _ticks(low: float, high: float, count: int, least: float) -> list[float]:
+    """Round numbers that take in both ends."""
+    rough = max(least, (high - low) / count, 1e-12)
+    unit = 10.0 ** math.floor(math.log10(rough))
+    step = unit * next(size for size in (1, 2, 5, 10, 20) if unit * size >= rough)
+    return [
+        k * step for k in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
+    ]
