@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from playground.experiments.charts import Chart, charts_of
-from playground.experiments.runner import Measured, Results
+from playground.experiments.runner import Measured, Results, fate
 from playground.levels.model import CLIFF, GOAL, HOLE, START, WALL
 from playground.worlds.grid import GridWorld
 
@@ -130,7 +130,9 @@ def _draw_grid(axes: "Axes", world: GridWorld, look: Look) -> None:
     if max(chars.shape) <= 30:
         for row, column in np.argwhere(np.isin(chars, (START, GOAL, CLIFF, HOLE))):
             letter = chars[row, column]
-            axes.text(column, row, letter, color=look.ink, size=8, ha="center", va="center")
+            text = axes.text(column, row, letter, color=look.ink, size=8, ha="center", va="center")
+            if letter in (START, GOAL):  # routes run under these
+                text.set_bbox({"color": look.paper, "boxstyle": "circle,pad=0.1"})
     axes.set_axis_off()
 
 
@@ -140,10 +142,11 @@ def _draw_routes(axes: "Axes", world: GridWorld, measured: Measured, colour: str
     for route in measured.routes.values():
         axes.plot(*world.points[route.states].T, color=colour, linewidth=1, alpha=0.3)
     points = world.points[usual.states].T
-    axes.plot(*points, color=colour, linewidth=2.5, marker="o", markevery=[-1])
-    how = {"end": f"{len(usual.actions)} steps", "loop": "circles", "limit": "cut by the limit"}
-    title = f"{_clipped(measured.trial.title, 36)}\nGreedy route: {how[usual.outcome]}"
-    title += f" ({count} of {len(measured.routes)} runs)"
+    axes.plot(*points, color=colour, linewidth=2.5)
+    if usual.outcome != "end":
+        axes.plot(*points[:, -1], color=colour, marker="X", markersize=8)
+    title = f"{_clipped(measured.trial.title, 32)}\n"
+    title += f"Greedy: {fate(usual)} in {count} of {len(measured.routes)} runs"
     axes.set_title(title, color=ink, size=9, **AS_TYPED)
 
 

@@ -19,11 +19,16 @@ class Measured(NamedTuple):
     routes: dict[int, Rollout]  # of the first few runs, if the figure shows them
 
     def usual_route(self) -> tuple[Rollout, int]:
-        """The greedy route that most runs have, and how many have it."""
+        """A typical greedy route, and how many runs have one with the same `fate`."""
         routes = [route for _, route in sorted(self.routes.items())]
-        paths = [route.states for route in routes]
-        usual = max(routes, key=lambda route: paths.count(route.states))
-        return usual, paths.count(usual.states)
+        fates, paths = [fate(route) for route in routes], [route.states for route in routes]
+        usual = max(routes, key=lambda r: (fates.count(fate(r)), paths.count(r.states)))
+        return usual, fates.count(fate(usual))
+
+
+def fate(route: Rollout) -> str:
+    ends = f"ends at step {len(route.actions):,}"
+    return {"end": ends, "loop": "circles", "limit": "is cut off"}[route.outcome]
 
 
 class Results(NamedTuple):

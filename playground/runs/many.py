@@ -115,6 +115,12 @@ def in_parallel(
             check_in(share)
             if progress:
                 progress(share)
+    except PlaygroundError:
+        for worker in workers:
+            worker.cancel()
+        for worker in workers:
+            worker.join()  # to exit while one of them is compiling could crash
+        raise
     finally:
         for worker in workers:
             worker.cancel()

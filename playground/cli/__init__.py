@@ -1,0 +1,39 @@
+"""The `playground` command."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from playground.cli.terminal import complain
+from playground.errors import PlaygroundError
+
+BAD_INPUT, CLOSED_PIPE = 2, 141
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    # Python's own handler would have to wait for the compiler, or for a long sparse solve.
+    handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        _run(sys.argv[1:] if argv is None else argv)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        sys.exit(CLOSED_PIPE)
+    except PlaygroundError as error:
+        complain(error)
+        sys.exit(BAD_INPUT)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _run(argv: Sequence[str]) -> None:
+    from playground.cli.parser import parse
+
+    try:
+        args = parse(argv)
+        args.command(args)
+    finally:
+        print(end="", flush=True)

@@ -1,0 +1,55 @@
+"""`playground check` and `playground check-agent`."""
+
+import sys
+from argparse import Namespace
+from typing import Any
+
+import numpy as np
+
+from playground.cli.terminal import complain, counted, say, say_json
+from playground.errors import PlaygroundError
+from playground.levels.library import find_level
+from playground.worlds.load import load_world, located_warnings, warnings
+from playground.worlds.world import World
+
+
+def check_levels(args: Namespace) -> None:
+    """A broken file does not stop the others from being checked."""
+    reports = [_check_level(name, args.json) for name in args.levels]
+    if args.json:
+        say_json({"levels": reports})
+    if not all(report["ok"] for report in reports):
+        sys.exit(2)
+
+
+def _check_level(name: str, quietly: bool) -> dict[str, Any]:
+    try:
+        world = load_world(name)
+        found = level_warnings(world, name)
+    except PlaygroundError as error:
+        complain(error)
+        return {"level": name, "ok": False, "error": str(error)}
+    states = int(np.count_nonzero(world.action_counts))
+    if not quietly:
+        for line in found or [f"{name}: ok, {counted(states, 'state')} to act in"]:
+            say(line)
+    return {"level": name, "ok": True, "states": states, "warnings": found}
+
+
+def level_warnings(world: World, name: str) -> list[str]:
+    return located_warnings(world, find_level(name)) if warnings(world) else []
+
+
+def check_agent(args: Namespace) -> None:
+    from playground.homework import check
+
+    report = check.check_agent(args.agent, args.rule)
+    if args.json:
+        say_json({"passed": report.passed, "checks": [each._asdict() for each in report.checks]})
+    else:
+        for name, passed, detail in report.checks:
+            say(f"{'pass' if passed else 'FAIL'}  {name}{': ' if detail else ''}{detail}")
+        passes = sum(each.passed for each in report.checks)
+        say(f"{passes} of {len(report.checks)} checks pass as {args.rule}.")
+    if not report.passed:
+        sys.exit(1)

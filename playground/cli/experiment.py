@@ -1,0 +1,40 @@
+"""`playground experiment`."""
+
+import math
+from argparse import Namespace
+
+from playground.cli.inputs import check_writable
+from playground.cli.terminal import counted, progress_bar, say, say_json, say_table, say_wrapped
+from playground.experiments.reader import find_experiment, read_experiment
+from playground.experiments.report import result_paths, summary, table_rows, write_results
+from playground.experiments.runner import run_experiment
+
+
+def experiment(args: Namespace) -> None:
+    asked = read_experiment(find_experiment(args.experiment))
+    for file in result_paths(asked.path, args.out):
+        check_writable(file)
+    with progress_bar("Running") as progress:
+        results = run_experiment(asked, progress)
+    files, design = write_results(results, args.out), asked.design
+    measure = results.subject.axis_labels[1]
+    if args.json:
+        table = [{key: _finite(value) for key, value in row.items()} for row in summary(results)]
+        say_json(
+            {"name": asked.name, "measure": measure, "table": table, "files": [*map(str, files)]}
+        )
+        return
+    say(asked.name)
+    say_wrapped(asked.description.split(), " ")
+    say()
+    margins = ", with 95% margins" if design.runs > 1 else ""
+    say(f"{measure}, over {counted(design.runs, 'run')} of {design.episodes:,}{margins}:")
+    rows = table_rows(results)
+    say_table(rows, "<".ljust(len(rows[0]), ">"))
+    say()
+    for file in files:
+        say(f"Wrote {file}")
+
+
+def _finite(value: object) -> object:
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,117 @@
+"""What several commands take, checked before any long work."""
+
+import os
+import stat
+import tempfile
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+
+from playground.arrays import arrays_in
+from playground.errors import PlaygroundError
+from playground.parameters import Parameter, Settings
+from playground.planning.solve import METHODS, SWEEPS
+from playground.runs.run import Run
+from playground.runs.saved import load_run
+from playground.runs.settings import ALL_PARAMETERS
+from playground.worlds.load import load_world
+from playground.worlds.world import FiniteWorld, World
+
+DEFAULT_AGENT = "q-learning"
+METHOD = Parameter("method", "Method", METHODS[0], "How to solve", choices=METHODS)
+SWEEP = Parameter(
+    "sweep", "Sweep", SWEEPS[0], "Whether value iteration uses new values at once", choices=SWEEPS
+)
+
+
+def path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own methods raise on odd names)
+
+
+def chosen_settings(args: Namespace) -> Settings:
+    """Those that were typed."""
+    typed = {name: value for name, value in vars(args).items() if value is not None}
+    if "sweep" in typed and typed.get("agent") != METHODS[0]:
+        raise PlaygroundError(f"sweep goes with --agent {METHODS[0]}")
+    return {name: typed[name] for name in (*ALL_PARAMETERS, "sweep") if name in typed}
+
+
+def named_world(args: Namespace) -> World:
+    if args.level is None:
+        raise PlaygroundError("name a LEVEL, such as cliff-walk; `playground list` has them all")
+    return load_world(args.level)
+
+
+def solvable(world: World) -> FiniteWorld:
+    if not isinstance(world, FiniteWorld):
+        raise PlaygroundError(
+            f"{world.name} has continuous states, so there is no table to solve; use `train`"
+        )
+    return world
+
+
+def planned_world(args: Namespace, *names: str) -> FiniteWorld:
+    """The world for a planner, which has no use for the flags `names` or a learner's settings."""
+    for name in (*ALL_PARAMETERS, "resume", *names):
+        if name != "gamma" and getattr(args, name) is not None:
+            raise PlaygroundError(f"{name.replace('_', '-')} does not apply to {args.agent}")
+    chosen_settings(args)
+    return solvable(named_world(args))
+
+
+def resumed_run(args: Namespace) -> Run:
+    """Flags may repeat what the saved run says, but not contradict it."""
+    run = load_run(args.resume)
+    saved = run.settings | {"agent": run.agent.name}
+    for name, value in (chosen_settings(args) | {"agent": args.agent or run.agent.name}).items():
+        if saved.get(name) != value:
+            word = name.replace("_", "-")
+            had = f"{word} {saved[name]}" if name in saved else f"no {word}"
+            raise PlaygroundError(f"{args.resume}: this run has {had}; leave out --{word} {value}")
+    if args.level is not None and not _same_rules(load_world(args.level), run.world):
+        raise PlaygroundError(
+            f"{args.resume}: this run is on a level other than {args.level} as it is now; "
+            "leave out the level"
+        )
+    return run
+
+
+def _same_rules(one: World, other: World) -> bool:
+    pairs = zip(arrays_in(one.dynamics.data), arrays_in(other.dynamics.data), strict=True)
+    return type(one) is type(other) and all(np.array_equal(*pair) for pair in pairs)
+
+
+def check_outputs(args: Namespace, *names: str) -> None:
+    """Each can be written, and would overwrite neither another nor a file that is being read."""
+    read = (args.level, (args.agent or "").rpartition(":")[0])
+    taken = set(map(os.path.realpath, filter(os.path.isfile, map(path, filter(None, read)))))
+    resumed = args.resume and os.path.realpath(args.resume)
+    for name in names:
+        if file := getattr(args, name):
+            check_writable(file)
+            real = os.path.realpath(file)
+            if real in taken or (real == resumed and name != "save"):
+                raise PlaygroundError(f"{file}: this command already uses it; name another file")
+            taken.add(real)
+
+
+def check_writable(file: Path) -> None:
+    target = Path(os.path.realpath(file))
+    try:
+        if _exists(target) and not stat.S_ISREG(target.stat().st_mode):
+            raise PlaygroundError(f"{file}: is a folder, pipe or device; name a file")
+        if _exists(target) and not os.access(target, os.W_OK):
+            raise PlaygroundError(f"{file}: cannot be written: the file is read-only")
+        tempfile.TemporaryFile(dir=next(filter(_exists, target.parents))).close()
+    except OSError as error:
+        raise PlaygroundError(f"{file}: cannot be written: {error.strerror}") from error
+
+
+def _exists(file: Path) -> bool:
+    """Raises if the name is one that no file could have."""
+    try:
+        file.lstat()
+    except FileNotFoundError:
+        return False
+    return True

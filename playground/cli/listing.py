@@ -1,0 +1,43 @@
+"""`playground list`."""
+
+import textwrap
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from playground.agents.registry import AGENTS, PLANNERS
+from playground.cli.terminal import say, say_json, say_table
+from playground.errors import PlaygroundError
+from playground.experiments.reader import experiment_files, read_experiment
+from playground.levels.library import saved_levels, shipped_levels
+from playground.levels.reader import read_level
+from playground.worlds.mountain_car import MountainCar
+
+
+def list_all(args: Namespace) -> None:
+    levels = [_described(path, read_level) for path in shipped_levels()]
+    levels.append(("mountain-car", MountainCar.description))
+    levels += [_described(path, read_level) for path in saved_levels()]
+    agents = [(name, agent.summary) for name, agent in AGENTS.items()]
+    agents += [(name, "A planner: it knows the level, and takes no steps.") for name in PLANNERS]
+    experiments = [_described(path, read_experiment) for path in experiment_files()]
+    groups = {"levels": levels, "agents": agents, "experiments": experiments}
+    if args.json:
+        keys = "name", "description"
+        say_json({k: [dict(zip(keys, row, strict=True)) for row in v] for k, v in groups.items()})
+        return
+    for title, rows in groups.items():
+        say(title.capitalize())
+        say_table([(name, textwrap.shorten(text, 200)) for name, text in rows], "<<")
+        say()
+    say("Try: playground open cliff-walk --agent sarsa")
+
+
+def _described(path: Path, read: Callable[[Path], Any]) -> tuple[str, str]:
+    """One broken file does not break the list."""
+    try:
+        found = read(path)
+    except PlaygroundError as error:
+        return path.stem, f"Broken: {error}"
+    return path.stem, found.description or found.name

@@ -1,0 +1,131 @@
+"""The commands and their flags. Those of the settings come from the parameters themselves."""
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from playground.agents.agent import GAMMA
+from playground.agents.registry import AGENTS
+from playground.cli import check, experiment, listing, render, solve, train, window
+from playground.cli.inputs import DEFAULT_AGENT, METHOD, SWEEP, path
+from playground.errors import PlaygroundError
+from playground.parameters import Parameter
+from playground.runs.settings import ALL_PARAMETERS, EPISODES, MAX_STEPS, RUNS, SEED
+from playground.wording import nearest
+
+LEVEL = "a file, a name from `playground list`, or gym:ID"
+NEGATIVE = re.compile(r"(?i)-([\d.]|inf|nan)")
+
+
+class Parser(argparse.ArgumentParser):
+    """Its errors are one line, like all others."""
+
+    def __init__(self, **options: Any) -> None:
+        self.flags: list[str] = []
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise PlaygroundError(f"{message}; see `{self.prog} --help`")
+
+    def flag(self, name: str, help: str, **options: Any) -> None:
+        self.flags.append(name)
+        self.add_argument(name, help=help.replace("%", "%%"), **options)
+
+    def settings(self, *parameters: Parameter) -> None:
+        for each in parameters:
+            kind = "|".join(each.choices) if 0 < len(each.choices) < 5 else each.name.upper()
+            self.flag(each.flag, _help(each), dest=each.name, type=each.check, metavar=kind)
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    args, strays = _parser().parse_known_args(_with_negatives_attached(argv))
+    if strays:
+        word = strays[0].partition("=")[0]
+        hint = nearest(word, args.parser.flags) if word.startswith("--") else ""
+        args.parser.error(f"{word!r} is not expected here{hint[:-1] if '?' in hint else ''}")
+    return args
+
+
+def _with_negatives_attached(argv: Sequence[str]) -> list[str]:
+    """argparse would take a value such as -1e3 or -1/2 for a flag."""
+    words: list[str] = []
+    for word in argv:
+        if NEGATIVE.match(word) and words and re.fullmatch(r"--[\w-]+", words[-1]):
+            words[-1] += f"={word}"
+        else:
+            words.append(word)
+    return words
+
+
+def _parser() -> Parser:
+    top = Parser(
+        prog="playground",
+        description="A playground for reinforcement learning. With no command, opens the window.",
+    )
+    top.set_defaults(command=window.gallery, parser=top)
+    commands = top.add_subparsers(metavar="COMMAND")
+
+    def command(name: str, run: Callable[[argparse.Namespace], None], help: str) -> Parser:
+        parser = commands.add_parser(name, help=help, description=help)
+        parser.set_defaults(command=run, parser=parser)
+        if name != "open":
+            parser.flag("--json", "print one JSON object and nothing else", action="store_true")
+        return parser
+
+    parser = command("open", window.open_level, "open the window on a level")
+    _run_flags(parser, SWEEP)
+
+    command("list", listing.list_all, "list the levels, agents and experiments")
+
+    parser = command("check", check.check_levels, "check level files")
+    parser.add_argument("levels", nargs="+", metavar="LEVEL", help=LEVEL)
+
+    parser = command("solve", solve.solve_level, "print optimal values, policy and a sample path")
+    parser.add_argument("level", metavar="LEVEL", help=LEVEL)
+    parser.settings(GAMMA, METHOD, SWEEP, SEED)
+
+    parser = command("train", train.train, "learn with no window")
+    _training_flags(parser)
+
+    parser = command("render", render.render, "draw the board as PNG, or the learning as GIF")
+    parser.flag("--out", "a .png or .gif file", type=path, metavar="FILE", required=True)
+    _training_flags(parser, SWEEP)
+
+    parser = command("experiment", experiment.experiment, "compare agents, settings and seeds")
+    parser.add_argument("experiment", metavar="NAME_OR_FILE", help="see `playground list`")
+    where = "where the figure and CSV go (default: results)"
+    parser.flag("--out", where, type=path, metavar="FOLDER", default="results")
+
+    parser = command("check-agent", check.check_agent, "test your own agent against a rule")
+    parser.add_argument("agent", metavar="FILE.py:Class", help="your agent")
+    rules = "q-learning, sarsa or expected-sarsa"
+    parser.flag("--as", rules, dest="rule", metavar="NAME", required=True)
+    return top
+
+
+def _run_flags(parser: Parser, *more: Parameter) -> None:
+    parser.add_argument("level", nargs="?", metavar="LEVEL", help=LEVEL)
+    agents = f"a name from `playground list`, or FILE.py:Class (default: {DEFAULT_AGENT})"
+    parser.flag("--agent", agents, metavar="NAME")
+    parser.flag("--resume", "go on with a saved run; needs no LEVEL", type=path, metavar="FILE")
+    parser.settings(*sorted((*ALL_PARAMETERS.values(), *more), key=lambda each: each.name))
+
+
+def _training_flags(parser: Parser, *more: Parameter) -> None:
+    parser.settings(EPISODES, RUNS)
+    parser.flag("--save", "save the first run, to resume it", type=path, metavar="FILE")
+    parser.flag("--curves", "write every episode's return and steps", type=path, metavar="FILE.csv")
+    parser.flag("--q-table", "write the first run's Q-values", type=path, metavar="FILE.csv")
+    _run_flags(parser, *more)
+
+
+def _help(parameter: Parameter) -> str:
+    twins = [p for agent in AGENTS.values() for p in agent.parameters if p.name == parameter.name]
+    default = f"{parameter.default}"
+    if parameter.name in (GAMMA.name, MAX_STEPS.name):
+        default = "the level's"
+    elif any(twin.default != parameter.default for twin in twins):
+        default += ", or the agent's own"
+    values = f": {', '.join(parameter.choices)}" if len(parameter.choices) >= 5 else ""
+    return f"{parameter.help[0].lower()}{parameter.help[1:]}{values} (default: {default})"

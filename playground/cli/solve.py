@@ -1,0 +1,111 @@
+"""`playground solve`."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from itertools import compress
+
+import numpy as np
+
+from playground.cli.check import level_warnings
+from playground.cli.inputs import solvable
+from playground.cli.terminal import counted, number, say, say_json, say_table, say_wrapped
+from playground.errors import PlaygroundError
+from playground.planning.rollout import Rollout, roll_out
+from playground.planning.solve import METHODS, SWEEPS, Solution, solve
+from playground.runs.replay import action_names
+from playground.worlds.grid import GridWorld
+from playground.worlds.load import load_world
+from playground.worlds.world import FiniteWorld, World
+
+PATH_STEPS = 100
+MOST_ROWS, MOST_COLUMNS = 50, 24  # that are printed for people
+ARROWS = "^>v<"
+
+
+def solve_level(args: Namespace) -> None:
+    world, method = solvable(load_world(args.level)), args.method or METHODS[0]
+    if args.sweep and method != METHODS[0]:
+        raise PlaygroundError(f"sweep goes with --method {METHODS[0]}")
+    gamma = world.gamma if args.gamma is None else args.gamma
+    solution = solve(world.table, gamma, method, args.sweep or SWEEPS[0])
+    rng = np.random.default_rng(args.seed or 0)
+    path = roll_out(world.table, solution.route, min(PATH_STEPS, world.max_steps), rng)
+    states = np.flatnonzero(world.action_counts).tolist()
+    if args.json:
+        values = {world.state_name(s): solution.values[s] + 0.0 for s in states}
+        policy = {world.state_name(s): _best(world, solution, s) for s in states}
+        route = path_json(world, path)
+        say_json({"gamma": gamma, "values": values, "policy": policy, "path": route})
+        return
+    for warning in level_warnings(world, args.level):
+        say(warning)
+    start = float(solution.values[world.table.starts] @ world.table.start_probability)
+    say(f"{world.name}, by {method} with gamma {gamma:.12g}. The start is worth {_value(start)}.")
+    say()
+    if isinstance(world, GridWorld) and np.all(np.array(world.shape) <= (MOST_ROWS, MOST_COLUMNS)):
+        _say_grids(world, solution)
+    else:
+        _say_states(world, solution, states)
+    say(f"Sample path: {path_summary(path)}")
+    say("Each step is a state, an action and its reward.")
+    say_wrapped([*_moves(world, path), world.state_name(path.states[-1])], " -> ")
+
+
+def path_json(world: World, path: Rollout) -> dict[str, object]:
+    return {
+        "actions": action_names(world, path),
+        "outcome": path.outcome,
+        "states": [world.state_name(state) for state in path.states],
+        "return": path.total_reward,
+    }
+
+
+def path_summary(path: Rollout) -> str:
+    how = {"end": "the episode ends", "loop": "it circles for ever", "limit": "it is cut off"}
+    steps, total = counted(len(path.actions), "step"), number(path.total_reward, 4)
+    return (
+        f"{steps} with return {total}, then {'it is stuck' if path.stuck else how[path.outcome]}."
+    )
+
+
+def _say_grids(world: GridWorld, solution: Solution) -> None:
+    def grid(title: str, cell: Callable[[int], str]) -> None:
+        rows, columns = world.shape
+        tiles = enumerate("".join(world.level.grid))
+        cells = [cell(state) if world.action_counts[state] else tile for state, tile in tiles]
+        body = [[str(row), *cells[row * columns :][:columns]] for row in range(rows)]
+        say(title)
+        say_table([["", *map(str, range(columns))], *body], ">" * (columns + 1))
+        say()
+
+    decimals = 3 if np.abs(solution.values).max() < 2 else 2
+    grid("Values", lambda state: _value(solution.values[state], decimals))
+    grid("Best actions", lambda state: "".join(compress(ARROWS, solution.optimal[state])))
+
+
+def _say_states(world: FiniteWorld, solution: Solution, states: list[int]) -> None:
+    rows = [
+        (world.state_name(s), _value(solution.values[s]), ", ".join(_best(world, solution, s)))
+        for s in states[:MOST_ROWS]
+    ]
+    say_table([("State", "Value", "Best actions"), *rows], "<><")
+    if len(states) > MOST_ROWS:
+        say(f"  and {len(states) - MOST_ROWS:,} more; --json prints them all")
+    say()
+
+
+def _moves(world: FiniteWorld, path: Rollout) -> list[str]:
+    steps = zip(path.states, action_names(world, path), path.rows, strict=False)
+    return [
+        f"{world.state_name(state)} {action} {number(world.table.reward[row], 4)}"
+        for state, action, row in steps
+    ]
+
+
+def _best(world: FiniteWorld, solution: Solution, state: int) -> list[str]:
+    return list(compress(world.action_names(state), solution.optimal[state]))
+
+
+def _value(value: float, decimals: int = 6) -> str:
+    """What is below the solver's accuracy is not shown as if it were known."""
+    return number(round(value, 6), decimals)

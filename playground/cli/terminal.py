@@ -1,0 +1,71 @@
+"""Writing to the terminal. Users' text stays text: no markup and no escape codes."""
+
+import json
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from playground import wording
+
+NO_CONTROL = dict.fromkeys([*range(32), *range(127, 160)], "?") | {9: " ", 10: " ", 13: " "}
+
+
+def say(text: str = "") -> None:
+    print(text.translate(NO_CONTROL))
+
+
+def say_wrapped(items: Iterable[str], separator: str) -> None:
+    """Lines break between items, never inside one."""
+    width, line = shutil.get_terminal_size().columns, ""
+    for item in items:
+        if line and len(line + item + separator) > width:
+            say(line.rstrip())
+            line = ""
+        line += item + separator
+    say(line.removesuffix(separator))
+
+
+def complain(error: Exception) -> None:
+    print(str(error).translate(NO_CONTROL), file=sys.stderr)
+
+
+def say_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data, allow_nan=False))
+
+
+def say_table(rows: Sequence[Sequence[str]], align: str) -> None:
+    """`align` has < or > for each column. Nothing is cut short, so no number loses a digit."""
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        cells = zip(row, gaps, align, strict=True)
+        say("".join(f"  {c}{g}" if side == "<" else f"  {g}{c}" for c, g, side in cells).rstrip())
+
+
+def number(value: float, decimals: int = 2) -> str:
+    """With the plain minus sign that every terminal has."""
+    return wording.number(value, decimals).replace("−", "-")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], None] | None]:
+    """On standard error, and only if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, redirect_stdout=False) as bar:
+        console.show_cursor()  # Ctrl-C leaves no chance to bring it back
+        task = bar.add_task(title, total=1)
+        yield lambda share: bar.update(task, completed=share)

@@ -1,0 +1,165 @@
+"""`playground train`."""
+
+import itertools
+from argparse import Namespace
+
+import numpy as np
+
+from playground.agents.registry import find_agent
+from playground.arrays import Floats
+from playground.cli.inputs import (
+    DEFAULT_AGENT,
+    check_outputs,
+    chosen_settings,
+    named_world,
+    resumed_run,
+)
+from playground.cli.solve import path_json, path_summary
+from playground.cli.terminal import counted, number, progress_bar, say, say_json, say_wrapped
+from playground.errors import PlaygroundError
+from playground.runs.csv_files import write_curves, write_q, write_run_curve
+from playground.runs.further import train_further
+from playground.runs.many import (
+    Progress,
+    Trained,
+    band,
+    check_driver,
+    check_size,
+    in_parallel,
+    train_many,
+)
+from playground.runs.replay import action_names, greedy_replay
+from playground.runs.run import Run
+from playground.runs.saved import check_savable, save_run
+from playground.runs.settings import EPISODES
+from playground.runs.tally import CUT, RETURN, STEPS
+from playground.worlds.world import FiniteWorld
+
+OUTPUTS = ("save", "curves", "q_table")
+LATEST = 100  # episodes
+MOST_MOVES = 40  # of the greedy route that are printed for people
+
+
+def train(args: Namespace) -> None:
+    run = first_run(args)
+    check_outputs(args, *OUTPUTS)
+    trained = learn(run, args)
+    if args.json:
+        say_json(trained_json(trained))
+    else:
+        _say_summary(trained)
+        say_written(args, *OUTPUTS)
+
+
+def episodes_asked(args: Namespace) -> int:
+    return int(args.episodes or EPISODES.default)
+
+
+def first_run(args: Namespace) -> Run:
+    """The run as it is before this command trains it."""
+    if args.resume:
+        if (args.runs or 1) > 1:
+            raise PlaygroundError("a saved run is one run; leave out --runs")
+        run = resumed_run(args)
+    else:
+        agent = find_agent(DEFAULT_AGENT if args.agent is None else args.agent)
+        run = Run(named_world(args), agent, chosen_settings(args))
+    check_driver(run.settings)
+    check_size(episodes_asked(args), args.runs or 1)
+    if args.save:
+        check_savable(run.agent.name)
+    return run
+
+
+def learn(run: Run, args: Namespace) -> Trained:
+    """Train as the flags say, and write the files that they name."""
+    episodes, runs = episodes_asked(args), args.runs or 1
+    with progress_bar("Training") as progress:
+        if args.resume:
+            trained = _continued(run, episodes, progress)
+        else:
+            trained = train_many(run.world, run.agent, run.settings, episodes, runs, progress)
+    run = trained.first
+    if args.save:
+        save_run(run, args.save)
+    if args.curves and args.resume:
+        write_run_curve(args.curves, run)
+    elif args.curves:
+        write_curves(args.curves, trained.returns, trained.steps)
+    if args.q_table:
+        write_q(args.q_table, run.world, run.q)
+    return trained
+
+
+def _continued(run: Run, episodes: int, progress: Progress | None) -> Trained:
+    """With its earlier episodes too, unless the window has kept only their means."""
+    before, new = run.counts.episodes, list[Floats]()
+    in_parallel(
+        lambda _: new.append(train_further(run, episodes)),
+        1,
+        progress,
+        lambda: 0.0 if new else (run.counts.episodes - before) / episodes,
+    )
+    rows = (run.curve.means if run.counts.bin_width == 1 else new[0])[None]
+    return Trained(rows[..., RETURN], rows[..., STEPS].astype(np.int64), rows[..., CUT] > 0, run)
+
+
+def trained_json(trained: Trained) -> dict[str, object]:
+    returns, steps, cut, run = trained
+    world = run.world
+    report = {
+        "agent": run.agent.name,
+        "settings": run.settings,
+        "steps": run.steps + int(steps[1:].sum()),
+        "first_episode": run.counts.episodes - returns.shape[1] + 1,
+        "returns": returns.tolist(),
+        "cut": int(cut.sum()),
+        "greedy": path_json(world, greedy_replay(run)),
+    }
+    if isinstance(world, FiniteWorld):
+        q = run.q.tolist()
+        report["q"] = {
+            world.state_name(state): dict(zip(world.action_names(state), q[state], strict=False))
+            for state in np.flatnonzero(world.action_counts).tolist()
+        }
+    return report
+
+
+def say_written(args: Namespace, *names: str) -> None:
+    for name in names:
+        if file := getattr(args, name):
+            say(f"Wrote {file}")
+
+
+def _say_summary(trained: Trained) -> None:
+    returns, steps, cut, run = trained
+    (runs, episodes), latest = returns.shape, min(LATEST, returns.shape[1])
+    size = f"{counted(runs, 'run')} of {counted(run.counts.episodes, 'episode')}"
+    total = counted(run.steps + int(steps[1:].sum()), "step")
+    say(f"{run.agent.title} on {run.world.name}: {size}, {total}")
+    say_wrapped((f"{k.replace('_', '-')} {v}" for k, v in run.settings.items()), ", ")
+    say()
+    for count in sorted({episodes, latest}, reverse=True):
+        span = f"{run.counts.episodes - count + 1:,} to {run.counts.episodes:,}"
+        earned, taken = (_mean(column[:, -count:].mean(axis=1)) for column in (returns, steps))
+        say(f"Episodes {span}: mean return {earned}, mean steps {taken}")
+    limit = counted(run.settings["max_steps"], "step")
+    advice = " (--max-steps changes it)" if cut.any() else ""
+    say(f"Cut by the limit of {limit}: {cut.sum():,} of {counted(cut.size, 'episode')}{advice}")
+    say()
+    _say_route(run, "Greedy route" if runs == 1 else "Greedy route of the first run")
+
+
+def _mean(per_run: Floats) -> str:
+    mean, _, high = band(per_run)
+    text = number(float(mean), 3 if abs(mean) < 10 else 1)
+    return f"{text} +/- {float(f'{high - mean:.2g}'):g}" if len(per_run) > 1 else text
+
+
+def _say_route(run: Run, title: str) -> None:
+    path = greedy_replay(run)
+    groups = itertools.groupby(action_names(run.world, path))
+    lengths = [(action, len(list(repeats))) for action, repeats in groups]
+    moves = [action if length == 1 else f"{action} x{length}" for action, length in lengths]
+    say(f"{title}: {path_summary(path)}")
+    say_wrapped(moves[:MOST_MOVES] + ["..."] * (len(moves) > MOST_MOVES), ", ")
