@@ -154,6 +154,8 @@ class Run:
             return
         if self.agent.fit:  # stop before the next fit, and just after this one
             episodes, steps = self.counts.episodes + 1, steps if self.place.time else 1
+        elif not self.agent.compiles:  # a user's code may raise, and the cursor must keep up
+            steps = 1
         action = orders.get("action", NONE)
         late = self._learn_late(action) if self.waiting else None
         limits = self.counts.steps + steps, episodes, self.settings["max_steps"]
