@@ -31,18 +31,19 @@ def gym_world(env_id: str) -> GraphWorld:
         reason = " ".join(str(error).split()) or type(error).__name__
         raise PlaygroundError(f"{PREFIX}{env_id} cannot be a level: {reason}") from error
     assert spec is not None
-    counts = table.action_counts
-    return GraphWorld(
+    return numbered_world(
+        table,
         name=spec.id,
         description="A Gymnasium environment. States and actions go by their numbers.",
         gamma=GAMMA,
-        max_steps=spec.max_episode_steps or max(1000, 4 * int(np.count_nonzero(counts))),
-        table=table,
-        states=tuple(map(str, range(len(counts)))),
-        actions=tuple(tuple(map(str, range(count))) for count in counts),
-        layout={},
-        level=None,
+        max_steps=spec.max_episode_steps or max(1000, 4 * int((table.action_counts > 0).sum())),
     )
+
+
+def numbered_world(table: Table, **common: Any) -> GraphWorld:
+    states = tuple(map(str, range(len(table.action_counts))))
+    actions = tuple(tuple(map(str, range(count))) for count in table.action_counts)
+    return GraphWorld(table=table, states=states, actions=actions, layout={}, level=None, **common)
 
 
 def _table(env: Any) -> Table:
