@@ -1,0 +1,89 @@
+"""Loading and calling a user's own code, with every failure pinned to their file and line."""
+
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple, TextIO, TypeVar
+
+from playground.errors import PlaygroundError
+from playground.wording import nearest
+
+T = TypeVar("T")
+
+
+class AgentError(PlaygroundError):
+    """A user's agent failed. The message starts with `file:line:`."""
+
+
+class Mistake(Exception):
+    """Code that ran, and gave something that cannot be used."""
+
+
+class Where(NamedTuple):
+    """The place to blame when a traceback shows no better line of that file."""
+
+    file: str
+    line: int
+
+    def error(self, message: str) -> AgentError:
+        return AgentError(f"{self.file}:{self.line}: {message}")
+
+
+class PrintsAside:
+    """Sends prints to standard error. Unlike `redirect_stdout`, it is safe on several threads."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._replaced: list[TextIO] = []
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._replaced.append(sys.stdout)
+            sys.stdout = sys.stderr
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            sys.stdout = self._replaced.pop()
+
+
+PRINTS_ASIDE = PrintsAside()
+
+
+def guarded(where: Where, work: Callable[[], T]) -> T:
+    try:
+        with PRINTS_ASIDE:
+            return work()
+    except Mistake as mistake:
+        raise where.error(str(mistake)) from None
+    except (Exception, SystemExit) as error:
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = [line for frame, line in frames if frame.f_code.co_filename == where.file]
+        reason = str(error)
+        if isinstance(error, SyntaxError) and error.filename == where.file and error.lineno:
+            lines, reason = [error.lineno], error.msg
+        message = " ".join(f"{type(error).__name__}: {reason}".split()).removesuffix(":")
+        raise Where(where.file, lines[-1] if lines else where.line).error(message) from error
+
+
+def load_class(file: str, name: str) -> type:
+    """Runs the file afresh from its source, so that an edit is never hidden by old bytecode."""
+    path = Path(os.path.expanduser(file))  # noqa: PTH111 (Path's own methods raise on odd names)
+    if not os.path.isfile(path):  # noqa: PTH113
+        raise PlaygroundError(f"there is no file {file!r}")
+    module = ModuleType(f"user_agent_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # dataclasses look for it there
+    guarded(Where(file, 1), lambda: exec(compile(path.read_bytes(), file, "exec"), vars(module)))
+    classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
+    if name in classes:
+        return classes[name]
+    own = [key for key, value in classes.items() if value.__module__ == module.__name__]
+    if not own:
+        raise PlaygroundError(f"{file} defines no class")
+    if not name:
+        raise PlaygroundError(f"name the class too, as in {file}:{own[-1]}")
+    raise PlaygroundError(f"{file} has no class {name!r}{nearest(name, own)}")
