@@ -1,1 +1,23 @@
-"""A playground for reinforcement learning."""
+"""A playground for reinforcement learning: `load` a level, then `solve` it or `train` on it."""
+
+from typing import TYPE_CHECKING
+
+from playground.errors import PlaygroundError
+
+if TYPE_CHECKING:
+    from playground.api import Solved, Trained, World, load, solve, train
+
+__all__ = ["PlaygroundError", "Solved", "Trained", "World", "load", "solve", "train"]
+
+if not TYPE_CHECKING:  # type checkers would take any misspelt name for one of these
+
+    def __getattr__(name: str) -> object:
+        """The API is imported on first use, so that the command line starts at once."""
+        if name not in __all__:
+            raise AttributeError(f"module 'playground' has no attribute {name!r}")
+        from playground import api
+
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return __all__

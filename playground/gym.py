@@ -1,0 +1,83 @@
+"""Importing this registers `playground/Level-v0`: any level as a Gymnasium environment."""
+
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import InvalidAction, ResetNeeded
+
+from playground.api import load
+from playground.errors import PlaygroundError
+from playground.runs.settings import MAX_STEPS
+from playground.worlds.world import FiniteWorld, World
+
+
+class LevelEnv(gymnasium.Env[Any, Any]):
+    """Observations are state numbers, or (position, velocity) on mountain car.
+
+    Where a state has fewer actions than the action space, the numbers wrap around, so that any
+    sampled action is legal. `info["action_mask"]` marks the state's own.
+    """
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 8}  # noqa: RUF012 (Gymnasium's form)
+
+    def __init__(
+        self,
+        level: str | Path | World = "cliff-walk",
+        max_steps: int | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        if render_mode not in (None, "rgb_array"):
+            raise PlaygroundError(f"render_mode must be rgb_array or None, not {render_mode!r}")
+        self.world, self.render_mode = load(level), render_mode
+        self.max_steps = MAX_STEPS.check(self.world.max_steps if max_steps is None else max_steps)
+        states, self._width = self.world.q_shape
+        self.action_space = spaces.Discrete(self._width)
+        if isinstance(self.world, FiniteWorld):
+            self.observation_space = spaces.Discrete(states)
+        else:
+            self.observation_space = spaces.Box(*np.array(self.world.bounds, np.float32))
+        self._data, self._start, self._move = self.world.dynamics
+        self._state, self._point = self._start(self._data, np.random.default_rng(0))
+        self._time, self._ended = 0, True
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._state, self._point = self._start(self._data, self.np_random)
+        self._time, self._ended = 0, False
+        return self._observation(), self._info()
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if self._ended:
+            raise ResetNeeded("no episode is under way; call reset()")
+        if not self.action_space.contains(action):
+            raise InvalidAction(f"an action is a whole number below {self._width}, not {action!r}")
+        own = int(action) % int(self.world.action_counts[self._state])
+        outcome = self._move(self._data, self._state, self._point, own, self.np_random)
+        self._state, self._point = outcome.next_state, outcome.next_point
+        self._time, self._ended = self._time + 1, bool(outcome.terminated)
+        truncated = self._time >= self.max_steps and not self._ended
+        return self._observation(), float(outcome.reward), self._ended, truncated, self._info()
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            return None
+        from playground.drawing.pictures import world_rgb
+
+        return world_rgb(self.world, int(self._state), self._point)
+
+    def _observation(self) -> Any:
+        if isinstance(self.world, FiniteWorld):
+            return int(self._state)
+        return np.array(self._point, np.float32)
+
+    def _info(self) -> dict[str, Any]:
+        mask = np.arange(self._width) < self.world.action_counts[self._state]
+        return {"action_mask": mask.astype(np.int8)}
+
+
+gymnasium.register("playground/Level-v0", entry_point="playground.gym:LevelEnv")
