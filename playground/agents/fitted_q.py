@@ -1,0 +1,126 @@
+"""Fitted Q iteration: between episodes, fit a model to all the targets of Q-learning at once."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.agents import experience
+from playground.agents.agent import EXPLORING, Agent, Inside
+from playground.agents.memory import NO_UPDATE, Memory, Transition, Update
+from playground.agents.replay_q import BUFFER
+from playground.approximation import models
+from playground.arrays import Bools, Floats, Ints, constant
+from playground.errors import PlaygroundError
+from playground.jobs import check_in
+from playground.kernels import kernel
+from playground.parameters import Parameter, Settings
+from playground.wording import number
+from playground.worlds.world import World
+
+MODELS = ("linear", "network", "tree", "neighbours")
+LINEAR, NETWORK, TREE, NEIGHBOURS = range(4)
+MODEL = Parameter(
+    "model", "Model", "tree", "What is fitted to the targets", choices=MODELS, live=False
+)
+SWEEPS = (5, 1, 5, 5)  # the most in one fit, for each model
+
+
+class Fitted(NamedTuple):
+    model: int
+    initial_q: float
+    past: experience.Experience
+    inputs: Floats  # per state and action: the position, and which action it is
+    layers: tuple[Floats, ...]  # the network's
+    report: Floats  # of the last fit: rows, sweeps, and the error before and after
+
+
+@kernel
+def learn(memory: Memory[Fitted], step: Transition, rng: Generator) -> Update:
+    experience.store(memory.own.past, experience.new_slot(memory.own.past), step)
+    return NO_UPDATE
+
+
+def fit(memory: Memory[Fitted]) -> None:
+    """`memory.q` holds the model's predictions, so the model itself need not be kept."""
+    own, q = memory.own, memory.q
+    exists = np.arange(q.shape[1]) < memory.action_counts[:, None]
+    rows, goals = targets(memory, exists)
+    before, sweeps = _error(q.flat[rows] - goals), 0
+    while sweeps < SWEEPS[own.model] and not np.allclose(q.flat[rows], goals, 1e-9, 1e-9):
+        check_in()
+        q[:] = np.where(exists, _predictions(own, rows, goals).reshape(q.shape), 0.0)
+        goals, sweeps = targets(memory, exists)[1], sweeps + 1
+    own.report[:] = len(rows), sweeps, before, _error(q.flat[rows] - goals)
+
+
+def targets(memory: Memory[Fitted], exists: Bools) -> tuple[Ints, Floats]:
+    """Each action of each state on record, and the mean of its r + gamma max Q(s', .)."""
+    past, width = memory.own.past, memory.q.shape[1]
+    kept = slice(past.added[0])
+    best = memory.q.max(axis=1, where=exists, initial=-np.inf)
+    future = np.where(past.terminated[kept], 0.0, best[past.next_states[kept]])
+    pairs = past.states[kept] * width + past.actions[kept]
+    tried, means = models.mean_targets(pairs, past.rewards[kept] + memory.gamma * future)
+    # An untried action keeps its initial value, or its neighbours' bad news would stop exploration.
+    goals, visited = np.full(exists.size, memory.own.initial_q), np.zeros((len(exists), 1), bool)
+    goals[tried], visited[tried // width] = means, True
+    rows = np.flatnonzero(exists & visited)
+    return rows, goals[rows]
+
+
+def _predictions(own: Fitted, rows: Ints, goals: Floats) -> Floats:
+    if own.model == LINEAR:
+        return models.fit_one_hot(len(own.inputs), rows, goals)
+    if own.model == NETWORK:
+        return models.fit_network(own.inputs, rows, goals, own.layers)
+    if own.model == TREE:
+        return models.fit_tree(own.inputs, rows, goals)
+    return models.fit_neighbours(own.inputs, rows, goals)
+
+
+def _error(differences: Floats) -> float:
+    return round(float(np.sqrt(np.mean(differences**2))), 9)
+
+
+def own_memory(world: World, settings: Settings) -> Fitted:
+    (states, width), model = world.q_shape, MODELS.index(settings["model"])
+    if model == LINEAR:
+        inputs = np.zeros((states * width, 0))
+    elif world.bounds is None:
+        raise PlaygroundError(
+            f"model {MODELS[model]} needs states with a position; on a graph use model linear"
+        )
+    else:
+        places = models.positions(world.points, world.bounds).repeat(width, axis=0)
+        # Scaled so that any state is a nearer neighbour than another action is.
+        inputs = np.hstack([places, np.tile(2 * np.eye(width), (states, 1))])
+    layers = models.new_network(2 + width, np.random.default_rng(settings["seed"]))
+    past = experience.room_for(settings["buffer"])
+    return Fitted(model, settings["initial_q"], past, constant(inputs), layers, np.zeros(4))
+
+
+def inside(memory: Memory[Fitted], step: Transition, update: Update) -> Inside:
+    rows, sweeps, before, after = memory.own.report
+    if not rows:
+        return Inside("Steps are only stored for now. The first fit follows this episode.")
+    if not sweeps:
+        return Inside(f"All {rows:,.0f} rows already met their targets, so no fit was needed.")
+    return Inside(
+        f"The last fit made {sweeps:.0f} sweep{'s' if sweeps > 1 else ''} over {rows:,.0f} rows "
+        f"(states × actions). Their TD error went from {number(before)} to {number(after)}."
+    )
+
+
+AGENT = Agent(
+    name="fitted-q",
+    title="Fitted Q",
+    summary="Stores its steps, and between episodes fits a model to all their targets at once.",
+    rule="fit {Q(s,a)} to r + γ <max Q(s′,·)> over all stored steps",
+    learn=learn,
+    parameters=(MODEL, *EXPLORING, replace(BUFFER, default=50_000)),
+    own_memory=own_memory,
+    inside=inside,
+    fit=fit,
+)

@@ -1,0 +1,133 @@
+"""Action values as a weighted sum of features, which the semi-gradient agents share."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.agents.agent import ALPHA, EXPLORING, Agent, Inside
+from playground.agents.memory import NONE, Memory, Target, Transition, Update
+from playground.agents.policy import epsilon_greedy
+from playground.agents.updates import worth
+from playground.approximation.features import (
+    FEATURES,
+    SIZES,
+    Features,
+    feature,
+    level_weights,
+    make_features,
+    matrix,
+    rectangles,
+)
+from playground.arrays import Floats, Ints, Point
+from playground.kernels import kernel
+from playground.parameters import Settings
+from playground.wording import number
+from playground.worlds.world import World
+
+SHARED_ALPHA = replace(
+    ALPHA, high=3, help="Shared among the active features. Above 1 an update can overshoot"
+)
+
+
+class Linear(NamedTuple):
+    features: Features
+    weights: Floats  # features x actions
+
+
+@kernel
+def value(memory: Memory[Linear], state: int, point: Point, action: int) -> float:
+    features, weights = memory.own
+    total = 0.0
+    for k in range(len(features.pattern)):
+        index, x = feature(features, state, point, k)
+        total += weights[index, action] * x
+    return total
+
+
+@kernel
+def descend(memory: Memory[Linear], step: Transition, target: Target) -> Update:
+    """Move each active weight by step size x error x feature."""
+    features, weights = memory.own
+    alpha = memory.alpha / len(features.pattern)
+    old, new = value(memory, step.state, step.point, step.action), 0.0
+    error = worth(target) - old
+    for k in range(len(features.pattern)):
+        index, x = feature(features, step.state, step.point, k)
+        weights[index, step.action] += alpha * error * x
+        new += weights[index, step.action] * x
+    return Update(step.state, step.action, target, old, alpha, new)
+
+
+@kernel
+def look(memory: Memory[Linear], state: int, point: Point) -> None:
+    """Write the values at `point` into `memory.q[state]`, where the tabular policies read them."""
+    for action in range(memory.action_counts[state]):
+        memory.q[state, action] = value(memory, state, point, action)
+
+
+@kernel
+def act(memory: Memory[Linear], state: int, point: Point, rng: Generator) -> tuple[int, bool]:
+    look(memory, state, point)
+    return epsilon_greedy(memory, state, point, rng)
+
+
+def table(memory: Memory[Linear]) -> Floats:
+    features, weights = memory.own
+    exists = np.arange(weights.shape[1]) < memory.action_counts[:, None]
+    return np.where(exists, matrix(features) @ weights, 0.0)
+
+
+def own_memory(world: World, settings: Settings) -> Linear:
+    features = make_features(world.points, world.bounds, settings)
+    weights = level_weights(features, settings["initial_q"])
+    return Linear(features, np.column_stack([weights] * world.q_shape[1]))
+
+
+def inside(memory: Memory[Linear], step: Transition, update: Update) -> Inside:
+    active, alpha = len(memory.own.features.pattern), number(update.alpha, 4)
+    if update.state == NONE:
+        return Inside()
+    if active == 1:
+        return Inside("One feature is active, so one weight moved.")
+    return Inside(f"{active} active features share the step size, so each weight has α = {alpha}.")
+
+
+class Footprint(NamedTuple):
+    """What one update touched."""
+
+    spread: Floats  # per state: how far its value for the updated action moved
+    indices: Ints  # the active features
+    values: Floats
+    rectangles: Floats  # what they cover, in the world's coordinates
+
+
+def footprint(world: World, memory: Memory[Linear], step: Transition, update: Update) -> Footprint:
+    features = memory.own.features
+    if update.state == NONE:
+        empty = np.zeros(0, np.int64), np.zeros(0), np.zeros((0, 4))
+        return Footprint(np.zeros(len(memory.q)), *empty)
+    active = [feature(features, step.state, step.point, k) for k in range(len(features.pattern))]
+    indices, values = map(np.array, zip(*active, strict=True))
+    moved = np.zeros(features.size)
+    moved[indices] = update.alpha * (worth(update.target) - update.old) * values
+    spread = np.where(update.action < memory.action_counts, matrix(features) @ moved, 0.0)
+    covered = rectangles(features, indices, world.points) if world.bounds else np.zeros((0, 4))
+    return Footprint(spread, indices, values, covered)
+
+
+def gradient_rule(future: str) -> str:
+    return f"w ← w + α [ r + γ <{future}> − {{Q(s,a)}} ] x(s,a)"
+
+
+linear_agent = partial(
+    Agent,
+    parameters=(SHARED_ALPHA, FEATURES, *SIZES, *EXPLORING),
+    own_memory=own_memory,
+    inside=inside,
+    act=act,
+    value=value,
+    table=table,
+)

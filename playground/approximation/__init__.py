@@ -1,0 +1,1 @@
+"""Features, and models that generalise from some states to the others."""

@@ -1,0 +1,141 @@
+"""Features: a state described by numbers that it shares with others (Sutton and Barto, 9.5)."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from playground.arrays import Floats, Ints, Point, constant
+from playground.errors import PlaygroundError
+from playground.kernels import kernel
+from playground.parameters import Parameter, Settings
+
+ONE_HOT, TILES, FOURIER = range(3)  # aggregation is a single tiling
+MOST_ENTRIES = 16_000_000  # states x active features, at 16 bytes each
+JUST_INSIDE = 1 - 1e-12  # the far edge of the world belongs to the last tile
+
+
+def _size(name: str, label: str, default: int, text: str, most: int, kind: str) -> Parameter:
+    return Parameter(
+        name, label, default, text, 1, most, step=1, live=False, only_with=("features", kind)
+    )
+
+
+FEATURES = Parameter(
+    "features",
+    "Features",
+    "tiles",
+    "How a state is described",
+    choices=("one-hot", "aggregation", "tiles", "fourier"),
+    live=False,
+)
+GROUPS = _size(
+    "groups", "Groups a side", 20, "States in one group share a value", 100, "aggregation"
+)
+TILINGS = _size("tilings", "Tilings", 8, "How many shifted grids of tiles overlap", 32, "tiles")
+TILES_A_SIDE = _size("tiles", "Tiles a side", 8, "More tiles generalise less far", 50, "tiles")
+ORDER = _size("order", "Order", 7, "The most half waves across the world", 20, "fourier")
+SIZES = (GROUPS, TILINGS, TILES_A_SIDE, ORDER)
+
+
+class Features(NamedTuple):
+    kind: int
+    size: int  # how many features there are; `len(pattern)` of them are active at a time
+    side: int  # tiles across the world
+    low: Point
+    high: Point
+    pattern: Floats  # along x and y: each tiling's shift, or each wave's frequency
+    indices: Ints  # the active features at every state's centre
+    values: Floats  # and their values
+
+
+@kernel
+def feature(features: Features, state: int, point: Point, k: int) -> tuple[int, float]:
+    """The index and the value of the k-th active feature."""
+    if features.kind == ONE_HOT:
+        return state, 1.0
+    low, high, side = features.low, features.high, features.side
+    x = min((point[0] - low[0]) / (high[0] - low[0]), JUST_INSIDE)
+    y = min((point[1] - low[1]) / (high[1] - low[1]), JUST_INSIDE)
+    along_x, along_y = features.pattern[k, 0], features.pattern[k, 1]
+    if features.kind == FOURIER:
+        return k, math.cos(math.pi * (along_x * x + along_y * y))
+    column, row = int(x * side + along_x), int(y * side + along_y)
+    return (k * (side + 1) + row) * (side + 1) + column, 1.0  # a shifted tiling needs a spare tile
+
+
+def make_features(
+    points: Floats, bounds: tuple[Point, Point] | None, settings: Settings
+) -> Features:
+    """The features that `settings` name, for states with these centres."""
+    name = settings["features"]
+    if bounds is None and name != "one-hot":
+        raise PlaygroundError(
+            f"features {name} needs states with a position; on a graph use features one-hot"
+        )
+    kind, side, pattern = _layout(points, settings)
+    if len(points) * len(pattern) > MOST_ENTRIES:
+        raise PlaygroundError(
+            f"{len(pattern)} active features in each of {len(points):,} states would take too much "
+            f"memory; lower {'order' if kind == FOURIER else 'tilings'}"
+        )
+    low, high = bounds or ((0.0, 0.0), (1.0, 1.0))
+    unit = np.minimum((points - low) / np.subtract(high, low), JUST_INSIDE)
+    x, y, (along_x, along_y), k = unit[:, :1], unit[:, 1:], pattern.T, np.arange(len(pattern))
+    values = np.ones((len(points), len(pattern)))
+    if kind == ONE_HOT:
+        size, indices = len(points), np.arange(len(points)).reshape(-1, 1)
+    elif kind == FOURIER:
+        size, indices = len(pattern), np.tile(k, (len(points), 1))
+        values = np.cos(np.pi * (along_x * x + along_y * y))
+    else:
+        column, row = (x * side + along_x).astype(np.int64), (y * side + along_y).astype(np.int64)
+        size, indices = len(pattern) * (side + 1) ** 2, (k * (side + 1) + row) * (side + 1) + column
+    return Features(
+        kind, size, side, low, high, constant(pattern), constant(indices), constant(values)
+    )
+
+
+def _layout(points: Floats, settings: Settings) -> tuple[int, int, Floats]:
+    """The kind, side and pattern."""
+    match settings["features"]:
+        case "aggregation":
+            return TILES, settings["groups"], np.zeros((1, 2))
+        case "tiles":
+            # Shifting by (1, 3) keeps the tilings from lining up along the diagonal.
+            tilings = settings["tilings"]
+            shifts = np.outer(range(tilings), (1, 3 if tilings % 3 else 1)) % tilings / tilings
+            return TILES, settings["tiles"], shifts
+        case "fourier":
+            across, down = 1 + settings["order"] * (np.ptp(points, axis=0) > 0)
+            return FOURIER, 0, np.array([(i, j) for j in range(down) for i in range(across)], float)
+    return ONE_HOT, 0, np.zeros((1, 2))
+
+
+def matrix(features: Features) -> Any:
+    """Every state's features, as a sparse array of states x features."""
+    from scipy.sparse import csr_array
+
+    states, active = features.indices.shape
+    rows = features.values.ravel(), features.indices.ravel(), np.arange(states + 1) * active
+    return csr_array(rows, shape=(states, features.size))
+
+
+def level_weights(features: Features, value: float) -> Floats:
+    """Weights that give every state the same value."""
+    if features.kind == FOURIER:
+        return np.where(np.arange(features.size) == 0, value, 0.0)
+    return np.full(features.size, value / len(features.pattern))
+
+
+def rectangles(features: Features, indices: Ints, points: Floats) -> Floats:
+    """What the active features cover, as rows of (left, low y, right, high y). Waves have none."""
+    low, high = np.array(features.low), np.array(features.high)
+    if features.kind == FOURIER:
+        return np.zeros((0, 4))
+    if features.kind == ONE_HOT:
+        half = points[0] - low  # the first cell lies in the lowest corner
+        return np.hstack([points[indices] - half, points[indices] + half])
+    row, column = np.divmod(indices % (features.side + 1) ** 2, features.side + 1)
+    corner, tile = np.column_stack([column, row]) - features.pattern, (high - low) / features.side
+    return np.hstack([(low + (corner + end) * tile).clip(low, high) for end in (0, 1)])

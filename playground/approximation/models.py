@@ -1,0 +1,93 @@
+"""Regression models from scikit-learn. Each is fitted, asked about every input, and dropped."""
+
+import warnings
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.arrays import Floats, Ints, Point
+
+HIDDEN = (32,)
+NETWORK_ITERATIONS = 20  # per fit; the next fit goes on from there
+
+
+def positions(points: Floats, bounds: tuple[Point, Point]) -> Floats:
+    """Points as a model's inputs, each coordinate scaled to lie from -1 to 1."""
+    low, high = np.array(bounds)
+    scaled: Floats = 2 * (points - low) / (high - low) - 1
+    return scaled
+
+
+def mean_targets(examples: Ints, targets: Floats) -> tuple[Ints, Floats]:
+    """The distinct examples, and the mean target of each."""
+    counts = np.bincount(examples)
+    rows = np.flatnonzero(counts)
+    return rows, np.bincount(examples, targets)[rows] / counts[rows]
+
+
+def fit_one_hot(count: int, rows: Ints, targets: Floats) -> Floats:
+    """Least squares with one feature for each of `count` inputs."""
+    from scipy.sparse import eye_array
+    from sklearn.linear_model import LinearRegression
+
+    inputs = eye_array(count, format="csr")
+    return _predictions(LinearRegression(fit_intercept=False), inputs, rows, targets)
+
+
+def fit_tree(inputs: Floats, rows: Ints, targets: Floats, leaves: int | None = None) -> Floats:
+    from sklearn.tree import DecisionTreeRegressor
+
+    tree = DecisionTreeRegressor(max_leaf_nodes=leaves, random_state=0)
+    return _predictions(tree, inputs, rows, targets)
+
+
+def fit_neighbours(inputs: Floats, rows: Ints, targets: Floats, neighbours: int = 1) -> Floats:
+    from sklearn.neighbors import KNeighborsRegressor
+
+    # Brute force would break ties between neighbours by the number of threads.
+    model = KNeighborsRegressor(min(neighbours, len(rows)), algorithm="kd_tree")
+    return _predictions(model, inputs, rows, targets)
+
+
+def new_network(inputs: int, rng: Generator) -> tuple[Floats, ...]:
+    """Each layer's weights, then each layer's biases."""
+    shapes = list(pairwise((inputs, *HIDDEN, 1)))
+    weights = [rng.normal(0, shape[0] ** -0.5, shape) for shape in shapes]
+    return (*weights, *(rng.normal(0, 0.5, outputs) for _, outputs in shapes))
+
+
+def fit_network(inputs: Floats, rows: Ints, targets: Floats, layers: tuple[Floats, ...]) -> Floats:
+    """Goes on from `layers`, and leaves the new weights there."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.neural_network import MLPRegressor
+
+    warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.neural_network")
+    network = MLPRegressor(
+        hidden_layer_sizes=HIDDEN, solver="lbfgs", max_iter=1, warm_start=True, random_state=0
+    )
+    network.fit(inputs[:1], [0.0])  # only a fitted network has layers to replace
+    network.coefs_, network.intercepts_ = [*layers[: len(HIDDEN) + 1]], [*layers[len(HIDDEN) + 1 :]]
+    network.max_iter = NETWORK_ITERATIONS
+    centre, scale = targets.mean(), targets.std() or 1.0
+    with _thread_pools().limit(limits=1):  # more threads are slower, and round differently
+        predictions = _predictions(network, inputs, rows, (targets - centre) / scale)
+    for layer, fitted in zip(layers, network.coefs_ + network.intercepts_, strict=True):
+        layer[:] = fitted
+    # Far from its examples a network can say anything, and bootstrapping would feed on that.
+    clipped: Floats = np.clip(centre + scale * predictions, targets.min(), targets.max())
+    return clipped
+
+
+def _predictions(model: Any, inputs: Any, rows: Ints, targets: Floats) -> Floats:
+    predictions: Floats = model.fit(inputs[rows], targets).predict(inputs)
+    return predictions
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
