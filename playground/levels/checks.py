@@ -137,4 +137,4 @@ def _action_problems(level: GraphLevel, state: str, action: str) -> Iterator[Pro
 
 def _no_such_state(level: GraphLevel, name: str, keys: Keys) -> Problem:
     advice = suggestion(name, level.states)
-    return Problem(f"there is no state {shown(name)}; add it under states, or {advice}", keys)
+    return Problem(f"there is no state {shown(name)} under states; {advice}", keys)

@@ -4,17 +4,20 @@ import difflib
 import math
 import re
 from collections.abc import Collection
-from typing import Annotated, Any, ClassVar, TypeAlias
+from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar
 
 from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    FailFast,
     ValidationError,
     model_validator,
 )
 
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 Keys: TypeAlias = tuple[str | int, ...]  # the way from the top of a file to one value
 
 DECIMAL = r"[-+]?(?:\d+(?:_\d+)*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
@@ -105,6 +108,10 @@ def printable(text: str) -> str:
         raise ValueError(f"holds the control character {found[0]!r}; remove it")
     return text
 
+
+# Only the first fault is shown, and collecting a million more would take gigabytes.
+Many = Annotated[tuple[Value, ...], FailFast()]
+Pairs = Annotated[dict[Key, Value], FailFast()]
 
 Number = Annotated[float, BeforeValidator(number)]
 Whole = Annotated[int, BeforeValidator(whole)]

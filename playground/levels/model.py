@@ -6,8 +6,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
 from playground.levels.fields import (
     AnyCase,
+    Many,
     Misfit,
     Number,
+    Pairs,
     Section,
     Text,
     Whole,
@@ -81,8 +83,8 @@ class GridLevel(BaseLevel):
     step_reward: Reward = -1.0
     bump_reward: Reward | None = None
     slip: Chance = 0.0
-    wind: tuple[Annotated[Whole, Field(ge=-MAX_SIDE, le=MAX_SIDE)], ...] = ()
-    tiles: dict[Character, Tile] = Field(default_factory=dict)  # with built-in fields filled in
+    wind: Many[Annotated[Whole, Field(ge=-MAX_SIDE, le=MAX_SIDE)]] = ()
+    tiles: Pairs[Character, Tile] = Field(default_factory=dict)  # with built-in fields filled in
     grid: tuple[str, ...]
 
     @property
@@ -156,7 +158,7 @@ def _pair(typed: Any) -> Any:
 
 
 Actions = Annotated[
-    dict[Name, tuple[Branch, ...]], BeforeValidator(lambda typed: {} if is_empty(typed) else typed)
+    Pairs[Name, Many[Branch]], BeforeValidator(lambda typed: {} if is_empty(typed) else typed)
 ]
 Position = Annotated[tuple[Coordinate, Coordinate], BeforeValidator(_pair)]
 
@@ -165,8 +167,8 @@ class GraphLevel(BaseLevel):
     name_keys = ("start",)
 
     start: Name
-    states: dict[Name, Actions]
-    layout: dict[Name, Position] = Field(default_factory=dict)
+    states: Pairs[Name, Actions]
+    layout: Pairs[Name, Position] = Field(default_factory=dict)
 
     @field_validator("states", mode="before")
     @classmethod

@@ -21,6 +21,12 @@ PLAIN_TAGS = {None, *(f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "floa
 TOO_DEEP = f"nesting is over the limit of {MAX_DEPTH} deep; flatten it"
 QUOTE = "text that holds ': ' or starts with a sign such as * & ! @ % [ { goes in quotes"
 
+# What copying from a web page brings along. YAML stumbles only later, and names something else.
+PASTED = {
+    r"^(```|~~~)": "this line is a Markdown code fence; remove it",
+    r"^ *(\w+:)?\xa0": "this line has a no-break space; type an ordinary space in its place",
+}
+
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -85,6 +91,7 @@ class Source:
         try:
             events: Iterator[Any] = yaml.parse(data, yaml.CBaseLoader)
             self.encoding: str = next(events).encoding
+            self.text = data.decode(self.encoding, "replace").removeprefix("\ufeff")
             self.root = self._document(events)
         except yaml.reader.ReaderError as cause:
             line = data[: cause.position].count(b"\n") + 1
@@ -92,7 +99,6 @@ class Source:
             raise self._fault(line, message) from cause
         except yaml.MarkedYAMLError as cause:
             raise self._syntax_fault(cause) from cause
-        self.text = data.decode(self.encoding).removeprefix("\ufeff")
 
     def validate(self, model: type[Model]) -> Model:
         try:
@@ -131,7 +137,12 @@ class Source:
 
     def _syntax_fault(self, cause: yaml.MarkedYAMLError) -> PlaygroundError:
         problem, mark = str(cause.problem), cause.problem_mark
+        for pattern, message in PASTED.items():
+            if found := re.search(pattern, self.text, re.MULTILINE):
+                return self._fault(self.text.count("\n", 0, found.start()) + 1, message)
         advice = f"check the indentation, with spaces and no tabs; {QUOTE}"
+        if "expected key" in problem:
+            advice = "line up the keys, and put a | after a key whose rows or lines follow below"
         if re.search("expected (':'|',')|end of stream", problem):
             mark = cause.context_mark
             advice = "close every bracket and quote, put ': ' after a key, and indent rows alike"
@@ -165,6 +176,7 @@ class Source:
             raise self._fault(node.line, f"the tag {shown(event.tag)} means nothing here; {QUOTE}")
         elif isinstance(event, yaml.ScalarEvent):
             node.data, node.style = _scalar(event), event.style or ""
+            node.size += len(event.value) // 100  # or aliases could repeat a long text without end
         else:
             node.depth, node.style = 1, "flow" if event.flow_style else "block"
         self._count(node, depth)
