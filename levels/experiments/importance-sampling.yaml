@@ -3,7 +3,7 @@ name: Ordinary and weighted importance sampling
 description: The more the driver differs from the target, the noisier the estimates, ordinary most.
 level: random-walk
 episodes: 2000
-runs: 100
+runs: 50
 measure: error
 settings: {target: uniform, driver: random}
 agents:

@@ -5,10 +5,9 @@ from argparse import Namespace
 from playground.agents.registry import PLANNERS
 from playground.cli.inputs import check_outputs, planned_world
 from playground.cli.terminal import progress_bar, say_json
-from playground.cli.train import OUTPUTS, episodes_asked, first_run, learn, say_written
+from playground.cli.train import OUTPUTS, episodes_asked, first_run, learn, say_written, watched
 from playground.errors import PlaygroundError
 from playground.files import write_atomically
-from playground.jobs import Job
 
 
 def render(args: Namespace) -> None:
@@ -44,12 +43,8 @@ def _film(args: Namespace) -> bytes:
     run = first_run(args)
     from playground.drawing.pictures import learning_gif
 
-    job = Job(lambda: learning_gif(run, episodes_asked(args)))
     with progress_bar("Drawing") as progress:
-        while progress and not job.done:
-            job.join(0.05)
-            progress(job.progress)
-    film = job.result()
+        film = watched(learning_gif, run, episodes_asked(args), progress)
     if any(getattr(args, name) for name in OUTPUTS):
         learn(first_run(args), args)  # the same run again, with every episode kept
     return film

@@ -2,6 +2,8 @@
 
 import itertools
 from argparse import Namespace
+from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,23 +19,18 @@ from playground.cli.inputs import (
 from playground.cli.solve import path_json, path_summary
 from playground.cli.terminal import counted, number, progress_bar, say, say_json, say_wrapped
 from playground.errors import PlaygroundError
+from playground.jobs import Job
 from playground.runs.csv_files import write_curves, write_q, write_run_curve
 from playground.runs.further import train_further
-from playground.runs.many import (
-    Progress,
-    Trained,
-    band,
-    check_driver,
-    check_size,
-    in_parallel,
-    train_many,
-)
+from playground.runs.many import Progress, Trained, band, check_driver, check_size, train_many
 from playground.runs.replay import action_names, greedy_replay
 from playground.runs.run import Run
 from playground.runs.saved import check_savable, save_run
 from playground.runs.settings import EPISODES
 from playground.runs.tally import CUT, RETURN, STEPS
 from playground.worlds.world import FiniteWorld
+
+T = TypeVar("T")
 
 OUTPUTS = ("save", "curves", "q_table")
 LATEST = 100  # episodes
@@ -91,16 +88,19 @@ def learn(run: Run, args: Namespace) -> Trained:
     return trained
 
 
+def watched(work: Callable[[Run, int], T], run: Run, episodes: int, progress: Progress | None) -> T:
+    """What `work` returns, once it has trained the run for so many more episodes."""
+    before, job = run.counts.episodes, Job(lambda: work(run, episodes))
+    while progress and not job.done:
+        job.join(0.05)
+        progress((run.counts.episodes - before) / episodes)
+    return job.result()
+
+
 def _continued(run: Run, episodes: int, progress: Progress | None) -> Trained:
     """With its earlier episodes too, unless the window has kept only their means."""
-    before, new = run.counts.episodes, list[Floats]()
-    in_parallel(
-        lambda _: new.append(train_further(run, episodes)),
-        1,
-        progress,
-        lambda: 0.0 if new else (run.counts.episodes - before) / episodes,
-    )
-    rows = (run.curve.means if run.counts.bin_width == 1 else new[0])[None]
+    new = watched(train_further, run, episodes, progress)
+    rows = (run.curve.means if run.counts.bin_width == 1 else new)[None]
     return Trained(rows[..., RETURN], rows[..., STEPS].astype(np.int64), rows[..., CUT] > 0, run)
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from playground.experiments.plan import worded
+from playground.experiments.plan import value_text, worded
 from playground.experiments.runner import Measured, Results
 from playground.runs.many import Band, band
 
@@ -34,7 +34,7 @@ def charts_of(results: Results) -> list[Chart]:
         return [_sweep(results, episodes) for episodes in (*early, design.episodes)]
     by_value = defaultdict(list)
     for each in measured:
-        by_value["".join(worded(each.trial.swept)[:1])].append(each)
+        by_value[_title(results, each)].append(each)
     if len(by_value) in (1, len(measured)):
         return [_curves(results, "", [(each.trial.title, each) for each in measured])]
     return [
@@ -69,6 +69,11 @@ def _sweep(results: Results, episodes: int) -> Chart:
         lines.append(Line(label, band(means), group[x[0]]))
     title = f"{results.subject.axis_labels[0]} 1 to {episodes:,}"
     return Chart(title, f"{results.subject.known[name].label} ({name})", x, lines)
+
+
+def _title(results: Results, measured: Measured) -> str:
+    swept, known = measured.trial.swept, results.subject.known
+    return next((f"{known[name].label}: {value_text(swept[name])}" for name in swept), "")
 
 
 def _label(measured: Measured) -> str:

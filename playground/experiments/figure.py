@@ -49,7 +49,8 @@ def figure_png(results: Results, size_in_pixels: tuple[int, int], dark: bool) ->
     (width, height), look = size_in_pixels, DARK if dark else LIGHT
     dpi = min(width / 10, height / 6)
     inches = (width + 0.01) / dpi, (height + 0.01) / dpi  # pixels are rounded down
-    figure = Figure(inches, dpi, facecolor=look.paper, layout="constrained")
+    figure = Figure(inches, dpi, facecolor=look.paper)
+    figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.06)
     _draw(figure, results, look)
     picture = io.BytesIO()
     figure.savefig(picture, format="png")
@@ -72,8 +73,9 @@ def _draw(figure: "Figure", results: Results, look: Look) -> None:
         axes = figure.add_subplot(places[index], sharey=first)
         first = first or axes
         _draw_chart(axes, chart, results, look, labelled=index % places.ncols == 0)
-    if first:
-        _draw_legend(figure, first, charts[0], look)
+    if first and first.get_yscale() == "log":
+        _plain_log_ticks(first)
+    _draw_legend(figure, charts[0], look)
     if routes and isinstance(world := getattr(results.subject, "world", None), GridWorld):
         lines = [each for chart in charts for each in zip(chart.lines, look.lines, strict=False)]
         places = parts[1].subgridspec(1, len(lines))
@@ -88,6 +90,8 @@ def _draw_chart(axes: "Axes", chart: Chart, results: Results, look: Look, labell
     dots = design.plot == "sweep" or len(chart.x) == 1
     for index, line in enumerate(chart.lines):
         style, (mean, low, high) = look.style(index), line.band
+        if any(np.allclose(mean, under.band.mean, atol=0) for under in chart.lines[:index]):
+            style["linestyle"] = (0, (3, 3))  # so that the line under it shows
         axes.plot(chart.x, mean, linewidth=1.7, marker="o" if dots else "", markersize=4, **style)
         axes.fill_between(chart.x, low, high, color=style["color"], alpha=0.18, linewidth=0)
     if "means" in design.show:
@@ -111,12 +115,22 @@ def _draw_chart(axes: "Axes", chart: Chart, results: Results, look: Look, labell
     axes.spines[:].set_color(look.faint)
 
 
-def _draw_legend(figure: "Figure", axes: "Axes", chart: Chart, look: Look) -> None:
+def _plain_log_ticks(axes: "Axes") -> None:
+    from matplotlib.ticker import LogLocator, NullLocator
+
+    low, high = axes.get_ylim()
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 1e4 * low else (1,)))
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.yaxis.set_minor_locator(NullLocator())
+
+
+def _draw_legend(figure: "Figure", chart: Chart, look: Look) -> None:
+    from matplotlib.lines import Line2D
+
+    keys = [Line2D([], [], linewidth=2, **look.style(line)) for line in range(len(chart.lines))]
     labels = [_clipped(line.label, 70) for line in chart.lines]
     columns = max(1, min(4, 125 // (max(map(len, labels)) + 8)))
-    legend = figure.legend(
-        axes.lines[: len(labels)], labels, loc="outside lower center", ncols=columns, frameon=False
-    )
+    legend = figure.legend(keys, labels, loc="outside lower center", ncols=columns, frameon=False)
     for text in legend.get_texts():
         text.set(color=look.ink, **AS_TYPED)
 

@@ -1,0 +1,68 @@
+"""What only a real process shows."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+MAIN = str(Path(__file__).parents[2] / "main.py")
+ENDLESS = """
+import sys
+
+class Endless:
+    def __init__(self, action_counts):
+        self.q = [[0] * n for n in action_counts]
+
+    def act(self):
+        print("began", file=sys.stderr, flush=True)
+        while True:
+            pass
+
+    def learn(self):
+        pass
+"""
+
+
+def start(*words, options=(), **env):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([sys.executable, *options, MAIN, *words], env=os.environ | env, **pipes)
+
+
+@pytest.mark.parametrize("word", ["--help", "list"])
+def test_help_and_list_import_nothing_heavy(word):
+    out, err = start(word, options=("-X", "importtime")).communicate()
+    imported = {line.rpartition("|")[2].strip() for line in err.decode().splitlines()}
+    assert out and "numpy" in imported
+    assert not imported & {"numba", "pygame", "matplotlib", "sklearn", "gymnasium"}
+
+
+def test_an_ascii_terminal_gets_its_output(tmp_path):
+    level = tmp_path / "level.yaml"
+    level.write_text("start: 凉\nstates: {凉: {go: [{to: b, reward: -2}]}, b: {}}", "utf-8")
+    out, err = start("solve", str(level), PYTHONIOENCODING="ascii").communicate()
+    assert err == b"" and rb"\u51c9 go -2 -> b" in out
+
+
+def test_a_closed_pipe_ends_it_quietly():
+    with start("list") as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 141
+
+
+def test_ctrl_c_stops_even_an_endless_step(tmp_path):
+    (tmp_path / "endless.py").write_text(ENDLESS)
+    with start("train", "windy", "--agent", f"{tmp_path}/endless.py:Endless") as process:
+        assert process.stderr.readline() == b"began\n"
+        process.send_signal(signal.SIGINT)
+        assert process.communicate() == (b"", b"")
+    assert process.returncode == -signal.SIGINT
+
+
+def test_render_prints_nothing_but_its_json(tmp_path):
+    out = str(tmp_path / "a.png")
+    said = start("render", "windy", "--episodes", "1", "--out", out, "--json").communicate()
+    assert said == (f'{{"out": "{out}"}}\n'.encode(), b"")

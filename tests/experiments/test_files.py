@@ -1,0 +1,139 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from playground.errors import PlaygroundError
+from playground.experiments.charts import charts_of
+from playground.experiments.figure import figure_png
+from playground.experiments.labs import LABS, Lab
+from playground.experiments.reader import read_experiment
+from playground.experiments.report import table_rows, write_results
+from playground.experiments.runner import run_experiment
+from playground.jobs import Job
+from playground.parameters import Parameter
+
+# One step that pays 8, so that n episodes leave an error of 8 (1 - alpha)^n.
+STEP = "start: a\nstates: {a: {go: [{to: b, reward: 8}]}, b: {}}"
+BASE = "level: step.yaml\nagents: [q-learning]\nepisodes: 3\nruns: 2\n"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    def curve(settings, episodes, index):
+        return settings["slope"] * np.arange(1, episodes + 1) + index
+
+    monkeypatch.setitem(LABS, "line", Lab((Parameter("slope", "Slope", 1.0, ""),), curve, "x", "y"))
+    (tmp_path / "step.yaml").write_text(STEP)
+
+    def run(text):
+        (tmp_path / "e.yaml").write_text(text, "utf-8")
+        return run_experiment(read_experiment(tmp_path / "e.yaml"))
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("measure", "values"),
+    [("return", [8] * 3), ("steps", [1] * 3), ("share\naction: go", [1] * 3), ("error", [4, 2, 1])],
+)
+def test_each_measure(run, measure, values):
+    assert run(f"{BASE}measure: {measure}").measured[0].values.tolist() == [values] * 2
+
+
+def test_each_trial_is_held_to_its_own_exact_values(run, tmp_path):
+    (tmp_path / "step.yaml").write_text("grid: S.G\nstep_reward: 0\ntiles: {G: {reward: 1}}")
+    results = run(f"{BASE}measure: error\nsettings: {{alpha: 0}}\nsweep: {{gamma: [0, 1]}}")
+    errors = [each.values.mean() for each in results.measured]
+    assert errors == pytest.approx([(1 / 8) ** 0.5, 1])  # one of 8 actions is worth 1, or all are
+
+
+def test_a_sweep_is_plotted_in_order_with_its_early_episodes_apart(run):
+    results = run(f"{BASE}measure: error\nsweep: {{alpha: [1, 1/2]}}\nplot: sweep\nearly: 2")
+    early, whole = charts_of(results)
+    assert early.x == [0.5, 1] and early.lines[0].band.mean.tolist() == [3, 0]
+    assert whole.lines[0].band.mean == pytest.approx([7 / 3, 0])
+
+
+def test_smoothing_takes_means_of_whole_and_partial_bins(run):
+    (chart,) = charts_of(run(f"{BASE}measure: error\nsmooth: 2"))
+    assert chart.x == [1.5, 3] and chart.lines[0].band.mean.tolist() == [3, 1]
+
+
+def test_a_shared_setting_goes_to_those_that_have_it_however_it_is_typed(run):
+    text = BASE.replace("[q-learning]", "[Q-Learning, {Agent: dyna-q}]")
+    results = run(f"{text}Settings: {{Planning-Steps: '1e1', alpha: }}")
+    assert [each.trial.chosen for each in results.measured] == [{}, {"planning_steps": 10}]
+
+
+def test_a_lab_runs_in_a_job_like_a_level(run):
+    job = Job(lambda: run("lab: line\nepisodes: 3\nruns: 2\nsweep: {slope: [0, 1]}"))
+    # The runs' means are 0 and 1, so the margin is t(1) x 0.5 = 6.35.
+    assert table_rows(job.result())[1:] == [
+        ["Lab", "0", "0.5 +/- 6.4", "0.5 +/- 6.4"],
+        ["Lab", "1", "2.5 +/- 6.4", "3.5 +/- 6.4"],
+    ]
+    assert job.progress == 1
+
+
+def test_users_text_stays_text_in_the_figure_and_the_files(run, tmp_path):
+    text = BASE.replace("[q-learning]", r"[{agent: q-learning, label: '=$\nothing$ 凉'}]")
+    results = run(rf"{text}name: $\nothing$")
+    table, curves, figure = write_results(results, tmp_path / "out")
+    for path in table, curves:
+        row = next(csv.DictReader(path.read_text("utf-8").splitlines()))
+        assert (row["label"], row["mean"]) == (r"'=$\nothing$ 凉", "8.0")
+    assert figure.read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_the_figure_has_the_size_and_the_look_asked_for(run, dark):
+    picture = Image.open(io.BytesIO(figure_png(run(BASE), (987, 431), dark)))
+    assert picture.size == (987, 431) and (picture.getpixel((0, 0))[0] < 128) == dark
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [
+        ("epsiodes: 3", "did you mean 'episodes'"),
+        ("settings: {alpha: 2}", "alpha must be"),
+        ("settings: {alpha: 0,5}", "decimal point"),
+        ("settings: {alhpa: 1}", "did you mean 'alpha'"),
+        ("settings: {alpha: [0.1, 0.2]}", "under `sweep`"),
+        ("settings: {lambda: 1}", "applies to none"),
+        ("settings: {driver: keys}", "window"),
+        ("settings: {alpha: 1}\nsweep: {alpha: [0, 1]}", "also swept"),
+        ("sweep: {alpha: [0.5, 1/2]}", "each once"),
+        ("sweep: {alpha: []}", "each once"),
+        (f"sweep: {{seed: {list(range(201))}}}", "limit is 200"),
+        ("measure: share", "needs `action`"),
+        ("action: stay\nmeasure: share", "no action 'stay'"),
+        ("plot: sweep", "needs a `sweep`"),
+        ("range: [1, 0]", "lowest, highest"),
+        ("show: routes", "grid"),
+        ("lab: line", "either level or lab"),
+    ],
+)
+def test_a_fault_is_reported_with_its_line(run, more, cause):
+    with pytest.raises(PlaygroundError, match=f"e.yaml:5: .*{cause}"):
+        run(BASE + more)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("q-learning", "'mine.py:Mine'", "2: an experiment never imports code"),
+        ("step.yaml", "gym:mine:Mine-v0", "1: an experiment never imports code"),
+        ("step.yaml", "nowhere", "1: there is no file or level"),
+        ("step.yaml", "mountain-car\nmeasure: error", "2: this level has no exact values"),
+        ("q-learning", "sarsa, sarsa", "2: two entries have the same label"),
+        ("q-learning", "{agent: sarsa, settings: {n: 2}}", "2: n does not apply"),
+        ("q-learning", "value-iteration", "2: value-iteration plans"),
+        ("episodes: 3", "episodes: 1e7", "4: .* over the limit"),
+    ],
+)
+def test_what_cannot_be_run_is_refused(run, old, new, message):
+    with pytest.raises(PlaygroundError, match=f"e.yaml:{message}"):
+        run(BASE.replace(old, new))
