@@ -29,25 +29,22 @@ def iterate_policies(table: Table, gamma: float, policy: Ints, epsilon: float = 
 
     With gamma 1, the first policy must be sure to end, and so is every later one.
     """
-    present = _evaluate(table, gamma, policy, epsilon)
-    rounds = 0
-    while True:
+    present, rounds = _evaluate(table, gamma, policy, epsilon), 0
+    while (improved := _improve(table, gamma, present)) is not None:
         check_in()
         rounds += 1
-        policy = _improve(table, gamma, present)
-        if np.array_equal(policy, present.policy):
-            return present
         if not epsilon and (len(table.reward) > LARGE or rounds > PATIENCE):
-            policy = _look_ahead(table, gamma, present, policy)
-        if gamma == 1 and not epsilon:
-            policy = keep_ending(table, policy, present.policy)
-        better = _evaluate(table, gamma, policy, epsilon)
+            improved = _look_ahead(table, gamma, present, improved)
+        if not epsilon and gamma == 1:
+            improved = keep_ending(table, improved, present.policy)
+        better = _evaluate(table, gamma, improved, epsilon)
         gain = (better.values - present.values) + (better.remainder - present.remainder)
         if gain.sum() <= 0:  # rounding alone made the change look good
-            return present
-        if gain.max() <= max(1e-8 * (1 - gamma), 1e-13):
-            return better
+            break
         present = better
+        if gain.max() <= ROUNDING * min(1.0, np.abs(present.values).max()):
+            break
+    return present
 
 
 def advantages(table: Table, gamma: float, present: Evaluation) -> tuple[Floats, Floats]:
@@ -90,11 +87,27 @@ def _evaluate(table: Table, gamma: float, policy: Ints, epsilon: float) -> Evalu
     return Evaluation(policy, *Equations(chain, gamma).solve_finely(chain.reward))
 
 
-def _improve(table: Table, gamma: float, present: Evaluation) -> Ints:
+def _improve(table: Table, gamma: float, present: Evaluation) -> Ints | None:
+    """A better policy, unless this one is provably within 1e-7 of the best."""
     advantage, doubt = advantages(table, gamma, present)
-    to_beat = (advantage + doubt)[np.arange(len(advantage)), present.policy]
     surely = advantage - doubt
-    return np.where(surely.max(axis=1) > to_beat, surely.argmax(axis=1), present.policy)
+    lead = surely.max(axis=1) - np.nan_to_num(
+        (advantage + doubt)[np.arange(len(advantage)), present.policy], neginf=0
+    )
+    if lead.max() <= 1e-7 / horizon(table, gamma, present.values):
+        return None
+    return np.where(lead > 0, surely.argmax(axis=1), present.policy)
+
+
+def horizon(table: Table, gamma: float, values: Floats) -> float:
+    """The most steps over which a policy that earns these values, or more, adds up a lead."""
+    if gamma < 1:
+        return 1 / (1 - gamma)
+    ends = destinations(table) == len(table.action_counts)
+    least_cost = -table.reward[~ends].max(initial=-np.inf)
+    if least_cost <= 0:
+        return np.inf
+    return float(1 + (table.reward[ends].max(initial=0.0) - values.min()) / least_cost)
 
 
 def _look_ahead(table: Table, gamma: float, present: Evaluation, improved: Ints) -> Ints:

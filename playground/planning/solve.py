@@ -10,7 +10,7 @@ from playground.jobs import check_in
 from playground.kernels import compiled
 from playground.planning import undiscounted
 from playground.planning.backup import ROUNDING, action_values, back_up, error_bound, expectation
-from playground.planning.improve import LARGE, iterate_policies, keep_ending
+from playground.planning.improve import LARGE, horizon, iterate_policies, keep_ending
 from playground.planning.paths import head_for_end, sure_to_end
 from playground.planning.totals import NoFiniteSolution, policy_values
 from playground.worlds.table import Table
@@ -20,7 +20,7 @@ __all__ = ["ACCURACY", "METHODS", "SWEEPS", "NoFiniteSolution", "Solution", "sol
 METHODS = ("value-iteration", "policy-iteration")
 SWEEPS = ("in-place", "synchronous")
 ACCURACY = 1e-6
-MOST_SWEEPS = 2000  # before exact evaluation takes over
+SHORT_SIGHTED = 0.995  # a gamma up to which sweeps alone prove their accuracy soon
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ def solve(
     loss = np.where(table.available, best - q, np.inf)
     # A small loss at every step adds up, so a route has less leeway than ACCURACY.
     rounding = ROUNDING * (np.abs(values)[:, None] + expectation(table, np.abs(table.reward)))
-    tied = loss <= ACCURACY / 10 * (1 - gamma) + rounding
+    tied = loss <= ACCURACY / 10 / horizon(table, gamma, values) + rounding
     if stays:
         policy = undiscounted.earning_policy(table, stays, values, tied, policy)
     return Solution(values, q, loss <= ACCURACY, _route(table, gamma, values, tied, policy))
@@ -73,8 +73,13 @@ def _iterate_values(table: Table, gamma: float, first: Ints, sweep: str) -> tupl
     large = len(table.reward) > LARGE
     run = compiled(back_up) if large else back_up
     states, policy = np.flatnonzero(table.action_counts), first.copy()
-    values, q = _pessimistic_values(table, gamma), np.zeros(table.available.shape)
-    for _ in range(MOST_SWEEPS if large else LARGE // (4 * len(table.reward) + 100)):
+    q = np.zeros(table.available.shape)
+    # From below, a backup prefers neighbours that have heard of the goal, so news moves fast.
+    if gamma <= SHORT_SIGHTED:
+        values, sweeps = _pessimistic_values(table, gamma), 2000
+    else:
+        values, sweeps = policy_values(table, gamma, first), 100
+    for _ in range(sweeps if large else LARGE // (4 * len(table.reward) + 1000)):
         check_in()
         source = values if sweep == "in-place" else values.copy()
         change = run(table, gamma, states, source, values, q, policy, True)
@@ -94,11 +99,9 @@ def _iterate_policies(table: Table, gamma: float, first: Ints) -> tuple[Floats, 
 
 
 def _pessimistic_values(table: Table, gamma: float) -> Floats:
-    """From below, a backup prefers neighbours that have heard of the goal, so news moves fast."""
     acting = table.action_counts > 0
     reward = np.where(table.available, expectation(table, table.reward), -np.inf).max(axis=1)
-    steps = len(acting) if gamma == 1 else 1 / (1 - gamma)
-    return np.where(acting, reward[acting].min(initial=0.0) * steps, 0.0)
+    return np.where(acting, reward[acting].min(initial=0.0) / (1 - gamma), 0.0)
 
 
 def _route(table: Table, gamma: float, values: Floats, tied: Bools, policy: Ints) -> Ints:
@@ -109,7 +112,8 @@ def _route(table: Table, gamma: float, values: Floats, tied: Bools, policy: Ints
         route = head_for_end(table, sure, route)
     # Over a very long episode even rounding adds up, and a tie may prove to be none.
     rounding = ROUNDING * np.abs(values).max()
-    if rounding > ACCURACY / 10 * (1 - gamma) and not np.array_equal(route, policy):
+    risky = rounding > ACCURACY / 10 / horizon(table, gamma, values)
+    if risky and not np.array_equal(route, policy):
         earned = policy_values(table, gamma, route)
         if not (earned >= values - ACCURACY / 2 - rounding).all():
             return policy

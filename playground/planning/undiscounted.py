@@ -4,6 +4,7 @@ Each loop that is worth a finite amount becomes an extra action, which ends at o
 amount. Then some best policy is sure to end, which is all that policy iteration needs.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from playground.planning.improve import advantages, iterate_policies
 from playground.planning.paths import any_outcome, destinations, endless, head_for_end, steps_to_end
 from playground.planning.totals import NEARLY_ONE, NoFiniteSolution, loop_totals
 from playground.worlds.table import Table, build_table
+
+TRIES = 24
 
 
 class Stays(NamedTuple):
@@ -77,21 +80,38 @@ def _with_balanced_loops(table: Table, lasting: Bools, stays: Stays) -> Stays:
     level = endless(table, lasting & (advantage >= -100 * doubt - 1e-13 * height[:, None]))
     if not expected_rewards(table)[level].any():
         return stays
+    for action in _lowest_loops(table, level, height):
+        chain = chain_of(table, action).stopped_at(np.append(~level.any(axis=1), True))
+        labels = loops(chain)
+        middle, swings = loop_totals(chain, labels)
+        if (middle == np.inf).any():
+            raise NoFiniteSolution("above", int(middle.argmax()))
+        steady = np.where((labels >= 0) & ~swings, middle, -np.inf)[:-1]
+        stays = Stays(
+            np.maximum(stays.worth, steady),
+            np.where(steady > stays.worth + 1e-9, action, stays.action),
+            np.maximum(stays.swinging, np.where(swings, middle, -np.inf)[:-1]),
+        )
+        if not np.isfinite(stays.swinging).any():
+            break
+    return stays
+
+
+def _lowest_loops(table: Table, level: Bools, height: Floats) -> Iterator[Ints]:
+    """A policy of `level` actions with the least average height, then others that tie with it.
+
+    Of two loops that are equally good, one may swing while the other settles.
+    """
     allowed = level.ravel()[table.pairs]
     depth = (height[level.any(axis=1)].max() - height)[table.pairs // table.width]
     descent = table._replace(reward=np.where(allowed, depth, -1.0), terminated=~allowed)
-    action = iterate_policies(descent, NEARLY_ONE, level.argmax(axis=1)).policy
-    chain = chain_of(table, action).stopped_at(np.append(~level.any(axis=1), True))
-    labels = loops(chain)
-    middle, swings = loop_totals(chain, labels)
-    if (middle == np.inf).any():
-        raise NoFiniteSolution("above", int(middle.argmax()))
-    steady = np.where((labels >= 0) & ~swings, middle, -np.inf)[:-1]
-    return Stays(
-        np.maximum(stays.worth, steady),
-        np.where(steady > stays.worth + 1e-9, action, stays.action),
-        np.where(swings, middle, -np.inf)[:-1],
-    )
+    best = iterate_policies(descent, NEARLY_ONE, level.argmax(axis=1))
+    yield best.policy
+    tied = level & (advantages(descent, NEARLY_ONE, best)[0] >= -1e-7 * depth.max())
+    if (tied.sum(axis=1) > 1).any():
+        rng = np.random.default_rng(0)
+        for _ in range(TRIES):
+            yield (tied * rng.random(tied.shape)).argmax(axis=1)
 
 
 def earning_policy(table: Table, stays: Stays, values: Floats, tied: Bools, policy: Ints) -> Ints:

@@ -1,0 +1,88 @@
+"""`solve` against QuantEcon's value iteration, and the cost of the largest level."""
+
+import multiprocessing
+import resource
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from playground.levels.reader import parse_level
+from playground.planning.paths import destinations
+from playground.planning.solve import ACCURACY, solve
+from playground.worlds.load import compile_level
+from playground.worlds.table import Table
+
+T = TypeVar("T")
+
+
+def slippery_cliff(side: int) -> Table:
+    rows = ["." * side] * (side - 1) + ["S" + "C" * (side - 2) + "G"]
+    text = "slip: 0.2\ntiles: {C: {then: restart}}\ngrid: |\n  " + "\n  ".join(rows)
+    return compile_level(parse_level(text.encode(), "cliff.yaml")).table
+
+
+def fastest(work: Callable[[], T], repeats: int) -> tuple[float, T]:
+    """The least processor time that the work took, and its result."""
+    times = []
+    for _ in range(repeats):
+        began = time.process_time()
+        result = work()
+        times.append(time.process_time() - began)
+    return min(times), result
+
+
+def quantecon_model(table: Table, gamma: float) -> Any:
+    """Sparse state-action pairs. The end, and states with no actions, stay put for nothing."""
+    from quantecon.markov import DiscreteDP
+
+    size = len(table.action_counts) + 1
+    shape = size * table.width, size
+    idle = np.flatnonzero(np.append(table.action_counts, 0) == 0)
+    moves = csr_matrix((table.probability, (table.pairs, destinations(table))), shape)
+    moves += csr_matrix((np.ones(len(idle)), (idle * table.width, idle)), shape)
+    rewards = np.bincount(table.pairs, table.probability * table.reward, shape[0])
+    pairs = np.flatnonzero(moves.getnnz(axis=1))
+    return DiscreteDP(rewards[pairs], moves[pairs], gamma, *np.divmod(pairs, table.width))
+
+
+def speed_against_quantecon() -> float:
+    def theirs(model: Any) -> Any:
+        # QuantEcon's values are within half its epsilon.
+        return model.value_iteration(epsilon=2 * ACCURACY, max_iter=100_000).v[:-1]
+
+    small, table = slippery_cliff(50), slippery_cliff(316)
+    solve(small, 0.99)  # both compile before the clock starts
+    theirs(quantecon_model(small, 0.99))
+    model = quantecon_model(table, 0.99)
+    our_time, ours = fastest(lambda: solve(table, 0.99).values, 2)
+    their_time, expected = fastest(lambda: theirs(model), 2)
+    np.testing.assert_allclose(ours, expected, rtol=0, atol=2 * ACCURACY)
+    return their_time / our_time
+
+
+def peak_megabytes() -> float:
+    table = slippery_cliff(500)
+    for gamma in (0.99, 1.0):
+        solve(table, gamma)
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+
+
+def measure() -> list[tuple[str, str, str]]:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh_process:
+        peak = fresh_process.submit(peak_megabytes).result()
+    growth = fastest(lambda: slippery_cliff(500), 3)[0] / fastest(lambda: slippery_cliff(250), 3)[0]
+    return [
+        (
+            "Solve a slippery 316 x 316 cliff, gamma 0.99",
+            f"{speed_against_quantecon():.1f} times QuantEcon",
+            "3 times",
+        ),
+        ("Read, compile and solve 500 x 500, gamma 0.99 and 1", f"{peak:.0f} MB", "under 1000 MB"),
+        ("Read and compile 500 x 500", f"{growth:.1f} times 250 x 250", "about 4 times"),
+    ]
