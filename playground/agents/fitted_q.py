@@ -47,12 +47,12 @@ def fit(memory: Memory[Fitted]) -> None:
     own, q = memory.own, memory.q
     exists = np.arange(q.shape[1]) < memory.action_counts[:, None]
     rows, goals = targets(memory, exists)
-    before, sweeps = _error(q.flat[rows] - goals), 0
+    before, sweeps = models.rms(q.flat[rows] - goals), 0
     while sweeps < SWEEPS[own.model] and not np.allclose(q.flat[rows], goals, 1e-9, 1e-9):
         check_in()
         q[:] = np.where(exists, _predictions(own, rows, goals).reshape(q.shape), 0.0)
         goals, sweeps = targets(memory, exists)[1], sweeps + 1
-    own.report[:] = len(rows), sweeps, before, _error(q.flat[rows] - goals)
+    own.report[:] = len(rows), sweeps, before, models.rms(q.flat[rows] - goals)
 
 
 def targets(memory: Memory[Fitted], exists: Bools) -> tuple[Ints, Floats]:
@@ -80,10 +80,6 @@ def _predictions(own: Fitted, rows: Ints, goals: Floats) -> Floats:
     return models.fit_neighbours(own.inputs, rows, goals)
 
 
-def _error(differences: Floats) -> float:
-    return round(float(np.sqrt(np.mean(differences**2))), 9)
-
-
 def own_memory(world: World, settings: Settings) -> Fitted:
     (states, width), model = world.q_shape, MODELS.index(settings["model"])
     if model == LINEAR:
@@ -102,7 +98,7 @@ def own_memory(world: World, settings: Settings) -> Fitted:
 
 
 def inside(memory: Memory[Fitted], step: Transition, update: Update) -> Inside:
-    rows, sweeps, before, after = memory.own.report
+    rows, sweeps, before, after = memory.own.report.round(9)
     if not rows:
         return Inside("Steps are only stored for now. The first fit follows this episode.")
     if not sweeps:

@@ -28,6 +28,10 @@ def mean_targets(examples: Ints, targets: Floats) -> tuple[Ints, Floats]:
     return rows, np.bincount(examples, targets)[rows] / counts[rows]
 
 
+def rms(errors: Floats) -> float:
+    return float(np.sqrt(np.mean(errors**2)))
+
+
 def fit_one_hot(count: int, rows: Ints, targets: Floats) -> Floats:
     """Least squares with one feature for each of `count` inputs."""
     from scipy.sparse import eye_array

@@ -1,0 +1,1 @@
+"""Small experiments in prediction, each steppable like a run."""

@@ -1,0 +1,191 @@
+"""Baird's example, and the deadly triad (Sutton and Barto, sections 11.2, 11.3 and 11.7).
+
+Every reward is 0, so every true value is 0. The behaviour policy goes to any of the seven states
+with equal chance, and the target policy always goes to the seventh. A step is one sweep: the
+expected update, averaged over the states as the behaviour policy visits them.
+"""
+
+import copy
+import itertools
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from playground.agents.agent import ALPHA
+from playground.approximation.models import rms
+from playground.arrays import Floats
+from playground.jobs import check_in
+from playground.labs.lab import History, Lab, resolve
+from playground.parameters import Parameter, Settings
+from playground.runs.run import Diverged
+
+STATES, GAMMA = 7, 0.99
+# The first six states are worth 2 w_i + w_8, and the seventh w_7 + 2 w_8.
+FEATURES = np.column_stack([np.diag([2.0] * 6 + [1.0]), [1.0] * 6 + [2.0]])
+FIRST_WEIGHTS = np.array([1.0, 1, 1, 1, 1, 1, 10, 1])
+BEHAVIOUR, TARGET = np.full(STATES, 1 / STATES), np.eye(STATES)[-1]  # where each policy goes
+RUNAWAY = 1e6
+
+
+def _switch(name: str, label: str, default: str, text: str) -> Parameter:
+    return Parameter(name, label, default, text, choices=("on", "off"), live=False)
+
+
+TRIAD = (
+    _switch("approximation", "Approximation", "on", "Off gives each state a value of its own"),
+    _switch("bootstrapping", "Bootstrapping", "on", "Off uses the true return as the target"),
+    _switch("off_policy", "Off-policy", "on", "Off evaluates the behaviour policy itself"),
+)
+PARAMETERS = (
+    *TRIAD,
+    _switch("tdc", "Gradient correction", "off", "TDC follows a true gradient, so it is stable"),
+    replace(ALPHA, default=0.01, high=0.5, step=0.005),
+    Parameter(
+        "beta", "Second step size", 0.05, "For TDC's estimate of the error", 0, 0.5,
+        symbol="β", only_with=("tdc", "on"),
+    ),
+)  # fmt: skip
+
+
+class Sweep(NamedTuple):
+    """The operands of one sweep: change = alpha x (push - correction), for each weight."""
+
+    old: Floats  # per state, like `errors`
+    target: float  # the same in every state
+    errors: Floats
+    alpha: float
+    push: Floats  # the mean over the states of error x feature
+    correction: Floats  # TDC's, or zeros
+    change: Floats
+
+
+class State(NamedTuple):
+    settings: Settings
+    weights: Floats
+    helper: Floats  # TDC's second weights, which estimate each state's error
+    history: History  # rows of the error, then the weights
+    steps: int = 0
+    latest: Sweep | None = None
+
+
+class Baird:
+    def __init__(self, chosen: Mapping[str, object]) -> None:
+        settings = resolve(PARAMETERS, chosen)
+        shared = settings["approximation"] == "on"
+        self.features = FEATURES if shared else np.eye(STATES)
+        self.goes_to = TARGET if settings["off_policy"] == "on" else BEHAVIOUR
+        self.discount = GAMMA if settings["bootstrapping"] == "on" else 0.0
+        weights = FIRST_WEIGHTS.copy() if shared else FEATURES @ FIRST_WEIGHTS
+        history = History(np.append(rms(self.features @ weights), weights))
+        self.state = State(settings, weights, np.zeros_like(weights), history)
+
+    @property
+    def settings(self) -> Settings:
+        return self.state.settings
+
+    @property
+    def steps(self) -> int:
+        return self.state.steps
+
+    @property
+    def values(self) -> Floats:
+        return self.features @ self.state.weights
+
+    @property
+    def error(self) -> float:
+        return rms(self.values)
+
+    @property
+    def diverged(self) -> bool:
+        return bool(np.abs(self.state.weights).max() > RUNAWAY)
+
+    def advance(self, steps: int, **orders: Any) -> None:
+        for _ in range(steps):
+            if self.diverged:
+                break
+            self._sweep()
+            if self.state.history.wants(self.steps):
+                self.state.history.add(np.append(self.error, self.state.weights))
+        if self.diverged:
+            cure = "Turn one of the three switches off, or turn TDC on"
+            if self.settings["tdc"] == "on":
+                cure = "Lower the step size alpha and start again"
+            raise Diverged(
+                f"the weights passed a million at sweep {self.steps:,}, though every true value is "
+                f"0: each update raised its own target more than it closed the gap. {cure}"
+            )
+
+    def _sweep(self) -> None:
+        settings, weights, helper, history, steps, _ = self.state
+        features, old, alpha = self.features, self.values, settings["alpha"]
+        target = self.discount * float(self.goes_to @ old)
+        errors = target - old
+        push, correction = errors @ features / STATES, np.zeros(len(weights))
+        if settings["tdc"] == "on":
+            expected = features @ helper
+            correction = self.discount * expected.mean() * (self.goes_to @ features)
+            helper = helper + settings["beta"] * (errors - expected) @ features / STATES
+        sweep = Sweep(old, target, errors, alpha, push, correction, alpha * (push - correction))
+        self.state = State(settings, weights + sweep.change, helper, history, steps + 1, sweep)
+
+    def tune(self, settings: Settings) -> None:
+        self.state = self.state._replace(settings=self.settings | settings)
+
+    def snapshot(self) -> tuple[State, int]:
+        parts: dict[int, Any] = {}
+        return copy.deepcopy(self.state, parts), sum(map(sys.getsizeof, parts.values()))
+
+    def restore(self, state: State) -> None:
+        self.state = copy.deepcopy(state)
+
+
+class Outcome(NamedTuple):
+    switches: Settings
+    verdict: Literal["converges", "stays bounded", "diverges"]
+    sweeps: int
+    error: float
+
+
+def outcomes(tdc: str = "off") -> list[Outcome]:
+    """Run all eight settings of the triad, with steps so large that they end within a second."""
+    pace: Settings = {"alpha": 0.4, "tdc": tdc} | ({"beta": 0.5} if tdc == "on" else {})
+    names = [switch.name for switch in TRIAD]
+    corners = itertools.product(("on", "off"), repeat=len(TRIAD))
+    return [_outcome(dict(zip(names, corner, strict=True)), pace) for corner in corners]
+
+
+def _outcome(switches: Settings, pace: Settings) -> Outcome:
+    lab = Baird(switches | pace)
+    try:
+        while lab.steps < 20_000 and lab.error > 0.01:
+            check_in()
+            lab.advance(10)
+    except Diverged:
+        return Outcome(switches, "diverges", lab.steps, lab.error)
+    verdict: Any = "stays bounded" if lab.error > 0.01 else "converges"
+    return Outcome(switches, verdict, lab.steps, lab.error)
+
+
+def curve(settings: Mapping[str, object], episodes: int, index: int) -> Floats:
+    """The error after each sweep. Nothing here is random, so every run is the same."""
+    lab, errors = Baird({k: v for k, v in settings.items() if k != "seed"}), np.zeros(episodes)
+    for sweep in range(episodes):
+        check_in()
+        lab.advance(1)
+        errors[sweep] = lab.error
+    return errors
+
+
+LAB = Lab(
+    name="baird",
+    title="The deadly triad",
+    summary="Approximation, bootstrapping and off-policy learning: any two are safe here.",
+    parameters=PARAMETERS,
+    curve=curve,
+    x_label="Sweep",
+    y_label="RMS error of the values",
+    logarithmic=True,
+)

@@ -1,0 +1,253 @@
+"""The prediction lab: one fixed policy, three targets, four approximators (Sutton and Barto, 9).
+
+An episode is played out first. Each step then learns from one of its moves: linear features make
+an update, and the other approximators store an example, and are refitted in a last step.
+"""
+
+import copy
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.agents.memory import NONE, Target
+from playground.agents.updates import worth
+from playground.approximation import models
+from playground.approximation.features import make_features, matrix
+from playground.arrays import Floats, Ints
+from playground.jobs import Job, check_in
+from playground.labs.lab import History, Lab, resolve
+from playground.labs.prediction_settings import parameters
+from playground.labs.problems import grid_problem, long_walk
+from playground.parameters import Settings
+from playground.runs.loop import DIVERGED
+from playground.runs.run import FOREVER, Diverged
+from playground.worlds.grid import GridWorld
+
+ORACLE_STEPS = 100  # in what counts as an episode
+EXAMPLES = 20_000
+
+
+class Lesson(NamedTuple):
+    """Move `state` toward reward + discount x the value of `then`, if that is a state."""
+
+    state: int
+    reward: float
+    discount: float = 0.0
+    then: int = NONE
+
+
+class Update(NamedTuple):
+    """Each weight in `indices` moved by alpha x error x its entry in `features`."""
+
+    state: int
+    target: Target
+    old: float
+    error: float
+    alpha: float  # 0, with no features, where the example was only stored
+    indices: Ints
+    features: Floats
+    new: float
+
+
+class Fit(NamedTuple):
+    rows: int
+    before: float  # the RMS distance from the targets
+    after: float
+
+
+@dataclass
+class State:
+    settings: Settings
+    rng: Generator
+    weights: Floats  # a model's are its predictions, one for each state
+    layers: tuple[Floats, ...]
+    examples: Floats  # a model's latest lessons, in a ring
+    history: History  # of the error, by episode
+    lessons: tuple[Lesson, ...] = ()  # the episode in hand
+    time: int = 0
+    steps: int = 0
+    episodes: int = 0
+    latest: Update | None = None
+    fit: Fit | None = None
+
+
+class Prediction:
+    """On the long random walk, unless a grid is given."""
+
+    def __init__(
+        self, chosen: Mapping[str, object], grid: GridWorld | None = None, index: int = 0
+    ) -> None:
+        settings = resolve(parameters(grid), chosen)
+        problem = self.problem = grid_problem(grid, settings["policy"]) if grid else long_walk()
+        self.linear = settings["approximator"] == "linear"
+        layout = settings if self.linear else {"features": "one-hot"}
+        self.features = make_features(problem.table.points, problem.bounds, layout)
+        self._matrix = matrix(self.features)
+        self._fitting: Job[State] | None = None
+        rng = np.random.default_rng([settings["seed"], index])
+        self.given = np.flatnonzero(problem.visits)
+        if settings["target"] == "oracle":
+            self.given = np.sort(rng.permutation(self.given)[: settings["given"]])
+        history = History(np.array([problem.error(np.zeros(len(problem.visits)))]))
+        examples = np.zeros((0 if self.linear else EXAMPLES, len(Lesson._fields)))
+        weights, layers = np.zeros(self.features.size), models.new_network(2, rng)
+        self.state = State(settings, rng, weights, layers, examples, history)
+
+    @property
+    def settings(self) -> Settings:
+        return self.state.settings
+
+    @property
+    def steps(self) -> int:
+        return self.state.steps
+
+    @property
+    def values(self) -> Floats:
+        return np.where(self.problem.table.action_counts, self._matrix @ self.state.weights, 0.0)
+
+    @property
+    def error(self) -> float:
+        return self.problem.error(self.values)
+
+    @cached_property
+    def limits(self) -> tuple[Floats, Floats] | None:
+        """The best possible linear fit, and the TD fixed point."""
+        if not self.linear:
+            return None
+        return self.problem.best_fit(self._matrix), self.problem.td_fixed_point(self._matrix)
+
+    def advance(
+        self, steps: int, episodes: int = FOREVER, wait: bool = True, **orders: Any
+    ) -> None:
+        """As a run does. With `wait` false it stops short while a model is fitted on a thread."""
+        goal = self.steps + steps
+        while self.steps < goal and self.state.episodes < episodes and not self._diverged():
+            state = self.state
+            if not state.lessons:
+                state.lessons = self._plan()
+            if state.time < len(state.lessons):
+                state.latest = self._learn(state.lessons[state.time])
+            elif not self._fitted(wait):
+                return
+            self._count_step()
+        if self._diverged():
+            raise Diverged(
+                f"the values diverged at step {self.steps:,}: each update overshot and made the "
+                "next error larger. Lower the step size alpha and start again"
+            )
+
+    def tune(self, settings: Settings) -> None:
+        self.state.settings, self._fitting = self.settings | settings, None
+
+    def snapshot(self) -> tuple[State, int]:
+        lessons = self.state.lessons
+        parts: dict[int, Any] = {id(lessons): lessons}  # they never change, so copies share them
+        twin = copy.deepcopy(self.state, parts)
+        return twin, sum(map(sys.getsizeof, parts.values())) + 150 * len(lessons)
+
+    def restore(self, state: State) -> None:
+        self.state = copy.deepcopy(state, {id(state.lessons): state.lessons})
+        self._fitting = None
+
+    def _plan(self) -> tuple[Lesson, ...]:
+        problem, rng, target = self.problem, self.state.rng, self.settings["target"]
+        if target == "oracle":
+            shares = problem.visits[self.given]
+            drawn = rng.choice(self.given, ORACLE_STEPS, p=shares / shares.sum()).tolist()
+            return tuple(Lesson(state, float(problem.true_values[state])) for state in drawn)
+        states, rewards, ended = problem.episode(rng)
+        lessons, total, discount, then = [], 0.0, 1.0, NONE if ended else states[-1]
+        for time in reversed(range(len(rewards))):
+            total, discount = rewards[time] + problem.gamma * total, problem.gamma * discount
+            lessons.append(Lesson(states[time], total, discount, then))
+            if target == "td":
+                total, discount, then = 0.0, 1.0, states[time]
+        return tuple(reversed(lessons))
+
+    def _value(self, state: int) -> float:
+        return float(self.state.weights[self.features.indices[state]] @ self.features.values[state])
+
+    def _learn(self, lesson: Lesson) -> Update:
+        state, reward, discount, then = lesson
+        target = Target(reward, discount, 0.0 if then == NONE else self._value(then), then)
+        indices, x, old = (
+            self.features.indices[state],
+            self.features.values[state],
+            self._value(state),
+        )
+        error = worth(target) - old
+        if not self.linear:
+            self.state.examples[(self.steps - self.state.episodes) % EXAMPLES] = lesson
+            return Update(state, target, old, error, 0.0, indices[:0], x[:0], old)
+        alpha = self.settings["alpha"] / len(x)
+        self.state.weights[indices] += alpha * error * x
+        return Update(state, target, old, error, alpha, indices, x, self._value(state))
+
+    def _count_step(self) -> None:
+        state = self.state
+        state.steps, state.time = state.steps + 1, state.time + 1
+        if state.time == len(state.lessons) + (not self.linear):
+            state.lessons, state.time, state.episodes = (), 0, state.episodes + 1
+            if state.history.wants(state.episodes):
+                state.history.add(np.array([self.error]))
+
+    def _diverged(self) -> bool:
+        return self.state.latest is not None and not abs(self.state.latest.new) < DIVERGED
+
+    def _fitted(self, wait: bool) -> bool:
+        if wait:
+            self.state = self._refit(self.state)
+        elif self._fitting is None:
+            twin = self.snapshot()[0]
+            self._fitting = Job(lambda: self._refit(twin))
+            return False
+        elif not self._fitting.done:
+            return False
+        else:
+            self.state = self._fitting.result()
+        self._fitting = None
+        return True
+
+    def _refit(self, state: State) -> State:
+        """One row for each state on record, with the mean of its targets as they stand now."""
+        states, rewards, discounts, thens = state.examples[: state.steps - state.episodes].T
+        futures = np.where(thens == NONE, 0.0, state.weights[thens.astype(int)])
+        rows, targets = models.mean_targets(states.astype(int), rewards + discounts * futures)
+        inputs = models.positions(self.problem.table.points, self.problem.bounds)
+        match state.settings["approximator"]:
+            case "network":
+                values = models.fit_network(inputs, rows, targets, state.layers)
+            case "tree":
+                values = models.fit_tree(inputs, rows, targets, state.settings["leaves"])
+            case _:
+                values = models.fit_neighbours(inputs, rows, targets, state.settings["neighbours"])
+        before, after = (models.rms(v[rows] - targets) for v in (state.weights, values))
+        return replace(state, weights=values, fit=Fit(len(rows), before, after))
+
+
+def curve(
+    settings: Mapping[str, object], episodes: int, index: int, grid: GridWorld | None = None
+) -> Floats:
+    """The error after each episode."""
+    lab, errors = Prediction(settings, grid, index), np.zeros(episodes)
+    for episode in range(episodes):
+        check_in()
+        lab.advance(FOREVER, episode + 1)
+        errors[episode] = lab.error
+    return errors
+
+
+LAB = Lab(
+    name="prediction",
+    title="Prediction lab",
+    summary="Approximate the values of a fixed policy, beside the true ones.",
+    parameters=parameters(),
+    curve=curve,
+    x_label="Episode",
+    y_label="RMS error of the values",
+)

@@ -1,0 +1,144 @@
+"""Prediction problems: a fixed policy in a world, with the answers that theory gives."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.arrays import Floats, Point
+from playground.errors import PlaygroundError
+from playground.planning.evaluate import epsilon_greedy_policy, policy_q
+from playground.planning.solve import solve
+from playground.worlds.grid import GridWorld
+from playground.worlds.table import Table, build_table
+
+WALK_STATES, LONGEST_JUMP = 1000, 100
+STEP_LIMIT = 1000
+MOST_CELLS = 1600  # the closed forms solve a dense system
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    table: Table
+    policy: Floats  # states x actions
+    gamma: float
+    bounds: tuple[Point, Point]
+    starts: Floats  # each state's chance
+
+    @cached_property
+    def true_values(self) -> Floats:
+        q = policy_q(self.table, self.gamma, self.policy)
+        values: Floats = (self.policy * np.where(self.policy > 0, q, 0.0)).sum(axis=1)
+        if not np.isfinite(values).all():
+            raise PlaygroundError("with gamma 1 this policy has no finite values; lower gamma")
+        return values
+
+    @cached_property
+    def chances(self) -> Floats:
+        """Of each outcome in the table, from its own state."""
+        return self.policy.ravel()[self.table.pairs] * self.table.probability
+
+    @cached_property
+    def moves(self) -> Any:
+        """The chance of going from each state to each other one without ending, sparse."""
+        from scipy.sparse import csr_array
+
+        table, states = self.table, len(self.policy)
+        places = table.pairs // table.width, table.next_state
+        return csr_array((self.chances * ~table.terminated, places), shape=(states, states))
+
+    @cached_property
+    def visits(self) -> Floats:
+        """The share of all steps that begin in each state."""
+        here, total, arrivals = self.starts, np.zeros(len(self.starts)), self.moves.T
+        for _ in range(STEP_LIMIT):
+            here, total = arrivals @ here, total + here
+        shares: Floats = total / total.sum()
+        return shares
+
+    @cached_property
+    def _cumulative(self) -> tuple[Floats, list[int]]:
+        return np.append(0.0, np.cumsum(self.chances)), self.table.first[
+            :: self.table.width
+        ].tolist()
+
+    def episode(self, rng: Generator) -> tuple[list[int], list[float], bool]:
+        """Its states, one more than its rewards, and whether it ended before the step limit."""
+        table, (cumulative, first) = self.table, self._cumulative
+        states, rewards, ended = [int(rng.choice(len(self.starts), p=self.starts))], [], False
+        for _ in range(STEP_LIMIT):
+            low, high = cumulative[first[states[-1]]], cumulative[first[states[-1] + 1]]
+            row = cumulative.searchsorted(high - rng.random() * (high - low)) - 1
+            states.append(int(table.next_state[row]))
+            rewards.append(float(table.reward[row]))
+            if ended := bool(table.terminated[row]):
+                break
+        return states, rewards, ended
+
+    def error(self, values: Floats) -> float:
+        """The root mean square error, with each state weighted by its visits."""
+        return float(np.sqrt(self.visits @ (values - self.true_values) ** 2))
+
+    def best_fit(self, features: Any) -> Floats:
+        """The linear values with the least error. Monte Carlo heads for these."""
+        return self._balance(features, features, self.true_values)
+
+    def td_fixed_point(self, features: Any) -> Floats:
+        """The linear values at which the expected TD(0) update is zero."""
+        source = self.table.pairs // self.table.width
+        rewards = np.bincount(source, self.chances * self.table.reward, len(self.policy))
+        return self._balance(features, features - self.gamma * (self.moves @ features), rewards)
+
+    def _balance(self, features: Any, left: Any, right: Any) -> Floats:
+        """X w, for the smallest w with X' D (left w - right) = 0, where D holds the visits."""
+        # X' has a row per feature. An orthonormal basis of its span is smaller, and well posed.
+        seen = self.visits > 0
+        used = np.unique(features[seen].indices)
+        basis, sizes, turn = np.linalg.svd(features[seen][:, used].toarray(), full_matrices=False)
+        rank = np.count_nonzero(sizes > 1e-9 * sizes[0])
+        weighted, back = basis[:, :rank].T * self.visits[seen], turn[:rank].T / sizes[:rank]
+        system = weighted @ (left[seen][:, used] @ back)
+        scale = np.abs(weighted).sum(axis=1)  # so that rarely visited states are not rounded away
+        solution = np.linalg.lstsq(system / scale[:, None], weighted @ right[seen] / scale)[0]
+        values: Floats = features[:, used] @ (back @ solution)
+        return values
+
+
+@cache
+def long_walk() -> Problem:
+    """Sutton and Barto's example 9.1: leaving on the left pays -1, and on the right +1."""
+    jumps = np.delete(np.arange(-LONGEST_JUMP, LONGEST_JUMP + 1), LONGEST_JUMP)
+    states = np.arange(WALK_STATES)
+    landed = (states[:, None] + jumps).ravel()
+    reward = 1.0 * (landed >= WALK_STATES) - (landed < 0)
+    starts = 1.0 * (states == WALK_STATES // 2 - 1)
+    table = build_table(
+        action_counts=np.ones(WALK_STATES, np.int64),
+        pairs=states.repeat(len(jumps)),
+        probability=np.ones(len(landed)),
+        next_state=landed.clip(0, WALK_STATES - 1),
+        reward=reward,
+        terminated=reward != 0,
+        start_weights=starts,
+        points=np.column_stack([states, 0 * states]),
+    )
+    bounds = (-0.5, -0.5), (WALK_STATES - 0.5, 0.5)
+    return Problem(table, np.ones((WALK_STATES, 1)), 1.0, bounds, starts)
+
+
+def grid_problem(grid: GridWorld, policy: str) -> Problem:
+    """Episodes start anywhere, so that every cell is seen."""
+    counts = grid.action_counts
+    if len(counts) > MOST_CELLS:
+        raise PlaygroundError(
+            f"the prediction lab takes grids of up to {MOST_CELLS:,} cells, not {len(counts):,}"
+        )
+    if policy == "random":
+        chances = grid.table.available / grid.table.width
+    else:
+        route = np.eye(grid.table.width)[solve(grid.table, grid.gamma).route]
+        chances = epsilon_greedy_policy(route, counts, 0.0, True)
+    starts = (counts > 0) / np.count_nonzero(counts)
+    return Problem(grid.table, chances, grid.gamma, grid.bounds, starts)
