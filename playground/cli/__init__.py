@@ -20,13 +20,22 @@ def main(argv: Sequence[str] | None = None) -> None:
     try:
         _run(sys.argv[1:] if argv is None else argv)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        _drop_output()
         sys.exit(CLOSED_PIPE)
+    except OSError as error:  # such as a full disk behind `> file`
+        _drop_output()
+        complain(error)
+        sys.exit(BAD_INPUT)
     except PlaygroundError as error:
         complain(error)
         sys.exit(BAD_INPUT)
     finally:
         signal.signal(signal.SIGINT, handler)
+
+
+def _drop_output() -> None:
+    """Or else Python's own flush at exit fails again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _run(argv: Sequence[str]) -> None:

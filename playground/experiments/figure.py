@@ -37,7 +37,7 @@ LIGHT = Look(
     ("#0072B2", "#D55E00", *SHARED_LINES, "#E69F00", "#56B4E9", "#000000"),
 )  # fmt: skip
 DARK = Look(
-    "#171b24", "#e6e9f0", "#2e3442",
+    "#191e28", "#e6e9f0", "#2e3442",
     ("#56B4E9", "#E69F00", *SHARED_LINES, "#F0E442", "#D55E00", "#ffffff"),
 )  # fmt: skip
 
@@ -72,7 +72,11 @@ def _draw(figure: "Figure", results: Results, look: Look) -> None:
     for index, chart in enumerate(charts):
         axes = figure.add_subplot(places[index], sharey=first)
         first = first or axes
-        _draw_chart(axes, chart, results, look, labelled=index % places.ncols == 0)
+        _draw_chart(axes, chart, results, look)
+        axes.tick_params(labelleft=index % places.ncols == 0)
+        if index == (rows - 1) // 2 * places.ncols:
+            y_label = textwrap.fill(_clipped(results.subject.axis_labels[1], 80), 45)
+            axes.set_ylabel(y_label, color=look.ink, **AS_TYPED)
     if first and first.get_yscale() == "log":
         _plain_log_ticks(first)
     _draw_legend(figure, charts[0], look)
@@ -85,7 +89,7 @@ def _draw(figure: "Figure", results: Results, look: Look) -> None:
             _draw_routes(axes, world, line.measured, colour, look.ink)
 
 
-def _draw_chart(axes: "Axes", chart: Chart, results: Results, look: Look, labelled: bool) -> None:
+def _draw_chart(axes: "Axes", chart: Chart, results: Results, look: Look) -> None:
     design = results.experiment.design
     dots = design.plot == "sweep" or len(chart.x) == 1
     for index, line in enumerate(chart.lines):
@@ -104,14 +108,11 @@ def _draw_chart(axes: "Axes", chart: Chart, results: Results, look: Look, labell
         axes.set_ylim(*design.range)
     axes.set_title(chart.title, color=look.ink, size=11, **AS_TYPED)
     axes.set_xlabel(chart.x_label, color=look.ink, **AS_TYPED)
-    if labelled:
-        y_label = textwrap.fill(_clipped(results.subject.axis_labels[1], 80), 45)
-        axes.set_ylabel(y_label, color=look.ink, **AS_TYPED)
     axes.set_facecolor(look.paper)
     axes.grid(color=look.faint)
     axes.set_axisbelow(True)
     axes.margins(x=0.03 if dots else 0)
-    axes.tick_params(which="both", colors=look.ink, labelleft=labelled, length=0, pad=5)
+    axes.tick_params(which="both", colors=look.ink, length=0, pad=5)
     axes.spines[:].set_color(look.faint)
 
 

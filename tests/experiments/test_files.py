@@ -1,5 +1,6 @@
 import csv
 import io
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -137,3 +138,9 @@ def test_a_fault_is_reported_with_its_line(run, more, cause):
 def test_what_cannot_be_run_is_refused(run, old, new, message):
     with pytest.raises(PlaygroundError, match=f"e.yaml:{message}"):
         run(BASE.replace(old, new))
+
+
+def test_the_manuals_example_runs(run):
+    page = (Path(__file__).parents[2] / "docs" / "experiments.md").read_text("utf-8")
+    example = page.split("```yaml")[1].split("```")[0]
+    assert len(run(example.replace("runs: 50", "runs: 1")).measured) == 6
