@@ -100,6 +100,7 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
                 action, explored = orders.action, False
             elif action == NONE:
                 action, explored = act(driving, state, point, rng)
+            likelihood = 1.0 if by_hand else chance(driving, state, action)
             next_state, next_point, reward, terminated, row = move(world, state, point, action, rng)
             truncated = time + 1 >= orders.max_steps and not terminated
 
@@ -108,7 +109,6 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
             next_action, next_explored = NONE, False
             if waits and not (terminated or later):
                 next_action, next_explored = act(driving, next_state, next_point, rng)
-            likelihood = 1.0 if by_hand else chance(driving, state, action)
             step = Transition(
                 state, action, reward, next_state, next_action, terminated, truncated,
                 time, likelihood, point, next_point,
@@ -116,7 +116,8 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
             update = NO_UPDATE
             if not later:
                 update = learn(memory, step, rng)
-                driver_learn(driving, step, rng)
+                drivers = driver_learn(driving, step, rng)
+                update = drivers if diverged(drivers) else update
 
             count_step(tally, steps, step, row)
             first_action = action if time == 0 else first_action
