@@ -18,7 +18,7 @@ from playground.agents.agent import ALPHA
 from playground.approximation.models import rms
 from playground.arrays import Floats
 from playground.jobs import check_in
-from playground.labs.lab import History, Lab, resolve
+from playground.labs.lab import History, resolve
 from playground.parameters import Parameter, Settings
 from playground.runs.run import Diverged
 
@@ -28,6 +28,7 @@ FEATURES = np.column_stack([np.diag([2.0] * 6 + [1.0]), [1.0] * 6 + [2.0]])
 FIRST_WEIGHTS = np.array([1.0, 1, 1, 1, 1, 1, 10, 1])
 BEHAVIOUR, TARGET = np.full(STATES, 1 / STATES), np.eye(STATES)[-1]  # where each policy goes
 RUNAWAY = 1e6
+AXES = "Sweep", "RMS error of the values"
 
 
 def _switch(name: str, label: str, default: str, text: str) -> Parameter:
@@ -112,7 +113,7 @@ class Baird:
         if self.diverged:
             cure = "Turn one of the three switches off, or turn TDC on"
             if self.settings["tdc"] == "on":
-                cure = "Lower the step size alpha and start again"
+                cure = "Lower alpha or raise beta, and start again"
             raise Diverged(
                 f"the weights passed a million at sweep {self.steps:,}, though every true value is "
                 f"0: each update raised its own target more than it closed the gap. {cure}"
@@ -150,7 +151,7 @@ class Outcome(NamedTuple):
 
 
 def outcomes(tdc: str = "off") -> list[Outcome]:
-    """Run all eight settings of the triad, with steps so large that they end within a second."""
+    """Run all eight settings of the triad, with large steps. Takes a second or a few."""
     pace: Settings = {"alpha": 0.4, "tdc": tdc} | ({"beta": 0.5} if tdc == "on" else {})
     names = [switch.name for switch in TRIAD]
     corners = itertools.product(("on", "off"), repeat=len(TRIAD))
@@ -171,21 +172,9 @@ def _outcome(switches: Settings, pace: Settings) -> Outcome:
 
 def curve(settings: Mapping[str, object], episodes: int, index: int) -> Floats:
     """The error after each sweep. Nothing here is random, so every run is the same."""
-    lab, errors = Baird({k: v for k, v in settings.items() if k != "seed"}), np.zeros(episodes)
+    lab, errors = Baird(settings), np.zeros(episodes)
     for sweep in range(episodes):
         check_in()
         lab.advance(1)
         errors[sweep] = lab.error
     return errors
-
-
-LAB = Lab(
-    name="baird",
-    title="The deadly triad",
-    summary="Approximation, bootstrapping and off-policy learning: any two are safe here.",
-    parameters=PARAMETERS,
-    curve=curve,
-    x_label="Sweep",
-    y_label="RMS error of the values",
-    logarithmic=True,
-)

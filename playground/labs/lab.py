@@ -1,7 +1,6 @@
-"""What the labs share: their settings, their bounded history, and their face to experiments."""
+"""What the labs share: checked settings, and a history in bounded memory."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -11,18 +10,6 @@ from playground.parameters import Parameter, Settings
 from playground.wording import nearest
 
 HISTORY_LENGTH = 512
-
-
-@dataclass(frozen=True)
-class Lab:
-    name: str
-    title: str
-    summary: str
-    parameters: tuple[Parameter, ...]
-    curve: Callable[[Mapping[str, object], int, int], Floats]  # of settings, length and run index
-    x_label: str
-    y_label: str
-    logarithmic: bool = False  # the curves differ by orders of magnitude
 
 
 def parameters_for(

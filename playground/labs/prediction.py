@@ -20,7 +20,7 @@ from playground.approximation import models
 from playground.approximation.features import make_features, matrix
 from playground.arrays import Floats, Ints
 from playground.jobs import Job, check_in
-from playground.labs.lab import History, Lab, resolve
+from playground.labs.lab import History, resolve
 from playground.labs.prediction_settings import parameters
 from playground.labs.problems import grid_problem, long_walk
 from playground.parameters import Settings
@@ -30,6 +30,7 @@ from playground.worlds.grid import GridWorld
 
 ORACLE_STEPS = 100  # in what counts as an episode
 EXAMPLES = 20_000
+AXES = "Episode", "RMS error of the values"
 
 
 class Lesson(NamedTuple):
@@ -170,23 +171,22 @@ class Prediction:
         return tuple(reversed(lessons))
 
     def _value(self, state: int) -> float:
-        return float(self.state.weights[self.features.indices[state]] @ self.features.values[state])
+        indices, x = self.features.indices[state], self.features.values[state]
+        return float(x.dot(self.state.weights[indices]))
 
     def _learn(self, lesson: Lesson) -> Update:
         state, reward, discount, then = lesson
         target = Target(reward, discount, 0.0 if then == NONE else self._value(then), then)
-        indices, x, old = (
-            self.features.indices[state],
-            self.features.values[state],
-            self._value(state),
-        )
+        indices, x = self.features.indices[state], self.features.values[state]
+        active = self.state.weights[indices]
+        old = float(x.dot(active))
         error = worth(target) - old
         if not self.linear:
             self.state.examples[(self.steps - self.state.episodes) % EXAMPLES] = lesson
             return Update(state, target, old, error, 0.0, indices[:0], x[:0], old)
         alpha = self.settings["alpha"] / len(x)
-        self.state.weights[indices] += alpha * error * x
-        return Update(state, target, old, error, alpha, indices, x, self._value(state))
+        self.state.weights[indices] = active = active + alpha * error * x
+        return Update(state, target, old, error, alpha, indices, x, float(x.dot(active)))
 
     def _count_step(self) -> None:
         state = self.state
@@ -240,14 +240,3 @@ def curve(
         lab.advance(FOREVER, episode + 1)
         errors[episode] = lab.error
     return errors
-
-
-LAB = Lab(
-    name="prediction",
-    title="Prediction lab",
-    summary="Approximate the values of a fixed policy, beside the true ones.",
-    parameters=parameters(),
-    curve=curve,
-    x_label="Episode",
-    y_label="RMS error of the values",
-)
