@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from playground.arrays import Floats
+from playground.labs import baird, prediction, prediction_settings
 from playground.parameters import Parameter, Settings
 
 
@@ -14,4 +15,7 @@ class Lab(NamedTuple):
     y_label: str
 
 
-LABS: dict[str, Lab] = {}
+LABS = {
+    "prediction": Lab(prediction_settings.parameters(), prediction.curve, *prediction.AXES),
+    "baird": Lab(baird.PARAMETERS, baird.curve, *baird.AXES),
+}

@@ -10,6 +10,7 @@ from playground.arrays import Floats, Ints
 from playground.errors import PlaygroundError
 from playground.experiments.labs import Lab
 from playground.experiments.reader import Design
+from playground.labs import lab
 from playground.parameters import Parameter, Settings
 from playground.planning.rollout import Rollout
 from playground.runs.judge import Standard, rms_error, standard_for
@@ -56,12 +57,11 @@ class LabSubject:
         return {parameter.name: parameter for parameter in self.lab.parameters}
 
     def parameters(self, agent: Agent | None, chosen: Settings) -> list[Parameter]:
-        given = {name: parameter.default for name, parameter in self.known.items()} | chosen
-        return [p for p in self.lab.parameters if not p.only_with or p.only_with in given.items()]
+        return lab.parameters_for(self.lab.parameters, chosen)
 
     def sample(self, agent: Agent | None, chosen: Settings, index: int) -> Sample:
-        defaults = {name: parameter.default for name, parameter in self.known.items()}
-        return Sample(self.lab.curve(defaults | chosen, self.design.episodes, index))
+        settings = lab.resolve(self.lab.parameters, chosen)
+        return Sample(self.lab.curve(settings, self.design.episodes, index))
 
 
 @dataclass
