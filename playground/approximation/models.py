@@ -1,5 +1,6 @@
 """Regression models from scikit-learn. Each is fitted, asked about every input, and dropped."""
 
+import threading
 import warnings
 from functools import cache
 from itertools import pairwise
@@ -12,6 +13,9 @@ from playground.arrays import Floats, Ints, Point
 
 HIDDEN = (32,)
 NETWORK_ITERATIONS = 20  # per fit; the next fit goes on from there
+
+# scikit-learn swaps the process's warning filters as it works, which two threads would garble.
+_one_at_a_time = threading.RLock()
 
 
 def positions(points: Floats, bounds: tuple[Point, Point]) -> Floats:
@@ -68,15 +72,15 @@ def fit_network(inputs: Floats, rows: Ints, targets: Floats, layers: tuple[Float
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPRegressor
 
-    warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.neural_network")
     network = MLPRegressor(
         hidden_layer_sizes=HIDDEN, solver="lbfgs", max_iter=1, warm_start=True, random_state=0
     )
-    network.fit(inputs[:1], [0.0])  # only a fitted network has layers to replace
-    network.coefs_, network.intercepts_ = [*layers[: len(HIDDEN) + 1]], [*layers[len(HIDDEN) + 1 :]]
-    network.max_iter = NETWORK_ITERATIONS
-    centre, scale = targets.mean(), targets.std() or 1.0
-    with _thread_pools().limit(limits=1):  # more threads are slower, and round differently
+    centre, scale, half = targets.mean(), targets.std() or 1.0, len(layers) // 2
+    with _one_at_a_time, _thread_pools().limit(limits=1):  # more are slower, and round differently
+        warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.neural_net")
+        network.fit(inputs[:1], [0.0])  # only a fitted network has layers to replace
+        network.coefs_, network.intercepts_ = [*layers[:half]], [*layers[half:]]
+        network.max_iter = NETWORK_ITERATIONS
         predictions = _predictions(network, inputs, rows, (targets - centre) / scale)
     for layer, fitted in zip(layers, network.coefs_ + network.intercepts_, strict=True):
         layer[:] = fitted
@@ -86,7 +90,8 @@ def fit_network(inputs: Floats, rows: Ints, targets: Floats, layers: tuple[Float
 
 
 def _predictions(model: Any, inputs: Any, rows: Ints, targets: Floats) -> Floats:
-    predictions: Floats = model.fit(inputs[rows], targets).predict(inputs)
+    with _one_at_a_time:
+        predictions: Floats = model.fit(inputs[rows], targets).predict(inputs)
     return predictions
 
 
