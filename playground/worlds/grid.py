@@ -1,12 +1,13 @@
 """A grid level as a transition table."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from playground.arrays import Bools, Floats, Ints, Point
 from playground.levels.cells import Cells
-from playground.levels.model import START, GridLevel
+from playground.levels.model import CLIFF, HOLE, START, GridLevel
 from playground.worlds.table import build_table
 from playground.worlds.world import FiniteWorld
 
@@ -29,6 +30,13 @@ class GridWorld(FiniteWorld):
     def bounds(self) -> tuple[Point, Point]:
         rows, columns = self.shape
         return (-0.5, -0.5), (columns - 0.5, rows - 0.5)
+
+    @cached_property
+    def falls(self) -> Bools:
+        cells = Cells(self.level)
+        hazard = np.isin(cells.chars, (CLIFF, HOLE))[cells.kind] & ~cells.acting
+        falls: Bools = hazard[self.landed]
+        return falls
 
     def state_name(self, state: int) -> str:
         row, column = divmod(state, self.shape[1])
