@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from playground.agents.memory import Memory
+from playground.agents.off_policy_monte_carlo import TARGET
 from playground.agents.policy import epsilon_now
 from playground.agents.registry import AGENTS
 from playground.arrays import Bools, Floats
@@ -37,7 +38,7 @@ class Standard(NamedTuple):
 
 def standard_for(run: Run) -> Standard:
     memory, learns = run.state.memory, run.agent.learns
-    if run.settings.get("target") == "uniform":
+    if TARGET in run.agent.parameters and run.settings["target"] == "uniform":
         return Standard("the uniform policy", memory.gamma, policy=_walker(memory, 0.0))
     if learns == "driver" and run.driver:
         whose = "the walker" if run.driver is AGENTS["random"] else "the driver"
