@@ -158,6 +158,7 @@ class Run:
             steps = 1
         action = orders.get("action", NONE)
         late = self._learn_late(action) if self.waiting else None
+        steps = 1 if late else steps  # the loop cannot see that a watched value has just changed
         limits = self.counts.steps + steps, episodes, self.settings["max_steps"]
         cursor = self._call(self._loop, Orders(*limits, **orders))
         learned = cursor.latest.step
