@@ -1,9 +1,12 @@
 """Every built-in agent, by name."""
 
+import re
+
 from playground.agents import (
     double_q,
     dyna_q,
     expected_sarsa,
+    fitted_q,
     monte_carlo,
     n_step_sarsa,
     off_policy_monte_carlo,
@@ -12,8 +15,12 @@ from playground.agents import (
     replay_q,
     sarsa,
     sarsa_lambda,
+    semi_gradient_q,
+    semi_gradient_sarsa,
 )
 from playground.agents.agent import Agent
+from playground.agents.user import user_agent
+from playground.agents.user_code import load_class
 from playground.errors import PlaygroundError
 from playground.wording import nearest
 
@@ -30,6 +37,9 @@ AGENTS = {
         off_policy_monte_carlo.AGENT,
         dyna_q.AGENT,
         replay_q.AGENT,
+        semi_gradient_sarsa.AGENT,
+        semi_gradient_q.AGENT,
+        fitted_q.AGENT,
         random_walker.AGENT,
     )
 }
@@ -37,6 +47,11 @@ PLANNERS = ("value-iteration", "policy-iteration")
 
 
 def find_agent(name: str) -> Agent:
+    """A built-in agent by name, or a user's as `FILE.py:Class`, read afresh on every call."""
+    if own := re.fullmatch(r"(?is)(.+\.py)(?::(\w*))?", name):
+        return user_agent(load_class(own[1], own[2] or ""), name)
+    if ":" in name:
+        raise PlaygroundError(f"name your own agent as FILE.py:Class, not {name!r}")
     if name in PLANNERS:
         raise PlaygroundError(f"{name} plans and takes no steps: use `solve --method {name}`")
     if name not in AGENTS:

@@ -15,7 +15,7 @@ from numpy.random import Generator
 from playground.agents.agent import ALPHA, EPSILON, EPSILON_DECAY, GAMMA, INITIAL_Q, Agent, Inside
 from playground.agents.memory import NONE, Memory, Target, Transition, Update
 from playground.agents.policy import epsilon_now
-from playground.agents.user_code import AgentError, Mistake, Where, guarded
+from playground.agents.user_code import AgentError, Mistake, Where, guarded, seeded_globals
 from playground.arrays import Floats, Ints, Point
 from playground.parameters import Settings
 from playground.wording import nearest
@@ -58,7 +58,14 @@ class Pupil:
             raise
 
     def call(self, method: str, offered: dict[str, Any]) -> Any:
-        return getattr(self.instance, method)(**self.methods[method].arguments(offered))
+        function, arguments = (
+            getattr(self.instance, method),
+            self.methods[method].arguments(offered),
+        )
+        if "rng" in self.methods["act"].asks:
+            return function(**arguments)
+        with seeded_globals(int(offered["rng"].integers(2**32))):
+            return function(**arguments)
 
     def row(self, state: int, count: int) -> list[float]:
         try:
@@ -99,7 +106,8 @@ def user_agent(cls: type, name: str) -> Agent:
     on_policy = getattr(cls, "on_policy", waits)
 
     def own_memory(world: World, settings: Settings) -> Pupil:
-        return new_pupil(cls, methods, world.action_counts, settings["initial_q"])
+        with seeded_globals(settings["seed"]):
+            return _new_pupil(cls, methods, world.action_counts, settings["initial_q"])
 
     return Agent(
         name=name,
@@ -122,7 +130,7 @@ def user_agent(cls: type, name: str) -> Agent:
     )
 
 
-def new_pupil(cls: type, methods: dict[str, Method], counts: Ints, initial_q: float) -> Pupil:
+def _new_pupil(cls: type, methods: dict[str, Method], counts: Ints, initial_q: float) -> Pupil:
     # An ending gets one action, so that `max(self.q[next_state])` never meets an empty row.
     offered = {"action_counts": counts.clip(1).tolist(), "initial_q": initial_q}
     offered |= {"n_states": len(counts), "n_actions": int(counts.max())}

@@ -1,13 +1,17 @@
 """Loading and calling a user's own code, with every failure pinned to their file and line."""
 
 import os
+import random
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, TextIO, TypeVar
+
+import numpy as np
 
 from playground.errors import PlaygroundError
 from playground.wording import nearest
@@ -51,6 +55,21 @@ class PrintsAside:
 
 
 PRINTS_ASIDE = PrintsAside()
+_seeding = threading.RLock()
+
+
+@contextmanager
+def seeded_globals(seed: int) -> Iterator[None]:
+    """Code that calls `random` or `np.random` must repeat too. Their states are put back after."""
+    with _seeding:
+        python, numpy = random.getstate(), np.random.get_state()
+        random.seed(seed)
+        np.random.seed(seed)
+        try:
+            yield
+        finally:
+            random.setstate(python)
+            np.random.set_state(numpy)
 
 
 def guarded(where: Where, work: Callable[[], T]) -> T:

@@ -38,7 +38,7 @@ class Bench:
 
     def __init__(self, agent: Agent) -> None:
         world = numbered_world(_world_table(), name="", description="", gamma=1.0, max_steps=1)
-        self.agent, self._memory = agent, agent.new_memory(world, {})
+        self.agent, self._memory = agent, agent.new_memory(world, {"seed": 0})
         self._rng = np.random.default_rng(0)
 
     def set_values(self, q: Floats) -> None:
