@@ -26,6 +26,7 @@ class Place(NamedTuple):
     time: int = 0
     total: float = 0.0  # the undiscounted return so far
     first_action: int = NONE
+    chance: float = 1.0  # that `action` had when it was chosen, before any later update
 
 
 class Counts(NamedTuple):
@@ -87,7 +88,7 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
         cursor: Cursor,
         orders: Orders,
     ) -> Cursor:
-        state, point, action, explored, time, total, first_action = cursor.place
+        state, point, action, explored, time, total, first_action, likelihood = cursor.place
         steps, episodes, falls, bin_width = cursor.counts
         latest, by_hand = cursor.latest, orders.action != NONE
         watched, watched_action = orders.watched
@@ -97,18 +98,19 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
 
         while steps < orders.steps and episodes < orders.episodes:
             if by_hand:
-                action, explored = orders.action, False
+                action, explored, likelihood = orders.action, False, 1.0
             elif action == NONE:
                 action, explored = act(driving, state, point, rng)
-            likelihood = 1.0 if by_hand else chance(driving, state, action)
+                likelihood = chance(driving, state, action)
             next_state, next_point, reward, terminated, row = move(world, state, point, action, rng)
             truncated = time + 1 >= orders.max_steps and not terminated
 
             # A person's next action is not known yet, so an agent that waits learns later.
             later = waits and by_hand and not (terminated or truncated)
-            next_action, next_explored = NONE, False
+            next_action, next_explored, next_likelihood = NONE, False, 1.0
             if waits and not (terminated or later):
                 next_action, next_explored = act(driving, next_state, next_point, rng)
+                next_likelihood = chance(driving, next_state, next_action)
             step = Transition(
                 state, action, reward, next_state, next_action, terminated, truncated,
                 time, likelihood, point, next_point,
@@ -125,6 +127,7 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
             falls += tally.is_fall[row]
             latest = Latest(step, row, explored, total, update)
             state, point, action, explored = next_state, next_point, next_action, next_explored
+            likelihood = next_likelihood
 
             if terminated or truncated:
                 totals = (total, float(time), 1.0 if truncated else 0.0, float(first_action))
@@ -142,7 +145,7 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
             ):
                 break
 
-        place = Place(state, point, action, explored, time, total, first_action)
+        place = Place(state, point, action, explored, time, total, first_action, likelihood)
         return Cursor(place, Counts(steps, episodes, falls, bin_width), latest)
 
     return loop

@@ -55,6 +55,8 @@ class State(NamedTuple):
 class Run:
     """Run `index` of a seed does not depend on the other runs. The curve keeps `bins` points."""
 
+    finished = False  # unlike a planner, a learner can always go on
+
     def __init__(
         self,
         world: World,
@@ -112,6 +114,19 @@ class Run:
     @property
     def steps(self) -> int:
         return self.counts.steps
+
+    @property
+    def laps(self) -> int:
+        return self.counts.episodes
+
+    @property
+    def moved(self) -> bool:
+        """Whether there is a latest step to show."""
+        return self.latest.step.state != NONE
+
+    def abandon_episode(self) -> None:
+        place = Place(*self.world.dynamics.start(self._data, self.state.rng))
+        self.state = self.state._replace(cursor=Cursor(place, self.counts))
 
     def value(self, state: int, action: int) -> float:
         x, y = self.world.points[state]
@@ -188,9 +203,11 @@ class Run:
         """Learn from a person's last move, now that the action after it is known."""
         _, memory, driver_memory, _, rng, cursor, *_ = self.state
         if action == NONE:
-            act, place = (self.driver or self.agent).act, cursor.place
-            action, explored = act(driver_memory or memory, place.state, place.point, rng)
-            cursor = cursor._replace(place=place._replace(action=action, explored=explored))
+            driver, driving, place = self.driver or self.agent, driver_memory or memory, self.place
+            action, explored = driver.act(driving, place.state, place.point, rng)
+            chance = driver.chance(driving, place.state, action)
+            place = place._replace(action=action, explored=explored, chance=chance)
+            cursor = cursor._replace(place=place)
             self.state = self.state._replace(cursor=cursor)
         step = cursor.latest.step._replace(next_action=action)
         update = self.agent.learn(memory, step, rng)
