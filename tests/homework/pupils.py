@@ -1,0 +1,35 @@
+"""The agent of the docs as text, to be bent into other agents."""
+
+import re
+from pathlib import Path
+
+DOCS = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+EXAMPLES = re.findall(r"```python\n(.*?)```", DOCS, re.DOTALL)
+Q_LEARNING = next(example for example in EXAMPLES if "class MyAgent" in example)
+MAX = "self.q[next_state].max()"
+UPDATE = Q_LEARNING.splitlines()[-1].strip()
+
+
+def changed(source, *swaps):
+    for old, new in swaps:
+        assert old in source
+        source = source.replace(old, new)
+    return source
+
+
+SARSA = changed(
+    Q_LEARNING,
+    (MAX, "self.q[next_state][next_action]"),
+    ("alpha, gamma", "alpha, gamma, next_action"),
+)
+EXPECTED_SARSA = changed(
+    Q_LEARNING,
+    (MAX, f"epsilon * self.q[next_state].mean() + (1 - epsilon) * {MAX}"),
+    ("alpha, gamma", "alpha, gamma, epsilon"),
+    ("class MyAgent:", "class MyAgent:\n    on_policy = True\n"),
+)
+
+
+def spec_of(folder, source):
+    (folder / "my_agent.py").write_text(source, encoding="utf-8")
+    return f"{folder / 'my_agent.py'}:MyAgent"

@@ -1,0 +1,35 @@
+"""Ways to make runs and to compare them."""
+
+import numpy as np
+
+from playground.agents.registry import AGENTS
+from playground.arrays import arrays_in
+from playground.levels.reader import parse_level
+from playground.runs.run import Run
+from playground.worlds.load import compile_level, load_world
+
+
+def world_of(text):
+    return compile_level(parse_level(text.encode(), "test.yaml"))
+
+
+def run_of(level, agent="q-learning", bins=1024, **chosen):
+    world = load_world(level) if isinstance(level, str) else level
+    return Run(world, AGENTS.get(agent, agent), chosen, bins=bins)
+
+
+def go(run, steps):
+    """Exactly that many steps, though one call of `advance` may take fewer."""
+    goal = run.steps + steps
+    while run.steps < goal:
+        run.advance(goal - run.steps)
+    return run
+
+
+def assert_same(one, other):
+    """Two states of a run are equal in every bit."""
+    assert one.settings == other.settings
+    np.testing.assert_equal(one.cursor, other.cursor)
+    assert one.rng.bit_generator.state == other.rng.bit_generator.state
+    for mine, theirs in zip(arrays_in(one), arrays_in(other), strict=True):
+        np.testing.assert_array_equal(mine, theirs, strict=True)

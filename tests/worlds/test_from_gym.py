@@ -1,0 +1,91 @@
+import gymnasium
+import numpy as np
+import pytest
+
+from playground.errors import PlaygroundError
+from playground.planning.solve import solve
+from playground.runs.saved import load_run, save_run
+from playground.worlds.load import load_world
+from playground.worlds.mountain_car import MountainCar
+from tests.runs.helpers import run_of
+
+
+class Tiny(gymnasium.Env):
+    observation_space, action_space = gymnasium.spaces.Discrete(2), gymnasium.spaces.Discrete(1)
+
+    def __init__(self, table):
+        self.P = table
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        return 1, {}
+
+
+def tiny(monkeypatch, table):
+    spec = gymnasium.envs.registration.EnvSpec("Tiny-v0", Tiny, kwargs={"table": table})
+    monkeypatch.setitem(gymnasium.registry, "Tiny-v0", spec)
+    return load_world("gym:Tiny-v0")
+
+
+@pytest.mark.parametrize(
+    ("name", "limit", "acting"),
+    [("Taxi-v4", 200, 500), ("FrozenLake-v1", 100, 11), ("CliffWalkingSlippery-v1", 1000, 47)],
+)
+def test_values_satisfy_the_bellman_equation_of_gymnasiums_table(name, limit, acting):
+    world, env = load_world(f"gym:{name}"), gymnasium.make(name).unwrapped
+    values, states = solve(world.table, 0.99).values, np.flatnonzero(world.action_counts)
+    assert (world.gamma, world.max_steps, len(states)) == (0.99, limit, acting)
+    for state in states:
+        q = [
+            sum(p * (r + 0.99 * values[after] * (not ends)) for p, after, r, ends in outcomes)
+            for outcomes in env.P[state].values()
+        ]
+        assert values[state] == pytest.approx(max(q), abs=1e-6)
+    starts = env.initial_state_distrib
+    assert world.table.starts.tolist() == np.flatnonzero(starts).tolist()
+    assert world.table.start_probability == pytest.approx(starts[starts > 0])
+
+
+def test_termination_into_a_state_with_actions_has_no_future(monkeypatch):
+    world = tiny(monkeypatch, [[[(1.0, 1, 5, True)]], [[(1.0, 0, 1, False)]]])
+    assert solve(world.table, 0.5).values == pytest.approx([5, 3.5])
+    run = run_of(world, alpha=1, gamma=0.5)
+    run.train(3)
+    assert run.q[:, 0].tolist() == [5, 3.5]
+    assert (world.table.starts.tolist(), world.states, world.actions[0]) == (
+        [1],
+        ("0", "1"),
+        ("0",),
+    )
+
+
+@pytest.mark.parametrize(
+    "outcomes",
+    [[(0.5, 0, 0, False)], [(1.0, 2, 0, False)], [(1.0, 0, np.nan, False)], [(1, 0)], []],
+)
+def test_a_faulty_table_is_refused(outcomes, monkeypatch):
+    with pytest.raises(PlaygroundError, match=r"gym:Tiny-v0 cannot be a level: P\["):
+        tiny(monkeypatch, [[outcomes], [[(1.0, 0, 1, False)]]])
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("CartPole-v1", "no transition table"), ("Taxy-v4", "Did you mean"), ("Taxi-v3", "Taxi-v4")],
+)
+def test_a_bad_id_gets_one_line_and_no_warning(name, reason, recwarn):
+    with pytest.raises(PlaygroundError, match=reason) as caught:
+        load_world(f"gym:{name}")
+    assert "\n" not in str(caught.value)
+    assert not recwarn
+
+
+def test_a_saved_run_does_not_carry_the_module(tmp_path):
+    save_run(run_of("gym:gymnasium.envs:FrozenLake-v1"), tmp_path / "lake.run")
+    assert load_run(tmp_path / "lake.run").world.name == "FrozenLake-v1"
+
+
+def test_a_file_wins_over_a_built_in_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert isinstance(load_world("mountain-car"), MountainCar)
+    (tmp_path / "mountain-car").write_text("grid: SG")
+    assert load_world("mountain-car").shape == (1, 2)
