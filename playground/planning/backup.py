@@ -14,7 +14,8 @@ def action_value(table: Table, gamma: float, values: Floats, state: int, action:
     """The reward plus the discounted value of what follows, averaged over the outcomes."""
     pair = state * table.width + action
     total = 0.0
-    for row in range(table.first[pair], table.first[pair + 1]):
+    # Compiled code is much faster with indices that cannot be negative.
+    for row in range(np.uint64(table.first[pair]), np.uint64(table.first[pair + 1])):
         future = 0.0 if table.terminated[row] else values[table.next_state[row]]
         total += table.probability[row] * (table.reward[row] + gamma * future)
     return total

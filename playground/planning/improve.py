@@ -6,16 +6,15 @@ import numpy as np
 
 from playground.arrays import Bools, Floats, Ints
 from playground.jobs import check_in
-from playground.kernels import compiled
-from playground.planning.backup import ROUNDING, back_up, expectation
+from playground.planning.backup import ROUNDING, expectation
 from playground.planning.chains import Equations, as_probabilities, chain_of, loops
 from playground.planning.paths import destinations
+from playground.planning.sweeps import LARGE, run_sweeps
 from playground.planning.totals import NoFiniteSolution, loop_totals
 from playground.worlds.table import Table
 
-LARGE = 20_000  # outcomes, from which compiling pays
-PATIENCE = 60  # rounds, after which it pays on any table
-LOOK_AHEAD = 50  # sweeps
+PATIENCE = 60  # rounds, after which compiling pays on a small table too
+LOOK_AHEAD = 100  # sweeps
 
 
 class Evaluation(NamedTuple):
@@ -34,7 +33,8 @@ def iterate_policies(table: Table, gamma: float, policy: Ints, epsilon: float = 
         check_in()
         rounds += 1
         if not epsilon and (len(table.reward) > LARGE or rounds > PATIENCE):
-            improved = _look_ahead(table, gamma, present, improved)
+            # Otherwise news would travel one cell per evaluation.
+            run_sweeps(table, gamma, present.values[:-1].copy(), improved, LOOK_AHEAD, fast=True)
         if not epsilon and gamma == 1:
             improved = keep_ending(table, improved, present.policy)
         better = _evaluate(table, gamma, improved, epsilon)
@@ -108,16 +108,3 @@ def horizon(table: Table, gamma: float, values: Floats) -> float:
     if least_cost <= 0:
         return np.inf
     return float(1 + (table.reward[ends].max(initial=0.0) - values.min()) / least_cost)
-
-
-def _look_ahead(table: Table, gamma: float, present: Evaluation, improved: Ints) -> Ints:
-    """Improve by many sweeps, since news would otherwise travel one cell per evaluation."""
-    values, policy = present.values[:-1].copy(), improved.copy()
-    states, q = np.flatnonzero(table.action_counts), np.zeros(table.available.shape)
-    for _ in range(LOOK_AHEAD):
-        check_in()
-        change = compiled(back_up)(table, gamma, states, values, values, q, policy, True)
-        if change <= ROUNDING * np.abs(values).max():
-            break
-        states = states[::-1].copy()
-    return policy

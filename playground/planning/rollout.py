@@ -6,21 +6,33 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from playground.arrays import Floats, Ints
+from playground.arrays import Floats, Ints, Point
 from playground.jobs import check_in
 from playground.planning.chains import as_probabilities
 from playground.planning.paths import destinations, steps_to_end
-from playground.worlds.table import Table, move, start
+from playground.worlds.table import Outcome, Table, move, start
 
 
 @dataclass
 class Rollout:
     states: list[int]  # one more than there are actions
+    points: list[Point]  # exactly where each state was
     actions: list[int] = field(default_factory=list)
+    rewards: list[float] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)  # each step's outcome in the table
-    total_reward: float = 0.0
     outcome: Literal["end", "loop", "limit"] = "limit"
     stuck: bool = False  # it stopped in a state that no action can leave
+
+    @property
+    def total_reward(self) -> float:
+        return sum(self.rewards, 0.0)
+
+    def add(self, action: int, outcome: Outcome) -> None:
+        self.states.append(int(outcome.next_state))
+        self.points.append(outcome.next_point)
+        self.actions.append(action)
+        self.rewards.append(float(outcome.reward))
+        self.rows.append(int(outcome.row))
 
 
 def roll_out(table: Table, policy: Floats | Ints, max_steps: int, rng: Generator) -> Rollout:
@@ -36,18 +48,14 @@ def roll_out(table: Table, policy: Floats | Ints, max_steps: int, rng: Generator
     can_leave = np.bincount(source[target != source], minlength=len(policy)) > 0
 
     state, point = start(table, rng)
-    path, seen, ended = Rollout([int(state)]), set(), not table.action_counts[state]
+    path, seen, ended = Rollout([int(state)], [point]), set(), not table.action_counts[state]
     while not ended and can_leave[state] and state not in seen and len(path.rows) < max_steps:
         check_in()
         if hopeless[state]:
             seen.add(state)
         action = _choose(policy[state], rng)
-        state, point, reward, _, row = move(table, state, point, action, rng)
-        ended = target[row] == len(policy)
-        path.states.append(int(state))
-        path.actions.append(action)
-        path.rows.append(int(row))
-        path.total_reward += float(reward)
+        path.add(action, move(table, state, point, action, rng))
+        state, ended = path.states[-1], target[path.rows[-1]] == len(policy)
     path.outcome = "end" if ended else "loop" if hopeless[state] else "limit"
     path.stuck = not (ended or can_leave[state])
     return path

@@ -6,12 +6,11 @@ import numpy as np
 
 from playground.arrays import Bools, Floats, Ints
 from playground.errors import PlaygroundError
-from playground.jobs import check_in
-from playground.kernels import compiled
 from playground.planning import undiscounted
-from playground.planning.backup import ROUNDING, action_values, back_up, error_bound, expectation
-from playground.planning.improve import LARGE, horizon, iterate_policies, keep_ending
+from playground.planning.backup import ROUNDING, action_values, expectation
+from playground.planning.improve import horizon, iterate_policies, keep_ending
 from playground.planning.paths import head_for_end, sure_to_end
+from playground.planning.sweeps import LARGE, run_sweeps
 from playground.planning.totals import NoFiniteSolution, policy_values
 from playground.worlds.table import Table
 
@@ -70,24 +69,16 @@ def check_choice(name: str, choice: str, choices: tuple[str, ...]) -> None:
 
 def _iterate_values(table: Table, gamma: float, first: Ints, sweep: str) -> tuple[Floats, Ints]:
     """Sweep until the values are provably close, or else finish by exact evaluation."""
-    large = len(table.reward) > LARGE
-    run = compiled(back_up) if large else back_up
-    states, policy = np.flatnonzero(table.action_counts), first.copy()
-    q = np.zeros(table.available.shape)
     # From below, a backup prefers neighbours that have heard of the goal, so news moves fast.
     if gamma <= SHORT_SIGHTED:
-        values, sweeps = _pessimistic_values(table, gamma), 2000
+        values, sweeps = _pessimistic_values(table, gamma), 3000
     else:
-        values, sweeps = policy_values(table, gamma, first), 100
-    for _ in range(sweeps if large else LARGE // (4 * len(table.reward) + 1000)):
-        check_in()
-        source = values if sweep == "in-place" else values.copy()
-        change = run(table, gamma, states, source, values, q, policy, True)
-        if large and error_bound(gamma, change, values) <= ACCURACY / 10:
-            return values, policy
-        if change <= ROUNDING * np.abs(values).max():
-            break
-        states = states[::-1].copy()  # good news then spreads in every direction
+        values, sweeps = policy_values(table, gamma, first), 200
+    large, policy = len(table.reward) > LARGE, first.copy()
+    if not large:
+        sweeps = 4000 // (len(table.reward) + 200)  # a few milliseconds, uncompiled
+    if run_sweeps(table, gamma, values, policy, sweeps, large, sweep == "synchronous") and large:
+        return values, policy
     if gamma == 1:
         policy = keep_ending(table, policy, first)
     return _iterate_policies(table, gamma, policy)
