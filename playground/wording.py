@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def number(value: float, decimals: int = 2) -> str:
-    """A number for people: a real minus sign, no trailing zeros, and never a false 0."""
+    """A number for people: a real minus sign, never a false 0, and 1.00 for what is not quite 1."""
     if math.isnan(value):
         return "none"
     if math.isinf(value):
@@ -15,7 +15,8 @@ def number(value: float, decimals: int = 2) -> str:
         text = f"{abs(value):.2g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
     else:
         text = f"{abs(value):.{decimals}f}"
-        text = text.rstrip("0").rstrip(".") if decimals else text
+        if decimals and abs(float(text) - abs(value)) < 1e-9:
+            text = text.rstrip("0").rstrip(".")
     return "−" + text if value < 0 else text
 
 
@@ -39,12 +40,12 @@ def compact(value: float, digits: int = 2, trim: bool = False) -> str:
     for unit in "kMGT":
         if size >= 999.5:
             size, suffix = size / 1000, unit
-    decimals = max(
-        0, digits - len(str(int(size + 0.5 * 10.0 ** (1 - digits)))) + (size < 1 and not trim)
-    )
+    decimals = digits if size < 1 and not trim else digits - 1
+    while decimals and len(f"{size:.{decimals}f}".lstrip("0").replace(".", "")) > digits:
+        decimals -= 1
     text = f"{size:.{decimals}f}"
-    if decimals and (trim or isinstance(value, int) and not suffix or size == 0):
+    if decimals and (trim or size == 0 or (isinstance(value, int) and not suffix)):
         text = text.rstrip("0").rstrip(".")
-    if not trim and text.startswith("0."):
-        text = text[1:]
+    elif not trim:
+        text = text.removeprefix("0")
     return "−" * bool(value < 0) + text + suffix

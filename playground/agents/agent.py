@@ -78,6 +78,10 @@ class Agent:
     fit: Callable[[Memory[Any]], None] | None = None  # slow work between episodes
     compiles: bool = True
 
+    @property
+    def tabular(self) -> bool:
+        return self.value is table_value and self.fit is None
+
     def new_memory(self, world: World, settings: Settings) -> Memory[Any]:
         given: Settings = {parameter.name: parameter.default for parameter in TABULAR} | settings
         counts = world.action_counts

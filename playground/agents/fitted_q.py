@@ -31,6 +31,8 @@ class Fitted(NamedTuple):
     model: int
     initial_q: float
     past: experience.Experience
+    visited: Bools
+    goals: Floats  # per state and action: its latest target, or the initial Q if it is untried
     inputs: Floats  # per state and action: the position, and which action it is
     layers: tuple[Floats, ...]  # the network's
     report: Floats  # of the last fit: rows, sweeps, and the error before and after
@@ -45,6 +47,8 @@ def learn(memory: Memory[Fitted], step: Transition, rng: Generator) -> Update:
 def fit(memory: Memory[Fitted]) -> None:
     """`memory.q` holds the model's predictions, so the model itself need not be kept."""
     own, q = memory.own, memory.q
+    if not own.past.added[0]:  # it has just been carried into a resized grid
+        return
     exists = np.arange(q.shape[1]) < memory.action_counts[:, None]
     rows, goals = targets(memory, exists)
     before, sweeps = models.rms(q.flat[rows] - goals), 0
@@ -56,23 +60,22 @@ def fit(memory: Memory[Fitted]) -> None:
 
 
 def targets(memory: Memory[Fitted], exists: Bools) -> tuple[Ints, Floats]:
-    """Each action of each state on record, and the mean of its r + gamma max Q(s', .)."""
-    past, width = memory.own.past, memory.q.shape[1]
+    """Each action of each visited state, and the mean of its r + gamma max Q(s', .)."""
+    own, past, width = memory.own, memory.own.past, memory.q.shape[1]
     kept = slice(past.added[0])
     best = memory.q.max(axis=1, where=exists, initial=-np.inf)
     future = np.where(past.terminated[kept], 0.0, best[past.next_states[kept]])
     pairs = past.states[kept] * width + past.actions[kept]
-    tried, means = models.mean_targets(pairs, past.rewards[kept] + memory.gamma * future)
-    # An untried action keeps its initial value, or its neighbours' bad news would stop exploration.
-    goals, visited = np.full(exists.size, memory.own.initial_q), np.zeros((len(exists), 1), bool)
-    goals[tried], visited[tried // width] = means, True
-    rows = np.flatnonzero(exists & visited)
-    return rows, goals[rows]
+    stored, means = models.mean_targets(pairs, past.rewards[kept] + memory.gamma * future)
+    own.goals[stored], own.visited[stored // width] = means, True
+    # Untried actions are rows too, or their neighbours' bad news would put an end to exploring.
+    rows = np.flatnonzero(exists & own.visited[:, None])
+    return rows, own.goals[rows]
 
 
 def _predictions(own: Fitted, rows: Ints, goals: Floats) -> Floats:
     if own.model == LINEAR:
-        return models.fit_one_hot(len(own.inputs), rows, goals)
+        return own.initial_q + models.fit_one_hot(len(own.inputs), rows, goals - own.initial_q)
     if own.model == NETWORK:
         return models.fit_network(own.inputs, rows, goals, own.layers)
     if own.model == TREE:
@@ -94,7 +97,9 @@ def own_memory(world: World, settings: Settings) -> Fitted:
         inputs = np.hstack([places, np.tile(2 * np.eye(width), (states, 1))])
     layers = models.new_network(2 + width, np.random.default_rng(settings["seed"]))
     past = experience.room_for(settings["buffer"])
-    return Fitted(model, settings["initial_q"], past, constant(inputs), layers, np.zeros(4))
+    initial_q, visited = settings["initial_q"], np.zeros(states, np.bool_)
+    goals = np.full(states * width, initial_q)
+    return Fitted(model, initial_q, past, visited, goals, constant(inputs), layers, np.zeros(4))
 
 
 def inside(memory: Memory[Fitted], step: Transition, update: Update) -> Inside:

@@ -93,9 +93,20 @@ class Pupil:
             q[state, : counts[state]] = self.row(state, counts[state])
         return q
 
+    def teach(self, q: Floats, counts: Ints) -> None:
+        """Write these values into the instance's own table."""
+
+        def work() -> None:
+            for state, action in np.argwhere(np.arange(q.shape[1]) < counts[:, None]).tolist():
+                self.instance.q[state][action] = float(q[state, action])
+            if not np.allclose(self.table(counts), q):
+                raise Mistake("self.q must keep the values put in it; make it a table of floats")
+
+        self.attempt("__init__", work)
+
     def __deepcopy__(self, memo: dict[int, Any]) -> "Pupil":
-        twin = self.attempt("__init__", lambda: _copied(self.instance, memo))
-        return Pupil(twin, self.methods)
+        twin = guarded(self.methods["__init__"].where, lambda: _copied(self.instance, memo))
+        return Pupil(twin, self.methods, self.failure)
 
 
 def user_agent(cls: type, name: str) -> Agent:

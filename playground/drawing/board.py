@@ -79,6 +79,8 @@ class Board:
 class View:
     """Draws a board inside a rectangle, and remembers only where it put things."""
 
+    restless = False  # it moves even while the run is paused
+
     def draw(self, surface: Surface, rect: Rect, board: Board) -> None:
         raise NotImplementedError
 

@@ -1,23 +1,26 @@
 """From a run, a planner or a solution to the board that shows it."""
 
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
 
 from playground.agents.agent import Inside
+from playground.agents.linear import Footprint, Linear, footprint
 from playground.agents.memory import NONE
 from playground.arrays import Floats, Ints
 from playground.drawing import theme
 from playground.drawing.board import Arrows, Board, Light, Move, best_values
 from playground.drawing.heat import count_scale, error_scale, value_scale
 from playground.planning.planners import Planner, PolicyIteration
+from playground.planning.rollout import Rollout
 from playground.runs.judge import TIE
 from playground.runs.run import Run
 from playground.runs.tally import trail_of
-from playground.worlds.world import World
+from playground.worlds.world import FiniteWorld, World
 
 Q_VALUES, VALUES, VISITS, EXACT, ERROR = "Q-values", "Values", "Visits", "Exact answer", "Error"
-SPREAD, ACTIONS = "Spread", "Greedy action"
+COST, ACTIONS, SPREAD = "Cost-to-go", "Greedy action", "Spread"
 
 
 def value_board(q: Floats, counts: Ints, tolerance: float = 0.0, first_tie: bool = False) -> Board:
@@ -35,39 +38,58 @@ def _some_states(counts: Ints) -> Ints:
 
 
 def _viewed(board: Board, view: str, counts: Ints, exact: Floats | None) -> Board:
-    """The board of learned values, or in its place the exact ones or the difference."""
-    if view == VALUES:
-        board.q = None
-    elif view in (EXACT, ERROR) and exact is None:
+    """The board of learned values, or another view of them."""
+    q, values, arrows = board.q, board.values, board.arrows
+    assert q is not None and values is not None and arrows
+    if view in (EXACT, ERROR) and exact is None:
         return Board()
-    elif view == EXACT and exact is not None:
+    if view == EXACT and exact is not None:
         return value_board(exact, counts, TIE)
-    elif view == ERROR and exact is not None and board.arrows and board.q is not None:
-        errors, some = board.q - exact, _some_states(counts)
-        values = board.values - best_values(exact, counts)  # type: ignore[operator]
-        arrows = Arrows(
-            board.arrows.q, counts, board.arrows.tolerance, board.arrows.first_tie, exact
-        )
-        return Board(values, errors, error_scale(errors[some]), arrows)
-    return board
+    if view == ERROR and exact is not None:
+        errors, misses = q - exact, values - best_values(exact, counts)
+        scale = error_scale(errors[_some_states(counts)])
+        return Board(misses, errors, scale, replace(arrows, exact=exact))
+    if view == COST:
+        return Board(-values, None, value_scale(-values, -q.ravel()), arrows)
+    if view == ACTIONS:
+        return Board(arrows=arrows)
+    return replace(board, q=None) if view == VALUES else board
 
 
-def run_board(run: Run, view: str = Q_VALUES, exact: Floats | None = None) -> Board:
+def first_view(run: Run) -> str:
+    return Q_VALUES if isinstance(run.world, FiniteWorld) else COST
+
+
+def run_board(run: Run, view: str, exact: Floats | None = None) -> Board:
     memory, update = run.state.memory, run.latest.update
+    touched = footprint_of(run)
     if view == VISITS:
         visits = run.state.tally.visits
         totals = reduce(np.add, visits.T)
         board = Board(totals, visits, count_scale(totals))  # type: ignore[arg-type]
+    elif view == SPREAD and touched:
+        board = Board(touched.spread, None, error_scale(touched.spread, 1.0, 1e-9))
     else:
         learned = value_board(run.q, memory.action_counts, 0.0, memory.first_tie)
         board = _viewed(learned, view, memory.action_counts, exact)
-    if view in (Q_VALUES, VALUES) and run.steps:
+    if view not in (VISITS, EXACT, ERROR) and run.moved:
         board.marks = inside_of(run).marks
+        if touched and view in (SPREAD, COST):
+            board.boxes = [
+                ((x, y), (right, top)) for x, y, right, top in touched.rectangles.tolist()
+            ]
         if update.state != NONE:
             board.lights.append(Light(update.state, update.action, theme.OLD))
         if update.target.state != NONE:
             board.lights.append(Light(update.target.state, update.target.action, theme.FUTURE))
     return with_agent(board, run)
+
+
+def footprint_of(run: Run) -> Footprint | None:
+    """What the latest update touched, if the agent has features."""
+    if isinstance(run.state.memory.own, Linear):
+        return footprint(run.world, run.state.memory, run.state.learned, run.latest.update)
+    return None
 
 
 def inside_of(run: Run) -> Inside:
@@ -77,18 +99,24 @@ def inside_of(run: Run) -> Inside:
 
 
 def with_agent(board: Board, run: Run) -> Board:
-    board.agent, board.trail = run.place[:2], trail_of(run.state.tally, run.steps)
-    board.move = Move(run.latest.step, run.latest.row) if run.steps else None
+    board.agent = run.place[:2]
+    if run.moved:
+        board.move = Move(run.latest.step, run.latest.row)
+        board.trail = trail_of(run.state.tally, run.steps)
     return board
+
+
+def planner_ranking(planner: Planner) -> Floats:
+    """What its arrows go by: policy iteration's policy, or else the action values."""
+    if isinstance(planner, PolicyIteration):
+        return np.asarray(np.arange(planner.q.shape[1]) == planner.policy[:, None], np.float64)
+    return planner.q
 
 
 def planner_board(planner: Planner, world: World, view: str, exact: Floats | None) -> Board:
     counts = world.action_counts
     scale = value_scale(planner.values[counts > 0], planner.q[_some_states(counts)].ravel())
-    ranking = planner.q
-    if isinstance(planner, PolicyIteration):
-        ranking = (np.arange(ranking.shape[1]) == planner.policy[:, None]).astype(np.float64)
-    board = Board(planner.values, planner.q, scale, Arrows(ranking, counts, 1e-9))
+    board = Board(planner.values, planner.q, scale, Arrows(planner_ranking(planner), counts, 1e-9))
     board = _viewed(board, view, counts, exact)
     if view in (Q_VALUES, VALUES) and (backup := planner.last):
         board.lights = [Light(backup.state, action, theme.OLD) for action in (NONE, backup.action)]
@@ -97,6 +125,7 @@ def planner_board(planner: Planner, world: World, view: str, exact: Floats | Non
     return board
 
 
-def path_trail(world: World, states: list[int], rows: list[int]) -> Floats:
+def path_trail(path: Rollout) -> Floats:
     """A roll-out in the form of a run's trail."""
-    return np.column_stack([np.arange(len(rows)), rows, world.points[states[: len(rows)]]])
+    points = np.array(path.points)[:-1]
+    return np.column_stack([np.arange(len(path.rows)), path.rows, points])

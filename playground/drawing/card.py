@@ -54,7 +54,5 @@ def bracketed(value: float, decimals: int = 2) -> str:
 
 
 def equals(by_hand: float, result: float, decimals: int = 2) -> str:
-    """= where the shown operands give the shown result, and ≈ where rounding makes them differ."""
-    return (
-        " = " if abs(by_hand - as_shown(result, decimals)) <= 1e-9 * abs(by_hand) + 1e-15 else " ≈ "
-    )
+    """= where the shown operands round to the shown result, and ≈ where they would look wrong."""
+    return " = " if as_shown(by_hand, decimals) == as_shown(result, decimals) else " ≈ "

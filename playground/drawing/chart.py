@@ -125,9 +125,8 @@ def _draw_series(surface: Surface, series: Series, points: list[list[float]]) ->
         dot.fill(series.colour)
         surface.fblits([(dot, (x - 1, y - 1)) for x, y in points])
         return
-    stroke(surface, points, series.colour)
-    if series.style == "line":
-        pygame.draw.lines(surface, series.colour, False, points, 2)
+    for shift in ((0, 0), (0.6, 0.3), (0, 0.8))[: 3 if series.style == "line" else 1]:
+        stroke(surface, np.add(points, shift).tolist(), series.colour)
 
 
 def _span(drawn: list[Series], levels: Floats) -> tuple[float, float]:

@@ -1,8 +1,11 @@
 """Puts the record of a learner's update, or a planner's backup, into words and sums."""
 
-from playground.agents.memory import NONE, Update
+import math
+
+from playground.agents.memory import NONE, Target, Update
 from playground.agents.updates import worth
-from playground.drawing.boards import inside_of
+from playground.arrays import Floats
+from playground.drawing.boards import footprint_of, inside_of
 from playground.drawing.card import Card, as_shown, bracketed, equals
 from playground.drawing.text import Spans
 from playground.drawing.theme import FUTURE, MUTED, OLD, TEXT
@@ -37,34 +40,34 @@ def step_sentence(run: Run) -> str:
 
 
 def run_card(run: Run) -> Card:
-    if not run.steps:
-        return Card(
-            "Press Run or Step, and each update appears here with its numbers.", run.agent.rule
-        )
-    update, step, note = run.latest.update, run.latest.step, inside_of(run).note
+    if not run.moved:
+        words = "Press Run or Step, and each update appears here with its numbers."
+        return Card(words, run.agent.rule)
+    world, update, step, note = run.world, run.latest.update, run.latest.step, inside_of(run).note
     if update.state == NONE:
         return Card(step_sentence(run), run.agent.rule, note=note)
-    if (update.state, update.action) != (step.state, step.action):
-        world = run.world
-        name = (
-            f"{world.state_name(update.state)}, {world.action_names(update.state)[update.action]}"
-        )
-        note = f"This updates Q({name}). {note}"
-    if step.terminated and not note:
+    if update[:2] != step[:2] or run.state.learned != step:
+        action = world.action_names(update.state)[update.action]
+        note = f"This updates Q({world.state_name(update.state)}, {action}). {note}"
+    elif step.terminated and not note:
         note = "After the end there is no future value."
     elif step.truncated and not note:
         note = "A cut is not an ending, so the future value still counts."
+    if touched := footprint_of(run):
+        rows = gradient_rows(update.target, update.old, update.alpha, touched.values, update.new)
+    elif math.isnan(update.alpha):  # a user's code made it
+        rows = [_change_row(update.old, update.new)]
+    else:
+        rows = update_rows(update)
     note = note or "Click any value to see the updates that made it."
-    return Card(step_sentence(run), run.agent.rule, update_rows(update), note)
+    return Card(step_sentence(run), run.agent.rule, rows, note)
 
 
-def update_rows(update: Update) -> Rows:
-    reward, discount, future, source, _, ratio = update.target
-    target, old, alpha = worth(update.target), update.old, update.alpha
-    error, d = target - old, _decimals(target, old)
-
-    sums: list[tuple[str, tuple[int, int, int]]] = [(number(reward, d), TEXT)]
-    by_hand = as_shown(reward, d)
+def target_rows(parts: Target, old: float) -> Rows:
+    reward, discount, future, source, _, ratio = parts
+    target = worth(parts)
+    d = _decimals(target, old)
+    sums, by_hand = [(number(reward, d), TEXT)], as_shown(reward, d)
     if source != NONE:
         sums += [(f" + {number(discount, 4)} × ", TEXT), (bracketed(future, d), FUTURE)]
         by_hand += as_shown(discount, 4) * as_shown(future, d)
@@ -73,18 +76,34 @@ def update_rows(update: Update) -> Rows:
         by_hand *= as_shown(ratio, 3)
     if len(sums) > 1:
         sums.append((equals(by_hand, target, d) + number(target, d), TEXT))
+    sign = equals(as_shown(target, d) - as_shown(old, d), target - old, d)
+    error = [(number(target, d) + " − ", TEXT), (bracketed(old, d), OLD)]
+    label = "error" if source == NONE else "TD error"
+    return [("target", sums), (label, [*error, (sign + number(target - old, d), TEXT)])]
 
-    difference = equals(as_shown(target, d) - as_shown(old, d), error, d) + number(error, d)
-    moved = as_shown(old, d) + as_shown(alpha, 4) * as_shown(error, d)
-    step = f" + {number(alpha, 4)} × {bracketed(error, d)}{equals(moved, update.new, d)}"
-    return [
-        ("target", sums),
-        (
-            "error",
-            [(number(target, d) + " − ", TEXT), (bracketed(old, d), OLD), (difference, TEXT)],
-        ),
-        ("new value", [(number(old, d), OLD), (step, TEXT), (number(update.new, d), OLD)]),
-    ]
+
+def update_rows(update: Update) -> Rows:
+    _, _, target, old, alpha, new = update
+    error, d = worth(target) - old, _decimals(worth(target), old)
+    sign = equals(as_shown(old, d) + as_shown(alpha, 4) * as_shown(error, d), new, d)
+    step = f" + {number(alpha, 4)} × {bracketed(error, d)}{sign}"
+    sums = [(number(old, d), OLD), (step, TEXT), (number(new, d), OLD)]
+    return [*target_rows(target, old), ("new value", sums)]
+
+
+def gradient_rows(target: Target, old: float, alpha: float, features: Floats, new: float) -> Rows:
+    """Step size x error x feature, for all active weights if they move alike, else for one."""
+    error, d, x = worth(target) - old, _decimals(worth(target), old), features[-1]
+    sign = equals(as_shown(alpha, 4) * as_shown(error, d) * as_shown(x), alpha * error * x, 4)
+    product = f"{number(alpha, 4)} × {bracketed(error, d)} × {bracketed(x)}"
+    label = "each weight" if (features == x).all() else "last weight"
+    moved = [(product + sign + number(alpha * error * x, 4), TEXT)]
+    return [*target_rows(target, old), (label, moved), _change_row(old, new)]
+
+
+def _change_row(old: float, new: float) -> tuple[str, Spans]:
+    d = _decimals(old, new)
+    return "new value", [(number(old, d), OLD), (" → ", TEXT), (number(new, d), OLD)]
 
 
 def planner_card(planner: Planner, world: World) -> Card:
@@ -99,8 +118,7 @@ def planner_card(planner: Planner, world: World) -> Card:
     others = ", ".join(
         f"{n} {number(v, d)}" for n, v in zip(names[:8], backup.action_values, strict=False)
     )
-    change = [(number(backup.old, d), OLD), (" → ", TEXT), (number(backup.new, d), OLD)]
-    rows = [*_backup_terms(backup, names[backup.action], d), ("new value", change)]
+    rows = [*_backup_terms(backup, names[backup.action], d), _change_row(backup.old, backup.new)]
     return Card(sentence, rule, rows, planner.note or f"All actions: {others}", "This backup")
 
 

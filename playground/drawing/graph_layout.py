@@ -82,7 +82,7 @@ def place_actions(
             step = abs(side.x) * PILL.x + abs(side.y) * PILL.y + 4
             if len(actions) > 1 and (target, state) not in groups:
                 step = min(step, (rect.height - PILL.y * 0.6) / (len(actions) - 1))
-                along, offset = 0.3, (place - (len(actions) - 1) / 2) * step * -side.y
+                along, offset = 0.3, (place - (len(actions) - 1) / 2) * step * side.y
                 offset = offset or (place - (len(actions) - 1) / 2) * step
             else:
                 along, offset = 0.5, min(rect.height * 0.3, way.length() * 0.48) + place * step

@@ -36,7 +36,7 @@ class Cells:
         """Everything that lies under the agent's trail."""
         if camera.cell < ONE_NUMBER:
             self._colours(surface, camera, board)
-        if camera.cell < ARROWS:
+        if camera.cell < (ARROWS if self.kinds.size > 400 or board.values is not None else 8):
             return
         size, states = camera.square(0, 0).width, self._visible_states(camera)
         kinds = self.kinds.ravel()[states]
@@ -91,7 +91,7 @@ class Cells:
 
     def _visible_states(self, camera: Camera) -> Ints:
         rows, columns = camera.visible()
-        return (np.array(rows)[:, None] * self.level.shape[1] + np.array(columns)).ravel()
+        return np.ravel(np.array(rows)[:, None] * self.level.shape[1] + np.array(columns))
 
     def _colours(self, surface: Surface, camera: Camera, board: Board) -> None:
         """All cells at once, as the pixels of a small picture that is then scaled up."""
@@ -153,7 +153,7 @@ def _places(camera: Camera, states: Ints, inset: int, drop: int = 0) -> list[lis
 
 
 def _packed(colours: NDArray[np.integer]) -> NDArray[np.uint32]:
-    return (colours @ np.array([1 << 16, 1 << 8, 1])).astype(np.uint32)
+    return np.asarray(colours @ np.array([1 << 16, 1 << 8, 1]), np.uint32)
 
 
 def _paint_cell(surface: Surface, square: Rect, palette: Palette, shades: list[int]) -> None:
@@ -186,7 +186,7 @@ def _write_numbers(
     arrow: bool,
     backed: bool,
 ) -> None:
-    side, (x, y) = square.width, square.center
+    side, (x, y) = square.width, pygame.Vector2(square.center)
     if len(numbers) == 1:
         size, room, spots = (
             min(22, max(10, int(side / 3.9))),

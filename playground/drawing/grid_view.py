@@ -31,17 +31,21 @@ class GridView(View):
     ) -> None:
         self.level, self.world, self.camera = level, world, camera or Camera()
         self.cells = Cells(level)
-        self._wedges = False
+        self._wedges, self._lane = False, 0.0
 
     def draw(self, surface: Surface, rect: Rect, board: Board) -> None:
         camera, strip = self.camera, WIND_STRIP * (any(self.level.wind) and rect.height > 150)
         camera.frame(Rect(rect.x, rect.y, rect.width, rect.height - strip), self.level.shape)
         self._wedges = board.q is not None and camera.cell >= FOUR_NUMBERS
+        numbered = board.values is not None and camera.cell >= ONE_NUMBER
+        self._lane = 0.135 if self._wedges else 0.18 * numbered
         with clipped(surface, rect):
             if strip:
                 self._wind(surface)
         with clipped(surface, camera.rect):
             self.cells.draw(surface, camera, board)
+            if board.values is None:
+                self._gusts(surface)
             earlier, latest = board.episodes()
             moving = board.move is not None and board.move.progress < 0.6
             crossed = self._trail(
@@ -75,11 +79,10 @@ class GridView(View):
     def _spot(self, state: int) -> Vector2:
         """The agent walks a little below the middle, in the lane between the numbers."""
         row, column = divmod(int(state), self.level.shape[1])
-        return self.camera.pixel((column, row + 0.18 * (self.camera.cell >= ONE_NUMBER)))
+        return self.camera.pixel((column, row + self._lane))
 
     def _radius(self) -> float:
-        cell = self.camera.cell
-        return max(5, cell * (0.15 if self._wedges else 0.22 if cell >= ONE_NUMBER else 0.4))
+        return max(5, self.camera.cell * (0.14 if self._wedges else 0.22 if self._lane else 0.32))
 
     def _wind(self, surface: Surface) -> None:
         camera = self.camera
@@ -89,6 +92,16 @@ class GridView(View):
                 text = ("↑" if wind > 0 else "↓") + str(abs(wind))
                 text = "wind " + text if camera.cell >= FOUR_NUMBERS else text
                 write(surface, text, (camera.pixel((column, 0)).x, y), 11, theme.ACCENT, "center")
+
+    def _gusts(self, surface: Surface) -> None:
+        """Where no numbers fill the cells, the wind shows in them."""
+        rows, columns = self.camera.visible()
+        size, colour = int(self.camera.cell * 0.6), theme.mix(theme.FLOOR, theme.ACCENT, 0.35)
+        for column in columns if self.level.wind and len(rows) * len(columns) < 2000 else ():
+            wind = self.level.wind[column]
+            sign = "↑⇈↓⇊"[2 * (wind < 0) + (abs(wind) > 1)]
+            for row in (row for row in rows if wind and self.level.grid[row][column] in ".F"):
+                write(surface, sign, self.camera.pixel((column, row)), size, colour, "center")
 
     def _trail(self, surface: Surface, steps: Floats, colour: Colour, thickness: float) -> set[int]:
         """Returns the cells that it crosses."""

@@ -68,7 +68,7 @@ def value_scale(best: Floats, others: Floats) -> Scale:
     low = next((low for low in lows if high - low > 1e-9 * (1 + abs(high))), None)
     if low is None:
         return Scale(math.floor(high) - 1, math.floor(high) + 1)
-    unit = 10.0 ** math.floor(math.log10((high - low) / 2))
+    unit = 10.0 ** math.floor(math.log10((high - low) / 5))
     return Scale(math.floor(low / unit + 1e-6) * unit, math.ceil(high / unit - 1e-6) * unit)
 
 

@@ -11,7 +11,7 @@ from pygame import Rect, Surface
 from playground.arrays import Point
 from playground.drawing import theme
 from playground.drawing.board import Board, View
-from playground.drawing.boards import path_trail, run_board, value_board
+from playground.drawing.boards import first_view, path_trail, run_board, value_board
 from playground.drawing.chart import Chart, chart_panel
 from playground.drawing.curves import return_chart
 from playground.drawing.heat import draw_legend
@@ -31,14 +31,16 @@ WIDTH, CHART_HEIGHT, FRAMES = 960, 190, 60
 
 
 def run_png(run: Run) -> bytes:
-    return board_png(run.world, run_board(run), caption_of(run), return_chart(run, None))
+    return board_png(
+        run.world, run_board(run, first_view(run)), caption_of(run), return_chart(run, None)
+    )
 
 
 def solution_png(world: FiniteWorld, gamma: float) -> bytes:
     solution = solve(world.table, gamma)
     board = value_board(solution.q, world.action_counts, ACCURACY)
     path = roll_out(world.table, solution.route, world.max_steps, np.random.default_rng(0))
-    board.trail = path_trail(world, path.states, path.rows)
+    board.trail = path_trail(path)
     return board_png(world, board, f"Optimal values, γ {number(gamma, 6)}")
 
 
@@ -66,7 +68,7 @@ def learning_gif(run: Run, episodes: int) -> bytes:
 
 def replay_gif(fork: Timeline[Run], until: int) -> bytes:
     """The run so far, changed settings and manual moves included."""
-    view, frames = view_for(fork.run.world), []
+    view, frames = view_for(fork.run.world), list[Image.Image]()
     for step in _moments(until - fork.first):
         check_in(len(frames) / FRAMES)
         fork.seek(fork.first + step)
@@ -84,7 +86,9 @@ def _moments(last: int) -> list[int]:
 
 
 def _frame(run: Run, view: View) -> Image.Image:
-    picture = _picture(run.world, view, run_board(run), caption_of(run), return_chart(run, None))
+    picture = _picture(
+        run.world, view, run_board(run, first_view(run)), caption_of(run), return_chart(run, None)
+    )
     return picture.quantize(255, Image.Quantize.FASTOCTREE)
 
 

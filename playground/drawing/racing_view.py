@@ -20,6 +20,8 @@ SKY, FAR, NEAR, GRASS, ROAD = (27, 42, 74), (40, 60, 98), (34, 78, 92), (36, 92,
 
 
 class RacingView(GraphView):
+    restless = True
+
     def __init__(self, world: GraphWorld) -> None:
         super().__init__(world)
         self._clock = self._travelled = 0.0

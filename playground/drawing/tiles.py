@@ -100,11 +100,12 @@ def arrow_picture(best: int, wrong: int, size: int) -> Surface:
     centre, reach = Vector2(large.get_rect().center), large.width / 2
     for action, way in enumerate(WAYS):
         if best >> action & 1:
-            base, tip, half = (-0.5, 0.7, 0.6) if lone else (0.38, 1.0, 0.36)
+            base, tip, half = (-0.5, 0.75, 0.62) if lone else (0.36, 0.95, 0.34)
             side = way.rotate(90) * half
             corners = [way * tip, way * base + side, way * base - side]
             points = [centre + corner * reach for corner in corners]
             bad = wrong >> action & 1
+            pygame.draw.polygon(large, (*theme.INK, 130), points, SUPERSAMPLE * 2)
             pygame.draw.polygon(large, theme.BAD if bad else theme.WHITE, points)
             if bad:
                 middle = sum(points, Vector2()) / 3

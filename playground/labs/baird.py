@@ -18,7 +18,7 @@ from playground.agents.agent import ALPHA
 from playground.approximation.models import rms
 from playground.arrays import Floats
 from playground.jobs import check_in
-from playground.labs.lab import History, resolve
+from playground.labs.lab import History, Lab, resolve
 from playground.parameters import Parameter, Settings
 from playground.runs.run import Diverged
 
@@ -72,7 +72,7 @@ class State(NamedTuple):
     latest: Sweep | None = None
 
 
-class Baird:
+class Baird(Lab):
     def __init__(self, chosen: Mapping[str, object]) -> None:
         settings = resolve(PARAMETERS, chosen)
         shared = settings["approximation"] == "on"

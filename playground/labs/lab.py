@@ -40,6 +40,19 @@ def resolve(parameters: Sequence[Parameter], chosen: Mapping[str, object]) -> Se
     return settings
 
 
+class Lab:
+    """Plays like a run. It is plain Python, and it has no last step."""
+
+    finished = False
+
+    @property
+    def laps(self) -> int:
+        return 0
+
+    def compile(self) -> None:
+        """There is nothing to compile."""
+
+
 class History:
     """Rows at evenly spaced times from 0. When it is full, every other row is dropped."""
 

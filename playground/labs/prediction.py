@@ -20,7 +20,7 @@ from playground.approximation import models
 from playground.approximation.features import make_features, matrix
 from playground.arrays import Floats, Ints
 from playground.jobs import Job, check_in
-from playground.labs.lab import History, resolve
+from playground.labs.lab import History, Lab, resolve
 from playground.labs.prediction_settings import parameters
 from playground.labs.problems import grid_problem, long_walk
 from playground.parameters import Settings
@@ -77,7 +77,7 @@ class State:
     fit: Fit | None = None
 
 
-class Prediction:
+class Prediction(Lab):
     """On the long random walk, unless a grid is given."""
 
     def __init__(
@@ -106,6 +106,10 @@ class Prediction:
     @property
     def steps(self) -> int:
         return self.state.steps
+
+    @property
+    def laps(self) -> int:
+        return self.state.episodes
 
     @property
     def values(self) -> Floats:

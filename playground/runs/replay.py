@@ -25,19 +25,16 @@ def _continuous_replay(run: Run, limit: int, rng: Generator) -> Rollout:
     """Values are read at the exact point, which a table of cells would blur."""
     memory, (data, start, move) = run.state.memory, run.world.dynamics
     state, point = start(data, rng)
-    path = Rollout([state])
+    path = Rollout([state], [point])
     while path.outcome != "end" and len(path.actions) < limit:
         check_in()
         actions = range(memory.action_counts[state])
         values = np.array([run.agent.value(memory, state, point, action) for action in actions])
         best = np.flatnonzero(values == values.max())
         action = int(best[0] if memory.first_tie or len(best) == 1 else rng.choice(best))
-        state, point, reward, terminated, row = move(data, state, point, action, rng)
-        path.states.append(state)
-        path.actions.append(action)
-        path.rows.append(row)
-        path.total_reward += reward
-        path.outcome = "end" if terminated else "limit"
+        path.add(action, outcome := move(data, state, point, action, rng))
+        state, point = outcome[:2]
+        path.outcome = "end" if outcome.terminated else "limit"
     return path
 
 

@@ -22,6 +22,7 @@ SUFFIX = ".run"
 VERSION = 1
 DOCUMENT = "run.json"
 MOST_BYTES = 2**30  # once unzipped
+FEWEST_BINS = 1024  # so that the curve of a short run has room to go on
 
 T = TypeVar("T")
 
@@ -94,7 +95,9 @@ def _restored(document: dict[str, Any], archive: zipfile.ZipFile) -> Run:
         for name in document["arrays"]
     }
     world, agent = unpack_world(document["world"]), AGENTS[document["agent"]]
-    run = Run(world, agent, document["settings"], document["index"], len(stored["tally.curve"]))
+    curve = stored["tally.curve"]
+    stored["tally.curve"] = curve = np.pad(curve, ((0, max(0, FEWEST_BINS - len(curve))), (0, 0)))
+    run = Run(world, agent, document["settings"], document["index"], len(curve))
     fresh = dict(_arrays(run.state))
     for name, array in stored.items():
         if (array.shape, array.dtype) != (fresh[name].shape, fresh[name].dtype):
@@ -119,7 +122,7 @@ def _check_cursor(run: Run) -> None:
         and 0 <= place.time < limit
         and 0 <= counts.episodes <= min(room, counts.steps)
         and room > 0
-        and (counts.steps == 0 or (step.state >= 0 and 0 <= step.action < actions[step.state]))
+        and (step.state == NONE or (step.state >= 0 and 0 <= step.action < actions[step.state]))
     ):
         raise ValueError("the run is at a place that its world does not have")
 

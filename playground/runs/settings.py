@@ -1,6 +1,7 @@
 """The settings of a run: the agent's parameters, its driver's, and the run's own."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from playground.agents.agent import GAMMA, Agent
@@ -72,6 +73,10 @@ def resolve(world: World, agent: Agent, chosen: Mapping[str, object]) -> Setting
 
 
 def applicable(world: World, agent: Agent, chosen: Mapping[str, object]) -> Settings:
-    """Those of the choices that apply to this agent in this world."""
-    names = {parameter.name for parameter in parameters_for(world, agent, chosen)}
-    return {name: value for name, value in chosen.items() if name in names}
+    """Those of the choices that apply to this agent in this world, and are in its range."""
+    kept = {}
+    for parameter in parameters_for(world, agent, chosen):
+        if parameter.name in chosen:
+            with suppress(PlaygroundError):
+                kept[parameter.name] = parameter.check(chosen[parameter.name])
+    return kept

@@ -68,4 +68,6 @@ def curve_of(tally: Tally, episodes: int, width: int) -> Curve:
 
 def trail_of(tally: Tally, steps: int) -> Floats:
     """The latest steps, oldest first."""
-    return tally.trail[np.arange(max(0, steps - TRAIL_LENGTH), steps) % TRAIL_LENGTH]
+    latest = tally.trail[np.arange(steps - TRAIL_LENGTH, steps) % TRAIL_LENGTH]
+    written: Floats = latest[latest[:, 0] != NONE]
+    return written

@@ -1,0 +1,112 @@
+"""How good is it? The exact figures, worked out beside the frame loop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from playground.arrays import Floats
+from playground.errors import PlaygroundError
+from playground.planning.horizon import best_return, policy_return
+from playground.runs.judge import Standard, rms_error, wrong_arrows
+from playground.ui.background import Background
+from playground.wording import number
+from playground.worlds.table import Table
+
+Figure = tuple[str, str, str]  # label, value, tip
+PENDING = "…"
+
+
+class Subject(NamedTuple):
+    """A still copy of what is being judged."""
+
+    standard: Standard
+    q: Floats
+    policies: tuple[Floats, ...]  # the greedy one, then perhaps the exploring one
+
+
+@dataclass(eq=False)
+class Grade:
+    subject: Subject
+    exact: Floats | None = None
+    why_not: str = ""
+    right: int = 0
+    error: float = 0.0
+
+
+class Appraisal:
+    def __init__(self, table: Table, max_steps: int) -> None:
+        self.table, self.max_steps = table, max_steps
+        self.grade: Background[Grade] = Background(rest=0.1)
+        self.best: Background[float] = Background()
+        self.returns: Background[list[float]] = Background(rest=0.3)
+        self._gamma = -1.0
+
+    def follow(
+        self, key: object, gamma: float, freeze: Callable[[], Callable[[], Subject]]
+    ) -> bool:
+        """One job at a time, the most useful first. Returns whether any figure is behind."""
+        if gamma != self._gamma:
+            self._gamma = gamma
+            self.grade.forget()
+        behind = self.grade.follow(key, lambda: partial(self._graded, freeze(), self.grade.value))
+        if grade := self.grade.value:
+            behind |= self.best.follow(0, lambda: partial(best_return, self.table, self.max_steps))
+            if self.best.fresh:
+                behind |= self.returns.follow(grade, lambda: partial(self._returns, grade))
+        return behind
+
+    def close(self) -> None:
+        for work in (self.grade, self.best, self.returns):
+            work.cancel()
+
+    @property
+    def exact(self) -> Floats | None:
+        return self.grade.value.exact if self.grade.value else None
+
+    @property
+    def absent(self) -> str:
+        """Why there is no exact answer to show."""
+        return self.grade.value.why_not if self.grade.value else "Working out the exact answer…"
+
+    @property
+    def against(self) -> str:
+        return f"Against {self.grade.value.subject.standard.label}" if self.grade.value else ""
+
+    def figures(self, policies: int) -> list[Figure]:
+        grade, arrows, error = self.grade.value, PENDING, PENDING
+        if grade and grade.exact is None:
+            arrows = error = "none"
+        elif grade:
+            arrows = f"{grade.right:,} of {int((self.table.action_counts > 0).sum()):,}"
+            error = number(grade.error)
+        returns = [number(value) for value in self.returns.value or ()] or [PENDING] * policies
+        exact = "The exact expected return within the step limit, if it "
+        labels = [
+            ("Greedy policy earns", exact + "always followed the arrows."),
+            ("Exploring, it earns", exact + "went on acting as it does now, and learned no more."),
+        ]
+        return [
+            ("Correct arrows", arrows, "States where every greedy action is a best one."),
+            ("Error in Q", error, "Root mean square, over every action of every state."),
+            *((label, value, tip) for (label, tip), value in zip(labels, returns, strict=False)),
+        ]
+
+    def _graded(self, frozen: Callable[[], Subject], last: Grade | None) -> Grade:
+        grade, available = Grade(frozen()), self.table.available
+        standard, q, (greedy, *_) = grade.subject
+        if last and standard.same_as(last.subject.standard):
+            grade.exact, grade.why_not = last.exact, last.why_not
+        else:
+            try:
+                grade.exact = standard.exact_q(self.table)
+            except PlaygroundError as error:
+                grade.why_not = str(error)
+        if grade.exact is not None:
+            wrong = wrong_arrows(greedy, grade.exact, available).any(axis=1)
+            grade.right = int((available[:, 0] & ~wrong).sum())
+            grade.error = rms_error(q, grade.exact, available)
+        return grade
+
+    def _returns(self, grade: Grade) -> list[float]:
+        return [policy_return(self.table, p, self.max_steps) for p in grade.subject.policies]

@@ -1,0 +1,93 @@
+"""Taking results away: runs, pictures, tables and the command that repeats a run."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+
+from playground.drawing.board import Board
+from playground.drawing.chart import Chart
+from playground.drawing.pictures import board_png, replay_gif
+from playground.files import write_atomically
+from playground.runs.command import command_for
+from playground.runs.csv_files import write_q, write_run_curve
+from playground.runs.saved import check_savable, save_run
+from playground.ui.dialogs import Choices, Dialog
+from playground.ui.file_dialog import FileDialog
+from playground.ui.sessions import Learning
+from playground.ui.widgets import Action
+from playground.worlds.world import World
+
+if TYPE_CHECKING:
+    from playground.ui.app import App
+    from playground.ui.studio import Studio
+
+Write = Callable[[Path], object]
+
+
+def export(app: "App", title: str, name: str, prepare: Callable[[], Write]) -> tuple[str, Action]:
+    """A menu entry. `prepare` takes what is on screen, and returns what writes it on a thread."""
+
+    def ask() -> None:
+        write = prepare()
+
+        def save(path: Path) -> None:
+            app.wait_for(
+                f"Writing {path.name}",
+                partial(write, path),
+                lambda _: app.notices.say(f"Saved {path}"),
+            )
+
+        app.show(FileDialog(app, title, (Path(name).suffix,), save, name))
+
+    return title + "…", ask
+
+
+def picture_export(
+    studio: "Studio",
+    world: World,
+    board: Callable[[], Board],
+    caption: str,
+    chart: Callable[[], Chart],
+) -> tuple[str, Action]:
+    def prepare() -> Write:
+        return partial(write_atomically, data=board_png(world, board(), caption, chart()))
+
+    return export(studio.app, "Picture as PNG", f"{studio.stem}.png", prepare)
+
+
+def learning_exports(studio: "Studio", session: Learning) -> Choices:
+    app, stem, run = studio.app, studio.stem, session.run
+
+    def saved_run() -> Write:
+        check_savable(run.agent.name)
+        return partial(save_run, session.still())
+
+    def gif() -> Write:
+        fork, until = session.timeline.fork(), run.steps
+        return lambda path: write_atomically(path, replay_gif(fork, until))
+
+    def command() -> None:
+        text = command_for(studio.command_name(), session.timeline)
+        pygame.scrap.put_text(text)
+        app.show(Dialog(app, "Copied to the clipboard", text))
+
+    return [
+        export(app, "Learning as GIF", f"{stem}.gif", gif),
+        export(
+            app,
+            "Curve as CSV",
+            f"{stem}-curve.csv",
+            lambda: partial(write_run_curve, run=session.still()),
+        ),
+        export(
+            app,
+            "Q-table as CSV",
+            f"{stem}-q.csv",
+            lambda: partial(write_q, world=run.world, q=run.q.copy()),
+        ),
+        export(app, "Save this run", f"{stem}.run", saved_run),
+        ("Copy the command for this run", command),
+    ]

@@ -1,0 +1,242 @@
+"""Watch an agent learn, or a planner plan."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from pygame import Rect
+
+from playground.agents.memory import NONE
+from playground.agents.registry import PLANNERS, find_agent
+from playground.drawing import theme
+from playground.drawing.board import Board
+from playground.drawing.boards import ERROR, EXACT
+from playground.drawing.card import draw_card
+from playground.drawing.chart import chart_panel
+from playground.drawing.grid_view import GridView
+from playground.drawing.shapes import panel
+from playground.drawing.views import view_for
+from playground.parameters import Settings
+from playground.runs.carry import carry_over
+from playground.runs.planned import Planned
+from playground.runs.run import Run
+from playground.runs.settings import applicable
+from playground.ui.board_widgets import banner, board_control, board_keys, move_keys, view_bar
+from playground.ui.dialogs import Choices
+from playground.ui.exports import learning_exports, picture_export
+from playground.ui.ghost import Ghost
+from playground.ui.gui import Gui
+from playground.ui.inspector import Inspector
+from playground.ui.keys import Key, arrow_keys
+from playground.ui.layout import cut, parts
+from playground.ui.learn_panel import draw_side
+from playground.ui.notices import sentence
+from playground.ui.page import Page
+from playground.ui.player import Player, watchable_speed
+from playground.ui.sessions import Learning, Planning
+from playground.worlds.grid import GridWorld
+from playground.worlds.world import World
+
+if TYPE_CHECKING:
+    from playground.ui.studio import Studio
+
+
+class LearnPage(Page):
+    def __init__(
+        self, studio: "Studio", world: World, agent: str, chosen: Settings, run: Run | None = None
+    ) -> None:
+        super().__init__(studio)
+        self.world, self.agent, self.chosen = world, agent, dict(chosen)
+        self.session = Learning(run) if run else self._new_session(world, agent, chosen)
+        self.player = Player(
+            self.app,
+            self.session.timeline,
+            watchable_speed(world, agent in PLANNERS),
+            self.session.lap,
+        )
+        self.view, self.shown = view_for(self.session.run.world), self.session.views[0]
+        self.inspector: Inspector | None = None
+        self.ghost: Ghost | None = None
+        self._ghost_step = 0
+
+    def restart(self, agent: str = "", changed: Settings | None = None) -> None:
+        """Start again, with the settings on show. A user's own agent is read from its file anew."""
+        agent, settings = agent or self.agent, self.session.run.settings
+        chosen = (
+            self.chosen | {k: settings[k] for k in self.chosen if k in settings} | (changed or {})
+        )
+        session = self._new_session(self.world, agent, chosen)
+        if (agent in PLANNERS) != (self.agent in PLANNERS):
+            self.player.speed = watchable_speed(self.world, agent in PLANNERS)
+        self.agent, self.chosen = agent, chosen
+        self._load(session)
+
+    def change(self, name: str, value: Any) -> None:
+        if next(parameter for parameter in self.session.parameters if parameter.name == name).live:
+            self.chosen[name] = value
+            self.player.tune({name: value})
+        else:
+            self.restart(changed={name: value})
+
+    def adopt(self, world: World, keep: bool) -> None:
+        """Go on in an edited level. Its gamma and step limit hold, if they were edited too."""
+        edited = {k for k in ("gamma", "max_steps") if getattr(world, k) != getattr(self.world, k)}
+        chosen = {name: value for name, value in self.chosen.items() if name not in edited}
+        session, old = self._new_session(world, self.agent, chosen), self.session
+        if keep and isinstance(session, Learning) and isinstance(old, Learning):
+            carry_over(old.run, session.run)
+            session = Learning(session.run)
+        self.world, self.chosen = world, chosen
+        self._load(session)
+
+    def replay(self) -> None:
+        def haunt(ghost: Ghost) -> None:
+            self.ghost, self._ghost_step = ghost, self.session.run.steps
+
+        self.player.pause()
+        work = self.session.replay()
+        self.app.wait_for("Following the greedy policy", lambda: Ghost(work()), haunt)
+
+    def inspect(self, state: int = NONE, action: int = NONE) -> None:
+        """With no state, or one that has no actions, it closes the inspector."""
+        if self.inspector:
+            self.inspector.past.cancel()
+        self.inspector, session = None, self.session
+        if (
+            isinstance(session, Learning)
+            and state != NONE
+            and session.run.world.action_counts[state]
+        ):
+            self.inspector = Inspector(session, self.player, state, action)
+
+    def exports(self) -> Choices:
+        session = self.session
+        picture = picture_export(
+            self.studio, session.run.world, self._board, session.title, session.chart
+        )
+        return [
+            picture,
+            *(learning_exports(self.studio, session) if isinstance(session, Learning) else []),
+        ]
+
+    def keys(self) -> list[Key]:
+        views, session = self.session.views, self.session
+        keys = [
+            *self.player.keys(),
+            Key("R", "Reset, and reload your own agent", self.restart),
+            Key("G", "Run the greedy policy", self.replay),
+            Key(
+                "V",
+                "Next view",
+                lambda: self._show(views[(views.index(self.shown) + 1) % len(views)]),
+            ),
+            *board_keys(self.view),
+        ]
+        if self.inspector:
+            keys += [
+                *arrow_keys("Inspect another state", self._inspect_beside),
+                Key("Esc", "", self.inspect),
+            ]
+        elif isinstance(session, Learning):
+            keys += move_keys(session.run.world, session.run.place.state, self.player.steer)
+        if isinstance(session, Learning):
+            keys.append(Key("I", "Inspect a value; again, the next action", self._inspect_next))
+        return keys
+
+    def update(self, seconds: float) -> bool:
+        if (
+            self._keys_drive()
+            and self.player.playing
+            and self.session.run.steps >= self.session.timeline.last
+        ):
+            self.player.pause()
+            self.app.notices.say("Your keys drive: press the arrows")
+        busy = self.player.update(seconds) | self.session.update()
+        if self.session.run.steps != self._ghost_step:
+            self.ghost = None
+        busy |= bool(self.ghost and self.ghost.update(seconds))
+        return busy | bool(self.inspector and self.inspector.update()) | self.view.restless
+
+    def close(self) -> None:
+        self.inspect()
+        if self.session.appraisal:
+            self.session.appraisal.close()
+
+    def draw(self, gui: Gui, rect: Rect) -> None:
+        layout = parts(rect, self.world.shape if isinstance(self.world, GridWorld) else None)
+        self.player.draw(layout.bar)
+        draw_side(self, gui, layout.side)
+        inner, board, appraisal = (
+            panel(gui.surface, layout.board),
+            self._board(),
+            self.session.appraisal,
+        )
+        bar = cut(inner, "bottom", 22, 8).inflate(0, 6).move(0, 3)
+        board_control(gui, inner, self.view, board, self.inspect)
+        view_bar(self.app, bar, self.session.views, self.shown, self._show, board)
+        if self.player.error:
+            banner(
+                gui,
+                inner,
+                f"{sentence(self.player.error)}\nPress R to start again.",
+                theme.BAD,
+                top=False,
+            )
+        elif self.shown in (EXACT, ERROR) and appraisal and appraisal.exact is None:
+            banner(gui, inner, sentence(appraisal.absent), top=False)
+        elif self.ghost:
+            banner(gui, inner, self.ghost.verdict, theme.AGENT)
+        draw_card(gui.surface, layout.card, self.session.card())
+        chart_panel(gui.surface, layout.chart, (self.inspector or self.session).chart())
+
+    def agent_choices(self) -> Choices:
+        titles = self.studio.agent_titles(planners=True)
+        return [(title, partial(self.restart, name)) for name, title in titles.items()]
+
+    def _new_session(self, world: World, agent: str, chosen: Settings) -> Learning | Planning:
+        if agent in PLANNERS:
+            return Planning(Planned(world, agent, chosen), agent)
+        found = find_agent(agent)
+        return Learning(Run(world, found, applicable(world, found, chosen)))
+
+    def _load(self, session: Learning | Planning) -> None:
+        self.close()
+        if session.run.world is not self.session.run.world:
+            before, self.view = self.view, view_for(session.run.world)
+            if isinstance(before, GridView) and isinstance(self.view, GridView):
+                self.view.camera = before.camera
+        self.session, self.ghost = session, None
+        self.shown = self.shown if self.shown in session.views else session.views[0]
+        self.player.load(session.timeline, session.lap)
+
+    def _board(self) -> Board:
+        board = self.session.board(self.shown)
+        self.player.animate(board, settle=self._keys_drive())
+        if self.ghost:
+            self.ghost.haunt(board)
+        if self.inspector:
+            board.lights.insert(0, self.inspector.light)
+        return board
+
+    def _show(self, view: str) -> None:
+        self.shown = view
+
+    def _keys_drive(self) -> bool:
+        return self.session.run.settings.get("driver") == "keys"
+
+    def _inspect_next(self) -> None:
+        assert isinstance(self.session, Learning)
+        run, now = self.session.run, self.inspector
+        if now:
+            self.inspect(now.state, (now.action + 1) % int(run.world.action_counts[now.state]))
+        else:
+            update = run.latest.update
+            self.inspect(*((run.place.state, NONE) if update.state == NONE else update[:2]))
+
+    def _inspect_beside(self, way: int) -> None:
+        """The next state with actions, that way on a grid, or else in the order of states."""
+        assert self.inspector
+        world, state = self.session.run.world, self.inspector.state
+        width = world.shape[1] if isinstance(world, GridWorld) else -getattr(world, "cells", -1)
+        step, counts = (-width, 1, width, -1)[way], world.action_counts
+        beyond = range(state + step, len(counts) if step > 0 else -1, step)
+        self.inspect(next((other for other in beyond if counts[other]), state))
