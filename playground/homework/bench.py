@@ -7,7 +7,6 @@ import numpy as np
 
 from playground.agents.agent import Agent
 from playground.agents.memory import Transition
-from playground.agents.user_code import Mistake
 from playground.arrays import Floats
 from playground.wording import number
 from playground.worlds.from_gym import numbered_world
@@ -42,15 +41,7 @@ class Bench:
         self._rng = np.random.default_rng(0)
 
     def set_values(self, q: Floats) -> None:
-        pupil = self._memory.own
-
-        def work() -> None:
-            for (state, action), value in np.ndenumerate(q):
-                pupil.instance.q[state][action] = float(value)
-            if not np.allclose(pupil.table(self._memory.action_counts), q, atol=1e-5):
-                raise Mistake("self.q must keep the values put in it; make it a table of floats")
-
-        pupil.attempt("__init__", work)
+        self._memory.own.teach(q, self._memory.action_counts)
 
     def learn(self, step: Transition, alpha: float, gamma: float, epsilon: float) -> Floats:
         """The table after one step."""

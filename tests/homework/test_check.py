@@ -119,6 +119,7 @@ def test_each_mistake_fails_its_own_check_with_the_numbers(name, tmp_path):
             "discount",
             "my_agent.py:16: NameError",
         ),
+        (("np.zeros(n)", "np.zeros(n, int)"), "q-learning", "any step", "a table of floats"),
         (("class MyAgent:", "class MyAgent"), "q-learning", "loads", "my_agent.py:4: SyntaxError"),
     ],
 )

@@ -100,6 +100,15 @@ def test_it_opens_after_the_level_file_is_gone(tmp_path, path):
     assert load_run(path).world.level.grid == ("S.G",)
 
 
+def test_the_curve_of_a_short_run_has_room_to_go_on(path):
+    short, whole = run_of("cliff-walk", bins=2), run_of("cliff-walk")
+    short.train(2)
+    save_run(short, path)
+    (loaded := load_run(path)).train(50)
+    whole.train(50)
+    assert_same(loaded.state, whole.state)
+
+
 def test_a_file_of_version_1_still_opens():
     """Sarsa(λ) on `S..G`, after moving right twice by hand. Never write this file again."""
     run = load_run(Path(__file__).with_name("version-1.run"))
@@ -120,7 +129,7 @@ def test_a_field_newer_than_the_file_keeps_its_default(path):
 
 
 def test_damage_to_any_byte_is_caught_or_harmless(path):
-    run = go(run_of(world_of("grid: S.G"), bins=4), 9)
+    run = go(run_of(world_of("grid: S.G")), 9)
     save_run(run, path)
     whole, caught = path.read_bytes(), 0
     for place in range(0, len(whole), 5):
