@@ -1,0 +1,15 @@
+# Sutton and Barto, figures 11.2 and 11.5
+name: The deadly triad
+description: On Baird's example the error explodes only with approximation, bootstrapping and
+  off-policy learning together. The gradient correction of TDC keeps it bounded. A table first
+  rises to its largest value, 12, and then falls very slowly.
+lab: baird
+episodes: 4000
+runs: 1
+agents:
+  - {label: All three}
+  - {label: No approximation, settings: {approximation: off}}
+  - {label: No bootstrapping, settings: {bootstrapping: off}}
+  - {label: On-policy, settings: {off-policy: off}}
+  - {label: "All three, with TDC", settings: {tdc: on}}
+scale: log

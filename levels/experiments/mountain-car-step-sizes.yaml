@@ -1,0 +1,13 @@
+# Sutton and Barto, figure 10.2
+name: Step sizes on mountain car
+description: With eight tilings, a larger step size learns the climb sooner.
+level: mountain-car
+episodes: 500
+runs: 100
+measure: steps
+settings: {epsilon: 0}
+agents: [semi-gradient-sarsa]
+sweep:
+  alpha: [0.1, 0.2, 0.5]
+scale: log
+range: [100, 1000]
