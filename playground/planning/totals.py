@@ -58,19 +58,27 @@ def _totals(chain: Chain) -> Floats:
 
 def loop_totals(chain: Chain, labels: Ints) -> tuple[Floats, Bools]:
     """For states on `loops`: the total in the long run, and whether it only swings about that."""
-    middle, swings = np.zeros(len(labels)), np.zeros(len(labels), np.bool_)
-    undecided = (labels >= 0) & np.isin(labels, labels[chain.reward != 0])
-    if undecided.any():
-        # Quick, and enough for most: a loop drifts if all its discounted values have one sign.
-        discounted = Equations(chain.stopped_at(~undecided), NEARLY_ONE).solve(chain.reward)
-        margin = np.abs(chain.reward[undecided]).max()
-        for sign in (1, -1):
-            drifts = undecided & ~np.isin(labels, labels[sign * discounted <= margin])
-            middle[drifts], undecided[drifts] = sign * np.inf, False
+    middle, swings = plain_drift(chain, labels), np.zeros(len(labels), np.bool_)
+    undecided = _paying(chain, labels) & (middle == 0)
     if undecided.any():
         by_laps = _lap_totals(chain.stopped_at(~undecided), labels, undecided)
         middle[undecided], swings[undecided] = (found[undecided] for found in by_laps)
     return middle, swings
+
+
+def plain_drift(chain: Chain, labels: Ints) -> Floats:
+    """Quick, and enough for most loops: ±inf where all the discounted values have one sign."""
+    drift, paying = np.zeros(len(labels)), _paying(chain, labels)
+    if paying.any():
+        discounted = Equations(chain.stopped_at(~paying), NEARLY_ONE).solve(chain.reward)
+        margin = np.abs(chain.reward[paying]).max()
+        for sign in (1, -1):
+            drift[paying & ~np.isin(labels, labels[sign * discounted <= margin])] = sign * np.inf
+    return drift
+
+
+def _paying(chain: Chain, labels: Ints) -> Bools:
+    return (labels >= 0) & np.isin(labels, labels[chain.reward != 0])
 
 
 @np.errstate(all="ignore")

@@ -13,7 +13,8 @@ from playground.arrays import Bools, Floats, Ints
 from playground.planning.chains import chain_of, expected_rewards, loops
 from playground.planning.improve import advantages, iterate_policies
 from playground.planning.paths import any_outcome, destinations, endless, head_for_end, steps_to_end
-from playground.planning.totals import NEARLY_ONE, NoFiniteSolution, loop_totals
+from playground.planning.sweeps import LARGE, run_sweeps
+from playground.planning.totals import NEARLY_ONE, NoFiniteSolution, loop_totals, plain_drift
 from playground.worlds.table import Table, build_table
 
 TRIES = 24
@@ -34,7 +35,11 @@ def find_stays(table: Table) -> Stays:
     free = endless(table, lasting & (reward == 0))
     worth = np.where(free.any(axis=1), 0.0, -np.inf)
     stays = Stays(worth, free.argmax(axis=1), np.full(len(worth), -np.inf))
-    if (lasting & (reward > 0)).any():
+    if (reward[lasting] > 0).any():
+        lasting = endless(table, lasting)
+    if (reward[lasting] > 0).any():
+        if len(table.reward) > LARGE:
+            _try_richest_loop(table, lasting)
         return _with_balanced_loops(table, lasting, stays)
     return stays
 
@@ -65,6 +70,22 @@ def _with_exits(table: Table, worth: Floats) -> Table:
         np.insert(table.terminated, rows, True),
         start_weights=np.ones(len(counts)),
     )
+
+
+def _try_richest_loop(table: Table, lasting: Bools) -> None:
+    """Find out most unbounded levels early: head for where sweeps rise most, and stay there."""
+    height, greedy = np.zeros(len(lasting)), table.action_counts.copy()
+    reward = np.where(lasting.ravel()[table.pairs], table.reward, -np.inf)
+    may_quit = _with_exits(table._replace(reward=reward), height)
+    run_sweeps(may_quit, 1.0, height, greedy, sweeps=64, fast=True)
+    del may_quit
+    peak = int(height.argmax())
+    to_peak = table._replace(terminated=table.next_state == peak)
+    policy = head_for_end(to_peak, lasting, lasting.argmax(axis=1))
+    chain = chain_of(table, np.where(greedy < table.action_counts, greedy, policy))
+    gaining = plain_drift(chain, loops(chain))[:-1] == np.inf
+    if gaining.any():
+        raise NoFiniteSolution("above", int(np.where(gaining, height, -1).argmax()))
 
 
 def _with_balanced_loops(table: Table, lasting: Bools, stays: Stays) -> Stays:
