@@ -9,6 +9,8 @@ def number(value: float, decimals: int = 2) -> str:
     """A number for people: a real minus sign, never a false 0, and 1.00 for what is not quite 1."""
     if math.isnan(value):
         return "none"
+    if abs(value) < 1e-10:  # no more than the rounding of a sum
+        return "0"
     if math.isinf(value):
         text = "∞"
     elif abs(value) >= 1e7 or 0 < abs(value) < 0.5 * 10.0**-decimals:

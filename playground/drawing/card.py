@@ -8,7 +8,15 @@ from pygame import Rect, Surface
 
 from playground.drawing import theme
 from playground.drawing.shapes import panel
-from playground.drawing.text import Spans, line_height, paragraph, wrapped, write, write_spans
+from playground.drawing.text import (
+    Spans,
+    line_height,
+    paragraph,
+    width_of,
+    wrapped,
+    write,
+    write_spans,
+)
 from playground.wording import number
 
 
@@ -30,9 +38,10 @@ def draw_card(surface: Surface, rect: Rect, card: Card) -> None:
     room = inner.bottom - y - step * min(2, len(wrapped(card.note, small, inner.width)))
     height = min(36, room // max(1, len(lines)))
     size = max(10, min(theme.LARGE + (inner.width > 560), height - 5))
+    column = 14 + max((width_of(label[:12], min(small, size)) for label, _ in lines), default=0)
     for place, (label, spans) in enumerate(lines):
-        indent, middle = 0 if card.rule and not place else 76, y + place * height + height // 2
-        write(surface, label, (inner.x, middle), min(small, size), theme.MUTED, width=72)
+        indent, middle = 0 if card.rule and not place else column, y + place * height + height // 2
+        write(surface, label, (inner.x, middle), min(small, size), theme.MUTED, width=column)
         write_spans(surface, spans, (inner.x + indent, middle), size, inner.width - indent)
     y += height * len(lines) + 2
     paragraph(surface, card.note, Rect(inner.x, y, inner.width, inner.bottom + 8 - y), small)

@@ -74,7 +74,7 @@ class Cells:
                 _write_numbers(
                     surface, square, numbers, colours, board.arrows is not None, state in crossed
                 )
-        extent = size * (0.22 if four else 0.36 if camera.cell >= ONE_NUMBER else 0.62)
+        extent = size * (0.27 if four else 0.48 if camera.cell >= ONE_NUMBER else 0.8)
         extent = 2 * round(extent / 2) + size % 2
         drop = round(size * 0.17) if not four and camera.cell >= ONE_NUMBER else 0
         kinds = zip((best @ BITS).tolist(), (wrong @ BITS).tolist(), strict=True)

@@ -21,6 +21,7 @@ from playground.wording import signed
 from playground.worlds.grid import GridWorld
 
 WIND_STRIP = 20
+FRESH_STEPS = 40  # of a trail, which are drawn bright
 
 
 class GridView(View):
@@ -48,10 +49,11 @@ class GridView(View):
                 self._gusts(surface)
             earlier, latest = board.episodes()
             moving = board.move is not None and board.move.progress < 0.6
-            crossed = self._trail(
-                surface, earlier, theme.mix(theme.AGENT, theme.PANEL, 0.45), 0.035
-            )
-            crossed |= self._trail(surface, latest[: len(latest) - moving], theme.AGENT, 0.065)
+            latest, faint = latest[: len(latest) - moving], theme.mix(theme.AGENT, theme.PANEL, 0.4)
+            fresh = FRESH_STEPS if board.agent else len(latest)
+            older = earlier if len(latest) < fresh and len(earlier) < 2 * fresh else earlier[:0]
+            crossed = self._trail(surface, np.vstack([older, latest[:-fresh]]), faint, 0.03)
+            crossed |= self._trail(surface, latest[-fresh:], theme.AGENT, 0.065)
             self.cells.label(surface, camera, board, crossed)
             self._outlines(surface, board)
             if board.move and self.world:

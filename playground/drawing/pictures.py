@@ -51,7 +51,7 @@ def board_png(world: World, board: Board, caption: str, chart: Chart | None = No
 
 
 def world_rgb(world: World, state: int, point: Point) -> NDArray[np.uint8]:
-    surface = Surface((600, 400))
+    surface = Surface((WIDTH, 400))
     surface.fill(theme.PANEL)
     view_for(world).draw(surface, surface.get_rect().inflate(-16, -16), Board(agent=(state, point)))
     return np.array(_image(surface))

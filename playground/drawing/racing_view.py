@@ -45,6 +45,8 @@ class RacingView(GraphView):
         state = board.agent[0] if board.agent else board.lights[0].state if board.lights else 0
         heat = HEAT[world.states[step.next_state if step else state]]
         action = world.actions[step.state][step.action] if step else ""
+        if not step and len(board.lights) > 1:  # a planner: show the action that it backs up
+            action = world.actions[state][board.lights[1].action]
         pace = 0 if heat == 2 else PACE.get(action, 0)
         self._travelled += pace * min(0.1, abs(board.clock - self._clock))
         self._clock = board.clock

@@ -37,7 +37,7 @@ class TableView(View):
         best, wrong = board.arrows.at(states) if board.arrows else (None, None)
         self._cells = {}
         with clipped(surface, rect):
-            span = f"states {states[0] + 1:,} to {states[-1] + 1:,} of {count:,}; scroll for more"
+            span = f"{count:,} states; " + ("drag" if widest > room else "scroll") + " for more"
             write(surface, span, (rect.right, rect.y + 9), theme.SMALL, theme.MUTED, "midright")
             write(surface, "State", (rect.x + 18, rect.y + 9), theme.SMALL, theme.MUTED)
             write(

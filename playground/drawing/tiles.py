@@ -100,7 +100,7 @@ def arrow_picture(best: int, wrong: int, size: int) -> Surface:
     centre, reach = Vector2(large.get_rect().center), large.width / 2
     for action, way in enumerate(WAYS):
         if best >> action & 1:
-            base, tip, half = (-0.5, 0.75, 0.62) if lone else (0.36, 0.95, 0.34)
+            base, tip, half = (-0.38, 0.56, 0.47) if lone else (0.3, 0.9, 0.3)
             side = way.rotate(90) * half
             corners = [way * tip, way * base + side, way * base - side]
             points = [centre + corner * reach for corner in corners]

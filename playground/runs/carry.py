@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from playground.agents.sarsa_lambda import Traces
+from playground.agents.user import Pupil
 from playground.arrays import Ints, arrays_in
 from playground.runs.run import Run
 from playground.worlds.graph import GraphWorld
@@ -18,6 +20,8 @@ def carry_over(old: Run, new: Run) -> None:
     renumbered = old.world.q_shape != new.world.q_shape or not np.array_equal(before, after)
     if not len(before):
         return
+    if isinstance(new.state.memory.own, Pupil):
+        _ = old.q, new.q  # which copies the instances' own tables into memory.q
     state = old.snapshot()[0]
     kept = arrays_in((state.memory, state.driver_memory, state.tally.visits))
     fresh = arrays_in((new.state.memory, new.state.driver_memory, new.state.tally.visits))
@@ -31,10 +35,12 @@ def carry_over(old: Run, new: Run) -> None:
             target[...] = source
     memory = new.state.memory
     memory.decayed[:] = state.memory.decayed
-    if not (renumbered or new.agent.compiles):  # a user's agent is its own memory
-        memory = memory._replace(own=state.memory.own)
+    for part in (memory, new.state.driver_memory):
+        if part and isinstance(part.own, Traces):
+            part.own.live[0] = 0  # they belong to the episode that the edit cut short
+    if isinstance(memory.own, Pupil):
+        memory.own.teach(memory.q, memory.action_counts)
     new.state = new.state._replace(
-        memory=memory,
         tally=new.state.tally._replace(curve=state.tally.curve),
         rng=state.rng,
         cursor=new.state.cursor._replace(counts=old.counts),

@@ -9,6 +9,7 @@ from playground.runs.run import Run
 from playground.runs.timeline import Timeline
 
 POINTS = 160
+NOTICEABLE = 1e-4  # of a value; faded traces and converged values change by less
 
 
 class Change(NamedTuple):
@@ -54,6 +55,6 @@ def _changes(fork: Timeline[Run], begin: int, end: int, state: int, action: int)
         check_in()
         old = run.value(state, action)
         fork.stride(end, watched=(state, action), watched_point=point)
-        if (new := run.value(state, action)) != old:
+        if abs((new := run.value(state, action)) - old) > NOTICEABLE * abs(old):
             found.append(Change(run.steps, run.counts.episodes + (run.place.time > 0), old, new))
     return found

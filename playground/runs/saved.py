@@ -15,7 +15,7 @@ from playground.agents.memory import NONE
 from playground.agents.registry import AGENTS
 from playground.errors import PlaygroundError
 from playground.files import write_atomically
-from playground.runs.run import Run
+from playground.runs.run import FOREVER, Run
 from playground.runs.saved_worlds import pack_world, unpack_world
 
 SUFFIX = ".run"
@@ -108,6 +108,7 @@ def _restored(document: dict[str, Any], archive: zipfile.ZipFile) -> Run:
     parts = {name: _unpack(getattr(run.state, name), document[name]) for name in plain}
     run.state = run.state._replace(**parts)
     _check_cursor(run)
+    _check_indices(run, fresh)
     return run
 
 
@@ -125,6 +126,24 @@ def _check_cursor(run: Run) -> None:
         and (step.state == NONE or (step.state >= 0 and 0 <= step.action < actions[step.state]))
     ):
         raise ValueError("the run is at a place that its world does not have")
+
+
+def _check_indices(run: Run, arrays: dict[str, NDArray[Any]]) -> None:
+    """The same for the indices that agents keep, which go by the same names in all of them."""
+    states, width = run.world.q_shape
+    for name, array in arrays.items():
+        owner, _, field = name.rpartition(".")
+        room = len(arrays.get(f"{owner}.states", ()))
+        ends = {"states": states, "next_states": states, "actions": width, "updated": 2}
+        ends |= {"slots": states * width, "rehearsed": room, "live": room + 1, "added": FOREVER}
+        lowest = NONE if field in ("slots", "rehearsed") else 0
+        if field in ends and not lowest <= array.min() <= array.max() < ends[field]:
+            raise ValueError(f"{name} points outside the world")
+        if field == "live":
+            traces = (arrays[f"{owner}.states"] * width + arrays[f"{owner}.actions"])[: array[0]]
+            real = run.world.action_counts[traces // width] > traces % width
+            if len(np.unique(traces[real])) < len(traces) or 0 < run.place.time < len(traces):
+                raise ValueError(f"{name} could outgrow its room")
 
 
 def _arrays(part: object, path: str = "") -> Iterator[tuple[str, NDArray[Any]]]:

@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,7 +20,7 @@ from playground.parameters import Settings
 from playground.ui.dialogs import Overlay, Waiting, help_dialog
 from playground.ui.gallery import Gallery
 from playground.ui.gui import Gui
-from playground.ui.keys import Key, names_of
+from playground.ui.keys import KEY_REPEAT, Key, names_of
 from playground.ui.notices import Notices
 from playground.ui.opening import ask_for_file, offer_draft, open_level, open_path
 from playground.ui.scene import Scene
@@ -27,6 +28,7 @@ from playground.ui.scene import Scene
 T = TypeVar("T")
 SIZE, SMALLEST = (1280, 800), (1024, 640)
 FRAME, WORK = 1 / 60, 0.0115  # seconds: from one frame to the next, and how much of that to fill
+DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 
 
@@ -173,17 +175,18 @@ class App:
 
 def start_display() -> None:
     """Only the display: the mixer prints errors on machines without sound."""
-    try:
-        pygame.display.init()
-        unseen = pygame.display.get_driver() in ("offscreen", "dummy")
-    except pygame.error:
-        unseen = True
+    os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")  # so that Ctrl-C stops it
+    # With nothing to connect to, SDL would open a window that nobody can see.
+    if sys.platform != "linux" or any(map(os.environ.get, DISPLAY_VARIABLES)):
+        with suppress(pygame.error):
+            pygame.display.init()
+    unseen = not pygame.display.get_init() or pygame.display.get_driver() in ("offscreen", "dummy")
     if unseen and not (pygame.display.get_init() and os.environ.get("SDL_VIDEODRIVER")):
         raise PlaygroundError(
             "there is no display to open a window on; list, check, solve, train, render, "
             "experiment and check-agent need none (see playground --help)"
         )
-    pygame.key.set_repeat(350, 70)
+    pygame.key.set_repeat(*KEY_REPEAT)
 
 
 def open_window(

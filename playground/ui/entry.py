@@ -9,6 +9,7 @@ from pygame import Rect, Surface
 
 from playground.drawing import theme
 from playground.files import bundled
+from playground.ui.keys import KEY_REPEAT
 
 if TYPE_CHECKING:
     from pygame_gui import UIManager
@@ -74,3 +75,4 @@ class Entry:
 
     def close(self) -> None:
         self._box.kill()
+        pygame.key.set_repeat(*KEY_REPEAT)  # pygame_gui sets its own

@@ -79,13 +79,7 @@ class Inspector:
             used = write(
                 gui.surface, f"{change.step:,}", line.midleft, theme.SMALL, theme.ACCENT
             ).width
-            digits = next((d for d in (2, 4, 6) if abs(change.new - change.old) > 10**-d), 6)
-            text = f"{number(change.old, digits)} → {number(change.new, digits)}"
-            text = (
-                text
-                if abs(change.new - change.old) > 1e-6
-                else f"by {number(change.new - change.old)}"
-            )
+            text = f"{number(change.old, 4)} → {number(change.new, 4)}"
             write(
                 gui.surface,
                 text,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pygame
 
+KEY_REPEAT = 350, 70  # milliseconds: before a held key repeats, and between repeats
 ARROWS = ("Up", "Right", "Down", "Left")
 BY_POSITION = {
     pygame.KSCAN_W: "Up",

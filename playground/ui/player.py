@@ -33,7 +33,7 @@ LINGER = 1.4  # seconds
 def watchable_speed(world: World, planning: bool) -> int:
     """Slow enough to follow, and quick enough that there is something to see within a minute."""
     if isinstance(world, GraphWorld) and len(world.states) <= 30:
-        return 4
+        return 4 if planning else 8
     return 30 if planning else 120 if isinstance(world, FiniteWorld) else 300
 
 

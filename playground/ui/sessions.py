@@ -13,7 +13,7 @@ from playground.drawing import boards, theme
 from playground.drawing.board import Board
 from playground.drawing.boards import ERROR, EXACT, Q_VALUES, VALUES, VISITS
 from playground.drawing.card import Card
-from playground.drawing.chart import Chart, Series
+from playground.drawing.chart import Chart, Guide, Series
 from playground.drawing.curves import return_chart
 from playground.drawing.explain import planner_card, run_card
 from playground.parameters import Parameter
@@ -130,9 +130,8 @@ class Planning:
         changes = np.array(self.planner.changes)
         sweeps = np.arange(self.run.laps + 1 - len(changes), self.run.laps + 1, dtype=float)
         empty = "Each finished sweep adds a point here."
-        return Chart(
-            "Largest change per sweep", [Series(sweeps, changes, theme.ACCENT)], (), "sweep", empty
-        )
+        lines, zero = [Series(sweeps, changes)], [Guide(0, colour=theme.LINE)]
+        return Chart("Largest change per sweep", lines, zero, "sweep", empty)
 
     def figures(self) -> list[Figure]:
         return [

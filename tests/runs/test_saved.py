@@ -212,3 +212,25 @@ def test_an_episode_in_progress_is_the_first_further_one():
     whole.train(2)
     further = train_further(go(run_of("cliff-walk-book"), 5), 2)
     assert further[:, RETURN].tolist() == whole.curve.means[:, RETURN].tolist()
+
+
+@pytest.mark.parametrize(
+    ("agent", "member", "index"),
+    [
+        ("dyna-q", "outcomes.next_states", 48),
+        ("dyna-q", "slots", 192),
+        ("replay-q", "recent.added", -5),
+        ("monte-carlo", "steps.actions", 4),
+        ("sarsa-lambda", "states", 0),  # the same trace many times over
+    ],
+)
+def test_an_index_that_would_leave_its_array_is_refused(agent, member, index, path):
+    def spoil(document, members):
+        name, data = f"memory.own.{member}.npy", io.BytesIO()
+        np.save(data, np.full_like(np.load(io.BytesIO(members[name])), index))
+        members[name] = data.getvalue()
+
+    save_run(go(run_of("windy" if agent == "sarsa-lambda" else "cliff-walk", agent), 60), path)
+    rewrite(path, spoil)
+    with pytest.raises(PlaygroundError, match="damaged"):
+        load_run(path)

@@ -1,0 +1,1 @@
+"""Speed and stress. Run `python -m benchmarks`."""

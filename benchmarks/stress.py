@@ -1,0 +1,83 @@
+"""A seeded random tester: keys, clicks, drags, resizes and changes of scene.
+
+`python -m benchmarks.stress [EVENTS] [SEED]` ends with a traceback if the window ever raises.
+"""
+
+import os
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import pygame
+
+from playground.levels.library import shipped_levels
+from playground.ui.app import App, start_display
+from playground.ui.catalogue import shipped_items, study_items
+
+Event = pygame.Event
+SIZES = ((1024, 640), (1280, 800), (1920, 1080), (1111, 999))
+NAMED = "space return escape tab up down left right home end f1 backspace - ="
+KEYS = [*NAMED.split(), "page up", "page down", *"nbrgviemltfwasdzyo123456789"]
+MODIFIERS = (0, 0, 0, 0, pygame.KMOD_SHIFT, pygame.KMOD_CTRL)
+TEXTS = ("0", "1", "3", "12", "0.5", "-7", "1e9", "nan", "", "<b>凉$", "0 1 0", "0,5", "x", "-1e-9")
+
+
+def key_events(name: str, mod: int = 0) -> list[Event]:
+    key = pygame.key.key_code(name)
+    scancode = getattr(pygame, "KSCAN_" + name.upper().replace(" ", ""), 0)
+    fields = {"key": key, "scancode": scancode, "mod": mod, "unicode": ""}
+    return [Event(pygame.KEYDOWN, fields), Event(pygame.KEYUP, fields)]
+
+
+def drag_events(points: list[tuple[int, int]], button: int = 1) -> list[Event]:
+    """A click, if there is one point."""
+    moves = [Event(pygame.MOUSEMOTION, pos=p, rel=(0, 0), buttons=(0, 0, 0)) for p in points]
+    down = Event(pygame.MOUSEBUTTONDOWN, pos=points[0], button=button)
+    return [moves[0], down, *moves[1:], Event(pygame.MOUSEBUTTONUP, pos=points[-1], button=button)]
+
+
+def gesture(app: App, rng: Random) -> list[Event]:
+    def inside(rect: pygame.Rect) -> tuple[int, int]:
+        return rng.randint(rect.left, rect.right), rng.randint(rect.top, rect.bottom)
+
+    whole, luck = app.gui.surface.get_rect(), rng.random()
+    control = rng.choice(app.gui.controls).rect if app.gui.controls else whole
+    if app.gui.entry and luck < 0.8:
+        return [Event(pygame.TEXTINPUT, text=rng.choice(TEXTS)), *key_events("return")]
+    if luck < 0.004:
+        app.window.size = rng.choice(SIZES)
+        return [Event(pygame.WINDOWRESIZED, x=app.window.size[0], y=app.window.size[1])]
+    if luck < 0.016 and not app.overlays:
+        rng.choice(shipped_items(app) + study_items(app)).open()
+        return []
+    if luck < 0.018:
+        return [Event(pygame.DROPFILE, file=str(rng.choice(shipped_levels())))]
+    if luck < 0.05:
+        return [Event(pygame.MOUSEWHEEL, x=0, y=rng.randint(-4, 4))]
+    if luck < 0.2:
+        points = [inside(whole), inside(whole), inside(whole.inflate(200, 200))]
+        return drag_events(points, rng.choice((1, 1, 2, 3)))
+    if luck < 0.6:
+        return drag_events([inside(control if luck < 0.5 else whole)])
+    return key_events(rng.choice(KEYS), rng.choice(MODIFIERS))
+
+
+def stress(app: App, events: int, seed: int, folder: Path) -> Counter[str]:
+    """Returns how many events each kind of screen got. Whatever is saved goes to `folder`."""
+    rng, seen = Random(seed), Counter[str]()
+    while seen.total() < events:
+        app.folder = folder
+        batch = gesture(app, rng)
+        seen[type(getattr(app.scene, "page", app.scene)).__name__] += len(batch)
+        app.frame(batch, rng.choice((0.016, 0.016, 0.25)))
+    return seen
+
+
+if __name__ == "__main__":
+    count, first_seed = map(int, [*sys.argv[1:], *("200000", "0")[len(sys.argv) - 1 :]])
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"SDL_VIDEODRIVER": "dummy", "PLAYGROUND_HOME": home}
+        start_display()
+        print(dict(stress(App(), count, first_seed, Path(home))))

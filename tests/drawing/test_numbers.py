@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+
+from playground.agents.memory import Target, Update
+from playground.drawing.board import Arrows
+from playground.drawing.boards import value_board
+from playground.drawing.curves import return_line
+from playground.drawing.explain import planner_card, update_rows
+from playground.drawing.text import shortened, width_of, wrapped
+from playground.planning.planners import ValueIteration
+from playground.runs.tally import Curve
+from playground.wording import compact, number
+from playground.worlds.load import load_world
+
+
+def lines(rows):
+    return ["".join(text for text, _ in spans) for _, spans in rows]
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (-13, "−13"),
+        (0.999, "1.00"),
+        (-0.0, "0"),
+        (0.0004, "0.0004"),
+        (2.5e9, "2.5e9"),
+        (-np.inf, "−∞"),
+    ],
+)
+def test_a_number_never_passes_for_a_rounder_one(value, text):
+    assert number(value) == text
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (-8.29, "−8.3"),
+        (-9.97, "−10"),
+        (0.542, ".54"),
+        (-0.999, "−1.0"),
+        (999.7, "1.0k"),
+        (7, "7"),
+        (-100.0, "−100"),
+    ],
+)
+def test_a_compact_number_is_rounded_and_short(value, text):
+    assert compact(value) == text
+
+
+def test_the_card_says_about_where_rounding_would_look_wrong():
+    update = Update(0, 0, Target(-1, 0.5, 2.008, 1, 0), old=3.006, alpha=0.5, new=1.505)
+    assert lines(update_rows(update))[:2] == ["−1 + 0.5 × 2.01 ≈ 0.004", "0.004 − 3.01 ≈ −3.00"]
+    exact = Update(0, 0, Target(-1, 0.9, 10, 1, 0), old=2, alpha=0.5, new=5)
+    assert lines(update_rows(exact)) == ["−1 + 0.9 × 10 = 8", "8 − 2 = 6", "2 + 0.5 × 6 = 5"]
+
+
+def test_a_backup_shows_each_outcome():
+    world = load_world("racing-car-lecture")
+    planner = ValueIteration(world.table, 1, "synchronous")
+    planner.advance(3)
+    expected = ["0.5 × [ 2 + 1 × 2 ]", "+ 0.5 × [ 2 + 1 × 1 ] = 3.5", "2 → 3.5"]
+    assert lines(planner_card(planner, world).rows) == expected
+
+
+def test_one_cliff_does_not_flatten_the_colours():
+    q = np.column_stack([-np.arange(40.0) / 4, np.full(40, -100.0)])
+    scale = value_board(q, np.full(40, 2)).scale
+    assert -10 <= scale.low <= -9
+    assert scale.high == 0
+
+
+def test_every_tied_arrow_is_drawn_and_the_wrong_ones_are_marked():
+    q, exact = np.array([[1.0, 1, 0, 9]]), np.array([[5.0, 4, 5, 0]])
+    best, wrong = Arrows(q, np.array([3]), exact=exact).at(np.array([0]))
+    assert best.tolist() == [[True, True, False, False]]
+    assert wrong.tolist() == [[False, True, False, False]]
+
+
+def test_the_moving_mean_weighs_a_half_full_bin_by_half():
+    means = np.array([[10.0, 0, 0, 0], [40.0, 0, 0, 0]])  # episodes 1 to 4, then 5 and 6
+    assert return_line(Curve(np.array([2.5, 5.5]), means, 4)).y.tolist() == [10, 20]
+
+
+def test_any_text_is_made_to_fit():
+    text = "<b>\x00凉" + "x" * 5000
+    assert width_of(shortened(text, 14, 200), 14) <= 200
+    assert all(width_of(line, 14) <= 200 for line in wrapped(text, 14, 200))

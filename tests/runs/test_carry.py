@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from playground.agents.registry import AGENTS
+from playground.levels import edits
+from playground.runs.carry import carry_over
+from playground.runs.race import Race
+from playground.runs.run import Run
+from playground.runs.saved import load_run, save_run
+from playground.runs.timeline import Timeline
+from playground.worlds.load import compile_level, load_world
+
+CLIFF = load_world("cliff-walk")
+EDITS = {
+    "wall": edits.paint(CLIFF.level, [(2, 5)], "#"),
+    "resize": edits.resize(CLIFF.level, 5, 14),
+}
+
+
+def carried(agent, edit):
+    old, new = Run(CLIFF, AGENTS[agent], {}), Run(compile_level(EDITS[edit]), AGENTS[agent], {})
+    Timeline(old).advance(300)
+    carry_over(old, new)
+    return old, new
+
+
+def test_cells_keep_their_values_when_the_grid_grows():
+    old, new = carried("q-learning", "resize")
+    assert np.array_equal(new.q.reshape(5, 14, 4)[:4, :12], old.q.reshape(4, 12, 4))
+    assert not new.q.reshape(5, 14, 4)[4].any()
+    assert (new.laps, new.place.state, new.place.time) == (old.laps, 3 * 14, 0)
+
+
+def test_a_cell_that_became_a_wall_is_forgotten_and_dyna_keeps_its_model():
+    old, new = carried("dyna-q", "wall")
+    assert old.q[2 * 12 + 5].any()
+    assert not new.q[2 * 12 + 5].any()
+    assert np.array_equal(new.state.memory.own.slots, old.state.memory.own.slots)
+
+
+@pytest.mark.parametrize("edit", EDITS)
+@pytest.mark.parametrize("agent", AGENTS)
+def test_every_agent_goes_on_and_can_be_saved(agent, edit, tmp_path):
+    save_run(carried(agent, edit)[1], tmp_path / "a.run")
+    run = load_run(tmp_path / "a.run")
+    Timeline(run).advance(200)
+    assert run.steps == 500
+    assert np.isfinite(run.q).all()
+
+
+def test_racers_stay_level_and_learn_as_they_would_alone():
+    def runs():
+        return [Run(CLIFF, AGENTS[name], {}) for name in ("sarsa", "fitted-q", "q-learning")]
+
+    race, alone = Timeline(Race(runs())), runs()
+    race.advance(10**9, episodes=3)
+    assert min(run.laps for run in race.run.runs) == 3
+    race.seek(150)
+    for racer, run in zip(race.run.runs, alone, strict=True):
+        Timeline(run).advance(150)
+        assert racer.steps == 150
+        assert np.array_equal(racer.q, run.q)

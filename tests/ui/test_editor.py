@@ -1,0 +1,195 @@
+import errno
+import os
+
+import numpy as np
+import pygame
+import pytest
+
+from playground.levels.reader import read_level
+from playground.ui.opening import offer_draft
+from playground.worlds.load import load_world
+
+HAND_WRITTEN = "# my level\nname: Mine  # keep me\ngrid: |\n  S..\n  ..G\n"
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "mine.yaml").write_text(HAND_WRITTEN)
+    return tmp_path / "mine.yaml"
+
+
+def solved(user):
+    user.send([])
+    user.until(lambda: user.page.preview.fresh)
+    return user.page.preview.value
+
+
+def test_from_a_blank_grid_to_a_saved_level_that_an_agent_learns(user, home):
+    user.click("New level")
+    user.drag(user.cell(0, 3), user.cell(4, 3))
+    user.click("Cliff", "Rectangle")
+    user.drag(user.cell(1, 5), user.cell(2, 6))
+    user.click("Name and rules…")
+    user.type("Name", "../<b>Mine</b>")
+    user.type("Discount γ", "1")
+    user.click("Done")
+    assert solved(user).board.values[0] == -13  # 14 moves, and the last is free
+    user.press("ctrl+s", "e", "n")
+    assert user.run.steps == 1
+    [saved] = (home / "levels").iterdir()
+    assert read_level(saved).grid[:3] == ("S..#......", "...#.CC...", "...#.CC...")
+    user.press("escape")
+    user.idle(1)
+    user.until(lambda: user.app.scene.own.fresh)
+    user.click("../<b>Mine</b>")
+    assert user.page.world.name == load_world(saved.stem).name == "../<b>Mine</b>"
+
+
+def test_the_keyboard_paints_and_everything_undoes(user, file):
+    user.open(file)
+    user.press(
+        "e", "right", "5", "space", "6", "down", "shift+left", "7", "f", "up", "right", "space"
+    )
+    assert user.document.level.grid == ("SF.", "HHG")
+    user.type("Rows", "3")
+    user.press(*["ctrl+z"] * 4)
+    assert not user.document.dirty
+    user.press("ctrl+y")
+    assert user.document.level.grid == ("SC.", "..G")
+
+
+def test_a_tile_of_ones_own(user, file):
+    user.open(file)
+    user.press("e")
+    user.click("New tile…", "Add")
+    user.type("Reward", "5")
+    user.click("Then", "jump", "Jump to", "S", "Done")
+    user.drag(user.cell(0, 1))
+    assert solved(user).board.values[0] == pytest.approx(5 / (1 - 0.9))
+
+
+def test_problems_are_shown_in_place_and_keep_the_agent_out(user, file):
+    user.open(file)
+    user.press("e")
+    user.drag(user.cell(0, 1), user.cell(1, 1))
+    assert solved(user).cells == ((1, 2),)
+    user.drag(user.cell(0, 0))
+    assert "no start" in solved(user).message
+    user.press("e")
+    assert user.app.scene.tab == "Edit"
+
+
+@pytest.mark.parametrize("keep", [True, False])
+def test_the_agent_may_keep_what_it_learned(user, keep):
+    user.open("cliff-walk")
+    user.press("right", "e")
+    user.drag(user.cell(2, 5))
+    if not keep:
+        user.click("The agent keeps what it learned")
+    user.press("e")
+    assert user.run.world.level.grid[2][5] == "#"
+    assert user.run.q[36, 1] == (-50 if keep else 0)
+
+
+def test_a_random_maze_can_be_solved(user):
+    user.click("New level", "Random maze or lake…", "Maze")
+    assert "#" in user.document.level.grid[1]
+    assert "The start is worth" in solved(user).message
+
+
+def test_a_smaller_fine_makes_the_car_go_fast_when_warm(user, home):
+    user.open("racing-car-lecture")
+    user.press("e")
+    assert solved(user).board.q[1].argmax() == 0
+    user.type("warm fast 0 reward", "20")
+    assert solved(user).board.q[1].argmax() == 1
+    user.click("Save")
+    [copy] = (home / "levels").iterdir()
+    assert read_level(copy).states["warm"]["fast"][0].reward == 20
+    assert load_world("racing-car-lecture").table.reward.min() == -10
+
+
+def test_leaving_asks_and_saving_keeps_comments(user, file):
+    user.open(file)
+    user.press("e", "right", "space")
+    user.send([pygame.Event(pygame.QUIT)])
+    user.click("Cancel")
+    assert user.app.running
+    user.press("escape")
+    user.click("Save")
+    assert user.app.scene is user.app.gallery
+    assert "# my level\n" in file.read_text()
+    assert "name: Mine  # keep me\ngrid: |\n  S#.\n" in file.read_text()
+
+
+def test_a_full_disk_keeps_the_edits_and_the_file(user, file, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    user.open(file)
+    user.press("e", "right", "space", "escape")
+    monkeypatch.setattr(os, "fsync", full)
+    user.click("Save")
+    assert "No space left" in user.app.notices.text
+    assert user.document.dirty
+    assert file.read_text() == HAND_WRITTEN
+
+
+def test_a_changed_file_reloads_and_a_broken_one_leaves_the_level_running(user, file):
+    user.open(file)
+    file.write_text("grid: [S...G]")
+    user.idle(1)
+    assert user.run.world.shape == (1, 5)
+    file.write_text("grid: [S.X.G]")
+    user.idle(1)
+    user.press("n")
+    assert user.run.steps == 1
+    assert user.sees("unknown tile 'X'")
+
+
+def test_an_outside_change_never_costs_edits_unasked(user, file):
+    user.open(file)
+    user.press("e", "right", "space")
+    file.write_text("grid: [S...G]")
+    user.idle(1)
+    user.click("Keep my edits", "Save")
+    assert user.dialog == "Overwrite it?"
+    user.click("Overwrite")
+    assert read_level(file).grid == ("S#.", "..G")
+
+
+def test_edits_come_back_after_a_crash(user, file):
+    user.open(file)
+    user.press("e", "space")  # a wall on the start, so that it could not even be saved
+    user.document._draft.release()
+    user.app.scene = user.app.gallery
+    offer_draft(user.app)
+    user.press("return")
+    assert user.document.level.grid == ("#..", "..G")
+
+
+def test_a_broken_file_only_spoils_its_own_card(user, home):
+    (home / "levels").mkdir(parents=True)
+    (home / "levels" / "bad.yaml").write_bytes(b"\xff\x00grid")
+    (home / "levels" / "good.yaml").write_text("grid: [SG]")
+    user.idle(1)
+    user.until(lambda: user.app.scene.own.fresh)
+    user.click("bad.yaml")
+    assert "bad.yaml" in user.app.notices.text
+    user.click("good")
+    assert user.run.world.shape == (1, 2)
+
+
+def test_zoom_keeps_the_cell_under_the_mouse_and_dragging_pans(user, tmp_path):
+    rows = ["S" + "." * 99, *["." * 100] * 98, "." * 99 + "G"]
+    (tmp_path / "big.yaml").write_text(f"grid: {rows}")
+    user.open(tmp_path / "big.yaml")
+    camera, spot = user.page.view.camera, user.cell(50, 50)
+    user.drag(spot, button=3)
+    user.press("escape")
+    user.send([pygame.Event(pygame.MOUSEWHEEL, x=0, y=12)])
+    assert camera.cell > 54
+    assert np.abs(np.subtract(camera.cell_at(spot), 50)).max() <= 1
+    before = camera.cell_at(spot)
+    user.drag(spot, spot + (camera.cell, 0))
+    assert camera.cell_at(spot) == (before[0], before[1] - 1)
