@@ -112,10 +112,9 @@ def test_every_kind_of_features_learns_with_its_defaults(agent, kind):
     assert late_return(CAR, agent, features=kind) > -400  # a random car is cut at 1000
 
 
-@pytest.mark.parametrize("roles", [{"agent": SARSA}, {"agent": "monte-carlo", "driver": Q}])
+@pytest.mark.parametrize("roles", [{"agent": Q}, {"agent": "q-learning", "driver": Q}])
 def test_a_step_size_that_diverges_stops_with_finite_values(roles):
-    run = run_of(CAR, **roles)
-    run.tune({"alpha": 3.0})
+    run = run_of("cliff-walk-book", **roles, tiles=2, alpha=1, epsilon=1)
     with pytest.raises(Diverged, match="Lower the step size"):
         run.train(500)
     assert np.isfinite(run.q).all()
