@@ -27,7 +27,9 @@ from playground.parameters import Settings
 from playground.wording import number
 from playground.worlds.world import World
 
-SHARED_ALPHA = replace(ALPHA, help="How far a value moves; the active features share it")
+SHARED_ALPHA = replace(
+    ALPHA, high=3, help="Shared among the active features. Above 1 an update can overshoot"
+)
 
 
 class Linear(NamedTuple):

@@ -47,7 +47,7 @@ def parameters(grid: GridWorld | None = None) -> tuple[Parameter, ...]:
         TILINGS,
         replace(TILES_A_SIDE, default=4),
         replace(ORDER, default=3),
-        replace(SHARED_ALPHA, default=0.01, high=3, step=0, only_with=LINEAR),
+        replace(SHARED_ALPHA, default=0.01, step=0, only_with=LINEAR),
         LEAVES,
         NEIGHBOURS,
         SEED,
