@@ -7,12 +7,12 @@ import numpy as np
 
 from playground.arrays import Floats, Ints
 from playground.jobs import check_in
-from playground.kernels import compiled
-from playground.planning.backup import ROUNDING, back_up, error_bound
+from playground.kernels import compiled, kernel
+from playground.planning.backup import ROUNDING, action_value, back_up, error_bound
 from playground.worlds.table import Table
 
 LARGE = 20_000  # outcomes, from which compiling pays
-REPEATS = 30
+REPEATS = 36
 
 
 def run_sweeps(
@@ -25,11 +25,14 @@ def run_sweeps(
     synchronous: bool = False,
 ) -> bool:
     """Update `values` and `policy`. True if the values are then provably within 1e-7."""
-    run = compiled(back_up) if fast else back_up
+    run, follow = (compiled(back_up), compiled(_follow)) if fast else (back_up, _follow)
     states, q = np.flatnonzero(table.action_counts), np.zeros(table.available.shape)
-    orders = itertools.repeat(states) if synchronous else _orders(states, values)
-    for order in itertools.islice(orders, sweeps):
+    plan = itertools.repeat((states, True)) if synchronous else _plan(states, values)
+    for order, improve in itertools.islice(plan, sweeps):
         check_in()
+        if not improve:
+            follow(table, gamma, order, values, policy)
+            continue
         source = values.copy() if synchronous else values
         change = run(table, gamma, order, source, values, q, policy, True)
         if len(order) == len(states):
@@ -40,15 +43,25 @@ def run_sweeps(
     return False
 
 
-def _orders(states: Ints, values: Floats) -> Iterator[Ints]:
-    """Forwards, backwards, then whichever gained more, over the states that are still rising."""
+@kernel
+def _follow(table: Table, gamma: float, states: Ints, values: Floats, policy: Ints) -> None:
+    """A cheap sweep, for the best action seldom changes from one sweep to the next."""
+    for state in states:
+        values[state] = action_value(table, gamma, values, state, policy[state])
+
+
+def _plan(states: Ints, values: Floats) -> Iterator[tuple[Ints, bool]]:
+    """The states of each sweep, and whether to compare their actions anew.
+
+    Forwards, backwards, then whichever gained more, over the states that are still rising.
+    """
     backwards = states[::-1].copy()
     while True:
         start = values.copy()
-        yield states
+        yield states, True
         middle = values.copy()
-        yield backwards
+        yield backwards, True
         better = states if (middle - start).sum() > (values - middle).sum() else backwards
         rising = better[(values - start)[better] > 1e-9]
         if len(rising):
-            yield from itertools.repeat(rising, REPEATS)
+            yield from ((rising, repeat % 6 == 0) for repeat in range(1, REPEATS))
