@@ -8,10 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from playground.agents.registry import AGENTS
 from playground.arrays import arrays_in
 from playground.errors import PlaygroundError
 from playground.parameters import Parameter, Settings
-from playground.planning.solve import METHODS, SWEEPS
+from playground.planning.solve import METHODS
+from playground.runs.planned import SWEEP
 from playground.runs.run import Run
 from playground.runs.saved import load_run
 from playground.runs.settings import ALL_PARAMETERS
@@ -20,9 +22,6 @@ from playground.worlds.world import FiniteWorld, World
 
 DEFAULT_AGENT = "q-learning"
 METHOD = Parameter("method", "Method", METHODS[0], "How to solve", choices=METHODS)
-SWEEP = Parameter(
-    "sweep", "Sweep", SWEEPS[0], "Whether value iteration uses new values at once", choices=SWEEPS
-)
 
 
 def path(text: str) -> Path:
@@ -34,7 +33,9 @@ def chosen_settings(args: Namespace) -> Settings:
     typed = {name: value for name, value in vars(args).items() if value is not None}
     if "sweep" in typed and typed.get("agent") != METHODS[0]:
         raise PlaygroundError(f"sweep goes with --agent {METHODS[0]}")
-    return {name: typed[name] for name in (*ALL_PARAMETERS, "sweep") if name in typed}
+    agent = AGENTS.get(typed.get("agent", "" if args.resume else DEFAULT_AGENT))
+    known = ALL_PARAMETERS | {p.name: p for p in (SWEEP, *(agent.parameters if agent else ()))}
+    return {name: known[name].check(typed[name]) for name in known if name in typed}
 
 
 def named_world(args: Namespace) -> World:

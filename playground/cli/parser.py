@@ -8,9 +8,10 @@ from typing import Any, NoReturn
 from playground.agents.agent import GAMMA
 from playground.agents.registry import AGENTS
 from playground.cli import check, experiment, listing, render, solve, train, window
-from playground.cli.inputs import DEFAULT_AGENT, METHOD, SWEEP, path
+from playground.cli.inputs import DEFAULT_AGENT, METHOD, path
 from playground.errors import PlaygroundError
 from playground.parameters import Parameter
+from playground.runs.planned import SWEEP
 from playground.runs.settings import ALL_PARAMETERS, EPISODES, MAX_STEPS, RUNS, SEED
 from playground.wording import nearest
 
@@ -32,10 +33,12 @@ class Parser(argparse.ArgumentParser):
         self.flags.append(name)
         self.add_argument(name, help=help.replace("%", "%%"), **options)
 
-    def settings(self, *parameters: Parameter) -> None:
+    def settings(self, *parameters: Parameter, run: bool = False) -> None:
+        """Those of a `run` are checked later, since their ranges depend on the agent."""
         for each in parameters:
             kind = "|".join(each.choices) if 0 < len(each.choices) < 5 else each.name.upper()
-            self.flag(each.flag, _help(each), dest=each.name, type=each.check, metavar=kind)
+            check = str if each.name in ALL_PARAMETERS and run else each.check
+            self.flag(each.flag, _help(each), dest=each.name, type=check, metavar=kind)
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
@@ -109,7 +112,7 @@ def _run_flags(parser: Parser, *more: Parameter) -> None:
     agents = f"a name from `playground list`, or FILE.py:Class (default: {DEFAULT_AGENT})"
     parser.flag("--agent", agents, metavar="NAME")
     parser.flag("--resume", "go on with a saved run; needs no LEVEL", type=path, metavar="FILE")
-    parser.settings(*sorted((*ALL_PARAMETERS.values(), *more), key=lambda each: each.name))
+    parser.settings(*sorted((*ALL_PARAMETERS.values(), *more), key=lambda p: p.name), run=True)
 
 
 def _training_flags(parser: Parser, *more: Parameter) -> None:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from playground.agents.registry import PLANNERS
-from playground.cli.inputs import check_outputs, planned_world
+from playground.cli.inputs import check_outputs, chosen_settings, planned_world
 from playground.cli.terminal import progress_bar, say_json
 from playground.cli.train import OUTPUTS, episodes_asked, first_run, learn, say_written, watched
 from playground.errors import PlaygroundError
@@ -29,7 +29,7 @@ def _solution(args: Namespace) -> bytes:
     world = planned_world(args, "episodes", "runs", *OUTPUTS)
     from playground.drawing.pictures import solution_png
 
-    return solution_png(world, world.gamma if args.gamma is None else args.gamma)
+    return solution_png(world, chosen_settings(args).get("gamma", world.gamma))
 
 
 def _board(args: Namespace) -> bytes:

@@ -11,7 +11,7 @@ from playground.cli.inputs import solvable
 from playground.cli.terminal import counted, number, say, say_json, say_table, say_wrapped
 from playground.errors import PlaygroundError
 from playground.planning.rollout import Rollout, roll_out
-from playground.planning.solve import METHODS, SWEEPS, Solution, solve
+from playground.planning.solve import METHODS, SWEEPS, NoFiniteSolution, Solution, solve
 from playground.runs.replay import action_names
 from playground.worlds.grid import GridWorld
 from playground.worlds.load import load_world
@@ -27,7 +27,10 @@ def solve_level(args: Namespace) -> None:
     if args.sweep and method != METHODS[0]:
         raise PlaygroundError(f"sweep goes with --method {METHODS[0]}")
     gamma = world.gamma if args.gamma is None else args.gamma
-    solution = solve(world.table, gamma, method, args.sweep or SWEEPS[0])
+    try:
+        solution = solve(world.table, gamma, method, args.sweep or SWEEPS[0])
+    except NoFiniteSolution as error:
+        raise PlaygroundError(error.naming(world.state_name(error.state))) from error
     rng = np.random.default_rng(args.seed or 0)
     path = roll_out(world.table, solution.route, min(PATH_STEPS, world.max_steps), rng)
     states = np.flatnonzero(world.action_counts).tolist()

@@ -186,7 +186,7 @@ class Run:
 
     def train(self, episodes: int) -> None:
         """Go on until `episodes` have finished in all. A short run is over before it compiles."""
-        began, steps = time.perf_counter(), 50
+        began, steps = time.perf_counter(), 20_000 if self.fast else 50
         while self.counts.episodes < episodes:
             check_in()
             before = time.perf_counter()

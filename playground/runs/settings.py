@@ -30,10 +30,11 @@ DRIVER = Parameter(
 EPISODES = Parameter("episodes", "Episodes", 500, "Episodes in each run", 1, 10_000_000)
 RUNS = Parameter("runs", "Runs", 1, "Independent runs", 1, 100_000)
 
+_DECLARED = [parameter for agent in reversed(AGENTS.values()) for parameter in agent.parameters]
+# Where agents give one name different ranges, the widest stands here.
 ALL_PARAMETERS = {
     parameter.name: parameter
-    for agent in reversed(AGENTS.values())
-    for parameter in (*agent.parameters, DRIVER, SEED, MAX_STEPS, CELLS)
+    for parameter in (*sorted(_DECLARED, key=lambda p: p.high), DRIVER, SEED, MAX_STEPS, CELLS)
 }
 
 

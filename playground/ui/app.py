@@ -189,16 +189,21 @@ def start_display() -> None:
     pygame.key.set_repeat(*KEY_REPEAT)
 
 
-def open_window(
-    level: str | None, agent: str | None, chosen: Settings, resume: Path | None
-) -> None:
+def new_app() -> App:
     start_display()
     sys.setswitchinterval(0.0003)  # so that work on threads cannot hold up a frame for long
     app = App()
+    gc.freeze()  # what is loaded by now stays, so no collection need pause to look through it
+    return app
+
+
+def open_window(
+    level: str | None, agent: str | None, chosen: Settings, resume: Path | None
+) -> None:
+    app = new_app()
     if resume:
         open_path(app, resume)
     elif level:
         open_level(app, level, agent, chosen)
     offer_draft(app)
-    gc.freeze()
     app.run()

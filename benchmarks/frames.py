@@ -1,0 +1,138 @@
+"""How long frames take in each scene at top speed, and what a long run costs to hold and rewind.
+
+Each scene gets a fresh process. `python -m benchmarks.frames MINUTES` watches memory instead.
+"""
+
+import multiprocessing
+import os
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+import pygame
+
+from benchmarks.stress import drag_events
+from playground.levels.edits import blank_grid
+from playground.levels.writer import level_text
+from playground.runs.run import FOREVER
+from playground.ui.app import FRAME, App, new_app
+from playground.ui.opening import open_level
+from playground.ui.prediction_scene import open_prediction
+from playground.ui.triad_scene import TriadScene
+
+SCENES = {  # level, agent, tab
+    "the cliff": ("cliff-walk", "q-learning", "Learn"),
+    "the racing car": ("racing-car", "q-learning", "Learn"),
+    "mountain car": ("mountain-car", "semi-gradient-sarsa", "Learn"),
+    "fitted Q": ("cliff-walk", "fitted-q", "Learn"),
+    "Compare": ("cliff-walk", "q-learning", "Compare"),
+    "a 500 x 500 grid": ("500", "q-learning", "Learn"),
+    "value iteration on 500 x 500": ("500", "value-iteration", "Learn"),
+    "painting 100 x 100": ("100", "q-learning", "Edit"),
+    "the prediction lab": ("", "", ""),
+    "the deadly triad": ("", "", ""),
+}
+
+
+def play(app: App, seconds: float, events: Callable[[], list[pygame.Event]] = list) -> list[float]:
+    """The milliseconds of each frame, paced as the window paces them."""
+    times, end = [], time.perf_counter() + seconds
+    while (began := time.perf_counter()) < end:
+        app.frame(pygame.event.get() + events(), FRAME)
+        times.append(1000 * (time.perf_counter() - began))
+        time.sleep(max(0.0, began + FRAME - time.perf_counter()))
+    return times
+
+
+def opened(scene: str) -> tuple[App, Any]:
+    """The window on that scene, running at top speed, and the page in it."""
+    app, (level, agent, tab) = new_app(), SCENES[scene]
+    if level.isdigit():
+        file = Path(os.environ["PLAYGROUND_HOME"]) / "blank.yaml"
+        file.write_bytes(level_text(blank_grid(int(level), int(level))))
+        level = str(file)
+    if level:
+        open_level(app, level, agent)
+    elif "triad" in scene:
+        app.scene = TriadScene(app)
+        app.scene.flip(3)  # TDC, or it would diverge and stop
+    else:
+        open_prediction(app)
+    while app.overlays:
+        play(app, 0.05)
+    page: Any = app.scene
+    if tab:
+        page.switch(tab)
+        page = page.page
+    play(app, 0.1)
+    if tab != "Edit":
+        page.player.speed, page.player.playing = FOREVER, True
+    return app, page
+
+
+def frame_times(scene: str, warm_up: float, seconds: float) -> list[float]:
+    (app, page), rng = opened(scene), Random(0)
+
+    def stroke() -> list[pygame.Event]:
+        row, column = rng.randrange(5, 95), rng.randrange(5, 95)
+        ends = (page.view.camera.pixel((column + k, row)) for k in (0, 2))
+        return drag_events([(int(x), int(y)) for x, y in ends])
+
+    events = stroke if SCENES[scene][2] == "Edit" else list
+    play(app, warm_up, events)
+    return play(app, seconds, events)
+
+
+def long_run() -> tuple[float, float]:
+    """The slowest of 50 seeks after 100 million steps, in ms, and the peak memory in MB."""
+    (app, page), rng, slowest = opened("the cliff"), Random(0), 0.0
+    while page.player.timeline.last < 10**8:
+        play(app, 0.2)
+    for _ in range(50):
+        began = time.perf_counter()
+        page.player.seek(rng.randrange(10**8))
+        while app.frame([], FRAME) and page.player.seeking:
+            pass
+        slowest = max(slowest, time.perf_counter() - began)
+    return 1000 * slowest, peak_megabytes()
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e3
+    )
+
+
+def apart(work: Callable[..., Any], *arguments: object) -> Any:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(work, *arguments).result()
+
+
+def measure() -> list[tuple[str, str, str]]:
+    rows = []
+    for scene in SCENES:
+        times = apart(frame_times, scene, 8, 10)
+        rows.append((f"Frames: {scene}", f"99% under {np.percentile(times, 99):.1f} ms", "16 ms"))
+    seek, memory = apart(long_run)
+    rows.append(("Slowest of 50 seeks in 100 million steps", f"{seek:.0f} ms", "under 100 ms"))
+    rows.append(("Peak memory by then", f"{memory:.0f} MB", "under 500 MB"))
+    with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
+        times = apart(frame_times, "the cliff", 0, 15)
+    del os.environ["NUMBA_CACHE_DIR"]
+    return [*rows, ("Slowest frame while Numba compiles", f"{max(times):.0f} ms", "under 100 ms")]
+
+
+if __name__ == "__main__":
+    window, learning = opened("the cliff")
+    for minute in range(1, int(sys.argv[1]) + 1):
+        play(window, 60)
+        print(
+            f"minute {minute}: {learning.session.run.steps:,} steps, peak {peak_megabytes():.0f} MB"
+        )
