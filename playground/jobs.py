@@ -1,10 +1,14 @@
 """Long work on a thread, with progress and a way to give up."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+
+_free = threading.Event()
+_free.set()
 
 
 class Cancelled(Exception):
@@ -49,7 +53,18 @@ def check_in(progress: float | None = None) -> None:
     """Long loops call this often. In a job it reports progress (0 to 1) and obeys `cancel`."""
     job = threading.current_thread()
     if isinstance(job, Job):
+        _free.wait(0.02)
         if job.cancelled:
             raise Cancelled
         if progress is not None:
             job.progress = progress
+
+
+@contextmanager
+def jobs_held() -> Iterator[None]:
+    """Jobs pause at their next `check_in`, and leave the interpreter to whoever draws a frame."""
+    _free.clear()
+    try:
+        yield
+    finally:
+        _free.set()

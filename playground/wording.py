@@ -3,6 +3,7 @@
 import difflib
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 
 
 def number(value: float, decimals: int = 2) -> str:
@@ -34,17 +35,18 @@ def signed(value: float) -> str:
     return "+" * bool(value > 0) + number(value, 4)
 
 
+@lru_cache(4096, typed=True)
 def compact(value: float, digits: int = 2, trim: bool = False) -> str:
     """About so many digits, for a tight spot: −8.3, −13, .54, 12k."""
     size, suffix = abs(value), ""
     if not size < 1e15:
         return number(value)
-    for unit in "kMGT":
+    for unit in "kMGT" if size >= 999.5 else "":
         if size >= 999.5:
             size, suffix = size / 1000, unit
-    decimals = digits if size < 1 and not trim else digits - 1
-    while decimals and len(f"{size:.{decimals}f}".lstrip("0").replace(".", "")) > digits:
-        decimals -= 1
+    rounded = round(size, digits if size < 1 else digits - 1)
+    whole = (rounded >= 1 or trim) + (rounded >= 10) + (rounded >= 100)
+    decimals = max(0, digits - whole)
     text = f"{size:.{decimals}f}"
     if decimals and (trim or size == 0 or (isinstance(value, int) and not suffix)):
         text = text.rstrip("0").rstrip(".")

@@ -11,7 +11,7 @@ from playground.agents.memory import NONE
 from playground.arrays import Floats, Ints
 from playground.drawing import theme
 from playground.drawing.board import Arrows, Board, Light, Move, best_values
-from playground.drawing.heat import count_scale, error_scale, value_scale
+from playground.drawing.heat import Scale, count_scale, error_scale, value_scale
 from playground.planning.planners import Planner, PolicyIteration
 from playground.planning.rollout import Rollout
 from playground.runs.judge import TIE
@@ -25,9 +25,7 @@ COST, ACTIONS, SPREAD = "Cost-to-go", "Greedy action", "Spread"
 
 def value_board(q: Floats, counts: Ints, tolerance: float = 0.0, first_tie: bool = False) -> Board:
     values = best_values(q, counts)
-    some = _some_states(counts)
-    others = q[some][np.arange(q.shape[1]) < counts[some, None]]
-    scale = value_scale(values[counts > 0], others)
+    scale = _scale_of(values, q, counts)
     return Board(values, q, scale, Arrows(q, counts, tolerance, first_tie))
 
 
@@ -35,6 +33,11 @@ def _some_states(counts: Ints) -> Ints:
     """Enough of the acting states to choose a colour scale by."""
     stride = 1 + 2 * (len(counts) // 4000)
     return np.flatnonzero(counts[::stride]) * stride
+
+
+def _scale_of(values: Floats, q: Floats, counts: Ints) -> Scale:
+    some = _some_states(counts)
+    return value_scale(values[some], q[some][np.arange(q.shape[1]) < counts[some, None]])
 
 
 def _viewed(board: Board, view: str, counts: Ints, exact: Floats | None) -> Board:
@@ -115,7 +118,7 @@ def planner_ranking(planner: Planner) -> Floats:
 
 def planner_board(planner: Planner, world: World, view: str, exact: Floats | None) -> Board:
     counts = world.action_counts
-    scale = value_scale(planner.values[counts > 0], planner.q[_some_states(counts)].ravel())
+    scale = _scale_of(planner.values, planner.q, counts)
     board = Board(planner.values, planner.q, scale, Arrows(planner_ranking(planner), counts, 1e-9))
     board = _viewed(board, view, counts, exact)
     if view in (Q_VALUES, VALUES) and (backup := planner.last):

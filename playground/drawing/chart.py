@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from itertools import repeat
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pygame
@@ -89,44 +90,48 @@ def draw_chart(surface: Surface, rect: Rect, chart: Chart) -> None:
     area = Rect(rect.x + margin, rect.y + 8, rect.width - margin - 4, rect.height - 28)
     left, right = chart.x_range or (0, max(10, *(series.x[-1] for series in drawn)))
 
-    def pixels(x: Floats, y: Floats) -> list[list[float]]:
-        across = area.x + (x - left) / max(right - left, 1e-9) * area.width
-        up = area.bottom - np.nan_to_num((y - low) / (high - low)).clip(-9, 9) * area.height
-        points: list[list[float]] = np.column_stack([across, up]).tolist()
-        return points
+    def across(x: Any) -> Any:
+        return area.x + (x - left) / max(right - left, 1e-9) * area.width
 
-    for label, (_, y) in zip(labels, pixels(np.zeros(len(ticks)), np.array(ticks)), strict=True):
+    def up(y: Any) -> Any:
+        return area.bottom - (y - low) / (high - low) * area.height
+
+    def pixels(x: Floats, y: Floats) -> Floats:
+        return np.column_stack([across(x), np.fmin(np.fmax(up(y), -9999), 9999)])
+
+    for label, y in zip(labels, map(up, ticks), strict=True):
         fill(surface, theme.RAISED, Rect(area.x, y, area.width, 1))
         write(surface, label, (area.x - 6, y), 11, theme.MUTED, "midright")
     end = write(surface, chart.x_label, (area.right, area.bottom + 13), 11, theme.MUTED, "midright")
     for tick in _ticks(left, right, max(2, area.width // 80), 1):
-        x = area.x + (tick - left) / max(right - left, 1e-9) * area.width
-        if area.x <= x < end.left - 22:
+        if area.x <= (x := across(tick)) < end.left - 22:
             write(surface, compact(tick, 3, True), (x, area.bottom + 13), 11, theme.MUTED, "center")
     with clipped(surface, area.inflate(4, 4)):
         for series in drawn:
             if series.band is not None and len(series.x) > 1:
                 upper, lower = (pixels(series.x, series.y + sign * series.band) for sign in (1, -1))
                 pygame.draw.polygon(
-                    surface, theme.mix(theme.PANEL, series.colour, 0.22), upper + lower[::-1]
+                    surface,
+                    theme.mix(theme.PANEL, series.colour, 0.22),
+                    np.vstack([upper, lower[::-1]]).tolist(),
                 )
         for series in drawn:
             _draw_series(surface, series, pixels(series.x, series.y))
-    for guide, (_, y) in zip(chart.guides, pixels(np.zeros(len(levels)), levels), strict=True):
+    for guide, y in zip(chart.guides, up(levels).tolist(), strict=True):
         dashes(surface, (area.x, y), (area.right, y), guide.colour)
         if guide.label:
             place = area.x + 4, y + (10 if y < area.y + 14 else -9)
             write(surface, f"{guide.label} {number(guide.y)}", place, 11, guide.colour)
 
 
-def _draw_series(surface: Surface, series: Series, points: list[list[float]]) -> None:
+def _draw_series(surface: Surface, series: Series, points: Floats) -> None:
     if series.style == "dots" or len(points) == 1:
         dot = Surface((2, 2) if len(points) > 60 else (3, 3))
         dot.fill(series.colour)
-        surface.fblits([(dot, (x - 1, y - 1)) for x, y in points])
+        surface.fblits(zip(repeat(dot), (points - 1).astype(int).tolist()))
         return
-    for shift in ((0, 0), (0.6, 0.3), (0, 0.8))[: 3 if series.style == "line" else 1]:
-        stroke(surface, np.add(points, shift).tolist(), series.colour)
+    for shift in ((0, 0), (0.6, 0.7))[: 1 + (series.style == "line")]:
+        stroke(surface, (points + shift).tolist(), series.colour)
 
 
 def _span(drawn: list[Series], levels: Floats) -> tuple[float, float]:

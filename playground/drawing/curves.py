@@ -10,7 +10,7 @@ from playground.runs.run import Run
 from playground.runs.tally import RETURN, Curve
 
 WINDOW = 10  # points in the moving mean
-MOST_POINTS = 500
+MOST_POINTS = 256
 
 
 def moving_mean(y: Floats, window: int = WINDOW) -> Floats:
@@ -35,7 +35,8 @@ def best_guide(best: float | None) -> list[Guide]:
 
 def return_chart(run: Run, best: float | None) -> Chart:
     curve = run.curve
-    dots = Series(curve.episodes, curve.means[:, RETURN], theme.LINE, style="dots")
+    some = slice(None, None, 1 + len(curve.episodes) // (2 * MOST_POINTS + 1))
+    dots = Series(curve.episodes[some], curve.means[some, RETURN], theme.LINE, style="dots")
     line = return_line(curve, label=f"mean of last {WINDOW * curve.width:,}")
     empty = "Each finished episode adds a point here."
     return Chart("Return per episode", [dots, line], best_guide(best), "episode", empty)

@@ -4,7 +4,6 @@ from functools import lru_cache
 
 import numpy as np
 import pygame
-from numpy.typing import NDArray
 from pygame import Rect, Surface
 
 from playground.arrays import Ints
@@ -19,6 +18,7 @@ from playground.levels.model import START, GridLevel
 from playground.wording import compact
 
 FOUR_NUMBERS, ONE_NUMBER, ARROWS = 54, 34, 16  # the smallest cell for each, in pixels
+TILE_COLOURS = [*tiles.TINY_COLOURS.values(), theme.SPECIAL]
 BITS = np.array([1, 2, 4, 8])
 
 
@@ -30,6 +30,8 @@ class Cells:
         self.kinds = np.searchsorted([ord(char) for char in self.chars], codes)
         self.kinds = self.kinds.reshape(level.shape)
         self.acting = np.array([level.acts_on(char) for char in self.chars])
+        own = [TILE_COLOURS.index(tiles.TINY_COLOURS.get(c, theme.SPECIAL)) for c in self.chars]
+        self._tile_shades = (SHADES + np.array(own, np.uint8))[self.kinds]
         self._heated = (self.acting & (np.array(self.chars) != START))[self.kinds]
 
     def draw(self, surface: Surface, camera: Camera, board: Board) -> None:
@@ -49,8 +51,8 @@ class Cells:
         states = states[~plain]
         source = board.q if board.q is not None and camera.cell >= FOUR_NUMBERS else board.values
         shades = board.scale.shades(source[states]).reshape(len(states), -1 if len(states) else 1)
-        for place, shade in zip(_places(camera, states, 0), shades.tolist(), strict=True):
-            _paint_cell(surface, Rect(place, (size, size)), board.scale.palette, shade)
+        heated = [_cell_picture(size, board.scale.palette, *shade) for shade in shades.tolist()]
+        surface.fblits(zip(heated, _places(camera, states, 0), strict=True))
 
     def label(self, surface: Surface, camera: Camera, board: Board, crossed: set[int]) -> None:
         """Numbers and arrows. In `crossed` cells a backing keeps them clear of the trail."""
@@ -97,17 +99,15 @@ class Cells:
         """All cells at once, as the pixels of a small picture that is then scaled up."""
         rows, columns = camera.visible()
         window = slice(rows.start, rows.stop), slice(columns.start, columns.stop)
-        shades = self.kinds[window] + SHADES
+        shades = self._tile_shades[window].copy()
         if board.values is not None:
             heat = board.scale.shades(board.values.reshape(self.level.shape)[window])
             heated = (
                 self._heated[window] if camera.cell < ARROWS else self.acting[self.kinds[window]]
             )
-            shades = np.where(heated, heat, shades)
-        own = [tiles.TINY_COLOURS.get(char, theme.SPECIAL) for char in self.chars]
-        pixels = _packed(np.vstack([board.scale.palette.array, own]))[shades]
-        small = Surface((len(columns), len(rows)), 0, 32)
-        pygame.surfarray.blit_array(small, pixels.T)
+            np.copyto(shades, heat, where=heated)
+        small = pygame.image.frombuffer(shades.tobytes(), (len(columns), len(rows)), "P")
+        small.set_palette([*board.scale.palette.colours, *TILE_COLOURS])
         area = Rect(camera.pixel((columns.start - 0.5, rows.start - 0.5)), (0, 0))
         area.size = round(len(columns) * camera.cell), round(len(rows) * camera.cell)
         surface.blit(pygame.transform.scale(small, area.size), area)
@@ -152,16 +152,16 @@ def _places(camera: Camera, states: Ints, inset: int, drop: int = 0) -> list[lis
     return places
 
 
-def _packed(colours: NDArray[np.integer]) -> NDArray[np.uint32]:
-    return np.asarray(colours @ np.array([1 << 16, 1 << 8, 1]), np.uint32)
-
-
-def _paint_cell(surface: Surface, square: Rect, palette: Palette, shades: list[int]) -> None:
-    fill(surface, palette.colours[shades[0]], square)
+@lru_cache(384)
+def _cell_picture(size: int, palette: Palette, *shades: int) -> Surface:
+    """One shade for the whole cell, or one for each action's triangle."""
+    picture = Surface((size, size))
+    picture.fill(palette.colours[shades[0]])
     for action, shade in enumerate(shades):
         if shade != shades[0]:
-            pygame.draw.polygon(surface, palette.colours[shade], wedge(square, action))
-    surface.blit(_frame(square.width, len(shades) > 1), square)
+            pygame.draw.polygon(picture, palette.colours[shade], wedge(picture.get_rect(), action))
+    picture.blit(_frame(size, len(shades) > 1))
+    return picture
 
 
 @lru_cache(16)

@@ -109,16 +109,16 @@ class GridView(View):
         """Returns the cells that it crosses."""
         if self.world is None or not len(steps):
             return set()
-        starts = (steps[:, 3] * self.level.shape[1] + steps[:, 2]).astype(np.int64).tolist()
-        ends = self.world.landed[steps[:, 1].astype(np.int64)].tolist()
-        legs = {(min(leg), max(leg)) for leg in zip(starts, ends, strict=True) if leg[0] != leg[1]}
-        spots = {state: self._spot(state) for leg in legs for state in leg}
-        width = max(2, min(7, round(self.camera.cell * thickness)))
-        for start, end in legs:
-            pygame.draw.line(surface, colour, spots[start], spots[end], width)
-        for spot in spots.values() if width > 2 else ():
-            disc(surface, spot, width * 0.7, colour)
-        return set(spots)
+        width, columns = max(2, min(7, round(self.camera.cell * thickness))), self.level.shape[1]
+        starts = (steps[:, 3] * columns + steps[:, 2]).astype(np.int64)
+        ends = self.world.landed[steps[:, 1].astype(np.int64)]
+        places = np.stack(np.divmod([starts, ends], columns)[::-1], axis=2).transpose(1, 0, 2)
+        legs = (places * self.camera.cell + self._spot(0)).reshape(-1, 4).tolist()
+        for x, y, to_x, to_y in set(map(tuple, legs)):
+            pygame.draw.line(surface, colour, (x, y), (to_x, to_y), width)
+            if width > 2:
+                disc(surface, (to_x, to_y), width * 0.7, colour)
+        return {*starts.tolist(), *ends.tolist()}
 
     def _outlines(self, surface: Surface, board: Board) -> None:
         for low, high in board.boxes:

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 from pygame import Rect, Surface
 
-from playground.arrays import Floats, Ints
+from playground.arrays import Floats
 from playground.drawing import theme
 from playground.drawing.text import write
 from playground.drawing.theme import Colour
@@ -41,23 +42,23 @@ class Scale:
     palette: Palette = VALUE
     logarithmic: bool = False
 
-    def shades(self, values: Floats) -> Ints:
+    def shades(self, values: Floats) -> NDArray[np.uint8]:
         """Places in the palette. Values past either end take that end's colour."""
         if self.logarithmic:
-            share = np.log1p(values) / math.log1p(self.high)
+            places = np.log1p(values) * ((SHADES - 1) / math.log1p(self.high))
         else:
-            share = (values - self.low) / (self.high - self.low)
-        return (np.fmin(np.fmax(share, 0), 1) * (SHADES - 1)).astype(np.int64)
+            places = values - float(self.low)
+            places *= (SHADES - 1) / (self.high - self.low)
+        np.fmin(np.fmax(places, 0, out=places), SHADES - 1, out=places)
+        return np.asarray(places, np.uint8)
 
     def colour(self, value: float) -> Colour:
-        return self.palette.colours[int(self.shades(np.array(value)))]
+        return self.palette.colours[int(self.shades(np.array([value], float))[0])]
 
     @cached_property
     def ends(self) -> tuple[str, str]:
         low, high = number(self.low), number(self.high)
-        return ("" if self.logarithmic else "≤ ") + low, (
-            "≥ " if self.palette is ERROR else ""
-        ) + high
+        return "≤ " * (not self.logarithmic) + low, "≥ " * (self.palette is ERROR) + high
 
 
 def value_scale(best: Floats, others: Floats) -> Scale:

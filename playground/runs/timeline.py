@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from playground.parameters import Settings
 
 BUDGET = 96 * 2**20  # bytes of checkpoints
-STRIDE_SECONDS = 0.0015
+STRIDE_SECONDS = 0.0008
 
 
 class Replayable(Protocol):

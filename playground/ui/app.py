@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +16,7 @@ from pygame import Surface
 from playground.drawing import theme
 from playground.drawing.tiles import agent_picture
 from playground.errors import PlaygroundError
-from playground.jobs import Job
+from playground.jobs import Job, jobs_held
 from playground.parameters import Settings
 from playground.ui.dialogs import Overlay, Waiting, help_dialog
 from playground.ui.gallery import Gallery
@@ -27,7 +28,7 @@ from playground.ui.scene import Scene
 
 T = TypeVar("T")
 SIZE, SMALLEST = (1280, 800), (1024, 640)
-FRAME, WORK = 1 / 60, 0.0115  # seconds: from one frame to the next, and how much of that to fill
+FRAME, WORK = 1 / 60, 0.0105  # seconds: from one frame to the next, and how much of that to fill
 DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 
@@ -46,6 +47,7 @@ class App:
         self.scene: Scene = Gallery(self)
         self.gallery = self.scene
         self._shade = Surface((0, 0))
+        self._drawing = deque([0.0] * 8, 8)  # the seconds that the latest frames took to draw
 
     def go(self, scene: Callable[[], Scene]) -> None:
         """Change scene, once the present one agrees."""
@@ -101,14 +103,20 @@ class App:
         for scene in (self.scene, *(overlay for overlay, _ in self.overlays)):
             busy |= self._guarded(scene.update, seconds) is not False
         began = time.perf_counter()
-        self._draw()
-        self.window.flip()
-        self.spare_seconds = max(0.002, WORK - (time.perf_counter() - began))
+        with jobs_held():
+            self._draw()
+            self.window.flip()
+        self._drawing.append(time.perf_counter() - began)
+        # Costly parts take turns, so the next frame will be like every second one before it.
+        self.spare_seconds = max(0.0005, WORK - max(list(self._drawing)[::2]))
         return busy or self.gui.entry is not None
 
     def run(self) -> None:
-        last, busy = time.perf_counter(), True
+        last, busy, scene = time.perf_counter(), True, self.scene
         while self.running:
+            if self.scene is not scene:
+                scene = self.scene
+                gc.collect()  # frees the last scene's checkpoints
             events = [] if busy else [pygame.event.wait(200)]
             now = time.perf_counter()
             busy = self.frame(
@@ -186,6 +194,8 @@ def start_display() -> None:
             "there is no display to open a window on; list, check, solve, train, render, "
             "experiment and check-agent need none (see playground --help)"
         )
+    if pygame.display.get_driver() == "x11":  # plain pixels reach it sooner than through OpenGL
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     pygame.key.set_repeat(*KEY_REPEAT)
 
 
@@ -193,7 +203,7 @@ def new_app() -> App:
     start_display()
     sys.setswitchinterval(0.0003)  # so that work on threads cannot hold up a frame for long
     app = App()
-    gc.freeze()  # what is loaded by now stays, so no collection need pause to look through it
+    gc.set_threshold(5000, 10, 10**9)  # a full collection takes several frames: see App.run
     return app
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from playground.arrays import Floats
 from playground.errors import PlaygroundError
 from playground.planning.horizon import best_return, policy_return
@@ -37,10 +39,10 @@ class Grade:
 class Appraisal:
     def __init__(self, table: Table, max_steps: int) -> None:
         self.table, self.max_steps = table, max_steps
-        self.grade: Background[Grade] = Background(rest=0.1)
+        self.grade: Background[Grade] = Background(rest=0.25)
         self.best: Background[float] = Background()
-        self.returns: Background[list[float]] = Background(rest=0.3)
-        self._gamma = -1.0
+        self.returns: Background[list[float]] = Background(rest=0.5)
+        self._gamma, self._states = -1.0, np.count_nonzero(table.action_counts)
 
     def follow(
         self, key: object, gamma: float, freeze: Callable[[], Callable[[], Subject]]
@@ -78,7 +80,7 @@ class Appraisal:
         if grade and grade.exact is None:
             arrows = error = "none"
         elif grade:
-            arrows = f"{grade.right:,} of {int((self.table.action_counts > 0).sum()):,}"
+            arrows = f"{grade.right:,} of {self._states:,}"
             error = number(grade.error)
         returns = [number(value) for value in self.returns.value or ()] or [PENDING] * policies
         exact = "The exact expected return within the step limit, if it "

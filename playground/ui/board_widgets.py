@@ -8,6 +8,7 @@ from pygame import Rect
 
 from playground.drawing import theme
 from playground.drawing.board import Board, View
+from playground.drawing.chart import Chart, chart_panel
 from playground.drawing.heat import draw_legend
 from playground.drawing.tiles import WAYS
 from playground.ui.dialogs import dropdown
@@ -30,6 +31,7 @@ def board_control(
     view: View,
     board: Board,
     picked: Callable[[int, int], object] | None = None,
+    turn: int = 0,
 ) -> None:
     def drag(pointer: Pointer) -> None:
         view.pan(pointer.moved)
@@ -37,8 +39,12 @@ def board_control(
         if pointer.phase == "up" and still and picked and (found := view.pick(pointer.position)):
             picked(*found)
 
-    view.draw(gui.surface, rect, board)
+    gui.paint(turn, rect, partial(view.draw, gui.surface, rect, board))
     gui.add(Control("Board", rect, drag=drag, wheel=view.wheel))
+
+
+def show_chart(gui: Gui, rect: Rect, chart: Callable[[], Chart], turn: int = 1) -> None:
+    gui.paint(turn, rect, lambda: chart_panel(gui.surface, rect, chart()))
 
 
 def board_keys(view: View) -> list[Key]:

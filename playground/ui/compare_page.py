@@ -8,7 +8,7 @@ from pygame import Rect
 from playground.agents.registry import find_agent
 from playground.drawing import theme
 from playground.drawing.boards import first_view, run_board
-from playground.drawing.chart import Chart, chart_panel
+from playground.drawing.chart import Chart
 from playground.drawing.curves import best_guide, return_line
 from playground.drawing.heat import Scale, draw_legend
 from playground.drawing.shapes import disc, panel
@@ -21,7 +21,7 @@ from playground.runs.run import Run
 from playground.runs.settings import applicable, parameters_for
 from playground.runs.timeline import Timeline
 from playground.ui.background import Background
-from playground.ui.board_widgets import banner, board_control
+from playground.ui.board_widgets import banner, board_control, show_chart
 from playground.ui.controls import settings_dialog
 from playground.ui.dialogs import dropdown
 from playground.ui.gui import Gui
@@ -74,17 +74,22 @@ class ComparePage(Page):
         main, side, bar = frame(rect)
         self.player.draw(bar)
         self._draw_side(gui, side)
-        guides, labels = best_guide(self.best.value if self.best.fresh else None), self._labels()
-        lines = [
-            return_line(run.curve, colour, label)
-            for run, colour, label in zip(self.runs, theme.SERIES, labels, strict=False)
-        ]
-        race = Chart("Return per episode", lines, guides, "episode", "Press Run to start the race.")
-        chart = self.seeds.chart(labels, guides) or race
-        chart_panel(gui.surface, cut(main, "bottom", int(main.height * 0.36), theme.GAP), chart)
+        labels = self._labels()
+        show_chart(
+            gui,
+            cut(main, "bottom", int(main.height * 0.36), theme.GAP),
+            partial(self._chart, labels),
+        )
         self._draw_boards(gui, main, labels)
         if self.player.error:
             banner(gui, main, sentence(self.player.error), theme.BAD, top=False)
+
+    def _chart(self, labels: list[str]) -> Chart:
+        guides = best_guide(self.best.value if self.best.fresh else None)
+        looks = zip(self.runs, theme.SERIES, labels, strict=False)
+        lines = [return_line(run.curve, colour, label) for run, colour, label in looks]
+        race = Chart("Return per episode", lines, guides, "episode", "Press Run to start the race.")
+        return self.seeds.chart(labels, guides) or race
 
     def _line_up(self, entrants: list[Entrant]) -> Timeline[Race]:
         agents = [(find_agent(name), chosen) for name, chosen in entrants]
@@ -125,7 +130,7 @@ class ComparePage(Page):
             )
             board.scale = scale
             self.player.animate(board)
-            board_control(gui, inner, self.views[k], board)
+            board_control(gui, inner, self.views[k], board, turn=k)
 
     def _places(self, rect: Rect) -> list[Rect]:
         """Side by side, stacked, or two by two: whichever makes the boards largest."""

@@ -55,7 +55,9 @@ class Gui:
         self.scrolls: dict[str, float] = {}
         self.hovered: Control | None = None
         self.held: tuple[Control, Pointer] | None = None
+        self.hurried = False  # a run is so fast that its numbers are a blur
         self._names: Counter[str] = Counter()
+        self._turn, self._painted = 0, dict[tuple[int, ...], Surface]()
 
     @property
     def focused(self) -> Control | None:
@@ -75,7 +77,24 @@ class Gui:
         hovered = self.held[0] if self.held else self.hovered
         return hovered is not None and (hovered.key, hovered.rect) == (control.key, control.rect)
 
+    def due(self, turn: int) -> bool:
+        """While `hurried`, costly parts take turns (0 and 1) to be painted, a frame each."""
+        return not self.hurried or self._turn == turn % 2
+
+    def paint(self, turn: int, rect: Rect, painter: Callable[[], object]) -> None:
+        if not self.due(turn) and tuple(rect) in self._painted:
+            self.surface.blit(self._painted[tuple(rect)], rect)
+            return
+        painter()
+        if self.hurried:
+            self._painted[tuple(rect)] = self.surface.subsurface(
+                rect.clip(self.surface.get_rect())
+            ).copy()
+
     def end(self) -> None:
+        if not self.hurried or len(self._painted) > 8:
+            self._painted.clear()
+        self._turn, self.hurried = 1 - self._turn, False
         self.hovered, self.focus_moved = self._at(self.mouse, "click", "drag", "tip"), False
         if self.entry and not self._keyed(self.entry.key):
             self.stop_typing(commit=False)

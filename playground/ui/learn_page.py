@@ -11,7 +11,6 @@ from playground.drawing import theme
 from playground.drawing.board import Board
 from playground.drawing.boards import ERROR, EXACT
 from playground.drawing.card import draw_card
-from playground.drawing.chart import chart_panel
 from playground.drawing.grid_view import GridView
 from playground.drawing.shapes import panel
 from playground.drawing.views import view_for
@@ -20,7 +19,14 @@ from playground.runs.carry import carry_over
 from playground.runs.planned import Planned
 from playground.runs.run import Run
 from playground.runs.settings import applicable
-from playground.ui.board_widgets import banner, board_control, board_keys, move_keys, view_bar
+from playground.ui.board_widgets import (
+    banner,
+    board_control,
+    board_keys,
+    move_keys,
+    show_chart,
+    view_bar,
+)
 from playground.ui.dialogs import Choices
 from playground.ui.exports import learning_exports, picture_export
 from playground.ui.ghost import Ghost
@@ -56,7 +62,7 @@ class LearnPage(Page):
         self.view, self.shown = view_for(self.session.run.world), self.session.views[0]
         self.inspector: Inspector | None = None
         self.ghost: Ghost | None = None
-        self._ghost_step = 0
+        self._ghost_step, self._drawn = 0, Board()
 
     def restart(self, agent: str = "", changed: Settings | None = None) -> None:
         """Start again, with the settings on show. A user's own agent is read from its file anew."""
@@ -165,9 +171,11 @@ class LearnPage(Page):
         layout = parts(rect, self.world.shape if isinstance(self.world, GridWorld) else None)
         self.player.draw(layout.bar)
         draw_side(self, gui, layout.side)
+        if gui.due(0):
+            self._drawn = self._board()
         inner, board, appraisal = (
             panel(gui.surface, layout.board),
-            self._board(),
+            self._drawn,
             self.session.appraisal,
         )
         bar = cut(inner, "bottom", 22, 8).inflate(0, 6).move(0, 3)
@@ -185,8 +193,8 @@ class LearnPage(Page):
             banner(gui, inner, sentence(appraisal.absent), top=False)
         elif self.ghost:
             banner(gui, inner, self.ghost.verdict, theme.AGENT)
-        draw_card(gui.surface, layout.card, self.session.card())
-        chart_panel(gui.surface, layout.chart, (self.inspector or self.session).chart())
+        gui.paint(1, layout.card, lambda: draw_card(gui.surface, layout.card, self.session.card()))
+        show_chart(gui, layout.chart, (self.inspector or self.session).chart)
 
     def agent_choices(self) -> Choices:
         titles = self.studio.agent_titles(planners=True)
@@ -204,7 +212,7 @@ class LearnPage(Page):
             before, self.view = self.view, view_for(session.run.world)
             if isinstance(before, GridView) and isinstance(self.view, GridView):
                 self.view.camera = before.camera
-        self.session, self.ghost = session, None
+        self.session, self.ghost, self._drawn = session, None, Board()
         self.shown = self.shown if self.shown in session.views else session.views[0]
         self.player.load(session.timeline, session.lap)
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 300, 1000, 3000, 10_000, 100_000, 1_000_000, FOREVER)
 ANIMATION = 0.45  # seconds that one move takes, when there is time
 LINGER = 1.4  # seconds
+SEEK_SECONDS = 0.025  # a frame: someone who seeks wants to arrive, not to watch
 
 
 def watchable_speed(world: World, planning: bool) -> int:
@@ -120,7 +121,7 @@ class Player:
         before = run.steps
         try:
             if self._goal is not None:
-                timeline.seek(self._goal, budget, wait=False)
+                timeline.seek(self._goal, SEEK_SECONDS, wait=False)
             elif self._lap_goal is not None:
                 timeline.advance(FOREVER, budget, wait=False, episodes=self._lap_goal)
             else:
@@ -156,6 +157,7 @@ class Player:
 
     def draw(self, rect: Rect) -> None:
         gui, timeline, now = self.app.gui, self.timeline, self.timeline.run.steps
+        gui.hurried = self.playing and self.speed >= 1000
         box(gui.surface, rect, theme.PANEL, theme.RADIUS)
         row, open_ended = rect.inflate(-22, -20), not timeline.run.finished
         label = "❚❚  Pause" if self.playing or self._lap_goal else "▶  Run"

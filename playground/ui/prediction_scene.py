@@ -1,5 +1,6 @@
 """The prediction lab: true values, their approximation, and the error between them."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from playground.arrays import Floats
 from playground.drawing import theme
 from playground.drawing.board import Board, Light
 from playground.drawing.card import Card
-from playground.drawing.chart import Chart, Guide, Series, chart_panel
+from playground.drawing.chart import Chart, Guide, Series
 from playground.drawing.explain import gradient_rows, target_rows
 from playground.drawing.grid_view import GridView
 from playground.drawing.heat import draw_legend, error_scale, value_scale
@@ -23,7 +24,7 @@ from playground.labs.prediction import Prediction
 from playground.labs.prediction_settings import parameters
 from playground.levels.library import saved_levels
 from playground.parameters import Parameter, Settings
-from playground.ui.board_widgets import board_control
+from playground.ui.board_widgets import board_control, show_chart
 from playground.ui.controls import parameter_rows
 from playground.ui.dialogs import Choices, dropdown
 from playground.ui.gui import Gui
@@ -129,16 +130,14 @@ class PredictionScene(LabScene[Prediction]):
             self._draw_grids(gui, columns(board, 3, 8), self.view, values)
         else:
             self._draw_walk(gui, columns(board, 3, 8), values)
-        history = lab.state.history
+        show_chart(gui, chart, partial(self._error_chart, values))
+
+    def _error_chart(self, values: dict[str, Floats]) -> Chart:
+        lab, history = self.lab, self.lab.state.history
         line = Series(history.times, history.rows[:, 0], label=f"now {number(lab.error, 3)}")
-        guides = [
-            Guide(lab.problem.error(v), name, COLOURS[name])
-            for name, v in values.items()
-            if name != LEARNED
-        ]
-        chart_panel(
-            gui.surface, chart, Chart("RMS error, weighed by visits", [line], guides, "episode")
-        )
+        limits = (name for name in values if name != LEARNED)
+        guides = [Guide(lab.problem.error(values[name]), name, COLOURS[name]) for name in limits]
+        return Chart("RMS error, weighed by visits", [line], guides, "episode")
 
     def _worlds(self) -> Choices:
         own = [(path.stem, str(path)) for path in saved_levels()]
@@ -173,9 +172,8 @@ class PredictionScene(LabScene[Prediction]):
             Chart(LEARNED, [truth, *lines(0 * true, True)], y_range=(-1, 1)),
             Chart("Error", lines(true, True)),
         )
-        for place, chart in zip(places, charts, strict=True):
-            chart.x_label = "state"
-            chart_panel(gui.surface, place, chart)
+        for turn, place, chart in zip((0, 0, 1), places, charts, strict=True):
+            show_chart(gui, place, partial(replace, chart, x_label="state"), turn)
 
     def _draw_grids(
         self, gui: Gui, places: list[Rect], view: GridView, values: dict[str, Floats]

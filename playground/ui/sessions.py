@@ -102,8 +102,15 @@ class Learning:
         return twin
 
     def _freeze(self) -> Callable[[], Subject]:
-        run = self.still()
-        return lambda: Subject(standard_for(run), run.q, (greedy_policy(run), acting_policy(run)))
+        """Arrays are copied on the job's thread. If steps go on meanwhile, another job follows."""
+        shared = copy.copy(self.run) if self.agent.compiles else self.still()
+
+        def subject() -> Subject:
+            shared.restore(shared.state)
+            policies = greedy_policy(shared), acting_policy(shared)
+            return Subject(standard_for(shared), shared.q, policies)
+
+        return subject
 
 
 class Planning:
@@ -145,8 +152,12 @@ class Planning:
         return lambda: roll_out(world.table, frozen().policies[0], world.max_steps, rng)
 
     def _freeze(self) -> Callable[[], Subject]:
-        standard, q = Standard("the optimal policy", self.planner.gamma), self.planner.q.copy()
-        ranking, counts = boards.planner_ranking(self.planner).copy(), self.run.world.action_counts
-        return lambda: Subject(
-            standard, q, (epsilon_greedy_policy(ranking.round(9), counts, 0.0, False),)
-        )
+        planner, counts = self.planner, self.run.world.action_counts
+        standard = Standard("the optimal policy", planner.gamma)
+
+        def subject() -> Subject:
+            ranking = boards.planner_ranking(planner).round(9)
+            policy = epsilon_greedy_policy(ranking, counts, 0.0, False)
+            return Subject(standard, planner.q.copy(), (policy,))
+
+        return subject
