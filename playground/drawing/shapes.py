@@ -48,9 +48,25 @@ def fill(surface: Surface, colour: Colour, rect: Rect) -> None:
     surface.fill(colour, rect.clip(surface.get_clip()))  # unclipped, it shifts at the top edge
 
 
+@lru_cache(256)
+def _small_box(size: tuple[int, int], colour: Colour, radius: int) -> Surface:
+    picture = Surface(size, pygame.SRCALPHA)
+    _paint_box(picture, picture.get_rect(), colour, radius)
+    return picture
+
+
 def box(surface: Surface, rect: Rect, colour: Colour, radius: int = 8) -> None:
     """A rectangle with round corners."""
-    radius = max(0, min(radius, rect.width // 2, rect.height // 2))
+    if min(rect.size) <= 0:
+        return
+    if rect.width * rect.height < 10_000:
+        surface.blit(_small_box(rect.size, colour, radius), rect)
+    else:
+        _paint_box(surface, rect, colour, radius)
+
+
+def _paint_box(surface: Surface, rect: Rect, colour: Colour, radius: int) -> None:
+    radius = min(radius, rect.width // 2, rect.height // 2)
     fill(surface, colour, rect.inflate(0, -2 * radius))
     for y, top in ((rect.top, 0), (rect.bottom - radius, radius)) if radius else ():
         fill(surface, colour, Rect(rect.left + radius, y, rect.width - 2 * radius, radius))

@@ -75,7 +75,12 @@ class Draft:
                 address, timeout=patience, isolation_level=None, check_same_thread=False, uri=True
             )
             # With a write-ahead log, a stroke of paint does not wait for the disk.
-            for pragma in ("locking_mode=EXCLUSIVE", "synchronous=NORMAL", "journal_mode=WAL"):
+            for pragma in (
+                "locking_mode=EXCLUSIVE",
+                "synchronous=NORMAL",
+                "journal_mode=WAL",
+                "wal_autocheckpoint=8000",
+            ):
                 self._database.execute(f"PRAGMA {pragma}")
         return self._database
 

@@ -39,9 +39,9 @@ class Grade:
 class Appraisal:
     def __init__(self, table: Table, max_steps: int) -> None:
         self.table, self.max_steps = table, max_steps
-        self.grade: Background[Grade] = Background(rest=0.25)
+        self.grade: Background[Grade] = Background(ease=36)
         self.best: Background[float] = Background()
-        self.returns: Background[list[float]] = Background(rest=0.5)
+        self.returns: Background[list[float]] = Background(ease=36)
         self._gamma, self._states = -1.0, np.count_nonzero(table.action_counts)
 
     def follow(
@@ -56,6 +56,7 @@ class Appraisal:
             behind |= self.best.follow(0, lambda: partial(best_return, self.table, self.max_steps))
             if self.best.fresh:
                 behind |= self.returns.follow(grade, lambda: partial(self._returns, grade))
+                self.returns.drop_if_overtaken(0.5)
         return behind
 
     def close(self) -> None:

@@ -4,22 +4,24 @@ import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from playground.errors import PlaygroundError
 from playground.jobs import Job
 
 T = TypeVar("T")
+SETTLED = 0.15  # seconds without a change of key
 
 
 class Background(Generic[T]):
-    """Keeps the latest result, and works it out again whenever its key changes."""
+    """Keeps the latest result, and works it out again whenever its key changes.
 
-    def __init__(self, rest: float = 0.0) -> None:
+    While the key keeps changing, a job is followed by a rest `ease` times as long as itself.
+    """
+
+    def __init__(self, ease: float = 0.0) -> None:
         self.value: T | None = None
-        self.error: PlaygroundError | None = None
-        self.fresh = False  # the value, or the error, is that of the latest key
-        self._rest, self._not_before = rest, 0.0  # seconds between jobs
-        self._began = 0.0
+        self.fresh = False  # the value is that of the latest key
+        self._ease, self._began, self._rested, self._changed = ease, 0.0, 0.0, 0.0
         self._key: object = self
+        self._asked: object = self
         self._job: Job[T] | None = None
 
     @property
@@ -29,17 +31,23 @@ class Background(Generic[T]):
 
     def follow(self, key: object, prepare: Callable[[], Callable[[], T]]) -> bool:
         """`prepare` copies what the work needs, and returns the work. True while it is behind."""
+        now = time.perf_counter()
+        if key != self._asked:
+            self._asked, self._changed = key, now
         if self._job and self._job.done:
-            job, self._job = self._job, None
-            self._not_before = time.perf_counter() + self._rest
-            try:
-                self.value, self.error = job.result(), None
-            except PlaygroundError as error:
-                self.value, self.error = None, error
-        if not self._job and key != self._key and time.perf_counter() >= self._not_before:
-            self._key, self._job, self._began = key, Job(prepare()), time.perf_counter()
+            job, self._rested, self._job = self._job, now + self._ease * min(0.3, self.lag), None
+            self.value = job.result()
+        if not self._job and key != self._key and now >= min(self._rested, self._changed + SETTLED):
+            self._key, self._job, self._began = key, Job(prepare()), now
         self.fresh = not self._job and key == self._key
         return not self.fresh
+
+    def drop_if_overtaken(self, patience: float) -> None:
+        """Give up slow work on an old key, and the older value with it."""
+        if self.lag > patience:
+            self.value = None
+            if self._key != self._asked:
+                self.cancel()
 
     def cancel(self) -> None:
         """Drop the work in hand, which no longer matters."""
@@ -49,4 +57,4 @@ class Background(Generic[T]):
 
     def forget(self) -> None:
         self.cancel()
-        self.value, self.error, self.fresh, self._key, self._not_before = None, None, False, self, 0
+        self.value, self.fresh, self._key, self._rested = None, False, self, 0.0

@@ -94,14 +94,14 @@ class Editor(Page):
 
     def update(self, seconds: float) -> bool:
         level = self.document.level
+        self.preview.drop_if_overtaken(2.0)
         return self.preview.follow(level, lambda: partial(preview_of, level))
 
     def close(self) -> None:
         self.preview.cancel()
 
     def draw_status(self, gui: Gui, rect: Rect) -> None:
-        preview = self.preview.value
-        if preview and (self.preview.fresh or self.preview.lag < 0.3):
+        if (preview := self.preview.value) and self.preview.lag < 0.3:
             paragraph(gui.surface, preview.message, rect, 13, preview.colour)
         else:
             paragraph(gui.surface, "Solving…", rect, 13)

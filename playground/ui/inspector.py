@@ -25,7 +25,7 @@ class Inspector:
         self.session, self.player, self.run = session, player, session.run
         best = np.argmax(self.run.q[state, : self.run.world.action_counts[state]])
         self.state, self.action = state, int(best) if action == NONE else action
-        self.past: Background[History] = Background(rest=0.4)
+        self.past: Background[History] = Background(ease=3)
         self._until = self.run.steps
 
     @property

@@ -171,7 +171,7 @@ class LearnPage(Page):
         layout = parts(rect, self.world.shape if isinstance(self.world, GridWorld) else None)
         self.player.draw(layout.bar)
         draw_side(self, gui, layout.side)
-        if gui.due(0):
+        if gui.due(1):  # worked out in one turn, and painted in the next
             self._drawn = self._board()
         inner, board, appraisal = (
             panel(gui.surface, layout.board),
