@@ -21,6 +21,7 @@ from playground.worlds.world import FiniteWorld, World
 
 Q_VALUES, VALUES, VISITS, EXACT, ERROR = "Q-values", "Values", "Visits", "Exact answer", "Error"
 COST, ACTIONS, SPREAD = "Cost-to-go", "Greedy action", "Spread"
+SAMPLE = 4000  # states
 
 
 def value_board(q: Floats, counts: Ints, tolerance: float = 0.0, first_tie: bool = False) -> Board:
@@ -31,13 +32,14 @@ def value_board(q: Floats, counts: Ints, tolerance: float = 0.0, first_tie: bool
 
 def _some_states(counts: Ints) -> Ints:
     """Enough of the acting states to choose a colour scale by."""
-    stride = 1 + 2 * (len(counts) // 4000)
+    stride = 1 + 2 * (len(counts) // SAMPLE)
     return np.flatnonzero(counts[::stride]) * stride
 
 
 def _scale_of(values: Floats, q: Floats, counts: Ints) -> Scale:
     some = _some_states(counts)
-    return value_scale(values[some], q[some][np.arange(q.shape[1]) < counts[some, None]])
+    scale = value_scale(values[some], q[some][np.arange(q.shape[1]) < counts[some, None]])
+    return replace(scale, open_top=len(counts) >= SAMPLE)
 
 
 def _viewed(board: Board, view: str, counts: Ints, exact: Floats | None) -> Board:

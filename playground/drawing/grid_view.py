@@ -150,6 +150,8 @@ class GridView(View):
         step, cell = move.step, self.camera.cell
         heading, landed = int(world.heading[move.row]), int(world.landed[move.row])
         start, end, radius = self._spot(step.state), self._spot(landed), self._radius()
+        if not world.action_counts[landed]:  # no numbers there, but a caption below
+            end.y -= self._lane * cell
         walked, after = min(1, move.progress / 0.6), max(0, move.progress - 0.6) / 0.4
         spot = start.lerp(end, walked * walked * (3 - 2 * walked))
         if landed == step.state and heading != NONE:

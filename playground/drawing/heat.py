@@ -41,6 +41,7 @@ class Scale:
     high: float
     palette: Palette = VALUE
     logarithmic: bool = False
+    open_top: bool = False  # some values may lie above it
 
     def shades(self, values: Floats) -> NDArray[np.uint8]:
         """Places in the palette. Values past either end take that end's colour."""
@@ -58,7 +59,7 @@ class Scale:
     @cached_property
     def ends(self) -> tuple[str, str]:
         low, high = number(self.low), number(self.high)
-        return "≤ " * (not self.logarithmic) + low, "≥ " * (self.palette is ERROR) + high
+        return "≤ " * (not self.logarithmic) + low, "≥ " * self.open_top + high
 
 
 def value_scale(best: Floats, others: Floats) -> Scale:
@@ -82,7 +83,9 @@ def error_scale(errors: Floats, share: float = 0.9, least: float = 0.01) -> Scal
     sizes = _sample(np.abs(errors))
     size = max(least, float(sizes[int(share * (len(sizes) - 1))]))
     unit = 10.0 ** math.floor(math.log10(size))
-    return Scale(-math.ceil(size / unit) * unit, math.ceil(size / unit) * unit, ERROR)
+    return Scale(
+        -math.ceil(size / unit) * unit, math.ceil(size / unit) * unit, ERROR, open_top=True
+    )
 
 
 def _sample(values: Floats) -> Floats:

@@ -1,7 +1,5 @@
 """Emblems for the gallery's cards that have no level to show. They are not results."""
 
-import math
-
 from pygame import Rect, Surface
 
 from playground.drawing import theme
@@ -32,16 +30,3 @@ def sketch_weights(surface: Surface, rect: Rect) -> None:
         bar = Rect(area.x + k * area.width // 8, 0, area.width // 8 - 6, area.height * share)
         bar.bottom = area.bottom
         box(surface, bar, theme.BAD if share == 1 else theme.ACCENT, 3)
-
-
-def sketch_curves(surface: Surface, rect: Rect, lines: int, caption: str) -> None:
-    area = _ground(surface, rect)
-    write(surface, caption, area.bottomright, 11, theme.MUTED, "bottomright", width=area.width - 40)
-    for k, colour in enumerate(theme.SERIES[:lines]):
-        rises = [(x / 30, (1 - 0.17 * k) * (1 - math.exp(-x / (4 + 2 * k)))) for x in range(31)]
-        stroke(
-            surface,
-            [(area.x + x * area.width, area.bottom - y * area.height) for x, y in rises],
-            colour,
-            2,
-        )

@@ -12,7 +12,7 @@ from pygame import Rect, Surface
 from playground.drawing import theme
 from playground.drawing.board import Board
 from playground.drawing.grid_view import GridView
-from playground.drawing.sketches import sketch_broken, sketch_curves, sketch_fit, sketch_weights
+from playground.drawing.sketches import sketch_broken, sketch_fit, sketch_weights
 from playground.drawing.views import view_for
 from playground.errors import PlaygroundError
 from playground.experiments.reader import experiment_files, read_experiment
@@ -21,7 +21,7 @@ from playground.levels.model import GridLevel
 from playground.levels.reader import read_level
 from playground.ui import prediction_scene, triad_scene
 from playground.ui.opening import open_level, open_path
-from playground.worlds.load import compile_level
+from playground.worlds.load import compile_level, load_world
 from playground.worlds.mountain_car import MountainCar
 
 if TYPE_CHECKING:
@@ -39,6 +39,12 @@ class Item:
     paint: Painter
     open: Callable[[], object]
     _pictures: dict[tuple[int, int], Surface] = field(default_factory=dict)
+
+    @property
+    def tip(self) -> str:
+        """What may not fit on the card."""
+        long = len(self.title) > 26 or len(self.description) > 90
+        return f"{self.title}\n{self.description}" * long
 
     def picture(self, size: tuple[int, int]) -> Surface:
         if size not in self._pictures:
@@ -108,11 +114,11 @@ def _experiment_item(app: "App", path: Path) -> Item:
             partial(read_experiment, path),
         )
     design = experiment.design
-    caption = f"{design.runs:,} × {design.episodes:,} of {design.level or design.lab}"
-    paint = partial(sketch_curves, lines=max(1, len(design.agents)), caption=caption)
-    return Item(
-        "Experiments", experiment.name, experiment.description, paint, partial(open_path, app, path)
-    )
+    paint: Painter = sketch_weights if design.lab == "baird" else sketch_fit
+    if design.level in (*(level.stem for level in shipped_levels()), "mountain-car"):
+        paint = partial(view_for(load_world(design.level)).draw, board=Board())
+    show = partial(open_path, app, path)
+    return Item("Experiments", experiment.name, experiment.description, paint, show)
 
 
 def _short(error: PlaygroundError, path: Path) -> str:

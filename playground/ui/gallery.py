@@ -114,7 +114,7 @@ class Gallery(Scene):
                         wide - theme.GAP,
                         CARD_HEIGHT,
                     )
-                    hot = gui.add(Control(item.title, place, item.open))
+                    hot = gui.add(Control(item.title, place, item.open, tip=item.tip))
                     if place.colliderect(rect):
                         _draw_card(gui, place, item, hot)
                 y += height
@@ -126,8 +126,8 @@ class Gallery(Scene):
         gui.surface.blit(self.shipped[0].picture(picture.size), picture)
         write(gui.surface, "Watch an agent learn", cut(inner, "top", 32, 6).midleft, 24, bold=True)
         place = cut(cut(inner, "bottom", 40), "left", 230)
-        text = "It starts out knowing nothing. By trial and error, Q-learning finds the shortest "
-        text += "way along the cliff's edge, and shows you every number as it goes."
+        text = "Knowing nothing at first, Q-learning finds the shortest way along the cliff's "
+        text += "edge by trial and error. You see every number."
         paragraph(gui.surface, text, inner, theme.BODY)
         button(
             gui,

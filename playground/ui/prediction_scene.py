@@ -66,7 +66,7 @@ class PredictionScene(LabScene[Prediction]):
     title, lap = TITLE, "Episode"
 
     def __init__(self, app: "App", lab: Prediction) -> None:
-        super().__init__(app, lab, 3000)
+        super().__init__(app, lab, 10_000)
         self.grid: GridWorld | None = None
         self.view: GridView | None = None
         self.middle = LEARNED
