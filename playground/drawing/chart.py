@@ -13,7 +13,7 @@ from pygame import Rect, Surface
 from playground.arrays import Floats
 from playground.drawing import theme
 from playground.drawing.shapes import clipped, dashes, disc, fill, panel, stroke
-from playground.drawing.text import rendered, width_of, write
+from playground.drawing.text import width_of, write
 from playground.drawing.theme import Colour
 from playground.wording import compact, number
 
@@ -122,10 +122,9 @@ def draw_chart(surface: Surface, rect: Rect, chart: Chart) -> None:
         if guide.label:  # every second one stands at the right, clear of its neighbour
             text = f"{guide.label} {number(guide.y, 2 + (abs(guide.y) < 1))}"
             x, anchor = (area.right - 4, "midright") if k % 2 else (area.x + 4, "midleft")
-            label_image = rendered(text, 11, guide.colour)
-            place = label_image.get_rect(**{anchor: (x, y + (10 if y < area.y + 14 else -9))})
-            fill(surface, theme.PANEL, place.inflate(4, 0))
-            surface.blit(label_image, place)
+            spot = x, y + (10 if y < area.y + 14 else -9)
+            fill(surface, theme.PANEL, write(surface, text, spot, 11, anchor=anchor).inflate(4, 0))
+            write(surface, text, spot, 11, guide.colour, anchor)
 
 
 def _draw_series(surface: Surface, series: Series, points: Floats) -> None:

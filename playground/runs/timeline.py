@@ -50,6 +50,11 @@ class Timeline(Generic[R]):
         self._spacing, self._unsaved = 0.01, 0.0
         self._stride = 1
 
+    @property
+    def steered(self) -> bool:
+        """Whether the next step is a person's move."""
+        return bool((event := self._event()) and event.action is not None)
+
     def fork(self) -> "Timeline[R]":
         """A copy that can travel through the same past on another thread."""
         twin = copy.copy(self)

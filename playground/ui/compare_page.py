@@ -1,5 +1,6 @@
 """Two to four agents race on one level; many seeds then show whether the gap is real."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,7 @@ from playground.parameters import Settings
 from playground.planning.horizon import best_return
 from playground.runs.race import Race
 from playground.runs.run import Run
-from playground.runs.settings import applicable, parameters_for
+from playground.runs.settings import DRIVER, applicable, parameters_for
 from playground.runs.timeline import Timeline
 from playground.ui.background import Background
 from playground.ui.board_widgets import banner, board_control, show_chart
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from playground.ui.studio import Studio
 
 Entrant = tuple[str, Settings]
+AUTOMATIC = replace(DRIVER, choices=tuple(name for name in DRIVER.choices if name != "keys"))
 SUGGESTED = ("q-learning", "sarsa", "expected-sarsa", "dyna-q")
 
 
@@ -51,6 +53,11 @@ class ComparePage(Page):
 
     def enter(self, entrants: list[Entrant]) -> None:
         self.player.load(self._line_up(entrants))
+
+    def adopt(self, world: World) -> None:
+        self.world = world
+        self.best.forget()
+        self.enter(self.entrants)
 
     def keys(self) -> list[Key]:
         return [
@@ -186,7 +193,8 @@ class ComparePage(Page):
     def _settings(self, place: int) -> None:
         def current() -> tuple[list[Any], Settings]:
             run = self.runs[place]
-            return parameters_for(run.world, run.agent, run.settings), run.settings
+            parameters = parameters_for(run.world, run.agent, run.settings)
+            return [AUTOMATIC if p is DRIVER else p for p in parameters], run.settings
 
         def change(name: str, value: Any) -> None:
             agent, chosen = self.entrants[place]

@@ -83,11 +83,12 @@ class LearnPage(Page):
         else:
             self.restart(changed={name: value})
 
-    def adopt(self, world: World, keep: bool) -> None:
-        """Go on in an edited level. Its gamma and step limit hold, if they were edited too."""
+    def adopt(self, world: World) -> None:
+        """The level's gamma and step limit replace the user's, if they were edited too."""
         edited = {k for k in ("gamma", "max_steps") if getattr(world, k) != getattr(self.world, k)}
         chosen = {name: value for name, value in self.chosen.items() if name not in edited}
         session, old = self._new_session(world, self.agent, chosen), self.session
+        keep = self.studio.keep_learning
         if keep and isinstance(session, Learning) and isinstance(old, Learning):
             carry_over(old.run, session.run)
             session = Learning(session.run)
@@ -117,7 +118,11 @@ class LearnPage(Page):
     def exports(self) -> Choices:
         session = self.session
         picture = picture_export(
-            self.studio, session.run.world, self._board, session.title, session.chart
+            self.studio,
+            session.run.world,
+            self._board,
+            f"{session.title}: {self.shown}",
+            session.chart,
         )
         return [
             picture,
@@ -149,13 +154,7 @@ class LearnPage(Page):
         return keys
 
     def update(self, seconds: float) -> bool:
-        if (
-            self._keys_drive()
-            and self.player.playing
-            and self.session.run.steps >= self.session.timeline.last
-        ):
-            self.player.pause()
-            self.app.notices.say("Your keys drive: press the arrows")
+        self.player.by_hand = self.session.run.settings.get("driver") == "keys"
         busy = self.player.update(seconds) | self.session.update()
         if self.session.run.steps != self._ghost_step:
             self.ghost = None
@@ -218,7 +217,7 @@ class LearnPage(Page):
 
     def _board(self) -> Board:
         board = self.session.board(self.shown)
-        self.player.animate(board, settle=self._keys_drive())
+        self.player.animate(board)
         if self.ghost:
             self.ghost.haunt(board)
         if self.inspector:
@@ -227,9 +226,6 @@ class LearnPage(Page):
 
     def _show(self, view: str) -> None:
         self.shown = view
-
-    def _keys_drive(self) -> bool:
-        return self.session.run.settings.get("driver") == "keys"
 
     def _inspect_next(self) -> None:
         assert isinstance(self.session, Learning)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from playground.ui.dialogs import Choices
 from playground.ui.scene import Scene
+from playground.worlds.world import World
 
 if TYPE_CHECKING:
     from playground.ui.studio import Studio
@@ -13,6 +14,9 @@ class Page(Scene):
     def __init__(self, studio: "Studio") -> None:
         super().__init__(studio.app)
         self.studio = studio
+
+    def adopt(self, world: World) -> None:
+        """Go on in this world, which the edited level has become."""
 
     def exports(self) -> Choices:
         return []

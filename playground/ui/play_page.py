@@ -38,10 +38,15 @@ if TYPE_CHECKING:
 class PlayPage(Page):
     def __init__(self, studio: "Studio", world: World) -> None:
         super().__init__(studio)
-        self.world, self.view = world, view_for(world)
         self.best: Background[float] = Background()
+        self.adopt(world)
+
+    def adopt(self, world: World) -> None:
+        self.best.forget()
+        self.world, self.view = world, view_for(world)
         self.run = Run(world, AGENTS["random"], {"seed": secrets.randbits(32)})
         self.player = Player(self.app, Timeline(self.run), 1)
+        self.player.by_hand = True
 
     def give_up(self) -> None:
         """Back to a start. The unfinished game does not count."""
@@ -64,7 +69,7 @@ class PlayPage(Page):
     def draw(self, gui: Gui, rect: Rect) -> None:
         main, side, bar = frame(rect)
         run, step, board = self.run, self.run.latest.step, with_agent(Board(), self.run)
-        self.player.animate(board, settle=True)
+        self.player.animate(board)
         inner = panel(gui.surface, main)
         board_control(gui, inner, self.view, board, self._clicked)
         if step.terminated or step.truncated:

@@ -45,6 +45,7 @@ class Player:
         self, app: "App", timeline: Timeline[Any], speed: int, lap: str = "Episode"
     ) -> None:
         self.app, self.speed, self.playing = app, speed, False
+        self.by_hand = False  # only a person makes new moves; Run can replay old ones
         self.age = math.inf  # seconds since the last step
         self.load(timeline, lap)
 
@@ -68,13 +69,13 @@ class Player:
     def seeking(self) -> bool:
         return self._goal is not None
 
-    def animate(self, board: Board, settle: bool = False) -> None:
-        """With `settle`, the agent goes back to the start soon after an episode ends."""
+    def animate(self, board: Board) -> None:
+        """Someone who drives by hand must see the next start, soon after an episode ends."""
         board.clock = self.app.clock
         if board.move:
             board.move = board.move._replace(progress=self.progress)
             ended = board.move.step.terminated or board.move.step.truncated
-            if settle and ended and self.age > LINGER:
+            if self.by_hand and ended and self.age > LINGER:
                 board.move = None
 
     def tune(self, settings: Settings) -> None:
@@ -118,15 +119,19 @@ class Player:
 
     def _move(self, seconds: float) -> None:
         timeline, run, budget = self.timeline, self.timeline.run, self.app.spare_seconds
-        before = run.steps
+        before, steered = run.steps, timeline.steered
+        room = max(timeline.last - before, steered) if self.by_hand else FOREVER
+        if not room and (self._goal is None or self._goal > before):
+            self.pause()
+            raise PlaygroundError("your keys drive: press the arrows")
         try:
             if self._goal is not None:
                 timeline.seek(self._goal, SEEK_SECONDS, wait=False)
             elif self._lap_goal is not None:
-                timeline.advance(FOREVER, budget, wait=False, episodes=self._lap_goal)
+                timeline.advance(room, budget, wait=False, episodes=self._lap_goal)
             else:
                 self._owed = min(self._owed + seconds * self.speed, 1 + self.speed / 10)
-                timeline.advance(int(self._owed), budget, wait=False)
+                timeline.advance(min(room, int(self._owed)), budget, wait=False)
                 self._owed -= run.steps - before
         except PlaygroundError as error:
             self.error = str(error)

@@ -13,11 +13,12 @@ from playground.drawing.text import paragraph, write
 from playground.errors import PlaygroundError
 from playground.levels.document import Document
 from playground.levels.library import find_level
-from playground.levels.model import GridLevel
+from playground.levels.model import GraphLevel, GridLevel
 from playground.parameters import Settings
 from playground.runs.run import Run
 from playground.ui.compare_page import ComparePage, Entrant
 from playground.ui.dialogs import Dialog, Menu
+from playground.ui.editor import Editor
 from playground.ui.graph_editor import GraphEditor
 from playground.ui.grid_editor import GridEditor
 from playground.ui.gui import Gui
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from playground.ui.app import App
 
 LEARN, PLAY, COMPARE, EDIT = "Learn", "Play", "Compare", "Edit"
+EDITORS: dict[type, type[Editor]] = {GridLevel: GridEditor, GraphLevel: GraphEditor}
 WATCH_SECONDS = 0.5
 
 
@@ -58,6 +60,9 @@ class Studio(Scene):
 
     @property
     def page(self) -> Page:
+        editor = self.pages.get(EDIT)
+        if self.document and editor and type(editor) is not EDITORS[type(self.document.level)]:
+            self.pages.pop(EDIT).close()  # a reload, or its undoing, changed the kind of level
         if self.tab not in self.pages:
             self.pages[self.tab] = self._new_page()
         return self.pages[self.tab]
@@ -177,9 +182,7 @@ class Studio(Scene):
 
     def _new_page(self) -> Page:
         if self.tab == EDIT and self.document:
-            return (GridEditor if isinstance(self.document.level, GridLevel) else GraphEditor)(
-                self, self.document
-            )
+            return EDITORS[type(self.document.level)](self, self.document)
         assert self.world
         if self.tab == PLAY:
             return PlayPage(self, self.world)
@@ -201,14 +204,13 @@ class Studio(Scene):
         level = self.document.level
 
         def adopt(world: World) -> None:
-            if isinstance(learning := self.pages.get(LEARN), LearnPage):
-                learning.adopt(world, self.keep_learning)
-            if isinstance(racing := self.pages.get(COMPARE), ComparePage):
-                racing.close()
-                self.pages[COMPARE] = ComparePage(self, world, racing.entrants)
-            if playing := self.pages.pop(PLAY, None):
-                playing.close()
             self.world, self._built = world, level
+            for tab, page in list(self.pages.items()):
+                try:
+                    page.adopt(world)
+                except PlaygroundError as error:  # its agent does not suit the level any more
+                    self.pages.pop(tab).close()
+                    self.app.notices.say(str(error), bad=True)
             then()
 
         self.app.wait_for("Building the level", partial(compile_level, level), adopt)
@@ -224,14 +226,12 @@ class Studio(Scene):
         def reloaded(error: str) -> None:
             self.file_error = error
             if not error:
-                if editor := self.pages.pop(EDIT, None):
-                    editor.close()
                 self._rebuild(lambda: self.app.notices.say("The level was reloaded from its file"))
 
         reload = partial(self.app.wait_for, "Reading the level", read, reloaded)
         if document.dirty:
             document.ignore_change()
-            text = "This level's file was changed outside this window, and you have unsaved edits here."
+            text = "The file was changed outside this window, and you have unsaved edits here."
             self.app.show(
                 Dialog(
                     self.app,

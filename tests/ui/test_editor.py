@@ -193,3 +193,13 @@ def test_zoom_keeps_the_cell_under_the_mouse_and_dragging_pans(user, tmp_path):
     before = camera.cell_at(spot)
     user.drag(spot, spot + (camera.cell, 0))
     assert camera.cell_at(spot) == (before[0], before[1] - 1)
+
+
+def test_a_file_may_turn_from_a_grid_into_a_graph_and_back(user, file):
+    user.open(file)
+    user.press("e")
+    file.write_text("start: a\nstates: {a: {go: [{to: a, reward: 1}]}}")
+    user.idle(1)
+    assert solved(user).board.values[0] == pytest.approx(10)
+    user.press("ctrl+z")
+    assert solved(user).board.values[0] == pytest.approx(-1.9)

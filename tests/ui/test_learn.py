@@ -224,3 +224,12 @@ def test_help_lists_the_keys(user):
     user.open("cliff-walk")
     user.press("f1")
     assert user.sees("Space Run or pause")
+
+
+def test_when_your_keys_drive_run_only_replays_and_sarsa_waits_for_your_next_move(user):
+    user.open("cliff-walk", "sarsa", driver="keys")
+    user.press("up")
+    assert not user.run.q.any()
+    user.press("up", "n", "home", "space")
+    user.idle(1)
+    assert (user.run.steps, user.run.q[36, 0], user.page.player.playing) == (2, -0.5, False)
