@@ -66,7 +66,9 @@ def value_scale(best: Floats, others: Floats) -> Scale:
     """Spans the states' best values, or while those are all alike, the `others` too."""
     best, others = _sample(best), _sample(others)
     high = float(best.max())
-    lows = (float(values[len(values) // 20]) for values in (best, others))
+    lows = [float(values[len(values) // 20]) for values in (best, others)]
+    if len(best) <= 6:  # so few states would only ever take the two extreme colours
+        lows[0] = min(lows[0], float(others[(len(others) - 2) // 4]))
     low = next((low for low in lows if high - low > 1e-9 * (1 + abs(high))), None)
     if low is None:
         return Scale(math.floor(high) - 1, math.floor(high) + 1)

@@ -1,12 +1,20 @@
 """The greedy policy, played back on the board with no exploring and no learning."""
 
 from playground.agents.memory import Transition
+from playground.drawing import theme
 from playground.drawing.board import Board, Move
 from playground.drawing.boards import path_trail
+from playground.drawing.card import Card
 from playground.planning.rollout import Rollout
 from playground.wording import number
 
 PACE, LONGEST = 6, 7  # steps a second, and the seconds that a long path is squeezed into
+STUCK = "It is stuck in a state that it can never leave."
+VERDICTS = {
+    "end": "It reached an ending.",
+    "loop": "It goes round in a loop, from which it can reach no ending.",
+    "limit": "It was cut by the step limit.",
+}
 
 
 class Ghost:
@@ -31,16 +39,18 @@ class Ghost:
             board.move = Move(step, path.rows[k], self._at - k)
             board.trail = self._trail[max(0, k - 2000) : k + 1]
 
-    @property
-    def verdict(self) -> str:
-        path, steps = self.path, len(self.path.rows)
-        if self._at < steps:
-            return "The greedy policy: no exploring, no learning"
-        total = f"{steps:,} step{'s' * (steps != 1)}, return {number(path.total_reward)}"
-        if path.stuck:
-            return f"Stuck in a state that it can never leave: {total}"
-        return {
-            "end": f"The greedy policy ends its episode: {total}",
-            "loop": "The greedy policy goes round in a loop, and can reach no ending",
-            "limit": f"Cut by the step limit: {total}",
-        }[path.outcome]
+    def card(self) -> Card:
+        path, done = self.path, int(self._at)
+        verdict = "It follows the arrows, with no exploring and no learning."
+        if done == len(path.rows):
+            verdict = STUCK if path.stuck else VERDICTS[path.outcome]
+        rows = [
+            ("steps", [(f"{done:,}", theme.AGENT)]),
+            ("return", [(number(sum(path.rewards[:done])), theme.AGENT)]),
+        ]
+        return Card(
+            verdict,
+            rows=rows,
+            note="Run or Step goes on with the learning.",
+            title="The greedy policy",
+        )

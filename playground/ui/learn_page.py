@@ -190,9 +190,8 @@ class LearnPage(Page):
             )
         elif self.shown in (EXACT, ERROR) and appraisal and appraisal.exact is None:
             banner(gui, inner, sentence(appraisal.absent), top=False)
-        elif self.ghost:
-            banner(gui, inner, self.ghost.verdict, theme.AGENT)
-        gui.paint(1, layout.card, lambda: draw_card(gui.surface, layout.card, self.session.card()))
+        told = self.ghost or self.session
+        gui.paint(1, layout.card, lambda: draw_card(gui.surface, layout.card, told.card()))
         show_chart(gui, layout.chart, (self.inspector or self.session).chart)
 
     def agent_choices(self) -> Choices:

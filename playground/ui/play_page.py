@@ -21,7 +21,7 @@ from playground.runs.run import Run
 from playground.runs.tally import RETURN
 from playground.runs.timeline import Timeline
 from playground.ui.background import Background
-from playground.ui.board_widgets import banner, board_control, board_keys, move_keys
+from playground.ui.board_widgets import board_control, board_keys, move_keys
 from playground.ui.gui import Gui
 from playground.ui.keys import Key
 from playground.ui.layout import cut, frame
@@ -72,20 +72,12 @@ class PlayPage(Page):
         self.player.animate(board)
         inner = panel(gui.surface, main)
         board_control(gui, inner, self.view, board, self._clicked)
+        line, words = panel(gui.surface, bar), "Move with the arrows or WASD, or click an action."
         if step.terminated or step.truncated:
-            how = "Game over" if step.terminated else "Cut by the step limit"
-            banner(
-                gui,
-                inner,
-                f"{how}: you scored {number(run.latest.total)}. Move to play again.",
-                theme.AGENT,
-            )
-        line = panel(gui.surface, bar)
-        words = (
-            step_sentence(run)
-            if run.moved
-            else "Move with the arrow keys or WASD, or click an action."
-        )
+            over = f"You scored {number(run.latest.total)}. Move to play again."
+            score = write(gui.surface, over, line.midright, 14, theme.AGENT, "midright", True)
+            cut(line, "right", score.width, theme.GAP)
+        words = step_sentence(run) if run.moved else words
         write(gui.surface, words, line.midleft, width=line.width)
         self._draw_chart(gui, cut(side, "bottom", int(side.height * 0.34), theme.GAP))
         self._draw_score(gui, side)

@@ -37,7 +37,7 @@ def test_one_click_shows_q_learning_find_the_edge_within_a_minute(user):
     user.press("g")
     assert user.page.ghost.path.states == [36, *range(24, 36), 47]
     user.idle(3)
-    assert user.sees("13 steps, return −12")
+    assert user.sees("It reached an ending. steps 13 return −12")
     assert figures(user)["Greedy policy earns"] == "−12"
     assert user.sees("best possible −12")
 

@@ -15,7 +15,7 @@ def test_play_takes_no_step_alone_and_one_for_a_tap(user):
     assert user.run.steps == 1
     user.press(*["right"] * 11, "down")
     user.until(lambda: user.page.best.fresh)
-    assert user.sees("you scored −12")
+    assert user.sees("You scored −12")
     assert user.sees("−12 Best possible")
 
 
