@@ -8,7 +8,7 @@ import numpy as np
 from playground.agents.agent import GAMMA
 from playground.agents.registry import find_agent
 from playground.agents.user import user_agent
-from playground.arrays import Bools, Floats, Ints
+from playground.arrays import Bools, Floats, Ints, available
 from playground.errors import PlaygroundError
 from playground.planning import solve as planning
 from playground.runs.many import train_many
@@ -94,4 +94,4 @@ def train(
 
 def _existing(world: World, q: Floats) -> Floats:
     """A 0 for an action that does not exist would pass for the best of negative values."""
-    return np.where(np.arange(q.shape[1]) < world.action_counts[:, None], q, np.nan)
+    return np.where(available(world.action_counts), q, np.nan)

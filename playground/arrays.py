@@ -1,4 +1,4 @@
-"""Names for the array types used throughout, and two ways of handling arrays."""
+"""Names for the array types used throughout, and a few ways of handling arrays."""
 
 from collections.abc import Iterator
 from typing import Any, TypeAlias, TypeVar
@@ -19,6 +19,11 @@ def constant(array: Array) -> Array:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+def available(action_counts: Ints) -> Bools:
+    """Which actions exist, as states x the most actions that any state has."""
+    return np.arange(max(1, action_counts.max())) < action_counts[:, None]
 
 
 def arrays_in(tree: object) -> Iterator[NDArray[Any]]:

@@ -22,6 +22,16 @@ def user_folder(name: str) -> Path:
     return Path(home) / name
 
 
+def typed_path(text: str | Path) -> Path:
+    """With `~` for the home folder. Path's own method raises on an unknown `~name`."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
+def is_file(path: Path) -> bool:
+    """False too for a name that no file could have, on which Path's own method raises."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Leave either the old file or the whole new one, whatever goes wrong."""
     target = Path(os.path.realpath(path))

@@ -1,11 +1,13 @@
 """A parameter is declared once. Flags, sliders and checks are all made from the declaration."""
 
 import keyword
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 from playground.errors import PlaygroundError
+from playground.wording import suggestion
 
 Settings: TypeAlias = dict[str, Any]
 
@@ -53,3 +55,37 @@ class Parameter:
         raise PlaygroundError(
             f"{name} must be {kind} from {self.low:,.12g} to {self.high:,.12g}, not {text!r}"
         )
+
+    def value_in(self, chosen: Mapping[str, object]) -> Any:
+        return self.check(chosen.get(self.name, self.default))
+
+
+def in_effect(parameters: Iterable[Parameter], chosen: Mapping[str, object]) -> list[Parameter]:
+    """Those that apply, given the choices made so far. Each comes after the one that it needs."""
+    found: dict[str, Parameter] = {}
+    for parameter in parameters:
+        if parameter.only_with:
+            name, choice = parameter.only_with
+            if name not in found or found[name].value_in(chosen) != choice:
+                continue
+        found[parameter.name] = parameter
+    return list(found.values())
+
+
+def resolve(
+    parameters: Sequence[Parameter],
+    chosen: Mapping[str, object],
+    owner: str = "this lab",
+    others: Iterable[Parameter] = (),
+) -> Settings:
+    """Every setting, checked. One that would do nothing is refused, as is any of the `others`."""
+    settings = {p.name: p.value_in(chosen) for p in in_effect(parameters, chosen)}
+    known = {p.name: p for p in (*others, *parameters)}
+    for name in chosen:
+        if name not in known:
+            raise PlaygroundError(f"there is no setting {name!r}; {suggestion(name, settings)}")
+        if name not in settings:
+            unused = known[name]
+            needs = " (it goes with {} {})".format(*unused.only_with) if unused.only_with else ""
+            raise PlaygroundError(f"{unused.flag[2:]} does not apply to {owner} here{needs}")
+    return settings

@@ -2,7 +2,7 @@
 
 import difflib
 import math
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import lru_cache
 
 
@@ -23,11 +23,24 @@ def number(value: float, decimals: int = 2) -> str:
     return "−" + text if value < 0 else text
 
 
-def nearest(word: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown word: the closest known one, or all of them."""
-    names = list(known)
-    close = difflib.get_close_matches(word.lower(), names, 1)
-    return f"; did you mean {close[0]}?" if close else f"; choose from {', '.join(names)}"
+def shown(value: object) -> str:
+    """Something that a user typed, short and with no control characters, for a message."""
+    if isinstance(value, dict):
+        return "`key: value` pairs"
+    if isinstance(value, list | tuple):
+        return "a list"
+    if value is None:
+        return "empty"
+    text = str(value)
+    return repr(text if len(text) <= 40 else text[:40] + "…")
+
+
+def suggestion(word: str, known: Collection[str]) -> str:
+    """How to mend a word that is not among the known ones."""
+    by_case = {name.lower(): name for name in known if len(name) < 200}
+    if nearest := difflib.get_close_matches(word.lower()[:200], by_case, n=1):
+        return f"did you mean {shown(by_case[nearest[0]])}?"
+    return "use one of " + ", ".join(map(shown, list(known)[:20])) + ", …" * (len(known) > 20)
 
 
 def signed(value: float) -> str:

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from playground.agents.memory import Memory, Transition, Update
 from playground.agents.policy import epsilon_greedy, epsilon_greedy_chance
-from playground.arrays import Floats, Point, constant
+from playground.arrays import Floats, Point, available, constant
 from playground.kernels import kernel
 from playground.parameters import Parameter, Settings
 from playground.worlds.world import World
@@ -84,11 +84,9 @@ class Agent:
 
     def new_memory(self, world: World, settings: Settings) -> Memory[Any]:
         given: Settings = {parameter.name: parameter.default for parameter in TABULAR} | settings
-        counts = world.action_counts
-        exists = np.arange(max(1, counts.max())) < counts[:, None]
         return Memory(
-            q=np.where(exists, given["initial_q"], 0.0),
-            action_counts=constant(counts),
+            q=np.where(available(world.action_counts), given["initial_q"], 0.0),
+            action_counts=constant(world.action_counts),
             alpha=given["alpha"],
             gamma=given["gamma"],
             epsilon=given["epsilon"],

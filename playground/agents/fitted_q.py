@@ -11,7 +11,7 @@ from playground.agents.agent import EXPLORING, Agent, Inside
 from playground.agents.memory import NO_UPDATE, Memory, Transition, Update
 from playground.agents.replay_q import BUFFER
 from playground.approximation import models
-from playground.arrays import Bools, Floats, Ints, constant
+from playground.arrays import Bools, Floats, Ints, available, constant
 from playground.errors import PlaygroundError
 from playground.jobs import check_in
 from playground.kernels import kernel
@@ -49,7 +49,7 @@ def fit(memory: Memory[Fitted]) -> None:
     own, q = memory.own, memory.q
     if not own.past.added[0]:  # it has just been carried into a resized grid
         return
-    exists = np.arange(q.shape[1]) < memory.action_counts[:, None]
+    exists = available(memory.action_counts)
     rows, goals = targets(memory, exists)
     before, sweeps = models.rms(q.flat[rows] - goals), 0
     while sweeps < SWEEPS[own.model] and not np.allclose(q.flat[rows], goals, 1e-9, 1e-9):

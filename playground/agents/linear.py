@@ -19,9 +19,8 @@ from playground.approximation.features import (
     level_weights,
     make_features,
     matrix,
-    rectangles,
 )
-from playground.arrays import Floats, Ints, Point
+from playground.arrays import Floats, Point, available
 from playground.kernels import kernel
 from playground.parameters import Settings
 from playground.wording import number
@@ -76,8 +75,7 @@ def act(memory: Memory[Linear], state: int, point: Point, rng: Generator) -> tup
 
 def table(memory: Memory[Linear]) -> Floats:
     features, weights = memory.own
-    exists = np.arange(weights.shape[1]) < memory.action_counts[:, None]
-    return np.where(exists, matrix(features) @ weights, 0.0)
+    return np.where(available(memory.action_counts), matrix(features) @ weights, 0.0)
 
 
 def own_memory(world: World, settings: Settings) -> Linear:
@@ -93,29 +91,6 @@ def inside(memory: Memory[Linear], step: Transition, update: Update) -> Inside:
     if active == 1:
         return Inside("One feature is active, so one weight moved.")
     return Inside(f"{active} active features share the step size, so each weight has α = {alpha}.")
-
-
-class Footprint(NamedTuple):
-    """What one update touched."""
-
-    spread: Floats  # per state: how far its value for the updated action moved
-    indices: Ints  # the active features
-    values: Floats
-    rectangles: Floats  # what they cover, in the world's coordinates
-
-
-def footprint(world: World, memory: Memory[Linear], step: Transition, update: Update) -> Footprint:
-    features = memory.own.features
-    if update.state == NONE:
-        empty = np.zeros(0, np.int64), np.zeros(0), np.zeros((0, 4))
-        return Footprint(np.zeros(len(memory.q)), *empty)
-    active = [feature(features, step.state, step.point, k) for k in range(len(features.pattern))]
-    indices, values = map(np.array, zip(*active, strict=True))
-    moved = np.zeros(features.size)
-    moved[indices] = update.alpha * (worth(update.target) - update.old) * values
-    spread = np.where(update.action < memory.action_counts, matrix(features) @ moved, 0.0)
-    covered = rectangles(features, indices, world.points) if world.bounds else np.zeros((0, 4))
-    return Footprint(spread, indices, values, covered)
 
 
 def gradient_rule(future: str) -> str:

@@ -22,7 +22,7 @@ from playground.agents.agent import Agent
 from playground.agents.user import user_agent
 from playground.agents.user_code import load_class
 from playground.errors import PlaygroundError
-from playground.wording import nearest
+from playground.wording import suggestion
 
 AGENTS = {
     agent.name: agent
@@ -55,5 +55,6 @@ def find_agent(name: str) -> Agent:
     if name in PLANNERS:
         raise PlaygroundError(f"{name} plans and takes no steps: use `solve --method {name}`")
     if name not in AGENTS:
-        raise PlaygroundError(f"there is no agent {name!r}{nearest(name, [*AGENTS, *PLANNERS])}")
+        advice = suggestion(name, [*AGENTS, *PLANNERS])
+        raise PlaygroundError(f"there is no agent {name!r}; {advice}")
     return AGENTS[name]

@@ -1,27 +1,22 @@
 """A user's plain Python class as an agent. Each method gets the arguments that it names."""
 
-import copy
 import inspect
 import math
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
-import numpy as np
 from numpy.random import Generator
 
 from playground.agents.agent import ALPHA, EPSILON, EPSILON_DECAY, GAMMA, INITIAL_Q, Agent, Inside
-from playground.agents.memory import NONE, Memory, Target, Transition, Update
+from playground.agents.memory import Memory, Target, Transition, Update
 from playground.agents.policy import epsilon_now
+from playground.agents.pupil import Method, Pupil
 from playground.agents.user_code import AgentError, Mistake, Where, guarded, seeded_globals
 from playground.arrays import Floats, Ints, Point
 from playground.parameters import Settings
-from playground.wording import nearest
+from playground.wording import suggestion
 from playground.worlds.world import World
-
-T = TypeVar("T")
 
 LIVE = ("alpha", "gamma", "epsilon", "rng")
 STEP = ("state", "action", "reward", "next_state", "next_action", "terminated", "truncated")
@@ -30,83 +25,6 @@ OFFERED = {
     "act": ("state", *LIVE),
     "learn": (*STEP, *LIVE),
 }
-
-
-class Method(NamedTuple):
-    where: Where
-    asks: tuple[str, ...]
-
-    def arguments(self, offered: dict[str, Any]) -> dict[str, Any]:
-        return {name: offered[name] for name in self.asks}
-
-
-@dataclass
-class Pupil:
-    """One instance of the user's class. After a failure it goes no further, so replays agree."""
-
-    instance: Any
-    methods: dict[str, Method]
-    failure: str = ""
-
-    def attempt(self, method: str, work: Callable[[], T]) -> T:
-        if self.failure:
-            raise AgentError(self.failure)
-        try:
-            return guarded(self.methods[method].where, work)
-        except AgentError as error:
-            self.failure = str(error)
-            raise
-
-    def call(self, method: str, offered: dict[str, Any]) -> Any:
-        function, arguments = (
-            getattr(self.instance, method),
-            self.methods[method].arguments(offered),
-        )
-        if "rng" in self.methods["act"].asks:
-            return function(**arguments)
-        with seeded_globals(int(offered["rng"].integers(2**32))):
-            return function(**arguments)
-
-    def row(self, state: int, count: int) -> list[float]:
-        try:
-            values = self.instance.q[state]
-            row, size = [float(values[action]) for action in range(count)], len(values)
-        except (AttributeError, LookupError, TypeError, ValueError):
-            size = NONE
-        if size != count:
-            raise Mistake(
-                f"self.q[{state}] must hold {count} numbers, one for each action of that state; "
-                "make self.q as [np.zeros(n) for n in action_counts]"
-            )
-        if not all(map(math.isfinite, row)):
-            raise Mistake(f"self.q[{state}] is {row}; every value must be a finite number")
-        return row
-
-    def table(self, counts: Ints) -> Floats:
-        q, acting = np.zeros((len(counts), counts.max())), np.flatnonzero(counts).tolist()
-        with suppress(AttributeError, LookupError, TypeError, ValueError):
-            rows = [self.instance.q[state] for state in acting]
-            q[np.arange(q.shape[1]) < counts[:, None]] = np.concatenate(rows)
-            if list(map(len, rows)) == counts[acting].tolist() and np.isfinite(q).all():
-                return q
-        for state in acting:  # ten times slower, but it reads any kind of row and names a bad one
-            q[state, : counts[state]] = self.row(state, counts[state])
-        return q
-
-    def teach(self, q: Floats, counts: Ints) -> None:
-        """Write these values into the instance's own table."""
-
-        def work() -> None:
-            for state, action in np.argwhere(np.arange(q.shape[1]) < counts[:, None]).tolist():
-                self.instance.q[state][action] = float(q[state, action])
-            if not np.allclose(self.table(counts), q):
-                raise Mistake("self.q must keep the values put in it; make it a table of floats")
-
-        self.attempt("__init__", work)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Pupil":
-        twin = guarded(self.methods["__init__"].where, lambda: _copied(self.instance, memo))
-        return Pupil(twin, self.methods, self.failure)
 
 
 def user_agent(cls: type, name: str) -> Agent:
@@ -216,13 +134,6 @@ def _method(cls: type, method: str, name: str) -> Method:
         elif argument.name in LIVE:
             raise where.error(f"{argument.name} changes during a run: take it in `act` or `learn`")
         elif argument.default is argument.empty and not str(argument).startswith("*"):
-            advice = nearest(argument.name, OFFERED[method])
-            raise where.error(f"{method} cannot be given {argument.name!r}{advice}")
+            advice = suggestion(argument.name, OFFERED[method])
+            raise where.error(f"{method} cannot be given {argument.name!r}; {advice}")
     return Method(where, tuple(asks))
-
-
-def _copied(instance: object, memo: dict[int, Any]) -> object:
-    try:
-        return copy.deepcopy(instance, memo)
-    except TypeError as error:
-        raise Mistake(f"rewind copies the agent, so keep this outside it: {error}") from error

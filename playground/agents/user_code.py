@@ -1,20 +1,19 @@
 """Loading and calling a user's own code, with every failure pinned to their file and line."""
 
-import os
 import random
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, TextIO, TypeVar
 
 import numpy as np
 
 from playground.errors import PlaygroundError
-from playground.wording import nearest
+from playground.files import is_file, typed_path
+from playground.wording import suggestion
 
 T = TypeVar("T")
 
@@ -90,8 +89,8 @@ def guarded(where: Where, work: Callable[[], T]) -> T:
 
 def load_class(file: str, name: str) -> type:
     """Runs the file afresh from its source, so that an edit is never hidden by old bytecode."""
-    path = Path(os.path.expanduser(file))  # noqa: PTH111 (Path's own methods raise on odd names)
-    if not os.path.isfile(path):  # noqa: PTH113
+    path = typed_path(file)
+    if not is_file(path):
         raise PlaygroundError(f"there is no file {file!r}")
     module = ModuleType(f"user_agent_{path.stem}")
     module.__file__ = str(path)
@@ -105,4 +104,4 @@ def load_class(file: str, name: str) -> type:
         raise PlaygroundError(f"{file} defines no class")
     if not name:
         raise PlaygroundError(f"name the class too, as in {file}:{own[-1]}")
-    raise PlaygroundError(f"{file} has no class {name!r}{nearest(name, own)}")
+    raise PlaygroundError(f"{file} has no class {name!r}; {suggestion(name, own)}")

@@ -8,9 +8,8 @@ import numpy as np
 
 from playground.cli.terminal import complain, counted, say, say_json
 from playground.errors import PlaygroundError
-from playground.levels.library import find_level
-from playground.worlds.load import load_world, located_warnings, warnings
-from playground.worlds.world import World
+from playground.worlds.load import load_world
+from playground.worlds.unreachable import located_warnings
 
 
 def check_levels(args: Namespace) -> None:
@@ -25,7 +24,7 @@ def check_levels(args: Namespace) -> None:
 def _check_level(name: str, quietly: bool) -> dict[str, Any]:
     try:
         world = load_world(name)
-        found = level_warnings(world, name)
+        found = located_warnings(world, name)
     except PlaygroundError as error:
         complain(error)
         return {"level": name, "ok": False, "error": str(error)}
@@ -34,10 +33,6 @@ def _check_level(name: str, quietly: bool) -> dict[str, Any]:
         for line in found or [f"{name}: ok, {counted(states, 'state')} to act in"]:
             say(line)
     return {"level": name, "ok": True, "states": states, "warnings": found}
-
-
-def level_warnings(world: World, name: str) -> list[str]:
-    return located_warnings(world, find_level(name)) if warnings(world) else []
 
 
 def check_agent(args: Namespace) -> None:

@@ -3,7 +3,7 @@
 import math
 from argparse import Namespace
 
-from playground.cli.inputs import check_writable
+from playground.cli.outputs import check_writable
 from playground.cli.terminal import counted, progress_bar, say, say_json, say_table, say_wrapped
 from playground.experiments.reader import find_experiment, read_experiment
 from playground.experiments.report import result_paths, summary, table_rows, write_results

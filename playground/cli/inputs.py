@@ -1,10 +1,6 @@
 """What several commands take, checked before any long work."""
 
-import os
-import stat
-import tempfile
 from argparse import Namespace
-from pathlib import Path
 
 import numpy as np
 
@@ -22,10 +18,6 @@ from playground.worlds.world import FiniteWorld, World
 
 DEFAULT_AGENT = "q-learning"
 METHOD = Parameter("method", "Method", METHODS[0], "How to solve", choices=METHODS)
-
-
-def path(text: str) -> Path:
-    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own methods raise on odd names)
 
 
 def chosen_settings(args: Namespace) -> Settings:
@@ -81,38 +73,3 @@ def resumed_run(args: Namespace) -> Run:
 def _same_rules(one: World, other: World) -> bool:
     pairs = zip(arrays_in(one.dynamics.data), arrays_in(other.dynamics.data), strict=True)
     return type(one) is type(other) and all(np.array_equal(*pair) for pair in pairs)
-
-
-def check_outputs(args: Namespace, *names: str) -> None:
-    """Each can be written, and would overwrite neither another nor a file that is being read."""
-    read = (args.level, (args.agent or "").rpartition(":")[0])
-    taken = set(map(os.path.realpath, filter(os.path.isfile, map(path, filter(None, read)))))
-    resumed = args.resume and os.path.realpath(args.resume)
-    for name in names:
-        if file := getattr(args, name):
-            check_writable(file)
-            real = os.path.realpath(file)
-            if real in taken or (real == resumed and name != "save"):
-                raise PlaygroundError(f"{file}: this command already uses it; name another file")
-            taken.add(real)
-
-
-def check_writable(file: Path) -> None:
-    target = Path(os.path.realpath(file))
-    try:
-        if _exists(target) and not stat.S_ISREG(target.stat().st_mode):
-            raise PlaygroundError(f"{file}: is a folder, pipe or device; name a file")
-        if _exists(target) and not os.access(target, os.W_OK):
-            raise PlaygroundError(f"{file}: cannot be written: the file is read-only")
-        tempfile.TemporaryFile(dir=next(filter(_exists, target.parents))).close()
-    except OSError as error:
-        raise PlaygroundError(f"{file}: cannot be written: {error.strerror}") from error
-
-
-def _exists(file: Path) -> bool:
-    """Raises if the name is one that no file could have."""
-    try:
-        file.lstat()
-    except FileNotFoundError:
-        return False
-    return True

@@ -8,12 +8,13 @@ from typing import Any, NoReturn
 from playground.agents.agent import GAMMA
 from playground.agents.registry import AGENTS
 from playground.cli import check, experiment, listing, render, solve, train, window
-from playground.cli.inputs import DEFAULT_AGENT, METHOD, path
+from playground.cli.inputs import DEFAULT_AGENT, METHOD
 from playground.errors import PlaygroundError
+from playground.files import typed_path
 from playground.parameters import Parameter
 from playground.runs.planned import SWEEP
 from playground.runs.settings import ALL_PARAMETERS, EPISODES, MAX_STEPS, RUNS, SEED
-from playground.wording import nearest
+from playground.wording import suggestion
 
 LEVEL = "a file, a name from `playground list`, or gym:ID"
 NEGATIVE = re.compile(r"(?i)-([\d.]|inf|nan)")
@@ -33,6 +34,9 @@ class Parser(argparse.ArgumentParser):
         self.flags.append(name)
         self.add_argument(name, help=help.replace("%", "%%"), **options)
 
+    def path(self, name: str, help: str, metavar: str, **options: Any) -> None:
+        self.flag(name, help, type=typed_path, metavar=metavar, **options)
+
     def settings(self, *parameters: Parameter, run: bool = False) -> None:
         """Those of a `run` are checked later, since their ranges depend on the agent."""
         for each in parameters:
@@ -45,8 +49,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     args, strays = _parser().parse_known_args(_with_negatives_attached(argv))
     if strays:
         word = strays[0].partition("=")[0]
-        hint = nearest(word, args.parser.flags) if word.startswith("--") else ""
-        args.parser.error(f"{word!r} is not expected here{hint[:-1] if '?' in hint else ''}")
+        advice = suggestion(word, args.parser.flags) if word.startswith("--") else ""
+        hint = f"; {advice[:-1]}" if advice.endswith("?") else ""  # --help lists all the others
+        args.parser.error(f"{word!r} is not expected here{hint}")
     return args
 
 
@@ -92,13 +97,13 @@ def _parser() -> Parser:
     _training_flags(parser)
 
     parser = command("render", render.render, "draw the board as PNG, or the learning as GIF")
-    parser.flag("--out", "a .png or .gif file", type=path, metavar="FILE", required=True)
+    parser.path("--out", "a .png or .gif file", "FILE", required=True)
     _training_flags(parser, SWEEP)
 
     parser = command("experiment", experiment.experiment, "compare agents, settings and seeds")
     parser.add_argument("experiment", metavar="NAME_OR_FILE", help="see `playground list`")
     where = "where the figure and CSV go (default: results)"
-    parser.flag("--out", where, type=path, metavar="FOLDER", default="results")
+    parser.path("--out", where, "FOLDER", default="results")
 
     parser = command("check-agent", check.check_agent, "test your own agent against a rule")
     parser.add_argument("agent", metavar="FILE.py:Class", help="your agent")
@@ -111,15 +116,15 @@ def _run_flags(parser: Parser, *more: Parameter) -> None:
     parser.add_argument("level", nargs="?", metavar="LEVEL", help=LEVEL)
     agents = f"a name from `playground list`, or FILE.py:Class (default: {DEFAULT_AGENT})"
     parser.flag("--agent", agents, metavar="NAME")
-    parser.flag("--resume", "go on with a saved run; needs no LEVEL", type=path, metavar="FILE")
+    parser.path("--resume", "go on with a saved run; needs no LEVEL", "FILE")
     parser.settings(*sorted((*ALL_PARAMETERS.values(), *more), key=lambda p: p.name), run=True)
 
 
 def _training_flags(parser: Parser, *more: Parameter) -> None:
     parser.settings(EPISODES, RUNS)
-    parser.flag("--save", "save the first run, to resume it", type=path, metavar="FILE")
-    parser.flag("--curves", "write every episode's return and steps", type=path, metavar="FILE.csv")
-    parser.flag("--q-table", "write the first run's Q-values", type=path, metavar="FILE.csv")
+    parser.path("--save", "save the first run, to resume it", "FILE")
+    parser.path("--curves", "write every episode's return and steps", "FILE.csv")
+    parser.path("--q-table", "write the first run's Q-values", "FILE.csv")
     _run_flags(parser, *more)
 
 

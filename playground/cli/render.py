@@ -3,9 +3,10 @@
 from argparse import Namespace
 
 from playground.agents.registry import PLANNERS
-from playground.cli.inputs import check_outputs, chosen_settings, planned_world
+from playground.cli.inputs import chosen_settings, planned_world
+from playground.cli.outputs import check_outputs, say_written
 from playground.cli.terminal import progress_bar, say_json
-from playground.cli.train import OUTPUTS, episodes_asked, first_run, learn, say_written, watched
+from playground.cli.train import OUTPUTS, episodes_asked, first_run, learn, watched
 from playground.errors import PlaygroundError
 from playground.files import write_atomically
 

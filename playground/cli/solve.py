@@ -6,15 +6,16 @@ from itertools import compress
 
 import numpy as np
 
-from playground.cli.check import level_warnings
 from playground.cli.inputs import solvable
-from playground.cli.terminal import counted, number, say, say_json, say_table, say_wrapped
+from playground.cli.terminal import counted, say, say_json, say_table, say_wrapped
 from playground.errors import PlaygroundError
 from playground.planning.rollout import Rollout, roll_out
 from playground.planning.solve import METHODS, SWEEPS, NoFiniteSolution, Solution, solve
 from playground.runs.replay import action_names
+from playground.wording import number
 from playground.worlds.grid import GridWorld
 from playground.worlds.load import load_world
+from playground.worlds.unreachable import located_warnings
 from playground.worlds.world import FiniteWorld, World
 
 PATH_STEPS = 100
@@ -40,7 +41,7 @@ def solve_level(args: Namespace) -> None:
         route = path_json(world, path)
         say_json({"gamma": gamma, "values": values, "policy": policy, "path": route})
         return
-    for warning in level_warnings(world, args.level):
+    for warning in located_warnings(world, args.level):
         say(warning)
     start = float(solution.values[world.table.starts] @ world.table.start_probability)
     say(f"{world.name}, by {method} with gamma {gamma:.12g}. The start is worth {_value(start)}.")

@@ -7,13 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from playground import wording
-
 NO_CONTROL = dict.fromkeys([*range(32), *range(127, 160)], "?") | {9: " ", 10: " ", 13: " "}
 
 
 def say(text: str = "") -> None:
-    print(text.translate(NO_CONTROL))
+    print(text.translate(NO_CONTROL).replace("−", "-"))  # the minus sign that every terminal has
 
 
 def say_wrapped(items: Iterable[str], separator: str) -> None:
@@ -44,11 +42,6 @@ def say_table(rows: Sequence[Sequence[str]], align: str) -> None:
         gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
         cells = zip(row, gaps, align, strict=True)
         say("".join(f"  {c}{g}" if side == "<" else f"  {g}{c}" for c, g, side in cells).rstrip())
-
-
-def number(value: float, decimals: int = 2) -> str:
-    """With the plain minus sign that every terminal has."""
-    return wording.number(value, decimals).replace("−", "-")
 
 
 def counted(count: int, noun: str) -> str:

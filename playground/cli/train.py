@@ -9,15 +9,10 @@ import numpy as np
 
 from playground.agents.registry import find_agent
 from playground.arrays import Floats
-from playground.cli.inputs import (
-    DEFAULT_AGENT,
-    check_outputs,
-    chosen_settings,
-    named_world,
-    resumed_run,
-)
+from playground.cli.inputs import DEFAULT_AGENT, chosen_settings, named_world, resumed_run
+from playground.cli.outputs import check_outputs, say_written
 from playground.cli.solve import path_json, path_summary
-from playground.cli.terminal import counted, number, progress_bar, say, say_json, say_wrapped
+from playground.cli.terminal import counted, progress_bar, say, say_json, say_wrapped
 from playground.errors import PlaygroundError
 from playground.jobs import Job
 from playground.runs.csv_files import write_curves, write_q, write_run_curve
@@ -28,6 +23,7 @@ from playground.runs.run import Run
 from playground.runs.saved import check_savable, save_run
 from playground.runs.settings import EPISODES
 from playground.runs.tally import CUT, RETURN, STEPS
+from playground.wording import number
 from playground.worlds.world import FiniteWorld
 
 T = TypeVar("T")
@@ -123,12 +119,6 @@ def trained_json(trained: Trained) -> dict[str, object]:
             for state in np.flatnonzero(world.action_counts).tolist()
         }
     return report
-
-
-def say_written(args: Namespace, *names: str) -> None:
-    for name in names:
-        if file := getattr(args, name):
-            say(f"Wrote {file}")
 
 
 def _say_summary(trained: Trained) -> None:

@@ -6,7 +6,8 @@ from functools import reduce
 import numpy as np
 
 from playground.agents.agent import Inside
-from playground.agents.linear import Footprint, Linear, footprint
+from playground.agents.footprint import Footprint, footprint
+from playground.agents.linear import Linear
 from playground.agents.memory import NONE
 from playground.arrays import Floats, Ints
 from playground.drawing import theme

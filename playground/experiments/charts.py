@@ -19,14 +19,14 @@ class Line(NamedTuple):
     measured: Measured  # the first of its trials
 
 
-class Chart(NamedTuple):
+class Subplot(NamedTuple):
     title: str
     x_label: str
     x: list[Any]
     lines: list[Line]
 
 
-def charts_of(results: Results) -> list[Chart]:
+def charts_of(results: Results) -> list[Subplot]:
     """Every chart has the same lines, in the same order."""
     design, measured = results.experiment.design, results.measured
     if design.plot == "sweep":
@@ -43,7 +43,7 @@ def charts_of(results: Results) -> list[Chart]:
     ]
 
 
-def _curves(results: Results, title: str, labelled: list[tuple[str, Measured]]) -> Chart:
+def _curves(results: Results, title: str, labelled: list[tuple[str, Measured]]) -> Subplot:
     episodes, design = results.subject.episodes, results.experiment.design
     width = max(design.smooth, math.ceil(len(episodes) / MOST_POINTS))
     firsts = np.arange(0, len(episodes), width)
@@ -53,10 +53,10 @@ def _curves(results: Results, title: str, labelled: list[tuple[str, Measured]]) 
         for label, each in labelled
     ]
     x_label = results.subject.axis_labels[0] + f" (means of {sizes[0]:,})" * (width > 1)
-    return Chart(title, x_label, (np.add.reduceat(episodes, firsts) / sizes).tolist(), lines)
+    return Subplot(title, x_label, (np.add.reduceat(episodes, firsts) / sizes).tolist(), lines)
 
 
-def _sweep(results: Results, episodes: int) -> Chart:
+def _sweep(results: Results, episodes: int) -> Subplot:
     """The mean of the first `episodes`, against the first setting that is swept."""
     name = next(iter(results.measured[0].trial.swept))
     groups = defaultdict[str, dict[Any, Measured]](dict)
@@ -68,7 +68,7 @@ def _sweep(results: Results, episodes: int) -> Chart:
         means = np.column_stack([group[value].values[:, taken].mean(axis=1) for value in x])
         lines.append(Line(label, band(means), group[x[0]]))
     title = f"{results.subject.axis_labels[0]} 1 to {episodes:,}"
-    return Chart(title, f"{results.subject.known[name].label} ({name})", x, lines)
+    return Subplot(title, f"{results.subject.known[name].label} ({name})", x, lines)
 
 
 def _title(results: Results, measured: Measured) -> str:

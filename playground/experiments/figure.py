@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from playground.experiments.charts import Chart, charts_of
+from playground.experiments.charts import Subplot, charts_of
 from playground.experiments.runner import Measured, Results, fate
 from playground.levels.model import CLIFF, GOAL, HOLE, START, WALL
 from playground.worlds.grid import GridWorld
@@ -89,7 +89,7 @@ def _draw(figure: "Figure", results: Results, look: Look) -> None:
             _draw_routes(axes, world, line.measured, colour, look.ink)
 
 
-def _draw_chart(axes: "Axes", chart: Chart, results: Results, look: Look) -> None:
+def _draw_chart(axes: "Axes", chart: Subplot, results: Results, look: Look) -> None:
     design = results.experiment.design
     dots = design.plot == "sweep" or len(chart.x) == 1
     for index, line in enumerate(chart.lines):
@@ -125,7 +125,7 @@ def _plain_log_ticks(axes: "Axes") -> None:
     axes.yaxis.set_minor_locator(NullLocator())
 
 
-def _draw_legend(figure: "Figure", chart: Chart, look: Look) -> None:
+def _draw_legend(figure: "Figure", chart: Subplot, look: Look) -> None:
     from matplotlib.lines import Line2D
 
     keys = [Line2D([], [], linewidth=2, **look.style(line)) for line in range(len(chart.lines))]

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias
@@ -13,10 +12,12 @@ from playground.errors import PlaygroundError
 from playground.experiments.labs import LABS
 from playground.experiments.reader import Entry, Experiment
 from playground.experiments.subjects import LabSubject, LevelSubject
-from playground.levels.fields import COMMA, Keys, is_empty, shown, suggestion
+from playground.files import is_file
+from playground.levels.fields import COMMA, Keys, is_empty
 from playground.parameters import Settings
 from playground.runs.many import check_driver, check_size
 from playground.runs.run import Run
+from playground.wording import shown, suggestion
 from playground.worlds.grid import GridWorld
 from playground.worlds.load import load_world
 from playground.worlds.world import FiniteWorld
@@ -95,7 +96,7 @@ class Plan:
         refuse_if(level.lower().startswith("gym:") and ":" in level[4:], NO_CODE, "level")
         refuse_if(not design.agents, "an experiment needs `agents`; list some", "agents")
         with self._at("level"):
-            world = load_world(beside if os.path.isfile(beside) else level)  # noqa: PTH113
+            world = load_world(beside if is_file(beside) else level)
         subject = LevelSubject(design, world)
         self._check_measure(subject)
         return subject

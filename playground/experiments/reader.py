@@ -1,6 +1,5 @@
 """What an experiment file says. `plan` checks it against the level and the agents."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,11 +7,12 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from playground.errors import PlaygroundError
-from playground.files import bundled, user_folder
-from playground.levels.fields import CONTROL, AnyCase, Number, Section, Text, Whole, suggestion
+from playground.files import bundled, is_file, typed_path, user_folder
+from playground.levels.fields import CONTROL, AnyCase, Number, Section, Text, Whole
 from playground.levels.library import yaml_files
 from playground.levels.source import Source, read_bytes
 from playground.runs.settings import EPISODES, RUNS
+from playground.wording import suggestion
 
 Episodes = Annotated[Whole, Field(ge=1, le=EPISODES.high)]
 Extra = Annotated[Literal["means", "routes"], AnyCase]
@@ -64,9 +64,9 @@ def experiment_files() -> list[Path]:
 
 
 def find_experiment(name_or_path: str) -> Path:
-    path, files = Path(name_or_path), experiment_files()
+    path, files = typed_path(name_or_path), experiment_files()
     named = [file for file in files if file.stem.casefold() == name_or_path.casefold()]
-    if os.path.isfile(path):  # noqa: PTH113 (Path's own methods raise on odd names)
+    if is_file(path):
         return path
     if not named:
         advice = suggestion(path.stem, [file.stem for file in files])

@@ -10,8 +10,7 @@ from playground.arrays import Floats, Ints
 from playground.errors import PlaygroundError
 from playground.experiments.labs import Lab
 from playground.experiments.reader import Design
-from playground.labs import lab
-from playground.parameters import Parameter, Settings
+from playground.parameters import Parameter, Settings, in_effect, resolve
 from playground.planning.rollout import Rollout
 from playground.runs.judge import Standard, rms_error, standard_for
 from playground.runs.replay import greedy_replay
@@ -57,10 +56,10 @@ class LabSubject:
         return {parameter.name: parameter for parameter in self.lab.parameters}
 
     def parameters(self, agent: Agent | None, chosen: Settings) -> list[Parameter]:
-        return lab.parameters_for(self.lab.parameters, chosen)
+        return in_effect(self.lab.parameters, chosen)
 
     def sample(self, agent: Agent | None, chosen: Settings, index: int) -> Sample:
-        settings = lab.resolve(self.lab.parameters, chosen)
+        settings = resolve(self.lab.parameters, chosen)
         return Sample(self.lab.curve(settings, self.design.episodes, index))
 
 

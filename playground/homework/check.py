@@ -8,9 +8,7 @@ from playground.errors import PlaygroundError
 from playground.homework import acting, learning
 from playground.homework.bench import Bench
 from playground.homework.learning import RULES
-from playground.wording import nearest
-
-__all__ = ["RULES", "Check", "Report", "check_agent"]
+from playground.wording import suggestion
 
 
 class Check(NamedTuple):
@@ -30,7 +28,8 @@ class Report(NamedTuple):
 def check_agent(spec: str, rule_name: str) -> Report:
     """Code that fails is a failed check. Only a wrong file, class or rule name is an error."""
     if rule_name not in RULES:
-        raise PlaygroundError(f"there is no check for {rule_name!r}{nearest(rule_name, RULES)}")
+        advice = suggestion(rule_name, RULES)
+        raise PlaygroundError(f"there is no check for {rule_name!r}; {advice}")
     if ".py" not in spec.lower():
         raise PlaygroundError(f"name your own agent as FILE.py:Class, not {spec!r}")
     try:

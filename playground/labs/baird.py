@@ -5,9 +5,7 @@ with equal chance, and the target policy always goes to the seventh. A step is o
 expected update, averaged over the states as the behaviour policy visits them.
 """
 
-import copy
 import itertools
-import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
@@ -18,9 +16,9 @@ from playground.agents.agent import ALPHA
 from playground.approximation.models import rms
 from playground.arrays import Floats
 from playground.jobs import check_in
-from playground.labs.lab import History, Lab, resolve
-from playground.parameters import Parameter, Settings
-from playground.runs.run import Diverged
+from playground.labs.history import History
+from playground.parameters import Parameter, Settings, resolve
+from playground.runs.learner import Diverged, Learner
 
 STATES, GAMMA = 7, 0.99
 # The first six states are worth 2 w_i + w_8, and the seventh w_7 + 2 w_8.
@@ -72,7 +70,9 @@ class State(NamedTuple):
     latest: Sweep | None = None
 
 
-class Baird(Lab):
+class Baird(Learner[State]):
+    laps = 0  # it has no episodes
+
     def __init__(self, chosen: Mapping[str, object]) -> None:
         settings = resolve(PARAMETERS, chosen)
         shared = settings["approximation"] == "on"
@@ -82,10 +82,6 @@ class Baird(Lab):
         weights = FIRST_WEIGHTS.copy() if shared else FEATURES @ FIRST_WEIGHTS
         history = History(np.append(rms(self.features @ weights), weights))
         self.state = State(settings, weights, np.zeros_like(weights), history)
-
-    @property
-    def settings(self) -> Settings:
-        return self.state.settings
 
     @property
     def steps(self) -> int:
@@ -133,14 +129,7 @@ class Baird(Lab):
         self.state = State(settings, weights + sweep.change, helper, history, steps + 1, sweep)
 
     def tune(self, settings: Settings) -> None:
-        self.state = self.state._replace(settings=self.settings | settings)
-
-    def snapshot(self) -> tuple[State, int]:
-        parts: dict[int, Any] = {}
-        return copy.deepcopy(self.state, parts), sum(map(sys.getsizeof, parts.values()))
-
-    def restore(self, state: State) -> None:
-        self.state = copy.deepcopy(state)
+        self._become(self.state._replace(settings=self.settings | settings))
 
 
 class Outcome(NamedTuple):

@@ -4,9 +4,7 @@ An episode is played out first. Each step then learns from one of its moves: lin
 an update, and the other approximators store an example, and are refitted in a last step.
 """
 
-import copy
-import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -19,17 +17,19 @@ from playground.agents.updates import worth
 from playground.approximation import models
 from playground.approximation.features import make_features, matrix
 from playground.arrays import Floats, Ints
-from playground.jobs import Job, check_in
-from playground.labs.lab import History, Lab, resolve
+from playground.jobs import check_in
+from playground.labs.history import History
 from playground.labs.prediction_settings import parameters
 from playground.labs.problems import grid_problem, long_walk
-from playground.parameters import Settings
+from playground.parameters import Settings, resolve
+from playground.runs.learner import Learner, overshot
 from playground.runs.loop import DIVERGED
-from playground.runs.run import FOREVER, Diverged
+from playground.runs.run import FOREVER
 from playground.worlds.grid import GridWorld
 
 ORACLE_STEPS = 100  # in what counts as an episode
 EXAMPLES = 20_000
+LESSON_BYTES = 150
 AXES = "Episode", "RMS error of the values"
 
 
@@ -77,7 +77,7 @@ class State:
     fit: Fit | None = None
 
 
-class Prediction(Lab):
+class Prediction(Learner[State]):
     """On the long random walk, unless a grid is given."""
 
     def __init__(
@@ -89,7 +89,6 @@ class Prediction(Lab):
         layout = settings if self.linear else {"features": "one-hot"}
         self.features = make_features(problem.table.points, problem.bounds, layout)
         self._matrix = matrix(self.features)
-        self._fitting: Job[State] | None = None
         rng = np.random.default_rng([settings["seed"], index])
         self.given = np.flatnonzero(problem.visits)
         if settings["target"] == "oracle":
@@ -98,10 +97,6 @@ class Prediction(Lab):
         examples = np.zeros((0 if self.linear else EXAMPLES, len(Lesson._fields)))
         weights, layers = np.zeros(self.features.size), models.new_network(2, rng)
         self.state = State(settings, rng, weights, layers, examples, history)
-
-    @property
-    def settings(self) -> Settings:
-        return self.state.settings
 
     @property
     def steps(self) -> int:
@@ -137,27 +132,21 @@ class Prediction(Lab):
                 state.lessons = self._plan()
             if state.time < len(state.lessons):
                 state.latest = self._learn(state.lessons[state.time])
-            elif not self._fitted(wait):
+            elif not self._fitted(self._refit, wait):
                 return
             self._count_step()
         if self._diverged():
-            raise Diverged(
-                f"the values diverged at step {self.steps:,}: each update overshot and made the "
-                "next error larger. Lower the step size alpha and start again"
-            )
+            raise overshot(self.steps)
 
     def tune(self, settings: Settings) -> None:
-        self.state.settings, self._fitting = self.settings | settings, None
+        self._become(replace(self.state, settings=self.settings | settings))
 
     def snapshot(self) -> tuple[State, int]:
-        lessons = self.state.lessons
-        parts: dict[int, Any] = {id(lessons): lessons}  # they never change, so copies share them
-        twin = copy.deepcopy(self.state, parts)
-        return twin, sum(map(sys.getsizeof, parts.values())) + 150 * len(lessons)
+        twin, size = super().snapshot()
+        return twin, size + LESSON_BYTES * len(twin.lessons)  # the copy keeps them alive
 
-    def restore(self, state: State) -> None:
-        self.state = copy.deepcopy(state, {id(state.lessons): state.lessons})
-        self._fitting = None
+    def _unchanging(self, state: State) -> Iterable[object]:
+        return [state.lessons]
 
     def _plan(self) -> tuple[Lesson, ...]:
         problem, rng, target = self.problem, self.state.rng, self.settings["target"]
@@ -203,20 +192,6 @@ class Prediction(Lab):
     def _diverged(self) -> bool:
         return self.state.latest is not None and not abs(self.state.latest.new) < DIVERGED
 
-    def _fitted(self, wait: bool) -> bool:
-        if wait:
-            self.state = self._refit(self.state)
-        elif self._fitting is None:
-            twin = self.snapshot()[0]
-            self._fitting = Job(lambda: self._refit(twin))
-            return False
-        elif not self._fitting.done:
-            return False
-        else:
-            self.state = self._fitting.result()
-        self._fitting = None
-        return True
-
     def _refit(self, state: State) -> State:
         """One row for each state on record, with the mean of its targets as they stand now."""
         states, rewards, discounts, thens = state.examples[: state.steps - state.episodes].T
@@ -234,11 +209,9 @@ class Prediction(Lab):
         return replace(state, weights=values, fit=Fit(len(rows), before, after))
 
 
-def curve(
-    settings: Mapping[str, object], episodes: int, index: int, grid: GridWorld | None = None
-) -> Floats:
+def curve(settings: Mapping[str, object], episodes: int, index: int) -> Floats:
     """The error after each episode."""
-    lab, errors = Prediction(settings, grid, index), np.zeros(episodes)
+    lab, errors = Prediction(settings, index=index), np.zeros(episodes)
     for episode in range(episodes):
         check_in()
         lab.advance(FOREVER, episode + 1)

@@ -60,9 +60,9 @@ class Problem:
 
     @cached_property
     def _cumulative(self) -> tuple[Floats, list[int]]:
-        return np.append(0.0, np.cumsum(self.chances)), self.table.first[
-            :: self.table.width
-        ].tolist()
+        """The running sum of the chances, and where each state's outcomes begin in it."""
+        firsts = self.table.first[:: self.table.width]
+        return np.append(0.0, np.cumsum(self.chances)), firsts.tolist()
 
     def episode(self, rng: Generator) -> tuple[list[int], list[float], bool]:
         """Its states, one more than its rewards, and whether it ended before the step limit."""

@@ -9,8 +9,8 @@ from playground.levels.checks import each_problem
 from playground.levels.drafts import Draft, Unsaved, claim_abandoned
 from playground.levels.library import free_file_name, is_shipped, saved_path
 from playground.levels.model import Level
-from playground.levels.reader import LevelError, parse_level
-from playground.levels.source import read_bytes
+from playground.levels.reader import parse_level
+from playground.levels.source import LevelError, read_bytes
 from playground.levels.writer import level_text
 
 
@@ -43,7 +43,7 @@ class Document:
 
     @classmethod
     def open(cls, path: Path) -> "Document":
-        data = read_bytes(path, LevelError)
+        data = read_bytes(path)
         return cls(parse_level(data, str(path)), path.absolute(), data)
 
     @classmethod
@@ -121,7 +121,7 @@ class Document:
         """Takes the file's level, as a step to undo. A broken file raises and changes nothing."""
         if self.path:
             self.ignore_change()
-            data = self._seen or read_bytes(self.path, LevelError)
+            data = self._seen or read_bytes(self.path)
             level = parse_level(data, str(self.path))
             self._original, self._saved = data, level
             self.edit(level)
@@ -152,7 +152,7 @@ class Document:
 
     def _on_disk(self) -> bytes | None:
         with suppress(LevelError):
-            return read_bytes(self.path, LevelError) if self.path else None
+            return read_bytes(self.path) if self.path else None
         return None
 
     def _check_unclaimed(self, path: Path) -> None:

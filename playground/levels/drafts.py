@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from playground.files import user_folder
 from playground.levels.model import GraphLevel, GridLevel, Level
-from playground.levels.reader import LevelError
+from playground.levels.source import LevelError
 
 
 class Unsaved(NamedTuple):

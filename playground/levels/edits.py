@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from playground.levels.checks import Cell, misshapen
-from playground.levels.fields import explain, shown
+from playground.levels.fields import explain
 from playground.levels.model import (
     BUILT_IN,
     FLOOR,
@@ -23,8 +23,9 @@ from playground.levels.model import (
     GraphLevel,
     GridLevel,
 )
-from playground.levels.reader import LevelError
+from playground.levels.source import LevelError
 from playground.levels.spelling import brief, number_text
+from playground.wording import shown
 
 Model = TypeVar("Model", bound=BaseModel)
 AnyLevel = TypeVar("AnyLevel", bound=GridLevel | GraphLevel)

@@ -1,9 +1,7 @@
 """Values as people type them, for pydantic models of YAML files."""
 
-import difflib
 import math
 import re
-from collections.abc import Collection
 from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar
 
 from pydantic import (
@@ -15,6 +13,8 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
+
+from playground.wording import shown, suggestion
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -58,26 +58,6 @@ class Misfit(ValueError):
 
 def is_empty(value: object) -> bool:
     return value is None or isinstance(value, Null)
-
-
-def shown(value: object) -> str:
-    """Something that a user typed, short and with no control characters, for a message."""
-    if isinstance(value, dict):
-        return "`key: value` pairs"
-    if isinstance(value, list | tuple):
-        return "a list"
-    if value is None:
-        return "empty"
-    text = str(value)
-    return repr(text if len(text) <= 40 else text[:40] + "…")
-
-
-def suggestion(word: str, known: Collection[str]) -> str:
-    """How to mend a word that is not among the known ones."""
-    by_case = {name.lower(): name for name in known if len(name) < 200}
-    if nearest := difflib.get_close_matches(word.lower()[:200], by_case, n=1):
-        return f"did you mean {shown(by_case[nearest[0]])}?"
-    return "use one of " + ", ".join(map(shown, list(known)[:20])) + ", …" * (len(known) > 20)
 
 
 def number(value: object) -> float:

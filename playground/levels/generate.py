@@ -6,7 +6,7 @@ from typing import TypeVar
 from playground.levels.cells import DIRECTIONS
 from playground.levels.edits import check_size
 from playground.levels.model import FLOOR, GOAL, HOLE, START, WALL, GridLevel, Tile
-from playground.levels.reader import LevelError
+from playground.levels.source import LevelError
 
 T = TypeVar("T")
 

@@ -6,9 +6,9 @@ import re
 import unicodedata
 from pathlib import Path
 
-from playground.files import bundled, user_folder
-from playground.levels.fields import suggestion
-from playground.levels.reader import LevelError
+from playground.files import bundled, is_file, typed_path, user_folder
+from playground.levels.source import LevelError
+from playground.wording import suggestion
 
 SUFFIXES = (".yaml", ".yml")
 BUILT_IN_WORLDS = ("mountain-car",)  # names of worlds that have no file
@@ -26,13 +26,13 @@ def saved_levels() -> list[Path]:
 def yaml_files(folder: Path) -> list[Path]:
     """Those directly in the folder, by name, without the hidden ones that editors leave."""
     paths = (path for path in folder.glob("[!.]*") if path.suffix.lower() in SUFFIXES)
-    return sorted(filter(os.path.isfile, paths), key=lambda path: (path.stem.casefold(), path.name))
+    return sorted(filter(is_file, paths), key=lambda path: (path.stem.casefold(), path.name))
 
 
 def find_level(name_or_path: str | Path) -> Path:
     """A file's path, else a shipped level's name, else a saved level's."""
-    name, path = str(name_or_path), Path(os.path.expanduser(name_or_path))  # noqa: PTH111
-    if os.path.isfile(path):  # noqa: PTH113 (Path's own methods raise on odd names)
+    name, path = str(name_or_path), typed_path(name_or_path)
+    if is_file(path):
         return path
     levels = shipped_levels() + saved_levels()
     for spell in (str, str.casefold):

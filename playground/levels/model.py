@@ -15,8 +15,8 @@ from playground.levels.fields import (
     Whole,
     is_empty,
     printable,
-    shown,
 )
+from playground.wording import shown
 
 VERSION = 1
 UNTITLED = "Untitled"

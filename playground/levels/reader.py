@@ -4,27 +4,23 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from playground.errors import PlaygroundError
 from playground.levels.checks import each_problem
-from playground.levels.fields import CONTROL, is_empty, shown, suggestion, whole
+from playground.levels.fields import CONTROL, is_empty, whole
 from playground.levels.model import BUILT_IN, UNTITLED, VERSION, GraphLevel, GridLevel, Level
 from playground.levels.source import Node, Source, read_bytes
+from playground.wording import shown, suggestion
 
 COMMENT = re.compile(r"[ \t]*#[^\r\n]*")
 USE_BLOCK = "write `grid: |` and indent the rows below it"
 
 
-class LevelError(PlaygroundError):
-    """A level that cannot be found, read or changed as asked."""
-
-
 def read_level(path: Path | str) -> Level:
-    return parse_level(read_bytes(Path(path), LevelError), str(path))
+    return parse_level(read_bytes(Path(path)), str(path))
 
 
 def parse_level(data: bytes, origin: str) -> Level:
     """`origin` names the file in messages, and names the level if it has no `name`."""
-    source = Source(data, origin, LevelError)
+    source = Source(data, origin)
     level = level_in(source)
     for problem in each_problem(level):
         raise source.error(problem.keys, problem.message)

@@ -11,7 +11,8 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from playground.errors import PlaygroundError
-from playground.levels.fields import CONTROL, NULLS, Keys, Null, explain, shown
+from playground.levels.fields import CONTROL, NULLS, Keys, Null, explain
+from playground.wording import shown
 
 MAX_BYTES = 2 * 1024 * 1024
 MAX_DEPTH = 20
@@ -30,8 +31,8 @@ PASTED = {
 Model = TypeVar("Model", bound=BaseModel)
 
 
-class SourceError(PlaygroundError):
-    """Reads `file:line: what is wrong, and how to mend it`."""
+class LevelError(PlaygroundError):
+    """A level, or an experiment's file, that cannot be found, read or changed as asked."""
 
 
 @dataclass(slots=True, eq=False)
@@ -64,26 +65,23 @@ class Node:
             yield from child.walk()
 
 
-def read_bytes(path: Path, error: type[PlaygroundError] = SourceError) -> bytes:
+def read_bytes(path: Path) -> bytes:
     """A file's content, or enough of it to show that it is too large."""
     try:
         # Opening a pipe would wait for ever.
         if not stat.S_ISREG(path.stat().st_mode):
-            raise error(f"{path}: is a folder, pipe or device; name a YAML file")
+            raise LevelError(f"{path}: is a folder, pipe or device; name a YAML file")
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except OSError as cause:
-        raise error(f"{path}: cannot be read: {cause.strerror}") from cause
+        raise LevelError(f"{path}: cannot be read: {cause.strerror}") from cause
 
 
 class Source:
-    """A parsed file. Its faults are raised as `error`, with `origin` as the file's name."""
+    """A parsed file. Its faults read `origin:line: what is wrong, and how to mend it`."""
 
-    def __init__(
-        self, data: bytes, origin: str, error: type[PlaygroundError] = SourceError
-    ) -> None:
+    def __init__(self, data: bytes, origin: str) -> None:
         self.origin = CONTROL.sub("?", origin)
-        self._error = error
         self._anchors: dict[str, Node] = {}
         self._nodes = 0
         if len(data) > MAX_BYTES:
@@ -106,7 +104,7 @@ class Source:
         except ValidationError as cause:
             raise self.error(*explain(cause)) from None
 
-    def error(self, keys: Keys, message: str) -> PlaygroundError:
+    def error(self, keys: Keys, message: str) -> LevelError:
         return self._fault(self.line(keys), message)
 
     def line(self, keys: Keys) -> int:
@@ -132,10 +130,10 @@ class Source:
                 start = part.end
         return re.findall("#[^\r\n]*", "\n".join([*gaps, self.text[start:end]]))
 
-    def _fault(self, line: int, message: str) -> PlaygroundError:
-        return self._error(f"{self.origin}:{line}: {message}")
+    def _fault(self, line: int, message: str) -> LevelError:
+        return LevelError(f"{self.origin}:{line}: {message}")
 
-    def _syntax_fault(self, cause: yaml.MarkedYAMLError) -> PlaygroundError:
+    def _syntax_fault(self, cause: yaml.MarkedYAMLError) -> LevelError:
         problem, mark = str(cause.problem), cause.problem_mark
         for pattern, message in PASTED.items():
             if found := re.search(pattern, self.text, re.MULTILINE):

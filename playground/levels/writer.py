@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from playground.levels.model import GraphLevel, Level
-from playground.levels.reader import LevelError, level_in
-from playground.levels.source import Source
+from playground.levels.reader import level_in
+from playground.levels.source import LevelError, Source
 from playground.levels.spelling import fresh_text
 from playground.levels.splices import Splicer
 
@@ -19,13 +19,13 @@ def level_text(level: Level, original: bytes | None = None, origin: str = "") ->
     """
     text = fresh_text(level)
     if original is not None:
-        source = Source(original, origin, LevelError)
+        source = Source(original, origin)
         with suppress(LevelError):
             if data := _revised(level, original, source):
                 return data
         # The layout cannot be kept, as when a grid replaces a graph. The comments still are.
         text = "\n".join([*source.comments(source.root, 0, len(source.text)), text])
-    if not _same(level_in(Source(text.encode(), origin, LevelError)), level):
+    if not _same(level_in(Source(text.encode(), origin)), level):
         raise LevelError("this level would not read back the same; simplify its names")
     return text.encode()
 
@@ -39,7 +39,7 @@ def _revised(level: Level, data: bytes, source: Source) -> bytes | None:
         if _same(said, level) and source.root.child("version"):
             return data
         data = bom + Splicer(source).rewrite(said, level).encode(source.encoding)
-        source = Source(data, source.origin, LevelError)
+        source = Source(data, source.origin)
     return None
 
 

@@ -152,10 +152,8 @@ class ValueIteration(Planner):
 class PolicyIteration(Planner):
     """Sweeps that evaluate the policy, then one that improves it (section 4.3)."""
 
-    def __init__(self, table: Table, gamma: float, policy: Ints | None = None) -> None:
+    def __init__(self, table: Table, gamma: float) -> None:
         super().__init__(table, gamma, synchronous=False)
-        if policy is not None:
-            self.policy[:] = np.clip(policy, 0, np.maximum(table.action_counts - 1, 0))
         self._improving, self._evaluations = False, 0
 
     @property

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from playground.agents.pupil import Pupil
 from playground.agents.sarsa_lambda import Traces
-from playground.agents.user import Pupil
 from playground.arrays import Ints, arrays_in
 from playground.runs.run import Run
 from playground.worlds.graph import GraphWorld

@@ -32,7 +32,7 @@ class Planned:
             raise PlaygroundError(f"{method} needs a table of transitions, which this world lacks")
         self.world, iterates_values = world, method == "value-iteration"
         self.parameters = [replace(GAMMA, default=float(world.gamma))] + [SWEEP] * iterates_values
-        self._first = {p.name: p.check(chosen.get(p.name, p.default)) for p in self.parameters}
+        self._first = {p.name: p.value_in(chosen) for p in self.parameters}
         kind = ValueIteration if iterates_values else PolicyIteration
         self.planner: Planner = kind(world.table, **self._first)
         self._fast = False

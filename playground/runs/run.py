@@ -1,9 +1,7 @@
 """One agent learning in one world. One seed gives one run, however it is stepped."""
 
-import copy
-import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -14,12 +12,13 @@ from playground.agents.agent import Agent
 from playground.agents.memory import NONE, Memory, Transition
 from playground.agents.registry import AGENTS
 from playground.arrays import Floats, arrays_in
-from playground.errors import PlaygroundError
-from playground.jobs import Job, check_in
+from playground.jobs import check_in
 from playground.kernels import compiled
 from playground.parameters import Settings
-from playground.runs.loop import Counts, Cursor, Latest, Loop, Orders, Place, diverged, make_loop
-from playground.runs.settings import ALL_PARAMETERS, resolve
+from playground.runs.cursor import Counts, Cursor, Latest, Orders, Place, taking
+from playground.runs.learner import Learner, overshot
+from playground.runs.loop import Loop, diverged, make_loop
+from playground.runs.settings import ALL_PARAMETERS, run_settings
 from playground.runs.tally import Curve, Tally, curve_of, new_tally
 from playground.worlds.mountain_car import MountainCar
 from playground.worlds.world import World
@@ -27,13 +26,7 @@ from playground.worlds.world import World
 FOREVER = 2**62
 
 
-class Diverged(PlaygroundError):
-    """The values have run away, and the run cannot go on."""
-
-
 class State(NamedTuple):
-    """Everything that changes in a run. A copy of it is a checkpoint."""
-
     settings: Settings
     memory: Memory[Any]
     driver_memory: Memory[Any] | None
@@ -43,19 +36,9 @@ class State(NamedTuple):
     learned: Transition  # what the latest update came from
     by_hand: bool = False  # a person made the latest move
 
-    def copy(self) -> tuple["State", int]:
-        """An independent copy, and its size in bytes."""
-        shared = {id(array): array for array in arrays_in(self) if not array.flags.writeable}
-        shared |= {id(part): part for part in (self.settings, self.cursor, self.learned)}  # type: ignore[misc]
-        memo = dict(shared)
-        twin = copy.deepcopy(self, memo)
-        return twin, sum(sys.getsizeof(part) for key, part in memo.items() if key not in shared)
 
-
-class Run:
+class Run(Learner[State]):
     """Run `index` of a seed does not depend on the other runs. The curve keeps `bins` points."""
-
-    finished = False  # unlike a planner, a learner can always go on
 
     def __init__(
         self,
@@ -65,14 +48,13 @@ class Run:
         index: int = 0,
         bins: int = 1024,
     ) -> None:
-        settings = resolve(world, agent, chosen)
+        settings = run_settings(world, agent, chosen)
         if isinstance(world, MountainCar):
             world = replace(world, cells=settings["cells"])
         self.world, self.agent, self.index = world, agent, index
         self.driver = AGENTS.get(settings["driver"])
         self._data, start, move = world.dynamics
         self._loop = self._plain_loop = make_loop(start, move, agent, self.driver)
-        self._fitting: Job[Memory[Any]] | None = None
         self.fast = False
         rng = np.random.default_rng([settings["seed"], index])
         memory = agent.new_memory(world, settings)
@@ -80,10 +62,6 @@ class Run:
         cursor = Cursor(Place(*start(self._data, rng)))
         tally = new_tally(world, bins)
         self.state = State(settings, memory, driver_memory, tally, rng, cursor, cursor.latest.step)
-
-    @property
-    def settings(self) -> Settings:
-        return self.state.settings
 
     @property
     def place(self) -> Place:
@@ -117,6 +95,7 @@ class Run:
 
     @property
     def laps(self) -> int:
+        """What the window's player counts: a run's episodes, as it does a planner's sweeps."""
         return self.counts.episodes
 
     @property
@@ -126,28 +105,21 @@ class Run:
 
     def abandon_episode(self) -> None:
         place = Place(*self.world.dynamics.start(self._data, self.state.rng))
-        self.state = self.state._replace(cursor=Cursor(place, self.counts))
+        self._become(self.state._replace(cursor=Cursor(place, self.counts)))
 
     def value(self, state: int, action: int) -> float:
         x, y = self.world.points[state]
         return self.agent.value(self.state.memory, state, (x, y), action)
 
-    def snapshot(self) -> tuple[State, int]:
-        return self.state.copy()
-
-    def restore(self, state: State) -> None:
-        self.state, self._fitting = state.copy()[0], None
-
     def tune(self, settings: Settings) -> None:
         """Change live settings from the next step on."""
         fields = {ALL_PARAMETERS[name].field: value for name, value in settings.items()}
-        memory, driver_memory = self.state.memory, self.state.driver_memory
-        self._fitting = None
-        self.state = self.state._replace(
+        tuned = self.state._replace(
             settings=self.settings | settings,
-            memory=_tuned(memory, fields),
-            driver_memory=driver_memory and _tuned(driver_memory, fields),
+            memory=_tuned(self.state.memory, fields),
+            driver_memory=_tuned(self.state.driver_memory, fields),
         )
+        self._become(tuned)
 
     def compile(self) -> None:
         """Make later steps fast. Takes seconds the first time ever, and is safe on a thread."""
@@ -163,26 +135,23 @@ class Run:
 
         With `wait` false it takes none while the agent is fitting a model on a thread.
         """
-        if diverged(self.latest.update):
-            raise self._divergence()
-        if steps <= 0 or self.counts.episodes >= episodes or not self._fitted(wait):
+        self._check_values()
+        if steps <= 0 or self.counts.episodes >= episodes:
             return
-        if self.agent.fit:  # stop before the next fit, and just after this one
-            episodes, steps = self.counts.episodes + 1, steps if self.place.time else 1
-        elif not self.agent.compiles:  # a user's code may raise, and the cursor must keep up
+        if self.agent.fit:  # it refits its model before each episode but the first
+            episodes = self.counts.episodes + 1
+            if self.place.time == 0:
+                steps = 1  # so that whoever watches a value sees what the fit did to it
+                if self.counts.episodes > 0 and not self._fitted(self._refit, wait):
+                    return
+        if not self.agent.compiles:  # a user's code may raise, and the cursor must keep up
             steps = 1
-        action = orders.get("action", NONE)
-        late = self._learn_late(action) if self.waiting else None
-        steps = 1 if late else steps  # the loop cannot see that a watched value has just changed
-        limits = self.counts.steps + steps, episodes, self.settings["max_steps"]
-        cursor = self._call(self._loop, Orders(*limits, **orders))
-        learned = cursor.latest.step
-        self.state = self.state._replace(cursor=cursor, learned=learned, by_hand=action != NONE)
-        if late and self.waiting:
-            cursor = cursor._replace(latest=cursor.latest._replace(update=late.update))
-            self.state = self.state._replace(cursor=cursor, learned=late.step)
-        if diverged(self.latest.update):
-            raise self._divergence()
+        given = Orders(self.steps + steps, episodes, self.settings["max_steps"], **orders)
+        if self.waiting:
+            self._catch_up(given)
+        else:
+            self._go(given)
+        self._check_values()
 
     def train(self, episodes: int) -> None:
         """Go on until `episodes` have finished in all. A short run is over before it compiles."""
@@ -199,45 +168,45 @@ class Run:
         _, memory, driver_memory, tally, rng, cursor, *_ = self.state
         return loop(self._data, memory, driver_memory or memory, tally, rng, cursor, orders)
 
-    def _learn_late(self, action: int) -> Latest:
-        """Learn from a person's last move, now that the action after it is known."""
-        _, memory, driver_memory, _, rng, cursor, *_ = self.state
-        if action == NONE:
-            driver, driving, place = self.driver or self.agent, driver_memory or memory, self.place
-            action, explored = driver.act(driving, place.state, place.point, rng)
-            chance = driver.chance(driving, place.state, action)
-            place = place._replace(action=action, explored=explored, chance=chance)
-            cursor = cursor._replace(place=place)
-            self.state = self.state._replace(cursor=cursor)
-        step = cursor.latest.step._replace(next_action=action)
+    def _go(self, orders: Orders) -> None:
+        cursor, by_hand = self._call(self._loop, orders), orders.action != NONE
+        self.state = self.state._replace(cursor=cursor, learned=cursor.latest.step, by_hand=by_hand)
+
+    def _catch_up(self, orders: Orders) -> None:
+        """Learn from a person's last move, now that the next action is known, and take that one."""
+        _, memory, driver_memory, _, rng, *_ = self.state
+        next_action = self._choose() if orders.action == NONE else orders.action
+        step = self.latest.step._replace(next_action=next_action)
         update = self.agent.learn(memory, step, rng)
         if self.driver and driver_memory:
             self.driver.learn(driver_memory, step, rng)
-        return Latest(step, update=update)
+        # One step only, since the loop cannot see that a watched value has just changed.
+        self._go(orders._replace(steps=self.steps + 1))
+        if self.waiting:  # this step has no update of its own to show yet
+            cursor = self.state.cursor._replace(latest=self.latest._replace(update=update))
+            self.state = self.state._replace(cursor=cursor, learned=step)
 
-    def _fitted(self, wait: bool) -> bool:
-        """An agent with a model refits it, on a copy, before each episode but the first."""
-        fit = self.agent.fit
-        if fit is None or self.place.time > 0 or self.counts.episodes == 0:
-            return True
-        if wait:
-            fit(self.state.memory)
-        elif self._fitting is None:
-            memory = self.state.copy()[0].memory
-            self._fitting = Job(lambda: (fit(memory), memory)[1])
-            return False
-        elif not self._fitting.done:
-            return False
-        else:
-            self.state = self.state._replace(memory=self._fitting.result())
-        self._fitting = None
-        return True
+    def _choose(self) -> int:
+        """The driver's next action, which the loop will then take."""
+        driver, memory = self.driver or self.agent, self.state.driver_memory or self.state.memory
+        action, explored = driver.act(memory, self.place.state, self.place.point, self.state.rng)
+        chance = driver.chance(memory, self.place.state, action)
+        cursor = self.state.cursor._replace(place=taking(self.place, action, explored, chance))
+        self.state = self.state._replace(cursor=cursor)
+        return action
 
-    def _divergence(self) -> Diverged:
-        return Diverged(
-            f"the values diverged at step {self.counts.steps:,}: each update overshot and made "
-            "the next error larger. Lower the step size alpha and start again"
-        )
+    def _refit(self, state: State) -> State:
+        assert self.agent.fit
+        self.agent.fit(state.memory)
+        return state
+
+    def _check_values(self) -> None:
+        if diverged(self.latest.update):
+            raise overshot(self.steps)
+
+    def _unchanging(self, state: State) -> Iterable[object]:
+        constants = (array for array in arrays_in(state) if not array.flags.writeable)
+        return state.settings, state.cursor, state.learned, *constants
 
 
 def _tuned(memory: Any, fields: Settings) -> Any:

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,11 +13,10 @@ from numpy.typing import NDArray
 from playground.agents.memory import NONE
 from playground.agents.registry import AGENTS
 from playground.errors import PlaygroundError
-from playground.files import write_atomically
+from playground.files import is_file, write_atomically
 from playground.runs.run import FOREVER, Run
 from playground.runs.saved_worlds import pack_world, unpack_world
 
-SUFFIX = ".run"
 VERSION = 1
 DOCUMENT = "run.json"
 MOST_BYTES = 2**30  # once unzipped
@@ -61,7 +59,7 @@ def check_savable(agent_name: str) -> None:
 
 
 def load_run(path: Path | str) -> Run:
-    if not os.path.isfile(path):  # noqa: PTH113 (Path's own methods raise on odd names)
+    if not is_file(Path(path)):
         raise PlaygroundError(f"{path}: there is no such file")
     try:
         with zipfile.ZipFile(path) as archive:

@@ -7,8 +7,7 @@ from dataclasses import replace
 from playground.agents.agent import GAMMA, Agent
 from playground.agents.registry import AGENTS
 from playground.errors import PlaygroundError
-from playground.parameters import Parameter, Settings
-from playground.wording import nearest
+from playground.parameters import Parameter, Settings, in_effect, resolve
 from playground.worlds.mountain_car import MountainCar
 from playground.worlds.world import World
 
@@ -40,7 +39,7 @@ ALL_PARAMETERS = {
 
 def parameters_for(world: World, agent: Agent, chosen: Mapping[str, object]) -> list[Parameter]:
     """The parameters that apply, given the choices made so far, with this world's defaults."""
-    driver = AGENTS.get(DRIVER.check(chosen.get("driver", DRIVER.default)))
+    driver = AGENTS.get(DRIVER.value_in(chosen))
     found: dict[str, Parameter] = {}
     for parameter in (*agent.parameters, DRIVER, *(driver.parameters if driver else ()), SEED):
         found.setdefault(parameter.name, parameter)
@@ -49,28 +48,12 @@ def parameters_for(world: World, agent: Agent, chosen: Mapping[str, object]) -> 
     if isinstance(world, MountainCar):
         found["cells"] = replace(CELLS, default=world.cells)
 
-    def applies(parameter: Parameter) -> bool:
-        if parameter.only_with is None:
-            return True
-        name, choice = parameter.only_with
-        return bool(found[name].check(chosen.get(name, found[name].default)) == choice)
-
-    return [parameter for parameter in found.values() if applies(parameter)]
+    return in_effect(found.values(), chosen)
 
 
-def resolve(world: World, agent: Agent, chosen: Mapping[str, object]) -> Settings:
-    """Every setting of the run, checked. One that would do nothing is refused."""
+def run_settings(world: World, agent: Agent, chosen: Mapping[str, object]) -> Settings:
     parameters = parameters_for(world, agent, chosen)
-    settings = {p.name: p.check(chosen.get(p.name, p.default)) for p in parameters}
-    for name, value in chosen.items():
-        if name not in settings:
-            if name not in ALL_PARAMETERS:
-                raise PlaygroundError(f"there is no setting {name!r}{nearest(name, settings)}")
-            unused = ALL_PARAMETERS[name]
-            unused.check(value)
-            needs = " (it goes with {} {})".format(*unused.only_with) if unused.only_with else ""
-            raise PlaygroundError(f"{unused.flag[2:]} does not apply to {agent.name} here{needs}")
-    return settings
+    return resolve(parameters, chosen, agent.name, ALL_PARAMETERS.values())
 
 
 def applicable(world: World, agent: Agent, chosen: Mapping[str, object]) -> Settings:

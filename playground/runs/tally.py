@@ -7,6 +7,7 @@ import numpy as np
 from playground.agents.memory import NONE, Transition
 from playground.arrays import Bools, Floats, Ints, constant
 from playground.kernels import kernel
+from playground.runs.cursor import Counts, Place
 from playground.worlds.world import World
 
 RETURN, STEPS, CUT, FIRST_ACTION = range(4)  # the columns of the curve
@@ -35,11 +36,18 @@ def new_tally(world: World, bins: int) -> Tally:
 
 
 @kernel
-def count_step(tally: Tally, steps: int, step: Transition, row: int) -> None:
+def count_step(tally: Tally, counts: Counts, step: Transition, row: int, there: Place) -> Counts:
+    steps, episodes, falls, width = counts
     tally.visits[step.state, step.action] += 1
     trail, slot = tally.trail, steps % TRAIL_LENGTH
     trail[slot, 0], trail[slot, 1] = step.time, row
     trail[slot, 2], trail[slot, 3] = step.point
+    if step.terminated or step.truncated:
+        cut = 1.0 if step.truncated else 0.0
+        totals = there.total, float(there.time), cut, float(there.first_action)
+        width = count_episode(tally.curve, episodes, width, totals)
+        episodes += 1
+    return Counts(steps + 1, episodes, falls + tally.is_fall[row], width)
 
 
 @kernel

@@ -29,7 +29,8 @@ from playground.ui.saving import save, save_as
 from playground.ui.widgets import button, switch
 from playground.wording import number
 from playground.worlds.grid import GridWorld
-from playground.worlds.load import compile_level, warnings
+from playground.worlds.load import compile_level
+from playground.worlds.unreachable import warnings
 from playground.worlds.world import FiniteWorld
 
 if TYPE_CHECKING:

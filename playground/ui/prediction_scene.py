@@ -19,11 +19,10 @@ from playground.drawing.grid_view import GridView
 from playground.drawing.heat import draw_legend, error_scale, value_scale
 from playground.drawing.shapes import panel
 from playground.errors import PlaygroundError
-from playground.labs import lab as labs
 from playground.labs.prediction import Prediction
 from playground.labs.prediction_settings import parameters
 from playground.levels.library import saved_levels
-from playground.parameters import Parameter, Settings
+from playground.parameters import Parameter, Settings, in_effect
 from playground.ui.board_widgets import board_control, show_chart
 from playground.ui.controls import parameter_rows
 from playground.ui.dialogs import Choices, dropdown
@@ -48,7 +47,7 @@ TARGETS = {"oracle": "<v(s)>", "monte-carlo": "G", "td": "r + γ <V(s′)>"}
 
 def build(chosen: Settings, grid: GridWorld | None) -> Prediction:
     """Slow, since it works out the closed forms too."""
-    applying = labs.parameters_for(parameters(grid), chosen)
+    applying = in_effect(parameters(grid), chosen)
     lab = Prediction({p.name: chosen[p.name] for p in applying if p.name in chosen}, grid)
     _ = lab.limits
     return lab
@@ -72,7 +71,7 @@ class PredictionScene(LabScene[Prediction]):
         self.middle = LEARNED
 
     def parameters(self) -> list[Parameter]:
-        return labs.parameters_for(parameters(self.grid), self.lab.settings)
+        return in_effect(parameters(self.grid), self.lab.settings)
 
     def restart(self, chosen: Settings) -> None:
         self.app.wait_for("Solving", partial(build, chosen, self.grid), partial(self.load, chosen))

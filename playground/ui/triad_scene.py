@@ -12,9 +12,8 @@ from playground.drawing.card import Card, as_shown, bracketed, equals
 from playground.drawing.chart import Chart, Series, chart_panel
 from playground.drawing.shapes import box, panel
 from playground.drawing.text import write
-from playground.labs import lab as labs
 from playground.labs.baird import PARAMETERS, TRIAD, Baird, Outcome, outcomes
-from playground.parameters import Parameter, Settings
+from playground.parameters import Parameter, Settings, in_effect
 from playground.ui.background import Background
 from playground.ui.controls import parameter_rows
 from playground.ui.gui import Control, Gui
@@ -43,10 +42,10 @@ class TriadScene(LabScene[Baird]):
         self.table: Background[list[Outcome]] = Background()
 
     def parameters(self) -> list[Parameter]:
-        return labs.parameters_for(PARAMETERS, self.lab.settings)
+        return in_effect(PARAMETERS, self.lab.settings)
 
     def restart(self, chosen: Settings) -> None:
-        applying = labs.parameters_for(PARAMETERS, chosen)
+        applying = in_effect(PARAMETERS, chosen)
         self.load(chosen, Baird({p.name: chosen[p.name] for p in applying if p.name in chosen}))
 
     def flip(self, place: int) -> None:

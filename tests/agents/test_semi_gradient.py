@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from playground.agents.linear import footprint
+from playground.agents.footprint import footprint
 from playground.agents.memory import Transition
 from playground.errors import PlaygroundError
-from playground.runs.run import Diverged
+from playground.runs.learner import Diverged
 from playground.worlds.mountain_car import MountainCar
 from tests.runs.helpers import assert_same, go, run_of, world_of
 

@@ -122,7 +122,7 @@ def test_a_failure_names_its_line_and_leaves_the_run_consistent(swap, message, s
         (("import numpy as np", "\nraise SystemExit(3)"), r"py:2: SystemExit: 3"),
         (("np.zeros(n)", "np.zeros(n + 1)"), r"py:5: self.q\[0\] must hold 4 numbers"),
         (("self.q = ", "self.table = "), r"py:5: self.q\[0\] must hold"),
-        (("next_state, term", "nextstate, term"), r"py:14: .* did you mean next_state"),
+        (("next_state, term", "nextstate, term"), r"py:14: .* did you mean 'next_state'"),
         (("self, action_counts", "self, action_counts, alpha=0.1"), r"py:5: alpha changes"),
         (("def learn", "def update"), "needs a method `learn`"),
         (("self.q = ", "self.np = np; self.q = "), r"py:5: rewind copies the agent"),
@@ -140,7 +140,7 @@ def test_padding_cannot_pass_for_an_action(start):
 
 
 @pytest.mark.parametrize(
-    ("ending", "message"), [("", "name the class too"), (":Myagent", "did you mean MyAgent")]
+    ("ending", "message"), [("", "name the class too"), (":Myagent", "did you mean 'MyAgent'")]
 )
 def test_a_wrong_class_name_gets_the_right_one(ending, message, tmp_path):
     with pytest.raises(PlaygroundError, match=message):

@@ -137,7 +137,7 @@ def test_the_report_is_the_same_every_time(tmp_path):
     [
         ("absent.py:A", "sarsa", "no file"),
         ("sarsa", "sarsa", "FILE.py:Class"),
-        ("absent.py:A", "sarza", "did you mean sarsa"),
+        ("absent.py:A", "sarza", "did you mean 'sarsa'"),
     ],
 )
 def test_a_wrong_request_is_an_error_and_not_a_grade(spec, rule, message):

@@ -6,8 +6,9 @@ import pytest
 from playground.errors import PlaygroundError
 from playground.experiments.reader import find_experiment, read_experiment
 from playground.experiments.runner import run_experiment
-from playground.labs.lab import History, resolve
+from playground.labs.history import History
 from playground.labs.prediction_settings import parameters
+from playground.parameters import resolve
 
 
 def test_a_long_history_is_thinned_evenly():
@@ -23,7 +24,7 @@ def test_a_long_history_is_thinned_evenly():
     [
         ({"approximator": "tree", "groups": 3}, "groups does not apply"),
         ({"alpha": "nan"}, "alpha must be a number"),
-        ({"targt": "td"}, "did you mean target"),
+        ({"targt": "td"}, "did you mean 'target'"),
     ],
 )
 def test_settings_that_cannot_work_are_refused(chosen, message):

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from playground.errors import PlaygroundError
-from playground.labs.prediction import Prediction, curve
+from playground.labs.prediction import Prediction
 from playground.labs.problems import long_walk
-from playground.runs.run import FOREVER, Diverged
+from playground.runs.learner import Diverged
+from playground.runs.run import FOREVER
 from playground.runs.timeline import Timeline
 from playground.worlds.load import load_world
 from tests.runs.helpers import world_of
@@ -91,7 +92,9 @@ def test_the_oracle_tells_only_the_given_states():
 def test_a_model_learns_a_corridor(approximator, target):
     chosen = {"policy": "optimal", "approximator": approximator, "target": target}
     chosen |= {"neighbours": 1} if approximator == "neighbours" else {}
-    assert curve(chosen, 20, 0, CORRIDOR)[-1] < 0.02
+    lab = Prediction(chosen, CORRIDOR)
+    lab.advance(FOREVER, 20)
+    assert lab.error < 0.02
 
 
 @pytest.mark.parametrize("approximator", ["linear", "network", "tree", "neighbours"])

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from playground.levels import edits
 from playground.levels.library import shipped_levels
 from playground.levels.model import GridLevel
-from playground.levels.reader import LevelError, parse_level
+from playground.levels.reader import parse_level
+from playground.levels.source import LevelError
 
 BLOCKS = """\
 # note 1

@@ -12,7 +12,8 @@ from playground.errors import PlaygroundError
 from playground.levels import edits
 from playground.levels.document import ChangedOutside, Document, WouldOverwrite
 from playground.levels.library import find_level
-from playground.levels.reader import LevelError, read_level
+from playground.levels.reader import read_level
+from playground.levels.source import LevelError
 from tests.levels.examples import FILES, edited, parse
 
 TEXT = "version: 1\ngrid: |  # mine\n  S..G\n"

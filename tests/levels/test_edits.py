@@ -3,7 +3,7 @@ import pytest
 from playground.levels import edits
 from playground.levels.checks import problems
 from playground.levels.model import Tile
-from playground.levels.reader import LevelError
+from playground.levels.source import LevelError
 from tests.levels.examples import parse
 
 ROOMS = parse("grid: [S.#., .#.., '#..G']\nwind: [0, 1, 2, 3]")

@@ -8,7 +8,7 @@ from playground.levels.library import (
     saved_path,
     shipped_levels,
 )
-from playground.levels.reader import LevelError
+from playground.levels.source import LevelError
 
 
 @pytest.fixture

@@ -68,7 +68,8 @@ def test_every_backup_adds_up(make):
 @pytest.mark.parametrize("action", range(4))
 def test_policy_iteration_ends_on_the_cliff_from_a_policy_that_never_does(action):
     world = load_world("cliff-walk-book")
-    planner = PolicyIteration(world.table, 1, np.full(48, action))
+    planner = PolicyIteration(world.table, 1)
+    planner.policy[:] = action
     planner.advance(PLENTY, fast=True)
     assert planner.converged
     assert planner.values[named(world, "3,0")] == -13

@@ -2,8 +2,9 @@ import pytest
 
 from playground.levels import edits
 from playground.levels.library import shipped_levels
-from playground.levels.reader import LevelError
-from playground.worlds.load import compile_level, load_world, located_warnings, warnings
+from playground.levels.source import LevelError
+from playground.worlds.load import compile_level, load_world
+from playground.worlds.unreachable import located_warnings, warnings
 from tests.levels.examples import parse
 
 

@@ -1,0 +1,33 @@
+"""A lab's curve, in a fixed amount of memory."""
+
+import numpy as np
+
+from playground.arrays import Floats
+
+HISTORY_LENGTH = 512
+
+
+class History:
+    """Rows at evenly spaced times from 0. When it is full, every other row is dropped."""
+
+    def __init__(self, first: Floats) -> None:
+        self._rows = np.tile(first, (HISTORY_LENGTH, 1))
+        self._kept, self._spacing = 1, 1
+
+    @property
+    def times(self) -> Floats:
+        return np.arange(self._kept, dtype=float) * self._spacing
+
+    @property
+    def rows(self) -> Floats:
+        return self._rows[: self._kept]
+
+    def wants(self, time: int) -> bool:
+        return time == self._kept * self._spacing
+
+    def add(self, row: Floats) -> None:
+        if self._kept == HISTORY_LENGTH:
+            self._kept, self._spacing = HISTORY_LENGTH // 2, 2 * self._spacing
+            self._rows[: self._kept] = self._rows[::2]
+        self._rows[self._kept] = row
+        self._kept += 1
