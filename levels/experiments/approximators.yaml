@@ -3,7 +3,7 @@ description: All four generalise from the oracle's twenty states. TD gets there
   steadily. Monte Carlo's noise is worst for the linear learner, which keeps no old examples.
 lab: prediction
 episodes: 100
-runs: 5
+runs: 1
 agents:
   - {label: Linear (Fourier), settings: {approximator: linear, features: fourier, alpha: 0.05}}
   - {label: Neural network, settings: {approximator: network}}
@@ -12,4 +12,3 @@ agents:
 sweep:
   target: [oracle, monte-carlo, td]
 smooth: 2
-range: [0, 0.9]

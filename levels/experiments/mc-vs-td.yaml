@@ -3,7 +3,7 @@ name: Monte Carlo and TD with ten features
 description: TD settles at its fixed point, 0.117 from the truth. Monte Carlo heads for the best
   fit, 0.054, but its noise lets it come close only with tiny steps.
 lab: prediction
-episodes: 4000
+episodes: 2600
 runs: 1
 settings: {features: aggregation, groups: 10}
 agents:

@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -31,6 +31,7 @@ class Pupil:
     instance: Any
     methods: dict[str, Method]
     failure: str = ""
+    calls: int = 0
 
     def attempt(self, method: str, work: Callable[[], T]) -> T:
         if self.failure:
@@ -44,9 +45,10 @@ class Pupil:
     def call(self, method: str, offered: dict[str, Any]) -> Any:
         function = getattr(self.instance, method)
         arguments = self.methods[method].arguments(offered)
-        if "rng" in self.methods["act"].asks:
-            return function(**arguments)
-        with seeded_globals(int(offered["rng"].integers(2**32))):
+        # `random` and `np.random` follow the run's generator, without drawing from it.
+        self.calls += 1
+        seed = offered["rng"].bit_generator.state["state"]["state"] + self.calls
+        with seeded_globals(seed % 2**32):
             return function(**arguments)
 
     def row(self, state: int, count: int) -> list[float]:
@@ -88,7 +90,7 @@ class Pupil:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Pupil":
         twin = guarded(self.methods["__init__"].where, lambda: _copied(self.instance, memo))
-        return Pupil(twin, self.methods, self.failure)
+        return replace(self, instance=twin)
 
 
 def _copied(instance: object, memo: dict[int, Any]) -> object:

@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import NamedTuple, TextIO, TypeVar
 
 import numpy as np
+from numpy.random.mtrand import get_bit_generator, set_bit_generator
 
 from playground.errors import PlaygroundError
 from playground.files import is_file, typed_path
@@ -55,20 +56,22 @@ class PrintsAside:
 
 PRINTS_ASIDE = PrintsAside()
 _seeding = threading.RLock()
+_spare = np.random.MT19937()
 
 
 @contextmanager
 def seeded_globals(seed: int) -> Iterator[None]:
     """Code that calls `random` or `np.random` must repeat too. Their states are put back after."""
     with _seeding:
-        python, numpy = random.getstate(), np.random.get_state()
+        python, numpy = random.getstate(), get_bit_generator()
+        set_bit_generator(_spare)  # far quicker than copying the state out and back
         random.seed(seed)
         np.random.seed(seed)
         try:
             yield
         finally:
             random.setstate(python)
-            np.random.set_state(numpy)
+            set_bit_generator(numpy)
 
 
 def guarded(where: Where, work: Callable[[], T]) -> T:

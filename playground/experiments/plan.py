@@ -179,14 +179,16 @@ class Plan:
         fixed = {name: given.values[0] for name, given in (self._shared | own).items()}
         words = worded({name: fixed[name] for name in own})
         label = entry.label or ", ".join([agent.title, *words] if agent else words) or "Lab"
-        unused = set(own)
+        unused, givens = set(own), self._shared | own | self._sweep
         for values in itertools.product(*(given.values for given in self._sweep.values())):
             swept = dict(zip(self._sweep, values, strict=True))
-            with self._at(*keys):
-                offered = fixed | swept
-                parameters = self.subject.parameters(agent, offered)
-                chosen = {p.name: p.check(offered[p.name]) for p in parameters if p.name in offered}
-                if agent and isinstance(self.subject, LevelSubject):
+            offered, chosen = fixed | swept, {}
+            for parameter in self.subject.parameters(agent, offered):
+                if (name := parameter.name) in offered:
+                    with self._at(*givens[name].keys):  # the agent's own range may be narrower
+                        chosen[name] = parameter.check(offered[name])
+            if agent and isinstance(self.subject, LevelSubject):
+                with self._at(*keys):
                     Run(self.subject.world, agent, chosen)  # an agent may refuse the level
             unused -= set(chosen)
             yield Trial(" ".join(label.split()), agent, chosen, swept)

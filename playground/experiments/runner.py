@@ -9,7 +9,7 @@ from playground.errors import PlaygroundError
 from playground.experiments.plan import Plan, Subject, Trial
 from playground.experiments.reader import Experiment
 from playground.planning.rollout import Rollout
-from playground.runs.many import Progress, in_parallel
+from playground.runs.many import CORES, Progress, in_parallel
 
 
 class Measured(NamedTuple):
@@ -54,5 +54,6 @@ def run_experiment(experiment: Experiment, progress: Progress | None = None) -> 
         if route:
             routes[index] = route
 
-    in_parallel(run, len(measured) * runs, progress)
+    threads = 1 if experiment.design.lab else CORES  # a lab is plain Python, which threads slow
+    in_parallel(run, len(measured) * runs, progress, threads=threads)
     return Results(experiment, plan.subject, measured)

@@ -23,7 +23,7 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]
     writer = csv.writer(text)
     writer.writerow(map(_cell, header))
     writer.writerows(map(_cell, row) for row in rows)
-    write_atomically(path, text.getvalue().encode(errors="replace"))
+    write_atomically(path, text.getvalue().encode("utf-8-sig"))  # Excel needs the mark
 
 
 def write_curves(path: Path, returns: ArrayLike, steps: ArrayLike) -> None:

@@ -9,6 +9,7 @@ from playground.agents.user_code import AgentError
 from playground.errors import PlaygroundError
 from playground.runs.history import history
 from playground.runs.judge import standard_for
+from playground.runs.many import train_many
 from playground.runs.saved import save_run
 from playground.runs.timeline import Timeline
 from tests.homework.pupils import EXPECTED_SARSA, Q_LEARNING, SARSA, UPDATE, changed, spec_of
@@ -82,6 +83,19 @@ def test_global_random_numbers_follow_the_seed_and_are_left_as_they_were(start):
     assert np.array_equal(one, again)
     assert not np.array_equal(one, other)
     np.testing.assert_equal((random.getstate(), np.random.get_state()), before)
+
+
+def test_global_random_numbers_follow_the_seed_in_an_agent_that_also_takes_rng(start):
+    source = "import random\n" + changed(Q_LEARNING, ("+= alpha", "+= random.random() * alpha"))
+    one, again = (go(start(source), 50).q for _ in range(2))
+    assert np.array_equal(one, again)
+
+
+def test_runs_of_an_agent_that_never_takes_rng_differ_from_each_other(start):
+    swaps = [(", rng", ""), ("rng.integers", "np.random.randint"), ("rng.", "np.random.")]
+    run = start(changed(Q_LEARNING, *swaps), epsilon=1)
+    first, second = train_many(run.world, run.agent, run.settings, 10, 2).steps.tolist()
+    assert first != second and len(set(first)) > 1
 
 
 LATE = "if self.q[36].sum() < -55: "

@@ -122,7 +122,9 @@ def test_what_contradicts_a_saved_run_is_refused(cli, more):
 
 def test_curves_and_q_table_hold_what_json_does(cli):
     trained = cli("train racing-car --episodes 2 --json --curves c.csv --q-table q/q.csv").json
-    curves, q = (csv.DictReader(Path(name).read_text().split()) for name in ("c.csv", "q/q.csv"))
+    curves, q = (
+        csv.DictReader(Path(name).read_text("utf-8-sig").split()) for name in ("c.csv", "q/q.csv")
+    )
     assert [float(row["return"]) for row in curves] == trained["returns"][0]
     assert float(next(q)["q"]) == trained["q"]["cool"]["slow"]
 
@@ -161,6 +163,14 @@ def test_a_users_agent_trains_and_is_graded(cli):
     assert cli("check-agent mine.py:Mine --as q-learning --json").json["passed"]
     said = cli("check-agent mine.py:Mine --as sarsa")
     assert said.code == 1 and "FAIL" in said.out
+
+
+def test_a_tilde_that_the_shell_left_alone_is_the_home_folder(cli, monkeypatch, tmp_path):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    Path("l.yaml").write_text("grid: SG")
+    Path("e.yaml").write_text("level: l.yaml\nagents: q-learning\nepisodes: 1\nruns: 1")
+    assert cli("experiment ~/e.yaml").code == cli("check ~/l.yaml").code == 0
 
 
 def test_an_experiment_prints_a_table_and_writes_its_files(cli):

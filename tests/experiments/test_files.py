@@ -84,7 +84,7 @@ def test_users_text_stays_text_in_the_figure_and_the_files(run, tmp_path):
     results = run(rf"{text}name: $\nothing$")
     table, curves, figure = write_results(results, tmp_path / "out")
     for path in table, curves:
-        row = next(csv.DictReader(path.read_text("utf-8").splitlines()))
+        row = next(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
         assert (row["label"], row["mean"]) == (r"'=$\nothing$ 凉", "8.0")
     assert figure.read_bytes().startswith(b"\x89PNG")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from playground.runs.history import Change, history
+from playground.runs.history import NOTICEABLE, Change, history
 from playground.runs.timeline import Timeline
 from tests.runs.helpers import run_of, world_of
 
@@ -29,7 +29,7 @@ def test_it_finds_every_change_that_watching_each_step_sees(agent):
             timeline.steer(RIGHT)
         old = run.value(0, RIGHT)
         timeline.advance(1)
-        if run.value(0, RIGHT) != old:
+        if abs(run.value(0, RIGHT) - old) > NOTICEABLE * abs(old):
             seen.append((step, old, run.value(0, RIGHT)))
     found = history(timeline.fork(), run.steps, 0, RIGHT, most=1000).changes
     assert [(change.step, change.old, change.new) for change in found] == seen[::-1]

@@ -98,3 +98,8 @@ def test_a_car_that_pushes_the_way_it_moves_reaches_the_flag():
     run.q[run.world.points[:, 1] > 0, 2] = 1
     path = greedy_replay(run)
     assert path.outcome == "end" and path.total_reward == -len(path.actions) > -200
+
+
+def test_a_table_of_cells_climbs_the_hill_as_another_implementation_does():
+    trained = train_many(load_world("mountain-car"), Q, {"alpha": 0.1, "epsilon": 0}, 5000, 5)
+    assert trained.steps[:, 4500:].mean() == pytest.approx(180, abs=10)
