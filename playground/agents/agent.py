@@ -67,6 +67,7 @@ class Agent:
     # Whose values it learns: the best policy's, its own exploring policy's, or the driver's.
     learns: Literal["optimum", "own policy", "driver"] = "optimum"
     waits: bool = False  # for the next action, before it learns
+    weighs: bool = False  # its steps by their `chance`, which takes time to work out
     own_memory: Callable[[World, Settings], Any] = lambda world, settings: None
     inside: Callable[[Memory[Any], Transition, Update], Inside] = lambda *_: Inside()
     act: Callable[[Memory[Any], int, Point, Generator], tuple[int, bool]] = epsilon_greedy

@@ -31,7 +31,7 @@ class Transition(NamedTuple):
     terminated: bool = False  # the episode ended, so there is no future value
     truncated: bool = False  # the step limit cut the episode; the future still counts
     time: int = 0  # how many steps of the episode came before this one
-    chance: float = 1.0  # that the driver took this action
+    chance: float = 1.0  # that the driver took this action; known only to agents that weigh
     point: Point = (0.0, 0.0)  # exactly where, for agents that use features
     next_point: Point = (0.0, 0.0)
 

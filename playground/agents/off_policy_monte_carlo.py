@@ -107,6 +107,7 @@ AGENT = Agent(
     rule="{Q(s,a)} ← the mean of the returns G, weighed by ρ",
     learn=learn,
     parameters=(*EXPLORING, SAMPLING, TARGET),
+    weighs=True,
     own_memory=own_memory,
     inside=inside,
 )

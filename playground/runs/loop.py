@@ -37,6 +37,7 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
     """One agent learning in one kind of world, from its own moves or from a driver's."""
     learn, value = agent.learn, agent.value
     act, chance = (driver or agent).act, (driver or agent).chance
+    weighs = agent.weighs or (driver is not None and driver.weighs)
     driver_learn = driver.learn if driver else learn_nothing
     driven, waits = driver is not None, agent.waits or (driver is not None and driver.waits)
 
@@ -51,7 +52,8 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
     ) -> Cursor:
         def choose(place: Place) -> Place:
             action, explored = act(driving, place.state, place.point, rng)
-            return taking(place, action, explored, chance(driving, place.state, action))
+            likelihood = chance(driving, place.state, action) if weighs else 1.0
+            return taking(place, action, explored, likelihood)
 
         def watched_value() -> float:
             state, action = orders.watched
