@@ -66,6 +66,11 @@ class Board:
     trail: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # as in a run's tally
     clock: float = 0.0  # seconds, for what moves on its own
 
+    @property
+    def bare(self) -> bool:
+        """It shows the world alone, as a thumbnail does."""
+        return self.values is None and self.agent is None
+
     def lit(self, state: int, action: int = NONE) -> Colour | None:
         matches = (light for light in self.lights if light[:2] == (state, action))
         return next((light.colour for light in matches), None)
@@ -80,6 +85,7 @@ class View:
     """Draws a board inside a rectangle, and remembers only where it put things."""
 
     restless = False  # it moves even while the run is paused
+    hint = ""  # a key to what it last drew
 
     def draw(self, surface: Surface, rect: Rect, board: Board) -> None:
         raise NotImplementedError

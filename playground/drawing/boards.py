@@ -9,7 +9,7 @@ from playground.agents.agent import Inside
 from playground.agents.footprint import Footprint, footprint
 from playground.agents.linear import Linear
 from playground.agents.memory import NONE
-from playground.arrays import Floats, Ints
+from playground.arrays import Array, Floats, Ints
 from playground.drawing import theme
 from playground.drawing.board import Arrows, Board, Light, Move, best_values
 from playground.drawing.heat import Scale, count_scale, error_scale, value_scale
@@ -31,6 +31,11 @@ def value_board(q: Floats, counts: Ints, tolerance: float = 0.0, first_tie: bool
     return Board(values, q, scale, Arrows(q, counts, tolerance, first_tie))
 
 
+def _steady(array: Array) -> Array:
+    """A board may be painted a frame later. A huge one is not worth copying for that."""
+    return array.copy() if len(array) < SAMPLE else array
+
+
 def _some_states(counts: Ints) -> Ints:
     """Enough of the acting states to choose a colour scale by."""
     stride = 1 + 2 * (len(counts) // SAMPLE)
@@ -40,7 +45,7 @@ def _some_states(counts: Ints) -> Ints:
 def _scale_of(values: Floats, q: Floats, counts: Ints) -> Scale:
     some = _some_states(counts)
     scale = value_scale(values[some], q[some][np.arange(q.shape[1]) < counts[some, None]])
-    return replace(scale, open_top=len(counts) >= SAMPLE)
+    return replace(scale, open_top=scale.open_top or len(counts) >= SAMPLE)
 
 
 def _viewed(board: Board, view: str, counts: Ints, exact: Floats | None) -> Board:
@@ -70,13 +75,13 @@ def run_board(run: Run, view: str, exact: Floats | None = None) -> Board:
     memory, update = run.state.memory, run.latest.update
     touched = footprint_of(run)
     if view == VISITS:
-        visits = run.state.tally.visits
+        visits = _steady(run.state.tally.visits)
         totals = reduce(np.add, visits.T)
         board = Board(totals, visits, count_scale(totals))  # type: ignore[arg-type]
     elif view == SPREAD and touched:
         board = Board(touched.spread, None, error_scale(touched.spread, 1.0, 1e-9))
     else:
-        learned = value_board(run.q, memory.action_counts, 0.0, memory.first_tie)
+        learned = value_board(_steady(run.q), memory.action_counts, 0.0, memory.first_tie)
         board = _viewed(learned, view, memory.action_counts, exact)
     if view not in (VISITS, EXACT, ERROR) and run.moved:
         board.marks = inside_of(run).marks
@@ -122,7 +127,8 @@ def planner_ranking(planner: Planner) -> Floats:
 def planner_board(planner: Planner, world: World, view: str, exact: Floats | None) -> Board:
     counts = world.action_counts
     scale = _scale_of(planner.values, planner.q, counts)
-    board = Board(planner.values, planner.q, scale, Arrows(planner_ranking(planner), counts, 1e-9))
+    arrows = Arrows(_steady(planner_ranking(planner)), counts, 1e-9)
+    board = Board(_steady(planner.values), _steady(planner.q), scale, arrows)
     board = _viewed(board, view, counts, exact)
     if view in (Q_VALUES, VALUES) and (backup := planner.last):
         board.lights = [Light(backup.state, action, theme.OLD) for action in (NONE, backup.action)]

@@ -35,16 +35,20 @@ def draw_card(surface: Surface, rect: Rect, card: Card) -> None:
     step = line_height(small)
     y = paragraph(surface, card.sentence, Rect(inner.topleft, (inner.width, 2 * step)), small)
     lines = [("", _coloured(card.rule))] * bool(card.rule) + list(card.rows)
-    room = inner.bottom - y - step * min(2, len(wrapped(card.note, small, inner.width)))
-    height = min(36, room // max(1, len(lines)))
+    room = inner.bottom + 6 - y
+    note_lines = min(
+        3, len(wrapped(card.note, small, inner.width)), (room - 19 * len(lines)) // step
+    )
+    height = min(36, (room - step * max(0, note_lines)) // max(1, len(lines)))
     size = max(10, min(theme.LARGE + (inner.width > 560), height - 5))
-    column = 14 + max((width_of(label[:12], min(small, size)) for label, _ in lines), default=0)
+    column = 14 + max((width_of(label[:14], min(small, size)) for label, _ in lines), default=0)
     for place, (label, spans) in enumerate(lines):
         indent, middle = 0 if card.rule and not place else column, y + place * height + height // 2
         write(surface, label, (inner.x, middle), min(small, size), theme.MUTED, width=column)
         write_spans(surface, spans, (inner.x + indent, middle), size, inner.width - indent)
     y += height * len(lines) + 2
-    paragraph(surface, card.note, Rect(inner.x, y, inner.width, inner.bottom + 8 - y), small)
+    if note_lines > 0:
+        paragraph(surface, card.note, Rect(inner.x, y, inner.width, inner.bottom + 10 - y), small)
 
 
 def _coloured(rule: str) -> Spans:
@@ -59,7 +63,8 @@ def as_shown(value: float, decimals: int = 2) -> float:
 
 
 def bracketed(value: float, decimals: int = 2) -> str:
-    return f"({number(value, decimals)})" if value < 0 else number(value, decimals)
+    text = number(value, decimals)
+    return f"({text})" if text.startswith("−") else text
 
 
 def equals(by_hand: float, result: float, decimals: int = 2) -> str:

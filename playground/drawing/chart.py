@@ -43,6 +43,7 @@ class Chart:
     x_label: str = ""
     empty: str = ""  # said while there is nothing to draw
     logarithmic: bool = False
+    key_below: bool = False  # the title, even where it would fit beside it
     y_range: tuple[float, float] | None = None
     x_range: tuple[float, float] | None = None
 
@@ -52,7 +53,7 @@ def chart_panel(surface: Surface, rect: Rect, chart: Chart) -> None:
     named = [series for series in chart.series if series.label]
     x, y = inner.x + width_of(chart.title, theme.BODY, True) + 16, inner.y - 17
     needed = sum(width_of(series.label, theme.SMALL) + 26 for series in named) - 12
-    if needed > inner.right - x:
+    if chart.key_below or needed > inner.right - x:
         x, y = inner.x, inner.y + 4
         inner = Rect(inner.x, inner.y + 18, inner.width, inner.height - 18)
     each = None if needed <= inner.right - x else (inner.right - x) // len(named) - 24
@@ -78,15 +79,20 @@ def draw_chart(surface: Surface, rect: Rect, chart: Chart) -> None:
         return
     levels = scaled(np.array([guide.y for guide in chart.guides]))
     low, high = chart.y_range or _span(drawn, levels)
-    ticks = _ticks(low, high, max(2, rect.height // 45), 1 if chart.logarithmic else 0)
-    low, high = min(low, ticks[0]), max(high, ticks[-1])
+    ticks = _ticks(low, high, max(3, rect.height // 36), 1 if chart.logarithmic else 0)
+    if chart.logarithmic:
+        low, high = ticks[0], ticks[-1]
+    elif not chart.y_range:  # with room at the top for a guide's label
+        span = high - low
+        low, high = low - span / 25, high + span * 18 / max(30, rect.height - 46)
+    ticks = [tick for tick in ticks if low <= tick <= high]
     labels = [
         f"{10**y:.0e}".replace("e-0", "e-").replace("e+0", "e")
         if chart.logarithmic and abs(y) > 3
         else compact(10**y if chart.logarithmic else y, 4, True)
         for y in ticks
     ]
-    margin = max(30, *(width_of(label, 11) + 8 for label in labels))
+    margin = max([30, *(width_of(label, 11) + 8 for label in labels)])
     area = Rect(rect.x + margin, rect.y + 8, rect.width - margin - 4, rect.height - 28)
     left, right = chart.x_range or (0, max(10, *(series.x[-1] for series in drawn)))
 
@@ -122,7 +128,7 @@ def draw_chart(surface: Surface, rect: Rect, chart: Chart) -> None:
         if guide.label:  # every second one stands at the right, clear of its neighbour
             text = f"{guide.label} {number(guide.y, 2 + (abs(guide.y) < 1))}"
             x, anchor = (area.right - 4, "midright") if k % 2 else (area.x + 4, "midleft")
-            spot = x, y + (10 if y < area.y + 14 else -9)
+            spot = x, y - 9
             fill(surface, theme.PANEL, write(surface, text, spot, 11, anchor=anchor).inflate(4, 0))
             write(surface, text, spot, 11, guide.colour, anchor)
 

@@ -9,6 +9,8 @@ from playground.drawing.theme import Colour
 from playground.runs.run import Run
 from playground.runs.tally import RETURN, Curve
 
+RETURN_TITLE = "Undiscounted return"
+NO_EPISODES = "Each finished episode adds a point here."
 WINDOW = 10  # points in the moving mean
 MOST_POINTS = 256
 
@@ -38,5 +40,4 @@ def return_chart(run: Run, best: float | None) -> Chart:
     some = slice(None, None, 1 + len(curve.episodes) // (2 * MOST_POINTS + 1))
     dots = Series(curve.episodes[some], curve.means[some, RETURN], theme.LINE, style="dots")
     line = return_line(curve, label=f"mean of last {WINDOW * curve.width:,}")
-    empty = "Each finished episode adds a point here."
-    return Chart("Return per episode", [dots, line], best_guide(best), "episode", empty)
+    return Chart(RETURN_TITLE, [dots, line], best_guide(best), "episode", NO_EPISODES)

@@ -2,6 +2,7 @@
 
 import math
 
+from playground.agents import random_walker
 from playground.agents.memory import NONE, Target, Update
 from playground.agents.updates import worth
 from playground.arrays import Floats
@@ -23,9 +24,11 @@ MOST_TERMS = 3
 def step_sentence(run: Run) -> str:
     world, (step, row, explored, *_) = run.world, run.latest
     who = "you" if run.state.by_hand else "the driver" if run.driver else "it"
-    why = "" if run.state.by_hand else " (exploring)" if explored else " (greedy)"
-    action = world.action_names(step.state)[step.action]
-    where, then = world.state_name(step.state), ""
+    walker = (run.driver or run.agent) is random_walker.AGENT
+    why = " at random" if walker else " (exploring)" if explored else " (greedy)"
+    why *= not run.state.by_hand
+    action = _brief(world.action_names(step.state)[step.action])
+    where, then = _brief(world.state_name(step.state)), ""
     if isinstance(world, MountainCar):
         where = f"{number(step.point[0])} at speed {number(step.point[1], 3)}"
     elif isinstance(world, GridWorld):
@@ -33,7 +36,7 @@ def step_sentence(run: Run) -> str:
             then += f", slipped {ACTIONS[heading]}"
         then += ", fell" * bool(world.falls[row])
     else:
-        then = f", came to {world.state_name(step.next_state)}"
+        then = f", came to {_brief(world.state_name(step.next_state))}"
     end = " The episode ended." * bool(step.terminated)
     end += " The episode was cut by the limit." * bool(step.truncated)
     return f"From {where} {who} chose {action}{why}{then} and got {signed(step.reward)}.{end}"
@@ -134,6 +137,10 @@ def _backup_terms(backup: Backup, name: str, d: int) -> Rows:
     ending = [(f" + {more} more = ", MUTED) if more > 0 else (equals(by_hand, backup.new, d), TEXT)]
     rows[-1] = rows[-1][0], [*rows[-1][1], *ending, (number(backup.new, d), OLD)]
     return rows
+
+
+def _brief(name: str) -> str:
+    return name if len(name) <= 16 else f"{name[:8]}…{name[-7:]}"
 
 
 def _decimals(*values: float) -> int:

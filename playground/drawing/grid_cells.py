@@ -1,5 +1,6 @@
 """A grid's cells. Detail follows their size: four numbers, one, arrows, then colour alone."""
 
+from collections.abc import Container
 from functools import lru_cache
 
 import numpy as np
@@ -54,7 +55,9 @@ class Cells:
         heated = [_cell_picture(size, board.scale.palette, *shade) for shade in shades.tolist()]
         surface.fblits(zip(heated, _places(camera, states, 0), strict=True))
 
-    def label(self, surface: Surface, camera: Camera, board: Board, crossed: set[int]) -> None:
+    def label(
+        self, surface: Surface, camera: Camera, board: Board, crossed: Container[int]
+    ) -> None:
         """Numbers and arrows. In `crossed` cells a backing keeps them clear of the trail."""
         if camera.cell < ARROWS or board.values is None:
             return

@@ -38,6 +38,8 @@ class GridView(View):
         camera, strip = self.camera, WIND_STRIP * (any(self.level.wind) and rect.height > 150)
         camera.frame(Rect(rect.x, rect.y, rect.width, rect.height - strip), self.level.shape)
         self._wedges = board.q is not None and camera.cell >= FOUR_NUMBERS
+        self.hint = "Best values only. Zoom in with the wheel or + for all four"
+        self.hint *= board.q is not None and not self._wedges
         numbered = board.values is not None and camera.cell >= ONE_NUMBER
         self._lane = 0.135 if self._wedges else 0.18 * numbered
         with clipped(surface, rect):
@@ -54,7 +56,12 @@ class GridView(View):
             older = earlier if len(latest) < fresh and len(earlier) < 2 * fresh else earlier[:0]
             crossed = self._trail(surface, np.vstack([older, latest[:-fresh]]), faint, 0.03)
             crossed |= self._trail(surface, latest[-fresh:], theme.AGENT, 0.065)
-            self.cells.label(surface, camera, board, crossed)
+            for low, high in board.boxes:
+                corner = camera.pixel(low)
+                pygame.draw.rect(surface, theme.MARK, (corner, camera.pixel(high) - corner), 1)
+            self.cells.label(
+                surface, camera, board, range(self.cells.kinds.size) if board.boxes else crossed
+            )
             self._outlines(surface, board)
             if board.move and self.world:
                 self._move(surface, self.world, board.move)
@@ -121,18 +128,15 @@ class GridView(View):
         return {*starts.tolist(), *ends.tolist()}
 
     def _outlines(self, surface: Surface, board: Board) -> None:
-        for low, high in board.boxes:
-            corner = self.camera.pixel(low)
-            pygame.draw.rect(surface, theme.MARK, (corner, self.camera.pixel(high) - corner), 1)
         for mark in board.marks:
             colour = theme.mix(theme.LINE, theme.MARK, 0.3 + 0.7 * mark.strength)
             self._outline(surface, mark.state, mark.action, colour, 2)
         for light in reversed(board.lights):
             self._outline(surface, *light, 3)
-        labels = {(mark.state, mark.action): mark.label for mark in board.marks if mark.label}
-        for (state, action), label in labels.items() if self.camera.cell >= ONE_NUMBER else ():
-            way = WAYS[action] * 0.4 + WAYS[action].rotate(-90) * (0.3 if action % 2 else 0.36)
-            tag(surface, label, self._square(state).center + way * self.camera.cell, theme.MARK, 9)
+        latest = {mark.state: mark for mark in board.marks[-12:] if mark.label}
+        for state, mark in latest.items() if self.camera.cell >= ONE_NUMBER else ():
+            place = self._square(state).move(-len(mark.label) * 2, 2).topright
+            tag(surface, mark.label, place, theme.MARK, 9)
 
     def _outline(
         self, surface: Surface, state: int, action: int, colour: Colour, width: int

@@ -68,12 +68,14 @@ def value_scale(best: Floats, others: Floats) -> Scale:
     high = float(best.max())
     lows = [float(values[len(values) // 20]) for values in (best, others)]
     if len(best) <= 6:  # so few states would only ever take the two extreme colours
-        lows[0] = min(lows[0], float(others[(len(others) - 2) // 4]))
-    low = next((low for low in lows if high - low > 1e-9 * (1 + abs(high))), None)
-    if low is None:
-        return Scale(math.floor(high) - 1, math.floor(high) + 1)
+        lows[0] = min(lows[0], float(others[len(others) // 12]))
+    low = next((low for low in lows if high - low > 1e-9 * (1 + abs(high))), high - 1)
+    low = min(low, high - abs(high) / 20)  # or mere noise would fill the scale
     unit = 10.0 ** math.floor(math.log10((high - low) / 5))
-    return Scale(math.floor(low / unit + 1e-6) * unit, math.ceil(high / unit - 1e-6) * unit)
+    low, high = math.floor(low / unit + 1e-6) * unit, math.ceil(high / unit - 1e-6) * unit
+    if best[0] == best[-1] == others[0]:  # nothing is known yet
+        high += 1
+    return Scale(low, high, open_top=bool(others[-1] > high + unit / 1000))
 
 
 def count_scale(counts: Floats) -> Scale:

@@ -41,9 +41,11 @@ class MountainView(View):
             step = board.move.step
             x, y = Vector2(step.point).lerp(step.next_point, board.move.progress)
             point = x, y
-        hill = rect.copy()
-        if rect.width > 420:
-            hill.width = round(rect.width * 0.42)
+        hill, self.hint = rect.copy(), "Greedy: ◂ left, ▪ coast, ▸ right" if board.arrows else ""
+        if board.arrows and board.values is None:
+            self.hint = "Blue ◂ left, grey ▪ coast, orange ▸ right, dark a tie"
+        if rect.width > 300 and not board.bare:
+            hill.width = round(rect.width * (0.42 if rect.width > 500 else 0.32))
             self._map = Rect(
                 hill.right + 62, rect.y, rect.width - hill.width - 62, rect.height - 22
             )
@@ -114,12 +116,14 @@ class MountainView(View):
                     fill(surface, theme.WHITE, Rect(x - 1, y - 1, 3 * (choice >> 4), 3))
         flag = self._pixels([(FLAG, 0)])[0]
         stroke(surface, [(flag[0], area.y), flag, (area.right, flag[1])], theme.GOAL, 2)
+        write(surface, "goal", (flag[0] - 4, area.y + 9), 11, theme.GOAL, "midright")
         half = np.array([(RIGHT - LEFT), 2 * TOP_SPEED]) / cells / 2
         centres = [(self.world.points[light.state], light.colour) for light in board.lights]
         boxes = [([centre - half, centre + half], colour) for centre, colour in centres]
         for corners, colour in [*((list(box), theme.MARK) for box in board.boxes), *boxes]:
             (left, bottom), (right, top) = self._pixels(corners)
-            pygame.draw.rect(surface, colour, (left, top, right - left + 1, bottom - top + 1), 1)
+            outline = Rect(left, top, right - left + 1, bottom - top + 1)
+            pygame.draw.rect(surface, colour, outline.inflate(2, 2), 1 + (colour != theme.MARK))
         for spot in self._pixels(self.world.points[[mark.state for mark in board.marks]]):
             disc(surface, spot, 2, theme.MARK)
         earlier, latest = board.episodes()
@@ -130,7 +134,7 @@ class MountainView(View):
 
 
 def _hill(surface: Surface, rect: Rect, position: float, action: int) -> None:
-    size = min(70, rect.width // 6)
+    size = max(8, min(70, rect.width // 6, rect.height // 3))
 
     def ground(x: float) -> Vector2:
         across = (x - LEFT + 0.13) / (RIGHT - LEFT + 0.2)

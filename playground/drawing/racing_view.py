@@ -28,13 +28,11 @@ class RacingView(GraphView):
 
     def draw(self, surface: Surface, rect: Rect, board: Board) -> None:
         track = rect.copy()
-        if rect.width > 420:
-            track.width = round(rect.width * 0.32)
-            graph = Rect(
-                track.right + theme.GAP, rect.y, rect.width - track.width - theme.GAP, rect.height
-            )
-            super().draw(surface, graph, board)
-        elif rect.height > 140:
+        if rect.width >= 640:
+            track.width = min(round(rect.width * 0.32), rect.width - 480)
+            left = track.right + theme.GAP
+            super().draw(surface, Rect(left, rect.y, rect.right - left, rect.height), board)
+        elif not board.bare:
             super().draw(surface, rect, board)
             return
         with clipped(surface, track):
@@ -124,8 +122,8 @@ def _gauges(surface: Surface, rect: Rect, heat: int, pace: str) -> None:
     write(surface, "Engine", (rect.x + 12, rect.y + 18), theme.SMALL, theme.MUTED)
     for level in range(3):
         colour = HEAT_COLOURS[heat] if level <= heat else theme.HOVER
-        box(surface, Rect(rect.x + 64 + level * 24, rect.y + 13, 21, 10), colour, 3)
+        box(surface, Rect(rect.x + 62 + level * 20, rect.y + 13, 17, 10), colour, 3)
     name = ("cool", "warm", "on fire")[heat]
-    write(surface, name, (rect.x + 142, rect.y + 18), theme.SMALL, HEAT_COLOURS[heat], bold=True)
+    write(surface, name, (rect.x + 126, rect.y + 18), theme.SMALL, HEAT_COLOURS[heat], bold=True)
     write(surface, "Speed", (rect.x + 12, rect.y + 42), theme.SMALL, theme.MUTED)
-    tag(surface, pace, (rect.x + 98, rect.y + 42), theme.HOVER)
+    tag(surface, pace, (rect.x + 92, rect.y + 42), theme.HOVER)

@@ -7,11 +7,11 @@ from playground.agents.memory import NONE
 from playground.drawing import theme
 from playground.drawing.board import Board, View
 from playground.drawing.shapes import box, clipped, disc
-from playground.drawing.text import write
+from playground.drawing.text import width_of, write
 from playground.wording import number
 from playground.worlds.graph import GraphWorld
 
-LINE, NAME, COLUMN = 24, 120, 96  # pixels
+LINE, COLUMN = 24, 84  # pixels
 
 
 class TableView(View):
@@ -19,12 +19,16 @@ class TableView(View):
 
     def __init__(self, world: GraphWorld) -> None:
         self.world = world
+        self._names = min(160, max(56, width_of(max(world.states, key=len), theme.SMALL) + 28))
         self._top, self._left, self._followed = 0.0, 0.0, NONE
         self._cells: dict[tuple[int, int], Rect] = {}
 
     def draw(self, surface: Surface, rect: Rect, board: Board) -> None:
         count, widest = self.world.q_shape
-        lines, room = max(1, rect.height // LINE - 1), max(1, (rect.width - NAME) // COLUMN - 1)
+        lines, room = (
+            max(1, rect.height // LINE - 1),
+            max(1, (rect.width - self._names) // COLUMN - 1),
+        )
         here = board.agent[0] if board.agent else NONE
         focus = board.lights[0].state if board.lights else here
         if focus not in (NONE, self._followed) and not 0 <= focus - self._top < lines:
@@ -33,29 +37,25 @@ class TableView(View):
         self._left = max(0, min(self._left, widest - room))
         states = np.arange(int(self._top), min(count, int(self._top) + lines))
         actions = range(int(self._left), min(widest, int(self._left) + room))
-        width = (rect.width - NAME) // (len(actions) + 1)
+        width = (rect.width - self._names) // (len(actions) + 1)
         best, wrong = board.arrows.at(states) if board.arrows else (None, None)
         self._cells = {}
         with clipped(surface, rect):
-            span = f"{count:,} states; " + ("drag" if widest > room else "scroll") + " for more"
-            write(surface, span, (rect.right, rect.y + 9), theme.SMALL, theme.MUTED, "midright")
-            write(surface, "State", (rect.x + 18, rect.y + 9), theme.SMALL, theme.MUTED)
-            write(
-                surface,
-                "Value, then each action",
-                (rect.x + NAME, rect.y + 9),
-                theme.SMALL,
-                theme.MUTED,
-            )
+            more = f"; drag for {widest - len(actions)} more actions" * (widest > room)
+            head = f"Each state's value, then its actions{more}"
+            write(surface, head, (rect.x, rect.y + 9), theme.SMALL, theme.MUTED, width=rect.width)
+            self.hint = f"{count:,} states" + "; scroll for more" * (count > lines)
             for line, state in enumerate(states.tolist()):
                 y = rect.y + (line + 1) * LINE
                 name = self.world.states[state]
-                write(surface, name, (rect.x + 18, y + LINE // 2), theme.SMALL, width=NAME - 24)
+                write(
+                    surface, name, (rect.x + 18, y + LINE // 2), theme.SMALL, width=self._names - 24
+                )
                 if state == here:
                     disc(surface, (rect.x + 7, y + LINE // 2), 6, theme.AGENT)
                 own = [a for a in actions if a < self.world.action_counts[state]]
                 for column, action in enumerate([NONE, *own] if own else []):
-                    cell = Rect(rect.x + NAME + column * width, y + 1, width - 4, LINE - 3)
+                    cell = Rect(rect.x + self._names + column * width, y + 1, width - 4, LINE - 3)
                     self._cells[state, action] = cell
                     sign = ""
                     if action != NONE and best is not None and wrong is not None:

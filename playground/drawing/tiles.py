@@ -95,21 +95,19 @@ def _art(char: str, size: int) -> Surface:
 
 @lru_cache(1024)
 def arrow_picture(best: int, wrong: int, size: int) -> Surface:
-    """`best` and `wrong` hold one bit per direction. A wrong arrow is red, and also hollow."""
+    """`best` and `wrong` hold one bit per direction. A wrong arrow is red, in a ring."""
     large, lone = canvas(size, size), best.bit_count() == 1
     centre, reach = Vector2(large.get_rect().center), large.width / 2
+    if wrong:
+        pygame.draw.circle(large, theme.INK, centre, reach)
+        pygame.draw.circle(large, theme.BAD, centre, reach, SUPERSAMPLE + 1)
     for action, way in enumerate(WAYS):
         if best >> action & 1:
             base, tip, half = (-0.38, 0.56, 0.47) if lone else (0.3, 0.9, 0.3)
             side = way.rotate(90) * half
-            corners = [way * tip, way * base + side, way * base - side]
-            points = [centre + corner * reach for corner in corners]
-            bad = wrong >> action & 1
-            pygame.draw.polygon(large, (*theme.INK, 130), points, SUPERSAMPLE * 2)
-            pygame.draw.polygon(large, theme.BAD if bad else theme.WHITE, points)
-            if bad:
-                middle = sum(points, Vector2()) / 3
-                pygame.draw.polygon(large, theme.INK, [middle.lerp(p, 0.42) for p in points])
+            points = [centre + p * reach for p in (way * tip, way * base + side, way * base - side)]
+            pygame.draw.polygon(large, (*theme.INK, 255 if wrong else 130), points, SUPERSAMPLE * 2)
+            pygame.draw.polygon(large, theme.BAD if wrong >> action & 1 else theme.WHITE, points)
     return shrunk(large)
 
 

@@ -90,6 +90,13 @@ class App:
         else:
             self.show(Waiting(self, title, job, then))
 
+    def screenshot(self) -> Surface:
+        """The scene alone, with no menu, tip or message over it."""
+        surface = self.gui.surface
+        surface.fill(theme.BACKGROUND)
+        self.scene.draw(self.gui, surface.get_rect().inflate(-2 * theme.GAP, -2 * theme.GAP))
+        return surface.copy()
+
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> bool:
         """Handle, update, draw. Returns whether another frame should follow at once."""
         self.clock += seconds

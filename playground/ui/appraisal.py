@@ -1,5 +1,6 @@
 """How good is it? The exact figures, worked out beside the frame loop."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -41,7 +42,8 @@ class Appraisal:
         self.table, self.max_steps = table, max_steps
         self.grade: Background[Grade] = Background(ease=36)
         self.best: Background[float] = Background()
-        self.returns: Background[list[float]] = Background(ease=36)
+        self.returns: Background[list[float]] = Background()
+        self._current = time.perf_counter()  # when every figure was last up to date
         self._gamma, self._states = -1.0, np.count_nonzero(table.action_counts)
 
     def follow(
@@ -57,6 +59,7 @@ class Appraisal:
             if self.best.fresh:
                 behind |= self.returns.follow(grade, lambda: partial(self._returns, grade))
                 self.returns.drop_if_overtaken(0.5)
+        self._current = self._current if behind else time.perf_counter()
         return behind
 
     def close(self) -> None:
@@ -74,7 +77,11 @@ class Appraisal:
 
     @property
     def against(self) -> str:
-        return f"Against {self.grade.value.subject.standard.label}" if self.grade.value else ""
+        """With a sign while the figures are those of a moment ago."""
+        if not self.grade.value:
+            return ""
+        lagging = time.perf_counter() > self._current + 0.5
+        return f"Against {self.grade.value.subject.standard.label}" + " ↻" * lagging
 
     def figures(self, policies: int) -> list[Figure]:
         grade, arrows, error = self.grade.value, PENDING, PENDING
@@ -84,13 +91,17 @@ class Appraisal:
             arrows = f"{grade.right:,} of {self._states:,}"
             error = number(grade.error)
         returns = [number(value) for value in self.returns.value or ()] or [PENDING] * policies
-        exact = "The exact expected return within the step limit, if it "
+        exact = "The exact undiscounted return to expect within the step limit, if it "
         labels = [
             ("Greedy policy earns", exact + "always followed the arrows."),
             ("Exploring, it earns", exact + "went on acting as it does now, and learned no more."),
         ]
         return [
-            ("Correct arrows", arrows, "States where every greedy action is a best one."),
+            (
+                "Correct arrows",
+                arrows,
+                "States where every greedy action is within 1e-6 of the best.",
+            ),
             ("Error in Q", error, "Root mean square, over every action of every state."),
             *((label, value, tip) for (label, tip), value in zip(labels, returns, strict=False)),
         ]

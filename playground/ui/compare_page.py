@@ -10,7 +10,7 @@ from playground.agents.registry import find_agent
 from playground.drawing import theme
 from playground.drawing.boards import first_view, run_board
 from playground.drawing.chart import Chart
-from playground.drawing.curves import best_guide, return_line
+from playground.drawing.curves import NO_EPISODES, RETURN_TITLE, best_guide, return_line
 from playground.drawing.heat import Scale, draw_legend
 from playground.drawing.shapes import disc, panel
 from playground.drawing.text import write
@@ -95,7 +95,7 @@ class ComparePage(Page):
         guides = best_guide(self.best.value if self.best.fresh else None)
         looks = zip(self.runs, theme.SERIES, labels, strict=False)
         lines = [return_line(run.curve, colour, label) for run, colour, label in looks]
-        race = Chart("Return per episode", lines, guides, "episode", "Press Run to start the race.")
+        race = Chart(RETURN_TITLE, lines, guides, "episode", NO_EPISODES)
         return self.seeds.chart(labels, guides) or race
 
     def _line_up(self, entrants: list[Entrant]) -> Timeline[Race]:
@@ -129,8 +129,8 @@ class ComparePage(Page):
         for k, place in enumerate(self._places(rect)):
             inner, board = panel(gui.surface, place).inflate(8, 12), boards[k]
             title = cut(inner, "top", 20, 2)
-            if title.width > 380:
-                draw_legend(gui.surface, cut(title, "right", 170).midright, 170, scale)
+            if title.width > 340:
+                draw_legend(gui.surface, cut(title, "right", 140).midright, 140, scale)
             text = f"{labels[k]} · episode {self.runs[k].laps + 1:,}"
             write(
                 gui.surface, text, title.midleft, 13, theme.SERIES[k], bold=True, width=title.width
@@ -159,7 +159,7 @@ class ComparePage(Page):
                 settings,
                 "⚙",
                 partial(self._settings, place),
-                tip="Its settings",
+                tip="Its settings.",
                 name="Settings",
                 size=17,
             )

@@ -42,7 +42,9 @@ def parameter_row(app: "App", rect: Rect, parameter: Parameter, value: Any, chan
     write(gui.surface, label, line.midleft, 13, width=line.width)
     gui.add(Control(label + " help", line, tip=tip))
     if parameter.choices:
-        names = LABELS if parameter.name == "driver" else {}
+        names = (
+            LABELS if parameter.name == "driver" else {"td": "TD(0)", "monte-carlo": "Monte Carlo"}
+        )
         options = [(names.get(c, c), partial(choose, c)) for c in parameter.choices]
         dropdown(app, right, parameter.label, names.get(value, value), lambda: options, tip)
     elif not sliding:

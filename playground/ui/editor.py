@@ -64,7 +64,9 @@ def preview_of(level: Level) -> Preview:
             roll_out(world.table, solution.route, limit, np.random.default_rng(0))
         )
         value = number(float(solution.values[world.table.starts] @ world.table.start_probability))
-        text = f"Optimal values, with γ {number(world.gamma, 6)}. The start is worth {value}."
+        text = (
+            f"Optimal values, discounted by γ {number(world.gamma, 6)}. The start is worth {value}."
+        )
         found = Preview(text, theme.MUTED, world=world, board=board)
     for warning in warnings(world):
         states = warning.states.tolist() if isinstance(world, GridWorld) else []

@@ -1,6 +1,7 @@
 """An experiment: it runs in the background, then shows its figure and its table."""
 
 import io
+import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -22,10 +23,11 @@ from playground.ui.background import Background
 from playground.ui.board_widgets import banner
 from playground.ui.exports import export
 from playground.ui.gui import Gui
+from playground.ui.header import header
 from playground.ui.keys import Key, family
 from playground.ui.layout import cut
-from playground.ui.scene import Scene, header
-from playground.ui.widgets import button, progress_bar, scrolling, tabs, tabs_width
+from playground.ui.scene import Scene
+from playground.ui.widgets import button, progress_bar, scrolling, tabs
 
 if TYPE_CHECKING:
     from playground.ui.app import App
@@ -63,27 +65,20 @@ class ExperimentScene(Scene):
         self._job.cancel()
 
     def draw(self, gui: Gui, rect: Rect) -> None:
-        left, top = rect.centerx + 60, rect.y
-        line = header(self.app, rect, self.experiment.name, left - rect.x - 104)
+        left, top, results = rect.centerx + 60, rect.y, self.results
+        name, write_all = f"{self.experiment.path.stem}.png", self._write
+        exports = [export(self.app, "Figure and CSV", name, lambda: write_all)] if results else []
+        header(self.app, rect, self.experiment.name, exports, left - rect.x - 104)
         inner = panel(gui.surface, rect)
-        if not (results := self.results):
+        if not results:
             self._draw_waiting(gui, inner)
             return
         tabs(gui, (left, top), TABS, self.tab, self._show)
-
-        def write_all(path: Path) -> None:
-            write_results(
-                results._replace(experiment=replace(self.experiment, path=path)), path.parent
-            )
-
-        name = f"{self.experiment.path.stem}.png"
-        label, ask = export(self.app, "Save figure and CSV", name, lambda: write_all)
-        button(
-            gui,
-            cut(line, "right", min(170, line.right - left - tabs_width(TABS))),
-            label,
-            ask,
-            "flat",
+        measured = f"Measured: {results.subject.axis_labels[1].lower()}. ± is a 95% margin." * (
+            self.tab == "Table"
+        )
+        paragraph(
+            gui.surface, f"{self.experiment.description} {measured}", cut(inner, "top", 38, 4), 13
         )
         self._size = inner.size
         if self.tab == "Table":
@@ -97,6 +92,13 @@ class ExperimentScene(Scene):
             gui.surface.blit(fitted, inner)
         else:
             banner(gui, inner, "Drawing the figure…", top=False)
+
+    def _write(self, figure: Path) -> None:
+        """The CSV files go beside the figure, and are named after it."""
+        assert self.results
+        write_results(
+            self.results._replace(experiment=replace(self.experiment, path=figure)), figure.parent
+        )
 
     def _run(self) -> tuple[Results, list[list[str]]]:
         results = run_experiment(self.experiment)
@@ -146,7 +148,7 @@ class ExperimentScene(Scene):
                     place = cut(line, "left", width)
                     write(
                         gui.surface,
-                        cell.replace("+/-", "±"),
+                        re.sub(r"^-", "−", cell).replace("+/-", "±"),
                         place.midleft,
                         13,
                         bold=not k,

@@ -1,5 +1,6 @@
 """Taking results away: runs, pictures, tables and the command that repeats a run."""
 
+import io
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -45,6 +46,15 @@ def export(app: "App", title: str, name: str, prepare: Callable[[], Write]) -> t
     return title + "…", ask
 
 
+def screen_export(app: "App", stem: str) -> tuple[str, Action]:
+    def prepare() -> Write:
+        file = io.BytesIO()
+        pygame.image.save(app.screenshot(), file, "png")
+        return partial(write_atomically, data=file.getvalue())
+
+    return export(app, "Whole window as PNG", f"{stem}-window.png", prepare)
+
+
 def picture_export(
     studio: "Studio",
     world: World,
@@ -55,7 +65,7 @@ def picture_export(
     def prepare() -> Write:
         return partial(write_atomically, data=board_png(world, board(), caption, chart()))
 
-    return export(studio.app, "Picture as PNG", f"{studio.stem}.png", prepare)
+    return export(studio.app, "Board as PNG", f"{studio.stem}.png", prepare)
 
 
 def learning_exports(studio: "Studio", session: Learning) -> Choices:

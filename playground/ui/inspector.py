@@ -18,6 +18,7 @@ from playground.ui.layout import cut
 from playground.ui.player import Player
 from playground.ui.sessions import Learning
 from playground.wording import number
+from playground.worlds.mountain_car import MountainCar
 
 
 class Inspector:
@@ -47,7 +48,11 @@ class Inspector:
 
     def chart(self) -> Chart:
         world, past, appraisal = self.run.world, self.past.value, self.session.appraisal
-        name = f"Q({world.state_name(self.state)}, {world.action_names(self.state)[self.action]})"
+        action = world.action_names(self.state)[self.action]
+        name = f"Q({world.state_name(self.state)}, {action})"
+        if isinstance(world, MountainCar):  # the centre of the cell, as position and velocity
+            x, velocity = world.points[self.state]
+            name = f"Q({number(x)}, {number(velocity, 3)}, {action})"
         series = (
             [Series(np.array(past.steps, float), np.array(past.values), theme.WHITE)]
             if past

@@ -13,12 +13,14 @@ from playground.labs.prediction import Prediction
 from playground.parameters import Parameter, Settings
 from playground.runs.timeline import Timeline
 from playground.ui.board_widgets import banner
+from playground.ui.exports import screen_export
 from playground.ui.gui import Gui
+from playground.ui.header import header
 from playground.ui.keys import Key
 from playground.ui.layout import cut, parts
 from playground.ui.notices import sentence
 from playground.ui.player import Player
-from playground.ui.scene import Scene, header
+from playground.ui.scene import Scene
 from playground.ui.widgets import button
 
 if TYPE_CHECKING:
@@ -68,7 +70,7 @@ class LabScene(Scene, Generic[Lab]):
         return self.player.update(seconds)
 
     def draw(self, gui: Gui, rect: Rect) -> None:
-        header(self.app, rect, self.title)
+        header(self.app, rect, self.title, [screen_export(self.app, "lab")])
         layout = parts(rect)
         self.player.draw(layout.bar)
         side = panel(gui.surface, layout.side)

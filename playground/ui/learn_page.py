@@ -10,9 +10,10 @@ from playground.agents.registry import PLANNERS, find_agent
 from playground.drawing import theme
 from playground.drawing.board import Board
 from playground.drawing.boards import ERROR, EXACT
-from playground.drawing.card import draw_card
+from playground.drawing.card import Card, draw_card
 from playground.drawing.grid_view import GridView
 from playground.drawing.shapes import panel
+from playground.drawing.text import write
 from playground.drawing.views import view_for
 from playground.parameters import Settings
 from playground.runs.carry import carry_over
@@ -45,6 +46,8 @@ from playground.worlds.world import World
 if TYPE_CHECKING:
     from playground.ui.studio import Studio
 
+WRONG_KEY = "Learned less exact. Red marks a greedy action that is not a best one"
+
 
 class LearnPage(Page):
     def __init__(
@@ -62,7 +65,7 @@ class LearnPage(Page):
         self.view, self.shown = view_for(self.session.run.world), self.session.views[0]
         self.inspector: Inspector | None = None
         self.ghost: Ghost | None = None
-        self._ghost_step, self._drawn = 0, Board()
+        self._ghost_step, self._drawn, self._card = 0, Board(), Card("")
 
     def restart(self, agent: str = "", changed: Settings | None = None) -> None:
         """Start again, with the settings on show. A user's own agent is read from its file anew."""
@@ -170,8 +173,8 @@ class LearnPage(Page):
         layout = parts(rect, self.world.shape if isinstance(self.world, GridWorld) else None)
         self.player.draw(layout.bar)
         draw_side(self, gui, layout.side)
-        if gui.due(1):  # worked out in one turn, and painted in the next
-            self._drawn = self._board()
+        if gui.due(1):  # both are taken in one turn, and painted in the next
+            self._drawn, self._card = self._board(), (self.ghost or self.session).card()
         inner, board, appraisal = (
             panel(gui.surface, layout.board),
             self._drawn,
@@ -179,6 +182,8 @@ class LearnPage(Page):
         )
         bar = cut(inner, "bottom", 22, 8).inflate(0, 6).move(0, 3)
         board_control(gui, inner, self.view, board, self.inspect)
+        hint = WRONG_KEY * (self.shown == ERROR) or self.view.hint
+        write(gui.surface, hint, (inner.right, inner.y - 6), 11, theme.MUTED, "midright")
         view_bar(self.app, bar, self.session.views, self.shown, self._show, board)
         if self.player.error:
             banner(
@@ -190,8 +195,7 @@ class LearnPage(Page):
             )
         elif self.shown in (EXACT, ERROR) and appraisal and appraisal.exact is None:
             banner(gui, inner, sentence(appraisal.absent), top=False)
-        told = self.ghost or self.session
-        gui.paint(1, layout.card, lambda: draw_card(gui.surface, layout.card, told.card()))
+        gui.paint(0, layout.card, partial(draw_card, gui.surface, layout.card, self._card))
         show_chart(gui, layout.chart, (self.inspector or self.session).chart)
 
     def agent_choices(self) -> Choices:

@@ -24,7 +24,7 @@ LAST = ("seed", "driver", "max_steps", "cells", "epsilon_decay", "initial_q", "t
 def draw_side(page: "LearnPage", gui: Gui, rect: Rect) -> None:
     session, inner, roomy = page.session, panel(gui.surface, rect), rect.height > 600
     dropdown(page.app, cut(inner, "top", theme.ROW, 6), "Agent", session.title, page.agent_choices)
-    paragraph(gui.surface, session.summary, cut(inner, "top", 51))
+    paragraph(gui.surface, session.summary, cut(inner, "top", 51, 3))
     buttons = cut(inner, "bottom", theme.ROW, 8)
     lower = cut(inner, "bottom", 186 if roomy else 160, 14 if roomy else 8)
 
@@ -41,7 +41,11 @@ def draw_side(page: "LearnPage", gui: Gui, rect: Rect) -> None:
         write(gui.surface, "Latest updates", title.midleft, bold=True)
         button(gui, cut(title, "right", 24), "✕", page.inspect, "flat", "Esc", "Close")
         write(
-            gui.surface, "Click a step to go back to it", subtitle.midleft, theme.SMALL, theme.MUTED
+            gui.surface,
+            "Over 0.01%. Click one to go there",
+            subtitle.midleft,
+            theme.SMALL,
+            theme.MUTED,
         )
         page.inspector.draw_changes(gui, lower)
     else:

@@ -117,7 +117,7 @@ class PlayPage(Page):
                 place = Rect(
                     inner.x + action % 2 * (half + 3), top + action // 2 * 36, half - 3, 30
                 )
-                label = f"{name}   {action + 1}" if action < 9 else name
+                label = f"{name}  (key {action + 1})" if action < 9 and len(name) < 7 else name
                 button(gui, place, label, partial(self.player.steer, action), name=name, size=13)
         button(gui, again, "Start again", self.give_up, tip="R")
 

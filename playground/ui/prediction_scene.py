@@ -41,6 +41,7 @@ SUMMARY = "Approximate a fixed policy's values. See the bias of TD, and the nois
 WALK = "Long random walk"
 GRIDS = ("frozen-lake-8x8", "dyna-maze", "windy", "cliff-walk", "four-by-three", "jumps")
 LEARNED, BEST, FIXED = "Approximation", "Best linear fit", "TD fixed point"
+SHORT = {LEARNED: "now", BEST: "best fit", FIXED: "TD point"}
 COLOURS = {LEARNED: theme.ACCENT, BEST: theme.GOOD, FIXED: theme.OLD}
 TARGETS = {"oracle": "<v(s)>", "monte-carlo": "G", "td": "r + γ <V(s′)>"}
 
@@ -154,25 +155,27 @@ class PredictionScene(LabScene[Prediction]):
         truth = Series(x[some], true[some], theme.TEXT, style="thin")
         told = Series(x[given], true[given], theme.AGENT, "given to it" * bool(given), "dots")
 
-        def lines(less: Floats, labelled: bool) -> list[Series]:
+        def lines(less: Floats) -> list[Series]:
             return [
                 Series(
                     x[some],
                     (v - less)[some],
                     COLOURS[name],
-                    name * (labelled and name != LEARNED),
+                    SHORT[name],
                     "line" if name == LEARNED else "thin",
                 )
                 for name, v in reversed(values.items())
             ]
 
         charts = (
-            Chart("True values", [truth._replace(style="line"), told], y_range=(-1, 1)),
-            Chart(LEARNED, [truth, *lines(0 * true, True)], y_range=(-1, 1)),
-            Chart("Error", lines(true, True)),
+            Chart(
+                "True values", [truth._replace(style="line", label="true"), told], y_range=(-1, 1)
+            ),
+            Chart(LEARNED, [truth, *lines(0 * true)], y_range=(-1, 1)),
+            Chart("Error", lines(true)),
         )
         for turn, place, chart in zip((0, 0, 1), places, charts, strict=True):
-            show_chart(gui, place, partial(replace, chart, x_label="state"), turn)
+            show_chart(gui, place, partial(replace, chart, x_label="state", key_below=True), turn)
 
     def _draw_grids(
         self, gui: Gui, places: list[Rect], view: GridView, values: dict[str, Floats]

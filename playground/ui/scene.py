@@ -1,16 +1,12 @@
-"""What the window asks of a screen, and the header that screens share."""
+"""What the window asks of a screen."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from playground.drawing import theme
-from playground.drawing.text import write
 from playground.ui.gui import Gui
 from playground.ui.keys import Key
-from playground.ui.layout import cut
-from playground.ui.widgets import button
 
 if TYPE_CHECKING:
     from playground.ui.app import App
@@ -38,12 +34,3 @@ class Scene:
 
     def close(self) -> None:
         """Cancel what runs in the background."""
-
-
-def header(app: "App", rect: Rect, title: str, title_width: int = 600) -> Rect:
-    """Cuts the header off `rect`. Returns what is free of it, from the title up to Help."""
-    gui, line = app.gui, cut(rect, "top", theme.ROW, theme.GAP - 2)
-    button(gui, cut(line, "left", 84, 10), "‹ Levels", app.go_home, "flat", "Esc")
-    write(gui.surface, title, line.midleft, theme.TITLE, bold=True, width=title_width)
-    button(gui, cut(line, "right", 80, 4), "Help  F1", app.show_help, "flat")
-    return line

@@ -82,7 +82,9 @@ class Learning:
         if self._has_falls:
             rows.append(("Falls", f"{run.counts.falls:,}", "Into a cliff or a hole."))
         else:
-            cut = f"{run.state.tally.curve[:, CUT].sum():,.0f} of {run.laps:,}"
+            cut = f"{run.state.tally.curve[:, CUT].sum():,.0f}" + f" of {run.laps:,}" * bool(
+                run.laps
+            )
             rows.append(
                 (
                     "Cut by the limit",

@@ -9,7 +9,7 @@ from pygame import Rect
 from playground.agents.registry import AGENTS
 from playground.drawing import theme
 from playground.drawing.shapes import box
-from playground.drawing.text import paragraph, write
+from playground.drawing.text import paragraph, wrapped, write
 from playground.errors import PlaygroundError
 from playground.levels.document import Document
 from playground.levels.library import find_level
@@ -17,20 +17,22 @@ from playground.levels.model import GraphLevel, GridLevel
 from playground.parameters import Settings
 from playground.runs.run import Run
 from playground.ui.compare_page import ComparePage, Entrant
-from playground.ui.dialogs import Dialog, Menu
+from playground.ui.dialogs import Dialog
 from playground.ui.editor import Editor
+from playground.ui.exports import screen_export
 from playground.ui.graph_editor import GraphEditor
 from playground.ui.grid_editor import GridEditor
 from playground.ui.gui import Gui
+from playground.ui.header import header
 from playground.ui.keys import Key, family
 from playground.ui.layout import cut
 from playground.ui.learn_page import LearnPage
 from playground.ui.page import Page
 from playground.ui.play_page import PlayPage
 from playground.ui.saving import confirm_leaving, save
-from playground.ui.scene import Scene, header
+from playground.ui.scene import Scene
 from playground.ui.sessions import PLANNER_TITLES
-from playground.ui.widgets import button, tabs, tabs_width
+from playground.ui.widgets import tabs, tabs_width
 from playground.worlds.load import compile_level
 from playground.worlds.world import FiniteWorld, World
 
@@ -153,18 +155,9 @@ class Studio(Scene):
     def draw(self, gui: Gui, rect: Rect) -> None:
         document, left, top = self.document, rect.centerx - tabs_width(self.tabs) // 2, rect.y
         title = document.level.name if document else self.world.name if self.world else ""
-        line = header(self.app, rect, title, left - rect.x - 104)
+        exports = [*self.page.exports(), screen_export(self.app, self.stem)]
+        line = header(self.app, rect, title, exports, left - rect.x - 104)
         tabs(gui, (left, top), self.tabs, self.tab, self.switch)
-        if choices := self.page.exports():
-            place = cut(line, "right", 92, 4)
-            button(
-                gui,
-                place,
-                "Export ▾",
-                lambda: self.app.show(Menu(self.app, place, choices)),
-                "flat",
-                name="Export",
-            )
         if document and document.dirty:
             write(
                 gui.surface,
@@ -175,7 +168,8 @@ class Studio(Scene):
                 "midright",
             )
         if trouble := self.file_error or (document and document.draft_error):
-            strip = cut(rect, "top", 40, 8)
+            lines = min(4, len(wrapped(trouble, theme.SMALL, rect.width - 24)))
+            strip = cut(rect, "top", 6 + 17 * lines, 8)
             box(gui.surface, strip, theme.mix(theme.PANEL, theme.BAD, 0.25))
             paragraph(gui.surface, trouble, strip.inflate(-24, -4), colour=theme.TEXT)
         self.page.draw(gui, rect)
@@ -220,7 +214,7 @@ class Studio(Scene):
             try:
                 document.reload()
             except PlaygroundError as error:
-                return f"The file is broken, so the last good level goes on.\n{error}"
+                return f"The file is broken, so the last good level goes on. {error}"
             return ""
 
         def reloaded(error: str) -> None:

@@ -12,7 +12,7 @@ from playground.drawing.card import Card, as_shown, bracketed, equals
 from playground.drawing.chart import Chart, Series, chart_panel
 from playground.drawing.shapes import box, panel
 from playground.drawing.text import write
-from playground.labs.baird import PARAMETERS, TRIAD, Baird, Outcome, outcomes
+from playground.labs.baird import GAMMA, PARAMETERS, TRIAD, Baird, Outcome, outcomes
 from playground.parameters import Parameter, Settings, in_effect
 from playground.ui.background import Background
 from playground.ui.controls import parameter_rows
@@ -68,18 +68,20 @@ class TriadScene(LabScene[Baird]):
         rule = f"w ← w + α mean of [ {target} − {{V(s)}} ] x(s)" + " − TDC" * (
             settings["tdc"] == "on"
         )
-        words = "Every reward is 0, so every true value is 0."
+        words = f"Every reward is 0, so every true value is 0. γ is {GAMMA}."
         if sweep is None:
             return Card(f"{words} Press Run.", rule, title="This sweep")
         k = int(np.argmax(np.abs(sweep.change)))
         push, alpha, change = sweep.push[k] - sweep.correction[k], sweep.alpha, sweep.change[k]
-        first = equals(as_shown(sweep.target) - as_shown(sweep.old[0]), sweep.errors[0])
+        discount, future = self.lab.discount, sweep.target / (self.lab.discount or 1)
+        first = equals(discount * as_shown(future) - as_shown(sweep.old[0]), sweep.errors[0])
+        terms = [(f"{number(discount)} × ", theme.TEXT), (bracketed(future), theme.FUTURE)]
         second = equals(alpha * as_shown(push), change, 4)
         rows = [
             (
-                "first error",
+                "state 1 error",
                 [
-                    (number(sweep.target), theme.FUTURE),
+                    *(terms if discount else [("0", theme.TEXT)]),
                     (" − ", theme.TEXT),
                     (bracketed(sweep.old[0]), theme.OLD),
                     (first + number(sweep.errors[0]), theme.TEXT),

@@ -27,7 +27,8 @@ def button(
     name: str = "",
     size: int = theme.BODY,
 ) -> None:
-    """With no `click` it is greyed out. Give a `name` if its label changes."""
+    """Greyed out with no `click`. `tip` is a sentence or a key. `name` stays if `label` changes."""
+    tip = tip if tip.endswith(".") or not tip else f"Key: {tip}"
     hot = gui.add(Control(name or label, rect, click, tip=tip)) and click is not None
     ink = (
         theme.LINE if click is None else theme.MUTED if style == "flat" and not hot else theme.TEXT

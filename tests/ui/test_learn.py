@@ -194,7 +194,7 @@ def export(user, what):
 def test_exports_and_a_saved_run(user, tmp_path):
     user.open("cliff-walk")
     user.press("right", "right", "up")
-    for what in ("Picture as PNG…", "Learning as GIF…", "Curve as CSV…", "Q-table as CSV…"):
+    for what in ("Board as PNG…", "Learning as GIF…", "Curve as CSV…", "Q-table as CSV…"):
         export(user, what)
     assert Image.open(tmp_path / "cliff-walk.png").format == "PNG"
     assert Image.open(tmp_path / "cliff-walk.gif").n_frames == 4

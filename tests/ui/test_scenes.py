@@ -101,7 +101,7 @@ def test_a_dropped_experiment_runs_and_saves_its_results(user, tmp_path):
     user.until(lambda: user.app.scene.figure.fresh)
     user.click("Table")
     assert user.sees("Q-learning")
-    user.click("Save figure and CSV…", "Save")
+    user.click("Export", "Figure and CSV…", "Save")
     assert {path.name for path in tmp_path.glob("tiny*.csv")} == {
         "tiny-table.csv",
         "tiny-curves.csv",
