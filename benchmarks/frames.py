@@ -23,9 +23,9 @@ from playground.levels.edits import blank_grid
 from playground.levels.writer import level_text
 from playground.runs.run import FOREVER
 from playground.ui.app import FRAME, App, new_app
+from playground.ui.labs.prediction import open_prediction
+from playground.ui.labs.triad import TriadScene
 from playground.ui.opening import open_level
-from playground.ui.prediction_scene import open_prediction
-from playground.ui.triad_scene import TriadScene
 
 SCENES = {  # level, agent, tab
     "the cliff": ("cliff-walk", "q-learning", "Learn"),

@@ -1,4 +1,4 @@
-name: Four approximators, three targets
+name: Four approximators
 description: All four generalise from the oracle's twenty states. TD gets there
   steadily. Monte Carlo's noise is worst for the linear learner, which keeps no old examples.
 lab: prediction

@@ -1,5 +1,5 @@
 # Sutton and Barto, figures 11.2 and 11.5
-name: The deadly triad
+name: Baird's example
 description: On Baird's example the error explodes only with approximation, bootstrapping and
   off-policy learning together. The gradient correction of TDC keeps it bounded. A table first
   rises to its largest value, 12, and then falls very slowly.

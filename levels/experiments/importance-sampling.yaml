@@ -1,5 +1,5 @@
 # A walker who leans left drives, and the agent predicts the values of one who does not lean.
-name: Ordinary and weighted importance sampling
+name: Importance sampling
 description: The more the driver differs from the target, the noisier the estimates, ordinary most.
 level: random-walk
 episodes: 2000

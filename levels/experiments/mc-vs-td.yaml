@@ -1,5 +1,5 @@
 # Sutton and Barto, examples 9.1 and 9.2
-name: Monte Carlo and TD with ten features
+name: Monte Carlo against TD
 description: TD settles at its fixed point, 0.117 from the truth. Monte Carlo heads for the best
   fit, 0.054, but its noise lets it come close only with tiny steps.
 lab: prediction

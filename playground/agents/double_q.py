@@ -44,7 +44,7 @@ def own_memory(world: World, settings: Settings) -> Tables:
 def inside(memory: Memory[Tables], step: Transition, update: Update) -> Inside:
     a, b, updated = memory.own
     pair, name = (step.state, step.action), "AB"[updated[0]]
-    both = f"A {number(a[pair])} and B {number(b[pair])}"
+    both = f"A = {number(a[pair])} and B = {number(b[pair])}"
     return Inside(
         f"Q is table {name} this time. The board shows the mean of {both}.", [Mark(*pair, 1, name)]
     )

@@ -40,7 +40,7 @@ def own_memory(world: World, settings: Settings) -> Model:
 
 def inside(memory: Memory[Model], step: Transition, update: Update) -> Inside:
     marks, known = experience.rehearsed_marks(memory.own.outcomes), memory.own.outcomes.added[0]
-    return Inside(f"Then {len(marks)} planning updates (marked), from a model of {known:,}.", marks)
+    return Inside(f"Then {len(marks)} planning updates (marked), of {known:,} known moves.", marks)
 
 
 AGENT = Agent(

@@ -7,11 +7,7 @@ import numpy as np
 from playground.agents.linear import Linear
 from playground.agents.memory import NONE, Memory, Transition, Update
 from playground.agents.updates import worth
-from playground.approximation.features import (
-    feature,
-    matrix,
-    rectangles,
-)
+from playground.approximation.features import feature, matrix, rectangles
 from playground.arrays import Floats, Ints
 from playground.worlds.world import World
 

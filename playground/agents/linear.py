@@ -90,7 +90,7 @@ def inside(memory: Memory[Linear], step: Transition, update: Update) -> Inside:
         return Inside()
     if active == 1:
         return Inside("One feature is active, so one weight moved.")
-    return Inside(f"{active} active features share the step size, so each weight has α = {alpha}.")
+    return Inside(f"{active} active features share α, so each has {alpha}.")
 
 
 def gradient_rule(future: str) -> str:

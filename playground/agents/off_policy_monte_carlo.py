@@ -90,14 +90,11 @@ def inside(memory: Memory[Sampling], step: Transition, update: Update) -> Inside
         return Inside("It waits for the end, and can use only the tail that the target would take.")
     used = np.flatnonzero(ratios[: step.time + 1])
     marks = [Mark(steps.states[t], steps.actions[t], 1, f"ρ {ratios[t]:.3g}") for t in used[:100]]
+    size = "The step is ρ/Σρ." if weighted else "The step is 1/visits."
     if used[0] > 0:
-        return Inside(
-            f"It stalls: ρ is 0 before the last non-greedy move, so only the last {len(used)} "
-            f"of {step.time + 1} steps carry a return.",
-            marks,
-        )
-    alpha = "ρ / Σρ" if weighted else "1 / visits, and G is scaled by ρ"
-    return Inside(f"ρ = Π π/b is {ratios[0]:.3g} here. The step size is {alpha}.", marks)
+        lost = f"{used[0]} of {step.time + 1} steps"
+        return Inside(f"{size} It stalls: a later non-greedy move gave {lost} ρ = 0.", marks)
+    return Inside(f"{size} ρ = Π π/b over the later steps is {ratios[0]:.3g}.", marks)
 
 
 AGENT = Agent(

@@ -55,7 +55,7 @@ def inside(memory: Memory[Traces], step: Transition, update: Update) -> Inside:
     _, states, actions, sizes, live = memory.own
     shown = [k for k in range(live[0])[-100:] if sizes[k] >= 0.01]
     marks = [Mark(states[k], actions[k], sizes[k], f"{sizes[k]:.2f}") for k in shown]
-    return Inside(f"{live[0] - 1} earlier values also move, by α × error × their trace z.", marks)
+    return Inside(f"{live[0] - 1} earlier values move by α × error × trace z.", marks)
 
 
 AGENT = Agent(

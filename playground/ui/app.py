@@ -18,11 +18,11 @@ from playground.drawing.tiles import agent_picture
 from playground.errors import PlaygroundError
 from playground.jobs import Job, jobs_held
 from playground.parameters import Settings
-from playground.ui.dialogs import Overlay, Waiting, help_dialog
 from playground.ui.gallery import Gallery
-from playground.ui.gui import Gui
-from playground.ui.keys import KEY_REPEAT, Key, names_of
-from playground.ui.notices import Notices
+from playground.ui.kit.dialogs import Overlay, Waiting, help_dialog
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.keys import KEY_REPEAT, Key, names_of
+from playground.ui.kit.notices import Notices
 from playground.ui.opening import ask_for_file, offer_draft, open_level, open_path
 from playground.ui.scene import Scene
 

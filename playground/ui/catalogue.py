@@ -19,7 +19,7 @@ from playground.experiments.reader import experiment_files, read_experiment
 from playground.levels.library import saved_levels, shipped_levels
 from playground.levels.model import GridLevel
 from playground.levels.reader import read_level
-from playground.ui import prediction_scene, triad_scene
+from playground.ui.labs import prediction, triad
 from playground.ui.opening import open_level, open_path
 from playground.worlds.load import compile_level, load_world
 from playground.worlds.mountain_car import MountainCar
@@ -83,11 +83,11 @@ def own_items(app: "App") -> list[Item]:
 
 
 def study_items(app: "App") -> list[Item]:
-    predict = partial(prediction_scene.open_prediction, app)
-    triad = partial(app.go, partial(triad_scene.TriadScene, app))
+    predict = partial(prediction.open_prediction, app)
+    diverge = partial(app.go, partial(triad.TriadScene, app))
     return [
-        Item("Labs", prediction_scene.TITLE, prediction_scene.SUMMARY, sketch_fit, predict),
-        Item("Labs", triad_scene.TITLE, triad_scene.SUMMARY, sketch_weights, triad),
+        Item("Labs", prediction.TITLE, prediction.SUMMARY, sketch_fit, predict),
+        Item("Labs", triad.TITLE, triad.SUMMARY, sketch_weights, diverge),
         *(_experiment_item(app, path) for path in experiment_files()),
     ]
 

@@ -19,15 +19,15 @@ from playground.experiments.reader import Experiment
 from playground.experiments.report import table_rows, write_results
 from playground.experiments.runner import Results, run_experiment
 from playground.jobs import Job
-from playground.ui.background import Background
-from playground.ui.board_widgets import banner
 from playground.ui.exports import export
-from playground.ui.gui import Gui
-from playground.ui.header import header
-from playground.ui.keys import Key, family
-from playground.ui.layout import cut
+from playground.ui.kit.background import Background
+from playground.ui.kit.boards import banner
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.header import header
+from playground.ui.kit.keys import Key, family
+from playground.ui.kit.layout import cut
+from playground.ui.kit.widgets import button, progress_bar, scrolling, tabs
 from playground.ui.scene import Scene
-from playground.ui.widgets import button, progress_bar, scrolling, tabs
 
 if TYPE_CHECKING:
     from playground.ui.app import App

@@ -15,10 +15,10 @@ from playground.files import write_atomically
 from playground.runs.command import command_for
 from playground.runs.csv_files import write_q, write_run_curve
 from playground.runs.saved import check_savable, save_run
-from playground.ui.dialogs import Choices, Dialog
-from playground.ui.file_dialog import FileDialog
-from playground.ui.sessions import Learning
-from playground.ui.widgets import Action
+from playground.ui.kit.dialogs import Choices, Dialog
+from playground.ui.kit.file_dialog import FileDialog
+from playground.ui.kit.widgets import Action
+from playground.ui.learn.sessions import Learning
 from playground.worlds.world import World
 
 if TYPE_CHECKING:

@@ -9,14 +9,14 @@ from playground.drawing import theme
 from playground.drawing.shapes import box
 from playground.drawing.text import paragraph, width_of, write
 from playground.drawing.tiles import draw_agent
-from playground.ui.background import Background
 from playground.ui.catalogue import Item, own_files, own_items, shipped_items, study_items
-from playground.ui.gui import Control, Gui
-from playground.ui.keys import Key, arrow_keys
-from playground.ui.layout import cut
+from playground.ui.kit.background import Background
+from playground.ui.kit.gui import Control, Gui
+from playground.ui.kit.keys import Key, arrow_keys
+from playground.ui.kit.layout import cut
+from playground.ui.kit.widgets import button, scrolling, tabs, tabs_width
 from playground.ui.opening import ask_for_file, new_level, open_level
 from playground.ui.scene import Scene
-from playground.ui.widgets import button, scrolling, tabs, tabs_width
 
 if TYPE_CHECKING:
     from playground.ui.app import App

@@ -12,9 +12,9 @@ from playground.levels.library import SUFFIXES, find_level
 from playground.parameters import Settings
 from playground.runs.run import Run
 from playground.runs.saved import load_run
-from playground.ui.dialogs import Dialog
 from playground.ui.experiment_scene import ExperimentScene
-from playground.ui.file_dialog import FileDialog
+from playground.ui.kit.dialogs import Dialog
+from playground.ui.kit.file_dialog import FileDialog
 from playground.ui.studio import Studio, first_agent
 from playground.worlds.load import compile_level, load_world
 from playground.worlds.world import World

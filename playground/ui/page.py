@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from playground.ui.dialogs import Choices
+from playground.ui.kit.dialogs import Choices
 from playground.ui.scene import Scene
 from playground.worlds.world import World
 

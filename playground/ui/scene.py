@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from playground.ui.gui import Gui
-from playground.ui.keys import Key
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.keys import Key
 
 if TYPE_CHECKING:
     from playground.ui.app import App

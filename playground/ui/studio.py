@@ -16,23 +16,23 @@ from playground.levels.library import find_level
 from playground.levels.model import GraphLevel, GridLevel
 from playground.parameters import Settings
 from playground.runs.run import Run
-from playground.ui.compare_page import ComparePage, Entrant
-from playground.ui.dialogs import Dialog
-from playground.ui.editor import Editor
+from playground.ui.compare.page import ComparePage, Entrant
+from playground.ui.edit.graph import GraphEditor
+from playground.ui.edit.grid import GridEditor
+from playground.ui.edit.page import Editor
+from playground.ui.edit.saving import confirm_leaving, save
 from playground.ui.exports import screen_export
-from playground.ui.graph_editor import GraphEditor
-from playground.ui.grid_editor import GridEditor
-from playground.ui.gui import Gui
-from playground.ui.header import header
-from playground.ui.keys import Key, family
-from playground.ui.layout import cut
-from playground.ui.learn_page import LearnPage
+from playground.ui.kit.dialogs import Dialog
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.header import header
+from playground.ui.kit.keys import Key, family
+from playground.ui.kit.layout import cut
+from playground.ui.kit.widgets import tabs, tabs_width
+from playground.ui.learn.page import LearnPage
+from playground.ui.learn.sessions import PLANNER_TITLES
 from playground.ui.page import Page
-from playground.ui.play_page import PlayPage
-from playground.ui.saving import confirm_leaving, save
+from playground.ui.play import PlayPage
 from playground.ui.scene import Scene
-from playground.ui.sessions import PLANNER_TITLES
-from playground.ui.widgets import tabs, tabs_width
 from playground.worlds.load import compile_level
 from playground.worlds.world import FiniteWorld, World
 

@@ -26,8 +26,7 @@ def test_the_closed_forms_of_a_corridor():
 
 
 @pytest.mark.parametrize(
-    ("target", "weights"),
-    [("td", [-0.5, -1, -1]), ("monte-carlo", [-1.5, -1.75, -1.375])],
+    ("target", "weights"), [("td", [-0.5, -1, -1]), ("monte-carlo", [-1.5, -1.75, -1.375])]
 )
 def test_an_episode_from_the_far_end(target, weights):
     labs = (

@@ -6,7 +6,7 @@ import pytest
 from benchmarks.stress import drag_events, key_events
 from playground.drawing import text
 from playground.ui.app import App, start_display
-from playground.ui.dialogs import Waiting
+from playground.ui.kit.dialogs import Waiting
 from playground.ui.opening import open_level
 
 MODIFIERS = {"ctrl": pygame.KMOD_CTRL, "shift": pygame.KMOD_SHIFT}

@@ -2,7 +2,7 @@ import pygame
 import pytest
 
 from benchmarks.stress import stress
-from playground.ui.keys import names_of
+from playground.ui.kit.keys import names_of
 
 
 def test_play_takes_no_step_alone_and_one_for_a_tap(user):

@@ -20,14 +20,14 @@ from playground.planning.horizon import best_return
 from playground.runs.run import Run
 from playground.runs.tally import RETURN
 from playground.runs.timeline import Timeline
-from playground.ui.background import Background
-from playground.ui.board_widgets import board_control, board_keys, move_keys
-from playground.ui.gui import Gui
-from playground.ui.keys import Key
-from playground.ui.layout import cut, frame
+from playground.ui.kit.background import Background
+from playground.ui.kit.boards import board_control, board_keys, move_keys
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.keys import Key
+from playground.ui.kit.layout import cut, frame
+from playground.ui.kit.player import Player
+from playground.ui.kit.widgets import button, figures, scrolling
 from playground.ui.page import Page
-from playground.ui.player import Player
-from playground.ui.widgets import button, figures, scrolling
 from playground.wording import number
 from playground.worlds.world import FiniteWorld, World
 

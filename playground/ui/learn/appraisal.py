@@ -12,7 +12,7 @@ from playground.arrays import Floats
 from playground.errors import PlaygroundError
 from playground.planning.horizon import best_return, policy_return
 from playground.runs.judge import Standard, rms_error, wrong_arrows
-from playground.ui.background import Background
+from playground.ui.kit.background import Background
 from playground.wording import number
 from playground.worlds.table import Table
 

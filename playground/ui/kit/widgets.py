@@ -10,8 +10,8 @@ from pygame import Rect
 from playground.drawing import theme
 from playground.drawing.shapes import box, clipped, disc
 from playground.drawing.text import width_of, write
-from playground.ui.entry import Entry
-from playground.ui.gui import Control, Gui, Pointer
+from playground.ui.kit.entry import Entry
+from playground.ui.kit.gui import Control, Gui, Pointer
 
 Action = Callable[[], object]
 Style = Literal["raised", "primary", "flat", "chosen"]

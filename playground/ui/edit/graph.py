@@ -15,11 +15,11 @@ from playground.drawing.views import view_for
 from playground.levels import edits
 from playground.levels.document import Document
 from playground.levels.model import GraphLevel
-from playground.ui.board_widgets import board_control
-from playground.ui.editor import Editor
-from playground.ui.gui import Gui
-from playground.ui.layout import cut, frame
-from playground.ui.widgets import button, field, scrolling
+from playground.ui.edit.page import Editor
+from playground.ui.kit.boards import board_control
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.layout import cut, frame
+from playground.ui.kit.widgets import button, field, scrolling
 from playground.worlds.world import World
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from playground.agents.registry import AGENTS
 from playground.drawing import theme
 from playground.drawing.text import write
 from playground.parameters import Parameter, Settings
-from playground.ui.dialogs import Dialog, dropdown
-from playground.ui.gui import Control, Gui
-from playground.ui.layout import columns, cut
-from playground.ui.widgets import field, slider
+from playground.ui.kit.dialogs import Dialog, dropdown
+from playground.ui.kit.gui import Control, Gui
+from playground.ui.kit.layout import columns, cut
+from playground.ui.kit.widgets import field, slider
 
 if TYPE_CHECKING:
     from playground.ui.app import App

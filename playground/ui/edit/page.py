@@ -18,15 +18,15 @@ from playground.levels.document import Document
 from playground.levels.model import Level
 from playground.planning.rollout import roll_out
 from playground.planning.solve import ACCURACY, solve
-from playground.ui.background import Background
-from playground.ui.forms import level_form
-from playground.ui.gui import Gui
-from playground.ui.keys import Key
-from playground.ui.layout import cut
-from playground.ui.notices import sentence
+from playground.ui.edit.forms import level_form
+from playground.ui.edit.saving import save, save_as
+from playground.ui.kit.background import Background
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.keys import Key
+from playground.ui.kit.layout import cut
+from playground.ui.kit.notices import sentence
+from playground.ui.kit.widgets import button, switch
 from playground.ui.page import Page
-from playground.ui.saving import save, save_as
-from playground.ui.widgets import button, switch
 from playground.wording import number
 from playground.worlds.grid import GridWorld
 from playground.worlds.load import compile_level

@@ -9,7 +9,7 @@ from pygame import Rect, Surface
 
 from playground.drawing import theme
 from playground.files import bundled
-from playground.ui.keys import KEY_REPEAT
+from playground.ui.kit.keys import KEY_REPEAT
 
 if TYPE_CHECKING:
     from pygame_gui import UIManager

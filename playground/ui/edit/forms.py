@@ -15,11 +15,11 @@ from playground.levels.generate import random_lake, random_maze
 from playground.levels.model import BUILT_IN, MAX_SIDE, GridLevel
 from playground.parameters import Parameter, Settings
 from playground.runs.settings import SEED
-from playground.ui.controls import parameter_rows
-from playground.ui.dialogs import Dialog, dropdown
-from playground.ui.gui import Gui
-from playground.ui.layout import cut
-from playground.ui.widgets import field
+from playground.ui.kit.dialogs import Dialog, dropdown
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.layout import cut
+from playground.ui.kit.parameters import parameter_rows
+from playground.ui.kit.widgets import field
 
 if TYPE_CHECKING:
     from playground.ui.app import App

@@ -10,11 +10,11 @@ from playground.drawing import theme
 from playground.drawing.shapes import box, panel
 from playground.drawing.text import line_height, paragraph, width_of, wrapped, write
 from playground.jobs import Job
-from playground.ui.gui import Control, Gui
-from playground.ui.keys import Key, family
-from playground.ui.layout import columns, cut
+from playground.ui.kit.gui import Control, Gui
+from playground.ui.kit.keys import Key, family
+from playground.ui.kit.layout import columns, cut
+from playground.ui.kit.widgets import Action, button, progress_bar, scrolling
 from playground.ui.scene import Scene
-from playground.ui.widgets import Action, button, progress_bar, scrolling
 
 if TYPE_CHECKING:
     from playground.ui.app import App

@@ -13,7 +13,7 @@ import pygame
 from pygame import Rect, Surface
 
 from playground.drawing import theme
-from playground.ui.entry import Entry
+from playground.ui.kit.entry import Entry
 
 Pixel = tuple[int, int]
 

@@ -21,18 +21,18 @@ from playground.runs.race import Race
 from playground.runs.run import Run
 from playground.runs.settings import DRIVER, applicable, parameters_for
 from playground.runs.timeline import Timeline
-from playground.ui.background import Background
-from playground.ui.board_widgets import banner, board_control, show_chart
-from playground.ui.controls import settings_dialog
-from playground.ui.dialogs import dropdown
-from playground.ui.gui import Gui
-from playground.ui.keys import Key
-from playground.ui.layout import columns, cut, frame, rows
-from playground.ui.notices import sentence
+from playground.ui.compare.seeds import Seeds
+from playground.ui.kit.background import Background
+from playground.ui.kit.boards import banner, board_control, show_chart
+from playground.ui.kit.dialogs import dropdown
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.keys import Key
+from playground.ui.kit.layout import columns, cut, frame, rows
+from playground.ui.kit.notices import sentence
+from playground.ui.kit.parameters import settings_dialog
+from playground.ui.kit.player import Player, watchable_speed
+from playground.ui.kit.widgets import button
 from playground.ui.page import Page
-from playground.ui.player import Player, watchable_speed
-from playground.ui.seeds import Seeds
-from playground.ui.widgets import button
 from playground.worlds.grid import GridWorld
 from playground.worlds.world import FiniteWorld, World
 

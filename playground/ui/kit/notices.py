@@ -8,7 +8,7 @@ from playground.drawing import theme
 from playground.drawing.shapes import box
 from playground.drawing.text import line_height, paragraph, width_of, wrapped
 from playground.drawing.theme import Colour
-from playground.ui.gui import Control, Gui
+from playground.ui.kit.gui import Control, Gui
 
 TIP_DELAY = 0.6  # seconds
 

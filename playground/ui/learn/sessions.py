@@ -26,7 +26,7 @@ from playground.runs.run import Run
 from playground.runs.settings import parameters_for
 from playground.runs.tally import CUT
 from playground.runs.timeline import Timeline
-from playground.ui.appraisal import Appraisal, Figure, Subject
+from playground.ui.learn.appraisal import Appraisal, Figure, Subject
 from playground.wording import number
 from playground.worlds.world import FiniteWorld
 

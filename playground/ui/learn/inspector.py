@@ -12,11 +12,11 @@ from playground.drawing.chart import Chart, Guide, Series
 from playground.drawing.shapes import box
 from playground.drawing.text import paragraph, write
 from playground.runs.history import History, history
-from playground.ui.background import Background
-from playground.ui.gui import Control, Gui
-from playground.ui.layout import cut
-from playground.ui.player import Player
-from playground.ui.sessions import Learning
+from playground.ui.kit.background import Background
+from playground.ui.kit.gui import Control, Gui
+from playground.ui.kit.layout import cut
+from playground.ui.kit.player import Player
+from playground.ui.learn.sessions import Learning
 from playground.wording import number
 from playground.worlds.mountain_car import MountainCar
 

@@ -20,7 +20,8 @@ from playground.runs.carry import carry_over
 from playground.runs.planned import Planned
 from playground.runs.run import Run
 from playground.runs.settings import applicable
-from playground.ui.board_widgets import (
+from playground.ui.exports import learning_exports, picture_export
+from playground.ui.kit.boards import (
     banner,
     board_control,
     board_keys,
@@ -28,18 +29,17 @@ from playground.ui.board_widgets import (
     show_chart,
     view_bar,
 )
-from playground.ui.dialogs import Choices
-from playground.ui.exports import learning_exports, picture_export
-from playground.ui.ghost import Ghost
-from playground.ui.gui import Gui
-from playground.ui.inspector import Inspector
-from playground.ui.keys import Key, arrow_keys
-from playground.ui.layout import cut, parts
-from playground.ui.learn_panel import draw_side
-from playground.ui.notices import sentence
+from playground.ui.kit.dialogs import Choices
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.keys import Key, arrow_keys
+from playground.ui.kit.layout import cut, parts
+from playground.ui.kit.notices import sentence
+from playground.ui.kit.player import Player, watchable_speed
+from playground.ui.learn.ghost import Ghost
+from playground.ui.learn.inspector import Inspector
+from playground.ui.learn.panel import draw_side
+from playground.ui.learn.sessions import Learning, Planning
 from playground.ui.page import Page
-from playground.ui.player import Player, watchable_speed
-from playground.ui.sessions import Learning, Planning
 from playground.worlds.grid import GridWorld
 from playground.worlds.world import World
 

@@ -15,9 +15,9 @@ from playground.jobs import Job
 from playground.parameters import Settings
 from playground.runs.run import FOREVER
 from playground.runs.timeline import Timeline
-from playground.ui.keys import Key, family
-from playground.ui.layout import cut
-from playground.ui.widgets import button, slider
+from playground.ui.kit.keys import Key, family
+from playground.ui.kit.layout import cut
+from playground.ui.kit.widgets import button, slider
 from playground.wording import compact
 from playground.worlds.graph import GraphWorld
 from playground.worlds.world import FiniteWorld, World

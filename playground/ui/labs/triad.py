@@ -14,13 +14,13 @@ from playground.drawing.shapes import box, panel
 from playground.drawing.text import write
 from playground.labs.baird import GAMMA, PARAMETERS, TRIAD, Baird, Outcome, outcomes
 from playground.parameters import Parameter, Settings, in_effect
-from playground.ui.background import Background
-from playground.ui.controls import parameter_rows
-from playground.ui.gui import Control, Gui
-from playground.ui.keys import Key, family
-from playground.ui.lab_scene import LabScene
-from playground.ui.layout import cut
-from playground.ui.widgets import switch
+from playground.ui.kit.background import Background
+from playground.ui.kit.gui import Control, Gui
+from playground.ui.kit.keys import Key, family
+from playground.ui.kit.layout import cut
+from playground.ui.kit.parameters import parameter_rows
+from playground.ui.kit.widgets import switch
+from playground.ui.labs.scene import LabScene
 from playground.wording import number
 
 if TYPE_CHECKING:

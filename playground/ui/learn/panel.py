@@ -8,14 +8,14 @@ from playground.drawing import theme
 from playground.drawing.shapes import fill, panel
 from playground.drawing.text import paragraph, write
 from playground.parameters import Parameter
-from playground.ui.controls import parameter_rows, settings_dialog
-from playground.ui.dialogs import dropdown
-from playground.ui.gui import Gui
-from playground.ui.layout import cut
-from playground.ui.widgets import button, figures
+from playground.ui.kit.dialogs import dropdown
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.layout import cut
+from playground.ui.kit.parameters import parameter_rows, settings_dialog
+from playground.ui.kit.widgets import button, figures
 
 if TYPE_CHECKING:
-    from playground.ui.learn_page import LearnPage
+    from playground.ui.learn.page import LearnPage
 
 FIRST = ("alpha", "gamma", "epsilon")
 LAST = ("seed", "driver", "max_steps", "cells", "epsilon_decay", "initial_q", "ties")

@@ -17,10 +17,10 @@ from playground.jobs import Job
 from playground.runs.many import band, check_size, train_many
 from playground.runs.run import Run
 from playground.runs.settings import EPISODES, RUNS
-from playground.ui.controls import parameter_rows
-from playground.ui.gui import Gui
-from playground.ui.layout import cut
-from playground.ui.widgets import button, progress_bar
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.layout import cut
+from playground.ui.kit.parameters import parameter_rows
+from playground.ui.kit.widgets import button, progress_bar
 from playground.wording import number
 
 if TYPE_CHECKING:

@@ -12,11 +12,12 @@ from playground.drawing import theme
 from playground.drawing.shapes import box
 from playground.drawing.text import write
 from playground.errors import PlaygroundError
-from playground.ui.dialogs import Dialog, Overlay
-from playground.ui.gui import Control, Gui
-from playground.ui.keys import Key
-from playground.ui.layout import cut
-from playground.ui.widgets import button, field, scrolling
+from playground.files import typed_path
+from playground.ui.kit.dialogs import Dialog, Overlay
+from playground.ui.kit.gui import Control, Gui
+from playground.ui.kit.keys import Key
+from playground.ui.kit.layout import cut
+from playground.ui.kit.widgets import button, field, scrolling
 
 if TYPE_CHECKING:
     from playground.ui.app import App
@@ -59,11 +60,11 @@ class FileDialog(Overlay):
         self.app.folder, self.app.gui.scrolls["Files"] = folder.resolve(), 0
 
     def typed(self, text: str) -> None:
-        path = self.app.folder / os.path.expanduser(text.strip().strip('"'))  # noqa: PTH111
+        path = self.app.folder / typed_path(text.strip().strip('"'))
         if os.path.isdir(path):  # noqa: PTH112 (Path's own methods raise on odd names)
             self.enter(path)
         elif self.saving:
-            self.name = os.path.expanduser(text.strip())  # noqa: PTH111
+            self.name = str(typed_path(text.strip()))
         else:
             self.dismiss(partial(self.then, path))
 

@@ -11,11 +11,11 @@ from playground.drawing.board import Board, View
 from playground.drawing.chart import Chart, chart_panel
 from playground.drawing.heat import draw_legend
 from playground.drawing.tiles import WAYS
-from playground.ui.dialogs import dropdown
-from playground.ui.gui import Control, Gui, Pointer
-from playground.ui.keys import Key, arrow_keys, family
-from playground.ui.notices import bubble, bubble_size
-from playground.ui.widgets import tabs, tabs_width
+from playground.ui.kit.dialogs import dropdown
+from playground.ui.kit.gui import Control, Gui, Pointer
+from playground.ui.kit.keys import Key, arrow_keys, family
+from playground.ui.kit.notices import bubble, bubble_size
+from playground.ui.kit.widgets import tabs, tabs_width
 from playground.worlds.world import World
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from pygame import Rect
 
 from playground.drawing import theme
 from playground.drawing.text import write
-from playground.ui.dialogs import Choices, Menu
-from playground.ui.layout import cut
-from playground.ui.widgets import button
+from playground.ui.kit.dialogs import Choices, Menu
+from playground.ui.kit.layout import cut
+from playground.ui.kit.widgets import button
 
 if TYPE_CHECKING:
     from playground.ui.app import App

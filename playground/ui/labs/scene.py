@@ -12,16 +12,16 @@ from playground.labs.baird import Baird
 from playground.labs.prediction import Prediction
 from playground.parameters import Parameter, Settings
 from playground.runs.timeline import Timeline
-from playground.ui.board_widgets import banner
 from playground.ui.exports import screen_export
-from playground.ui.gui import Gui
-from playground.ui.header import header
-from playground.ui.keys import Key
-from playground.ui.layout import cut, parts
-from playground.ui.notices import sentence
-from playground.ui.player import Player
+from playground.ui.kit.boards import banner
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.header import header
+from playground.ui.kit.keys import Key
+from playground.ui.kit.layout import cut, parts
+from playground.ui.kit.notices import sentence
+from playground.ui.kit.player import Player
+from playground.ui.kit.widgets import button
 from playground.ui.scene import Scene
-from playground.ui.widgets import button
 
 if TYPE_CHECKING:
     from playground.ui.app import App

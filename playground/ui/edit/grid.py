@@ -19,20 +19,20 @@ from playground.levels import edits
 from playground.levels.checks import Cell
 from playground.levels.document import Document
 from playground.levels.model import WALL, GridLevel
-from playground.ui.board_widgets import LEGEND, banner, board_keys
-from playground.ui.controls import parameter_rows
-from playground.ui.editor import Editor
-from playground.ui.forms import SIZE, generate_form, grid_of, new_tile_form, tile_form
-from playground.ui.gui import Control, Gui, Pointer
-from playground.ui.keys import Key, arrow_keys, family
-from playground.ui.layout import columns, cut, frame
-from playground.ui.widgets import button, scrolling
+from playground.ui.edit.forms import SIZE, generate_form, grid_of, new_tile_form, tile_form
+from playground.ui.edit.page import Editor
+from playground.ui.kit.boards import LEGEND, banner, board_keys
+from playground.ui.kit.gui import Control, Gui, Pointer
+from playground.ui.kit.keys import Key, arrow_keys, family
+from playground.ui.kit.layout import columns, cut, frame
+from playground.ui.kit.parameters import parameter_rows
+from playground.ui.kit.widgets import button, scrolling
 from playground.worlds.grid import GridWorld
 
 if TYPE_CHECKING:
     from playground.ui.studio import Studio
 
-BRUSH, RECTANGLE, FILL = TOOLS = ("Brush", "Rectangle", "Fill")
+BRUSH, _, FILL = TOOLS = ("Brush", "Rectangle", "Fill")
 NAMES = {
     ".": "Floor",
     "#": "Wall",

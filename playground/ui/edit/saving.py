@@ -11,11 +11,11 @@ from playground.drawing.text import paragraph
 from playground.files import user_folder
 from playground.levels.document import Document, SaveConflict
 from playground.levels.library import free_file_name
-from playground.ui.dialogs import Choices, Dialog
-from playground.ui.gui import Gui
-from playground.ui.layout import cut
-from playground.ui.notices import sentence
-from playground.ui.widgets import field
+from playground.ui.kit.dialogs import Choices, Dialog
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.layout import cut
+from playground.ui.kit.notices import sentence
+from playground.ui.kit.widgets import field
 
 if TYPE_CHECKING:
     from playground.ui.app import App

@@ -23,12 +23,12 @@ from playground.labs.prediction import Prediction
 from playground.labs.prediction_settings import parameters
 from playground.levels.library import saved_levels
 from playground.parameters import Parameter, Settings, in_effect
-from playground.ui.board_widgets import board_control, show_chart
-from playground.ui.controls import parameter_rows
-from playground.ui.dialogs import Choices, dropdown
-from playground.ui.gui import Gui
-from playground.ui.lab_scene import LabScene
-from playground.ui.layout import columns, cut
+from playground.ui.kit.boards import board_control, show_chart
+from playground.ui.kit.dialogs import Choices, dropdown
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.layout import columns, cut
+from playground.ui.kit.parameters import parameter_rows
+from playground.ui.labs.scene import LabScene
 from playground.wording import number
 from playground.worlds.grid import GridWorld
 from playground.worlds.load import load_world
