@@ -15,7 +15,7 @@ from playground.drawing.board import Arrows, Board, Light, Move, best_values
 from playground.drawing.heat import Scale, count_scale, error_scale, value_scale
 from playground.planning.planners import Planner, PolicyIteration
 from playground.planning.rollout import Rollout
-from playground.runs.judge import TIE
+from playground.runs.judge import TIE, fixed_policy
 from playground.runs.run import Run
 from playground.runs.tally import trail_of
 from playground.worlds.world import FiniteWorld, World
@@ -25,10 +25,24 @@ COST, ACTIONS, SPREAD = "Cost-to-go", "Greedy action", "Spread"
 SAMPLE = 4000  # states
 
 
-def value_board(q: Floats, counts: Ints, tolerance: float = 0.0, first_tie: bool = False) -> Board:
-    values = best_values(q, counts)
+def value_board(
+    q: Floats,
+    counts: Ints,
+    tolerance: float = 0.0,
+    first_tie: bool = False,
+    policy: Floats | None = None,
+) -> Board:
+    values = _state_values(q, counts, policy)
     scale = _scale_of(values, q, counts)
     return Board(values, q, scale, Arrows(q, counts, tolerance, first_tie))
+
+
+def _state_values(q: Floats, counts: Ints, policy: Floats | None) -> Floats:
+    """A state is worth its best action, unless a fixed policy picks the actions."""
+    if policy is None:
+        return best_values(q, counts)
+    with np.errstate(invalid="ignore"):  # exact values may be infinite both ways
+        return np.asarray(np.einsum("sa,sa->s", policy, q))
 
 
 def _steady(array: Array) -> Array:
@@ -48,16 +62,18 @@ def _scale_of(values: Floats, q: Floats, counts: Ints) -> Scale:
     return replace(scale, open_top=scale.open_top or len(counts) >= SAMPLE)
 
 
-def _viewed(board: Board, view: str, counts: Ints, exact: Floats | None) -> Board:
+def _viewed(
+    board: Board, view: str, counts: Ints, exact: Floats | None, policy: Floats | None = None
+) -> Board:
     """The board of learned values, or another view of them."""
     q, values, arrows = board.q, board.values, board.arrows
     assert q is not None and values is not None and arrows
     if view in (EXACT, ERROR) and exact is None:
         return Board()
     if view == EXACT and exact is not None:
-        return value_board(exact, counts, TIE)
+        return value_board(exact, counts, TIE, policy=policy)
     if view == ERROR and exact is not None:
-        errors, misses = q - exact, values - best_values(exact, counts)
+        errors, misses = q - exact, values - _state_values(exact, counts, policy)
         scale = error_scale(errors[_some_states(counts)])
         return Board(misses, errors, scale, replace(arrows, exact=exact))
     if view == COST:
@@ -81,8 +97,10 @@ def run_board(run: Run, view: str, exact: Floats | None = None) -> Board:
     elif view == SPREAD and touched:
         board = Board(touched.spread, None, error_scale(touched.spread, 1.0, 1e-9))
     else:
-        learned = value_board(_steady(run.q), memory.action_counts, 0.0, memory.first_tie)
-        board = _viewed(learned, view, memory.action_counts, exact)
+        counts, fixed = memory.action_counts, fixed_policy(run)
+        policy = fixed.policy if fixed else None
+        learned = value_board(_steady(run.q), counts, 0.0, memory.first_tie, policy)
+        board = _viewed(learned, view, counts, exact, policy)
     if view not in (VISITS, EXACT, ERROR) and run.moved:
         board.marks = inside_of(run).marks
         if touched and view in (SPREAD, COST):

@@ -31,7 +31,7 @@ class Card:
 
 def draw_card(surface: Surface, rect: Rect, card: Card) -> None:
     inner = panel(surface, rect, card.title)
-    small = theme.SMALL + (inner.height > 190 and inner.width > 380)
+    small = theme.SMALL + (inner.height > 190) * ((inner.width > 380) + (inner.width > 600))
     step = line_height(small)
     y = paragraph(surface, card.sentence, Rect(inner.topleft, (inner.width, 2 * step)), small)
     lines = [("", _coloured(card.rule))] * bool(card.rule) + list(card.rows)
@@ -39,8 +39,10 @@ def draw_card(surface: Surface, rect: Rect, card: Card) -> None:
     note_lines = min(
         3, len(wrapped(card.note, small, inner.width)), (room - 19 * len(lines)) // step
     )
-    height = min(36, (room - step * max(0, note_lines)) // max(1, len(lines)))
-    size = max(10, min(theme.LARGE + (inner.width > 560), height - 5))
+    height = min(
+        max(36, inner.width // 16), (room - step * max(0, note_lines)) // max(1, len(lines))
+    )
+    size = max(10, min(max(theme.LARGE, inner.width // 34), 22, height - 5))
     column = 14 + max((width_of(label[:14], min(small, size)) for label, _ in lines), default=0)
     for place, (label, spans) in enumerate(lines):
         indent, middle = 0 if card.rule and not place else column, y + place * height + height // 2

@@ -87,7 +87,7 @@ class Cells:
         surface.fblits(
             zip(arrows, _places(camera, states, (size - extent) // 2, drop), strict=True)
         )
-        self._badges(surface, camera, states)
+        self._badges(surface, camera, states, size * (0.36 if four else 0.8 * (size > 70)))
 
     def _shown(self, kinds: Ints) -> list[str]:
         """The characters by kind, with floor standing in for those that are off screen."""
@@ -122,15 +122,13 @@ class Cells:
             for y in range(square.top - gap, area.bottom, step):
                 fill(surface, theme.PANEL, Rect(area.x, y, area.width, gap))
 
-    def _badges(self, surface: Surface, camera: Camera, states: Ints) -> None:
+    def _badges(self, surface: Surface, camera: Camera, states: Ints, room: float) -> None:
         texts = [tiles.badge_text(char, self.level.tile(char)) for char in self.chars]
         kinds, size = self.kinds.ravel()[states], max(8, min(13, int(camera.cell / 7)))
         for index in np.flatnonzero(np.array([bool(text) for text in texts])[kinds]):
-            char, square = (
-                self.chars[kinds[index]],
-                camera.square(*divmod(states[index], camera.shape[1])),
-            )
-            text = texts[kinds[index]] if camera.cell >= FOUR_NUMBERS else char
+            char, text = self.chars[kinds[index]], texts[kinds[index]]
+            square = camera.square(*divmod(states[index], camera.shape[1]))
+            text = text if width_of(text, size, True) < room else char
             colour = theme.WHITE if char == START else tiles.TINY_COLOURS.get(char, theme.SPECIAL)
             image = rendered(text.strip(), size, theme.ink_on(colour), True)
             place = image.get_rect().inflate(4, 0)

@@ -38,7 +38,7 @@ class GridView(View):
         camera, strip = self.camera, WIND_STRIP * (any(self.level.wind) and rect.height > 150)
         camera.frame(Rect(rect.x, rect.y, rect.width, rect.height - strip), self.level.shape)
         self._wedges = board.q is not None and camera.cell >= FOUR_NUMBERS
-        self.hint = "Best values only. Zoom in with the wheel or + for all four"
+        self.hint = "One value a cell. Zoom in with the wheel or + for all four"
         self.hint *= board.q is not None and not self._wedges
         numbered = board.values is not None and camera.cell >= ONE_NUMBER
         self._lane = 0.135 if self._wedges else 0.18 * numbered

@@ -13,7 +13,7 @@ from playground.drawing import theme
 from playground.drawing.board import Board, View
 from playground.drawing.boards import first_view, path_trail, run_board, value_board
 from playground.drawing.chart import Chart, chart_panel
-from playground.drawing.curves import return_chart
+from playground.drawing.curves import learning_chart
 from playground.drawing.heat import draw_legend
 from playground.drawing.shapes import panel
 from playground.drawing.text import write
@@ -32,7 +32,7 @@ WIDTH, CHART_HEIGHT, FRAMES = 960, 190, 60
 
 def run_png(run: Run) -> bytes:
     return board_png(
-        run.world, run_board(run, first_view(run)), caption_of(run), return_chart(run, None)
+        run.world, run_board(run, first_view(run)), caption_of(run), learning_chart(run, None)
     )
 
 
@@ -87,7 +87,7 @@ def _moments(last: int) -> list[int]:
 
 def _frame(run: Run, view: View) -> Image.Image:
     picture = _picture(
-        run.world, view, run_board(run, first_view(run)), caption_of(run), return_chart(run, None)
+        run.world, view, run_board(run, first_view(run)), caption_of(run), learning_chart(run, None)
     )
     return picture.quantize(255, Image.Quantize.FASTOCTREE)
 

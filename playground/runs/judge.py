@@ -36,13 +36,22 @@ class Standard(NamedTuple):
         return self[:3] == other[:3] and np.array_equal(self.policy, other.policy)  # type: ignore[arg-type]
 
 
-def standard_for(run: Run) -> Standard:
-    memory, learns = run.state.memory, run.agent.learns
+def fixed_policy(run: Run) -> Standard | None:
+    """The policy that the agent predicts, if that policy never learns."""
+    memory = run.state.memory
     if TARGET in run.agent.parameters and run.settings["target"] == "uniform":
         return Standard("the uniform policy", memory.gamma, policy=_walker(memory, 0.0))
+    if run.agent.learns == "driver" and run.driver is AGENTS["random"]:
+        return Standard("the walker's policy", memory.gamma, policy=acting_policy(run))
+    return None
+
+
+def standard_for(run: Run) -> Standard:
+    memory, learns = run.state.memory, run.agent.learns
+    if predicted := fixed_policy(run):
+        return predicted
     if learns == "driver" and run.driver:
-        whose = "the walker" if run.driver is AGENTS["random"] else "the driver"
-        return Standard(f"{whose}'s policy", memory.gamma, policy=acting_policy(run))
+        return Standard("the driver's policy", memory.gamma, policy=acting_policy(run))
     by_hand = learns == "driver" and run.settings["driver"] == "keys"  # its values are unknown
     if learns == "optimum" or by_hand or epsilon_now(memory) == 0:
         return Standard("the optimal policy", memory.gamma)

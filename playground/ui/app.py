@@ -115,7 +115,9 @@ class App:
             self.window.flip()
         self._drawing.append(time.perf_counter() - began)
         # Costly parts take turns, so the next frame will be like every second one before it.
-        self.spare_seconds = max(0.0005, WORK - max(list(self._drawing)[::2]))
+        # Where drawing alone always overruns a frame, learning must not starve for it.
+        alike = list(self._drawing)[::2]
+        self.spare_seconds = max(0.0005, WORK - max(alike), min(alike) - WORK)
         return busy or self.gui.entry is not None
 
     def run(self) -> None:

@@ -2,13 +2,16 @@ import numpy as np
 import pytest
 
 from playground.agents.memory import Target, Update
+from playground.agents.registry import AGENTS
 from playground.drawing.board import Arrows
-from playground.drawing.boards import value_board
-from playground.drawing.curves import return_line
+from playground.drawing.boards import EXACT, run_board, value_board
+from playground.drawing.curves import mean_line, measure_for
 from playground.drawing.explain import planner_card, update_rows
 from playground.drawing.text import shortened, width_of, wrapped
 from playground.planning.planners import ValueIteration
-from playground.runs.tally import Curve
+from playground.runs.judge import standard_for
+from playground.runs.run import Run
+from playground.runs.tally import RETURN, STEPS, Curve
 from playground.wording import compact, number
 from playground.worlds.load import load_world
 
@@ -79,10 +82,22 @@ def test_every_tied_arrow_is_drawn_and_the_wrong_ones_are_marked():
 
 def test_the_moving_mean_weighs_a_half_full_bin_by_half():
     means = np.array([[10.0, 0, 0, 0], [40.0, 0, 0, 0]])  # episodes 1 to 4, then 5 and 6
-    assert return_line(Curve(np.array([2.5, 5.5]), means, 4)).y.tolist() == [10, 20]
+    assert mean_line(Curve(np.array([2.5, 5.5]), means, 4), RETURN).y.tolist() == [10, 20]
 
 
 def test_any_text_is_made_to_fit():
     text = "<b>\x00凉" + "x" * 5000
     assert width_of(shortened(text, 14, 200), 14) <= 200
     assert all(width_of(line, 14) <= 200 for line in wrapped(text, 14, 200))
+
+
+def test_the_curve_counts_steps_only_where_the_return_says_nothing():
+    levels = ("dyna-maze", "frozen-lake", "cliff-walk", "racing-car", "mountain-car")
+    assert [measure_for(load_world(level)) for level in levels] == [STEPS, *[RETURN] * 4]
+
+
+def test_a_predicted_policy_shows_its_own_state_values():
+    world = load_world("random-walk")
+    run = Run(world, AGENTS["off-policy-monte-carlo"], {"target": "uniform"})
+    board = run_board(run, EXACT, standard_for(run).exact_q(world.table))
+    assert board.values[1:6] == pytest.approx(np.arange(1, 6) / 6)

@@ -10,7 +10,7 @@ from playground.agents.registry import find_agent
 from playground.drawing import theme
 from playground.drawing.boards import first_view, run_board
 from playground.drawing.chart import Chart
-from playground.drawing.curves import NO_EPISODES, RETURN_TITLE, best_guide, return_line
+from playground.drawing.curves import episode_chart, mean_line, measure_for
 from playground.drawing.heat import Scale, draw_legend
 from playground.drawing.shapes import disc, panel
 from playground.drawing.text import write
@@ -92,11 +92,12 @@ class ComparePage(Page):
             banner(gui, main, sentence(self.player.error), theme.BAD, top=False)
 
     def _chart(self, labels: list[str]) -> Chart:
-        guides = best_guide(self.best.value if self.best.fresh else None)
-        looks = zip(self.runs, theme.SERIES, labels, strict=False)
-        lines = [return_line(run.curve, colour, label) for run, colour, label in looks]
-        race = Chart(RETURN_TITLE, lines, guides, "episode", NO_EPISODES)
-        return self.seeds.chart(labels, guides) or race
+        looks, measure = zip(self.runs, theme.SERIES, labels, strict=False), measure_for(self.world)
+        lines = [mean_line(run.curve, measure, colour, label) for run, colour, label in looks]
+        means, best = self.seeds.lines(labels), self.best.value if self.best.fresh else None
+        chart = episode_chart(self.world, means or lines, best)
+        chart.title += f": {self.seeds.sizes['runs']:,} seeds, with 95% bands" * bool(means)
+        return chart
 
     def _line_up(self, entrants: list[Entrant]) -> Timeline[Race]:
         agents = [(find_agent(name), chosen) for name, chosen in entrants]

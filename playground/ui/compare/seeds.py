@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from pygame import Rect
 
-from playground.arrays import Floats
+from playground.arrays import Floats, Ints
 from playground.drawing import theme
-from playground.drawing.chart import Chart, Guide, Series
+from playground.drawing.chart import Series
+from playground.drawing.curves import measure_for
 from playground.drawing.shapes import fill
 from playground.drawing.text import write
 from playground.jobs import Job
 from playground.runs.many import band, check_size, train_many
 from playground.runs.run import Run
 from playground.runs.settings import EPISODES, RUNS
+from playground.runs.tally import RETURN
 from playground.ui.kit.gui import Gui
 from playground.ui.kit.layout import cut
 from playground.ui.kit.parameters import parameter_rows
@@ -51,9 +53,8 @@ class Seeds:
 
         def summary(k: int, run: Run) -> Summary:
             progress = partial(shares.__setitem__, k)
-            return _summary(
-                train_many(run.world, run.agent, run.settings, *sizes, progress).returns
-            )
+            trained = train_many(run.world, run.agent, run.settings, *sizes, progress)
+            return _summary(trained.returns if measure_for(run.world) == RETURN else trained.steps)
 
         def work() -> list[Summary]:
             return [summary(k, run) for k, run in enumerate(runs)]
@@ -71,13 +72,9 @@ class Seeds:
             self.results = job.result()
         return self._job is not None
 
-    def chart(self, labels: list[str], guides: list[Guide]) -> Chart | None:
+    def lines(self, labels: list[str]) -> list[Series]:
         looks = zip(self.results, theme.SERIES, labels, strict=False)
-        series = [
-            Series(r.episodes, r.mean, colour, label, band=r.margin) for r, colour, label in looks
-        ]
-        title = f"Mean return of {self.sizes['runs']:,} seeds, with 95% bands"
-        return Chart(title, series, guides, "episode") if series else None
+        return [Series(r.episodes, r.mean, ink, name, band=r.margin) for r, ink, name in looks]
 
     def draw(self, gui: Gui, rect: Rect, runs: Sequence[Run]) -> None:
         fill(gui.surface, theme.RAISED, Rect(rect.x, rect.y - 5, rect.width, 1))
@@ -112,13 +109,11 @@ class Seeds:
         self.sizes[name] = value
 
 
-def _summary(returns: Floats) -> Summary:
-    episodes = returns.shape[1]
+def _summary(values: Floats | Ints) -> Summary:
+    episodes = values.shape[1]
     firsts = np.arange(0, episodes, -(-episodes // POINTS))
     sizes = np.diff(firsts, append=episodes)
-    curve, overall = (
-        band(np.add.reduceat(returns, firsts, axis=1) / sizes),
-        band(returns.mean(axis=1)),
-    )
+    curve = band(np.add.reduceat(values, firsts, axis=1) / sizes)
+    overall = band(values.mean(axis=1))
     text = f"{number(float(overall.mean))} ± {number(float(overall.high - overall.mean))}"
     return Summary(firsts + (sizes + 1) / 2, curve.mean, curve.high - curve.mean, text)

@@ -14,7 +14,7 @@ from playground.drawing.board import Board
 from playground.drawing.boards import ERROR, EXACT, Q_VALUES, VALUES, VISITS
 from playground.drawing.card import Card
 from playground.drawing.chart import Chart, Guide, Series
-from playground.drawing.curves import return_chart
+from playground.drawing.curves import learning_chart
 from playground.drawing.explain import planner_card, run_card
 from playground.parameters import Parameter
 from playground.planning.evaluate import epsilon_greedy_policy
@@ -65,7 +65,7 @@ class Learning:
         return run_card(self.run)
 
     def chart(self) -> Chart:
-        return return_chart(self.run, self.appraisal.best.value if self.appraisal else None)
+        return learning_chart(self.run, self.appraisal.best.value if self.appraisal else None)
 
     def figures(self) -> list[Figure]:
         run, memory = self.run, self.run.state.memory
