@@ -79,15 +79,23 @@ def target_rows(parts: Target, old: float) -> Rows:
         by_hand *= as_shown(ratio, 3)
     if len(sums) > 1:
         sums.append((equals(by_hand, target, d) + number(target, d), TEXT))
-    sign = equals(as_shown(target, d) - as_shown(old, d), target - old, d)
-    error = [(number(target, d) + " − ", TEXT), (bracketed(old, d), OLD)]
+    error = _visible_error(target, old)
+    sign = equals(as_shown(target, d) - as_shown(old, d), error, d)
+    sign = " ≈ " if not error and as_shown(target - old) else sign
+    terms = [(number(target, d) + " − ", TEXT), (bracketed(old, d), OLD)]
     label = "error" if source == NONE else "TD error"
-    return [("target", sums), (label, [*error, (sign + number(target - old, d), TEXT)])]
+    return [("target", sums), (label, [*terms, (sign + number(error, d), TEXT)])]
+
+
+def _visible_error(target: float, old: float) -> float:
+    """An error that is lost in the rounding of its operands is shown as about 0."""
+    d = _decimals(target, old)
+    return 0.0 if abs(target - old) < 0.5 * 10**-d <= abs(old) else target - old
 
 
 def update_rows(update: Update) -> Rows:
     _, _, target, old, alpha, new = update
-    error, d = worth(target) - old, _decimals(worth(target), old)
+    error, d = _visible_error(worth(target), old), _decimals(worth(target), old)
     sign = equals(as_shown(old, d) + as_shown(alpha, 4) * as_shown(error, d), new, d)
     step = f" + {number(alpha, 4)} × {bracketed(error, d)}{sign}"
     sums = [(number(old, d), OLD), (step, TEXT), (number(new, d), OLD)]
@@ -96,7 +104,7 @@ def update_rows(update: Update) -> Rows:
 
 def gradient_rows(target: Target, old: float, alpha: float, features: Floats, new: float) -> Rows:
     """Step size x error x feature, for all active weights if they move alike, else for one."""
-    error, d, x = worth(target) - old, _decimals(worth(target), old), features[-1]
+    error, d, x = _visible_error(worth(target), old), _decimals(worth(target), old), features[-1]
     sign = equals(as_shown(alpha, 4) * as_shown(error, d) * as_shown(x), alpha * error * x, 4)
     product = f"{number(alpha, 4)} × {bracketed(error, d)} × {bracketed(x)}"
     label = "each weight" if (features == x).all() else "last weight"

@@ -101,3 +101,8 @@ def test_a_predicted_policy_shows_its_own_state_values():
     run = Run(world, AGENTS["off-policy-monte-carlo"], {"target": "uniform"})
     board = run_board(run, EXACT, standard_for(run).exact_q(world.table))
     assert board.values[1:6] == pytest.approx(np.arange(1, 6) / 6)
+
+
+def test_an_error_too_small_to_see_is_about_zero():
+    update = Update(0, 0, Target(-1, 1, -9.00001, 1, 0), old=-10, alpha=0.5, new=-10.000005)
+    assert lines(update_rows(update))[1] == "−10.00 − (−10) ≈ 0"
