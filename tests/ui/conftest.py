@@ -39,7 +39,13 @@ class User:
         for event in events:
             pygame.event.post(event)
         self.app.frame(pygame.event.get(), seconds)
-        self.until(lambda: not any(isinstance(o, Waiting) for o, _ in self.app.overlays))
+        self.until(lambda: not self.waiting)
+
+    @property
+    def waiting(self):
+        player = getattr(getattr(self.app.scene, "page", self.app.scene), "player", None)
+        held = any(isinstance(overlay, Waiting) for overlay, _ in self.app.overlays)
+        return held or (player and player.seeking)
 
     def until(self, condition):
         deadline = time.monotonic() + 180
