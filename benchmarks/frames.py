@@ -134,5 +134,5 @@ if __name__ == "__main__":
     for minute in range(1, int(sys.argv[1]) + 1):
         play(window, 60)
         print(
-            f"minute {minute}: {learning.session.run.steps:,} steps, peak {peak_megabytes():.0f} MB"
+            f"minute {minute}: {learning.activity.run.steps:,} steps, peak {peak_megabytes():.0f} MB"
         )

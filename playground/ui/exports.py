@@ -18,7 +18,7 @@ from playground.runs.saved import check_savable, save_run
 from playground.ui.kit.dialogs import Choices, Dialog
 from playground.ui.kit.file_dialog import FileDialog
 from playground.ui.kit.widgets import Action
-from playground.ui.learn.sessions import Learning
+from playground.ui.learn.activities import Learning
 from playground.worlds.world import World
 
 if TYPE_CHECKING:
@@ -68,19 +68,19 @@ def picture_export(
     return export(studio.app, "Board as PNG", f"{studio.stem}.png", prepare)
 
 
-def learning_exports(studio: "Studio", session: Learning) -> Choices:
-    app, stem, run = studio.app, studio.stem, session.run
+def learning_exports(studio: "Studio", activity: Learning) -> Choices:
+    app, stem, run = studio.app, studio.stem, activity.run
 
     def saved_run() -> Write:
         check_savable(run.agent.name)
-        return partial(save_run, session.still())
+        return partial(save_run, activity.still())
 
     def gif() -> Write:
-        fork, until = session.timeline.fork(), run.steps
+        fork, until = activity.timeline.fork(), run.steps
         return lambda path: write_atomically(path, replay_gif(fork, until))
 
     def command() -> None:
-        text = command_for(studio.command_name(), session.timeline)
+        text = command_for(studio.command_name(), activity.timeline)
         pygame.scrap.put_text(text)
         app.show(Dialog(app, "Copied to the clipboard", text))
 
@@ -90,7 +90,7 @@ def learning_exports(studio: "Studio", session: Learning) -> Choices:
             app,
             "Curve as CSV",
             f"{stem}-curve.csv",
-            lambda: partial(write_run_curve, run=session.still()),
+            lambda: partial(write_run_curve, run=activity.still()),
         ),
         export(
             app,

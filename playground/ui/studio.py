@@ -28,8 +28,8 @@ from playground.ui.kit.header import header
 from playground.ui.kit.keys import Key, family
 from playground.ui.kit.layout import cut
 from playground.ui.kit.widgets import tabs, tabs_width
+from playground.ui.learn.activities import PLANNER_TITLES
 from playground.ui.learn.page import LearnPage
-from playground.ui.learn.sessions import PLANNER_TITLES
 from playground.ui.page import Page
 from playground.ui.play import PlayPage
 from playground.ui.scene import Scene
@@ -80,7 +80,7 @@ class Studio(Scene):
         assert self.world
         page = self.pages[LEARN] = LearnPage(self, self.world, agent, chosen, run)
         if page.agent not in AGENTS | PLANNER_TITLES:
-            self.own_agents[agent] = page.session.title
+            self.own_agents[agent] = page.activity.title
         return page
 
     def agent_titles(self, planners: bool) -> dict[str, str]:

@@ -25,8 +25,8 @@ class Mine:
 
 
 def figures(user):
-    user.until(lambda: not user.page.session.update())
-    return {label: value for label, value, _ in user.page.session.figures()}
+    user.until(lambda: not user.page.activity.update())
+    return {label: value for label, value, _ in user.page.activity.figures()}
 
 
 def test_one_click_shows_q_learning_find_the_edge_within_a_minute(user):
@@ -47,7 +47,7 @@ def test_the_card_shows_the_sums_of_the_last_step(user):
     user.press("right")
     assert user.sees("From 3,0 you chose right, fell and got −100. The episode ended.")
     user.press("right")
-    rows = {label: "".join(t for t, _ in spans) for label, spans in user.page.session.card().rows}
+    rows = {label: "".join(t for t, _ in spans) for label, spans in user.page.activity.card().rows}
     assert rows == {
         "target": "−100",
         "error": "−100 − (−50) = −50",
@@ -157,9 +157,9 @@ def test_every_agent_on_offer_steps_in_every_view_and_no_controls_overlap(user, 
     assert set(offered) >= {name for name, agent in AGENTS.items() if agent.tabular}
     for title in offered.values():
         user.click("Agent", title)
-        user.press("n", "n", *"v" * len(user.page.session.views))
+        user.press("n", "n", *"v" * len(user.page.activity.views))
         user.until(lambda: user.run.steps == 2)
-        assert user.page.session.title == title
+        assert user.page.activity.title == title
         rects = [control.rect for control in user.app.gui.controls if control.click]
         assert all(user.app.gui.surface.get_rect().contains(rect) for rect in rects)
         assert not any(a.colliderect(b) for a, b in itertools.combinations(rects, 2))

@@ -16,14 +16,14 @@ from playground.ui.kit.background import Background
 from playground.ui.kit.gui import Control, Gui
 from playground.ui.kit.layout import cut
 from playground.ui.kit.player import Player
-from playground.ui.learn.sessions import Learning
+from playground.ui.learn.activities import Learning
 from playground.wording import number
 from playground.worlds.mountain_car import MountainCar
 
 
 class Inspector:
-    def __init__(self, session: Learning, player: Player, state: int, action: int) -> None:
-        self.session, self.player, self.run = session, player, session.run
+    def __init__(self, activity: Learning, player: Player, state: int, action: int) -> None:
+        self.activity, self.player, self.run = activity, player, activity.run
         best = np.argmax(self.run.q[state, : self.run.world.action_counts[state]])
         self.state, self.action = state, int(best) if action == NONE else action
         self.past: Background[History] = Background(ease=3)
@@ -35,7 +35,7 @@ class Inspector:
 
     def update(self) -> bool:
         timeline, changes = (
-            self.session.timeline,
+            self.activity.timeline,
             self.past.value.changes if self.past.value else [],
         )
         listed = any(change.step == self.run.steps for change in changes)
@@ -47,7 +47,7 @@ class Inspector:
         )
 
     def chart(self) -> Chart:
-        world, past, appraisal = self.run.world, self.past.value, self.session.appraisal
+        world, past, appraisal = self.run.world, self.past.value, self.activity.appraisal
         action = world.action_names(self.state)[self.action]
         name = f"Q({world.state_name(self.state)}, {action})"
         if isinstance(world, MountainCar):  # the centre of the cell, as position and velocity

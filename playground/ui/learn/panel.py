@@ -22,16 +22,16 @@ LAST = ("seed", "driver", "max_steps", "cells", "epsilon_decay", "initial_q", "t
 
 
 def draw_side(page: "LearnPage", gui: Gui, rect: Rect) -> None:
-    session, inner, roomy = page.session, panel(gui.surface, rect), rect.height > 600
-    dropdown(page.app, cut(inner, "top", theme.ROW, 6), "Agent", session.title, page.agent_choices)
-    paragraph(gui.surface, session.summary, cut(inner, "top", 51, 3))
+    activity, inner, roomy = page.activity, panel(gui.surface, rect), rect.height > 600
+    dropdown(page.app, cut(inner, "top", theme.ROW, 6), "Agent", activity.title, page.agent_choices)
+    paragraph(gui.surface, activity.summary, cut(inner, "top", 51, 3))
     buttons = cut(inner, "bottom", theme.ROW, 8)
     lower = cut(inner, "bottom", 186 if roomy else 160, 14 if roomy else 8)
 
-    ranked = sorted(session.parameters, key=_rank)
+    ranked = sorted(activity.parameters, key=_rank)
     count = min(len(ranked), (inner.height - 26) // (43 if roomy else 38))
     more = cut(inner, "bottom", 26) if count < len(ranked) else None
-    parameter_rows(page.app, inner, ranked[:count], session.run.settings, page.change)
+    parameter_rows(page.app, inner, ranked[:count], activity.run.settings, page.change)
     if more:
         button(gui, more, "All settings…", lambda: _all_settings(page), "flat", size=13)
 
@@ -51,10 +51,10 @@ def draw_side(page: "LearnPage", gui: Gui, rect: Rect) -> None:
     else:
         write(gui.surface, "How good is it?", title.midleft, bold=True)
         against = (
-            session.appraisal.against if session.appraisal else "This world has no exact answer"
+            activity.appraisal.against if activity.appraisal else "This world has no exact answer"
         )
         write(gui.surface, against, subtitle.midleft, theme.SMALL, theme.OLD, width=subtitle.width)
-        figures(gui, lower, session.figures())
+        figures(gui, lower, activity.figures())
     reset = cut(buttons, "right", 72, 8)
     button(gui, buttons, "Run the greedy policy", page.replay, tip="G", size=13)
     button(gui, reset, "Reset", page.restart, tip="R", size=13)
@@ -68,6 +68,6 @@ def _rank(parameter: Parameter) -> int:
 
 def _all_settings(page: "LearnPage") -> None:
     def current() -> tuple[list[Parameter], dict[str, object]]:
-        return sorted(page.session.parameters, key=_rank), page.session.run.settings
+        return sorted(page.activity.parameters, key=_rank), page.activity.run.settings
 
-    page.app.show(settings_dialog(page.app, page.session.title, current, page.change))
+    page.app.show(settings_dialog(page.app, page.activity.title, current, page.change))
