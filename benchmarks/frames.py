@@ -47,7 +47,7 @@ def play(app: App, seconds: float, events: Callable[[], list[pygame.Event]] = li
     while (began := time.perf_counter()) < end:
         app.frame(pygame.event.get() + events(), FRAME)
         times.append(1000 * (time.perf_counter() - began))
-        time.sleep(max(0.0, began + FRAME - time.perf_counter()))
+        app.rest(began)
     return times
 
 
@@ -133,6 +133,5 @@ if __name__ == "__main__":
     window, learning = opened("the cliff")
     for minute in range(1, int(sys.argv[1]) + 1):
         play(window, 60)
-        print(
-            f"minute {minute}: {learning.activity.run.steps:,} steps, peak {peak_megabytes():.0f} MB"
-        )
+        steps = learning.player.timeline.last
+        print(f"minute {minute}: {steps:,} steps, peak {peak_megabytes():.0f} MB")

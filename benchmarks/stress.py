@@ -71,7 +71,7 @@ def stress(app: App, events: int, seed: int, folder: Path) -> Counter[str]:
         app.folder = folder
         batch = gesture(app, rng)
         seen[type(getattr(app.scene, "page", app.scene)).__name__] += len(batch)
-        app.frame(batch, rng.choice((0.016, 0.016, 0.25)))
+        app.frame(pygame.event.get() + batch, rng.choice((0.016, 0.016, 0.25)))
     return seen
 
 

@@ -43,6 +43,7 @@ class App:
         self.folder = Path.cwd()  # where file dialogs open
         self.running, self.clock = True, 0.0
         self.spare_seconds = WORK / 2  # what a frame can spend on learning
+        self.flat_out = False  # a run wants all the time there is, so no frame waits for the next
         self.overlays: list[tuple[Overlay, str]] = []  # each with the focus to go back to
         self.scene: Scene = Gallery(self)
         self.gallery = self.scene
@@ -99,7 +100,7 @@ class App:
 
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> bool:
         """Handle, update, draw. Returns whether another frame should follow at once."""
-        self.clock += seconds
+        self.clock, self.flat_out = self.clock + seconds, False
         busy = stale = False
         for event in events:
             busy = True
@@ -132,7 +133,11 @@ class App:
                 [e for e in events if e.type] + pygame.event.get(), min(0.25, now - last)
             )
             last = now
-            time.sleep(max(0.0, now + FRAME - time.perf_counter()))
+            self.rest(now)
+
+    def rest(self, frame_began: float) -> None:
+        if not self.flat_out:
+            time.sleep(max(0.0, frame_began + FRAME - time.perf_counter()))
 
     def _guarded(self, action: Callable[[T], object], argument: T) -> object:
         try:

@@ -113,6 +113,7 @@ class Player:
     def update(self, seconds: float) -> bool:
         self.age += seconds
         moving = self.playing or self._goal is not None or self._lap_goal is not None
+        self.app.flat_out = self.playing and self.speed == FOREVER
         if moving:
             self._move(seconds)
         return moving or self.age < 2

@@ -107,11 +107,11 @@ def field(
 
     def start_typing() -> None:
         gui.stop_typing()
-        gui.entry = Entry(control.key, rect, text, commit)
+        gui.entry = Entry(key, rect, text, commit)
 
-    control = Control(name, rect, start_typing, tip=tip, typed=not flat)
-    hot = gui.add(control)
-    if gui.entry and gui.entry.key == control.key:
+    hot = gui.add(Control(name, rect, start_typing, tip=tip, typed=not flat))
+    key = gui.controls[-1].key
+    if gui.entry and gui.entry.key == key:
         gui.entry.draw(gui.surface, rect)
     elif flat:
         if hot:
