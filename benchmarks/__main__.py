@@ -5,6 +5,8 @@ import os
 import sys
 import tempfile
 
+from benchmarks.processes import apart
+
 NAMES = ("learning", "tiles", "solving", "launch", "frames")
 
 if __name__ == "__main__":
@@ -14,5 +16,5 @@ if __name__ == "__main__":
     print("| Work | Measured | Target |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as os.environ["PLAYGROUND_HOME"]:
         for name in sys.argv[1:] or NAMES:
-            for row in importlib.import_module(f"benchmarks.{name}").measure():
+            for row in apart(importlib.import_module(f"benchmarks.{name}").measure):
                 print("|", " | ".join(row), "|", flush=True)

@@ -3,14 +3,11 @@
 Each scene gets a fresh process. `python -m benchmarks.frames MINUTES` watches memory instead.
 """
 
-import multiprocessing
 import os
-import resource
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -18,6 +15,7 @@ from typing import Any
 import numpy as np
 import pygame
 
+from benchmarks.processes import apart, peak_megabytes
 from benchmarks.stress import drag_events
 from playground.levels.edits import blank_grid
 from playground.levels.writer import level_text
@@ -102,17 +100,6 @@ def long_run() -> tuple[float, float]:
             pass
         slowest = max(slowest, time.perf_counter() - began)
     return 1000 * slowest, peak_megabytes()
-
-
-def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
-
-
-def apart(work: Callable[..., Any], *arguments: object) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(work, *arguments).result()
 
 
 def measure() -> list[tuple[str, str, str]]:

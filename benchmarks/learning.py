@@ -47,14 +47,16 @@ def measure() -> list[tuple[str, str, str]]:
     train(1, 2, 1)  # compiles
     rates = [(train(200_000, 2, 1), gymnasium_q_learning(30_000)) for _ in range(5)]
     ours, theirs = np.max(rates, axis=0)
-    one, two = np.max([(train(10_000, 40, 1), train(10_000, 40, 2)) for _ in range(5)], axis=0)
+    one, two = np.max([(train(10_000, 40, 1), train(10_000, 40, 2)) for _ in range(20)], axis=0)
     speed = f"{ours / theirs:.0f} times ({ours:,.0f} against {theirs:,.0f} steps a second)"
     rows = [
         ("Q-learning on cliff-walk-book, one core", speed, "450 times Gymnasium and NumPy"),
         ("40 runs of 10,000 episodes, two cores", f"{two / one:.2f} times one core", "1.7 times"),
     ]
     for agent in ("dyna-q", "sarsa-lambda"):
-        large, small = (min(step_seconds(agent, side) for _ in range(3)) for side in (500, 50))
+        # Where the arrays happen to lie in memory can slow any one size by half.
+        sides = range(496, 501), range(46, 51)
+        large, small = (np.median([step_seconds(agent, side) for side in near]) for near in sides)
         rows.append(
             (f"A step of {agent} on 500 x 500", f"{large / small:.2f} times 50 x 50", "about 1")
         )

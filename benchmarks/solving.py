@@ -1,16 +1,13 @@
 """`solve` against QuantEcon's value iteration, and the cost of the largest level."""
 
-import multiprocessing
-import resource
-import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from benchmarks.processes import apart, peak_megabytes
 from playground.levels.reader import parse_level
 from playground.planning.paths import destinations
 from playground.planning.solve import ACCURACY, solve
@@ -65,17 +62,15 @@ def speed_against_quantecon() -> float:
     return their_time / our_time
 
 
-def peak_megabytes() -> float:
+def largest_level_megabytes() -> float:
     table = slippery_cliff(500)
     for gamma in (0.99, 1.0):
         solve(table, gamma)
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+    return peak_megabytes()
 
 
 def measure() -> list[tuple[str, str, str]]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh_process:
-        peak = fresh_process.submit(peak_megabytes).result()
+    peak = apart(largest_level_megabytes)
     growth = fastest(lambda: slippery_cliff(500), 3)[0] / fastest(lambda: slippery_cliff(250), 3)[0]
     return [
         (

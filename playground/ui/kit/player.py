@@ -1,6 +1,7 @@
 """Run, pause, step and seek along a timeline, in slices that fit in a frame."""
 
 import math
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -113,7 +114,6 @@ class Player:
     def update(self, seconds: float) -> bool:
         self.age += seconds
         moving = self.playing or self._goal is not None or self._lap_goal is not None
-        self.app.flat_out = self.playing and self.speed == FOREVER
         if moving:
             self._move(seconds)
         return moving or self.age < 2
@@ -132,7 +132,9 @@ class Player:
                 timeline.advance(room, budget, wait=False, episodes=self._lap_goal)
             else:
                 self._owed = min(self._owed + seconds * self.speed, 1 + self.speed / 10)
+                deadline = time.perf_counter() + budget
                 timeline.advance(min(room, int(self._owed)), budget, wait=False)
+                self.app.flat_out = self.speed == FOREVER and time.perf_counter() >= deadline
                 self._owed -= run.steps - before
         except PlaygroundError as error:
             self.error = str(error)
