@@ -64,6 +64,7 @@ def targets(memory: Memory[Fitted], exists: Bools) -> tuple[Ints, Floats]:
     own, past, width = memory.own, memory.own.past, memory.q.shape[1]
     kept = slice(past.added[0])
     best = memory.q.max(axis=1, where=exists, initial=-np.inf)
+    best[memory.action_counts == 0] = 0.0  # after an edit, a stored step may lead into a wall
     future = np.where(past.terminated[kept], 0.0, best[past.next_states[kept]])
     pairs = past.states[kept] * width + past.actions[kept]
     stored, means = models.mean_targets(pairs, past.rewards[kept] + memory.gamma * future)

@@ -74,6 +74,12 @@ def find_experiment(name_or_path: str) -> Path:
     return named[0]
 
 
+def is_experiment(path: Path) -> bool:
+    """Whether the file is meant as one, sound or not."""
+    root = Source(read_bytes(path), str(path)).root
+    return any(map(root.child, ("level", "lab", "agents")))
+
+
 def read_experiment(path: Path) -> Experiment:
     source = Source(read_bytes(path), str(path))
     design = source.validate(Design)

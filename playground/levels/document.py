@@ -33,6 +33,7 @@ class Document:
         self.level = level
         self.path = path
         self.draft_error: str | None = None  # why the draft could not be written, for the window
+        self.file_error: str | None = None  # why the last reload failed, until the file is mended
         self._saved: Level | None = level
         self._original = original  # the file's bytes when it was last read well, or written
         self._seen = original  # and when it was last looked at, even if broken
@@ -105,7 +106,7 @@ class Document:
             self._check_unclaimed(path)
         write_atomically(path, data)
         self.path, self._original, self._seen, self._saved = path, data, data, self.level
-        self._step_open = False
+        self._step_open, self.file_error = False, None
         self.discard()
         return path
 
@@ -118,11 +119,16 @@ class Document:
         self._seen = self._on_disk()
 
     def reload(self) -> None:
-        """Takes the file's level, as a step to undo. A broken file raises and changes nothing."""
+        """Takes the file's level, as a step to undo. A broken file raises, and the level stays."""
         if self.path:
             self.ignore_change()
-            data = self._seen or read_bytes(self.path)
-            level = parse_level(data, str(self.path))
+            try:
+                data = self._seen or read_bytes(self.path)
+                level = parse_level(data, str(self.path))
+            except LevelError as error:
+                self.file_error = f"The file is broken, so the last good level goes on. {error}"
+                raise
+            self.file_error = None
             self._original, self._saved = data, level
             self.edit(level)
             self._step_open = False

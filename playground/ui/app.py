@@ -226,7 +226,7 @@ def open_window(
 ) -> None:
     app = new_app()
     if resume:
-        open_path(app, resume)
+        open_path(app, resume, saved=True)
     elif level:
         open_level(app, level, agent, chosen)
     offer_draft(app)

@@ -16,7 +16,7 @@ from playground.drawing.text import paragraph, width_of, write
 from playground.errors import PlaygroundError
 from playground.experiments.figure import figure_png
 from playground.experiments.reader import Experiment
-from playground.experiments.report import table_rows, write_results
+from playground.experiments.report import result_paths, table_rows, write_results
 from playground.experiments.runner import Results, run_experiment
 from playground.jobs import Job
 from playground.ui.exports import export
@@ -66,8 +66,12 @@ class ExperimentScene(Scene):
 
     def draw(self, gui: Gui, rect: Rect) -> None:
         left, top, results = rect.centerx + 60, rect.y, self.results
-        name, write_all = f"{self.experiment.path.stem}.png", self._write
-        exports = [export(self.app, "Figure and CSV", name, lambda: write_all)] if results else []
+        name, written = (
+            f"{self.experiment.path.stem}.png",
+            lambda png: result_paths(png, png.parent),
+        )
+        save = export(self.app, "Figure and CSV", name, lambda: self._write, written)
+        exports = [save] if results else []
         header(self.app, rect, self.experiment.name, exports, left - rect.x - 104)
         inner = panel(gui.surface, rect)
         if not results:
@@ -126,13 +130,7 @@ class ExperimentScene(Scene):
         )
         progress_bar(gui, cut(middle, "top", 6, 16), self._job.progress)
         line = cut(middle, "top", theme.ROW)
-        write(
-            gui.surface,
-            f"Running on every core: {self._job.progress:.0%}",
-            line.midleft,
-            13,
-            theme.MUTED,
-        )
+        write(gui.surface, f"Running: {self._job.progress:.0%}", line.midleft, 13, theme.MUTED)
         button(gui, cut(line, "right", 90), "Cancel", self.app.go_home)
 
     def _draw_table(self, gui: Gui, rect: Rect) -> None:

@@ -28,7 +28,13 @@ if TYPE_CHECKING:
 Write = Callable[[Path], object]
 
 
-def export(app: "App", title: str, name: str, prepare: Callable[[], Write]) -> tuple[str, Action]:
+def export(
+    app: "App",
+    title: str,
+    name: str,
+    prepare: Callable[[], Write],
+    written: Callable[[Path], list[Path]] = lambda path: [path],
+) -> tuple[str, Action]:
     """A menu entry. `prepare` takes what is on screen, and returns what writes it on a thread."""
 
     def ask() -> None:
@@ -41,7 +47,7 @@ def export(app: "App", title: str, name: str, prepare: Callable[[], Write]) -> t
                 lambda _: app.notices.say(f"Saved {path}"),
             )
 
-        app.show(FileDialog(app, title, (Path(name).suffix,), save, name))
+        app.show(FileDialog(app, title, (Path(name).suffix,), save, name, written))
 
     return title + "…", ask
 

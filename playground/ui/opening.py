@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from playground.errors import PlaygroundError
-from playground.experiments.reader import read_experiment
+from playground.experiments.reader import Experiment, is_experiment, read_experiment
 from playground.levels import edits
 from playground.levels.document import Document
 from playground.levels.library import SUFFIXES, find_level
@@ -22,6 +22,8 @@ from playground.worlds.world import World
 if TYPE_CHECKING:
     from playground.ui.app import App
 
+Opened = tuple[World, Document | None]
+
 
 def open_level(
     app: "App",
@@ -30,39 +32,57 @@ def open_level(
     chosen: Settings | None = None,
     running: bool = False,
 ) -> None:
-    def read() -> tuple[World, Document | None]:
-        try:
-            path = find_level(name)
-        except PlaygroundError:
-            return load_world(name), None
-        document = Document.open(path)
-        return compile_level(document.level), document
+    show = partial(_show_level, app, name, agent=agent, chosen=chosen, running=running)
+    app.wait_for("Opening the level", partial(_read_level, name), show)
 
-    def studio(world: World, document: Document | None) -> Studio:
-        scene = Studio(app, name, world, document)
-        scene.learn(agent or first_agent(world), chosen or {}).player.playing = running
+
+def open_path(app: "App", path: Path, saved: bool = False) -> None:
+    """A level, a saved run or an experiment. A run known to be `saved` may have any name."""
+
+    def read() -> Opened | Run | Experiment:
+        if saved or path.suffix.lower() == ".run":
+            return load_run(path)
+        try:
+            return _read_level(str(path))
+        except PlaygroundError:
+            if not is_experiment(path):
+                raise
+        return read_experiment(path)
+
+    def show(found: Opened | Run | Experiment) -> None:
+        if isinstance(found, Run):
+            app.go(partial(_resumed, app, found))
+        elif isinstance(found, Experiment):
+            app.go(partial(ExperimentScene, app, found))
+        else:
+            _show_level(app, str(path), found)
+
+    app.wait_for(f"Opening {path.name}", read, show)
+
+
+def _read_level(name: str) -> Opened:
+    try:
+        path = find_level(name)
+    except PlaygroundError:
+        return load_world(name), None
+    document = Document.open(path)
+    return compile_level(document.level), document
+
+
+def _show_level(
+    app: "App",
+    name: str,
+    opened: Opened,
+    agent: str | None = None,
+    chosen: Settings | None = None,
+    running: bool = False,
+) -> None:
+    def studio() -> Studio:
+        scene = Studio(app, name, *opened)
+        scene.learn(agent or first_agent(opened[0]), chosen or {}).player.playing = running
         return scene
 
-    app.wait_for("Opening the level", read, lambda found: app.go(partial(studio, *found)))
-
-
-def open_path(app: "App", path: Path) -> None:
-    """A level, a saved run or an experiment."""
-    if path.suffix.lower() == ".run":
-        app.wait_for(
-            "Opening the run",
-            partial(load_run, path),
-            lambda run: app.go(partial(_resumed, app, run)),
-        )
-        return
-    try:
-        experiment = read_experiment(path)
-    except PlaygroundError:
-        experiment = None
-    if experiment and (experiment.design.level or experiment.design.lab):
-        app.go(partial(ExperimentScene, app, experiment))
-    else:
-        open_level(app, str(path))
+    app.go(studio)
 
 
 def ask_for_file(app: "App") -> None:

@@ -1,6 +1,7 @@
 """An open level: its tabs, and its file, which may change at any time."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -56,7 +57,6 @@ class Studio(Scene):
         self.tab, self.pages = LEARN if world else EDIT, dict[str, Page]()
         self.own_agents: dict[str, str] = {}  # titles, by FILE.py:Class
         self.keep_learning = True
-        self.file_error = ""
         self._built = document.level if document and world else None
         self._watched = app.clock
 
@@ -94,7 +94,7 @@ class Studio(Scene):
         if self.document is None:
             return self.name
         path = self.document.path
-        if path is None or self.document.dirty or self.file_error:
+        if path is None or self.document.dirty or self.document.file_error:
             raise PlaygroundError("no command repeats this run until the level is saved")
         try:
             return path.stem if find_level(path.stem).resolve() == path.resolve() else str(path)
@@ -167,7 +167,7 @@ class Studio(Scene):
                 theme.OLD,
                 "midright",
             )
-        if trouble := self.file_error or (document and document.draft_error):
+        if trouble := document and (document.file_error or document.draft_error):
             lines = min(4, len(wrapped(trouble, theme.SMALL, rect.width - 24)))
             strip = cut(rect, "top", 6 + 17 * lines, 8)
             box(gui.surface, strip, theme.mix(theme.PANEL, theme.BAD, 0.25))
@@ -210,16 +210,12 @@ class Studio(Scene):
         self.app.wait_for("Building the level", partial(compile_level, level), adopt)
 
     def _file_changed(self, document: Document) -> None:
-        def read() -> str:
-            try:
+        def read() -> None:
+            with suppress(PlaygroundError):  # it shows as the document's `file_error`
                 document.reload()
-            except PlaygroundError as error:
-                return f"The file is broken, so the last good level goes on. {error}"
-            return ""
 
-        def reloaded(error: str) -> None:
-            self.file_error = error
-            if not error:
+        def reloaded(_: None) -> None:
+            if not document.file_error:
                 self._rebuild(lambda: self.app.notices.say("The level was reloaded from its file"))
 
         reload = partial(self.app.wait_for, "Reading the level", read, reloaded)

@@ -60,3 +60,13 @@ def test_racers_stay_level_and_learn_as_they_would_alone():
         Timeline(run).advance(150)
         assert racer.steps == 150
         assert np.array_equal(racer.q, run.q)
+
+
+def test_fitted_q_goes_on_when_its_stored_steps_lead_into_a_new_wall():
+    walled = compile_level(edits.paint(CLIFF.level, [(2, 0)], "#"))
+    old, new = (Run(world, AGENTS["fitted-q"], {}) for world in (CLIFF, walled))
+    Timeline(old).advance(300)
+    assert old.state.tally.visits[36, 0] > 0  # up from the start, which is now a wall
+    carry_over(old, new)
+    Timeline(new).advance(50)
+    assert np.isfinite(new.q).all()

@@ -203,3 +203,13 @@ def test_a_file_may_turn_from_a_grid_into_a_graph_and_back(user, file):
     assert solved(user).board.values[0] == pytest.approx(10)
     user.press("ctrl+z")
     assert solved(user).board.values[0] == pytest.approx(-1.9)
+
+
+def test_saving_over_a_broken_file_ends_its_warning(user, file):
+    user.open(file)
+    file.write_text("grid: [S.X.G]")
+    user.idle(1)
+    assert user.sees("The file is broken")
+    user.press("ctrl+s")
+    user.click("Overwrite")
+    assert not user.sees("The file is broken")

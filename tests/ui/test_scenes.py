@@ -2,7 +2,9 @@ import pygame
 import pytest
 
 from benchmarks.stress import stress
+from playground.runs.saved import save_run
 from playground.ui.kit.keys import names_of
+from playground.ui.opening import open_path
 
 
 def test_play_takes_no_step_alone_and_one_for_a_tap(user):
@@ -110,3 +112,30 @@ def test_a_dropped_experiment_runs_and_saves_its_results(user, tmp_path):
 
 def test_a_random_tester_raises_nothing(user, tmp_path):
     assert len(stress(user.app, 2500, seed=0, folder=tmp_path)) >= 3
+
+
+def test_saving_an_experiment_asks_before_it_replaces_a_csv_file(user, tmp_path):
+    file, table = tmp_path / "tiny.yaml", tmp_path / "tiny-table.csv"
+    file.write_text("level: cliff-walk\nagents: [q-learning]\nepisodes: 5\nruns: 2")
+    table.write_text("mine")
+    user.send([pygame.Event(pygame.DROPFILE, file=str(file))])
+    user.until(lambda: user.app.scene.results)
+    user.click("Export", "Figure and CSV…", "Save")
+    assert (user.dialog, table.read_text()) == ("Replace it?", "mine")
+
+
+def test_a_broken_experiment_is_explained_as_an_experiment(user, tmp_path):
+    file = tmp_path / "tiny.yaml"
+    file.write_text("level: cliff-walk\nagents: [q-learning]\nepisodes: many")
+    user.send([pygame.Event(pygame.DROPFILE, file=str(file))])
+    assert "tiny.yaml:3: episodes" in user.app.notices.text
+
+
+def test_a_resumed_run_may_have_any_name(user, tmp_path):
+    user.open("cliff-walk")
+    user.press("up")
+    save_run(user.run, tmp_path / "monday")
+    user.press("r")
+    open_path(user.app, tmp_path / "monday", saved=True)
+    user.send([])
+    assert user.run.steps == 1

@@ -69,8 +69,10 @@ class ComparePage(Page):
     def update(self, seconds: float) -> bool:
         busy, world = self.player.update(seconds) | self.seeds.update(), self.world
         limits = {run.settings["max_steps"] for run in self.runs}
-        if isinstance(world, FiniteWorld):
-            busy |= self.best.follow(limits, lambda: partial(best_return, world.table, max(limits)))
+        if isinstance(world, FiniteWorld) and len(limits) == 1:
+            busy |= self.best.follow(limits, lambda: partial(best_return, world.table, *limits))
+        else:  # no one figure is the best possible for all of them
+            self.best.forget()
         return busy
 
     def close(self) -> None:
@@ -127,6 +129,7 @@ class ComparePage(Page):
     def _draw_boards(self, gui: Gui, rect: Rect, labels: list[str]) -> None:
         boards = [run_board(run, first_view(run)) for run in self.runs]
         scale = Scale(min(b.scale.low for b in boards), max(b.scale.high for b in boards))
+        scale = replace(scale, open_top=any(b.scale.open_top for b in boards))
         for k, place in enumerate(self._places(rect)):
             inner, board = panel(gui.surface, place).inflate(8, 12), boards[k]
             title = cut(inner, "top", 20, 2)

@@ -26,7 +26,7 @@ LINE = 26
 
 
 class FileDialog(Overlay):
-    """With a `name` to suggest it saves, and asks before it replaces a file."""
+    """With a `name` to suggest it saves, and asks before it replaces any file `written`."""
 
     def __init__(
         self,
@@ -35,10 +35,11 @@ class FileDialog(Overlay):
         suffixes: tuple[str, ...],
         then: Callable[[Path], object],
         name: str = "",
+        written: Callable[[Path], list[Path]] = lambda path: [path],
     ) -> None:
         super().__init__(app)
         self.title, self.suffixes, self.then = title, suffixes, then
-        self.name, self.saving = name, bool(name)
+        self.name, self.saving, self.written = name, bool(name), written
         self.entries: list[tuple[bool, str]] = []
         self.enter(app.folder if app.folder.is_dir() else Path.home())
 
@@ -75,9 +76,10 @@ class FileDialog(Overlay):
         if path.suffix.lower() not in self.suffixes:
             path = Path(f"{path}{self.suffixes[0]}")
         go = partial(self.dismiss, partial(self.then, path))
-        if os.path.lexists(path):
+        if taken := list(filter(os.path.lexists, self.written(path))):
             choices = [("Cancel", None), ("Replace", go)]
-            self.app.show(Dialog(self.app, "Replace it?", f"{path} already exists.", choices))
+            text = "\n".join(f"{file} already exists." for file in taken)
+            self.app.show(Dialog(self.app, "Replace it?", text, choices))
         else:
             go()
 
