@@ -2,6 +2,7 @@
 
 import keyword
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -70,6 +71,16 @@ def in_effect(parameters: Iterable[Parameter], chosen: Mapping[str, object]) -> 
                 continue
         found[parameter.name] = parameter
     return list(found.values())
+
+
+def fitting(parameters: Iterable[Parameter], chosen: Mapping[str, object]) -> Settings:
+    """Those of the choices that these parameters have a use for, and that are in their range."""
+    kept = {}
+    for parameter in in_effect(parameters, chosen):
+        if parameter.name in chosen:
+            with suppress(PlaygroundError):
+                kept[parameter.name] = parameter.check(chosen[parameter.name])
+    return kept
 
 
 def resolve(

@@ -43,7 +43,7 @@ def solve_level(args: Namespace) -> None:
         return
     for warning in located_warnings(world, args.level):
         say(warning)
-    start = float(solution.values[world.table.starts] @ world.table.start_probability)
+    start = world.table.start_value(solution.values)
     say(f"{world.name}, by {method} with gamma {gamma:.12g}. The start is worth {_value(start)}.")
     say()
     if isinstance(world, GridWorld) and np.all(np.array(world.shape) <= (MOST_ROWS, MOST_COLUMNS)):

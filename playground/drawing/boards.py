@@ -14,8 +14,9 @@ from playground.drawing import theme
 from playground.drawing.board import Arrows, Board, Light, Move, best_values
 from playground.drawing.heat import Scale, count_scale, error_scale, value_scale
 from playground.planning.planners import Planner, PolicyIteration
-from playground.planning.rollout import Rollout
-from playground.runs.judge import TIE, fixed_policy
+from playground.planning.rollout import Rollout, roll_out
+from playground.planning.solve import ACCURACY, Solution
+from playground.runs.judge import fixed_policy
 from playground.runs.run import Run
 from playground.runs.tally import trail_of
 from playground.worlds.world import FiniteWorld, World
@@ -71,7 +72,7 @@ def _viewed(
     if view in (EXACT, ERROR) and exact is None:
         return Board()
     if view == EXACT and exact is not None:
-        return value_board(exact, counts, TIE, policy=policy)
+        return value_board(exact, counts, ACCURACY, policy=policy)
     if view == ERROR and exact is not None:
         errors, misses = q - exact, values - _state_values(exact, counts, policy)
         scale = error_scale(errors[_some_states(counts)])
@@ -89,7 +90,7 @@ def first_view(run: Run) -> str:
 
 def run_board(run: Run, view: str, exact: Floats | None = None) -> Board:
     memory, update = run.state.memory, run.latest.update
-    touched = footprint_of(run)
+    touched = footprint_of(run) if view in (SPREAD, COST) else None
     if view == VISITS:
         visits = _steady(run.state.tally.visits)
         totals = reduce(np.add, visits.T)
@@ -103,7 +104,7 @@ def run_board(run: Run, view: str, exact: Floats | None = None) -> Board:
         board = _viewed(learned, view, counts, exact, policy)
     if view not in (VISITS, EXACT, ERROR) and run.moved:
         board.marks = inside_of(run).marks
-        if touched and view in (SPREAD, COST):
+        if touched:
             board.boxes = [
                 ((x, y), (right, top)) for x, y, right, top in touched.rectangles.tolist()
             ]
@@ -132,6 +133,14 @@ def with_agent(board: Board, run: Run) -> Board:
     if run.moved:
         board.move = Move(run.latest.step, run.latest.row)
         board.trail = trail_of(run.state.tally, run.steps)
+    return board
+
+
+def solution_board(world: FiniteWorld, solution: Solution, most_steps: int) -> Board:
+    """The optimal values, and one sample of the best route."""
+    board = value_board(solution.q, world.action_counts, ACCURACY)
+    path = roll_out(world.table, solution.route, most_steps, np.random.default_rng(0))
+    board.trail = path_trail(path)
     return board
 
 

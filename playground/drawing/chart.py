@@ -45,7 +45,6 @@ class Chart:
     logarithmic: bool = False
     key_below: bool = False  # the title, even where it would fit beside it
     y_range: tuple[float, float] | None = None
-    x_range: tuple[float, float] | None = None
 
 
 def chart_panel(surface: Surface, rect: Rect, chart: Chart) -> None:
@@ -94,10 +93,10 @@ def draw_chart(surface: Surface, rect: Rect, chart: Chart) -> None:
     ]
     margin = max([30, *(width_of(label, 11) + 8 for label in labels)])
     area = Rect(rect.x + margin, rect.y + 8, rect.width - margin - 4, rect.height - 28)
-    left, right = chart.x_range or (0, max(10, *(series.x[-1] for series in drawn)))
+    right = max(10, *(series.x[-1] for series in drawn))
 
     def across(x: Any) -> Any:
-        return area.x + (x - left) / max(right - left, 1e-9) * area.width
+        return area.x + x / right * area.width
 
     def up(y: Any) -> Any:
         return area.bottom - (y - low) / (high - low) * area.height
@@ -109,7 +108,7 @@ def draw_chart(surface: Surface, rect: Rect, chart: Chart) -> None:
         fill(surface, theme.RAISED, Rect(area.x, y, area.width, 1))
         write(surface, label, (area.x - 6, y), 11, theme.MUTED, "midright")
     end = write(surface, chart.x_label, (area.right, area.bottom + 13), 11, theme.MUTED, "midright")
-    for tick in _ticks(left, right, max(2, area.width // 80), 1):
+    for tick in _ticks(0, right, max(2, area.width // 80), 1):
         if area.x <= (x := across(tick)) < end.left - 22:
             write(surface, compact(tick, 3, True), (x, area.bottom + 13), 11, theme.MUTED, "center")
     with clipped(surface, area.inflate(4, 4)):

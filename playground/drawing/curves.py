@@ -17,9 +17,9 @@ WINDOW = 10  # points in the moving mean
 MOST_POINTS = 256
 
 
-def moving_mean(y: Floats, window: int = WINDOW) -> Floats:
+def moving_mean(y: Floats) -> Floats:
     sums, ends = np.concatenate([[0.0], np.cumsum(y)]), np.arange(1, len(y) + 1)
-    starts = np.maximum(0, ends - window)
+    starts = np.maximum(0, ends - WINDOW)
     means: Floats = (sums[ends] - sums[starts]) / (ends - starts)
     return means
 

@@ -11,7 +11,7 @@ from pygame import Rect, Surface
 from playground.arrays import Point
 from playground.drawing import theme
 from playground.drawing.board import Board, View
-from playground.drawing.boards import first_view, path_trail, run_board, value_board
+from playground.drawing.boards import first_view, run_board, solution_board
 from playground.drawing.chart import Chart, chart_panel
 from playground.drawing.curves import learning_chart
 from playground.drawing.heat import draw_legend
@@ -19,8 +19,7 @@ from playground.drawing.shapes import panel
 from playground.drawing.text import write
 from playground.drawing.views import view_for
 from playground.jobs import check_in
-from playground.planning.rollout import roll_out
-from playground.planning.solve import ACCURACY, solve
+from playground.planning.solve import solve
 from playground.runs.run import Run
 from playground.runs.timeline import Timeline
 from playground.wording import number
@@ -37,10 +36,7 @@ def run_png(run: Run) -> bytes:
 
 
 def solution_png(world: FiniteWorld, gamma: float) -> bytes:
-    solution = solve(world.table, gamma)
-    board = value_board(solution.q, world.action_counts, ACCURACY)
-    path = roll_out(world.table, solution.route, world.max_steps, np.random.default_rng(0))
-    board.trail = path_trail(path)
+    board = solution_board(world, solve(world.table, gamma), world.max_steps)
     return board_png(world, board, f"Optimal values, γ {number(gamma, 6)}")
 
 

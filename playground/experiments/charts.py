@@ -8,7 +8,7 @@ import numpy as np
 
 from playground.experiments.plan import value_text, worded
 from playground.experiments.runner import Measured, Results
-from playground.runs.many import Band, band
+from playground.runs.many import Band, band, binned
 
 MOST_POINTS = 1000
 
@@ -46,14 +46,11 @@ def charts_of(results: Results) -> list[Subplot]:
 def _curves(results: Results, title: str, labelled: list[tuple[str, Measured]]) -> Subplot:
     episodes, design = results.subject.episodes, results.experiment.design
     width = max(design.smooth, math.ceil(len(episodes) / MOST_POINTS))
-    firsts = np.arange(0, len(episodes), width)
-    sizes = np.diff(firsts, append=len(episodes))
-    lines = [
-        Line(label, band(np.add.reduceat(each.values, firsts, axis=1) / sizes), each)
-        for label, each in labelled
-    ]
-    x_label = results.subject.axis_labels[0] + f" (means of {sizes[0]:,})" * (width > 1)
-    return Subplot(title, x_label, (np.add.reduceat(episodes, firsts) / sizes).tolist(), lines)
+    lines = [Line(label, band(binned(each.values, width)), each) for label, each in labelled]
+    means = f" (means of {min(width, len(episodes)):,})" * (width > 1)
+    return Subplot(
+        title, results.subject.axis_labels[0] + means, binned(episodes, width).tolist(), lines
+    )
 
 
 def _sweep(results: Results, episodes: int) -> Subplot:

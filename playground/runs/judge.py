@@ -10,11 +10,9 @@ from playground.agents.policy import epsilon_now
 from playground.agents.registry import AGENTS
 from playground.arrays import Bools, Floats
 from playground.planning.evaluate import best_soft_q, epsilon_greedy_policy, policy_q
-from playground.planning.solve import solve
+from playground.planning.solve import ACCURACY, solve
 from playground.runs.run import Run
 from playground.worlds.table import Table
-
-TIE = 1e-6
 
 
 class Standard(NamedTuple):
@@ -75,7 +73,7 @@ def acting_policy(run: Run) -> Floats:
 def wrong_arrows(greedy: Floats, exact_q: Floats, available: Bools) -> Bools:
     """The greedy actions that are not among the best."""
     exact = np.where(available & ~np.isnan(exact_q), exact_q, -np.inf)
-    wrong: Bools = (greedy > 0) & (exact < exact.max(axis=1, keepdims=True) - TIE)
+    wrong: Bools = (greedy > 0) & (exact < exact.max(axis=1, keepdims=True) - ACCURACY)
     return wrong
 
 

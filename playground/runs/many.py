@@ -126,6 +126,13 @@ def in_parallel(
             worker.cancel()
 
 
+def binned(values: Floats | Ints, width: int) -> Floats:
+    """Means of `width` neighbours along the last axis. The last bin may hold fewer."""
+    firsts = np.arange(0, values.shape[-1], width)
+    sizes = np.diff(firsts, append=values.shape[-1])
+    return np.asarray(np.add.reduceat(values, firsts, axis=-1) / sizes)
+
+
 def band(values: Floats | Ints) -> Band:
     """Over the runs, which are the first axis, by Student's t. One run has no width."""
     from scipy.special import stdtrit

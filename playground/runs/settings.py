@@ -1,13 +1,11 @@
 """The settings of a run: the agent's parameters, its driver's, and the run's own."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 from playground.agents.agent import GAMMA, Agent
 from playground.agents.registry import AGENTS
-from playground.errors import PlaygroundError
-from playground.parameters import Parameter, Settings, in_effect, resolve
+from playground.parameters import Parameter, Settings, fitting, in_effect, resolve
 from playground.worlds.mountain_car import MountainCar
 from playground.worlds.world import World
 
@@ -57,10 +55,4 @@ def run_settings(world: World, agent: Agent, chosen: Mapping[str, object]) -> Se
 
 
 def applicable(world: World, agent: Agent, chosen: Mapping[str, object]) -> Settings:
-    """Those of the choices that apply to this agent in this world, and are in its range."""
-    kept = {}
-    for parameter in parameters_for(world, agent, chosen):
-        if parameter.name in chosen:
-            with suppress(PlaygroundError):
-                kept[parameter.name] = parameter.check(chosen[parameter.name])
-    return kept
+    return fitting(parameters_for(world, agent, chosen), chosen)

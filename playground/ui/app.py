@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import pygame
-from pygame import Surface
+from pygame import Rect, Surface
 
 from playground.drawing import theme
 from playground.drawing.tiles import agent_picture
@@ -93,10 +93,8 @@ class App:
 
     def screenshot(self) -> Surface:
         """The scene alone, with no menu, tip or message over it."""
-        surface = self.gui.surface
-        surface.fill(theme.BACKGROUND)
-        self.scene.draw(self.gui, surface.get_rect().inflate(-2 * theme.GAP, -2 * theme.GAP))
-        return surface.copy()
+        self._draw_scene()
+        return self.gui.surface.copy()
 
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> bool:
         """Handle, update, draw. Returns whether another frame should follow at once."""
@@ -173,16 +171,20 @@ class App:
         elif self.gui.entry:
             self.gui.entry.handle(event)
 
-    def _draw(self) -> None:
-        gui = self.gui
-        surface = gui.surface = self.window.get_surface()
+    def _draw_scene(self) -> Rect:
+        """Returns the room inside the window's margin."""
+        surface = self.gui.surface = self.window.get_surface()
         surface.fill(theme.BACKGROUND)
         room = surface.get_rect().inflate(-2 * theme.GAP, -2 * theme.GAP)
-        gui.begin()
-        self.scene.draw(gui, room.copy())
+        self.gui.begin()
+        self.scene.draw(self.gui, room.copy())
+        return room
+
+    def _draw(self) -> None:
+        gui, room = self.gui, self._draw_scene()
         for overlay, _ in self.overlays:
             if overlay.dims:
-                self._dim(surface)
+                self._dim(gui.surface)
             gui.begin()
             overlay.draw(gui, room.copy())
         gui.end()

@@ -95,7 +95,7 @@ class ExperimentScene(Scene):
             )
             gui.surface.blit(fitted, inner)
         else:
-            banner(gui, inner, "Drawing the figure…", top=False)
+            banner(gui, inner, "Drawing the figure…")
 
     def _write(self, figure: Path) -> None:
         """The CSV files go beside the figure, and are named after it."""
@@ -117,7 +117,7 @@ class ExperimentScene(Scene):
 
     def _draw_waiting(self, gui: Gui, rect: Rect) -> None:
         if self.error:
-            banner(gui, rect, self.error, theme.BAD, top=False)
+            banner(gui, rect, self.error, theme.BAD)
             return
         middle = Rect(0, 0, 560, 190)
         middle.center = rect.center

@@ -42,6 +42,9 @@ class Table(NamedTuple):
     def start_probability(self) -> Floats:
         return np.diff(self.start_cumulative, prepend=0.0)
 
+    def start_value(self, values: Floats) -> float:
+        return float(values[self.starts] @ self.start_probability)
+
     def outcomes(self, state: int, action: int) -> range:
         pair = state * self.width + action
         return range(self.first[pair], self.first[pair + 1])

@@ -91,7 +91,7 @@ class ComparePage(Page):
         )
         self._draw_boards(gui, main, labels)
         if self.player.error:
-            banner(gui, main, sentence(self.player.error), theme.BAD, top=False)
+            banner(gui, main, sentence(self.player.error), theme.BAD)
 
     def _chart(self, labels: list[str]) -> Chart:
         looks, measure = zip(self.runs, theme.SERIES, labels, strict=False), measure_for(self.world)

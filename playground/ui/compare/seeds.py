@@ -15,7 +15,7 @@ from playground.drawing.curves import measure_for
 from playground.drawing.shapes import fill
 from playground.drawing.text import write
 from playground.jobs import Job
-from playground.runs.many import band, check_size, train_many
+from playground.runs.many import band, binned, check_size, train_many
 from playground.runs.run import Run
 from playground.runs.settings import EPISODES, RUNS
 from playground.runs.tally import RETURN
@@ -110,10 +110,9 @@ class Seeds:
 
 
 def _summary(values: Floats | Ints) -> Summary:
-    episodes = values.shape[1]
-    firsts = np.arange(0, episodes, -(-episodes // POINTS))
-    sizes = np.diff(firsts, append=episodes)
-    curve = band(np.add.reduceat(values, firsts, axis=1) / sizes)
+    episodes = np.arange(1, values.shape[1] + 1)
+    width = -(-len(episodes) // POINTS)
+    curve = band(binned(values, width))
     overall = band(values.mean(axis=1))
     text = f"{number(float(overall.mean))} ± {number(float(overall.high - overall.mean))}"
-    return Summary(firsts + (sizes + 1) / 2, curve.mean, curve.high - curve.mean, text)
+    return Summary(binned(episodes, width), curve.mean, curve.high - curve.mean, text)

@@ -1,6 +1,5 @@
 """Change a graph's rewards and probabilities, and see its best policy follow."""
 
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -62,7 +61,7 @@ class GraphEditor(Editor):
                     preview.world,
                     GraphView(view.world) if isinstance(view, GraphView) else view,
                 )
-            board = replace(preview.board) if preview.board else Board()
+            board = preview.board or Board()
             board_control(gui, inner, self._drawn[1], board, self._scroll_to)
         self._draw_list(gui, panel(gui.surface, side, "Outcomes"))
         self.draw_bar(gui, bar)

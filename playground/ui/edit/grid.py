@@ -186,7 +186,7 @@ class GridEditor(Editor):
             area = camera.square(*self.cursor).union(camera.square(*(self.corner or self.cursor)))
             pygame.draw.rect(gui.surface, theme.WHITE, area.inflate(2, 2), 2, 5)
         if preview and preview.colour == theme.BAD and not preview.cells:
-            banner(gui, rect, preview.message, theme.BAD)
+            banner(gui, rect, preview.message, theme.BAD, top=True)
 
     def _draw_side(self, gui: Gui, rect: Rect) -> None:
         app, document = self.app, self.document

@@ -3,12 +3,11 @@
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
 from pygame import Rect
 
 from playground.drawing import theme
 from playground.drawing.board import Board
-from playground.drawing.boards import path_trail, value_board
+from playground.drawing.boards import solution_board
 from playground.drawing.shapes import box
 from playground.drawing.text import paragraph
 from playground.drawing.theme import Colour
@@ -16,8 +15,7 @@ from playground.errors import PlaygroundError
 from playground.levels.checks import Cell, problems
 from playground.levels.document import Document
 from playground.levels.model import Level
-from playground.planning.rollout import roll_out
-from playground.planning.solve import ACCURACY, solve
+from playground.planning.solve import solve
 from playground.ui.edit.forms import level_form
 from playground.ui.edit.saving import save, save_as
 from playground.ui.kit.background import Background
@@ -58,12 +56,8 @@ def preview_of(level: Level) -> Preview:
     except PlaygroundError as error:
         found = Preview(sentence(str(error)), theme.OLD, world=world)
     else:
-        board = value_board(solution.q, world.action_counts, ACCURACY)
-        limit = min(LONGEST_ROUTE, world.max_steps)
-        board.trail = path_trail(
-            roll_out(world.table, solution.route, limit, np.random.default_rng(0))
-        )
-        value = number(float(solution.values[world.table.starts] @ world.table.start_probability))
+        board = solution_board(world, solution, min(LONGEST_ROUTE, world.max_steps))
+        value = number(world.table.start_value(solution.values))
         text = (
             f"Optimal values, discounted by γ {number(world.gamma, 6)}. The start is worth {value}."
         )

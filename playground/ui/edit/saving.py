@@ -1,6 +1,5 @@
 """Saving a level, with a question wherever something could be lost."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -15,18 +14,16 @@ from playground.ui.kit.dialogs import Choices, Dialog
 from playground.ui.kit.gui import Gui
 from playground.ui.kit.layout import cut
 from playground.ui.kit.notices import sentence
-from playground.ui.kit.widgets import field
+from playground.ui.kit.widgets import Action, field
 
 if TYPE_CHECKING:
     from playground.ui.app import App
-
-Then = Callable[[], object]
 
 
 def save(
     app: "App",
     document: Document,
-    then: Then = lambda: None,
+    then: Action = lambda: None,
     name: str | None = None,
     overwrite: bool = False,
 ) -> None:
@@ -65,7 +62,7 @@ def save_as(app: "App", document: Document) -> None:
     app.show(Dialog(app, "Save as", choices=choices, body=body, size=(500, 72)))
 
 
-def confirm_leaving(app: "App", document: Document, then: Then) -> None:
+def confirm_leaving(app: "App", document: Document, then: Action) -> None:
     def discard() -> None:
         document.discard()
         then()

@@ -16,13 +16,13 @@ from playground.ui.kit.gui import Control, Gui, Pointer
 from playground.ui.kit.keys import Key, arrow_keys, family
 from playground.ui.kit.notices import bubble, bubble_size
 from playground.ui.kit.widgets import tabs, tabs_width
+from playground.worlds.grid import ACTIONS
 from playground.worlds.world import World
 
 if TYPE_CHECKING:
     from playground.ui.app import App
 
 LEGEND = 190  # pixels wide
-NAMED_WAYS = ("up", "right", "down", "left")
 
 
 def board_control(
@@ -73,7 +73,7 @@ def view_bar(
 
 
 def banner(
-    gui: Gui, rect: Rect, text: str, edge: theme.Colour = theme.LINE, top: bool = True
+    gui: Gui, rect: Rect, text: str, edge: theme.Colour = theme.LINE, top: bool = False
 ) -> None:
     """A message across a board."""
     place = bubble_size(text, 13, rect.width - 60)
@@ -88,9 +88,9 @@ def move_keys(world: World, state: int, act: Callable[[int], object]) -> list[Ke
     names = [name.lower() for name in world.action_names(state)]
 
     def arrow(way: int) -> None:
-        if NAMED_WAYS[way] in names:
-            act(names.index(NAMED_WAYS[way]))
-        elif not set(names) & set(NAMED_WAYS):
+        if ACTIONS[way] in names:
+            act(names.index(ACTIONS[way]))
+        elif not set(names) & set(ACTIONS):
             act(len(names) - 1 if way < 2 else 0)
         elif "coast" in names:
             act(names.index("coast"))

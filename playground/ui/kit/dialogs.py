@@ -13,7 +13,7 @@ from playground.jobs import Job
 from playground.ui.kit.gui import Control, Gui
 from playground.ui.kit.keys import Key, family
 from playground.ui.kit.layout import columns, cut
-from playground.ui.kit.widgets import Action, button, progress_bar, scrolling
+from playground.ui.kit.widgets import Action, button, progress_bar, scrolling, tip_for
 from playground.ui.scene import Scene
 
 if TYPE_CHECKING:
@@ -131,7 +131,7 @@ def dropdown(
         app.show(Menu(app, rect, choices(), current))
         app.gui.focus, app.gui.focus_moved = f"{current} 1" * by_keys, True
 
-    hot = app.gui.add(Control(name, rect, unfold, tip=tip))
+    hot = app.gui.add(Control(name, rect, unfold, tip=tip_for(tip)))
     box(app.gui.surface, rect, theme.HOVER if hot else theme.RAISED, 7)
     write(app.gui.surface, current, (rect.x + 10, rect.centery), 13, width=rect.width - 30)
     write(app.gui.surface, "▾", (rect.right - 9, rect.centery), 13, theme.MUTED, "midright")

@@ -170,7 +170,7 @@ class Gui:
             control.drag(pointer)
         elif (
             control.click
-            and pointer[::4] == ("up", 1)
+            and (pointer.phase, pointer.button) == ("up", 1)
             and control.rect.collidepoint(pointer.position)
         ):
             control.click()

@@ -9,6 +9,7 @@ from pygame import Rect
 
 from playground.drawing import theme
 from playground.drawing.board import Board
+from playground.drawing.graph_view import MOST_STATES
 from playground.drawing.shapes import box
 from playground.drawing.text import write
 from playground.errors import PlaygroundError
@@ -34,7 +35,7 @@ SEEK_SECONDS = 0.025  # a frame: someone who seeks wants to arrive, not to watch
 
 def watchable_speed(world: World, planning: bool) -> int:
     """Slow enough to follow, and quick enough that there is something to see within a minute."""
-    if isinstance(world, GraphWorld) and len(world.states) <= 30:
+    if isinstance(world, GraphWorld) and len(world.states) <= MOST_STATES:
         return 4 if planning else 8
     return 30 if planning else 120 if isinstance(world, FiniteWorld) else 300
 

@@ -17,6 +17,11 @@ Action = Callable[[], object]
 Style = Literal["raised", "primary", "flat", "chosen"]
 
 
+def tip_for(text: str) -> str:
+    """A button's or a dropdown's tip is a sentence, or else the name of its key."""
+    return text if text.endswith(".") or not text else f"Key: {text}"
+
+
 def button(
     gui: Gui,
     rect: Rect,
@@ -27,9 +32,8 @@ def button(
     name: str = "",
     size: int = theme.BODY,
 ) -> None:
-    """Greyed out with no `click`. `tip` is a sentence or a key. `name` stays if `label` changes."""
-    tip = tip if tip.endswith(".") or not tip else f"Key: {tip}"
-    hot = gui.add(Control(name or label, rect, click, tip=tip)) and click is not None
+    """Greyed out with no `click`. `name` stays if `label` changes."""
+    hot = gui.add(Control(name or label, rect, click, tip=tip_for(tip))) and click is not None
     ink = (
         theme.LINE if click is None else theme.MUTED if style == "flat" and not hot else theme.TEXT
     )
@@ -49,8 +53,7 @@ def tabs(
     current: str,
     choose: Callable[[str], object],
     size: int = theme.BODY,
-) -> int:
-    """Returns the x to their right."""
+) -> None:
     x, y = topleft
     for label in labels:
         rect = Rect(x, y, tabs_width([label], size), 2 * size + 4)
@@ -63,7 +66,6 @@ def tabs(
             size=size,
         )
         x = rect.right
-    return x
 
 
 def tabs_width(labels: Sequence[str], size: int = theme.BODY) -> int:

@@ -22,7 +22,7 @@ from playground.errors import PlaygroundError
 from playground.labs.prediction import Prediction
 from playground.labs.prediction_settings import parameters
 from playground.levels.library import saved_levels
-from playground.parameters import Parameter, Settings, in_effect
+from playground.parameters import Parameter, Settings, fitting, in_effect
 from playground.ui.kit.boards import board_control, show_chart
 from playground.ui.kit.dialogs import Choices, dropdown
 from playground.ui.kit.gui import Gui
@@ -48,8 +48,7 @@ TARGETS = {"oracle": "<v(s)>", "monte-carlo": "G", "td": "r + γ <V(s′)>"}
 
 def build(chosen: Settings, grid: GridWorld | None) -> Prediction:
     """Slow, since it works out the closed forms too."""
-    applying = in_effect(parameters(grid), chosen)
-    lab = Prediction({p.name: chosen[p.name] for p in applying if p.name in chosen}, grid)
+    lab = Prediction(fitting(parameters(grid), chosen), grid)
     _ = lab.limits
     return lab
 

@@ -79,4 +79,4 @@ class LabScene(Scene, Generic[Lab]):
         button(gui, reset, "Reset", lambda: self.restart(self.chosen), tip="R", size=13)
         draw_card(gui.surface, layout.card, self.card())
         if self.player.error:
-            banner(gui, layout.board, sentence(self.player.error), theme.BAD, top=False)
+            banner(gui, layout.board, sentence(self.player.error), theme.BAD)

@@ -13,7 +13,7 @@ from playground.drawing.chart import Chart, Series, chart_panel
 from playground.drawing.shapes import box, panel
 from playground.drawing.text import write
 from playground.labs.baird import GAMMA, PARAMETERS, TRIAD, Baird, Outcome, outcomes
-from playground.parameters import Parameter, Settings, in_effect
+from playground.parameters import Parameter, Settings, fitting, in_effect
 from playground.ui.kit.background import Background
 from playground.ui.kit.gui import Control, Gui
 from playground.ui.kit.keys import Key, family
@@ -45,8 +45,7 @@ class TriadScene(LabScene[Baird]):
         return in_effect(PARAMETERS, self.lab.settings)
 
     def restart(self, chosen: Settings) -> None:
-        applying = in_effect(PARAMETERS, chosen)
-        self.load(chosen, Baird({p.name: chosen[p.name] for p in applying if p.name in chosen}))
+        self.load(chosen, Baird(fitting(PARAMETERS, chosen)))
 
     def flip(self, place: int) -> None:
         name = SWITCHES[place].name

@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from playground.agents.agent import Agent
 from playground.agents.linear import Linear
 from playground.agents.policy import epsilon_now
 from playground.drawing import boards, theme
@@ -42,7 +41,6 @@ class Learning:
 
     def __init__(self, run: Run) -> None:
         self.run, self.timeline = run, Timeline(run)
-        self.agent: Agent = run.agent
         self.title, self.summary = run.agent.title, run.agent.summary
         self.parameters: list[Parameter] = parameters_for(run.world, run.agent, run.settings)
         self.views = [boards.COST, boards.ACTIONS, VISITS]
@@ -105,7 +103,7 @@ class Learning:
 
     def _freeze(self) -> Callable[[], Subject]:
         """Arrays are copied on the job's thread. If steps go on meanwhile, another job follows."""
-        shared = copy.copy(self.run) if self.agent.compiles else self.still()
+        shared = copy.copy(self.run) if self.run.agent.compiles else self.still()
 
         def subject() -> Subject:
             shared.restore(shared.state)

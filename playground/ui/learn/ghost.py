@@ -1,5 +1,7 @@
 """The greedy policy, played back on the board with no exploring and no learning."""
 
+from itertools import accumulate
+
 from playground.agents.memory import Transition
 from playground.drawing import theme
 from playground.drawing.board import Board, Move
@@ -20,7 +22,7 @@ VERDICTS = {
 class Ghost:
     def __init__(self, path: Rollout) -> None:
         self.path, self._at = path, 0.0
-        self._trail = path_trail(path)
+        self._trail, self._totals = path_trail(path), [*accumulate(path.rewards, initial=0.0)]
 
     def update(self, seconds: float) -> bool:
         steps = len(self.path.rows)
@@ -46,7 +48,7 @@ class Ghost:
             verdict = STUCK if path.stuck else VERDICTS[path.outcome]
         rows = [
             ("steps", [(f"{done:,}", theme.AGENT)]),
-            ("return", [(number(sum(path.rewards[:done])), theme.AGENT)]),
+            ("return", [(number(self._totals[done]), theme.AGENT)]),
         ]
         return Card(
             verdict,

@@ -90,11 +90,8 @@ class LearnPage(Page):
         """The level's gamma and step limit replace the user's, if they were edited too."""
         edited = {k for k in ("gamma", "max_steps") if getattr(world, k) != getattr(self.world, k)}
         chosen = {name: value for name, value in self.chosen.items() if name not in edited}
-        activity, old = self._new_activity(world, self.agent, chosen), self.activity
-        keep = self.studio.keep_learning
-        if keep and isinstance(activity, Learning) and isinstance(old, Learning):
-            carry_over(old.run, activity.run)
-            activity = Learning(activity.run)
+        old = self.activity.run if self.studio.keep_learning else None
+        activity = self._new_activity(world, self.agent, chosen, old)
         self.world, self.chosen = world, chosen
         self._load(activity)
 
@@ -186,15 +183,9 @@ class LearnPage(Page):
         write(gui.surface, hint, (inner.right, inner.y - 6), 11, theme.MUTED, "midright")
         view_bar(self.app, bar, self.activity.views, self.shown, self._show, board)
         if self.player.error:
-            banner(
-                gui,
-                inner,
-                f"{sentence(self.player.error)}\nPress R to start again.",
-                theme.BAD,
-                top=False,
-            )
+            banner(gui, inner, f"{sentence(self.player.error)}\nPress R to start again.", theme.BAD)
         elif self.shown in (EXACT, ERROR) and appraisal and appraisal.exact is None:
-            banner(gui, inner, sentence(appraisal.absent), top=False)
+            banner(gui, inner, sentence(appraisal.absent))
         gui.paint(0, layout.card, partial(draw_card, gui.surface, layout.card, self._card))
         show_chart(gui, layout.chart, (self.inspector or self.activity).chart)
 
@@ -202,11 +193,16 @@ class LearnPage(Page):
         titles = self.studio.agent_titles(planners=True)
         return [(title, partial(self.restart, name)) for name, title in titles.items()]
 
-    def _new_activity(self, world: World, agent: str, chosen: Settings) -> Learning | Planning:
+    def _new_activity(
+        self, world: World, agent: str, chosen: Settings, old: Run | Planned | None = None
+    ) -> Learning | Planning:
         if agent in PLANNERS:
             return Planning(Planned(world, agent, chosen), agent)
         found = find_agent(agent)
-        return Learning(Run(world, found, applicable(world, found, chosen)))
+        run = Run(world, found, applicable(world, found, chosen))
+        if isinstance(old, Run):
+            carry_over(old, run)
+        return Learning(run)
 
     def _load(self, activity: Learning | Planning) -> None:
         self.close()
