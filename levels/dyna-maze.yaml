@@ -12,3 +12,8 @@ grid: |
   .........
 tiles:
   G: {reward: 1}
+suggest:
+  agent: dyna-q
+  settings: {epsilon: 1, epsilon_decay: 0.99}
+  agents:
+    dyna-q: {epsilon: 0.1, epsilon_decay: 1}

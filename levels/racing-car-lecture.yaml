@@ -11,3 +11,7 @@ states:
     slow: [{to: cool, p: 0.5, reward: 1}, {to: warm, p: 0.5, reward: 1}]
     fast: [{to: overheated, reward: -10}]
   overheated: {}
+suggest:
+  agent: value-iteration
+  episodes: 500
+  settings: {alpha: 0.05, epsilon: 0.3, epsilon_decay: 0.99}

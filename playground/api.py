@@ -1,22 +1,29 @@
 """What `import playground` offers: levels in, arrays out, and no window."""
 
+import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from playground.agents.agent import GAMMA
 from playground.agents.registry import find_agent
-from playground.agents.user import user_agent
+from playground.agents.support.user import user_agent
 from playground.arrays import Bools, Floats, Ints, available
 from playground.errors import PlaygroundError
 from playground.planning import solve as planning
 from playground.runs.many import train_many
 from playground.runs.run import Run
-from playground.worlds.load import load_world
+from playground.runs.suggestions import load_level, suggested_episodes, with_suggestions
 from playground.worlds.world import FiniteWorld, World
 
+if TYPE_CHECKING:
+    import gymnasium
+
 __all__ = ["Solved", "Trained", "World", "load", "solve", "train"]
+
+AnyLevel: TypeAlias = "str | Path | World | gymnasium.Env[Any, Any]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +35,8 @@ class Solved:
     values: Floats  # per state; 0 where no agent acts
     q: Floats  # states x actions; NaN where there is no such action
     policy: Ints  # per state, a best action; -1 where no agent acts
-    optimal: Bools  # states x actions: every action within 1e-6 of the best
+    optimal: Bools  # states x actions: every best action
+    undecided: Bools  # per state: too close to call, so `optimal` has all that cannot be told apart
 
     def _repr_png_(self) -> bytes:
         from playground.drawing.pictures import solution_png
@@ -53,13 +61,16 @@ class Trained:
         return run_png(self._first)
 
 
-def load(level: str | Path | World) -> World:
-    """A level file's path, a level's name, `mountain-car` or `gym:ID`."""
-    return level if isinstance(level, World) else load_world(level)
+def load(level: AnyLevel) -> World:
+    """A level file's path, a level's name, `mountain-car`, `gym:ID` or a Gymnasium environment."""
+    world = load_level(level)
+    for doubt in world.doubts if world is not level else ():
+        warnings.warn(f"{world.name}: {doubt}", stacklevel=2)
+    return world
 
 
 def solve(
-    level: str | Path | World, *, gamma: float | None = None, method: str = "value-iteration"
+    level: AnyLevel, *, gamma: float | None = None, method: str = "value-iteration"
 ) -> Solved:
     """Optimal values, by `value-iteration` or `policy-iteration`. Gamma defaults to the level's."""
     world = load(level)
@@ -68,26 +79,31 @@ def solve(
     discount: float = GAMMA.check(world.gamma if gamma is None else gamma)
     found = planning.solve(world.table, discount, method)
     policy = np.where(world.action_counts > 0, found.route, -1)
-    return Solved(world, discount, found.values, _existing(world, found.q), policy, found.optimal)
+    q = _existing(world, found.q)
+    return Solved(world, discount, found.values, q, policy, found.optimal, found.undecided)
 
 
 def train(
-    level: str | Path | World,
+    level: AnyLevel,
     agent: str | type = "q-learning",
     *,
-    episodes: int = 500,
+    episodes: int | None = None,
     runs: int = 1,
     **settings: float | str,
 ) -> Trained:
     """Train a built-in agent, `FILE.py:Class` or your own class.
 
     The settings are the flags of `playground train`: `alpha`, `seed`, `max_steps`, `lambda_`...
+    What is not given comes from the level's suggestions, else from the agent's defaults.
     """
     if not isinstance(agent, str | type):
         raise PlaygroundError("give the agent's name or its class, not an instance of it")
     learner = find_agent(agent) if isinstance(agent, str) else user_agent(agent, agent.__name__)
     chosen = {name.removesuffix("_"): value for name, value in settings.items()}
-    done = train_many(load(level), learner, chosen, episodes, runs)
+    world = load(level)
+    if episodes is None:
+        episodes = suggested_episodes(world, learner)
+    done = train_many(world, learner, with_suggestions(world, learner, chosen), episodes, runs)
     world, q = done.first.world, done.first.q
     return Trained(world, done.returns, done.steps, done.cut, _existing(world, q), done.first)
 

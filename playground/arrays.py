@@ -33,3 +33,12 @@ def arrays_in(tree: object) -> Iterator[NDArray[Any]]:
     elif isinstance(tree, tuple):
         for branch in tree:
             yield from arrays_in(branch)
+
+
+def evenly(actions: Bools) -> Floats:
+    """Probabilities that are equal among each state's marked actions."""
+    return np.asarray(actions / np.maximum(actions.sum(axis=1, keepdims=True), 1))
+
+
+def within(indices: Ints, end: int, lowest: int = 0) -> bool:
+    return bool(lowest <= indices.min() and indices.max() < end)

@@ -51,4 +51,11 @@ def write_atomically(path: Path, data: bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise PlaygroundError(f"{path}: cannot be written: {error.strerror}") from error
+        raise cannot_write(path, error) from error
+
+
+def cannot_write(path: Path, error: OSError) -> PlaygroundError:
+    message = f"{path}: cannot be written: {error.strerror}"
+    if os.name == "nt" and isinstance(error, PermissionError) and is_file(path):
+        message += ". If another program, such as a spreadsheet, has it open, close it there"
+    return PlaygroundError(message)

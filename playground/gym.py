@@ -80,4 +80,20 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         return {"action_mask": mask.astype(np.int8)}
 
 
-gymnasium.register("playground/Level-v0", entry_point="playground.gym:LevelEnv")
+class OneStepLimit(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.RecordConstructorArgs):
+    """A `max_episode_steps` that is given to `make` replaces the level's own limit."""
+
+    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
+        gymnasium.utils.RecordConstructorArgs.__init__(self)
+        super().__init__(env)
+        spec, level = env.spec, env.unwrapped
+        assert spec and isinstance(level, LevelEnv)
+        if spec.max_episode_steps and spec.kwargs.get("max_steps") is None:
+            level.max_steps = spec.max_episode_steps
+
+
+gymnasium.register(
+    "playground/Level-v0",
+    entry_point="playground.gym:LevelEnv",
+    additional_wrappers=(OneStepLimit.wrapper_spec(),),
+)

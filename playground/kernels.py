@@ -34,10 +34,13 @@ def compiled(function: F) -> F:
         from numba import njit
         from numba.extending import register_jitable
 
+        from playground.kernel_cache import keep_on_disk
+
         while _unregistered:
             register_jitable(forceinline=True, **OPTIONS)(_unregistered.pop())
         if function not in _compiled:
-            _compiled[function] = njit(cache=True, nogil=True, **OPTIONS)(_named(function))
+            _compiled[function] = njit(nogil=True, **OPTIONS)(_named(function))
+            keep_on_disk(_compiled[function])
         return cast(F, _compiled[function])
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from playground.errors import PlaygroundError
-from playground.wording import suggestion
+from playground.wording import suggestion, with_decimal_point
 
 Settings: TypeAlias = dict[str, Any]
 
@@ -47,15 +47,16 @@ class Parameter:
             raise PlaygroundError(f"{name} must be one of {', '.join(self.choices)}, not {text!r}")
         whole = isinstance(self.default, int)
         try:
-            number = float(Fraction(text) if "/" in text else text)
+            number = float(Fraction(text) if "/" in text else with_decimal_point(text))
         except (ValueError, ArithmeticError):
             number = float("nan")
         if self.low <= number <= self.high and (number.is_integer() or not whole):
             return int(number) if whole else number
         kind = "a whole number" if whole else "a number"
-        raise PlaygroundError(
-            f"{name} must be {kind} from {self.low:,.12g} to {self.high:,.12g}, not {text!r}"
-        )
+        message = f"{name} must be {kind} from {self.low:,.12g} to {self.high:,.12g}, not {text!r}"
+        if "," in with_decimal_point(text):
+            message += "; this comma could be a decimal point or a thousands separator"
+        raise PlaygroundError(message)
 
     def value_in(self, chosen: Mapping[str, object]) -> Any:
         return self.check(chosen.get(self.name, self.default))

@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 from collections.abc import Collection
 from functools import lru_cache
 
@@ -66,3 +67,10 @@ def compact(value: float, digits: int = 2, trim: bool = False) -> str:
     elif not trim:
         text = text.removeprefix("0")
     return "−" * bool(value < 0) + text + suffix
+
+
+def with_decimal_point(text: str) -> str:
+    """`0,25` as `0.25`. The comma of `1,250` could as well separate thousands, so it stays."""
+    decimal = re.fullmatch(r"[-+−]?\d*,\d+([eE][-+]?\d+)?", text)
+    thousands = re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", text)
+    return text.replace(",", ".") if decimal and not thousands else text

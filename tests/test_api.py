@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import playground
-from tests.homework.pupils import EXAMPLES
+from tests.homework.submissions import EXAMPLES
 
 
 def test_the_examples_of_the_docs_print_what_they_say(capsys):
@@ -33,7 +33,9 @@ def test_solve_marks_what_does_not_exist():
 
 
 def test_train_takes_the_flags_as_keywords():
-    traces = playground.train("cliff-walk", "sarsa-lambda", episodes=9, lambda_=0, max_steps=5)
+    traces = playground.train(
+        "cliff-walk", "sarsa-lambda", episodes=9, alpha=0.5, lambda_=0, max_steps=5
+    )
     plain = playground.train("cliff-walk", "sarsa", episodes=9, max_steps=5)
     np.testing.assert_array_equal(traces.q, plain.q)
     assert plain.steps.max() == 5

@@ -61,3 +61,13 @@ def test_the_picture_follows_the_agent():
     before = env.render()
     env.step(0)
     assert not np.array_equal(before, env.render())
+
+
+@pytest.mark.parametrize(
+    ("options", "limit"),
+    [({}, 1000), ({"max_episode_steps": 5000}, 5000), ({"max_episode_steps": 7}, 7)],
+)
+def test_a_step_limit_given_to_make_replaces_the_levels(options, limit):
+    env = gymnasium.make("playground/Level-v0", **options)
+    env.reset(seed=0)
+    assert [env.step(3)[3] for _ in range(limit)] == [False] * (limit - 1) + [True]

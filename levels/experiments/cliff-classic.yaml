@@ -1,8 +1,9 @@
 name: The classic cliff
-description: Q-learning walks the edge and falls; Sarsa keeps away, or circles if gamma is low.
+description: Q-learning walks the edge and falls. Sarsa keeps away from it, but with large steps and
+  much exploring its greedy route often circles.
 level: cliff-walk
 episodes: 500
-runs: 10
+runs: 20
 settings: {ties: first}
 agents:
   - agent: q-learning

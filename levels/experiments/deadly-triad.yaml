@@ -2,9 +2,9 @@
 name: Baird's example
 description: On Baird's example the error explodes only with approximation, bootstrapping and
   off-policy learning together. The gradient correction of TDC keeps it bounded. A table first
-  rises to its largest value, 12, and then falls very slowly.
+  rises toward its largest value, 12, and then falls to 0.
 lab: baird
-episodes: 4000
+episodes: 10000
 runs: 1
 agents:
   - {label: All three}
@@ -13,3 +13,4 @@ agents:
   - {label: On-policy, settings: {off-policy: off}}
   - {label: "All three, with TDC", settings: {tdc: on}}
 scale: log
+range: [0.001, 1e7]

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents.agent import Agent, Inside, Mark
-from playground.agents.memory import Memory, Transition, Update
-from playground.agents.policy import greedy
-from playground.agents.updates import move_toward, one_step
-from playground.arrays import Floats, Ints
+from playground.agents.agent import Agent, Explanation, Mark
+from playground.agents.memory import Memory, StateMap, Transition, Update
+from playground.agents.support.policy import greedy
+from playground.agents.support.updates import one_step_record
+from playground.arrays import Floats, Ints, within
 from playground.kernels import kernel
 from playground.parameters import Settings
 from playground.wording import number
@@ -17,6 +17,8 @@ from playground.worlds.world import World
 
 
 class Tables(NamedTuple):
+    """The agent acts on their mean, which is `memory.q`."""
+
     a: Floats
     b: Floats
     updated: Ints  # one number: 0 if the last update went to table a, else 1
@@ -26,14 +28,18 @@ class Tables(NamedTuple):
 def learn(memory: Memory[Tables], step: Transition, rng: Generator) -> Update:
     a, b, updated = memory.own
     updated[0] = int(rng.random() * 2)
-    picker, valuer = (a, b) if updated[0] == 0 else (b, a)
-    best = greedy(memory, picker, step.next_state, rng)
-    future = 0.0 if step.terminated else valuer[step.next_state, best]
-    target = one_step(memory, step, future, best)
-    update = move_toward(picker, step.state, step.action, target, memory.alpha)
+    q, other = (a, b) if updated[0] == 0 else (b, a)
     pair = step.state, step.action
+
+    old = q[pair]
+    best = greedy(memory, q, step.next_state, rng)
+    future = 0.0 if step.terminated else other[step.next_state, best]
+    target = step.reward + memory.gamma * future
+    new = old + memory.alpha * (target - old)
+    q[pair] = new
+
     memory.q[pair] = (a[pair] + b[pair]) / 2
-    return update
+    return one_step_record(memory, step, future, best, old, new)
 
 
 def own_memory(world: World, settings: Settings) -> Tables:
@@ -41,13 +47,18 @@ def own_memory(world: World, settings: Settings) -> Tables:
     return Tables(start, start.copy(), np.zeros(1, np.int64))
 
 
-def inside(memory: Memory[Tables], step: Transition, update: Update) -> Inside:
+def transfer(old: Memory[Tables], new: Memory[Tables], states: StateMap) -> None:
+    states.copy_rows(old.own.a, new.own.a)
+    states.copy_rows(old.own.b, new.own.b)
+
+
+def explain(memory: Memory[Tables], step: Transition, update: Update) -> Explanation:
     a, b, updated = memory.own
-    pair, name = (step.state, step.action), "AB"[updated[0]]
+    pair = step.state, step.action
+    name = "AB"[updated[0]]
     both = f"A = {number(a[pair])} and B = {number(b[pair])}"
-    return Inside(
-        f"Q is table {name} this time. The board shows the mean of {both}.", [Mark(*pair, 1, name)]
-    )
+    note = f"Q is table {name} this time. The board shows the mean of {both}."
+    return Explanation(note, [Mark(*pair, 1, name)])
 
 
 AGENT = Agent(
@@ -56,6 +67,8 @@ AGENT = Agent(
     summary="One table picks the best action and the other values it, so luck does not add up.",
     rule="{Q(s,a)} ← {Q(s,a)} + α [ r + γ <Q′(s′, argmax Q)> − {Q(s,a)} ]",
     learn=learn,
+    explain=explain,
     own_memory=own_memory,
-    inside=inside,
+    transfer=transfer,
+    is_sound=lambda memory, time: within(memory.own.updated, 2),
 )

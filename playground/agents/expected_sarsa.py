@@ -6,16 +6,20 @@ from numpy.random import Generator
 
 from playground.agents.agent import Agent, td_rule
 from playground.agents.memory import NONE, Memory, Transition, Update
-from playground.agents.policy import epsilon_now, expected_value
-from playground.agents.updates import td_update
+from playground.agents.support.policy import epsilon_now, expected_value
+from playground.agents.support.updates import one_step_record
 from playground.kernels import kernel
 
 
 @kernel
 def learn(memory: Memory[Any], step: Transition, rng: Generator) -> Update:
+    old = memory.q[step.state, step.action]
     epsilon = epsilon_now(memory)
     future = 0.0 if step.terminated else expected_value(memory, step.next_state, epsilon)
-    return td_update(memory, step, future, NONE)
+    target = step.reward + memory.gamma * future
+    new = old + memory.alpha * (target - old)
+    memory.q[step.state, step.action] = new
+    return one_step_record(memory, step, future, NONE, old, new)
 
 
 AGENT = Agent(
@@ -24,5 +28,5 @@ AGENT = Agent(
     summary="Averages over the next action, so it learns Sarsa's values with less noise.",
     rule=td_rule("Σ π Q(s′,·)"),
     learn=learn,
-    learns="own policy",
+    estimates="own policy",
 )

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents import experience
-from playground.agents.agent import EXPLORING, Agent, Inside
-from playground.agents.memory import NO_UPDATE, Memory, Transition, Update
-from playground.agents.replay_q import BUFFER
+from playground.agents.agent import EXPLORING, Agent, Explanation
+from playground.agents.memory import NO_UPDATE, Memory, StateMap, Transition, Update
+from playground.agents.support import experience
 from playground.approximation import models
 from playground.arrays import Bools, Floats, Ints, available, constant
 from playground.errors import PlaygroundError
@@ -30,9 +29,9 @@ SWEEPS = (5, 1, 5, 5)  # the most in one fit, for each model
 class Fitted(NamedTuple):
     model: int
     initial_q: float
-    past: experience.Experience
+    replay_buffer: experience.Experience
     visited: Bools
-    goals: Floats  # per state and action: its latest target, or the initial Q if it is untried
+    targets: Floats  # per state and action: its latest target, or the initial Q if it is untried
     inputs: Floats  # per state and action: the position, and which action it is
     layers: tuple[Floats, ...]  # the network's
     report: Floats  # of the last fit: rows, sweeps, and the error before and after
@@ -40,48 +39,48 @@ class Fitted(NamedTuple):
 
 @kernel
 def learn(memory: Memory[Fitted], step: Transition, rng: Generator) -> Update:
-    experience.store(memory.own.past, experience.new_slot(memory.own.past), step)
+    experience.store(memory.own.replay_buffer, experience.new_slot(memory.own.replay_buffer), step)
     return NO_UPDATE
 
 
 def fit(memory: Memory[Fitted]) -> None:
     """`memory.q` holds the model's predictions, so the model itself need not be kept."""
     own, q = memory.own, memory.q
-    if not own.past.added[0]:  # it has just been carried into a resized grid
+    if not own.replay_buffer.added[0]:  # it has just been moved into a resized grid
         return
     exists = available(memory.action_counts)
-    rows, goals = targets(memory, exists)
-    before, sweeps = models.rms(q.flat[rows] - goals), 0
-    while sweeps < SWEEPS[own.model] and not np.allclose(q.flat[rows], goals, 1e-9, 1e-9):
+    rows, targets = td_targets(memory, exists)
+    before, sweeps = models.rms(q.flat[rows] - targets), 0
+    while sweeps < SWEEPS[own.model] and not np.allclose(q.flat[rows], targets, 1e-9, 1e-9):
         check_in()
-        q[:] = np.where(exists, _predictions(own, rows, goals).reshape(q.shape), 0.0)
-        goals, sweeps = targets(memory, exists)[1], sweeps + 1
-    own.report[:] = len(rows), sweeps, before, models.rms(q.flat[rows] - goals)
+        q[:] = np.where(exists, _predictions(own, rows, targets).reshape(q.shape), 0.0)
+        targets, sweeps = td_targets(memory, exists)[1], sweeps + 1
+    own.report[:] = len(rows), sweeps, before, models.rms(q.flat[rows] - targets)
 
 
-def targets(memory: Memory[Fitted], exists: Bools) -> tuple[Ints, Floats]:
+def td_targets(memory: Memory[Fitted], exists: Bools) -> tuple[Ints, Floats]:
     """Each action of each visited state, and the mean of its r + gamma max Q(s', .)."""
-    own, past, width = memory.own, memory.own.past, memory.q.shape[1]
+    own, past, width = memory.own, memory.own.replay_buffer, memory.q.shape[1]
     kept = slice(past.added[0])
     best = memory.q.max(axis=1, where=exists, initial=-np.inf)
     best[memory.action_counts == 0] = 0.0  # after an edit, a stored step may lead into a wall
     future = np.where(past.terminated[kept], 0.0, best[past.next_states[kept]])
     pairs = past.states[kept] * width + past.actions[kept]
     stored, means = models.mean_targets(pairs, past.rewards[kept] + memory.gamma * future)
-    own.goals[stored], own.visited[stored // width] = means, True
+    own.targets[stored], own.visited[stored // width] = means, True
     # Untried actions are rows too, or their neighbours' bad news would put an end to exploring.
     rows = np.flatnonzero(exists & own.visited[:, None])
-    return rows, own.goals[rows]
+    return rows, own.targets[rows]
 
 
-def _predictions(own: Fitted, rows: Ints, goals: Floats) -> Floats:
+def _predictions(own: Fitted, rows: Ints, targets: Floats) -> Floats:
     if own.model == LINEAR:
-        return own.initial_q + models.fit_one_hot(len(own.inputs), rows, goals - own.initial_q)
+        return own.initial_q + models.fit_one_hot(len(own.inputs), rows, targets - own.initial_q)
     if own.model == NETWORK:
-        return models.fit_network(own.inputs, rows, goals, own.layers)
+        return models.fit_network(own.inputs, rows, targets, own.layers)
     if own.model == TREE:
-        return models.fit_tree(own.inputs, rows, goals)
-    return models.fit_neighbours(own.inputs, rows, goals)
+        return models.fit_tree(own.inputs, rows, targets)
+    return models.fit_neighbours(own.inputs, rows, targets)
 
 
 def own_memory(world: World, settings: Settings) -> Fitted:
@@ -97,19 +96,28 @@ def own_memory(world: World, settings: Settings) -> Fitted:
         # Scaled so that any state is a nearer neighbour than another action is.
         inputs = np.hstack([places, np.tile(2 * np.eye(width), (states, 1))])
     layers = models.new_network(2 + width, np.random.default_rng(settings["seed"]))
-    past = experience.room_for(settings["buffer"])
+    past = experience.new_experience(settings["buffer"])
     initial_q, visited = settings["initial_q"], np.zeros(states, np.bool_)
-    goals = np.full(states * width, initial_q)
-    return Fitted(model, initial_q, past, visited, goals, constant(inputs), layers, np.zeros(4))
+    targets = np.full(states * width, initial_q)
+    return Fitted(model, initial_q, past, visited, targets, constant(inputs), layers, np.zeros(4))
 
 
-def inside(memory: Memory[Fitted], step: Transition, update: Update) -> Inside:
+def transfer(old: Memory[Fitted], new: Memory[Fitted], states: StateMap) -> None:
+    states.copy_rows(old.own.targets.reshape(old.q.shape), new.own.targets.reshape(new.q.shape))
+    new.own.visited[states.new] = old.own.visited[states.old]
+    if states.unchanged:
+        experience.copy_experience(old.own.replay_buffer, new.own.replay_buffer)
+        for source, target in zip(old.own.layers, new.own.layers, strict=True):
+            target[:] = source
+
+
+def explain(memory: Memory[Fitted], step: Transition, update: Update) -> Explanation:
     rows, sweeps, before, after = memory.own.report.round(9)
     if not rows:
-        return Inside("Steps are only stored for now. The first fit follows this episode.")
+        return Explanation("Steps are only stored for now. The first fit follows this episode.")
     if not sweeps:
-        return Inside(f"All {rows:,.0f} rows already met their targets, so no fit was needed.")
-    return Inside(
+        return Explanation(f"All {rows:,.0f} rows already met their targets, so no fit was needed.")
+    return Explanation(
         f"The last fit made {sweeps:.0f} sweep{'s' if sweeps > 1 else ''} over {rows:,.0f} rows "
         f"(states × actions). Their TD error went from {number(before)} to {number(after)}."
     )
@@ -121,8 +129,11 @@ AGENT = Agent(
     summary="Stores its steps, and between episodes fits a model to all their targets at once.",
     rule="fit {Q(s,a)} to r + γ <max Q(s′,·)> over all stored steps",
     learn=learn,
-    parameters=(MODEL, *EXPLORING, replace(BUFFER, default=50_000)),
+    parameters=(MODEL, *EXPLORING, replace(experience.BUFFER, default=50_000)),
     own_memory=own_memory,
-    inside=inside,
+    explain=explain,
+    defaults=lambda world, chosen: {} if world.bounds else {"model": "linear"},
+    transfer=transfer,
+    is_sound=lambda memory, time: experience.experience_fits(memory.own.replay_buffer, memory.q),
     fit=fit,
 )

@@ -1,6 +1,8 @@
 """What an agent knows, what it is told, and what it reports."""
 
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from numpy.typing import NDArray
 
 from playground.arrays import Floats, Ints, Point
 
@@ -27,11 +29,11 @@ class Transition(NamedTuple):
     action: int
     reward: float
     next_state: int
-    next_action: int = NONE  # known only to agents that wait for it
+    next_action: int = NONE  # known only to agents that need it
     terminated: bool = False  # the episode ended, so there is no future value
     truncated: bool = False  # the step limit cut the episode; the future still counts
     time: int = 0  # how many steps of the episode came before this one
-    chance: float = 1.0  # that the driver took this action; known only to agents that weigh
+    behaviour_probability: float = 1.0  # of this action; known only to agents that need it
     point: Point = (0.0, 0.0)  # exactly where, for agents that use features
     next_point: Point = (0.0, 0.0)
 
@@ -59,3 +61,16 @@ class Update(NamedTuple):
 
 
 NO_UPDATE = Update(NONE, NONE, Target(0.0, 0.0, 0.0), 0.0, 0.0, 0.0)
+
+
+class StateMap(NamedTuple):
+    """The states that a level has both before and after an edit, and in which an agent acts."""
+
+    old: Ints
+    new: Ints
+    unchanged: bool  # every state keeps its number
+
+    def copy_rows(self, source: NDArray[Any], target: NDArray[Any]) -> None:
+        """From one array of states x actions to another."""
+        width = min(source.shape[1], target.shape[1])
+        target[self.new, :width] = source[self.old, :width]

@@ -1,14 +1,15 @@
 """First-visit Monte Carlo control with a constant step (Sutton and Barto, sections 5.4, 6.1)."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents.agent import Agent, Inside, Mark
-from playground.agents.episode import Steps, keep, room_for
+from playground.agents.agent import Agent, Explanation, Mark, step_sizes
 from playground.agents.memory import NO_UPDATE, NONE, Memory, Transition, Update
-from playground.agents.updates import move_toward, one_step, one_step_earlier
+from playground.agents.support.episode import Steps, keep, new_steps, steps_fit
+from playground.agents.support.updates import target_record
 from playground.arrays import Ints
 from playground.kernels import kernel
 from playground.parameters import Settings
@@ -28,30 +29,43 @@ def learn(memory: Memory[Episode], step: Transition, rng: Generator) -> Update:
     if step.terminated or step.truncated:
         for time in range(step.time + 1):
             visits[steps.states[time], steps.actions[time]] += 1
+        # If the step limit cut the episode short, an estimate stands for the rest of it.
         future = 0.0 if step.terminated else memory.q[step.next_state, step.next_action]
-        target = one_step(memory, step, future, step.next_action)
+        rewards, discount = 0.0, 1.0
         for time in range(step.time, -1, -1):
             state, action = steps.states[time], steps.actions[time]
-            if time < step.time:
-                target = one_step_earlier(target, steps.rewards[time], memory.gamma)
+            rewards = steps.rewards[time] + memory.gamma * rewards
+            discount *= memory.gamma
             visits[state, action] -= 1
             if visits[state, action] == 0:  # no earlier visit is left, so this was the first
-                update = move_toward(memory.q, state, action, target, memory.alpha)
+                old = memory.q[state, action]
+                g = rewards + discount * future
+                new = old + memory.alpha * (g - old)
+                memory.q[state, action] = new
+                target = target_record(step, rewards, discount, future, step.next_action)
+                update = Update(state, action, target, old, memory.alpha, new)
     return update
 
 
+def defaults(world: World, chosen: Mapping[str, object]) -> Settings:
+    """Whole returns are noisy, so it takes small steps. Where moves slip, it explores more too."""
+    found = {"episodes": 2000} | step_sizes(certain=0.02, random=0.01)(world, chosen)
+    if world.is_random and "epsilon" not in chosen:
+        found |= {"epsilon": 1.0, "epsilon_decay": 0.9995}
+    return found
+
+
 def own_memory(world: World, settings: Settings) -> Episode:
-    return Episode(room_for(settings["max_steps"]), np.zeros(world.q_shape, np.int64))
+    return Episode(new_steps(settings["max_steps"]), np.zeros(world.q_shape, np.int64))
 
 
-def inside(memory: Memory[Episode], step: Transition, update: Update) -> Inside:
+def explain(memory: Memory[Episode], step: Transition, update: Update) -> Explanation:
     steps = memory.own.steps
     marks = [Mark(steps.states[t], steps.actions[t], 0.6) for t in range(step.time + 1)[-100:]]
+    note = "Every first visit moved toward its return G. This is the first step's."
     if update.state == NONE:
-        return Inside(
-            f"Nothing changes until the episode ends. Steps kept: {step.time + 1}.", marks
-        )
-    return Inside("Every first visit moved toward its return G. This is the first step's.", marks)
+        note = f"Nothing changes until the episode ends. Steps kept: {step.time + 1}."
+    return Explanation(note, marks)
 
 
 AGENT = Agent(
@@ -60,8 +74,10 @@ AGENT = Agent(
     summary="On-policy: waits for the episode to end, then learns from the real return.",
     rule="{Q(s,a)} ← {Q(s,a)} + α [ G − {Q(s,a)} ]",
     learn=learn,
-    learns="driver",
-    waits=True,  # an episode that is cut short ends its return with Q(s′,a′)
+    defaults=defaults,
+    estimates="behaviour policy",
+    needs_next_action=True,
+    explain=explain,
     own_memory=own_memory,
-    inside=inside,
+    is_sound=lambda memory, time: steps_fit(memory.own.steps, memory.q),
 )

@@ -2,10 +2,10 @@
 
 from numpy.random import Generator
 
-from playground.agents.agent import TABULAR, Agent, Inside, Mark
-from playground.agents.episode import Steps, keep, room_for
+from playground.agents.agent import TABULAR, Agent, Explanation, Mark, step_sizes
 from playground.agents.memory import NO_UPDATE, NONE, Memory, Transition, Update
-from playground.agents.updates import move_toward, one_step, one_step_earlier
+from playground.agents.support.episode import Steps, keep, new_steps, steps_fit
+from playground.agents.support.updates import target_record
 from playground.kernels import kernel
 from playground.parameters import Parameter
 
@@ -15,13 +15,22 @@ N = Parameter("n", "Steps", 4, "Real rewards in each target", 1, 64, symbol="n",
 @kernel
 def update_from(memory: Memory[Steps], step: Transition, start: int) -> Update:
     """Update the action taken at time `start` with every reward since."""
-    window, n = memory.own, len(memory.own.states)
-    future = 0.0 if step.terminated else memory.q[step.next_state, step.next_action]
-    target = one_step(memory, step, future, step.next_action)
-    for time in range(step.time - 1, start - 1, -1):
-        target = one_step_earlier(target, window.rewards[time % n], memory.gamma)
+    window = memory.own
+    n = len(window.states)
+    rewards, discount = 0.0, 1.0
+    for time in range(step.time, start - 1, -1):
+        rewards = window.rewards[time % n] + memory.gamma * rewards
+        discount *= memory.gamma
     state, action = window.states[start % n], window.actions[start % n]
-    return move_toward(memory.q, state, action, target, memory.alpha)
+
+    old = memory.q[state, action]
+    future = 0.0 if step.terminated else memory.q[step.next_state, step.next_action]
+    target = rewards + discount * future
+    new = old + memory.alpha * (target - old)
+    memory.q[state, action] = new
+
+    record = target_record(step, rewards, discount, future, step.next_action)
+    return Update(state, action, record, old, memory.alpha, new)
 
 
 @kernel
@@ -35,20 +44,20 @@ def learn(memory: Memory[Steps], step: Transition, rng: Generator) -> Update:
     return update
 
 
-def inside(memory: Memory[Steps], step: Transition, update: Update) -> Inside:
-    window, n = memory.own, len(memory.own.states)
+def explain(memory: Memory[Steps], step: Transition, update: Update) -> Explanation:
+    window = memory.own
+    n = len(window.states)
     times = range(max(0, step.time + 1 - n), step.time + 1)
     marks = [
         Mark(window.states[time % n], window.actions[time % n], 1, str(place))
         for place, time in enumerate(times, 1)
     ]
+    note = f"G adds up the {n} discounted rewards of the marked window."
     if update.state == NONE:
-        return Inside(f"The window holds {len(times)} of {n} steps: no update yet.", marks)
-    if step.terminated or step.truncated:
-        return Inside(
-            f"The episode is over, so all {len(times)} were updated. This is the last.", marks
-        )
-    return Inside(f"G adds up the {n} discounted rewards of the marked window.", marks)
+        note = f"The window holds {len(times)} of {n} steps: no update yet."
+    elif step.terminated or step.truncated:
+        note = f"The episode is over, so all {len(times)} were updated. This is the last."
+    return Explanation(note, marks)
 
 
 AGENT = Agent(
@@ -58,8 +67,10 @@ AGENT = Agent(
     rule="{Q(s,a)} ← {Q(s,a)} + α [ G + γⁿ <Q(sₙ,aₙ)> − {Q(s,a)} ]",
     learn=learn,
     parameters=(*TABULAR, N),
-    learns="driver",
-    waits=True,
-    own_memory=lambda world, settings: room_for(settings["n"]),
-    inside=inside,
+    estimates="behaviour policy",
+    needs_next_action=True,
+    defaults=step_sizes(certain=0.1, random=0.02),
+    explain=explain,
+    own_memory=lambda world, settings: new_steps(settings["n"]),
+    is_sound=lambda memory, time: steps_fit(memory.own, memory.q),
 )

@@ -1,16 +1,16 @@
 """Off-policy Monte Carlo by importance sampling (Sutton and Barto, sections 5.5 to 5.7)."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents.agent import EXPLORING, Agent, Inside, Mark
-from playground.agents.episode import Steps, keep, room_for
-from playground.agents.memory import NO_UPDATE, NONE, Memory, Target, Transition, Update
-from playground.agents.policy import expected_value, greedy_chance
-from playground.agents.updates import move_toward, one_step, one_step_earlier
-from playground.arrays import Floats
+from playground.agents.agent import EXPLORING, Agent, Explanation, FixedPolicy, Mark
+from playground.agents.memory import NO_UPDATE, NONE, Memory, StateMap, Target, Transition, Update
+from playground.agents.support.episode import Steps, keep, new_steps, steps_fit
+from playground.agents.support.policy import expected_value, greedy_probability
+from playground.arrays import Floats, available, evenly
 from playground.kernels import kernel
 from playground.parameters import Parameter, Settings
 from playground.worlds.world import World
@@ -42,69 +42,103 @@ class Sampling(NamedTuple):
 
 
 @kernel
-def target_chance(memory: Memory[Sampling], state: int, action: int) -> float:
-    if memory.own.uniform:
-        return 1 / int(memory.action_counts[state])
-    return greedy_chance(memory, state, action)
-
-
-@kernel
-def average_in(memory: Memory[Sampling], time: int, g: Target, ratio: float) -> Update:
-    weighted, _, steps, _, totals = memory.own
-    state, action = steps.states[time], steps.actions[time]
-    weight, scale = (ratio, 1.0) if weighted else (1.0, ratio)
-    totals[state, action] += weight
-    target = Target(g.reward, g.discount, g.future, g.state, g.action, scale)
-    return move_toward(memory.q, state, action, target, weight / totals[state, action])
-
-
-@kernel
 def learn(memory: Memory[Sampling], step: Transition, rng: Generator) -> Update:
-    weighted, uniform, steps, ratios, _ = memory.own
+    weighted, uniform, steps, ratios, totals = memory.own
     keep(steps, step)
     update = NO_UPDATE
     if step.terminated or step.truncated:
+        # If the step limit cut the episode short, an estimate stands for the rest of it.
         epsilon = 1.0 if uniform else 0.0
         future = 0.0 if step.terminated else expected_value(memory, step.next_state, epsilon)
-        g, ratio = one_step(memory, step, future, NONE), 1.0
+        last_state = NONE if step.terminated else step.next_state
+        rewards, discount, ratio = 0.0, 1.0, 1.0
         for time in range(step.time, -1, -1):
-            if time < step.time:
-                g = one_step_earlier(g, steps.rewards[time], memory.gamma)
+            state, action = steps.states[time], steps.actions[time]
+            rewards = steps.rewards[time] + memory.gamma * rewards
+            discount *= memory.gamma
             ratios[time] = ratio
-            if ratio > 0 or not weighted:
-                update = average_in(memory, time, g, ratio)
-            chance = target_chance(memory, steps.states[time], steps.actions[time])
-            ratio *= chance / steps.chances[time]
+            # Weighted sampling weighs each return by its ratio, and ordinary sampling scales it.
+            weight, scale = (ratio, 1.0) if weighted else (1.0, ratio)
+            if weight > 0:
+                totals[state, action] += weight
+                alpha = weight / totals[state, action]
+                old = memory.q[state, action]
+                g = rewards + discount * future
+                new = old + alpha * (scale * g - old)
+                memory.q[state, action] = new
+                target = Target(rewards, discount, future, last_state, NONE, scale)
+                update = Update(state, action, target, old, alpha, new)
+            ratio *= target_probability(memory, state, action) / steps.behaviour_probabilities[time]
     return update
 
 
+@kernel
+def target_probability(memory: Memory[Sampling], state: int, action: int) -> float:
+    if memory.own.uniform:
+        return 1 / int(memory.action_counts[state])
+    return greedy_probability(memory, state, action)
+
+
+def target_policy(memory: Memory[Sampling]) -> FixedPolicy | None:
+    if memory.own.uniform:
+        return FixedPolicy("the uniform policy", evenly(available(memory.action_counts)))
+    return None
+
+
+def defaults(world: World, chosen: Mapping[str, object]) -> Settings:
+    """It starts low. An untried action that looked best would cut every return short."""
+    if TARGET.value_in(chosen) == "uniform":
+        return {}
+    return {"initial_q": world.lowest_return}
+
+
 def own_memory(world: World, settings: Settings) -> Sampling:
-    weighted, uniform = settings["sampling"] == "weighted", settings["target"] == "uniform"
-    steps = room_for(settings["max_steps"])
-    return Sampling(weighted, uniform, steps, np.zeros(len(steps.states)), np.zeros(world.q_shape))
+    return Sampling(
+        weighted=settings["sampling"] == "weighted",
+        uniform=settings["target"] == "uniform",
+        steps=new_steps(settings["max_steps"]),
+        ratios=np.zeros(settings["max_steps"]),
+        totals=np.zeros(world.q_shape),
+    )
 
 
-def inside(memory: Memory[Sampling], step: Transition, update: Update) -> Inside:
-    weighted, _, steps, ratios, _ = memory.own
+def transfer(old: Memory[Sampling], new: Memory[Sampling], states: StateMap) -> None:
+    states.copy_rows(old.own.totals, new.own.totals)
+
+
+def explain(memory: Memory[Sampling], step: Transition, update: Update) -> Explanation:
+    weighted, uniform, steps, ratios, _ = memory.own
+    if update.state == NONE and uniform:
+        return Explanation("Nothing changes until the episode ends.")
     if update.state == NONE:
-        return Inside("It waits for the end, and can use only the tail that the target would take.")
+        return Explanation(
+            "It waits for the end, and learns only back to the last non-greedy move."
+        )
     used = np.flatnonzero(ratios[: step.time + 1])
     marks = [Mark(steps.states[t], steps.actions[t], 1, f"ρ {ratios[t]:.3g}") for t in used[:100]]
     size = "The step is ρ/Σρ." if weighted else "The step is 1/visits."
-    if used[0] > 0:
+    if len(used) and used[0] > 0:
         lost = f"{used[0]} of {step.time + 1} steps"
-        return Inside(f"{size} It stalls: a later non-greedy move gave {lost} ρ = 0.", marks)
-    return Inside(f"{size} ρ = Π π/b over the later steps is {ratios[0]:.3g}.", marks)
+        return Explanation(f"{size} It stalls: a later non-greedy move gave {lost} ρ = 0.", marks)
+    return Explanation(
+        f"{size} The importance ratio ρ of the first step is {ratios[0]:.3g}.", marks
+    )
 
 
 AGENT = Agent(
     name="off-policy-monte-carlo",
     title="Off-policy Monte Carlo",
-    summary="Weighs returns by ρ, which is 0 before any non-greedy move. So it stalls on a cliff.",
+    summary="Weighs returns by ρ, which is 0 before any non-greedy move. So it can stall.",
     rule="{Q(s,a)} ← the mean of the returns G, weighed by ρ",
     learn=learn,
     parameters=(*EXPLORING, SAMPLING, TARGET),
-    weighs=True,
+    defaults=defaults,
+    needs_behaviour_probability=True,
+    explain=explain,
+    weakness="It learns only from the tail of each episode, after the last non-greedy move, so it "
+    "stalls where such tails are short or mostly end badly.",
+    target_policy=target_policy,
     own_memory=own_memory,
-    inside=inside,
+    transfer=transfer,
+    is_sound=lambda memory, time: steps_fit(memory.own.steps, memory.q),
 )

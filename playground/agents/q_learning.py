@@ -6,16 +6,20 @@ from numpy.random import Generator
 
 from playground.agents.agent import Agent, td_rule
 from playground.agents.memory import Memory, Transition, Update
-from playground.agents.policy import best_action
-from playground.agents.updates import td_update
+from playground.agents.support.policy import best_action
+from playground.agents.support.updates import one_step_record
 from playground.kernels import kernel
 
 
 @kernel
 def learn(memory: Memory[Any], step: Transition, rng: Generator) -> Update:
+    old = memory.q[step.state, step.action]
     best = best_action(memory, memory.q, step.next_state)
     future = 0.0 if step.terminated else memory.q[step.next_state, best]
-    return td_update(memory, step, future, best)
+    target = step.reward + memory.gamma * future
+    new = old + memory.alpha * (target - old)
+    memory.q[step.state, step.action] = new
+    return one_step_record(memory, step, future, best, old, new)
 
 
 AGENT = Agent(

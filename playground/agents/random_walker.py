@@ -2,11 +2,12 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.random import Generator
 
-from playground.agents.agent import GAMMA, Agent, Inside
+from playground.agents.agent import GAMMA, Agent, Explanation
 from playground.agents.memory import NO_UPDATE, Memory, Transition, Update
-from playground.arrays import Point
+from playground.arrays import Floats, Point, available, evenly
 from playground.kernels import kernel
 from playground.parameters import Parameter
 
@@ -27,9 +28,15 @@ def act(memory: Memory[Walker], state: int, point: Point, rng: Generator) -> tup
 
 
 @kernel
-def chance(memory: Memory[Walker], state: int, action: int) -> float:
-    evenly = (1 - memory.own.bias) / int(memory.action_counts[state])
-    return evenly + (memory.own.bias if action == 0 else 0.0)
+def probability(memory: Memory[Walker], state: int, action: int) -> float:
+    share = (1 - memory.own.bias) / int(memory.action_counts[state])
+    return share + (memory.own.bias if action == 0 else 0.0)
+
+
+def policy(q: Floats, memory: Memory[Walker]) -> Floats:
+    exists = available(memory.action_counts)
+    first = exists & (np.arange(q.shape[1]) == 0)
+    return np.asarray((1 - memory.own.bias) * evenly(exists) + memory.own.bias * first)
 
 
 @kernel
@@ -44,8 +51,11 @@ AGENT = Agent(
     rule="",
     learn=learn_nothing,
     parameters=(GAMMA, BIAS),
+    defaults=lambda world, chosen: {},
     own_memory=lambda world, settings: Walker(settings["bias"]),
-    inside=lambda *_: Inside("The random walker makes no updates."),
+    explain=lambda *_: Explanation("The random walker makes no updates."),
     act=act,
-    chance=chance,
+    probability=probability,
+    policy=policy,
+    policy_name="the walker's policy",
 )

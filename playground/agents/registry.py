@@ -19,8 +19,8 @@ from playground.agents import (
     semi_gradient_sarsa,
 )
 from playground.agents.agent import Agent
-from playground.agents.user import user_agent
-from playground.agents.user_code import load_class
+from playground.agents.support.user import user_agent
+from playground.agents.support.user_code import load_class
 from playground.errors import PlaygroundError
 from playground.wording import suggestion
 

@@ -4,49 +4,73 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from playground.agents import experience, q_learning
-from playground.agents.agent import TABULAR, Agent, Inside
-from playground.agents.memory import Memory, Transition, Update
+from playground.agents.agent import TABULAR, Agent, Explanation, step_sizes, td_rule
+from playground.agents.memory import NONE, Memory, StateMap, Transition, Update
+from playground.agents.support import experience
+from playground.agents.support.experience import BUFFER, PLANNING_STEPS, Experience
+from playground.agents.support.policy import best_action
+from playground.agents.support.updates import one_step_record
 from playground.kernels import kernel
-from playground.parameters import Parameter, Settings
+from playground.parameters import Settings
 from playground.worlds.world import World
-
-BUFFER = Parameter(
-    "buffer", "Buffer size", 2000, "How many recent steps are kept", 1, 1e6, step=0, live=False
-)
 
 
 class Replay(NamedTuple):
     planning_steps: int
-    recent: experience.Experience
+    replay_buffer: Experience
+
+
+@kernel
+def q_learning_update(memory: Memory[Replay], step: Transition) -> Update:
+    old = memory.q[step.state, step.action]
+    best = best_action(memory, memory.q, step.next_state)
+    future = 0.0 if step.terminated else memory.q[step.next_state, best]
+    target = step.reward + memory.gamma * future
+    new = old + memory.alpha * (target - old)
+    memory.q[step.state, step.action] = new
+    return one_step_record(memory, step, future, best, old, new)
 
 
 @kernel
 def learn(memory: Memory[Replay], step: Transition, rng: Generator) -> Update:
-    planning_steps, recent = memory.own
-    update = q_learning.learn(memory, step, rng)
-    experience.store(recent, experience.new_slot(recent), step)
-    experience.rehearse(memory, recent, planning_steps, rng)
+    planning_steps, buffer = memory.own
+    update = q_learning_update(memory, step)
+    experience.store(buffer, experience.new_slot(buffer), step)
+    for turn in range(planning_steps):
+        slot = int(rng.random() * min(buffer.added[0], len(buffer.states)))
+        q_learning_update(memory, experience.recall(buffer, slot))
+        buffer.replayed[turn] = slot
+    buffer.replayed[planning_steps] = NONE
     return update
 
 
 def own_memory(world: World, settings: Settings) -> Replay:
-    return Replay(settings["planning_steps"], experience.room_for(settings["buffer"]))
+    return Replay(settings["planning_steps"], experience.new_experience(settings["buffer"]))
 
 
-def inside(memory: Memory[Replay], step: Transition, update: Update) -> Inside:
-    recent = memory.own.recent
-    marks, kept = experience.rehearsed_marks(recent), min(recent.added[0], len(recent.states))
-    return Inside(f"Then {len(marks)} old steps (marked) were replayed, of {kept:,} kept.", marks)
+def transfer(old: Memory[Replay], new: Memory[Replay], states: StateMap) -> None:
+    if states.unchanged:
+        experience.copy_experience(old.own.replay_buffer, new.own.replay_buffer)
+
+
+def explain(memory: Memory[Replay], step: Transition, update: Update) -> Explanation:
+    buffer = memory.own.replay_buffer
+    marks = experience.replayed_marks(buffer)
+    kept = min(buffer.added[0], len(buffer.states))
+    note = f"Then {len(marks)} old steps (marked) were replayed, of {kept:,} kept."
+    return Explanation(note, marks)
 
 
 AGENT = Agent(
     name="replay-q",
     title="Q-learning with replay",
     summary="Off-policy, so it can learn again from steps that an older policy took.",
-    rule=q_learning.AGENT.rule,
+    rule=td_rule("max Q(s′,·)"),
     learn=learn,
-    parameters=(*TABULAR, experience.PLANNING_STEPS, BUFFER),
+    parameters=(*TABULAR, PLANNING_STEPS, BUFFER),
+    defaults=step_sizes(certain=0.5, random=0.02),
+    explain=explain,
     own_memory=own_memory,
-    inside=inside,
+    transfer=transfer,
+    is_sound=lambda memory, time: experience.experience_fits(memory.own.replay_buffer, memory.q),
 )

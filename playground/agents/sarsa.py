@@ -6,14 +6,18 @@ from numpy.random import Generator
 
 from playground.agents.agent import Agent, td_rule
 from playground.agents.memory import Memory, Transition, Update
-from playground.agents.updates import td_update
+from playground.agents.support.updates import one_step_record
 from playground.kernels import kernel
 
 
 @kernel
 def learn(memory: Memory[Any], step: Transition, rng: Generator) -> Update:
+    old = memory.q[step.state, step.action]
     future = 0.0 if step.terminated else memory.q[step.next_state, step.next_action]
-    return td_update(memory, step, future, step.next_action)
+    target = step.reward + memory.gamma * future
+    new = old + memory.alpha * (target - old)
+    memory.q[step.state, step.action] = new
+    return one_step_record(memory, step, future, step.next_action, old, new)
 
 
 AGENT = Agent(
@@ -22,6 +26,6 @@ AGENT = Agent(
     summary="On-policy: learns from the action that really comes next.",
     rule=td_rule("Q(s′,a′)"),
     learn=learn,
-    learns="driver",
-    waits=True,
+    estimates="behaviour policy",
+    needs_next_action=True,
 )

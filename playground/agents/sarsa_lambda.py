@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents import sarsa
-from playground.agents.agent import TABULAR, Agent, Inside, Mark
+from playground.agents.agent import TABULAR, Agent, Explanation, Mark, step_sizes
 from playground.agents.memory import Memory, Transition, Update
-from playground.agents.updates import worth
-from playground.arrays import Floats, Ints
+from playground.agents.support.updates import one_step_record
+from playground.arrays import Floats, Ints, within
 from playground.kernels import kernel
 from playground.parameters import Parameter, Settings
 from playground.worlds.world import World
@@ -19,7 +18,7 @@ FADED = 1e-9  # a trace is dropped below this, so a step's cost does not depend 
 
 
 class Traces(NamedTuple):
-    """The first `live[0]` entries are the traces, oldest first."""
+    """The first `live[0]` entries are the eligibility traces, oldest first."""
 
     lambda_: float
     states: Ints
@@ -30,19 +29,29 @@ class Traces(NamedTuple):
 
 @kernel
 def learn(memory: Memory[Traces], step: Transition, rng: Generator) -> Update:
-    lambda_, states, actions, sizes, live = memory.own
-    update = sarsa.learn(memory, step, rng)
-    td_error = worth(update.target) - update.old
+    traces = memory.own
+    old = memory.q[step.state, step.action]
+    future = 0.0 if step.terminated else memory.q[step.next_state, step.next_action]
+    td_error = step.reward + memory.gamma * future - old
+    update_traces(traces, step, memory.gamma)
+    for k in range(traces.live[0]):
+        memory.q[traces.states[k], traces.actions[k]] += memory.alpha * td_error * traces.sizes[k]
+    new = memory.q[step.state, step.action]
+    return one_step_record(memory, step, future, step.next_action, old, new)
+
+
+@kernel
+def update_traces(traces: Traces, step: Transition, gamma: float) -> None:
+    """Every trace fades by gamma x lambda, and that of this step's action is replaced by 1."""
+    lambda_, states, actions, sizes, live = traces
     kept = 0
-    for old in range(live[0] if step.time > 0 else 0):
-        state, action, size = states[old], actions[old], sizes[old] * memory.gamma * lambda_
-        if size > FADED and (state != step.state or action != step.action):
-            memory.q[state, action] += memory.alpha * td_error * size
-            states[kept], actions[kept], sizes[kept] = state, action, size
+    for k in range(live[0] if step.time > 0 else 0):
+        size = sizes[k] * gamma * lambda_
+        if size > FADED and (states[k] != step.state or actions[k] != step.action):
+            states[kept], actions[kept], sizes[kept] = states[k], actions[k], size
             kept += 1
     states[kept], actions[kept], sizes[kept] = step.state, step.action, 1.0
     live[0] = kept + 1
-    return update
 
 
 def own_memory(world: World, settings: Settings) -> Traces:
@@ -51,11 +60,22 @@ def own_memory(world: World, settings: Settings) -> Traces:
     return Traces(settings["lambda"], whole, whole.copy(), np.zeros(most), np.zeros(1, np.int64))
 
 
-def inside(memory: Memory[Traces], step: Transition, update: Update) -> Inside:
+def is_sound(memory: Memory[Traces], time: int) -> bool:
+    """The traces cannot outgrow their room: one a step at most, each of a different real action."""
+    _, states, actions, _, live = memory.own
+    count, width = memory.q.shape
+    if not (within(states, count) and within(actions, width) and within(live, len(states) + 1)):
+        return False
+    states, actions = states[: live[0]], actions[: live[0]]
+    real = (states * width + actions)[actions < memory.action_counts[states]]
+    return len(np.unique(real)) == live[0] and not 0 < time < live[0]
+
+
+def explain(memory: Memory[Traces], step: Transition, update: Update) -> Explanation:
     _, states, actions, sizes, live = memory.own
     shown = [k for k in range(live[0])[-100:] if sizes[k] >= 0.01]
     marks = [Mark(states[k], actions[k], sizes[k], f"{sizes[k]:.2f}") for k in shown]
-    return Inside(f"{live[0] - 1} earlier values move by α × error × trace z.", marks)
+    return Explanation(f"{live[0] - 1} earlier values move by α × error × trace z.", marks)
 
 
 AGENT = Agent(
@@ -65,8 +85,10 @@ AGENT = Agent(
     rule="Q ← Q + α [ r + γ <Q(s′,a′)> − {Q(s,a)} ] z",
     learn=learn,
     parameters=(*TABULAR, LAMBDA),
-    learns="driver",
-    waits=True,
+    estimates="behaviour policy",
+    needs_next_action=True,
+    defaults=step_sizes(certain=0.2, random=0.05),
+    explain=explain,
     own_memory=own_memory,
-    inside=inside,
+    is_sound=is_sound,
 )

@@ -2,18 +2,29 @@
 
 from numpy.random import Generator
 
-from playground.agents.linear import Linear, descend, gradient_rule, linear_agent, value
 from playground.agents.memory import Memory, Transition, Update
-from playground.agents.updates import one_step
+from playground.agents.support.linear import Linear, gradient_rule, linear_agent, value
+from playground.agents.support.updates import target_record
+from playground.approximation.features import feature
 from playground.kernels import kernel
 
 
 @kernel
 def learn(memory: Memory[Linear], step: Transition, rng: Generator) -> Update:
+    features, weights = memory.own
+    old = value(memory, step.state, step.point, step.action)
     future = 0.0
     if not step.terminated:
         future = value(memory, step.next_state, step.next_point, step.next_action)
-    return descend(memory, step, one_step(memory, step, future, step.next_action))
+    td_error = step.reward + memory.gamma * future - old
+    alpha = memory.alpha / len(features.pattern)  # the active features share the step size
+    new = 0.0
+    for k in range(len(features.pattern)):
+        index, x = feature(features, step.state, step.point, k)
+        weights[index, step.action] += alpha * td_error * x
+        new += weights[index, step.action] * x
+    target = target_record(step, step.reward, memory.gamma, future, step.next_action)
+    return Update(step.state, step.action, target, old, alpha, new)
 
 
 AGENT = linear_agent(
@@ -22,6 +33,6 @@ AGENT = linear_agent(
     summary="Sarsa on features: one update also moves the values of similar states.",
     rule=gradient_rule("Q(s′,a′)"),
     learn=learn,
-    learns="driver",
-    waits=True,
+    estimates="behaviour policy",
+    needs_next_action=True,
 )

@@ -1,5 +1,6 @@
 """The `playground` command."""
 
+import errno
 import io
 import os
 import signal
@@ -19,11 +20,10 @@ def main(argv: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         _run(sys.argv[1:] if argv is None else argv)
-    except BrokenPipeError:
+    except OSError as error:  # a closed pipe, or a full disk behind `> file`
         _drop_output()
-        sys.exit(CLOSED_PIPE)
-    except OSError as error:  # such as a full disk behind `> file`
-        _drop_output()
+        if error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL):
+            sys.exit(CLOSED_PIPE)
         complain(error)
         sys.exit(BAD_INPUT)
     except PlaygroundError as error:

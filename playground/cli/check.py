@@ -1,29 +1,40 @@
 """`playground check` and `playground check-agent`."""
 
+import glob
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from playground.cli.terminal import complain, counted, say, say_json
 from playground.errors import PlaygroundError
-from playground.worlds.load import load_world
-from playground.worlds.unreachable import located_warnings
+from playground.files import is_file, typed_path
+from playground.runs.suggestions import load_level
+from playground.worlds.warnings import located_warnings
 
 
 def check_levels(args: Namespace) -> None:
     """A broken file does not stop the others from being checked."""
-    reports = [_check_level(name, args.json) for name in args.levels]
+    reports = [_check_level(name, args.json) for name in _expanded(args.levels)]
     if args.json:
         say_json({"levels": reports})
     if not all(report["ok"] for report in reports):
         sys.exit(2)
 
 
+def _expanded(names: list[str]) -> Iterator[str]:
+    """Shells on Windows leave `*.yaml` to the program."""
+    for name in names:
+        wild = set(name) & set("*?") and not is_file(typed_path(name))
+        pattern = str(typed_path(name)).replace("[", "[[]")
+        yield from (wild and sorted(glob.glob(pattern))) or [name]  # noqa: PTH207
+
+
 def _check_level(name: str, quietly: bool) -> dict[str, Any]:
     try:
-        world = load_world(name)
+        world = load_level(name)
         found = located_warnings(world, name)
     except PlaygroundError as error:
         complain(error)

@@ -3,17 +3,17 @@
 import math
 from argparse import Namespace
 
-from playground.cli.outputs import check_writable
 from playground.cli.terminal import counted, progress_bar, say, say_json, say_table, say_wrapped
 from playground.experiments.reader import find_experiment, read_experiment
-from playground.experiments.report import result_paths, summary, table_rows, write_results
+from playground.experiments.report import result_files, summary, table_rows, write_results
 from playground.experiments.runner import run_experiment
+from playground.outputs import check_output
 
 
 def experiment(args: Namespace) -> None:
     asked = read_experiment(find_experiment(args.experiment))
-    for file in result_paths(asked.path, args.out):
-        check_writable(file)
+    for file, kind in result_files(asked.path, args.out).items():
+        check_output(file, kind)
     with progress_bar("Running") as progress:
         results = run_experiment(asked, progress)
     files, design = write_results(results, args.out), asked.design

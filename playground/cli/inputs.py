@@ -2,10 +2,7 @@
 
 from argparse import Namespace
 
-import numpy as np
-
 from playground.agents.registry import AGENTS
-from playground.arrays import arrays_in
 from playground.errors import PlaygroundError
 from playground.parameters import Parameter, Settings
 from playground.planning.solve import METHODS
@@ -13,10 +10,9 @@ from playground.runs.planned import SWEEP
 from playground.runs.run import Run
 from playground.runs.saved import load_run
 from playground.runs.settings import ALL_PARAMETERS
-from playground.worlds.load import load_world
+from playground.runs.suggestions import DEFAULT_AGENT, load_level
 from playground.worlds.world import FiniteWorld, World
 
-DEFAULT_AGENT = "q-learning"
 METHOD = Parameter("method", "Method", METHODS[0], "How to solve", choices=METHODS)
 
 
@@ -33,7 +29,7 @@ def chosen_settings(args: Namespace) -> Settings:
 def named_world(args: Namespace) -> World:
     if args.level is None:
         raise PlaygroundError("name a LEVEL, such as cliff-walk; `playground list` has them all")
-    return load_world(args.level)
+    return load_level(args.level)
 
 
 def solvable(world: World) -> FiniteWorld:
@@ -62,14 +58,9 @@ def resumed_run(args: Namespace) -> Run:
             word = name.replace("_", "-")
             had = f"{word} {saved[name]}" if name in saved else f"no {word}"
             raise PlaygroundError(f"{args.resume}: this run has {had}; leave out --{word} {value}")
-    if args.level is not None and not _same_rules(load_world(args.level), run.world):
+    if args.level is not None and not load_level(args.level).same_rules_as(run.world):
         raise PlaygroundError(
             f"{args.resume}: this run is on a level other than {args.level} as it is now; "
             "leave out the level"
         )
     return run
-
-
-def _same_rules(one: World, other: World) -> bool:
-    pairs = zip(arrays_in(one.dynamics.data), arrays_in(other.dynamics.data), strict=True)
-    return type(one) is type(other) and all(np.array_equal(*pair) for pair in pairs)

@@ -11,14 +11,14 @@ from playground.cli.terminal import say, say_json, say_table
 from playground.errors import PlaygroundError
 from playground.experiments.reader import experiment_files, read_experiment
 from playground.levels.library import saved_levels, shipped_levels
-from playground.levels.reader import read_level
+from playground.runs.suggestions import load_level
 from playground.worlds.mountain_car import MountainCar
 
 
 def list_all(args: Namespace) -> None:
-    levels = [_described(path, read_level) for path in shipped_levels()]
+    levels = [_described(path, load_level) for path in shipped_levels()]
     levels.append(("mountain-car", MountainCar.description))
-    levels += [_described(path, read_level) for path in saved_levels()]
+    levels += [_described(path, load_level) for path in saved_levels()]
     agents = [(name, agent.summary) for name, agent in AGENTS.items()]
     agents += [(name, "A planner: it knows the level, and takes no steps.") for name in PLANNERS]
     experiments = [_described(path, read_experiment) for path in experiment_files()]

@@ -8,12 +8,13 @@ from typing import Any, NoReturn
 from playground.agents.agent import GAMMA
 from playground.agents.registry import AGENTS
 from playground.cli import check, experiment, listing, render, solve, train, window
-from playground.cli.inputs import DEFAULT_AGENT, METHOD
+from playground.cli.inputs import METHOD
 from playground.errors import PlaygroundError
 from playground.files import typed_path
 from playground.parameters import Parameter
 from playground.runs.planned import SWEEP
 from playground.runs.settings import ALL_PARAMETERS, EPISODES, MAX_STEPS, RUNS, SEED
+from playground.runs.suggestions import DEFAULT_AGENT
 from playground.wording import suggestion
 
 LEVEL = "a file, a name from `playground list`, or gym:ID"
@@ -94,6 +95,7 @@ def _parser() -> Parser:
     parser.settings(GAMMA, METHOD, SWEEP, SEED)
 
     parser = command("train", train.train, "learn with no window")
+    parser.epilog = "A level may suggest other defaults. The summary shows the settings in force."
     _training_flags(parser)
 
     parser = command("render", render.render, "draw the board as PNG, or the learning as GIF")

@@ -1,7 +1,7 @@
 """`playground solve`."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import compress
 
 import numpy as np
@@ -12,10 +12,10 @@ from playground.errors import PlaygroundError
 from playground.planning.rollout import Rollout, roll_out
 from playground.planning.solve import METHODS, SWEEPS, NoFiniteSolution, Solution, solve
 from playground.runs.replay import action_names
+from playground.runs.suggestions import load_level
 from playground.wording import number
 from playground.worlds.grid import GridWorld
-from playground.worlds.load import load_world
-from playground.worlds.unreachable import located_warnings
+from playground.worlds.warnings import located_warnings
 from playground.worlds.world import FiniteWorld, World
 
 PATH_STEPS = 100
@@ -24,7 +24,7 @@ ARROWS = "^>v<"
 
 
 def solve_level(args: Namespace) -> None:
-    world, method = solvable(load_world(args.level)), args.method or METHODS[0]
+    world, method = solvable(load_level(args.level)), args.method or METHODS[0]
     if args.sweep and method != METHODS[0]:
         raise PlaygroundError(f"sweep goes with --method {METHODS[0]}")
     gamma = world.gamma if args.gamma is None else args.gamma
@@ -35,13 +35,15 @@ def solve_level(args: Namespace) -> None:
     rng = np.random.default_rng(args.seed or 0)
     path = roll_out(world.table, solution.route, min(PATH_STEPS, world.max_steps), rng)
     states = np.flatnonzero(world.action_counts).tolist()
+    undecided = [world.state_name(s) for s in np.flatnonzero(solution.undecided).tolist()]
+    warnings = located_warnings(world, args.level)
     if args.json:
         values = {world.state_name(s): solution.values[s] + 0.0 for s in states}
         policy = {world.state_name(s): _best(world, solution, s) for s in states}
-        route = path_json(world, path)
-        say_json({"gamma": gamma, "values": values, "policy": policy, "path": route})
+        report = {"gamma": gamma, "values": values, "policy": policy, "undecided": undecided}
+        say_json(report | {"path": path_json(world, path), "warnings": warnings})
         return
-    for warning in located_warnings(world, args.level):
+    for warning in warnings:
         say(warning)
     start = world.table.start_value(solution.values)
     say(f"{world.name}, by {method} with gamma {gamma:.12g}. The start is worth {_value(start)}.")
@@ -50,6 +52,12 @@ def solve_level(args: Namespace) -> None:
         _say_grids(world, solution)
     else:
         _say_states(world, solution, states)
+    if undecided:
+        say(
+            f"? marks {counted(len(undecided), 'state')} too close to call: the goal is so far "
+            "that the numbers cannot tell these actions apart. A gamma nearer 1 can."
+        )
+        say()
     say(f"Sample path: {path_summary(path)}")
     say("Each step is a state, an action and its reward.")
     say_wrapped([*_moves(world, path), world.state_name(path.states[-1])], " -> ")
@@ -84,12 +92,16 @@ def _say_grids(world: GridWorld, solution: Solution) -> None:
 
     decimals = 3 if np.abs(solution.values).max() < 2 else 2
     grid("Values", lambda state: _value(solution.values[state], decimals))
-    grid("Best actions", lambda state: "".join(compress(ARROWS, solution.optimal[state])))
+    grid("Best actions", lambda state: _listed(ARROWS, "", solution, state))
 
 
 def _say_states(world: FiniteWorld, solution: Solution, states: list[int]) -> None:
     rows = [
-        (world.state_name(s), _value(solution.values[s]), ", ".join(_best(world, solution, s)))
+        (
+            world.state_name(s),
+            _value(solution.values[s]),
+            _listed(world.action_names(s), ", ", solution, s),
+        )
         for s in states[:MOST_ROWS]
     ]
     say_table([("State", "Value", "Best actions"), *rows], "<><")
@@ -104,6 +116,11 @@ def _moves(world: FiniteWorld, path: Rollout) -> list[str]:
         f"{world.state_name(state)} {action} {number(world.table.reward[row], 4)}"
         for state, action, row in steps
     ]
+
+
+def _listed(names: Sequence[str], separator: str, solution: Solution, state: int) -> str:
+    best = separator.join(compress(names, solution.optimal[state]))
+    return f"{best}?" if solution.undecided[state] else best
 
 
 def _best(world: FiniteWorld, solution: Solution, state: int) -> list[str]:

@@ -9,43 +9,53 @@ import numpy as np
 
 from playground.agents.registry import find_agent
 from playground.arrays import Floats
-from playground.cli.inputs import DEFAULT_AGENT, chosen_settings, named_world, resumed_run
-from playground.cli.outputs import check_outputs, say_written
+from playground.cli.inputs import chosen_settings, named_world, resumed_run
+from playground.cli.outputs import RUN_OUTPUTS, check_outputs, say_written
 from playground.cli.solve import path_json, path_summary
 from playground.cli.terminal import counted, progress_bar, say, say_json, say_wrapped
 from playground.errors import PlaygroundError
 from playground.jobs import Job
+from playground.runs.advice import standing_of
 from playground.runs.csv_files import write_curves, write_q, write_run_curve
-from playground.runs.further import train_further
 from playground.runs.many import Progress, Trained, band, check_driver, check_size, train_many
 from playground.runs.replay import action_names, greedy_replay
+from playground.runs.resume import resume
 from playground.runs.run import Run
 from playground.runs.saved import check_savable, save_run
 from playground.runs.settings import EPISODES
+from playground.runs.suggestions import DEFAULT_AGENT, suggested_episodes, with_suggestions
 from playground.runs.tally import CUT, RETURN, STEPS
 from playground.wording import number
+from playground.worlds.warnings import located_warnings
 from playground.worlds.world import FiniteWorld
 
 T = TypeVar("T")
 
-OUTPUTS = ("save", "curves", "q_table")
 LATEST = 100  # episodes
 MOST_MOVES = 40  # of the greedy route that are printed for people
 
 
 def train(args: Namespace) -> None:
     run = first_run(args)
-    check_outputs(args, *OUTPUTS)
+    check_outputs(args, RUN_OUTPUTS)
+    warnings = located_warnings(run.world, args.level)
+    for warning in [] if args.json else warnings:
+        say(warning)
     trained = learn(run, args)
+    share, advice = standing_of(trained.first) or (None, "")
     if args.json:
-        say_json(trained_json(trained))
+        say_json(trained_json(trained) | {"share": share, "advice": advice, "warnings": warnings})
     else:
         _say_summary(trained)
-        say_written(args, *OUTPUTS)
+        if advice:
+            say()
+            say_wrapped(advice.split(), " ")
+        say_written(args, *RUN_OUTPUTS)
 
 
-def episodes_asked(args: Namespace) -> int:
-    return int(args.episodes or EPISODES.default)
+def episodes_asked(run: Run, args: Namespace) -> int:
+    usual = EPISODES.default if args.resume else suggested_episodes(run.world, run.agent)
+    return int(args.episodes or usual)
 
 
 def first_run(args: Namespace) -> Run:
@@ -56,9 +66,10 @@ def first_run(args: Namespace) -> Run:
         run = resumed_run(args)
     else:
         agent = find_agent(DEFAULT_AGENT if args.agent is None else args.agent)
-        run = Run(named_world(args), agent, chosen_settings(args))
+        world = named_world(args)
+        run = Run(world, agent, with_suggestions(world, agent, chosen_settings(args)))
     check_driver(run.settings)
-    check_size(episodes_asked(args), args.runs or 1)
+    check_size(episodes_asked(run, args), args.runs or 1)
     if args.save:
         check_savable(run.agent.name)
     return run
@@ -66,7 +77,7 @@ def first_run(args: Namespace) -> Run:
 
 def learn(run: Run, args: Namespace) -> Trained:
     """Train as the flags say, and write the files that they name."""
-    episodes, runs = episodes_asked(args), args.runs or 1
+    episodes, runs = episodes_asked(run, args), args.runs or 1
     with progress_bar("Training") as progress:
         if args.resume:
             trained = _continued(run, episodes, progress)
@@ -95,7 +106,7 @@ def watched(work: Callable[[Run, int], T], run: Run, episodes: int, progress: Pr
 
 def _continued(run: Run, episodes: int, progress: Progress | None) -> Trained:
     """With its earlier episodes too, unless the window has kept only their means."""
-    new = watched(train_further, run, episodes, progress)
+    new = watched(resume, run, episodes, progress)
     rows = (run.curve.means if run.counts.bin_width == 1 else new)[None]
     return Trained(rows[..., RETURN], rows[..., STEPS].astype(np.int64), rows[..., CUT] > 0, run)
 
@@ -152,4 +163,4 @@ def _say_route(run: Run, title: str) -> None:
     lengths = [(action, len(list(repeats))) for action, repeats in groups]
     moves = [action if length == 1 else f"{action} x{length}" for action, length in lengths]
     say(f"{title}: {path_summary(path)}")
-    say_wrapped(moves[:MOST_MOVES] + ["..."] * (len(moves) > MOST_MOVES), ", ")
+    say_wrapped(moves if len(moves) <= MOST_MOVES else [*moves[:MOST_MOVES], "..."], ", ")

@@ -4,15 +4,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from playground.agents.registry import PLANNERS, find_agent
-from playground.cli.inputs import (
-    DEFAULT_AGENT,
-    chosen_settings,
-    named_world,
-    planned_world,
-    resumed_run,
-)
+from playground.cli.inputs import chosen_settings, named_world, planned_world, resumed_run
 from playground.parameters import Settings
 from playground.runs.run import Run
+from playground.runs.suggestions import DEFAULT_AGENT, with_suggestions
 
 
 def gallery(args: Namespace) -> None:
@@ -27,8 +22,9 @@ def open_level(args: Namespace) -> None:
         resumed_run(args)
         return _open(None, None, {}, args.resume)
     elif agent or chosen:
-        agent = agent or DEFAULT_AGENT
-        Run(named_world(args), find_agent(agent), chosen)
+        agent, world = agent or DEFAULT_AGENT, named_world(args)
+        learner = find_agent(agent)
+        Run(world, learner, with_suggestions(world, learner, chosen))
     elif args.level is not None:
         named_world(args)
     return _open(args.level, agent, chosen, None)

@@ -13,7 +13,6 @@ from playground.agents.memory import NONE, Transition
 from playground.arrays import Bools, Floats, Ints, Point
 from playground.drawing.heat import Scale
 from playground.drawing.theme import Colour
-from playground.runs.judge import wrong_arrows
 
 
 class Light(NamedTuple):
@@ -32,24 +31,23 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class Arrows:
-    """The best actions by `q`. Those that `exact` does not bear out are marked wrong."""
+    """The best actions by `q`. Any that is not among the `accepted` is marked wrong."""
 
-    q: Floats
+    q: Floats | Bools
     counts: Ints
-    tolerance: float = 0.0
     first_tie: bool = False
-    exact: Floats | None = None
+    accepted: Bools | None = None
 
     def at(self, states: Ints) -> tuple[Bools, Bools]:
         """Which actions of these states have an arrow, and which of those are wrong."""
         available = np.arange(self.q.shape[1]) < self.counts[states, None]
         q = np.where(available, self.q[states], -np.inf)
-        best = available & (q >= q.max(axis=1, keepdims=True) - self.tolerance)
+        best = available & (q == q.max(axis=1, keepdims=True))
         if self.first_tie:
             best &= best.cumsum(axis=1) == 1
-        if self.exact is None:
+        if self.accepted is None:
             return best, np.zeros_like(best)
-        return best, wrong_arrows(best.astype(np.float64), self.exact[states], available)
+        return best, best & ~self.accepted[states]
 
 
 @dataclass

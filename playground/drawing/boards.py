@@ -5,18 +5,16 @@ from functools import reduce
 
 import numpy as np
 
-from playground.agents.agent import Inside
-from playground.agents.footprint import Footprint, footprint
-from playground.agents.linear import Linear
+from playground.agents.agent import ActiveFeatures, Explanation
 from playground.agents.memory import NONE
 from playground.arrays import Array, Floats, Ints
 from playground.drawing import theme
 from playground.drawing.board import Arrows, Board, Light, Move, best_values
 from playground.drawing.heat import Scale, count_scale, error_scale, value_scale
-from playground.planning.planners import Planner, PolicyIteration
+from playground.planning.planners import Planner
 from playground.planning.rollout import Rollout, roll_out
-from playground.planning.solve import ACCURACY, Solution
-from playground.runs.judge import fixed_policy
+from playground.planning.solve import Solution
+from playground.runs.evaluation import fixed_policy
 from playground.runs.run import Run
 from playground.runs.tally import trail_of
 from playground.worlds.world import FiniteWorld, World
@@ -27,15 +25,16 @@ SAMPLE = 4000  # states
 
 
 def value_board(
-    q: Floats,
-    counts: Ints,
-    tolerance: float = 0.0,
-    first_tie: bool = False,
-    policy: Floats | None = None,
+    q: Floats, counts: Ints, first_tie: bool = False, policy: Floats | None = None
 ) -> Board:
     values = _state_values(q, counts, policy)
     scale = _scale_of(values, q, counts)
-    return Board(values, q, scale, Arrows(q, counts, tolerance, first_tie))
+    return Board(values, q, scale, Arrows(q, counts, first_tie))
+
+
+def exact_board(exact: Solution, counts: Ints, policy: Floats | None = None) -> Board:
+    board = value_board(exact.q, counts, policy=policy)
+    return replace(board, arrows=Arrows(exact.optimal, counts))
 
 
 def _state_values(q: Floats, counts: Ints, policy: Floats | None) -> Floats:
@@ -64,7 +63,7 @@ def _scale_of(values: Floats, q: Floats, counts: Ints) -> Scale:
 
 
 def _viewed(
-    board: Board, view: str, counts: Ints, exact: Floats | None, policy: Floats | None = None
+    board: Board, view: str, counts: Ints, exact: Solution | None, policy: Floats | None = None
 ) -> Board:
     """The board of learned values, or another view of them."""
     q, values, arrows = board.q, board.values, board.arrows
@@ -72,11 +71,11 @@ def _viewed(
     if view in (EXACT, ERROR) and exact is None:
         return Board()
     if view == EXACT and exact is not None:
-        return value_board(exact, counts, ACCURACY, policy=policy)
+        return exact_board(exact, counts, policy)
     if view == ERROR and exact is not None:
-        errors, misses = q - exact, values - _state_values(exact, counts, policy)
+        errors, misses = q - exact.q, values - _state_values(exact.q, counts, policy)
         scale = error_scale(errors[_some_states(counts)])
-        return Board(misses, errors, scale, replace(arrows, exact=exact))
+        return Board(misses, errors, scale, replace(arrows, accepted=exact.optimal))
     if view == COST:
         return Board(-values, None, value_scale(-values, -q.ravel()), arrows)
     if view == ACTIONS:
@@ -88,9 +87,9 @@ def first_view(run: Run) -> str:
     return Q_VALUES if isinstance(run.world, FiniteWorld) else COST
 
 
-def run_board(run: Run, view: str, exact: Floats | None = None) -> Board:
+def run_board(run: Run, view: str, exact: Solution | None = None) -> Board:
     memory, update = run.state.memory, run.latest.update
-    touched = footprint_of(run) if view in (SPREAD, COST) else None
+    touched = active_features_of(run) if view in (SPREAD, COST) else None
     if view == VISITS:
         visits = _steady(run.state.tally.visits)
         totals = reduce(np.add, visits.T)
@@ -99,11 +98,11 @@ def run_board(run: Run, view: str, exact: Floats | None = None) -> Board:
         board = Board(touched.spread, None, error_scale(touched.spread, 1.0, 1e-9))
     else:
         counts, fixed = memory.action_counts, fixed_policy(run)
-        policy = fixed.policy if fixed else None
-        learned = value_board(_steady(run.q), counts, 0.0, memory.first_tie, policy)
+        policy = fixed.probabilities if fixed else None
+        learned = value_board(_steady(run.q), counts, memory.first_tie, policy)
         board = _viewed(learned, view, counts, exact, policy)
     if view not in (VISITS, EXACT, ERROR) and run.moved:
-        board.marks = inside_of(run).marks
+        board.marks = explanation_of(run).marks
         if touched:
             board.boxes = [
                 ((x, y), (right, top)) for x, y, right, top in touched.rectangles.tolist()
@@ -115,17 +114,19 @@ def run_board(run: Run, view: str, exact: Floats | None = None) -> Board:
     return with_agent(board, run)
 
 
-def footprint_of(run: Run) -> Footprint | None:
+def active_features_of(run: Run) -> ActiveFeatures | None:
     """What the latest update touched, if the agent has features."""
-    if isinstance(run.state.memory.own, Linear):
-        return footprint(run.world, run.state.memory, run.state.learned, run.latest.update)
+    if run.agent.active_features:
+        return run.agent.active_features(
+            run.world, run.state.memory, run.state.learned, run.latest.update
+        )
     return None
 
 
-def inside_of(run: Run) -> Inside:
+def explanation_of(run: Run) -> Explanation:
     if run.waiting and run.latest.update.state == NONE and run.place.time == 1:
-        return Inside("It waits for your next move before it learns from this one.")
-    return run.agent.inside(run.state.memory, run.state.learned, run.latest.update)
+        return Explanation("It waits for your next move before it learns from this one.")
+    return run.agent.explain(run.state.memory, run.state.learned, run.latest.update)
 
 
 def with_agent(board: Board, run: Run) -> Board:
@@ -138,23 +139,16 @@ def with_agent(board: Board, run: Run) -> Board:
 
 def solution_board(world: FiniteWorld, solution: Solution, most_steps: int) -> Board:
     """The optimal values, and one sample of the best route."""
-    board = value_board(solution.q, world.action_counts, ACCURACY)
+    board = exact_board(solution, world.action_counts)
     path = roll_out(world.table, solution.route, most_steps, np.random.default_rng(0))
     board.trail = path_trail(path)
     return board
 
 
-def planner_ranking(planner: Planner) -> Floats:
-    """What its arrows go by: policy iteration's policy, or else the action values."""
-    if isinstance(planner, PolicyIteration):
-        return np.asarray(np.arange(planner.q.shape[1]) == planner.policy[:, None], np.float64)
-    return planner.q
-
-
-def planner_board(planner: Planner, world: World, view: str, exact: Floats | None) -> Board:
+def planner_board(planner: Planner, world: World, view: str, exact: Solution | None) -> Board:
     counts = world.action_counts
     scale = _scale_of(planner.values, planner.q, counts)
-    arrows = Arrows(_steady(planner_ranking(planner)), counts, 1e-9)
+    arrows = Arrows(planner.greedy, counts)
     board = Board(_steady(planner.values), _steady(planner.q), scale, arrows)
     board = _viewed(board, view, counts, exact)
     if view in (Q_VALUES, VALUES) and (backup := planner.last):

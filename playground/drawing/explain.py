@@ -4,9 +4,9 @@ import math
 
 from playground.agents import random_walker
 from playground.agents.memory import NONE, Target, Update
-from playground.agents.updates import worth
+from playground.agents.support.updates import target_value
 from playground.arrays import Floats
-from playground.drawing.boards import footprint_of, inside_of
+from playground.drawing.boards import active_features_of, explanation_of
 from playground.drawing.card import Card, as_shown, bracketed, equals
 from playground.drawing.text import Spans
 from playground.drawing.theme import FUTURE, MUTED, OLD, TEXT
@@ -46,7 +46,12 @@ def run_card(run: Run) -> Card:
     if not run.moved:
         words = "Press Run or Step, and each update appears here with its numbers."
         return Card(words, run.agent.rule)
-    world, update, step, note = run.world, run.latest.update, run.latest.step, inside_of(run).note
+    world, update, step, note = (
+        run.world,
+        run.latest.update,
+        run.latest.step,
+        explanation_of(run).note,
+    )
     if update.state == NONE:
         return Card(step_sentence(run), run.agent.rule, note=note)
     if update[:2] != step[:2] or run.state.learned != step:
@@ -56,7 +61,7 @@ def run_card(run: Run) -> Card:
         note = "After the end there is no future value."
     elif step.truncated and not note:
         note = "A cut is not an ending, so the future value still counts."
-    if touched := footprint_of(run):
+    if touched := active_features_of(run):
         rows = gradient_rows(update.target, update.old, update.alpha, touched.values, update.new)
     elif math.isnan(update.alpha):  # a user's code made it
         rows = [_change_row(update.old, update.new)]
@@ -68,7 +73,7 @@ def run_card(run: Run) -> Card:
 
 def target_rows(parts: Target, old: float) -> Rows:
     reward, discount, future, source, _, ratio = parts
-    target = worth(parts)
+    target = target_value(parts)
     d = _decimals(target, old)
     sums, by_hand = [(number(reward, d), TEXT)], as_shown(reward, d)
     if source != NONE:
@@ -95,7 +100,7 @@ def _visible_error(target: float, old: float) -> float:
 
 def update_rows(update: Update) -> Rows:
     _, _, target, old, alpha, new = update
-    error, d = _visible_error(worth(target), old), _decimals(worth(target), old)
+    error, d = _visible_error(target_value(target), old), _decimals(target_value(target), old)
     sign = equals(as_shown(old, d) + as_shown(alpha, 4) * as_shown(error, d), new, d)
     step = f" + {number(alpha, 4)} × {bracketed(error, d)}{sign}"
     sums = [(number(old, d), OLD), (step, TEXT), (number(new, d), OLD)]
@@ -104,7 +109,11 @@ def update_rows(update: Update) -> Rows:
 
 def gradient_rows(target: Target, old: float, alpha: float, features: Floats, new: float) -> Rows:
     """Step size x error x feature, for all active weights if they move alike, else for one."""
-    error, d, x = _visible_error(worth(target), old), _decimals(worth(target), old), features[-1]
+    error, d, x = (
+        _visible_error(target_value(target), old),
+        _decimals(target_value(target), old),
+        features[-1],
+    )
     sign = equals(as_shown(alpha, 4) * as_shown(error, d) * as_shown(x), alpha * error * x, 4)
     product = f"{number(alpha, 4)} × {bracketed(error, d)} × {bracketed(x)}"
     label = "each weight" if (features == x).all() else "last weight"

@@ -18,6 +18,10 @@ class Line(NamedTuple):
     band: Band
     measured: Measured  # the first of its trials
 
+    @property
+    def diverged(self) -> bool:
+        return bool(np.isnan(self.band.mean).any())
+
 
 class Subplot(NamedTuple):
     title: str

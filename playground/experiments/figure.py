@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from playground.experiments.charts import Subplot, charts_of
+from playground.experiments.charts import Line, Subplot, charts_of
+from playground.experiments.reader import Design
 from playground.experiments.runner import Measured, Results, fate
 from playground.levels.model import CLIFF, GOAL, HOLE, START, WALL
 from playground.worlds.grid import GridWorld
@@ -76,10 +77,14 @@ def _draw(figure: "Figure", results: Results, look: Look) -> None:
         axes.tick_params(labelleft=index % places.ncols == 0)
         if index == (rows - 1) // 2 * places.ncols:
             y_label = textwrap.fill(_clipped(results.subject.axis_labels[1], 80), 45)
+            if design.scale == "log":
+                y_label += (
+                    "\n(symmetric log scale)" if _symmetric(charts, design) else "\n(log scale)"
+                )
             axes.set_ylabel(y_label, color=look.ink, **AS_TYPED)
-    if first and first.get_yscale() == "log":
-        _plain_log_ticks(first)
-    _draw_legend(figure, charts[0], look)
+    assert first
+    _scale(first, charts, design)
+    _draw_legend(figure, charts, look)
     if routes and isinstance(world := getattr(results.subject, "world", None), GridWorld):
         lines = [each for chart in charts for each in zip(chart.lines, look.lines, strict=False)]
         places = parts[1].subgridspec(1, len(lines))
@@ -102,10 +107,8 @@ def _draw_chart(axes: "Axes", chart: Subplot, results: Results, look: Look) -> N
         for index, line in enumerate(chart.lines):
             mean, colour = line.measured.values.mean(), look.style(index)["color"]
             axes.axhline(mean, color=colour, linestyle="--", linewidth=1)
-    if design.scale == "log" and any((line.band.mean > 0).any() for line in chart.lines):
-        axes.set_yscale("log")
-    if design.range:
-        axes.set_ylim(*design.range)
+    for index, line in enumerate(chart.lines):
+        _mark_divergence(axes, chart.x, line, index, look, every=design.plot == "sweep")
     axes.set_title(chart.title, color=look.ink, size=11, **AS_TYPED)
     axes.set_xlabel(chart.x_label, color=look.ink, **AS_TYPED)
     axes.set_facecolor(look.paper)
@@ -114,6 +117,45 @@ def _draw_chart(axes: "Axes", chart: Subplot, results: Results, look: Look) -> N
     axes.margins(x=0.03 if dots else 0)
     axes.tick_params(which="both", colors=look.ink, length=0, pad=5)
     axes.spines[:].set_color(look.faint)
+
+
+def _mark_divergence(
+    axes: "Axes", x: list[Any], line: Line, index: int, look: Look, every: bool
+) -> None:
+    """A cross near the top: where a curve breaks off, or at `every` setting that diverged."""
+    lost = [x[k] for k in np.flatnonzero(np.isnan(line.band.mean))[: None if every else 1]]
+    height = [0.97 - 0.035 * index] * len(lost)
+    style = {"color": look.style(index)["color"], "transform": axes.get_xaxis_transform()}
+    axes.plot(lost, height, "X", markersize=9, clip_on=False, in_layout=False, **style)
+
+
+def _symmetric(charts: list[Subplot], design: Design) -> bool:
+    """Whether a log scale has to show 0 or less."""
+    if design.range:
+        return design.range[0] <= 0
+    return any((line.band.mean <= 0).any() for chart in charts for line in chart.lines)
+
+
+def _scale(axes: "Axes", charts: list[Subplot], design: Design) -> None:
+    """The vertical axis, which all the charts share."""
+    lines = [line for chart in charts for line in chart.lines]
+    if design.scale == "log" and _symmetric(charts, design):
+        sizes = np.abs(np.concatenate([line.band.mean for line in lines]))
+        smallest = max(sizes.min(where=sizes > 0, initial=1.0), 1e-6 * np.nanmax(sizes, initial=0))
+        axes.set_yscale("symlog", linthresh=10 ** np.floor(np.log10(smallest)), subs=(2, 5))
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.autoscale_view()
+    elif design.scale == "log":
+        axes.set_yscale("log")
+    elif design.plot == "curves" and 0 < sum(line.diverged for line in lines) < len(lines):
+        sound = np.concatenate([line.band[1:] for line in lines if not line.diverged], axis=None)
+        if np.nanmax([np.abs(line.band.mean) for line in lines]) > 100 * np.abs(sound).max() > 0:
+            margin = 0.1 * (np.ptp(sound) or np.abs(sound).max())  # or the others would look flat
+            axes.set_ylim(sound.min() - margin, sound.max() + margin)
+    if design.range:
+        axes.set_ylim(*design.range)
+    if axes.get_yscale() == "log":
+        _plain_log_ticks(axes)
 
 
 def _plain_log_ticks(axes: "Axes") -> None:
@@ -125,11 +167,14 @@ def _plain_log_ticks(axes: "Axes") -> None:
     axes.yaxis.set_minor_locator(NullLocator())
 
 
-def _draw_legend(figure: "Figure", chart: Subplot, look: Look) -> None:
+def _draw_legend(figure: "Figure", charts: list[Subplot], look: Look) -> None:
     from matplotlib.lines import Line2D
 
-    keys = [Line2D([], [], linewidth=2, **look.style(line)) for line in range(len(chart.lines))]
-    labels = [_clipped(line.label, 70) for line in chart.lines]
+    labels = [_clipped(line.label, 70) for line in charts[0].lines]
+    keys = [Line2D([], [], linewidth=2, **look.style(line)) for line in range(len(labels))]
+    if any(line.diverged for chart in charts for line in chart.lines):
+        keys.append(Line2D([], [], color=look.ink, marker="X", linestyle=""))
+        labels.append("A run diverged")
     columns = max(1, min(4, 125 // (max(map(len, labels)) + 8)))
     legend = figure.legend(keys, labels, loc="outside lower center", ncols=columns, frameon=False)
     for text in legend.get_texts():
@@ -153,6 +198,11 @@ def _draw_grid(axes: "Axes", world: GridWorld, look: Look) -> None:
 
 def _draw_routes(axes: "Axes", world: GridWorld, measured: Measured, colour: str, ink: str) -> None:
     """The most common greedy route in bold, and the other runs' faintly."""
+    if not measured.routes:
+        axes.set_title(
+            f"{_clipped(measured.trial.title, 32)}\nDiverged", color=ink, size=9, **AS_TYPED
+        )
+        return
     usual, count = measured.usual_route()
     for route in measured.routes.values():
         axes.plot(*world.points[route.states].T, color=colour, linewidth=1, alpha=0.3)

@@ -10,7 +10,8 @@ from playground.parameters import Parameter, Settings
 
 class Lab(NamedTuple):
     parameters: tuple[Parameter, ...]
-    curve: Callable[[Settings, int, int], Floats]  # (settings, episodes, index): one per episode
+    # From the settings, episodes and index: one number per episode, NaN from where it diverged.
+    curve: Callable[[Settings, int, int], Floats]
     x_label: str
     y_label: str
 

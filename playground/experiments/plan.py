@@ -153,7 +153,6 @@ class Plan:
         if design.range:
             low, high = design.range
             refuse_if(low >= high, "range is [lowest, highest]", "range")
-            refuse_if(low <= 0 and design.scale == "log", "a log scale starts above 0", "range")
         if "routes" in design.show:
             grid = isinstance(getattr(self.subject, "world", None), GridWorld)
             message = f"routes are drawn on a grid level, for up to {MOST_ROUTES} trials"

@@ -1,5 +1,6 @@
 """An experiment's results as a table, and as files."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from playground.experiments.figure import figure_png
 from playground.experiments.plan import value_text
 from playground.experiments.runner import Measured, Results
 from playground.files import write_atomically
+from playground.outputs import PNG, RESULT_CURVES, RESULT_TABLE, Kind
 from playground.runs.csv_files import write_csv
 from playground.runs.many import band
 
@@ -16,12 +18,14 @@ from playground.runs.many import band
 def summary(results: Results) -> list[dict[str, Any]]:
     """Per trial, the mean of all its episodes and of the last tenth, each with its 95% margin."""
     records = []
-    for trial, values, cut, _ in results.measured:
+    for measured in results.measured:
+        trial, values, cut, _ = measured
         last = values[:, -max(1, values.shape[1] // 10) :]
         record = {"label": trial.label, **trial.swept}
         record["mean"], record["mean_margin"] = _estimate(values)
         record["final"], record["final_margin"] = _estimate(last)
-        records.append(record | {"cut": cut.mean() / results.experiment.design.episodes})
+        record["cut"] = cut.mean() / results.experiment.design.episodes
+        records.append(record | {"diverged": measured.diverged})
     return records
 
 
@@ -35,17 +39,21 @@ def table_rows(results: Results) -> list[list[str]]:
         columns[title] = [_with_margin(r[key], r[f"{key}_margin"]) for r in records]
     if any(record["cut"] for record in records):
         columns["Cut by the limit"] = [f"{100 * record['cut']:.3g}%" for record in records]
-    if first.routes:
+    if any(record["diverged"] for record in records):
+        runs = results.experiment.design.runs
+        columns["Diverged"] = [f"{record['diverged']:,} of {runs:,} runs" for record in records]
+    if any(measured.routes for measured in results.measured):
         columns["Greedy route"] = [_arrivals(measured) for measured in results.measured]
     return [list(columns), *map(list, zip(*columns.values(), strict=True))]
 
 
-def result_paths(experiment_file: Path, folder: Path) -> list[Path]:
-    return [folder / (experiment_file.stem + end) for end in ("-table.csv", "-curves.csv", ".png")]
+def result_files(experiment_file: Path, folder: Path) -> dict[Path, Kind]:
+    kinds = {"-table.csv": RESULT_TABLE, "-curves.csv": RESULT_CURVES, ".png": PNG}
+    return {folder / (experiment_file.stem + end): kind for end, kind in kinds.items()}
 
 
 def write_results(results: Results, folder: Path) -> list[Path]:
-    table, curves, figure = paths = result_paths(results.experiment.path, folder)
+    table, curves, figure = paths = list(result_files(results.experiment.path, folder))
     records, swept = summary(results), results.measured[0].trial.swept
     write_csv(table, list(records[0]), [list(record.values()) for record in records])
     write_csv(curves, ["label", *swept, "episode", "mean", "low", "high"], _curve_rows(results))
@@ -57,15 +65,20 @@ def _curve_rows(results: Results) -> Iterator[list[Any]]:
     for trial, values, *_ in results.measured:
         columns = (column.tolist() for column in (results.subject.episodes, *band(values)))
         for row in zip(*columns, strict=True):
-            yield [trial.label, *trial.swept.values(), *row]
+            yield [trial.label, *trial.swept.values(), *(None if math.isnan(x) else x for x in row)]
 
 
-def _estimate(values: Floats) -> tuple[float, float | None]:
+def _estimate(values: Floats) -> tuple[float | None, float | None]:
+    """Nothing once a run has diverged, since a mean of the others would flatter the trial."""
     mean, _, high = band(values.mean(axis=1))
+    if math.isnan(mean):
+        return None, None
     return float(mean), float(high - mean) if len(values) > 1 else None
 
 
-def _with_margin(mean: float, margin: float | None) -> str:
+def _with_margin(mean: float | None, margin: float | None) -> str:
+    if mean is None:
+        return "diverged"
     text = f"{mean:.0f}" if 1e4 <= abs(mean) < 1e9 else f"{mean:.4g}"
     return text if margin is None else f"{text} +/- {float(f'{margin:.2g}'):g}"
 

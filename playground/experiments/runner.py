@@ -14,9 +14,14 @@ from playground.runs.many import CORES, Progress, in_parallel
 
 class Measured(NamedTuple):
     trial: Trial
-    values: Floats  # runs x the episodes that were measured
+    values: Floats  # runs x the episodes that were measured; NaN from where a run diverged
     cut: Ints  # per run: how many episodes the step limit ended
     routes: dict[int, Rollout]  # of the first few runs, if the figure shows them
+
+    @property
+    def diverged(self) -> int:
+        """How many of the runs did."""
+        return int(np.isnan(self.values[:, -1]).sum())
 
     def usual_route(self) -> tuple[Rollout, int]:
         """A typical greedy route, and how many runs have one with the same `fate`."""
@@ -44,7 +49,7 @@ def run_experiment(experiment: Experiment, progress: Progress | None = None) -> 
     measured = [Measured(trial, np.zeros(shape), np.zeros(runs, int), {}) for trial in plan.trials]
 
     def run(task: int) -> None:
-        # Trials take turns, so that progress is even and one that fails does so early.
+        # Trials take turns, so that progress is even and an error comes early.
         index, place = divmod(task, len(measured))
         trial, values, cut, routes = measured[place]
         try:

@@ -1,5 +1,6 @@
 """What an experiment runs and measures: agents on a level, or a lab."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,9 +11,10 @@ from playground.arrays import Floats, Ints
 from playground.errors import PlaygroundError
 from playground.experiments.labs import Lab
 from playground.experiments.reader import Design
-from playground.parameters import Parameter, Settings, in_effect, resolve
+from playground.parameters import Parameter, Settings, in_effect
 from playground.planning.rollout import Rollout
-from playground.runs.judge import Standard, rms_error, standard_for
+from playground.runs.evaluation import ReferencePolicy, reference_for, rms_error
+from playground.runs.learner import Diverged
 from playground.runs.replay import greedy_replay
 from playground.runs.run import Run
 from playground.runs.settings import ALL_PARAMETERS, parameters_for
@@ -33,7 +35,7 @@ Y_LABELS = {
 class Sample(NamedTuple):
     """What one run gave."""
 
-    values: Floats  # one for each of its subject's `episodes`
+    values: Floats  # one for each of its subject's `episodes`; NaN from where it diverged
     cut: int = 0  # episodes that the step limit ended
     route: Rollout | None = None
 
@@ -59,15 +61,14 @@ class LabSubject:
         return in_effect(self.lab.parameters, chosen)
 
     def sample(self, agent: Agent | None, chosen: Settings, index: int) -> Sample:
-        settings = resolve(self.lab.parameters, chosen)
-        return Sample(self.lab.curve(settings, self.design.episodes, index))
+        return Sample(self.lab.curve(chosen, self.design.episodes, index))
 
 
 @dataclass
 class LevelSubject:
     design: Design
     world: World
-    _exact: list[tuple[Standard, Floats]] = field(default_factory=list)  # the latest few
+    _exact: list[tuple[ReferencePolicy, Floats]] = field(default_factory=list)  # the latest few
 
     @property
     def axis_labels(self) -> tuple[str, str]:
@@ -99,31 +100,41 @@ class LevelSubject:
         run = Run(self.world, agent, chosen, index, bins=design.episodes)
         run.compile()
         values = self._measure(run)
-        route = greedy_replay(run) if "routes" in design.show and index < ROUTES else None
+        wanted = "routes" in design.show and index < ROUTES and not np.isnan(values[-1])
+        route = greedy_replay(run) if wanted else None
         return Sample(values, int(run.state.tally.curve[:, CUT].sum()), route)
 
     def _measure(self, run: Run) -> Floats:
-        design = self.design
+        design, values = self.design, np.full(len(self.episodes), np.nan)
         if design.measure == "error":
-            return np.array([self._error_after(run, episode) for episode in self.episodes.tolist()])
-        run.train(design.episodes)
-        rows = run.state.tally.curve[: design.episodes]
+            with suppress(Diverged):
+                for point, episode in enumerate(self.episodes.tolist()):
+                    values[point] = self._error_after(run, episode)
+            return values
+        try:
+            run.train(design.episodes)
+            sound = design.episodes
+        except Diverged:
+            sound = run.counts.episodes - (run.place.time == 0)
+        rows = run.state.tally.curve[:sound]
         if design.action is not None:
-            return np.equal(rows[:, FIRST_ACTION], self.first_actions.index(design.action)) * 1.0
-        return rows[:, RETURN if design.measure == "return" else STEPS]
+            values[:sound] = rows[:, FIRST_ACTION] == self.first_actions.index(design.action)
+        else:
+            values[:sound] = rows[:, RETURN if design.measure == "return" else STEPS]
+        return values
 
     def _error_after(self, run: Run, episodes: int) -> float:
         assert isinstance(self.world, FiniteWorld)
         run.train(episodes)
         table = self.world.table
-        return rms_error(run.q, self._exact_q(standard_for(run), table), table.available)
+        return rms_error(run.q, self._exact_q(reference_for(run), table), table.available)
 
-    def _exact_q(self, standard: Standard, table: Table) -> Floats:
+    def _exact_q(self, reference: ReferencePolicy, table: Table) -> Floats:
         for known, exact in self._exact:
-            if known.same_as(standard):
+            if known.same_as(reference):
                 return exact
-        exact = standard.exact_q(table)
+        exact = reference.solution(table).q
         if not np.isfinite(exact[table.available]).all():
-            raise PlaygroundError(f"{standard.label} has no finite values here; lower gamma")
-        self._exact = [(standard, exact), *self._exact[:3]]
+            raise PlaygroundError(f"{reference.label} has no finite values here; lower gamma")
+        self._exact = [(reference, exact), *self._exact[:3]]
         return exact

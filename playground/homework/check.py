@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from playground.agents.registry import find_agent
-from playground.agents.user_code import AgentError
+from playground.agents.support.user_code import AgentError
 from playground.errors import PlaygroundError
 from playground.homework import acting, learning
-from playground.homework.bench import Bench
+from playground.homework.harness import AgentHarness
 from playground.homework.learning import RULES
 from playground.wording import suggestion
 
@@ -34,13 +34,13 @@ def check_agent(spec: str, rule_name: str) -> Report:
         raise PlaygroundError(f"name your own agent as FILE.py:Class, not {spec!r}")
     try:
         agent = find_agent(spec)
-        Bench(agent)
+        AgentHarness(agent)
     except AgentError as error:
         return Report([Check("loads", False, str(error))])
     checks = [Check("loads", True, f"{agent.title} starts with a table of the right shape.")]
     for name, check in (learning.CHECKS | acting.CHECKS).items():
         try:
-            checks.append(Check(name, *check(Bench(agent), rule_name)))
+            checks.append(Check(name, *check(AgentHarness(agent), rule_name)))
         except AgentError as error:
             checks.append(Check(name, False, str(error)))
     return Report(checks)

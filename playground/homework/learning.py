@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.agents.memory import Transition
 from playground.arrays import Floats
-from playground.homework.bench import ACTIONS, STATES, Bench, Verdict, listed, shown
+from playground.homework.harness import ACTIONS, STATES, AgentHarness, Verdict, listed, shown
 
 RULES = {
     "q-learning": "the max over the next actions",
@@ -36,19 +36,19 @@ def futures(values: Sequence[float], taken: int, epsilon: float) -> dict[str, fl
     return {"q-learning": best, "sarsa": values[taken], "expected-sarsa": expected}
 
 
-def step_size(bench: Bench, rule: str) -> Verdict:
+def step_size(harness: AgentHarness, rule: str) -> Verdict:
     mistakes = {"alpha is not used": REWARD, "the value does not change": OLD}
     mistakes["the old value is not subtracted from the target"] = OLD + 0.25 * REWARD
-    return _judge(bench, Case((0.0,) * ACTIONS, alpha=0.25), REWARD, mistakes)
+    return _judge(harness, Case((0.0,) * ACTIONS, alpha=0.25), REWARD, mistakes)
 
 
-def discount(bench: Bench, rule: str) -> Verdict:
+def discount(harness: AgentHarness, rule: str) -> Verdict:
     mistakes = {"the discount is missing": _moved(REWARD + 10)}
     mistakes["the reward is discounted too"] = _moved(0.8 * (REWARD + 10))
-    return _judge(bench, Case(TENS, gamma=0.8), REWARD + 0.8 * 10, mistakes)
+    return _judge(harness, Case(TENS, gamma=0.8), REWARD + 0.8 * 10, mistakes)
 
 
-def next_value(bench: Bench, rule: str) -> Verdict:
+def next_value(harness: AgentHarness, rule: str) -> Verdict:
     verdicts = []
     for values in ((4.0, 10.0, -6.0, 0.0), (-3.0, -8.0, -5.0, -3.0)):
         future = futures(values, TAKEN, 0.2)
@@ -57,24 +57,24 @@ def next_value(bench: Bench, rule: str) -> Verdict:
             for other in RULES
         }
         mistakes["it uses the plain mean of the next values"] = _moved(REWARD + sum(values) / 4)
-        verdicts.append(_judge(bench, Case(values), REWARD + future[rule], mistakes))
+        verdicts.append(_judge(harness, Case(values), REWARD + future[rule], mistakes))
     passed, detail = min(verdicts, key=lambda verdict: verdict[0])
-    if rule == "sarsa" and not bench.agent.waits:
+    if rule == "sarsa" and not harness.agent.needs_next_action:
         return False, f"{detail} Sarsa's `learn` must take `next_action`, which really comes next."
     return passed, detail
 
 
-def termination(bench: Bench, rule: str) -> Verdict:
+def termination(harness: AgentHarness, rule: str) -> Verdict:
     mistakes = {"it adds a future value after termination": _moved(REWARD + 10)}
-    return _judge(bench, Case(TENS, terminated=True), REWARD, mistakes)
+    return _judge(harness, Case(TENS, terminated=True), REWARD, mistakes)
 
 
-def time_limit(bench: Bench, rule: str) -> Verdict:
+def time_limit(harness: AgentHarness, rule: str) -> Verdict:
     mistakes = {"it drops the future value after a time limit": _moved(REWARD)}
-    return _judge(bench, Case(TENS, truncated=True), REWARD + 10, mistakes)
+    return _judge(harness, Case(TENS, truncated=True), REWARD + 10, mistakes)
 
 
-def any_step(bench: Bench, rule: str) -> Verdict:
+def any_step(harness: AgentHarness, rule: str) -> Verdict:
     """Random steps, with settings that keep changing. No other value may move."""
     rng, trials = np.random.default_rng(0), 200
     for _ in range(trials):
@@ -87,7 +87,7 @@ def any_step(bench: Bench, rule: str) -> Verdict:
         right = q.copy()
         right[state, action] += alpha * (reward + gamma * future - q[state, action])
         step = Transition(state, action, reward, after, taken)
-        found = _learn(bench, q, step, case)
+        found = _learn(harness, q, step, case)
         for s, a in np.argwhere(np.abs(found - right) > TOLERANCE):
             return False, (
                 f"Q({s},{a}) went from {shown(q[s, a])} to {shown(found[s, a])}, and should be "
@@ -97,11 +97,13 @@ def any_step(bench: Bench, rule: str) -> Verdict:
     return True, f"All {trials} random steps gave the right table."
 
 
-def _judge(bench: Bench, case: Case, target: float, mistakes: Mapping[str, float]) -> Verdict:
+def _judge(
+    harness: AgentHarness, case: Case, target: float, mistakes: Mapping[str, float]
+) -> Verdict:
     """`mistakes` are the values that known mistakes would give."""
     q, step = np.zeros((STATES, ACTIONS)), Transition(0, 1, REWARD, 1, TAKEN)
     q[0, 1], q[1] = OLD, case.next_values
-    found, right = _learn(bench, q, step, case)[0, 1], _moved(target, case.alpha)
+    found, right = _learn(harness, q, step, case)[0, 1], _moved(target, case.alpha)
     went = f"Q went from {shown(OLD)} to {shown(found)}"
     given = f"target {shown(target)}: {_given(case, step)}"
     if abs(found - right) <= TOLERANCE:
@@ -111,10 +113,10 @@ def _judge(bench: Bench, case: Case, target: float, mistakes: Mapping[str, float
     return False, f"{why}{went}, and should be {shown(right)} ({given})."
 
 
-def _learn(bench: Bench, q: Floats, step: Transition, case: Case) -> Floats:
-    bench.set_values(q)
+def _learn(harness: AgentHarness, q: Floats, step: Transition, case: Case) -> Floats:
+    harness.set_values(q)
     step = step._replace(terminated=case.terminated, truncated=case.truncated)
-    return bench.learn(step, case.alpha, case.gamma, case.epsilon)
+    return harness.learn(step, case.alpha, case.gamma, case.epsilon)
 
 
 def _moved(target: float, alpha: float = 0.5) -> float:

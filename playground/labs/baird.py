@@ -7,6 +7,7 @@ expected update, averaged over the states as the behaviour policy visits them.
 
 import itertools
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
@@ -26,6 +27,7 @@ FEATURES = np.column_stack([np.diag([2.0] * 6 + [1.0]), [1.0] * 6 + [2.0]])
 FIRST_WEIGHTS = np.array([1.0, 1, 1, 1, 1, 1, 10, 1])
 BEHAVIOUR, TARGET = np.full(STATES, 1 / STATES), np.eye(STATES)[-1]  # where each policy goes
 RUNAWAY = 1e6
+BOOK_STEPS = {"alpha": 0.01, "beta": 0.05}
 AXES = "Sweep", "RMS error of the values"
 
 
@@ -41,12 +43,19 @@ TRIAD = (
 PARAMETERS = (
     *TRIAD,
     _switch("tdc", "Gradient correction", "off", "TDC follows a true gradient, so it is stable"),
-    replace(ALPHA, default=0.01, high=0.5, step=0.005),
+    replace(ALPHA, default=0.5, high=0.5, step=0.005),
     Parameter(
-        "beta", "Second step size", 0.05, "For TDC's estimate of the error", 0, 0.5,
+        "beta", "Second step size", 0.5, "For TDC's estimate of the error", 0, 0.5,
         symbol="β", only_with=("tdc", "on"),
     ),
 )  # fmt: skip
+
+
+def parameters(chosen: Mapping[str, object]) -> list[Parameter]:
+    """The book's small steps show all three at work. Other cases would barely move with them."""
+    if all(switch.value_in(chosen) == "on" for switch in TRIAD):
+        return [replace(p, default=BOOK_STEPS.get(p.name, p.default)) for p in PARAMETERS]
+    return list(PARAMETERS)
 
 
 class Sweep(NamedTuple):
@@ -74,7 +83,7 @@ class Baird(Learner[State]):
     laps = 0  # it has no episodes
 
     def __init__(self, chosen: Mapping[str, object]) -> None:
-        settings = resolve(PARAMETERS, chosen)
+        settings = resolve(parameters(chosen), chosen)
         shared = settings["approximation"] == "on"
         self.features = FEATURES if shared else np.eye(STATES)
         self.goes_to = TARGET if settings["off_policy"] == "on" else BEHAVIOUR
@@ -140,15 +149,14 @@ class Outcome(NamedTuple):
 
 
 def outcomes(tdc: str = "off") -> list[Outcome]:
-    """Run all eight settings of the triad, with large steps. Takes a second or a few."""
-    pace: Settings = {"alpha": 0.4, "tdc": tdc} | ({"beta": 0.5} if tdc == "on" else {})
+    """Run all eight settings of the triad, each with its default steps. Takes a second or a few."""
     names = [switch.name for switch in TRIAD]
     corners = itertools.product(("on", "off"), repeat=len(TRIAD))
-    return [_outcome(dict(zip(names, corner, strict=True)), pace) for corner in corners]
+    return [_outcome(dict(zip(names, corner, strict=True)), tdc) for corner in corners]
 
 
-def _outcome(switches: Settings, pace: Settings) -> Outcome:
-    lab = Baird(switches | pace)
+def _outcome(switches: Settings, tdc: str) -> Outcome:
+    lab = Baird(switches | {"tdc": tdc})
     try:
         while lab.steps < 20_000 and lab.error > 0.01:
             check_in()
@@ -161,9 +169,10 @@ def _outcome(switches: Settings, pace: Settings) -> Outcome:
 
 def curve(settings: Mapping[str, object], episodes: int, index: int) -> Floats:
     """The error after each sweep. Nothing here is random, so every run is the same."""
-    lab, errors = Baird(settings), np.zeros(episodes)
-    for sweep in range(episodes):
-        check_in()
-        lab.advance(1)
-        errors[sweep] = lab.error
+    lab, errors = Baird(settings), np.full(episodes, np.nan)
+    with suppress(Diverged):
+        for sweep in range(episodes):
+            check_in()
+            lab.advance(1)
+            errors[sweep] = lab.error
     return errors

@@ -5,6 +5,7 @@ an update, and the other approximators store an example, and are refitted in a l
 """
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.agents.memory import NONE, Target
-from playground.agents.updates import worth
+from playground.agents.support.updates import target_value
 from playground.approximation import models
 from playground.approximation.features import make_features, matrix
 from playground.arrays import Floats, Ints
@@ -22,7 +23,7 @@ from playground.labs.history import History
 from playground.labs.prediction_settings import parameters
 from playground.labs.problems import grid_problem, long_walk
 from playground.parameters import Settings, resolve
-from playground.runs.learner import Learner, overshot
+from playground.runs.learner import Diverged, Learner, overshot
 from playground.runs.loop import DIVERGED
 from playground.runs.run import FOREVER
 from playground.worlds.grid import GridWorld
@@ -173,7 +174,7 @@ class Prediction(Learner[State]):
         indices, x = self.features.indices[state], self.features.values[state]
         active = self.state.weights[indices]
         old = float(x.dot(active))
-        error = worth(target) - old
+        error = target_value(target) - old
         if not self.linear:
             self.state.examples[(self.steps - self.state.episodes) % EXAMPLES] = lesson
             return Update(state, target, old, error, 0.0, indices[:0], x[:0], old)
@@ -211,9 +212,10 @@ class Prediction(Learner[State]):
 
 def curve(settings: Mapping[str, object], episodes: int, index: int) -> Floats:
     """The error after each episode."""
-    lab, errors = Prediction(settings, index=index), np.zeros(episodes)
-    for episode in range(episodes):
-        check_in()
-        lab.advance(FOREVER, episode + 1)
-        errors[episode] = lab.error
+    lab, errors = Prediction(settings, index=index), np.full(episodes, np.nan)
+    with suppress(Diverged):
+        for episode in range(episodes):
+            check_in()
+            lab.advance(FOREVER, episode + 1)
+            errors[episode] = lab.error
     return errors

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from playground.agents.linear import SHARED_ALPHA
+from playground.agents.support.linear import SHARED_ALPHA
 from playground.approximation.features import FEATURES, GROUPS, ORDER, TILES_A_SIDE, TILINGS
 from playground.parameters import Parameter
 from playground.runs.settings import SEED

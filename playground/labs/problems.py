@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from playground.arrays import Floats, Point
 from playground.errors import PlaygroundError
-from playground.planning.evaluate import epsilon_greedy_policy, policy_q
+from playground.planning.chains import as_probabilities
+from playground.planning.evaluate import policy_q
 from playground.planning.solve import solve
 from playground.worlds.grid import GridWorld
 from playground.worlds.table import Table, build_table
@@ -138,7 +139,6 @@ def grid_problem(grid: GridWorld, policy: str) -> Problem:
     if policy == "random":
         chances = grid.table.available / grid.table.width
     else:
-        route = np.eye(grid.table.width)[solve(grid.table, grid.gamma).route]
-        chances = epsilon_greedy_policy(route, counts, 0.0, True)
+        chances = as_probabilities(grid.table, solve(grid.table, grid.gamma).route)
     starts = (counts > 0) / np.count_nonzero(counts)
     return Problem(grid.table, chances, grid.gamma, grid.bounds, starts)

@@ -35,7 +35,7 @@ class Draft:
         row = level.model_dump_json(), path and os.fsencode(path), original
         try:
             self._file.parent.mkdir(parents=True, exist_ok=True)
-            database = self._open("rwc", patience=1)
+            database = self._open(patience=1)
             database.execute("CREATE TABLE IF NOT EXISTS draft (level, path, original)")
             database.execute(
                 "REPLACE INTO draft (rowid, level, path, original) VALUES (1,?,?,?)", row
@@ -46,8 +46,9 @@ class Draft:
 
     def claim(self) -> Unsaved | None:
         """What an abandoned draft holds. One that is in use or damaged is left alone."""
-        with suppress(sqlite3.Error, ValueError, TypeError):
-            rows = self._open("rw", patience=0).execute("SELECT level, path, original FROM draft")
+        with suppress(sqlite3.Error, OSError, ValueError, TypeError):
+            self._file.stat()  # opening would make it anew, if its window has just deleted it
+            rows = self._open(patience=0).execute("SELECT level, path, original FROM draft")
             text, path, original = rows.fetchone()
             typed = json.loads(text)
             level = (GridLevel if "grid" in typed else GraphLevel).model_validate(typed)
@@ -68,11 +69,10 @@ class Draft:
             self._database.close()
             self._database = None
 
-    def _open(self, mode: str, patience: float) -> sqlite3.Connection:
+    def _open(self, patience: float) -> sqlite3.Connection:
         if not self._database:
-            address = f"{self._file.absolute().as_uri()}?mode={mode}"
             self._database = sqlite3.connect(
-                address, timeout=patience, isolation_level=None, check_same_thread=False, uri=True
+                self._file, timeout=patience, isolation_level=None, check_same_thread=False
             )
             # With a write-ahead log, a stroke of paint does not wait for the disk.
             for pragma in (

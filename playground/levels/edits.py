@@ -25,7 +25,7 @@ from playground.levels.model import (
 )
 from playground.levels.source import LevelError
 from playground.levels.spelling import brief, number_text
-from playground.wording import shown
+from playground.wording import shown, with_decimal_point
 
 Model = TypeVar("Model", bound=BaseModel)
 AnyLevel = TypeVar("AnyLevel", bound=GridLevel | GraphLevel)
@@ -101,7 +101,7 @@ def flood(level: GridLevel, cell: Cell) -> list[Cell]:
 
 def set_key(level: AnyLevel, key: str, typed: Typed) -> AnyLevel:
     """Sets name, description, gamma, max_steps, step_reward, bump_reward, slip or wind."""
-    value: Any = _stripped(typed)
+    value: Any = _stripped(typed) if key in ("name", "description", "wind") else _number(typed)
     if key == "wind" and value is not None:
         value = re.split(r"\s*,\s*|\s+", str(value).strip("[], ")) if value != "[]" else None
     changed = _validated(type(level), dict(level) | {key: value})
@@ -121,7 +121,9 @@ def key_text(model: BaseModel, key: str) -> str:
 def set_tile(level: GridLevel, char: str, **fields: Typed) -> GridLevel:
     """Defines a tile, or changes its reward, then, to or when. Ceasing to jump drops `to`."""
     typed: dict[Any, Any] = brief(level.tiles.get(char) or BUILT_IN.get(char, PLAIN), char)
-    typed |= {key: _stripped(value) for key, value in fields.items()}
+    typed |= {
+        k: _number(value) if k == "reward" else _stripped(value) for k, value in fields.items()
+    }
     if "then" in fields and "to" not in fields and str(typed["then"]).lower() != "jump":
         typed["to"] = None
     return _validated(GridLevel, dict(level) | {"tiles": level.tiles | {char: typed}})
@@ -142,7 +144,7 @@ def remove_tile(level: GridLevel, char: str) -> GridLevel:
 def set_reward(level: GraphLevel, state: str, action: str, index: int, typed: Typed) -> GraphLevel:
     """`index` counts the action's outcomes in the level, those with `p: 0` included."""
     branches = list(level.states[state][action])
-    branches[index] = _validated(Branch, dict(branches[index]) | {"reward": _stripped(typed)})
+    branches[index] = _validated(Branch, dict(branches[index]) | {"reward": _number(typed)})
     return _with_branches(level, state, action, branches)
 
 
@@ -152,7 +154,7 @@ def set_probability(
     """The action's other outcomes share the rest, in proportion, or equally if they had none."""
     others = list(level.states[state][action])
     old = others.pop(index)
-    chosen = _validated(Branch, dict(old) | {"p": _stripped(typed)})
+    chosen = _validated(Branch, dict(old) | {"p": _number(typed)})
     if chosen == old:
         return level
     if not others:
@@ -171,6 +173,11 @@ def _with_branches(level: GraphLevel, state: str, action: str, new: list[Branch]
 
 def _stripped(typed: Typed) -> Typed:
     return typed.strip() or None if isinstance(typed, str) else typed
+
+
+def _number(typed: Typed) -> Typed:
+    """A keypad may have only a decimal comma."""
+    return _stripped(with_decimal_point(typed.strip()) if isinstance(typed, str) else typed)
 
 
 def _validated(model: type[Model], typed: dict[str, Any]) -> Model:

@@ -23,6 +23,7 @@ UNTITLED = "Untitled"
 MAX_SIDE = 500
 MAX_STATES = 10_000
 MAX_STEPS = 10_000_000
+MAX_EPISODES = 10_000_000
 MAX_REWARD = 1e9
 
 FLOOR, START, WALL, GOAL, CLIFF, HOLE = ".S#GCH"
@@ -68,12 +69,35 @@ BUILT_IN = {
 }
 
 
+def _one_value(typed: Any) -> Any:
+    if isinstance(typed, list | dict):
+        raise ValueError(f"must be one number or word, not {shown(typed)}")
+    return "" if is_empty(typed) else str(typed)
+
+
+OrNothing = BeforeValidator(lambda typed: {} if is_empty(typed) else typed)
+TypedSettings = Annotated[Pairs[Name, Annotated[Text, BeforeValidator(_one_value)]], OrNothing]
+
+
+class Suggestion(Section):
+    """What a level is best watched with. The agents' names and settings are checked on loading."""
+
+    agent: Annotated[Name, AnyCase] | None = None
+    episodes: Annotated[Whole, Field(ge=1, le=MAX_EPISODES)] | None = None
+    settings: TypedSettings = Field(default_factory=dict)
+    agents: Pairs[Name, TypedSettings] = Field(default_factory=dict)
+
+
+NO_SUGGESTION = Suggestion.model_construct()
+
+
 class BaseLevel(Section):
     version: Annotated[Whole, Field(ge=1, le=VERSION)] = VERSION
     name: Text = UNTITLED
     description: Text = ""
     gamma: Chance = 0.9
     max_steps: Annotated[Whole, Field(ge=1, le=MAX_STEPS)] | None = None
+    suggest: Suggestion | None = None
 
     def step_limit(self, acting_states: int) -> int:
         return self.max_steps or max(1000, 4 * acting_states)
@@ -157,9 +181,7 @@ def _pair(typed: Any) -> Any:
     return typed
 
 
-Actions = Annotated[
-    Pairs[Name, Many[Branch]], BeforeValidator(lambda typed: {} if is_empty(typed) else typed)
-]
+Actions = Annotated[Pairs[Name, Many[Branch]], OrNothing]
 Position = Annotated[tuple[Coordinate, Coordinate], BeforeValidator(_pair)]
 
 

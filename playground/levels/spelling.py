@@ -48,7 +48,7 @@ def brief(model: BaseModel, key: Key = "") -> dict[Key, Any]:
 
 
 def inline(value: Any, key: Key = "", flow: bool = True) -> str:
-    """A value on one line. Inside brackets (`flow`), more text needs quotes."""
+    """A value on one line. Explanation brackets (`flow`), more text needs quotes."""
     if isinstance(value, BaseModel):
         value = brief(value, key)
     if isinstance(value, dict):

@@ -42,7 +42,7 @@ def as_probabilities(table: Table, policy: Floats | Ints) -> Floats:
 def expected_rewards(table: Table) -> Floats:
     """Per action. Exactly 0 for a fair bet, which rounding would tip one way or the other."""
     reward = expectation(table, table.reward)
-    return _unless_rounding(reward, expectation(table, np.abs(table.reward)))
+    return unless_rounding(reward, expectation(table, np.abs(table.reward)))
 
 
 def chain_of(table: Table, policy: Floats | Ints) -> Chain:
@@ -52,7 +52,7 @@ def chain_of(table: Table, policy: Floats | Ints) -> Chain:
     source = pairs[rows] // table.width
     chain = Chain(source, destinations(table)[rows], probability[rows], np.zeros(len(policy) + 1))
     paid = table.reward[rows]
-    reward = _unless_rounding(chain.per_state(paid), chain.per_state(np.abs(paid)))
+    reward = unless_rounding(chain.per_state(paid), chain.per_state(np.abs(paid)))
     return chain._replace(reward=reward)
 
 
@@ -153,5 +153,6 @@ def _far_apart(moves: Any) -> Bools:
     return chosen
 
 
-def _unless_rounding(total: Floats, size_of_terms: Floats) -> Floats:
+def unless_rounding(total: Floats, size_of_terms: Floats) -> Floats:
+    """The total, or exactly 0 where its terms cancel but for rounding."""
     return np.where(np.abs(total) > ROUNDING / 10 * size_of_terms, total, 0.0)

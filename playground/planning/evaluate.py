@@ -4,9 +4,10 @@ import numpy as np
 
 from playground.arrays import Floats, Ints
 from playground.planning.backup import action_values
+from playground.planning.best_actions import best_before, improve_fully
 from playground.planning.chains import chain_of, loops
-from playground.planning.improve import evenly, exploring, iterate_policies
-from playground.planning.solve import checked_gamma, solve
+from playground.planning.improve import exploring, iterate_policies
+from playground.planning.solve import Solution, checked_gamma, solve
 from playground.planning.totals import NEARLY_ONE, policy_values
 from playground.worlds.table import Table
 
@@ -21,17 +22,24 @@ def policy_q(table: Table, gamma: float, policy: Floats | Ints) -> Floats:
         return action_values(table, gamma, values)
 
 
-def best_soft_q(table: Table, gamma: float, epsilon: float) -> Floats:
-    """`policy_q` of the best epsilon-greedy policy. With epsilon 0 it is `solve`, and may raise."""
-    if epsilon == 0:
-        return solve(table, gamma).q
+def policy_solution(table: Table, gamma: float, policy: Floats) -> Solution:
+    """The values of a fixed policy, and the best first actions if it takes all the rest."""
+    values = policy_values(table, checked_gamma(gamma), policy)
+    with np.errstate(invalid="ignore"):
+        q = action_values(table, gamma, values)
+    optimal, undecided = best_before(table, gamma, values, policy)
+    return Solution(values, q, optimal, undecided, optimal.argmax(axis=1))
+
+
+def best_soft_policy(table: Table, gamma: float, epsilon: float) -> Floats:
+    """The probabilities of the best epsilon-greedy policy, for an epsilon above 0."""
     gamma = checked_gamma(gamma)
     policy = solve(table, min(gamma, 0.999)).route
     problem = table
     if gamma == 1:
         problem, policy = _without_loops(table, policy, epsilon)
-    policy = iterate_policies(problem, gamma, policy, epsilon).policy
-    return policy_q(table, gamma, exploring(table, policy, epsilon))
+    policy, values, _ = iterate_policies(problem, gamma, policy, epsilon)
+    return exploring(table, improve_fully(problem, gamma, values[:-1], policy, epsilon)[0], epsilon)
 
 
 def _without_loops(table: Table, policy: Ints, epsilon: float) -> tuple[Table, Ints]:
@@ -45,15 +53,3 @@ def _without_loops(table: Table, policy: Ints, epsilon: float) -> tuple[Table, I
     settled = (circling | ~finite)[source]
     reward = np.where(settled, np.where(finite, worth, 0.0)[source], table.reward)
     return table._replace(reward=reward, terminated=table.terminated | settled), policy
-
-
-def epsilon_greedy_policy(
-    q: Floats, action_counts: Ints, epsilon: float, first_tie: bool
-) -> Floats:
-    """Each action's probability. Exact ties share the greedy part, unless the first takes it."""
-    available = np.arange(q.shape[1]) < action_counts[:, None]
-    q = np.where(available & ~np.isnan(q), q, -np.inf)
-    greedy = available & (q == q.max(axis=1, keepdims=True))
-    if first_tie:
-        greedy &= greedy.cumsum(axis=1) == 1
-    return (1 - epsilon) * evenly(greedy) + epsilon * evenly(available)

@@ -28,6 +28,16 @@ def policy_return(table: Table, policy: Floats | Ints, max_steps: int) -> float:
     return _expected_return(table, source, target, probability, reward[:-1, None], max_steps)
 
 
+def fewest_steps(table: Table, max_steps: int) -> float:
+    """The shortest that an episode can be on average, if it is cut at `max_steps`."""
+    return -best_return(table._replace(reward=np.full(len(table.reward), -1.0)), max_steps)
+
+
+def policy_steps(table: Table, policy: Floats | Ints, max_steps: int) -> float:
+    """The expected length of an episode of `policy`, if it is cut at `max_steps`."""
+    return policy_return(table._replace(reward=np.ones(len(table.reward))), policy, max_steps)
+
+
 def _expected_return(
     table: Table, pairs: Ints, target: Ints, probability: Floats, reward: Floats, max_steps: int
 ) -> float:

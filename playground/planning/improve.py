@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.arrays import Bools, Floats, Ints
+from playground.arrays import Floats, Ints, evenly
 from playground.jobs import check_in
 from playground.planning.backup import ROUNDING, expectation
 from playground.planning.chains import Equations, as_probabilities, chain_of, loops
@@ -75,11 +75,6 @@ def keep_ending(table: Table, policy: Ints, ending: Ints) -> Ints:
 def exploring(table: Table, policy: Ints, epsilon: float) -> Floats:
     """The probabilities of following `policy`, but acting at random with chance `epsilon`."""
     return (1 - epsilon) * as_probabilities(table, policy) + epsilon * evenly(table.available)
-
-
-def evenly(actions: Bools) -> Floats:
-    """Probabilities that are equal among each state's marked actions."""
-    return np.asarray(actions / np.maximum(actions.sum(axis=1, keepdims=True), 1))
 
 
 def _evaluate(table: Table, gamma: float, policy: Ints, epsilon: float) -> Evaluation:

@@ -54,9 +54,20 @@ def components(size: int, source: Ints, target: Ints) -> Ints:
     return np.asarray(labels, np.int64)
 
 
+def last_states(table: Table, allowed: Bools) -> Bools:
+    """Where the allowed actions lead in the long run: the end, and sets that they never leave."""
+    source, target = edges(table, allowed)
+    labels = components(len(allowed) + 1, source, target)
+    return np.asarray(~np.isin(labels, labels[source[labels[source] != labels[target]]]))
+
+
 def head_for_end(table: Table, allowed: Bools, otherwise: Ints) -> Ints:
-    """Per state, an allowed action that can come a step nearer the end, if there is one."""
-    steps = steps_to_end(table, allowed)
+    return head_for(table, np.arange(len(allowed) + 1) == len(allowed), allowed, otherwise)
+
+
+def head_for(table: Table, goals: Bools, allowed: Bools, otherwise: Ints) -> Ints:
+    """Per state, an allowed action that can come a step nearer a goal, if there is one."""
+    steps = steps_to(goals, *edges(table, allowed))
     steps[steps < 0] = len(steps)
     ahead = steps[destinations(table)]
     nearer = allowed & any_outcome(table, ahead < steps[table.pairs // table.width])

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from playground.arrays import Floats, Ints
+from playground.arrays import Bools, Floats, Ints
 from playground.jobs import check_in
 from playground.kernels import compiled
-from playground.planning.backup import back_up
-from playground.planning.referee import Referee, Verdict
+from playground.planning.backup import ROUNDING, back_up
+from playground.planning.convergence import Convergence, ConvergenceCheck, Sweep
 from playground.planning.solve import SWEEPS, check_choice, checked_gamma
 from playground.worlds.table import Table
 
@@ -40,7 +40,7 @@ class Backup:
 
 
 class Planner:
-    """Sweeps the states in order, from values of zero, until they are the true ones."""
+    """Sweeps the states in order, from values of zero, until its values and arrows are right."""
 
     def __init__(self, table: Table, gamma: float, synchronous: bool) -> None:
         self.values: Floats = np.zeros(len(table.action_counts))
@@ -53,8 +53,8 @@ class Planner:
         self._gamma, self._synchronous, self._improving = checked_gamma(gamma), synchronous, True
         self._before = self.values.copy()  # as the sweep began
         self._position, self._change, self._one_gamma = 0, 0.0, True
-        self._referee = Referee(table)
-        self._verdict = Verdict(converged=not len(self._states))
+        self._check = ConvergenceCheck(table)
+        self._convergence = Convergence(converged=not len(self._states))
 
     @property
     def gamma(self) -> float:
@@ -63,12 +63,12 @@ class Planner:
     @gamma.setter
     def gamma(self, gamma: float) -> None:
         if gamma != self._gamma and len(self._states):
-            self._gamma, self._verdict = checked_gamma(gamma), Verdict()
+            self._gamma, self._convergence = checked_gamma(gamma), Convergence()
             self._one_gamma = self._position == 0
 
     @property
     def converged(self) -> bool:
-        return self._verdict.converged
+        return self._convergence.converged
 
     @property
     def phase(self) -> str:
@@ -77,7 +77,16 @@ class Planner:
     @property
     def note(self) -> str:
         """Why the values started again or cannot converge; usually empty."""
-        return self._verdict.note
+        return self._convergence.note
+
+    @property
+    def greedy(self) -> Bools:
+        """The actions that have an arrow: all that tie for the highest value."""
+        if self._convergence.arrows is not None:
+            return self._convergence.arrows
+        q = np.where(self._table.available, self.q, -np.inf)
+        best = q.max(axis=1, keepdims=True)
+        return np.asarray(self._table.available & (q >= best - ROUNDING * np.abs(best)))
 
     @property
     def backups_left_in_sweep(self) -> int:
@@ -85,7 +94,7 @@ class Planner:
 
     def prepare(self) -> None:
         """Do ahead, on any thread, the exact solving that could hold up `advance` later."""
-        self._referee.answer(self._gamma)
+        self._check.solution(self._gamma)
 
     def advance(self, backups: int, fast: bool = False) -> None:
         """Make so many backups, or fewer if the values converge first."""
@@ -119,9 +128,8 @@ class Planner:
         self.changes.append(self._change)
         del self.changes[:-KEPT_CHANGES]
         if self._improving and self._one_gamma:
-            self._verdict = self._referee.judge(
-                self._verdict, self._gamma, self._change, self.values, self.policy
-            )
+            sweep = Sweep(self._gamma, self._before, self.values, self.policy, self.greedy)
+            self._convergence = self._check.after(sweep, self._convergence)
         self._before[:] = self.values
         self._position, self._change, self._one_gamma = 0, 0.0, True
 
@@ -155,6 +163,12 @@ class PolicyIteration(Planner):
     def __init__(self, table: Table, gamma: float) -> None:
         super().__init__(table, gamma, synchronous=False)
         self._improving, self._evaluations = False, 0
+
+    @property
+    def greedy(self) -> Bools:
+        """Its one action in each state."""
+        chosen = np.arange(self._table.width) == self.policy[:, None]
+        return np.asarray(chosen & self._table.available)
 
     @property
     def phase(self) -> str:

@@ -8,13 +8,22 @@ from playground.arrays import Bools, Floats, Ints
 from playground.errors import PlaygroundError
 from playground.planning import undiscounted
 from playground.planning.backup import ROUNDING, action_values, expectation
+from playground.planning.best_actions import best_actions
 from playground.planning.improve import horizon, iterate_policies, keep_ending
-from playground.planning.paths import head_for_end, sure_to_end
+from playground.planning.paths import head_for, head_for_end, last_states, sure_to_end
 from playground.planning.sweeps import LARGE, run_sweeps
 from playground.planning.totals import NoFiniteSolution, policy_values
 from playground.worlds.table import Table
 
-__all__ = ["ACCURACY", "METHODS", "SWEEPS", "NoFiniteSolution", "Solution", "solve"]
+__all__ = [
+    "ACCURACY",
+    "METHODS",
+    "SWEEPS",
+    "NoFiniteSolution",
+    "Solution",
+    "optimal_values",
+    "solve",
+]
 
 METHODS = ("value-iteration", "policy-iteration")
 SWEEPS = ("in-place", "synchronous")
@@ -26,7 +35,8 @@ SHORT_SIGHTED = 0.995  # a gamma up to which sweeps alone prove their accuracy s
 class Solution:
     values: Floats
     q: Floats
-    optimal: Bools  # the actions within ACCURACY of the best
+    optimal: Bools  # the best actions; in an undecided state, those that cannot be told apart
+    undecided: Bools  # per state: too close to call
     route: Ints  # per state, an action that earns the value, and that arrives if any such does
 
 
@@ -34,6 +44,16 @@ def solve(
     table: Table, gamma: float, method: str = "value-iteration", sweep: str = "in-place"
 ) -> Solution:
     """Raises `NoFiniteSolution` if gamma is 1 and some value is unbounded or oscillates."""
+    values, policy = optimal_values(table, gamma, method, sweep)
+    (optimal, undecided), policy = best_actions(table, gamma, values, policy)
+    route = _route(table, gamma, values, optimal, policy)
+    return Solution(values, action_values(table, gamma, values), optimal, undecided, route)
+
+
+def optimal_values(
+    table: Table, gamma: float, method: str = "value-iteration", sweep: str = "in-place"
+) -> tuple[Floats, Ints]:
+    """The first half of `solve`: values within ACCURACY, and a policy that earns them."""
     gamma = checked_gamma(gamma)
     check_choice("method", method, METHODS)
     check_choice("sweep", sweep, SWEEPS)
@@ -48,12 +68,14 @@ def solve(
     q = action_values(table, gamma, values)
     best = np.where(table.available, q, -np.inf).max(axis=1, keepdims=True)
     loss = np.where(table.available, best - q, np.inf)
-    # A small loss at every step adds up, so a route has less leeway than ACCURACY.
+    # A small loss at every step adds up, so a policy has less leeway than ACCURACY.
     rounding = ROUNDING * (np.abs(values)[:, None] + expectation(table, np.abs(table.reward)))
     tied = loss <= ACCURACY / 10 / horizon(table, gamma, values) + rounding
     if stays:
-        policy = undiscounted.earning_policy(table, stays, values, tied, policy)
-    return Solution(values, q, loss <= ACCURACY, _route(table, gamma, values, tied, policy))
+        return values, undiscounted.earning_policy(table, stays, values, tied, policy)
+    # Where the goal is too far away to show in these values, the way to it is the best guess.
+    lost = (tied == table.available).all(axis=1)
+    return values, np.where(lost, head_for(table, last_states(table, tied), tied, policy), policy)
 
 
 def checked_gamma(gamma: float) -> float:
@@ -96,8 +118,10 @@ def _pessimistic_values(table: Table, gamma: float) -> Floats:
 
 
 def _route(table: Table, gamma: float, values: Floats, tied: Bools, policy: Ints) -> Ints:
-    """Of the tied actions, one that is sure to arrive, or else one that may, or else `policy`."""
-    route = head_for_end(table, tied, policy)
+    """Of the tied actions, one that is sure to arrive, or else one that may."""
+    if tied.sum(axis=1).max() <= 1:
+        return policy
+    route = head_for_end(table, tied, head_for(table, last_states(table, tied), tied, policy))
     sure = sure_to_end(table, tied)
     if not np.array_equal(sure, tied):
         route = head_for_end(table, sure, route)

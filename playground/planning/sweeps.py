@@ -23,11 +23,16 @@ def run_sweeps(
     sweeps: int,
     fast: bool,
     synchronous: bool = False,
+    sizes: Floats | None = None,
 ) -> bool:
-    """Update `values` and `policy`. True if the values are then provably within 1e-7."""
+    """Update `values` and `policy`. True if the values are then provably within 1e-7.
+
+    With `sizes`, it goes on until no value changes by more than the rounding of its own size.
+    """
     run, follow = (compiled(back_up), compiled(_follow)) if fast else (back_up, _follow)
     states, q = np.flatnonzero(table.action_counts), np.zeros(table.available.shape)
-    plan = itertools.repeat((states, True)) if synchronous else _plan(states, values)
+    least = 1e-9 if sizes is None else ROUNDING * sizes
+    plan = itertools.repeat((states, True)) if synchronous else _plan(states, values, least)
     for order, improve in itertools.islice(plan, sweeps):
         check_in()
         if not improve:
@@ -35,7 +40,7 @@ def run_sweeps(
             continue
         source = values.copy() if synchronous else values
         change = run(table, gamma, order, source, values, q, policy, True)
-        if len(order) == len(states):
+        if sizes is None and len(order) == len(states):
             if error_bound(gamma, change, values) <= 1e-7:
                 return True
             if change <= ROUNDING * np.abs(values).max():
@@ -50,10 +55,11 @@ def _follow(table: Table, gamma: float, states: Ints, values: Floats, policy: In
         values[state] = action_value(table, gamma, values, state, policy[state])
 
 
-def _plan(states: Ints, values: Floats) -> Iterator[tuple[Ints, bool]]:
+def _plan(states: Ints, values: Floats, least: Floats | float) -> Iterator[tuple[Ints, bool]]:
     """The states of each sweep, and whether to compare their actions anew.
 
-    Forwards, backwards, then whichever gained more, over the states that are still rising.
+    Forwards, backwards, then whichever gained more, over the states that still rise by more than
+    `least`. Where each state has its own, it ends when none does.
     """
     backwards = states[::-1].copy()
     while True:
@@ -62,6 +68,8 @@ def _plan(states: Ints, values: Floats) -> Iterator[tuple[Ints, bool]]:
         middle = values.copy()
         yield backwards, True
         better = states if (middle - start).sum() > (values - middle).sum() else backwards
-        rising = better[(values - start)[better] > 1e-9]
+        rising = better[(values - start > least)[better]]
         if len(rising):
             yield from ((rising, repeat % 6 == 0) for repeat in range(1, REPEATS))
+        elif isinstance(least, np.ndarray):
+            return

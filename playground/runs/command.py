@@ -1,15 +1,16 @@
 """The command that repeats the run on screen."""
 
 import os
+import re
 import shlex
-import subprocess
 
 import numpy as np
 
 from playground.errors import PlaygroundError
 from playground.parameters import Settings
 from playground.runs.run import Run, State
-from playground.runs.settings import EPISODES, parameters_for
+from playground.runs.settings import EPISODES, parameters_for, run_settings
+from playground.runs.suggestions import suggested_episodes, with_suggestions
 from playground.runs.timeline import Timeline
 from playground.worlds.mountain_car import MountainCar
 from playground.worlds.world import World
@@ -20,15 +21,25 @@ def command_for(level: str, timeline: Timeline[Run]) -> str:
     run = timeline.run
     settings = _settings_throughout(timeline)
     flags = {} if run.agent.name == "q-learning" else {"--agent": run.agent.name}
-    if run.counts.episodes != EPISODES.default:
+    world, chosen = _as_loaded(run), dict[str, object]()
+    if run.counts.episodes != suggested_episodes(world, run.agent):
         flags["--episodes"] = str(run.counts.episodes)
-    for parameter in parameters_for(_as_loaded(run), run.agent, settings):
-        if settings[parameter.name] != parameter.default:
-            flags[parameter.flag] = str(settings[parameter.name]).removesuffix(".0")
+    for parameter in parameters_for(world, run.agent, settings):  # a flag can change later defaults
+        so_far = run_settings(world, run.agent, with_suggestions(world, run.agent, chosen))
+        if (value := settings[parameter.name]) != so_far[parameter.name]:
+            chosen[parameter.name] = value
+            flags[parameter.flag] = str(value).removesuffix(".0")
     words = ["playground", "train", f"./{level}" if level.startswith("-") else level]
-    for flag, value in flags.items():  # a value such as -1e-05 would look like another flag
-        words += [f"{flag}={value}"] if value.startswith("-") else [flag, value]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    for flag, value in flags.items():
+        words += [flag, value]
+    return " ".join(map(windows_quoted if os.name == "nt" else shlex.quote, words))
+
+
+def windows_quoted(word: str) -> str:
+    """For PowerShell and the command prompt alike, but for the signs that PowerShell expands."""
+    if re.fullmatch(r"[\w.:/\\=-]+", word):
+        return word
+    return "'" + word.replace("'", "''") + "'" if set(word) & set("$`") else f'"{word}"'
 
 
 def _as_loaded(run: Run) -> World:

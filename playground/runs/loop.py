@@ -10,11 +10,11 @@ from playground.agents.agent import Agent
 from playground.agents.memory import NO_UPDATE, NONE, Memory, Update
 from playground.agents.random_walker import learn_nothing
 from playground.kernels import kernel
-from playground.runs.cursor import (
-    Cursor,
+from playground.runs.loop_state import (
     Latest,
-    Orders,
+    LoopState,
     Place,
+    StopCondition,
     after,
     beginning,
     taking,
@@ -24,7 +24,9 @@ from playground.runs.tally import Tally, count_step
 
 DIVERGED = 1e30
 
-Loop = Callable[[Any, Memory[Any], Memory[Any], Tally, Generator, Cursor, Orders], Cursor]
+Loop = Callable[
+    [Any, Memory[Any], Memory[Any], Tally, Generator, LoopState, StopCondition], LoopState
+]
 
 
 @kernel
@@ -36,10 +38,12 @@ def diverged(update: Update) -> bool:
 def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop:
     """One agent learning in one kind of world, from its own moves or from a driver's."""
     learn, value = agent.learn, agent.value
-    act, chance = (driver or agent).act, (driver or agent).chance
-    weighs = agent.weighs or (driver is not None and driver.weighs)
+    act, probability = (driver or agent).act, (driver or agent).probability
+    driven = driver is not None
     driver_learn = driver.learn if driver else learn_nothing
-    driven, waits = driver is not None, agent.waits or (driver is not None and driver.waits)
+    both = agent, driver or agent
+    needs_probability = any(each.needs_behaviour_probability for each in both)
+    needs_next_action = any(each.needs_next_action for each in both)
 
     def loop(
         world: Any,
@@ -47,37 +51,37 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
         driving: Memory[Any],
         tally: Tally,
         rng: Generator,
-        cursor: Cursor,
-        orders: Orders,
-    ) -> Cursor:
+        loop_state: LoopState,
+        stop: StopCondition,
+    ) -> LoopState:
         def choose(place: Place) -> Place:
             action, explored = act(driving, place.state, place.point, rng)
-            likelihood = chance(driving, place.state, action) if weighs else 1.0
+            likelihood = probability(driving, place.state, action) if needs_probability else 1.0
             return taking(place, action, explored, likelihood)
 
         def watched_value() -> float:
-            state, action = orders.watched
-            return 0.0 if state == NONE else value(memory, state, orders.watched_point, action)
+            state, action = stop.watched
+            return 0.0 if state == NONE else value(memory, state, stop.watched_point, action)
 
-        here, counts, latest = cursor
-        by_hand, before = orders.action != NONE, watched_value()
+        here, counts, latest = loop_state
+        by_hand, before = stop.action != NONE, watched_value()
 
-        while counts.steps < orders.steps and counts.episodes < orders.episodes:
+        while counts.steps < stop.steps and counts.episodes < stop.episodes:
             # Act.
             if by_hand:
-                here = taking(here, orders.action, False, 1.0)
+                here = taking(here, stop.action, False, 1.0)
             elif here.action == NONE:
                 here = choose(here)
 
             # Move.
             outcome = move(world, here.state, here.point, here.action, rng)
             there = after(here, outcome)
-            truncated = there.time >= orders.max_steps and not outcome.terminated
+            truncated = there.time >= stop.max_steps and not outcome.terminated
             over = outcome.terminated or truncated
 
             # Learn. Sarsa waits for the next action, and a person's is not known until later.
-            later = waits and by_hand and not over
-            if waits and not (outcome.terminated or later):
+            later = needs_next_action and by_hand and not over
+            if needs_next_action and not (outcome.terminated or later):
                 there = choose(there)
             step, update = transition(here, there, outcome, truncated), NO_UPDATE
             if not later:
@@ -97,6 +101,6 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
             if diverged(update) or watched_value() != before:
                 break
 
-        return Cursor(here, counts, latest)
+        return LoopState(here, counts, latest)
 
     return loop

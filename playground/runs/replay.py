@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from playground.jobs import check_in
 from playground.planning.rollout import Rollout, roll_out
-from playground.runs.judge import greedy_policy
+from playground.runs.evaluation import greedy_policy
 from playground.runs.run import Run
 from playground.worlds.world import FiniteWorld, World
 

@@ -15,9 +15,9 @@ from playground.arrays import Floats, arrays_in
 from playground.jobs import check_in
 from playground.kernels import compiled
 from playground.parameters import Settings
-from playground.runs.cursor import Counts, Cursor, Latest, Orders, Place, taking
 from playground.runs.learner import Learner, overshot
 from playground.runs.loop import Loop, diverged, make_loop
+from playground.runs.loop_state import Counts, Latest, LoopState, Place, StopCondition, taking
 from playground.runs.settings import ALL_PARAMETERS, run_settings
 from playground.runs.tally import Curve, Tally, curve_of, new_tally
 from playground.worlds.mountain_car import MountainCar
@@ -32,7 +32,7 @@ class State(NamedTuple):
     driver_memory: Memory[Any] | None
     tally: Tally
     rng: Generator
-    cursor: Cursor
+    loop: LoopState
     learned: Transition  # what the latest update came from
     by_hand: bool = False  # a person made the latest move
 
@@ -59,21 +59,23 @@ class Run(Learner[State]):
         rng = np.random.default_rng([settings["seed"], index])
         memory = agent.new_memory(world, settings)
         driver_memory = self.driver.new_memory(world, settings) if self.driver else None
-        cursor = Cursor(Place(*start(self._data, rng)))
+        loop_state = LoopState(Place(*start(self._data, rng)))
         tally = new_tally(world, bins)
-        self.state = State(settings, memory, driver_memory, tally, rng, cursor, cursor.latest.step)
+        self.state = State(
+            settings, memory, driver_memory, tally, rng, loop_state, loop_state.latest.step
+        )
 
     @property
     def place(self) -> Place:
-        return self.state.cursor.place
+        return self.state.loop.place
 
     @property
     def counts(self) -> Counts:
-        return self.state.cursor.counts
+        return self.state.loop.counts
 
     @property
     def latest(self) -> Latest:
-        return self.state.cursor.latest
+        return self.state.loop.latest
 
     @property
     def q(self) -> Floats:
@@ -86,7 +88,9 @@ class Run(Learner[State]):
     @property
     def waiting(self) -> bool:
         """Whether the latest move, a person's, awaits the next action to be learned from."""
-        waits = self.agent.waits or (self.driver is not None and self.driver.waits)
+        waits = self.agent.needs_next_action or (
+            self.driver is not None and self.driver.needs_next_action
+        )
         return waits and self.state.by_hand and self.place.time > 0
 
     @property
@@ -105,7 +109,7 @@ class Run(Learner[State]):
 
     def abandon_episode(self) -> None:
         place = Place(*self.world.dynamics.start(self._data, self.state.rng))
-        self._become(self.state._replace(cursor=Cursor(place, self.counts)))
+        self._become(self.state._replace(loop=LoopState(place, self.counts)))
 
     def value(self, state: int, action: int) -> float:
         x, y = self.world.points[state]
@@ -119,13 +123,16 @@ class Run(Learner[State]):
             memory=_tuned(self.state.memory, fields),
             driver_memory=_tuned(self.state.driver_memory, fields),
         )
+        if "epsilon" in settings:  # what is set is what holds, whatever decay had left of it
+            for memory in filter(None, (tuned.memory, tuned.driver_memory)):
+                memory.decayed[0] = 1.0
         self._become(tuned)
 
     def compile(self) -> None:
         """Make later steps fast. Takes seconds the first time ever, and is safe on a thread."""
         if self.agent.compiles and not self.fast:
             loop = compiled(self._plain_loop)
-            self._call(loop, Orders(0, 0, 0))
+            self._call(loop, StopCondition(0, 0, 0))
             self._loop, self.fast = loop, True
 
     def advance(
@@ -144,9 +151,9 @@ class Run(Learner[State]):
                 steps = 1  # so that whoever watches a value sees what the fit did to it
                 if self.counts.episodes > 0 and not self._fitted(self._refit, wait):
                     return
-        if not self.agent.compiles:  # a user's code may raise, and the cursor must keep up
+        if not self.agent.compiles:  # a user's code may raise, and the loop_state must keep up
             steps = 1
-        given = Orders(self.steps + steps, episodes, self.settings["max_steps"], **orders)
+        given = StopCondition(self.steps + steps, episodes, self.settings["max_steps"], **orders)
         if self.waiting:
             self._catch_up(given)
         else:
@@ -164,35 +171,39 @@ class Run(Learner[State]):
             self.advance(steps, episodes)
             steps = min(steps * 8, 10**7) if time.perf_counter() - before < 0.01 else steps
 
-    def _call(self, loop: Loop, orders: Orders) -> Cursor:
-        _, memory, driver_memory, tally, rng, cursor, *_ = self.state
-        return loop(self._data, memory, driver_memory or memory, tally, rng, cursor, orders)
+    def _call(self, loop: Loop, stop: StopCondition) -> LoopState:
+        _, memory, driver_memory, tally, rng, loop_state, *_ = self.state
+        return loop(self._data, memory, driver_memory or memory, tally, rng, loop_state, stop)
 
-    def _go(self, orders: Orders) -> None:
-        cursor, by_hand = self._call(self._loop, orders), orders.action != NONE
-        self.state = self.state._replace(cursor=cursor, learned=cursor.latest.step, by_hand=by_hand)
+    def _go(self, stop: StopCondition) -> None:
+        loop_state, by_hand = self._call(self._loop, stop), stop.action != NONE
+        self.state = self.state._replace(
+            loop=loop_state, learned=loop_state.latest.step, by_hand=by_hand
+        )
 
-    def _catch_up(self, orders: Orders) -> None:
+    def _catch_up(self, stop: StopCondition) -> None:
         """Learn from a person's last move, now that the next action is known, and take that one."""
         _, memory, driver_memory, _, rng, *_ = self.state
-        next_action = self._choose() if orders.action == NONE else orders.action
+        next_action = self._choose() if stop.action == NONE else stop.action
         step = self.latest.step._replace(next_action=next_action)
         update = self.agent.learn(memory, step, rng)
         if self.driver and driver_memory:
             self.driver.learn(driver_memory, step, rng)
         # One step only, since the loop cannot see that a watched value has just changed.
-        self._go(orders._replace(steps=self.steps + 1))
+        self._go(stop._replace(steps=self.steps + 1))
         if self.waiting:  # this step has no update of its own to show yet
-            cursor = self.state.cursor._replace(latest=self.latest._replace(update=update))
-            self.state = self.state._replace(cursor=cursor, learned=step)
+            loop_state = self.state.loop._replace(latest=self.latest._replace(update=update))
+            self.state = self.state._replace(loop=loop_state, learned=step)
 
     def _choose(self) -> int:
         """The driver's next action, which the loop will then take."""
         driver, memory = self.driver or self.agent, self.state.driver_memory or self.state.memory
         action, explored = driver.act(memory, self.place.state, self.place.point, self.state.rng)
-        chance = driver.chance(memory, self.place.state, action)
-        cursor = self.state.cursor._replace(place=taking(self.place, action, explored, chance))
-        self.state = self.state._replace(cursor=cursor)
+        probability = driver.probability(memory, self.place.state, action)
+        loop_state = self.state.loop._replace(
+            place=taking(self.place, action, explored, probability)
+        )
+        self.state = self.state._replace(loop=loop_state)
         return action
 
     def _refit(self, state: State) -> State:
@@ -206,7 +217,7 @@ class Run(Learner[State]):
 
     def _unchanging(self, state: State) -> Iterable[object]:
         constants = (array for array in arrays_in(state) if not array.flags.writeable)
-        return state.settings, state.cursor, state.learned, *constants
+        return state.settings, state.loop, state.learned, *constants
 
 
 def _tuned(memory: Any, fields: Settings) -> Any:

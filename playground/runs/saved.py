@@ -14,10 +14,11 @@ from playground.agents.memory import NONE
 from playground.agents.registry import AGENTS
 from playground.errors import PlaygroundError
 from playground.files import is_file, write_atomically
-from playground.runs.run import FOREVER, Run
+from playground.runs.run import Run
+from playground.runs.saved_versions import arrays_of_version_1, document_of_version_1
 from playground.runs.saved_worlds import pack_world, unpack_world
 
-VERSION = 1
+VERSION = 2
 DOCUMENT = "run.json"
 MOST_BYTES = 2**30  # once unzipped
 FEWEST_BINS = 1024  # so that the curve of a short run has room to go on
@@ -35,7 +36,7 @@ def save_run(run: Run, path: Path | str) -> None:
         "settings": state.settings,  # every plain number in an agent's memory comes from these
         "world": pack_world(run.world),
         "rng": state.rng.bit_generator.state,
-        "cursor": _pack(state.cursor),
+        "loop": _pack(state.loop),
         "learned": _pack(state.learned),
         "by_hand": state.by_hand,
         "arrays": list(arrays),
@@ -97,20 +98,25 @@ def _restored(document: dict[str, Any], archive: zipfile.ZipFile) -> Run:
     stored["tally.curve"] = curve = np.pad(curve, ((0, max(0, FEWEST_BINS - len(curve))), (0, 0)))
     run = Run(world, agent, document["settings"], document["index"], len(curve))
     fresh = dict(_arrays(run.state))
+    if document["version"] == 1:
+        stored, document = arrays_of_version_1(stored, fresh), document_of_version_1(document)
     for name, array in stored.items():
         if (array.shape, array.dtype) != (fresh[name].shape, fresh[name].dtype):
             raise ValueError(f"{name} has the wrong shape or type")
         fresh[name][...] = array
     run.state.rng.bit_generator.state = document["rng"]
-    plain = ("cursor", "learned", "by_hand")
+    plain = ("loop", "learned", "by_hand")
     parts = {name: _unpack(getattr(run.state, name), document[name]) for name in plain}
     run.state = run.state._replace(**parts)
-    _check_cursor(run)
-    _check_indices(run, fresh)
+    _check_place(run)
+    memories = (run.agent, run.state.memory), (run.driver, run.state.driver_memory)
+    for owner, memory in memories:
+        if owner and memory and not owner.is_sound(memory, run.place.time):
+            raise ValueError("an agent's memory points outside the world")
     return run
 
 
-def _check_cursor(run: Run) -> None:
+def _check_place(run: Run) -> None:
     """Compiled kernels check no bounds, so what they index with is checked here."""
     place, counts, step, actions = run.place, run.counts, run.latest.step, run.world.action_counts
     limit, room = run.settings["max_steps"], len(run.state.tally.curve) * counts.bin_width
@@ -124,24 +130,6 @@ def _check_cursor(run: Run) -> None:
         and (step.state == NONE or (step.state >= 0 and 0 <= step.action < actions[step.state]))
     ):
         raise ValueError("the run is at a place that its world does not have")
-
-
-def _check_indices(run: Run, arrays: dict[str, NDArray[Any]]) -> None:
-    """The same for the indices that agents keep, which go by the same names in all of them."""
-    states, width = run.world.q_shape
-    for name, array in arrays.items():
-        owner, _, field = name.rpartition(".")
-        room = len(arrays.get(f"{owner}.states", ()))
-        ends = {"states": states, "next_states": states, "actions": width, "updated": 2}
-        ends |= {"slots": states * width, "rehearsed": room, "live": room + 1, "added": FOREVER}
-        lowest = NONE if field in ("slots", "rehearsed") else 0
-        if field in ends and not lowest <= array.min() <= array.max() < ends[field]:
-            raise ValueError(f"{name} points outside the world")
-        if field == "live":
-            traces = (arrays[f"{owner}.states"] * width + arrays[f"{owner}.actions"])[: array[0]]
-            real = run.world.action_counts[traces // width] > traces % width
-            if len(np.unique(traces[real])) < len(traces) or 0 < run.place.time < len(traces):
-                raise ValueError(f"{name} could outgrow its room")
 
 
 def _arrays(part: object, path: str = "") -> Iterator[tuple[str, NDArray[Any]]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from playground.agents.agent import GAMMA, Agent
 from playground.agents.registry import AGENTS
+from playground.levels.model import MAX_EPISODES
 from playground.parameters import Parameter, Settings, fitting, in_effect, resolve
 from playground.worlds.mountain_car import MountainCar
 from playground.worlds.world import World
@@ -24,7 +25,7 @@ DRIVER = Parameter(
     choices=("self", "keys", *(name for name, agent in AGENTS.items() if agent.fit is None)),
     live=False,
 )
-EPISODES = Parameter("episodes", "Episodes", 500, "Episodes in each run", 1, 10_000_000)
+EPISODES = Parameter("episodes", "Episodes", 500, "Episodes in each run", 1, MAX_EPISODES)
 RUNS = Parameter("runs", "Runs", 1, "Independent runs", 1, 100_000)
 
 _DECLARED = [parameter for agent in reversed(AGENTS.values()) for parameter in agent.parameters]
@@ -41,6 +42,9 @@ def parameters_for(world: World, agent: Agent, chosen: Mapping[str, object]) -> 
     found: dict[str, Parameter] = {}
     for parameter in (*agent.parameters, DRIVER, *(driver.parameters if driver else ()), SEED):
         found.setdefault(parameter.name, parameter)
+    defaults = (driver.defaults(world, chosen) if driver else {}) | agent.defaults(world, chosen)
+    for name in defaults.keys() & found.keys():
+        found[name] = replace(found[name], default=defaults[name])
     found["gamma"] = replace(GAMMA, default=float(world.gamma))
     found["max_steps"] = replace(MAX_STEPS, default=world.max_steps)
     if isinstance(world, MountainCar):

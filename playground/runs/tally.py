@@ -7,7 +7,7 @@ import numpy as np
 from playground.agents.memory import NONE, Transition
 from playground.arrays import Bools, Floats, Ints, constant
 from playground.kernels import kernel
-from playground.runs.cursor import Counts, Place
+from playground.runs.loop_state import Counts, Place
 from playground.worlds.world import World
 
 RETURN, STEPS, CUT, FIRST_ACTION = range(4)  # the columns of the curve

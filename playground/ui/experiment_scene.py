@@ -16,7 +16,7 @@ from playground.drawing.text import paragraph, width_of, write
 from playground.errors import PlaygroundError
 from playground.experiments.figure import figure_png
 from playground.experiments.reader import Experiment
-from playground.experiments.report import result_paths, table_rows, write_results
+from playground.experiments.report import result_files, table_rows, write_results
 from playground.experiments.runner import Results, run_experiment
 from playground.jobs import Job
 from playground.ui.exports import export
@@ -68,7 +68,7 @@ class ExperimentScene(Scene):
         left, top, results = rect.centerx + 60, rect.y, self.results
         name, written = (
             f"{self.experiment.path.stem}.png",
-            lambda png: result_paths(png, png.parent),
+            lambda png: list(result_files(png, png.parent)),
         )
         save = export(self.app, "Figure and CSV", name, lambda: self._write, written)
         exports = [save] if results else []

@@ -2,42 +2,83 @@
 
 import sys
 import warnings
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, redirect_stdout
 from typing import Any
 
 import numpy as np
 
+from playground.arrays import within
 from playground.errors import PlaygroundError
+from playground.jobs import Cancelled
 from playground.worlds.graph import GraphWorld
+from playground.worlds.gym_check import Mismatch, check_steps, unlikely
 from playground.worlds.table import Table, build_table
 
 PREFIX = "gym:"
 GAMMA = 0.99
 SAMPLED_STARTS = 10_000
+OUTSIDE = -1  # the next state that some tables give to an ending
 
 
 def gym_world(env_id: str) -> GraphWorld:
     """As in `gymnasium.make`, an id of the form `module:ID` imports that module first."""
     import gymnasium
 
+    with _as_one_error(f"{PREFIX}{env_id}"), closing(gymnasium.make(env_id)) as env:
+        return _world(env)
+
+
+def env_world(env: Any) -> GraphWorld:
+    """It plays episodes in `env`, so that must be reset before it is stepped again."""
+    with _as_one_error(_name(env)):
+        inner = env.unwrapped
+        kept = inner.render_mode, inner.np_random
+        inner.render_mode = None  # or every step would be shown
+        try:
+            return _world(env)
+        finally:
+            inner.render_mode, inner.np_random = kept
+
+
+@contextmanager
+def _as_one_error(name: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"), redirect_stdout(sys.stderr):
-            env = gymnasium.make(env_id)
-            try:
-                table, spec = _table(env.unwrapped), env.spec
-            finally:
-                env.close()
+            yield
+    except Cancelled:
+        raise
     except Exception as error:  # an environment is other people's code, and can raise anything
         reason = " ".join(str(error).split()) or type(error).__name__
-        raise PlaygroundError(f"{PREFIX}{env_id} cannot be a level: {reason}") from error
-    assert spec is not None
+        raise PlaygroundError(f"{name} cannot be a level: {reason}") from error
+
+
+def _name(env: Any) -> str:
+    return str(env.unwrapped.spec.id if env.unwrapped.spec else type(env.unwrapped).__name__)
+
+
+def _world(env: Any) -> GraphWorld:
+    table = _table(env)
+    checked = check_steps(env, table)
+    limit = checked.max_steps or _time_limit(env)
+    doubt = (
+        f"{checked.untried:,} of its moves are so hard to reach that its table P could not be "
+        "held against its step there"
+    )
     return numbered_world(
         table,
-        name=spec.id,
+        name=_name(env),
         description="A Gymnasium environment. States and actions go by their numbers.",
         gamma=GAMMA,
-        max_steps=spec.max_episode_steps or max(1000, 4 * int((table.action_counts > 0).sum())),
+        max_steps=limit or max(1000, 4 * int((table.action_counts > 0).sum())),
+        doubts=(doubt,) if checked.untried else (),
     )
+
+
+def _time_limit(env: Any) -> int | None:
+    """That of a `TimeLimit` wrapper, which no sampled episode may have reached."""
+    wrapped = env.has_wrapper_attr("_max_episode_steps")
+    return int(env.get_wrapper_attr("_max_episode_steps")) if wrapped else None
 
 
 def numbered_world(table: Table, **common: Any) -> GraphWorld:
@@ -47,12 +88,15 @@ def numbered_world(table: Table, **common: Any) -> GraphWorld:
 
 
 def _table(env: Any) -> Table:
-    if not hasattr(env, "P"):
+    if not env.has_wrapper_attr("P"):
         raise ValueError("it has no transition table P; try one that has, such as gym:Taxi-v4")
-    counts, rows = _outcomes(env.P)
+    counts, rows = _outcomes(env.get_wrapper_attr("P"))
     state, action, next_state = rows[:, [0, 1, 3]].T.astype(np.int64)
     chance, reward, ends = rows[:, 2], rows[:, 4], rows[:, 5] != 0
     starts = _starts(env, len(counts))
+    if (next_state == OUTSIDE).any():  # such endings lead to one more state, which has no actions
+        next_state[next_state == OUTSIDE] = len(counts)
+        counts, starts = np.append(counts, 0), np.append(starts, 0.0)
     # P lists actions even for a state that is entered only as an episode ends.
     endings = np.setdiff1d(next_state[ends], [*next_state[~ends], *np.flatnonzero(starts)])
     counts[endings] = 0
@@ -79,7 +123,10 @@ def _outcomes(table: Any) -> tuple[Any, Any]:
             "with states and actions numbered from 0"
         ) from error
     for (state, action), outcomes in listed.items():
-        sound = (p >= 0 and 0 <= s < len(counts) and np.isfinite(r) for p, s, r, _ in outcomes)
+        sound = (
+            p >= 0 and (0 <= s < len(counts) or (ends and s == OUTSIDE)) and np.isfinite(r)
+            for p, s, r, ends in outcomes
+        )
         if not (all(sound) and abs(sum(outcome[0] for outcome in outcomes) - 1) <= 1e-6):
             raise ValueError(
                 f"P[{state}][{action}] needs probabilities that sum to 1, states that are in P, "
@@ -90,9 +137,14 @@ def _outcomes(table: Any) -> tuple[Any, Any]:
 
 
 def _starts(env: Any, states: int) -> Any:
-    """Gymnasium's own tables publish their start distribution. Any other is sampled."""
-    if hasattr(env, "initial_state_distrib"):
-        return np.asarray(env.initial_state_distrib, np.float64).reshape(states)
+    """The start distribution that the environment publishes, if its resets bear that out."""
     env.reset(seed=0)
-    drawn = [env.reset()[0] for _ in range(SAMPLED_STARTS)]
-    return np.bincount(drawn, minlength=states).astype(np.float64)
+    drawn = np.array([env.reset()[0] for _ in range(SAMPLED_STARTS)])
+    if drawn.ndim > 1 or drawn.dtype.kind not in "iu" or not within(drawn, states):
+        raise Mismatch(f"reset gave the observation {drawn[0]!s:.60}, where P has no such state")
+    counts = np.bincount(drawn, minlength=states)
+    if env.has_wrapper_attr("initial_state_distrib"):
+        published = np.asarray(env.get_wrapper_attr("initial_state_distrib"), np.float64).ravel()
+        if len(published) == states and not len(unlikely(counts, SAMPLED_STARTS, published)):
+            return published
+    return counts.astype(np.float64)

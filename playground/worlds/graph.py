@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.arrays import Point
-from playground.levels.model import GraphLevel
+from playground.arrays import Ints, Point
+from playground.levels.model import NO_SUGGESTION, GraphLevel
 from playground.worlds.table import build_table
-from playground.worlds.world import FiniteWorld
+from playground.worlds.world import FiniteWorld, World
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -18,6 +18,16 @@ class GraphWorld(FiniteWorld):
     actions: tuple[tuple[str, ...], ...]  # per state
     layout: dict[str, Point]  # for all states, some or none
     level: GraphLevel | None  # None where the table did not come from a level
+
+    def states_shared_with(self, old: World) -> tuple[Ints, Ints]:
+        """Those with the same name and the same actions."""
+        if not isinstance(old, GraphWorld):
+            return super().states_shared_with(old)
+        places = {key: s for s, key in enumerate(zip(old.states, old.actions, strict=True))}
+        keys = enumerate(zip(self.states, self.actions, strict=True))
+        pairs = [(places[key], state) for state, key in keys if key in places]
+        before, after = np.array(pairs, np.int64).reshape(-1, 2).T
+        return before, after
 
     def state_name(self, state: int) -> str:
         return self.states[state]
@@ -44,6 +54,7 @@ def compile_graph(level: GraphLevel) -> GraphWorld:
         name=level.name,
         description=level.description,
         gamma=level.gamma,
+        suggest=level.suggest or NO_SUGGESTION,
         max_steps=level.step_limit(int(np.count_nonzero(counts))),
         table=build_table(counts, pairs, probability, next_state, reward, terminated, starts),
         states=tuple(level.states),

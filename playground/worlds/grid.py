@@ -7,9 +7,9 @@ import numpy as np
 
 from playground.arrays import Bools, Floats, Ints, Point
 from playground.levels.cells import Cells
-from playground.levels.model import CLIFF, HOLE, START, GridLevel
+from playground.levels.model import CLIFF, HOLE, NO_SUGGESTION, START, GridLevel
 from playground.worlds.table import build_table
-from playground.worlds.world import FiniteWorld
+from playground.worlds.world import FiniteWorld, World
 
 ACTIONS = ("up", "right", "down", "left")
 
@@ -37,6 +37,12 @@ class GridWorld(FiniteWorld):
         hazard = np.isin(cells.chars, (CLIFF, HOLE))[cells.kind] & ~cells.acting
         falls: Bools = hazard[self.landed]
         return falls
+
+    def states_shared_with(self, old: World) -> tuple[Ints, Ints]:
+        if not isinstance(old, GridWorld):
+            return super().states_shared_with(old)
+        rows, columns = np.indices(np.minimum(old.shape, self.shape).tolist()).reshape(2, -1)
+        return rows * old.shape[1] + columns, rows * self.shape[1] + columns
 
     def state_name(self, state: int) -> str:
         row, column = divmod(state, self.shape[1])
@@ -68,6 +74,7 @@ def compile_grid(level: GridLevel) -> GridWorld:
         name=level.name,
         description=level.description,
         gamma=level.gamma,
+        suggest=level.suggest or NO_SUGGESTION,
         max_steps=level.step_limit(int(cells.acting.sum())),
         table=table,
         level=level,

@@ -1,6 +1,6 @@
 """From a level, or its name, to a world."""
 
-from pathlib import Path
+import os
 
 from playground.files import is_file, typed_path
 from playground.levels.checks import each_problem
@@ -8,22 +8,30 @@ from playground.levels.library import find_level
 from playground.levels.model import GridLevel, Level
 from playground.levels.reader import read_level
 from playground.levels.source import LevelError
-from playground.worlds.from_gym import PREFIX, gym_world
+from playground.worlds.from_gym import PREFIX, env_world, gym_world
 from playground.worlds.graph import compile_graph
 from playground.worlds.grid import compile_grid
 from playground.worlds.mountain_car import MountainCar
 from playground.worlds.world import FiniteWorld, World
 
 
-def load_world(name_or_path: str | Path) -> World:
-    """A file's path, else `mountain-car` or `gym:ID`, else a level's name."""
-    name = str(name_or_path)
+def load_world(level: object) -> World:
+    """A file's path, else `mountain-car` or `gym:ID`, else a level's name; or an environment."""
+    if isinstance(level, World):
+        return level
+    if hasattr(level, "unwrapped"):
+        return env_world(level)
+    if not isinstance(level, str | os.PathLike):
+        raise LevelError(
+            f"a level is a name, a path or a Gymnasium environment, not a {type(level).__name__}"
+        )
+    name = os.fspath(level)
     if not is_file(typed_path(name)):
         if name.casefold() == "mountain-car":
             return MountainCar()
         if name.casefold().startswith(PREFIX):
             return gym_world(name[len(PREFIX) :])
-    return compile_level(read_level(find_level(name_or_path)))
+    return compile_level(read_level(find_level(name)))
 
 
 def compile_level(level: Level) -> FiniteWorld:

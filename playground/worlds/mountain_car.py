@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,12 +10,14 @@ from numpy.random import Generator
 
 from playground.arrays import Floats, Ints, Point
 from playground.kernels import kernel
+from playground.levels.model import Suggestion
 from playground.worlds.table import Outcome
 from playground.worlds.world import Dynamics, World
 
 LEFT, RIGHT, FLAG = -1.2, 0.6, 0.5
 TOP_SPEED, FORCE, GRAVITY = 0.07, 0.001, 0.0025
 ACTIONS = ("left", "coast", "right")
+SUGGESTION = Suggestion.model_construct(agent="semi-gradient-sarsa")
 
 
 @kernel
@@ -50,6 +52,7 @@ class MountainCar(World):
     description: str = "The engine is too weak for the hill, so the car must first swing back."
     gamma: float = 1.0
     max_steps: int = 1000
+    suggest: Suggestion = field(default_factory=lambda: SUGGESTION)
     cells: int = 40  # along each of position and velocity
 
     @property
@@ -70,6 +73,14 @@ class MountainCar(World):
     @property
     def bounds(self) -> tuple[Point, Point]:
         return (LEFT, -TOP_SPEED), (RIGHT, TOP_SPEED)
+
+    @property
+    def outcome_count(self) -> int:
+        return 8 * self.cells**2 * len(ACTIONS)  # a cell is carried onto a few of its neighbours
+
+    @property
+    def lowest_return(self) -> float:
+        return -float(self.max_steps)
 
     def state_name(self, state: int) -> str:
         return "{},{}".format(*divmod(state, self.cells))

@@ -45,6 +45,20 @@ class Table(NamedTuple):
     def start_value(self, values: Floats) -> float:
         return float(values[self.starts] @ self.start_probability)
 
+    def reachable(self) -> Bools:
+        """The states that an episode can visit or end in."""
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import breadth_first_order
+
+        # One more state leads to all the starts, so that a single search finds everything.
+        count = len(self.action_counts)
+        targets = np.concatenate([self.next_state, self.starts])
+        first = np.append(self.first[:: self.width], len(targets))
+        links = csr_array((np.ones(len(targets)), targets, first), shape=(count + 1, count + 1))
+        reached = np.zeros(count + 1, np.bool_)
+        reached[breadth_first_order(links, count, return_predecessors=False)] = True
+        return reached[:count]
+
     def outcomes(self, state: int, action: int) -> range:
         pair = state * self.width + action
         return range(self.first[pair], self.first[pair + 1])

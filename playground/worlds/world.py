@@ -1,14 +1,17 @@
 """What every world offers to agents, solvers and views."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from playground.arrays import Bools, Floats, Ints, Point
+from playground.arrays import Bools, Floats, Ints, Point, arrays_in
+from playground.levels.model import NO_SUGGESTION, Suggestion
 from playground.worlds.table import Outcome, Table, move, start
 
 
@@ -28,6 +31,8 @@ class World(ABC):
     description: str
     gamma: float
     max_steps: int
+    suggest: Suggestion = field(default_factory=lambda: NO_SUGGESTION)
+    doubts: tuple[str, ...] = ()  # what could not be checked when it was loaded
 
     @property
     @abstractmethod
@@ -53,9 +58,38 @@ class World(ABC):
         return len(self.action_counts), max(1, int(self.action_counts.max()))
 
     @property
+    def is_random(self) -> bool:
+        """Whether some action has more than one outcome."""
+        return False
+
+    @property
+    @abstractmethod
+    def outcome_count(self) -> int:
+        """How many different outcomes all the actions have between them, at most."""
+
+    @property
+    @abstractmethod
+    def lowest_return(self) -> float:
+        """A round number that no discounted return is below, nor is 0."""
+
+    @property
     def falls(self) -> Bools:
         """Which rows of the table are a fall into a cliff or a hole."""
         return np.zeros(1, np.bool_)
+
+    def states_shared_with(self, old: "World") -> tuple[Ints, Ints]:
+        """The states that this world kept of the one that it was edited from: old numbers, new."""
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+
+    def same_rules_as(self, other: "World") -> bool:
+        """Whether an agent could not tell the two apart."""
+        if type(self) is not type(other) or (self.gamma, self.max_steps) != (
+            other.gamma,
+            other.max_steps,
+        ):
+            return False
+        parts = zip(arrays_in(self.dynamics.data), arrays_in(other.dynamics.data), strict=True)
+        return all(np.array_equal(mine, theirs) for mine, theirs in parts)
 
     @abstractmethod
     def state_name(self, state: int) -> str: ...
@@ -81,6 +115,21 @@ class FiniteWorld(World):
     @property
     def points(self) -> Floats:
         return self.table.points
+
+    @property
+    def is_random(self) -> bool:
+        return bool(self.outcome_count > self.action_counts.sum())
+
+    @property
+    def outcome_count(self) -> int:
+        return len(self.table.reward)
+
+    @cached_property
+    def lowest_return(self) -> float:
+        reward, ends = self.table.reward, self.table.terminated
+        steps = self.max_steps if self.gamma == 1 else min(self.max_steps, 1 / (1 - self.gamma))
+        loss = -steps * reward[~ends].min(initial=0.0) - reward[ends].min(initial=0.0)
+        return -min(1e9, 10.0 ** math.ceil(math.log10(loss))) if loss else 0.0
 
     @property
     def falls(self) -> Bools:

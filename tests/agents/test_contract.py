@@ -5,7 +5,7 @@ import pytest
 
 from playground.agents.memory import NONE
 from playground.agents.registry import AGENTS
-from playground.agents.updates import worth
+from playground.agents.support.updates import target_value
 from playground.runs.settings import parameters_for
 from playground.runs.timeline import Timeline
 from tests.runs.helpers import assert_same, go, run_of, world_of
@@ -18,19 +18,13 @@ def lake(agent, **chosen):
     return run_of("four-by-three", agent, max_steps=15, **chosen)
 
 
-def on_graph(agent):
-    """The settings that an agent needs where states have no position."""
-    wanted = {"model": "linear", "features": "one-hot"}
-    return {p.name: wanted[p.name] for p in AGENTS[agent].parameters if p.name in wanted}
-
-
 def test_one_seed_gives_one_run_stepped_or_compiled(agent):
     stepped, fast = lake(agent), lake(agent)
     for _ in range(200):
         stepped.advance(1)
     go(fast, 33).compile()
     assert_same(go(fast, 167).state, stepped.state)
-    assert go(lake(agent, seed=1), 200).state.cursor != stepped.state.cursor
+    assert go(lake(agent, seed=1), 200).state.loop != stepped.state.loop
 
 
 def test_rewinding_repeats_settings_and_moves_by_hand(agent):
@@ -52,7 +46,7 @@ def test_looking_at_a_run_does_not_change_it(agent):
     for _ in range(60):
         watched.advance(1)
         memory, update = watched.state.memory, watched.latest.update
-        inside = watched.agent.inside(memory, watched.state.learned, update)
+        inside = watched.agent.explain(memory, watched.state.learned, update)
         assert all(watched.world.action_counts[m.state] > m.action >= 0 for m in inside.marks)
         assert watched.value(0, 1) == pytest.approx(watched.q[0, 1])
     assert_same(watched.state, go(lake(agent), 60).state)
@@ -66,12 +60,12 @@ def test_the_record_of_an_update_adds_up(agent):
         if update.state != NONE:
             # Features share the step size, and between them make up the whole step.
             alpha = run.settings.get("alpha", update.alpha)
-            moved = update.old + alpha * (worth(update.target) - update.old)
+            moved = update.old + alpha * (target_value(update.target) - update.old)
             assert update.new == pytest.approx(moved)
 
 
 def test_only_actions_that_exist_are_taken(agent):
-    run = go(run_of("maximization-bias", agent, **on_graph(agent)), 200)
+    run = go(run_of("maximization-bias", agent), 200)
     assert not run.state.tally.visits[~run.world.table.available].any()
     assert run.q.shape == run.world.q_shape
     assert np.isfinite(run.q).all()
@@ -80,9 +74,9 @@ def test_only_actions_that_exist_are_taken(agent):
 def test_it_learns_that_patience_pays(agent):
     states = "{a: {now: [{to: c, reward: 1}], wait: [{to: b}]}, b: {go: [{to: c, reward: 4}]}, c: }"
     exploring = {} if agent == "random" else {"epsilon": 0.5}
-    run = run_of(
-        world_of(f"start: a\nstates: {states}"), agent, gamma=0.5, **exploring, **on_graph(agent)
-    )
+    if any(parameter.name == "alpha" for parameter in AGENTS[agent].parameters):
+        exploring["alpha"] = 0.5
+    run = run_of(world_of(f"start: a\nstates: {states}"), agent, gamma=0.5, **exploring)
     run.train(150)
     assert run.q[0] == pytest.approx([0, 0] if agent == "random" else [1, 2], abs=0.01)
 

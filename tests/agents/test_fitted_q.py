@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from playground.agents.fitted_q import MODELS, fit, inside, learn
+from playground.agents.fitted_q import MODELS, explain, fit, learn
 from playground.agents.memory import Transition
 from playground.errors import PlaygroundError
 from playground.runs.replay import greedy_replay
@@ -29,7 +29,7 @@ def test_each_sweep_carries_the_reward_one_step_back(model):
         model, Transition(0, RIGHT, 0, 1, truncated=True), Transition(1, RIGHT, 0, 2), last
     )
     assert run.q[:, RIGHT] == pytest.approx([2, 4, 8, 0])
-    note = inside(run.state.memory, last, run.latest.update).note
+    note = explain(run.state.memory, last, run.latest.update).note
     assert "3 sweeps over 12 rows" in note and "from 2.31 to 0" in note  # 8 / sqrt(12)
 
 
@@ -81,7 +81,7 @@ def test_a_graph_suits_the_linear_model_only():
     run.train(60)
     assert run.q[0].max() == pytest.approx(15.5, abs=1)
     with pytest.raises(PlaygroundError, match="on a graph use model linear"):
-        run_of("racing-car", "fitted-q")
+        run_of("racing-car", "fitted-q", model="tree")
 
 
 def test_scikit_learn_is_not_imported_before_the_first_fit():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from playground.agents.memory import NONE, Transition
-from playground.agents.policy import epsilon_greedy_chance
+from playground.agents.support.policy import epsilon_greedy_probability
 from playground.runs.many import train_many
 from playground.runs.replay import greedy_replay
 from playground.runs.tally import RETURN
@@ -21,7 +21,8 @@ BOOTSTRAPPING = [
 
 
 def learner(agent, q=None, **chosen):
-    run = run_of(WORLD, agent, **{"gamma": 0.5} | chosen)
+    usual = {"initial_q": 0} if agent == "off-policy-monte-carlo" else {"alpha": 0.5}
+    run = run_of(WORLD, agent, **{"gamma": 0.5} | usual | chosen)
     if q is not None:
         run.q[:] = q
     return run
@@ -112,15 +113,15 @@ def test_monte_carlo_learns_from_first_visits_once_the_episode_ends():
 )
 def test_importance_sampling_weighs_returns_by_the_later_actions(sampling, value):
     run = learner("off-policy-monte-carlo", sampling=sampling, target="uniform")
-    first = Transition(A, 0, 1, B, chance=0.1)
-    feed(run, first, last(B, 0, 8, chance=0.25))  # G = 5, with ratio 0.5 / 0.25
-    feed(run, first, last(B, 1, 2, chance=0.75))  # G = 2, with ratio 0.5 / 0.75
+    first = Transition(A, 0, 1, B, behaviour_probability=0.1)
+    feed(run, first, last(B, 0, 8, behaviour_probability=0.25))  # G = 5, with ratio 0.5 / 0.25
+    feed(run, first, last(B, 1, 2, behaviour_probability=0.75))  # G = 2, with ratio 0.5 / 0.75
     assert run.q[:2] == pytest.approx(np.array([[value, 0], [8, 2]]))
 
 
 def test_off_policy_monte_carlo_stops_at_a_move_that_is_not_greedy():
     run = learner("off-policy-monte-carlo")
-    feed(run, (A, 0, 1, B), last(B, 0, -4, chance=0.5))
+    feed(run, (A, 0, 1, B), last(B, 0, -4, behaviour_probability=0.5))
     assert run.q[:2].tolist() == [[0, 0], [-4, 0]]
 
 
@@ -133,9 +134,9 @@ def test_each_planning_step_is_one_more_update(agent):
 
 @pytest.mark.parametrize(
     ("agent", "chosen", "values"),
-    [("dyna-q", {}, {2}), ("replay-q", {}, {2, 8}), ("replay-q", {"buffer": 1}, {2})],
+    [("dyna-q", {}, {2, 8}), ("replay-q", {}, {2, 8}), ("replay-q", {"buffer": 1}, {2})],
 )
-def test_a_model_keeps_the_latest_outcome_and_a_buffer_the_recent_ones(agent, chosen, values):
+def test_a_model_keeps_every_outcome_and_a_buffer_the_recent_ones(agent, chosen, values):
     runs = [learner(agent, alpha=1, seed=seed, **chosen) for seed in range(12)]
     for run in runs:
         feed(run, last(A, 0, 8))
@@ -143,11 +144,19 @@ def test_a_model_keeps_the_latest_outcome_and_a_buffer_the_recent_ones(agent, ch
     assert {run.q[A, 0] for run in runs} == values
 
 
+def test_a_model_samples_outcomes_as_often_as_it_saw_them():
+    run = learner("dyna-q", alpha=0.002, planning_steps=100)
+    for _ in range(30):
+        for reward in (0, 0, 0, 8):
+            feed(run, last(A, 0, reward))
+    assert run.q[A, 0] == pytest.approx(8 / 4, abs=0.3)
+
+
 @pytest.mark.parametrize(
     ("agent", "chosen"), [("n-step-sarsa", {"n": 1}), ("sarsa-lambda", {"lambda": 0})]
 )
 def test_the_shortest_look_ahead_is_sarsa(agent, chosen):
-    shared = {"max_steps": 20, "seed": 4}
+    shared = {"max_steps": 20, "seed": 4, "alpha": 0.5}
     other, sarsa = run_of("windy", agent, **shared, **chosen), run_of("windy", "sarsa", **shared)
     np.testing.assert_array_equal(go(other, 2000).q, go(sarsa, 2000).q)
 
@@ -165,7 +174,7 @@ def test_actions_are_taken_as_often_as_epsilon_greedy_says(values, chosen, share
     memory, run.q[0] = run.state.memory, values
     actions = [run.agent.act(memory, 0, (0.0, 0.0), run.state.rng)[0] for _ in range(8000)]
     assert np.bincount(actions, minlength=4) / 8000 == pytest.approx(shares, abs=0.025)
-    assert [epsilon_greedy_chance(memory, 0, a) for a in range(4)] == pytest.approx(shares)
+    assert [epsilon_greedy_probability(memory, 0, a) for a in range(4)] == pytest.approx(shares)
 
 
 # The mean return of episodes 401 to 500, and its deviation between runs, are from a separate

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from playground.agents.footprint import footprint
 from playground.agents.memory import Transition
+from playground.agents.support.linear import active_features
 from playground.errors import PlaygroundError
 from playground.runs.learner import Diverged
 from playground.worlds.mountain_car import MountainCar
@@ -77,7 +77,7 @@ def test_the_footprint_is_how_the_table_changed(level, kind):
     run = go(run_of(level, SARSA, features=kind), 100)
     before = run.q
     update = go(run, 1).latest.update
-    touched = footprint(run.world, run.state.memory, run.state.learned, update)
+    touched = active_features(run.world, run.state.memory, run.state.learned, update)
     assert touched.spread.any()
     assert touched.spread == pytest.approx((run.q - before)[:, update.action])
     assert len(touched.rectangles) == {"tiles": 8, "fourier": 0}.get(kind, 1)
@@ -85,7 +85,7 @@ def test_the_footprint_is_how_the_table_changed(level, kind):
 
 def test_a_driver_reports_the_chance_of_the_action_that_it_chose():
     run = run_of(CAR, "off-policy-monte-carlo", driver=SARSA, epsilon=0, cells=2)
-    assert all(go(run, 1).latest.step.chance > 0 for _ in range(500))
+    assert all(go(run, 1).latest.step.behaviour_probability > 0 for _ in range(500))
 
 
 def late_return(level, agent, **chosen):
@@ -122,4 +122,4 @@ def test_a_step_size_that_diverges_stops_with_finite_values(roles):
 
 def test_a_graph_has_no_positions_to_tile():
     with pytest.raises(PlaygroundError, match="on a graph use features one-hot"):
-        run_of("racing-car", SARSA)
+        run_of("racing-car", SARSA, features="tiles")

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from playground.agents.registry import find_agent
-from playground.agents.user_code import AgentError
+from playground.agents.support.user_code import AgentError
 from playground.errors import PlaygroundError
+from playground.runs.evaluation import reference_for
 from playground.runs.history import history
-from playground.runs.judge import standard_for
 from playground.runs.many import train_many
 from playground.runs.saved import save_run
 from playground.runs.timeline import Timeline
-from tests.homework.pupils import EXPECTED_SARSA, Q_LEARNING, SARSA, UPDATE, changed, spec_of
+from tests.homework.submissions import EXPECTED_SARSA, Q_LEARNING, SARSA, UPDATE, changed, spec_of
 from tests.runs.helpers import go, run_of
 
 
@@ -60,18 +60,18 @@ def test_epsilon_arrives_with_its_decay_and_prints_go_to_standard_error(start, c
 
 
 def test_it_is_judged_by_what_it_says_it_learns(start):
-    labels = [standard_for(start(s)).label for s in (Q_LEARNING, SARSA, EXPECTED_SARSA)]
+    labels = [reference_for(start(s)).label for s in (Q_LEARNING, SARSA, EXPECTED_SARSA)]
     assert labels == ["the optimal policy", *["the best ε-greedy policy"] * 2]
 
 
 def test_rewind_repeats_it_and_history_sees_its_changes(start):
     timeline = Timeline(start(SARSA))
     timeline.seek(400)
-    late, cursor = timeline.run.q.copy(), timeline.run.state.cursor
+    late, cursor = timeline.run.q.copy(), timeline.run.state.loop
     timeline.seek(0)
     assert not timeline.run.q.any()
     timeline.seek(400)
-    np.testing.assert_equal((timeline.run.q, timeline.run.state.cursor), (late, cursor))
+    np.testing.assert_equal((timeline.run.q, timeline.run.state.loop), (late, cursor))
     assert history(timeline.fork(), 400, 36, 0).changes[0].new == late[36, 0]
 
 

@@ -17,7 +17,7 @@ from playground.runs.run import Run
         ("train windy --alpha", "expected one argument"),
         ("train windy --alpha nan", "alpha must be a number from 0 to 1"),
         ("train windy --alpha -inf", "alpha must be"),
-        ("train windy --alpha 0,5", "alpha must be"),
+        ("train windy --alpha 1,500", "alpha must be"),
         ("train windy --episodes -1", "episodes must be"),
         ("train windy --runs 1000000000", "runs must be"),
         ("train windy --runs 100000 --episodes 100000", "limit"),
@@ -30,7 +30,7 @@ from playground.runs.run import Run
         ("train windy --save pipe", "pipe"),
         ("train windy --save mine.yaml/a.run", "cannot be written"),
         (f"train windy --save {'a' * 300}", "cannot be written"),
-        ("train mine.yaml --save mine.yaml", "already uses"),
+        ("train mine.yaml --save mine.yaml", "is not a saved run"),
         ("train windy --curves a.csv --q-table ./a.csv", "already uses"),
         ("train --resume mine.yaml", "not a saved run"),
         ("solve mountain-car", "continuous"),
@@ -54,7 +54,7 @@ from playground.runs.run import Run
 def test_bad_input_gets_one_line_before_any_training(cli, monkeypatch, line, cause):
     monkeypatch.setattr(Run, "advance", lambda *_: pytest.fail("it trained first"))
     Path("mine.yaml").write_text("grid: S.G")
-    os.mkfifo("pipe")
+    os.mkfifo("pipe") if hasattr(os, "mkfifo") else Path("pipe").mkdir()
     code, out, err = cli(line)
     assert (code, out) == (2, "")
     assert cause in err and err.count("\n") == 1 and "\x1b" not in err

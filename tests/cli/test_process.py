@@ -1,5 +1,6 @@
 """What only a real process shows."""
 
+import json
 import os
 import signal
 import subprocess
@@ -53,6 +54,7 @@ def test_a_closed_pipe_ends_it_quietly():
     assert process.returncode == 141
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_stops_even_an_endless_step(tmp_path):
     (tmp_path / "endless.py").write_text(ENDLESS)
     with start("train", "windy", "--agent", f"{tmp_path}/endless.py:Endless") as process:
@@ -65,4 +67,41 @@ def test_ctrl_c_stops_even_an_endless_step(tmp_path):
 def test_render_prints_nothing_but_its_json(tmp_path):
     out = str(tmp_path / "a.png")
     said = start("render", "windy", "--episodes", "1", "--out", out, "--json").communicate()
-    assert said == (f'{{"out": "{out}"}}\n'.encode(), b"")
+    assert (json.loads(said[0]), said[1]) == ({"out": out}, b"")
+
+
+COMPILING = """
+from playground.kernels import compiled
+from playground.runs.loop import diverged
+from playground.agents.memory import NO_UPDATE
+fast = compiled(diverged)
+print(fast(NO_UPDATE), sum(fast.stats.cache_hits.values()))
+"""
+
+
+def compile_with(cache, prelude=""):
+    """Whether it found the code in the cache."""
+    env = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+    command = [sys.executable, "-c", prelude + COMPILING]
+    done = subprocess.run(command, env=env, cwd=Path(MAIN).parent, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    return {"False 0": False, "False 1": True}[done.stdout.strip()]
+
+
+def test_a_broken_cache_costs_one_compile(tmp_path):
+    assert not compile_with(tmp_path)
+    for ending, damage in [
+        ("nbc", lambda data: b""),
+        ("nbi", lambda data: data[:30]),
+        ("nbc", lambda data: data[:500] + bytes(500) + data[1000:]),
+    ]:
+        (file,) = tmp_path.rglob(f"*.{ending}")
+        file.write_bytes(damage(file.read_bytes()))
+        assert not compile_with(tmp_path)
+    assert compile_with(tmp_path)
+
+
+@pytest.mark.parametrize("failing", ["os.makedirs", "os.replace"], ids=["read-only", "full"])
+def test_a_cache_that_cannot_be_written_costs_a_compile(tmp_path, failing):
+    prelude = f"import os\ndef fail(*_, **__): raise OSError(28, 'No')\n{failing} = fail"
+    assert not compile_with(tmp_path, prelude)

@@ -9,7 +9,7 @@ from playground.drawing.curves import mean_line, measure_for
 from playground.drawing.explain import planner_card, update_rows
 from playground.drawing.text import shortened, width_of, wrapped
 from playground.planning.planners import ValueIteration
-from playground.runs.judge import standard_for
+from playground.runs.evaluation import reference_for
 from playground.runs.run import Run
 from playground.runs.tally import RETURN, STEPS, Curve
 from playground.wording import compact, number
@@ -74,8 +74,8 @@ def test_one_cliff_does_not_flatten_the_colours():
 
 
 def test_every_tied_arrow_is_drawn_and_the_wrong_ones_are_marked():
-    q, exact = np.array([[1.0, 1, 0, 9]]), np.array([[5.0, 4, 5, 0]])
-    best, wrong = Arrows(q, np.array([3]), exact=exact).at(np.array([0]))
+    q, accepted = np.array([[1.0, 1, 0, 9]]), np.array([[True, False, True, False]])
+    best, wrong = Arrows(q, np.array([3]), accepted=accepted).at(np.array([0]))
     assert best.tolist() == [[True, True, False, False]]
     assert wrong.tolist() == [[False, True, False, False]]
 
@@ -99,7 +99,7 @@ def test_the_curve_counts_steps_only_where_the_return_says_nothing():
 def test_a_predicted_policy_shows_its_own_state_values():
     world = load_world("random-walk")
     run = Run(world, AGENTS["off-policy-monte-carlo"], {"target": "uniform"})
-    board = run_board(run, EXACT, standard_for(run).exact_q(world.table))
+    board = run_board(run, EXACT, reference_for(run).solution(world.table))
     assert board.values[1:6] == pytest.approx(np.arange(1, 6) / 6)
 
 

@@ -4,9 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
 from playground.errors import PlaygroundError
+from playground.experiments import figure
 from playground.experiments.charts import charts_of
 from playground.experiments.figure import figure_png
 from playground.experiments.labs import LABS, Lab
@@ -144,3 +146,29 @@ def test_the_manuals_example_runs(run):
     page = (Path(__file__).parents[2] / "docs" / "experiments.md").read_text("utf-8")
     example = page.split("```yaml")[1].split("```")[0]
     assert len(run(example.replace("runs: 50", "runs: 1")).measured) == 6
+
+
+DIVERGING = """level: cliff-walk
+agents: [semi-gradient-q]
+sweep: {alpha: [0.1, 3]}
+episodes: 300
+runs: 2
+"""
+
+
+@pytest.mark.parametrize("more", ["", "measure: error", "plot: sweep", "show: [routes, means]"])
+def test_a_trial_that_diverges_is_marked_and_the_rest_is_kept(run, tmp_path, more, recwarn):
+    results = run(DIVERGING + more)
+    table, *_ = write_results(results, tmp_path / "out")
+    sound, wild = csv.DictReader(table.read_text("utf-8-sig").splitlines())
+    assert (sound["diverged"], wild["diverged"], wild["mean"]) == ("0", "2", "")
+    assert np.isfinite(float(sound["mean"]))
+    assert "diverged" in table_rows(results)[2] and not recwarn
+
+
+@pytest.mark.parametrize(("measure", "scale"), [("return", "symlog"), ("steps", "log")])
+def test_a_log_axis_is_symmetric_where_it_must_show_negative_numbers(run, measure, scale):
+    results = run(f"level: cliff-walk\nagents: sarsa\nruns: 2\nscale: log\nmeasure: {measure}")
+    figure._draw(drawn := Figure(), results, figure.LIGHT)
+    assert drawn.axes[0].get_yscale() == scale
+    assert ("symmetric log" in drawn.axes[0].get_ylabel()) == (scale == "symlog")

@@ -2,7 +2,7 @@ import pytest
 
 from playground.errors import PlaygroundError
 from playground.homework.check import check_agent
-from tests.homework.pupils import EXPECTED_SARSA, MAX, Q_LEARNING, SARSA, changed, spec_of
+from tests.homework.submissions import EXPECTED_SARSA, MAX, Q_LEARNING, SARSA, changed, spec_of
 
 PLAIN_PYTHON = """
 import random

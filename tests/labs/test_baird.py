@@ -49,6 +49,12 @@ def test_only_all_three_together_diverge():
         assert row.verdict == ("converges" if "off" in row.switches.values() else "diverges")
 
 
+@pytest.mark.parametrize("switch", ["approximation", "bootstrapping", "off_policy"])
+def test_what_is_said_to_converge_is_seen_to_with_its_default_steps(switch):
+    errors = curve({switch: "off"}, 3000, 0)
+    assert errors[-1] < errors[0] / 3 and errors[-1] <= errors[1999] / 2 + 1e-12
+
+
 def test_with_tdc_none_does():
     assert {row.verdict for row in outcomes(tdc="on")} == {"converges", "stays bounded"}
 

@@ -1,8 +1,10 @@
 import errno
 import gc
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -176,3 +178,9 @@ def test_two_windows_on_one_file_keep_their_own_drafts(path, home):
 def test_discarded_edits_stay_gone():
     painted(Document(edits.blank_grid(1, 3))).discard()
     assert Document.recover() is None
+
+
+def test_a_draft_of_the_first_release_comes_back(home):
+    (home / "drafts").mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name("version-1.draft"), home / "drafts")
+    assert Document.recover().level.grid == ("S#.", "..G")

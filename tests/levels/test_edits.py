@@ -62,7 +62,7 @@ def test_a_key_is_set_from_typed_text(key, typed, value, shown):
 
 @pytest.mark.parametrize(
     ("key", "typed", "words"),
-    [("slip", "0,5", "decimal point"), ("gamma", "2", "at most 1"), ("wind", "1 2", "4 columns")],
+    [("slip", "1,500", "decimal point"), ("gamma", "2", "at most 1"), ("wind", "1 2", "4 columns")],
 )
 def test_bad_text_gets_the_readers_message(key, typed, words):
     with pytest.raises(LevelError, match=words):
@@ -102,3 +102,9 @@ def test_a_lone_outcome_stays_certain():
 def test_one_reward_changes():
     level = edits.set_reward(BET, "a", "go", 2, "-10")
     assert [branch.reward for branch in level.states["a"]["go"]] == [0, 0, -10]
+
+
+def test_a_number_box_takes_a_decimal_comma():
+    level = edits.set_key(edits.blank_grid(1, 2), "slip", "0,25")
+    level = edits.set_key(edits.set_tile(level, "G", reward="-1,5"), "wind", "0,1")
+    assert (level.slip, level.tile("G").reward, level.wind) == (0.25, -1.5, (0, 1))

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from playground.planning.evaluate import best_soft_q, epsilon_greedy_policy, policy_q
+from playground.agents.support.policy import epsilon_greedy_policy
+from playground.planning.evaluate import best_soft_policy, policy_q
 from playground.worlds.load import load_world
 from tests.planning.examples import (
     END,
-    STAY_OR_GO,
     chains,
     dense,
     discounted,
@@ -70,6 +70,10 @@ def test_random_policies_match_dense_algebra():
         assert_allclose(q[finite], q_from(table, 1, bias)[finite], atol=1e-6)
 
 
+def best_soft_q(table, gamma, epsilon):
+    return policy_q(table, gamma, best_soft_policy(table, gamma, epsilon))
+
+
 def test_the_best_exploring_policy_matches_trying_every_one():
     for seed in range(100):
         table = random_table(seed)
@@ -82,10 +86,6 @@ def test_the_best_exploring_policy_matches_trying_every_one():
         finite = dense(table)[0] @ ((gain.max(axis=0) > 1e-8) | ~steady.any(axis=0)) == 0
         expected = q_from(table, 1, np.where(steady, bias, -1e9).max(axis=0))
         assert_allclose(best_soft_q(table, 1, 0.4)[finite], expected[finite], atol=1e-6)
-
-
-def test_without_exploration_the_best_soft_policy_is_the_optimum():
-    assert best_soft_q(table_of(*STAY_OR_GO), 1, 0).tolist() == [[0, -1], [-2, 0]]
 
 
 def test_an_explorer_keeps_away_from_the_edge():

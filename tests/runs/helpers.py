@@ -29,7 +29,7 @@ def go(run, steps):
 def assert_same(one, other):
     """Two states of a run are equal in every bit."""
     assert one.settings == other.settings
-    np.testing.assert_equal(one.cursor, other.cursor)
+    np.testing.assert_equal(one.loop, other.loop)
     assert one.rng.bit_generator.state == other.rng.bit_generator.state
     for mine, theirs in zip(arrays_in(one), arrays_in(other), strict=True):
         np.testing.assert_array_equal(mine, theirs, strict=True)

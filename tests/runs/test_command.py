@@ -3,7 +3,7 @@ import shlex
 import pytest
 
 from playground.errors import PlaygroundError
-from playground.runs.command import command_for
+from playground.runs.command import command_for, windows_quoted
 from playground.runs.run import FOREVER
 from playground.runs.timeline import Timeline
 from tests.runs.helpers import go, run_of
@@ -12,6 +12,24 @@ from tests.runs.helpers import go, run_of
 def after(episodes, timeline):
     timeline.advance(FOREVER, episodes=episodes)
     return timeline
+
+
+@pytest.fixture(autouse=True)
+def posix_quotes(monkeypatch):
+    monkeypatch.setattr("playground.runs.command.windows_quoted", shlex.quote)
+
+
+@pytest.mark.parametrize(
+    ("word", "quoted"),
+    [(r"C:\a\b.yaml", r"C:\a\b.yaml"), ("R&D.yaml", '"R&D.yaml"'), ("it's $5", "'it''s $5'")],
+)
+def test_on_windows_whatever_a_shell_would_read_is_quoted(word, quoted):
+    assert windows_quoted(word) == quoted
+
+
+def test_a_flag_is_needed_wherever_the_level_suggests_otherwise():
+    timeline = after(1, Timeline(run_of("jumps", alpha=0.2, epsilon=0.3, epsilon_decay=0.995)))
+    assert command_for("jumps", timeline).endswith("1 --epsilon 0.3 --epsilon-decay 0.995")
 
 
 def test_defaults_need_no_flag():
@@ -24,7 +42,7 @@ def test_other_settings_become_flags_and_a_path_is_quoted():
     timeline.tune({"alpha": 1.0})
     assert shlex.split(command_for("it's $mine.yaml", after(2, timeline))) == [
         *("playground", "train", "it's $mine.yaml", "--agent", "sarsa", "--episodes", "2"),
-        *("--alpha", "1", "--initial-q=-1e-05", "--max-steps", "4", "--cells", "5"),
+        *("--alpha", "1", "--initial-q", "-1e-05", "--max-steps", "4", "--cells", "5"),
     ]
 
 

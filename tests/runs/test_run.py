@@ -93,7 +93,7 @@ def test_a_step_carries_the_chance_that_its_action_had_when_it_was_chosen():
     run = run_of("cliff-walk-book", "off-policy-monte-carlo", driver="sarsa", epsilon=0)
     for _ in range(300):
         run.advance(1)
-        assert run.latest.step.chance >= 0.25
+        assert run.latest.step.behaviour_probability >= 0.25
 
 
 def test_the_walkers_bias_favours_the_first_action():

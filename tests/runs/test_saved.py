@@ -9,7 +9,7 @@ import pytest
 from playground.agents.registry import AGENTS
 from playground.errors import PlaygroundError
 from playground.runs import saved
-from playground.runs.further import train_further
+from playground.runs.resume import resume
 from playground.runs.saved import load_run, save_run
 from playground.runs.settings import parameters_for
 from playground.runs.tally import RETURN
@@ -120,7 +120,7 @@ def test_a_file_of_version_1_still_opens():
 
 def test_a_field_newer_than_the_file_keeps_its_default(path):
     def older(document, members):
-        del document["cursor"]["counts"]["falls"], document["settings"]["ties"]
+        del document["loop"]["counts"]["falls"], document["settings"]["ties"]
         document["arrays"].remove("tally.visits")
 
     save_run(go(run_of("cliff-walk"), 5), path)
@@ -161,13 +161,13 @@ def other_q(array):
         other_q(np.zeros((1, 4))),
         other_q(np.zeros((16, 4), np.float32)),
         other_q(np.full((16, 4), None)),
-        lambda document, _: document["cursor"]["place"].update(state=16),
-        lambda document, _: document["cursor"]["place"].update(state=-2),
-        lambda document, _: document["cursor"]["place"].update(state=0.5),
-        lambda document, _: document["cursor"]["place"].update(action=4),
-        lambda document, _: document["cursor"]["place"].update(time=100),
-        lambda document, _: document["cursor"]["counts"].update(bin_width=0),
-        lambda document, _: document["cursor"]["counts"].update(episodes=2000, steps=9000),
+        lambda document, _: document["loop"]["place"].update(state=16),
+        lambda document, _: document["loop"]["place"].update(state=-2),
+        lambda document, _: document["loop"]["place"].update(state=0.5),
+        lambda document, _: document["loop"]["place"].update(action=4),
+        lambda document, _: document["loop"]["place"].update(time=100),
+        lambda document, _: document["loop"]["counts"].update(bin_width=0),
+        lambda document, _: document["loop"]["counts"].update(episodes=2000, steps=9000),
         lambda document, _: document["settings"].update(alpha=7),
         lambda document, _: document["world"]["table"]["next_state"].__setitem__(0, 99),
         lambda document, _: document["world"]["table"]["first"].pop(3),
@@ -182,7 +182,7 @@ def test_parts_that_do_not_fit_get_a_message(change, path):
 
 def test_a_newer_file_asks_for_an_upgrade(path):
     save_run(run_of("cliff-walk"), path)
-    rewrite(path, lambda document, _: document.update(version=2))
+    rewrite(path, lambda document, _: document.update(version=3))
     with pytest.raises(PlaygroundError, match="upgrade"):
         load_run(path)
 
@@ -201,7 +201,7 @@ def test_further_episodes_are_exact_however_the_curve_is_binned(bins):
     whole, run = run_of("frozen-lake-8x8"), run_of("frozen-lake-8x8", bins=bins)
     whole.train(31)
     run.train(10)
-    np.testing.assert_array_equal(train_further(run, 21), whole.curve.means[10:])
+    np.testing.assert_array_equal(resume(run, 21), whole.curve.means[10:])
     reference = run_of("frozen-lake-8x8", bins=4 if bins == 4 else 32)
     reference.train(31)
     np.testing.assert_equal(run.curve, reference.curve)
@@ -210,16 +210,16 @@ def test_further_episodes_are_exact_however_the_curve_is_binned(bins):
 def test_an_episode_in_progress_is_the_first_further_one():
     whole = run_of("cliff-walk-book")
     whole.train(2)
-    further = train_further(go(run_of("cliff-walk-book"), 5), 2)
+    further = resume(go(run_of("cliff-walk-book"), 5), 2)
     assert further[:, RETURN].tolist() == whole.curve.means[:, RETURN].tolist()
 
 
 @pytest.mark.parametrize(
     ("agent", "member", "index"),
     [
-        ("dyna-q", "outcomes.next_states", 48),
-        ("dyna-q", "slots", 192),
-        ("replay-q", "recent.added", -5),
+        ("dyna-q", "model.outcomes.next_states", 48),
+        ("dyna-q", "model.heads", 192),
+        ("replay-q", "replay_buffer.added", -5),
         ("monte-carlo", "steps.actions", 4),
         ("sarsa-lambda", "states", 0),  # the same trace many times over
     ],

@@ -67,11 +67,11 @@ def test_a_change_in_the_past_drops_the_old_future():
     timeline.tune({"alpha": 0.1})
     timeline.seek(90)
     timeline.seek(20)
-    assert (timeline.last, timeline.run.settings["alpha"]) == (90, 0.5)
+    assert (timeline.last, timeline.run.settings["alpha"]) == (90, 0.05)
     timeline.tune({"epsilon": 0.9})
     assert timeline.last == 20
     timeline.seek(90)
-    assert timeline.run.settings["alpha"] == 0.5
+    assert timeline.run.settings["alpha"] == 0.05
 
 
 def test_checkpoints_stay_within_their_budget(monkeypatch):

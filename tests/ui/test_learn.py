@@ -77,7 +77,7 @@ def test_the_slowest_speed_is_one_step_a_second(user):
 
 
 def test_rewinding_replays_changed_settings_and_moves_and_a_change_starts_a_new_future(user):
-    user.open("frozen-lake", initial_q=1)
+    user.open("frozen-lake", initial_q=1, alpha=0.5)
     user.press(*"nnnn")
     user.type("Step size α value", "0.25")
     user.press("down", *"nnnn")

@@ -1,7 +1,9 @@
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.wrappers import TransformObservation, TransformReward
 
+import playground
 from playground.errors import PlaygroundError
 from playground.planning.solve import solve
 from playground.runs.saved import load_run, save_run
@@ -18,7 +20,12 @@ class Tiny(gymnasium.Env):
 
     def reset(self, *, seed=None, options=None):
         super().reset(seed=seed)
+        self.state = 1
         return 1, {}
+
+    def step(self, action):
+        _, self.state, reward, terminated = self.P[self.state][action][0]
+        return self.state, reward, terminated, False, {}
 
 
 def tiny(monkeypatch, table):
@@ -89,3 +96,76 @@ def test_a_file_wins_over_a_built_in_name(tmp_path, monkeypatch):
     assert isinstance(load_world("mountain-car"), MountainCar)
     (tmp_path / "mountain-car").write_text("grid: SG")
     assert load_world("mountain-car").shape == (1, 2)
+
+
+def lake(**options):
+    return gymnasium.make("FrozenLake-v1", **options)
+
+
+class Sticky(gymnasium.ActionWrapper):
+    """One action in five is replaced by the next, which on ice only shifts the probabilities."""
+
+    def action(self, action):
+        return (action + 1) % 4 if action % 2 and self.np_random.random() < 0.2 else action
+
+
+class Impatient(gymnasium.Wrapper):
+    def step(self, action):
+        state, reward, terminated, truncated, info = super().step(action)
+        return state, reward, terminated, truncated or state == 10, info
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: TransformReward(lake(is_slippery=False), lambda r: r - 0.1), "paid -0.1"),
+        (lambda: TransformReward(lake(map_name="8x8"), lambda r: 2 * r), "paid 2, where P says 1"),
+        (lambda: gymnasium.make("Taxi-v4", fickle_passenger=True), "does not allow"),
+        (lambda: TransformObservation(lake(), lambda s: s / 2, None), "no such state"),
+        (lambda: Sticky(lake()), "P"),
+        (lambda: Impatient(lake()), "cut one episode short"),
+    ],
+)
+def test_an_environment_whose_step_belies_its_table_is_refused(make, cause):
+    with pytest.raises(PlaygroundError, match=f"not what its step does: .*{cause}"):
+        playground.solve(make())
+
+
+def test_a_table_with_the_wrong_probabilities_is_refused():
+    env = gymnasium.Wrapper(lake(success_rate=0.4))
+    env.P = lake().unwrapped.P
+    with pytest.raises(PlaygroundError, match=r"probability of 0\.333"):
+        playground.load(env)
+
+
+def test_an_environment_object_is_solved_and_trained_on():
+    env = lake(is_slippery=False, max_episode_steps=5000, render_mode="ansi")
+    solved = playground.solve(env)
+    assert solved.values[0] == pytest.approx(0.99**5)
+    assert (solved.world.max_steps, env.render_mode) == (5000, "ansi")
+    assert playground.train(solved.world, episodes=3).returns.shape == (1, 3)
+
+
+def test_a_table_that_a_wrapper_adds_is_used_and_may_end_outside_its_states():
+    env = TransformReward(lake(is_slippery=False), lambda reward: reward - 0.1)
+    env.P = [
+        [[(p, -1 if ends else s, r - 0.1, ends) for p, s, r, ends in each] for each in row.values()]
+        for row in env.unwrapped.P.values()
+    ]
+    assert playground.solve(env, gamma=1).values[0] == pytest.approx(0.4)
+
+
+def test_a_wrapper_that_moves_the_start_is_believed():
+    class Moved(gymnasium.Wrapper):
+        def reset(self, **options):
+            super().reset(**options)
+            self.unwrapped.s = 14
+            return 14, {}
+
+    assert playground.load(Moved(lake())).table.starts.tolist() == [14]
+
+
+def test_moves_that_could_not_be_checked_are_owned_up_to():
+    env = Tiny([[[(1.0, 0, 0, True)]], [[(1 - 1e-9, 1, 0, True), (1e-9, 0, 0, False)]]])
+    with pytest.warns(UserWarning, match="1 of its moves"):
+        playground.load(env)

@@ -4,7 +4,7 @@ from playground.levels import edits
 from playground.levels.library import shipped_levels
 from playground.levels.source import LevelError
 from playground.worlds.load import compile_level, load_world
-from playground.worlds.unreachable import located_warnings, warnings
+from playground.worlds.warnings import located_warnings, warnings
 from tests.levels.examples import parse
 
 

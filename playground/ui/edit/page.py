@@ -28,7 +28,7 @@ from playground.ui.page import Page
 from playground.wording import number
 from playground.worlds.grid import GridWorld
 from playground.worlds.load import compile_level
-from playground.worlds.unreachable import warnings
+from playground.worlds.warnings import warnings
 from playground.worlds.world import FiniteWorld
 
 if TYPE_CHECKING:

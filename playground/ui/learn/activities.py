@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from playground.agents.linear import Linear
-from playground.agents.policy import epsilon_now
+from playground.agents.support.policy import epsilon_now
+from playground.arrays import evenly
 from playground.drawing import boards, theme
 from playground.drawing.board import Board
 from playground.drawing.boards import ERROR, EXACT, Q_VALUES, VALUES, VISITS
@@ -16,9 +16,13 @@ from playground.drawing.chart import Chart, Guide, Series
 from playground.drawing.curves import learning_chart
 from playground.drawing.explain import planner_card, run_card
 from playground.parameters import Parameter
-from playground.planning.evaluate import epsilon_greedy_policy
 from playground.planning.rollout import Rollout, roll_out
-from playground.runs.judge import Standard, acting_policy, greedy_policy, standard_for
+from playground.runs.evaluation import (
+    ReferencePolicy,
+    behaviour_policy,
+    greedy_policy,
+    reference_for,
+)
 from playground.runs.planned import Planned
 from playground.runs.replay import greedy_replay
 from playground.runs.run import Run
@@ -48,12 +52,12 @@ class Learning:
         if isinstance(run.world, FiniteWorld):
             self.views = [Q_VALUES, VALUES, VISITS, EXACT, ERROR]
             self.appraisal = Appraisal(run.world.table, run.settings["max_steps"])
-        if isinstance(run.state.memory.own, Linear):
+        if run.agent.active_features:
             self.views.append(boards.SPREAD)
         self._has_falls = bool(run.state.tally.is_fall.any())
 
     def update(self) -> bool:
-        key, gamma = (self.run.state.cursor, self.run.settings), self.run.settings["gamma"]
+        key, gamma = (self.run.state.loop, self.run.settings), self.run.settings["gamma"]
         return bool(self.appraisal and self.appraisal.follow(key, gamma, self._freeze))
 
     def board(self, view: str) -> Board:
@@ -107,8 +111,9 @@ class Learning:
 
         def subject() -> Subject:
             shared.restore(shared.state)
-            policies = greedy_policy(shared), acting_policy(shared)
-            return Subject(standard_for(shared), shared.q, policies)
+            known = greedy_policy(shared), behaviour_policy(shared)
+            policies = tuple(policy for policy in known if policy is not None)
+            return Subject(reference_for(shared), shared.q, policies)
 
         return subject
 
@@ -152,12 +157,11 @@ class Planning:
         return lambda: roll_out(world.table, frozen().policies[0], world.max_steps, rng)
 
     def _freeze(self) -> Callable[[], Subject]:
-        planner, counts = self.planner, self.run.world.action_counts
-        standard = Standard("the optimal policy", planner.gamma)
+        planner = self.planner
+        reference = ReferencePolicy("the optimal policy", planner.gamma)
 
         def subject() -> Subject:
-            ranking = boards.planner_ranking(planner).round(9)
-            policy = epsilon_greedy_policy(ranking, counts, 0.0, False)
-            return Subject(standard, planner.q.copy(), (policy,))
+            policy = evenly(planner.greedy)
+            return Subject(reference, planner.q.copy(), (policy,))
 
         return subject

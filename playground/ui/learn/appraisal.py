@@ -11,7 +11,8 @@ import numpy as np
 from playground.arrays import Floats
 from playground.errors import PlaygroundError
 from playground.planning.horizon import best_return, policy_return
-from playground.runs.judge import Standard, rms_error, wrong_arrows
+from playground.planning.solve import Solution
+from playground.runs.evaluation import ReferencePolicy, correct_states, rms_error
 from playground.ui.kit.background import Background
 from playground.wording import number
 from playground.worlds.table import Table
@@ -23,7 +24,7 @@ PENDING = "…"
 class Subject(NamedTuple):
     """A still copy of what is being judged."""
 
-    standard: Standard
+    reference: ReferencePolicy
     q: Floats
     policies: tuple[Floats, ...]  # the greedy one, then perhaps the exploring one
 
@@ -31,7 +32,7 @@ class Subject(NamedTuple):
 @dataclass(eq=False)
 class Grade:
     subject: Subject
-    exact: Floats | None = None
+    exact: Solution | None = None
     why_not: str = ""
     right: int = 0
     error: float = 0.0
@@ -67,7 +68,7 @@ class Appraisal:
             work.cancel()
 
     @property
-    def exact(self) -> Floats | None:
+    def exact(self) -> Solution | None:
         return self.grade.value.exact if self.grade.value else None
 
     @property
@@ -81,7 +82,7 @@ class Appraisal:
         if not self.grade.value:
             return ""
         lagging = time.perf_counter() > self._current + 0.5
-        return f"Against {self.grade.value.subject.standard.label}" + " ↻" * lagging
+        return f"Against {self.grade.value.subject.reference.label}" + " ↻" * lagging
 
     def figures(self, policies: int) -> list[Figure]:
         grade, arrows, error = self.grade.value, PENDING, PENDING
@@ -108,18 +109,18 @@ class Appraisal:
 
     def _graded(self, frozen: Callable[[], Subject], last: Grade | None) -> Grade:
         grade, available = Grade(frozen()), self.table.available
-        standard, q, (greedy, *_) = grade.subject
-        if last and standard.same_as(last.subject.standard):
+        reference, q, (greedy, *_) = grade.subject
+        if last and reference.same_as(last.subject.reference):
             grade.exact, grade.why_not = last.exact, last.why_not
         else:
             try:
-                grade.exact = standard.exact_q(self.table)
+                grade.exact = reference.solution(self.table)
             except PlaygroundError as error:
                 grade.why_not = str(error)
         if grade.exact is not None:
-            wrong = wrong_arrows(greedy, grade.exact, available).any(axis=1)
-            grade.right = int((available[:, 0] & ~wrong).sum())
-            grade.error = rms_error(q, grade.exact, available)
+            accepted = reference.accepted_arrows(self.table, grade.exact, greedy)
+            grade.right = int(correct_states(greedy, accepted, grade.exact.undecided).sum())
+            grade.error = rms_error(q, grade.exact.q, available)
         return grade
 
     def _returns(self, grade: Grade) -> list[float]:

@@ -59,7 +59,7 @@ class Inspector:
             else []
         )
         exact = (
-            appraisal.exact[self.state, self.action]
+            appraisal.exact.q[self.state, self.action]
             if appraisal and appraisal.exact is not None
             else np.nan
         )

@@ -16,10 +16,10 @@ from playground.drawing.shapes import panel
 from playground.drawing.text import write
 from playground.drawing.views import view_for
 from playground.parameters import Settings
-from playground.runs.carry import carry_over
 from playground.runs.planned import Planned
 from playground.runs.run import Run
 from playground.runs.settings import applicable
+from playground.runs.transfer import transfer
 from playground.ui.exports import learning_exports, picture_export
 from playground.ui.kit.boards import (
     banner,
@@ -201,7 +201,7 @@ class LearnPage(Page):
         found = find_agent(agent)
         run = Run(world, found, applicable(world, found, chosen))
         if isinstance(old, Run):
-            carry_over(old, run)
+            transfer(old, run)
         return Learning(run)
 
     def _load(self, activity: Learning | Planning) -> None:

@@ -13,12 +13,12 @@ class Place(NamedTuple):
 
     state: int
     point: Point
-    action: int = NONE  # already chosen, if an agent that waits has used it in a target
+    action: int = NONE  # already chosen, if an agent has used it in a target
     explored: bool = False
     time: int = 0
     total: float = 0.0  # the undiscounted return so far
     first_action: int = NONE
-    chance: float = 1.0  # that `action` had when it was chosen, before any later update
+    behaviour_probability: float = 1.0  # that `action` had when it was chosen
 
 
 class Counts(NamedTuple):
@@ -38,13 +38,15 @@ class Latest(NamedTuple):
     update: Update = NO_UPDATE
 
 
-class Cursor(NamedTuple):
+class LoopState(NamedTuple):
+    """What the loop needs to go on from where it stopped."""
+
     place: Place
     counts: Counts = Counts()
     latest: Latest = Latest()
 
 
-class Orders(NamedTuple):
+class StopCondition(NamedTuple):
     """How far to go. The loop stops at the first of the two counts that it reaches."""
 
     steps: int
@@ -61,10 +63,10 @@ def beginning(state: int, point: Point) -> Place:
 
 
 @kernel
-def taking(place: Place, action: int, explored: bool, chance: float) -> Place:
+def taking(place: Place, action: int, explored: bool, probability: float) -> Place:
     """The same place, with its action chosen."""
     state, point, _, _, time, total, first_action, _ = place
-    return Place(state, point, action, explored, time, total, first_action, chance)
+    return Place(state, point, action, explored, time, total, first_action, probability)
 
 
 @kernel
@@ -80,5 +82,5 @@ def after(place: Place, outcome: Outcome) -> Place:
 def transition(here: Place, there: Place, outcome: Outcome, truncated: bool) -> Transition:
     return Transition(
         here.state, here.action, outcome.reward, there.state, there.action, outcome.terminated,
-        truncated, here.time, here.chance, here.point, there.point,
+        truncated, here.time, here.behaviour_probability, here.point, there.point,
     )  # fmt: skip

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.random import Generator
 
 from playground.agents.memory import Memory
-from playground.arrays import Floats, Point
+from playground.arrays import Floats, Ints, Point, available, evenly
 from playground.kernels import kernel
 
 
@@ -34,7 +35,7 @@ def greedy(memory: Memory[Any], q: Floats, state: int, rng: Generator) -> int:
 
 
 @kernel
-def greedy_chance(memory: Memory[Any], state: int, action: int) -> float:
+def greedy_probability(memory: Memory[Any], state: int, action: int) -> float:
     best = best_action(memory, memory.q, state)
     if memory.first_tie:
         return 1.0 if action == best else 0.0
@@ -60,9 +61,9 @@ def epsilon_greedy(
 
 
 @kernel
-def epsilon_greedy_chance(memory: Memory[Any], state: int, action: int) -> float:
+def epsilon_greedy_probability(memory: Memory[Any], state: int, action: int) -> float:
     epsilon, actions = epsilon_now(memory), int(memory.action_counts[state])
-    return epsilon / actions + (1 - epsilon) * greedy_chance(memory, state, action)
+    return epsilon / actions + (1 - epsilon) * greedy_probability(memory, state, action)
 
 
 @kernel
@@ -73,3 +74,15 @@ def expected_value(memory: Memory[Any], state: int, epsilon: float) -> float:
         total += memory.q[state, action]
     best = memory.q[state, best_action(memory, memory.q, state)]
     return float(epsilon * total / actions + (1 - epsilon) * best)
+
+
+def epsilon_greedy_policy(
+    q: Floats, action_counts: Ints, epsilon: float, first_tie: bool
+) -> Floats:
+    """Every action's probability. Exact ties share the greedy part, unless the first takes it."""
+    exists = available(action_counts)
+    q = np.where(exists & ~np.isnan(q), q, -np.inf)
+    best = exists & (q == q.max(axis=1, keepdims=True))
+    if first_tie:
+        best &= best.cumsum(axis=1) == 1
+    return (1 - epsilon) * evenly(best) + epsilon * evenly(exists)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.agents.memory import Transition
-from playground.arrays import Floats, Ints
+from playground.arrays import Floats, Ints, within
 from playground.errors import PlaygroundError
 from playground.kernels import kernel
 
@@ -18,10 +18,10 @@ class Steps(NamedTuple):
     states: Ints
     actions: Ints
     rewards: Floats
-    chances: Floats
+    behaviour_probabilities: Floats
 
 
-def room_for(length: int) -> Steps:
+def new_steps(length: int) -> Steps:
     if length > LONGEST:
         raise PlaygroundError(f"this agent keeps whole episodes: lower max-steps to {LONGEST:,}")
     whole = np.zeros(length, np.int64)
@@ -31,5 +31,12 @@ def room_for(length: int) -> Steps:
 @kernel
 def keep(steps: Steps, step: Transition) -> None:
     slot = step.time % len(steps.states)
-    steps.states[slot], steps.actions[slot] = step.state, step.action
-    steps.rewards[slot], steps.chances[slot] = step.reward, step.chance
+    steps.states[slot] = step.state
+    steps.actions[slot] = step.action
+    steps.rewards[slot] = step.reward
+    steps.behaviour_probabilities[slot] = step.behaviour_probability
+
+
+def steps_fit(steps: Steps, q: Floats) -> bool:
+    """Whether every kept state and action is in the Q-table."""
+    return within(steps.states, q.shape[0]) and within(steps.actions, q.shape[1])

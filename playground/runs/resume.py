@@ -7,7 +7,7 @@ from playground.runs.run import Run
 from playground.runs.tally import count_episode
 
 
-def train_further(run: Run, episodes: int) -> Floats:
+def resume(run: Run, episodes: int) -> Floats:
     """Finish that many more episodes. Returns one row for each, with the columns of the curve.
 
     The run's own curve grows to hold them, unless it already keeps only means.
@@ -28,5 +28,5 @@ def train_further(run: Run, episodes: int) -> Floats:
 
 
 def _set_curve(run: Run, curve: Floats, width: int) -> None:
-    cursor = run.state.cursor._replace(counts=run.counts._replace(bin_width=width))
-    run.state = run.state._replace(tally=run.state.tally._replace(curve=curve), cursor=cursor)
+    loop = run.state.loop._replace(counts=run.counts._replace(bin_width=width))
+    run.state = run.state._replace(tally=run.state.tally._replace(curve=curve), loop=loop)

@@ -3,11 +3,12 @@ import pytest
 
 from playground.agents.registry import AGENTS
 from playground.levels import edits
-from playground.runs.carry import carry_over
 from playground.runs.race import Race
+from playground.runs.replay import greedy_replay
 from playground.runs.run import Run
 from playground.runs.saved import load_run, save_run
 from playground.runs.timeline import Timeline
+from playground.runs.transfer import transfer
 from playground.worlds.load import compile_level, load_world
 
 CLIFF = load_world("cliff-walk")
@@ -20,7 +21,7 @@ EDITS = {
 def carried(agent, edit):
     old, new = Run(CLIFF, AGENTS[agent], {}), Run(compile_level(EDITS[edit]), AGENTS[agent], {})
     Timeline(old).advance(300)
-    carry_over(old, new)
+    transfer(old, new)
     return old, new
 
 
@@ -35,7 +36,7 @@ def test_a_cell_that_became_a_wall_is_forgotten_and_dyna_keeps_its_model():
     old, new = carried("dyna-q", "wall")
     assert old.q[2 * 12 + 5].any()
     assert not new.q[2 * 12 + 5].any()
-    assert np.array_equal(new.state.memory.own.slots, old.state.memory.own.slots)
+    assert np.array_equal(new.state.memory.own.model.heads, old.state.memory.own.model.heads)
 
 
 @pytest.mark.parametrize("edit", EDITS)
@@ -46,6 +47,27 @@ def test_every_agent_goes_on_and_can_be_saved(agent, edit, tmp_path):
     Timeline(run).advance(200)
     assert run.steps == 500
     assert np.isfinite(run.q).all()
+
+
+def test_weights_in_the_shape_of_a_q_table_are_not_taken_for_one():
+    lake = load_world("frozen-lake-8x8")
+    renamed = compile_level(edits.set_key(lake.level, "name", "Pond"))
+    chosen = {"features": "fourier", "initial_q": 1}
+    old, new = (Run(world, AGENTS["semi-gradient-q"], chosen) for world in (lake, renamed))
+    assert old.state.memory.own.weights.shape == old.q.shape
+    Timeline(old).advance(300)
+    transfer(old, new)
+    assert np.array_equal(new.q, old.q)
+
+
+def test_dyna_soon_unlearns_a_way_that_has_been_blocked():
+    maze = load_world("dyna-maze")
+    blocked = compile_level(edits.paint(maze.level, [(3, 5)], "#"))
+    old, new = (Run(world, AGENTS["dyna-q"], {}) for world in (maze, blocked))
+    old.train(300)
+    transfer(old, new)
+    new.train(330)
+    assert greedy_replay(new).outcome == "end"
 
 
 def test_racers_stay_level_and_learn_as_they_would_alone():
@@ -67,6 +89,6 @@ def test_fitted_q_goes_on_when_its_stored_steps_lead_into_a_new_wall():
     old, new = (Run(world, AGENTS["fitted-q"], {}) for world in (CLIFF, walled))
     Timeline(old).advance(300)
     assert old.state.tally.visits[36, 0] > 0  # up from the start, which is now a wall
-    carry_over(old, new)
+    transfer(old, new)
     Timeline(new).advance(50)
     assert np.isfinite(new.q).all()

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from playground.agents.memory import NONE
-from playground.agents.user_code import AgentError, Mistake, Where, guarded, seeded_globals
+from playground.agents.support.user_code import AgentError, Mistake, Where, guarded, seeded_globals
 from playground.arrays import Floats, Ints, available
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ class Method(NamedTuple):
 
 
 @dataclass
-class Pupil:
+class UserAgent:
     """One instance of the user's class. After a failure it goes no further, so replays agree."""
 
     instance: Any
@@ -77,7 +77,7 @@ class Pupil:
             q[state, : counts[state]] = self.row(state, counts[state])
         return q
 
-    def teach(self, q: Floats, counts: Ints) -> None:
+    def set_values(self, q: Floats, counts: Ints) -> None:
         """Write these values into the instance's own table."""
 
         def work() -> None:
@@ -88,7 +88,7 @@ class Pupil:
 
         self.attempt("__init__", work)
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Pupil":
+    def __deepcopy__(self, memo: dict[int, Any]) -> "UserAgent":
         twin = guarded(self.methods["__init__"].where, lambda: _copied(self.instance, memo))
         return replace(self, instance=twin)
 

@@ -8,11 +8,19 @@ from typing import Any
 
 from numpy.random import Generator
 
-from playground.agents.agent import ALPHA, EPSILON, EPSILON_DECAY, GAMMA, INITIAL_Q, Agent, Inside
-from playground.agents.memory import Memory, Target, Transition, Update
-from playground.agents.policy import epsilon_now
-from playground.agents.pupil import Method, Pupil
-from playground.agents.user_code import AgentError, Mistake, Where, guarded, seeded_globals
+from playground.agents.agent import (
+    ALPHA,
+    EPSILON,
+    EPSILON_DECAY,
+    GAMMA,
+    INITIAL_Q,
+    Agent,
+    Explanation,
+)
+from playground.agents.memory import Memory, StateMap, Target, Transition, Update
+from playground.agents.support.policy import epsilon_now
+from playground.agents.support.user_agent import Method, UserAgent
+from playground.agents.support.user_code import AgentError, Mistake, Where, guarded, seeded_globals
 from playground.arrays import Floats, Ints, Point
 from playground.parameters import Settings
 from playground.wording import suggestion
@@ -31,12 +39,14 @@ def user_agent(cls: type, name: str) -> Agent:
     methods = {method: _method(cls, method, name) for method in OFFERED}
     asked = {argument for method in methods.values() for argument in method.asks} | {"gamma"}
     asked |= {"epsilon_decay"} if "epsilon" in asked else set()
-    waits = "next_action" in asked
-    on_policy = getattr(cls, "on_policy", waits)
+    needs_next_action = "next_action" in asked
+    estimates: Any = "optimal policy"
+    if getattr(cls, "on_policy", needs_next_action):
+        estimates = "behaviour policy" if needs_next_action else "own policy"
 
-    def own_memory(world: World, settings: Settings) -> Pupil:
+    def own_memory(world: World, settings: Settings) -> UserAgent:
         with seeded_globals(settings["seed"]):
-            return _new_pupil(cls, methods, world.action_counts, settings["initial_q"])
+            return _new_instance(cls, methods, world.action_counts, settings["initial_q"])
 
     return Agent(
         name=name,
@@ -47,78 +57,89 @@ def user_agent(cls: type, name: str) -> Agent:
         parameters=tuple(
             p for p in (ALPHA, GAMMA, EPSILON, EPSILON_DECAY, INITIAL_Q) if p.name in asked
         ),
-        learns=("driver" if waits else "own policy") if on_policy else "optimum",
-        waits=waits,
+        estimates=estimates,
+        needs_next_action=needs_next_action,
         own_memory=own_memory,
-        inside=lambda *_: Inside("Your own code made this update, so its target is not known."),
+        explain=lambda *_: Explanation(
+            "Your own code made this update, so its target is not known."
+        ),
         act=act,
-        chance=lambda *_: math.nan,
+        probability=lambda *_: math.nan,
+        policy=None,  # only its own code knows how it explores
+        transfer=transfer,
         value=value,
         table=table,
         compiles=False,
     )
 
 
-def _new_pupil(cls: type, methods: dict[str, Method], counts: Ints, initial_q: float) -> Pupil:
+def _new_instance(
+    cls: type, methods: dict[str, Method], counts: Ints, initial_q: float
+) -> UserAgent:
     # An ending gets one action, so that `max(self.q[next_state])` never meets an empty row.
     offered = {"action_counts": counts.clip(1).tolist(), "initial_q": initial_q}
     offered |= {"n_states": len(counts), "n_actions": int(counts.max())}
     init = methods["__init__"]
-    pupil = Pupil(guarded(init.where, lambda: cls(**init.arguments(offered))), methods)
-    pupil.attempt("__init__", lambda: pupil.table(counts))
-    return pupil
+    instance = UserAgent(guarded(init.where, lambda: cls(**init.arguments(offered))), methods)
+    instance.attempt("__init__", lambda: instance.table(counts))
+    return instance
 
 
-def act(memory: Memory[Pupil], state: int, point: Point, rng: Generator) -> tuple[int, bool]:
+def act(memory: Memory[UserAgent], state: int, point: Point, rng: Generator) -> tuple[int, bool]:
     """An action, and whether it is other than a best one."""
-    pupil, count = memory.own, int(memory.action_counts[state])
+    instance, count = memory.own, int(memory.action_counts[state])
 
     def work() -> tuple[int, bool]:
-        action = pupil.call("act", {"state": int(state), **_live(memory, rng)})
+        action = instance.call("act", {"state": int(state), **_live(memory, rng)})
         if not (isinstance(action, Integral) and 0 <= int(action) < count):
             raise Mistake(
                 f"act returned {action!r:.40} in state {state}; "
                 f"it must return a whole number from 0 to {count - 1}"
             )
-        row = pupil.row(state, count)
+        row = instance.row(state, count)
         return int(action), row[int(action)] < max(row)
 
-    return pupil.attempt("act", work)
+    return instance.attempt("act", work)
 
 
-def learn(memory: Memory[Pupil], step: Transition, rng: Generator) -> Update:
-    pupil, count = memory.own, int(memory.action_counts[step.state])
+def learn(memory: Memory[UserAgent], step: Transition, rng: Generator) -> Update:
+    instance, count = memory.own, int(memory.action_counts[step.state])
     plain = (int(step.state), int(step.action), float(step.reward), int(step.next_state))
     ending = (max(int(step.next_action), 0), bool(step.terminated), bool(step.truncated))
 
     def work() -> Update:
-        old = pupil.row(step.state, count)[step.action]
-        pupil.call("learn", dict(zip(STEP, plain + ending, strict=True)) | _live(memory, rng))
-        new = pupil.row(step.state, count)[step.action]
+        old = instance.row(step.state, count)[step.action]
+        instance.call("learn", dict(zip(STEP, plain + ending, strict=True)) | _live(memory, rng))
+        new = instance.row(step.state, count)[step.action]
         if step.terminated or step.truncated:  # a rule may change any value, not only this one
-            memory.q[:] = pupil.table(memory.action_counts)
+            memory.q[:] = instance.table(memory.action_counts)
         unknown = Target(step.reward, math.nan, math.nan)
         return Update(step.state, step.action, unknown, old, math.nan, new)
 
-    return pupil.attempt("learn", work)
+    return instance.attempt("learn", work)
 
 
-def value(memory: Memory[Pupil], state: int, point: Point, action: int) -> float:
-    pupil, count = memory.own, int(memory.action_counts[state])
+def value(memory: Memory[UserAgent], state: int, point: Point, action: int) -> float:
+    instance, count = memory.own, int(memory.action_counts[state])
     with suppress(AgentError):
-        memory.q[state, :count] = pupil.attempt("learn", lambda: pupil.row(state, count))
+        memory.q[state, :count] = instance.attempt("learn", lambda: instance.row(state, count))
     return float(memory.q[state, action])
 
 
-def table(memory: Memory[Pupil]) -> Floats:
+def table(memory: Memory[UserAgent]) -> Floats:
     """Looking never fails: a broken table shows its last good values, and stops the next step."""
-    pupil = memory.own
+    instance = memory.own
     with suppress(AgentError):
-        memory.q[:] = pupil.attempt("learn", lambda: pupil.table(memory.action_counts))
+        memory.q[:] = instance.attempt("learn", lambda: instance.table(memory.action_counts))
     return memory.q
 
 
-def _live(memory: Memory[Pupil], rng: Generator) -> dict[str, Any]:
+def transfer(old: Memory[UserAgent], new: Memory[UserAgent], states: StateMap) -> None:
+    states.copy_rows(table(old), table(new))
+    new.own.set_values(new.q, new.action_counts)
+
+
+def _live(memory: Memory[UserAgent], rng: Generator) -> dict[str, Any]:
     return dict(zip(LIVE, (memory.alpha, memory.gamma, epsilon_now(memory), rng), strict=True))
 
 

@@ -32,7 +32,7 @@ def _world_table() -> Table:
     return build_table(counts, pairs, ones, pairs % STATES, nothing, nothing > 0, np.ones(STATES))
 
 
-class Bench:
+class AgentHarness:
     """A fresh instance of the agent. Its world only gives the table its shape."""
 
     def __init__(self, agent: Agent) -> None:
@@ -41,7 +41,7 @@ class Bench:
         self._rng = np.random.default_rng(0)
 
     def set_values(self, q: Floats) -> None:
-        self._memory.own.teach(q, self._memory.action_counts)
+        self._memory.own.set_values(q, self._memory.action_counts)
 
     def learn(self, step: Transition, alpha: float, gamma: float, epsilon: float) -> Floats:
         """The table after one step."""

@@ -1,0 +1,79 @@
+"""With no flags, how close each tabular learner's greedy policy comes to the best.
+
+A policy's share is how much of the way it earns from the uniform policy's start value to the
+optimum. `python -m benchmarks.shares` prints the median over 20 seeds, level by level.
+"""
+
+from random import Random
+
+import numpy as np
+
+from playground.agents.registry import AGENTS
+from playground.arrays import Floats
+from playground.levels.library import shipped_levels
+from playground.levels.model import GridLevel
+from playground.runs.advice import share_of
+from playground.runs.evaluation import greedy_policy
+from playground.runs.run import Run
+from playground.runs.suggestions import suggested_episodes, with_suggestions
+from playground.worlds.load import compile_level, load_world
+from playground.worlds.warnings import warnings
+from playground.worlds.world import FiniteWorld
+
+SEEDS = 20
+LEARNERS = [name for name, agent in AGENTS.items() if agent.tabular and not agent.policy_name]
+
+
+def trained(world: FiniteWorld, name: str, seed: int) -> Run:
+    """As `playground train` leaves it."""
+    agent = AGENTS[name]
+    run = Run(world, agent, with_suggestions(world, agent, {"seed": seed}))
+    run.compile()
+    run.train(suggested_episodes(world, agent))
+    return run
+
+
+def shares(world: FiniteWorld, runs: list[Run]) -> Floats:
+    """NaN where the choice of action makes no difference."""
+    return np.array([share_of(world.table, world.gamma, greedy_policy(run)) for run in runs], float)
+
+
+def random_grid(seed: int) -> FiniteWorld:
+    """Up to 30 cells, with a cost for each step, and perhaps walls, a cliff and slips."""
+    rng = Random(seed)
+    while True:
+        rows, columns = rng.choice([(3, 4), (4, 4), (3, 8), (5, 5), (4, 7), (5, 6), (3, 10)])
+        cells = rng.choices(".#C", (8, 2, rng.choice((0, 1))), k=rows * columns)
+        start, goal = rng.sample(range(len(cells)), 2)
+        cells[start], cells[goal] = "S", "G"
+        level = GridLevel(
+            grid=tuple("".join(cells[row * columns :][:columns]) for row in range(rows)),
+            gamma=rng.choice((0.9, 0.95, 0.99, 1)),
+            slip=rng.choice((0, 0, 0.1, 0.2, 0.3)),
+        )
+        if not warnings(world := compile_level(level)):
+            return world
+
+
+def main() -> None:
+    print("| Level |", " | ".join(LEARNERS), "|")
+    print("|---" * (len(LEARNERS) + 1) + "|")
+    for path in shipped_levels():
+        world = load_world(path)
+        assert isinstance(world, FiniteWorld)
+        found = [shares(world, [trained(world, n, s) for s in range(SEEDS)]) for n in LEARNERS]
+        cells = [f"{np.median(each):.2f}" for each in found]
+        cells[0] += f" ({(found[0] >= 0.9).sum()} of {SEEDS} at 0.9)"
+        print(f"| {path.stem} |", " | ".join(cells), "|", flush=True)
+    grids = [random_grid(seed) for seed in range(40)]
+    medians = [
+        [np.median(shares(w, [trained(w, name, s) for s in range(SEEDS)])) for w in grids]
+        for name in LEARNERS
+    ]
+    print(
+        "| The worst of 40 random grids |", " | ".join(f"{np.nanmin(m):.2f}" for m in medians), "|"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What the rules share, and the support for users' own agents."""

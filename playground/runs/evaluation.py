@@ -1,0 +1,91 @@
+"""How far is it from right? Each agent is held to the values that it is meant to learn."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.agents.agent import EPSILON, FixedPolicy
+from playground.agents.support.policy import epsilon_greedy_policy, epsilon_now
+from playground.arrays import Bools, Floats
+from playground.planning.best_actions import losing_loops
+from playground.planning.evaluate import best_soft_policy, policy_solution
+from playground.planning.solve import Solution, solve
+from playground.runs.run import Run
+from playground.worlds.table import Table
+
+
+class ReferencePolicy(NamedTuple):
+    """A fixed `policy`, or else the best policy that explores with `epsilon`."""
+
+    label: str
+    gamma: float
+    epsilon: float = 0.0
+    policy: Floats | None = None
+
+    def solution(self, table: Table) -> Solution:
+        if self.policy is not None:
+            return policy_solution(table, self.gamma, self.policy)
+        if self.epsilon > 0:
+            policy = best_soft_policy(table, self.gamma, self.epsilon)
+            return policy_solution(table, self.gamma, policy)
+        return solve(table, self.gamma)
+
+    def same_as(self, other: "ReferencePolicy") -> bool:
+        return self[:3] == other[:3] and np.array_equal(self.policy, other.policy)  # type: ignore[arg-type]
+
+    def accepted_arrows(self, table: Table, exact: Solution, greedy: Floats) -> Bools:
+        """The best actions. With gamma 1, not those in which `greedy` circles and so loses."""
+        if self.gamma < 1 or self.epsilon > 0 or self.policy is not None:
+            return exact.optimal
+        circling = losing_loops(table, greedy, exact.values)
+        circling &= ~((greedy > 0) & ~exact.optimal).any(axis=1)
+        route = np.arange(table.width) == exact.route[:, None]
+        return np.asarray(exact.optimal & (route | ~circling[:, None]))
+
+
+def fixed_policy(run: Run) -> FixedPolicy | None:
+    """The policy that the agent predicts, if that policy never learns."""
+    if target := run.agent.target_policy(run.state.memory):
+        return target
+    if run.agent.estimates == "behaviour policy" and run.driver and run.driver.policy_name:
+        behaviour = behaviour_policy(run)
+        return None if behaviour is None else FixedPolicy(run.driver.policy_name, behaviour)
+    return None
+
+
+def reference_for(run: Run) -> ReferencePolicy:
+    """The optimal policy stands in for one that is not known."""
+    memory, estimates = run.state.memory, run.agent.estimates
+    if fixed := fixed_policy(run):
+        return ReferencePolicy(fixed.label, memory.gamma, policy=fixed.probabilities)
+    if estimates == "behaviour policy" and run.driver:
+        return ReferencePolicy("the driver's policy", memory.gamma, policy=behaviour_policy(run))
+    by_hand = estimates == "behaviour policy" and run.settings["driver"] == "keys"
+    explores = EPSILON.name in run.settings and epsilon_now(memory) > 0
+    if estimates == "optimal policy" or by_hand or not explores:
+        return ReferencePolicy("the optimal policy", memory.gamma)
+    return ReferencePolicy("the best ε-greedy policy", memory.gamma, epsilon_now(memory))
+
+
+def greedy_policy(run: Run) -> Floats:
+    memory = run.state.memory
+    return epsilon_greedy_policy(run.q, memory.action_counts, 0.0, memory.first_tie)
+
+
+def behaviour_policy(run: Run) -> Floats | None:
+    """Each action's probability under whoever drives, as things stand, if that is known."""
+    driver, memory = run.driver or run.agent, run.state.driver_memory or run.state.memory
+    if driver.policy is None or run.settings["driver"] == "keys":
+        return None
+    return driver.policy(driver.table(memory), memory)
+
+
+def correct_states(greedy: Floats, accepted: Bools, undecided: Bools) -> Bools:
+    """Those whose greedy actions are all accepted. One that is too close to call never counts."""
+    chosen = greedy > 0
+    return np.asarray(chosen.any(axis=1) & ~(chosen & ~accepted).any(axis=1) & ~undecided)
+
+
+def rms_error(q: Floats, exact_q: Floats, available: Bools) -> float:
+    """Over every action of every state that an agent acts in."""
+    return float(np.sqrt(np.mean((q[available] - exact_q[available]) ** 2)))

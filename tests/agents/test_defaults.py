@@ -1,0 +1,79 @@
+"""With no settings given, the agents learn. `benchmarks/shares.py` prints the whole table."""
+
+import numpy as np
+import pytest
+
+from benchmarks.shares import LEARNERS, random_grid, shares, trained
+from playground.agents.registry import AGENTS
+from playground.approximation.features import matrix
+from playground.levels.library import shipped_levels
+from playground.runs.advice import share_of
+from playground.runs.replay import greedy_replay
+from playground.runs.suggestions import suggested_episodes, with_suggestions
+from playground.worlds.load import load_world
+from tests.runs.helpers import go, run_of, world_of
+
+LEVELS = [path.stem for path in shipped_levels()]
+SHORTEST = {"cliff-walk": 13, "cliff-walk-book": 13, "windy": 15}
+OTHERS = [name for name in LEARNERS if name not in ("q-learning", "off-policy-monte-carlo")]
+
+
+def short_routes(level, runs):
+    routes = map(greedy_replay, runs)
+    return sum(r.outcome == "end" and len(r.actions) <= 2 * SHORTEST[level] for r in routes)
+
+
+def test_a_share_is_the_way_from_the_uniform_policy_to_the_best():
+    table = world_of("start: a\nstates: {a: {x: [{to: b}], y: [{to: b, reward: 4}]}, b: }").table
+    assert share_of(table, 1, np.array([[0.25, 0.75], [0, 0]])) == pytest.approx((3 - 2) / (4 - 2))
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_q_learning_comes_close_to_the_best_on_every_shipped_level(level):
+    world = load_world(level)
+    runs = [trained(world, "q-learning", seed) for seed in range(20)]
+    assert (shares(world, runs) >= 0.9).sum() >= 18
+    assert level not in SHORTEST or short_routes(level, runs) >= 18
+
+
+@pytest.mark.parametrize("agent", OTHERS)
+def test_so_do_the_other_tabular_learners(agent):
+    for level in LEVELS:
+        world = load_world(level)
+        runs = [trained(world, agent, seed) for seed in range(5)]
+        assert np.median(shares(world, runs)) >= 0.8, level
+        assert level not in SHORTEST or short_routes(level, runs) >= 3, level
+
+
+@pytest.mark.parametrize("agent", ["q-learning", *OTHERS])
+def test_they_learn_small_grids_that_suggest_nothing(agent):
+    for world in map(random_grid, range(10)):
+        found = shares(world, [trained(world, agent, seed) for seed in range(5)])
+        assert np.median(found) >= 0.8, world.level
+
+
+@pytest.mark.parametrize("level", ["windy", "racing-car", "dyna-maze"])
+def test_off_policy_monte_carlo_learns_where_starting_low_is_enough(level):
+    world = load_world(level)
+    runs = [trained(world, "off-policy-monte-carlo", seed) for seed in range(9)]
+    assert np.median(shares(world, runs)) >= 0.8
+
+
+@pytest.mark.parametrize("agent", ["q-learning", "sarsa", "expected-sarsa"])
+@pytest.mark.parametrize("level", ["cliff-walk", "cliff-walk-book"])
+def test_the_cliffs_keep_the_books_settings(level, agent):
+    world = load_world(level)
+    settings = run_of(world, agent, **with_suggestions(world, AGENTS[agent], {})).settings
+    assert settings.items() >= {"alpha": 0.5, "epsilon": 0.1, "epsilon_decay": 1}.items()
+    assert suggested_episodes(world, AGENTS[agent]) == 500
+
+
+@pytest.mark.parametrize("level", ["frozen-lake", "frozen-lake-8x8", "four-by-three"])
+def test_default_features_join_states(level):
+    run = run_of(level, "semi-gradient-sarsa")
+    assert matrix(run.state.memory.own.features).sum(axis=0).max() > 1
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_every_agent_runs_on_a_graph_as_it_comes(agent):
+    assert go(run_of("racing-car", agent), 120).counts.episodes == 1

@@ -1,0 +1,122 @@
+"""What someone who passes no flags is given, and told."""
+
+from pathlib import Path
+
+import pytest
+
+import playground
+
+LEVEL = """grid: S.G
+suggest:
+  agent: Value-Iteration
+  episodes: 7
+  settings: {alpha: 0.3, epsilon: 0.6, Epsilon-Decay: 9/10, n: 2, lambda: }
+  agents: {sarsa: {alpha: 0.2, episodes: 4}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("flags", "episodes", "settings"),
+    [
+        ("", 7, {"alpha": 0.3, "epsilon": 0.6, "epsilon_decay": 0.9, "initial_q": 0}),
+        ("--agent sarsa", 4, {"alpha": 0.2, "epsilon": 0.6}),
+        ("--agent sarsa --alpha 0,7 --episodes 2", 2, {"alpha": 0.7, "epsilon_decay": 0.9}),
+        ("--agent n-step-sarsa", 7, {"n": 2}),
+        ("--epsilon 0.2", 7, {"epsilon": 0.2, "epsilon_decay": 1}),
+        ("--epsilon 0.2 --epsilon-decay 0.5", 7, {"epsilon_decay": 0.5}),
+    ],
+)
+def test_a_flag_comes_first_then_the_agents_suggestion_then_the_general(
+    cli, flags, episodes, settings
+):
+    Path("lv.yaml").write_text(LEVEL)
+    said = cli(f"train lv.yaml --json {flags}").json
+    assert len(said["returns"][0]) == episodes
+    assert said["settings"].items() >= settings.items()
+
+
+def test_python_follows_the_suggestions_and_experiments_and_resumed_runs_do_not(cli):
+    Path("lv.yaml").write_text(LEVEL)
+    assert playground.train("lv.yaml").returns.shape == (1, 7)
+    cli("train lv.yaml --epsilon 0.1 --save a.run")
+    said = cli("train lv.yaml --resume a.run --json").json
+    assert (len(said["returns"][0]), said["settings"]["epsilon"]) == (507, 0.1)
+    Path("e.yaml").write_text("level: lv.yaml\nagents: q-learning\nruns: 1")
+    usual = playground.train("lv.yaml", episodes=500, alpha=0.5, epsilon=0.1).returns.mean()
+    assert cli("experiment e.yaml --json").json["table"][0]["mean"] == pytest.approx(usual)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("agent: sarsaa", "did you mean 'sarsa'"),
+        ("agent: mine.py:Mine", "no agent"),
+        ("agents: {sarsaa: {}}", "did you mean 'sarsa'"),
+        ("agents: {sarsa: {n: 2}}", "no setting 'n'"),
+        ("agents: {sarsa: {alpha: 2}}", "alpha must be"),
+        ("agents: {sarsa: {driver: nobody}}", "driver must be"),
+        ("agents: {semi-gradient-q: {features: none}}", "features must be"),
+        ("agents: {off-policy-monte-carlo: {target: none}}", "target must be"),
+        ("settings: {alhpa: 1}", "did you mean 'alpha'"),
+        ("settings: {alpha: 0,5}", "decimal point"),
+        ("settings: {alpha: [1]}", "one number or word"),
+        ("settings: {gamma: 1}", "key of the level"),
+        ("episodes: 0", "at least 1"),
+        ("setings: {}", "did you mean 'settings'"),
+    ],
+)
+@pytest.mark.parametrize("command", ["check", "train"])
+def test_a_faulty_suggestion_gets_its_line(cli, command, line, cause):
+    Path("lv.yaml").write_text(f"grid: S.G\nsuggest:\n  {line}")
+    said = cli(f"{command} lv.yaml")
+    assert said.code == 2 and said.err.startswith("lv.yaml:3: ") and cause in said.err
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("frozen-lake-8x8 --episodes 20", "Try more episodes (--episodes 500)"),
+        ("cliff-walk --agent off-policy-monte-carlo", "after the last non-greedy move"),
+        ("windy --episodes 20 --gamma 0.3", "where the best takes 15 steps"),
+    ],
+)
+def test_train_says_when_its_policy_is_far_from_the_best(cli, line, words):
+    said = " ".join(cli(f"train {line}").out.split())
+    assert "far from the best" in said and words in said
+    assert words in cli(f"train {line} --json").json["advice"]
+
+
+@pytest.mark.parametrize("line", ["cliff-walk", "racing-car", "windy --agent random --episodes 1"])
+def test_otherwise_it_says_nothing_of_it(cli, line):
+    assert "far from" not in cli(f"train {line}").out
+
+
+def test_train_warns_as_check_does(cli):
+    Path("shut.yaml").write_text("grid: |\n  S#G")
+    (warning,) = cli("check shut.yaml").out.splitlines()
+    assert "cannot be reached" in warning
+    assert warning in cli("train shut.yaml --episodes 1").out
+    assert cli("train shut.yaml --episodes 1 --json").json["warnings"] == [warning]
+
+
+def test_a_state_that_only_stays_put_is_taken_for_a_meant_ending(cli):
+    Path("a.yaml").write_text(
+        "start: a\nstates:\n  a: {go: [{to: home}]}\n  home: {rest: [{to: home}]}"
+    )
+    assert "a.yaml:4: warning: 'home' looks like an ending" in cli("check a.yaml").out
+
+
+def test_check_expands_a_pattern_that_the_shell_left(cli):
+    for name in "ab":
+        Path(f"{name}.yaml").write_text("grid: SG")
+    levels = cli("check *.yaml --json").json["levels"]
+    assert [level["level"] for level in levels] == ["a.yaml", "b.yaml"]
+
+
+def test_solve_names_the_states_that_are_too_close_to_call(cli):
+    Path("far.yaml").write_text(f"gamma: 0.1\ngrid: S{'.' * 398}G")
+    said = cli("solve far.yaml --json").json
+    assert "0,0" in said["undecided"] and len(said["policy"]["0,0"]) == 4
+    assert "0,200" not in said["undecided"] and said["policy"]["0,200"] == ["right"]
+    assert "too close to call" in cli("solve far.yaml").out
+    assert playground.solve("far.yaml").undecided.sum() == len(said["undecided"])
