@@ -16,26 +16,26 @@ import numpy as np
 import pygame
 
 from benchmarks.processes import apart, peak_megabytes
-from benchmarks.stress import drag_events
+from benchmarks.stress import drag_events, mouse_at
 from playground.levels.edits import blank_grid
 from playground.levels.writer import level_text
-from playground.runs.run import FOREVER
+from playground.simulation.playback import SPEEDS
+from playground.simulation.setup import AgentSetup, Screen, Setup
 from playground.ui.app import FRAME, App, new_app
-from playground.ui.labs.prediction import open_prediction
-from playground.ui.labs.triad import TriadScene
-from playground.ui.opening import open_level
 
-SCENES = {  # level, agent, tab
-    "the cliff": ("cliff-walk", "q-learning", "Learn"),
-    "the racing car": ("racing-car", "q-learning", "Learn"),
-    "mountain car": ("mountain-car", "semi-gradient-sarsa", "Learn"),
-    "fitted Q": ("cliff-walk", "fitted-q", "Learn"),
-    "Compare": ("cliff-walk", "q-learning", "Compare"),
-    "a 500 x 500 grid": ("500", "q-learning", "Learn"),
-    "value iteration on 500 x 500": ("500", "value-iteration", "Learn"),
-    "painting 100 x 100": ("100", "q-learning", "Edit"),
-    "the prediction lab": ("", "", ""),
-    "the deadly triad": ("", "", ""),
+SIZE = 1920, 1080
+SCENES: dict[str, tuple[str | None, str, Screen]] = {  # level, agent, screen
+    "the cliff": ("cliff-walk", "q-learning", "learn"),
+    "the cliff, 120 steps a second": ("cliff-walk", "q-learning", "learn"),
+    "the racing car": ("racing-car", "q-learning", "learn"),
+    "mountain car": ("mountain-car", "semi-gradient-sarsa", "learn"),
+    "fitted Q": ("cliff-walk", "fitted-q", "learn"),
+    "Compare": ("cliff-walk", "", "compare"),
+    "a 500 x 500 grid": ("500", "q-learning", "learn"),
+    "value iteration on 500 x 500": ("500", "value-iteration", "learn"),
+    "painting 100 x 100": ("100", "", "edit"),
+    "the prediction lab": (None, "prediction", "learn"),
+    "the deadly triad": (None, "baird", "learn"),
 }
 
 
@@ -50,53 +50,51 @@ def play(app: App, seconds: float, events: Callable[[], list[pygame.Event]] = li
 
 
 def opened(scene: str) -> tuple[App, Any]:
-    """The window on that scene, running at top speed, and the page in it."""
-    app, (level, agent, tab) = new_app(), SCENES[scene]
-    if level.isdigit():
+    """The window on that scene, running, and the playback of what runs."""
+    app, (level, agent, screen) = new_app(SIZE), SCENES[scene]
+    if level and level.isdigit():
         file = Path(os.environ["PLAYGROUND_HOME"]) / "blank.yaml"
         file.write_bytes(level_text(blank_grid(int(level), int(level))))
         level = str(file)
-    if level:
-        open_level(app, level, agent)
-    elif "triad" in scene:
-        app.scene = TriadScene(app)
-        app.scene.flip(3)  # TDC, or it would diverge and stop
-    else:
-        open_prediction(app)
-    while app.overlays:
+    settings = {"tdc": "on"} if agent == "baird" else {}  # or it would diverge and stop
+    agents = (AgentSetup(name=agent, settings=settings),) if agent else ()
+    app.navigation.open(Setup(level=level, agents=agents, screen=screen))
+    while app.host.overlays:
         play(app, 0.05)
-    page: Any = app.scene
-    if tab:
-        page.switch(tab)
-        page = page.page
     play(app, 0.1)
-    if tab != "Edit":
-        page.player.speed, page.player.playing = FOREVER, True
-    return app, page
+    workspace = _screen(app).workspace
+    if run := workspace.comparison or workspace.learn:
+        run.playback.set_speed(SPEEDS.index(120) if "120" in scene else len(SPEEDS))
+        run.playback.toggle()
+    return app, run and run.playback
+
+
+def _screen(app: App) -> Any:
+    return app.navigation.screen
 
 
 def frame_times(scene: str, warm_up: float, seconds: float) -> list[float]:
-    (app, page), rng = opened(scene), Random(0)
+    app, rng = opened(scene)[0], Random(0)
 
     def stroke() -> list[pygame.Event]:
         row, column = rng.randrange(5, 95), rng.randrange(5, 95)
-        ends = (page.view.camera.pixel((column + k, row)) for k in (0, 2))
-        return drag_events([(int(x), int(y)) for x, y in ends])
+        ends = (_screen(app).page.view.camera.position((column + k, row)) for k in (0, 2))
+        return drag_events([mouse_at(app, end) for end in ends])
 
-    events = stroke if SCENES[scene][2] == "Edit" else list
+    events = stroke if SCENES[scene][2] == "edit" else list
     play(app, warm_up, events)
     return play(app, seconds, events)
 
 
 def long_run() -> tuple[float, float]:
     """The slowest of 50 seeks after 100 million steps, in ms, and the peak memory in MB."""
-    (app, page), rng, slowest = opened("the cliff"), Random(0), 0.0
-    while page.player.timeline.last < 10**8:
+    (app, playback), rng, slowest = opened("the cliff"), Random(0), 0.0
+    while playback.timeline.last < 10**8:
         play(app, 0.2)
     for _ in range(50):
         began = time.perf_counter()
-        page.player.seek(rng.randrange(10**8))
-        while app.frame([], FRAME) and page.player.seeking:
+        playback.seek(rng.randrange(10**8))
+        while app.frame([], FRAME) and playback.seeking:
             pass
         slowest = max(slowest, time.perf_counter() - began)
     return 1000 * slowest, peak_megabytes()
@@ -120,5 +118,5 @@ if __name__ == "__main__":
     window, learning = opened("the cliff")
     for minute in range(1, int(sys.argv[1]) + 1):
         play(window, 60)
-        steps = learning.player.timeline.last
+        steps = learning.timeline.last
         print(f"minute {minute}: {steps:,} steps, peak {peak_megabytes():.0f} MB")

@@ -15,7 +15,8 @@ from playground.levels.model import GridLevel
 from playground.runs.advice import share_of
 from playground.runs.evaluation import greedy_policy
 from playground.runs.run import Run
-from playground.runs.suggestions import suggested_episodes, with_suggestions
+from playground.simulation.registry import METHODS
+from playground.simulation.suggestions import suggested_episodes, with_suggestions
 from playground.worlds.load import compile_level, load_world
 from playground.worlds.warnings import warnings
 from playground.worlds.world import FiniteWorld
@@ -26,10 +27,9 @@ LEARNERS = [name for name, agent in AGENTS.items() if agent.tabular and not agen
 
 def trained(world: FiniteWorld, name: str, seed: int) -> Run:
     """As `playground train` leaves it."""
-    agent = AGENTS[name]
-    run = Run(world, agent, with_suggestions(world, agent, {"seed": seed}))
+    run = Run(world, AGENTS[name], with_suggestions(world, METHODS[name], {"seed": seed}))
     run.compile()
-    run.train(suggested_episodes(world, agent))
+    run.train(suggested_episodes(world, METHODS[name]))
     return run
 
 

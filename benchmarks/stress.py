@@ -11,15 +11,18 @@ from pathlib import Path
 from random import Random
 
 import pygame
+from pygame.typing import Point
 
+from playground.errors import PlaygroundError
 from playground.levels.library import shipped_levels
-from playground.ui.app import App, start_display
-from playground.ui.catalogue import shipped_items, study_items
+from playground.simulation.setup import Setup
+from playground.ui.app import App, new_app
+from playground.ui.screens.gallery import catalogue
 
 Event = pygame.Event
 SIZES = ((1024, 640), (1280, 800), (1920, 1080), (1111, 999))
-NAMED = "space return escape tab up down left right home end f1 backspace - ="
-KEYS = [*NAMED.split(), "page up", "page down", *"nbrgviemltfwasdzyo123456789"]
+NAMED = "space return escape tab up down left right home end f1 f11 backspace - = , ."
+KEYS = [*NAMED.split(), "page up", "page down", *"nbrgviemltfwasdzyop123456789"]
 MODIFIERS = (0, 0, 0, 0, pygame.KMOD_SHIFT, pygame.KMOD_CTRL)
 TEXTS = ("0", "1", "3", "12", "0.5", "-7", "1e9", "nan", "", "<b>凉$", "0 1 0", "0,5", "x", "-1e-9")
 
@@ -38,19 +41,29 @@ def drag_events(points: list[tuple[int, int]], button: int = 1) -> list[Event]:
     return [moves[0], down, *moves[1:], Event(pygame.MOUSEBUTTONUP, pos=points[-1], button=button)]
 
 
+def mouse_at(app: App, point: Point) -> tuple[int, int]:
+    """Where the mouse must be, to be at this point of the canvas."""
+    scale = app.gui.canvas.scale / app.gui.density
+    return round(point[0] * scale), round(point[1] * scale)
+
+
 def gesture(app: App, rng: Random) -> list[Event]:
     def inside(rect: pygame.Rect) -> tuple[int, int]:
-        return rng.randint(rect.left, rect.right), rng.randint(rect.top, rect.bottom)
+        return mouse_at(
+            app, (rng.randint(rect.left, rect.right), rng.randint(rect.top, rect.bottom))
+        )
 
-    whole, luck = app.gui.surface.get_rect(), rng.random()
+    whole, luck = app.gui.canvas.rect, rng.random()
     control = rng.choice(app.gui.controls).rect if app.gui.controls else whole
     if app.gui.entry and luck < 0.8:
         return [Event(pygame.TEXTINPUT, text=rng.choice(TEXTS)), *key_events("return")]
     if luck < 0.004:
         app.window.size = rng.choice(SIZES)
         return [Event(pygame.WINDOWRESIZED, x=app.window.size[0], y=app.window.size[1])]
-    if luck < 0.016 and not app.overlays:
-        rng.choice(shipped_items(app) + study_items(app)).open()
+    if luck < 0.016 and not app.host.overlays:
+        labs, experiments = catalogue.studies(catalogue.files_of(studies=True)).values()
+        opens = rng.choice(catalogue.shipped_items() + labs + experiments).opens
+        app.navigation.open(opens) if isinstance(opens, Setup) else app.navigation.open_path(opens)
         return []
     if luck < 0.018:
         return [Event(pygame.DROPFILE, file=str(rng.choice(shipped_levels())))]
@@ -68,10 +81,14 @@ def stress(app: App, events: int, seed: int, folder: Path) -> Counter[str]:
     """Returns how many events each kind of screen got. Whatever is saved goes to `folder`."""
     rng, seen = Random(seed), Counter[str]()
     while seen.total() < events:
-        app.folder = folder
+        app.host.folder = folder
         batch = gesture(app, rng)
-        seen[type(getattr(app.scene, "page", app.scene)).__name__] += len(batch)
+        screen = app.navigation.screen
+        seen[type(getattr(screen, "page", screen)).__name__] += len(batch)
         app.frame(pygame.event.get() + batch, rng.choice((0.016, 0.016, 0.25)))
+        for error in app.host.errors:
+            if not isinstance(error, PlaygroundError):
+                raise error
     return seen
 
 
@@ -79,5 +96,4 @@ if __name__ == "__main__":
     count, first_seed = map(int, [*sys.argv[1:], *("200000", "0")[len(sys.argv) - 1 :]])
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"SDL_VIDEODRIVER": "dummy", "PLAYGROUND_HOME": home}
-        start_display()
-        print(dict(stress(App(), count, first_seed, Path(home))))
+        print(dict(stress(new_app(), count, first_seed, Path(home))))

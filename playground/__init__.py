@@ -1,13 +1,13 @@
-"""A playground for reinforcement learning: `load` a level, then `solve` it or `train` on it."""
+"""A playground for reinforcement learning: `load` a level, then `solve`, `train` or step it."""
 
 from typing import TYPE_CHECKING
 
 from playground.errors import PlaygroundError
 
 if TYPE_CHECKING:
-    from playground.api import Solved, Trained, World, load, solve, train
+    from playground.api import Simulation, Solved, Trained, World, load, solve, train
 
-__all__ = ["PlaygroundError", "Solved", "Trained", "World", "load", "solve", "train"]
+__all__ = ["PlaygroundError", "Simulation", "Solved", "Trained", "World", "load", "solve", "train"]
 
 if not TYPE_CHECKING:  # type checkers would take any misspelt name for one of these
 

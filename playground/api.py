@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from playground.agents.agent import GAMMA
-from playground.agents.registry import find_agent
-from playground.agents.support.user import user_agent
 from playground.arrays import Bools, Floats, Ints, available
 from playground.errors import PlaygroundError
 from playground.planning import solve as planning
 from playground.runs.many import train_many
 from playground.runs.run import Run
-from playground.runs.suggestions import load_level, suggested_episodes, with_suggestions
+from playground.simulation.registry import DEFAULT_AGENT, find_learner, learner, no_table
+from playground.simulation.simulation import Simulation
+from playground.simulation.suggestions import load_level, suggested_episodes, with_suggestions
 from playground.worlds.world import FiniteWorld, World
 
 if TYPE_CHECKING:
     import gymnasium
 
-__all__ = ["Solved", "Trained", "World", "load", "solve", "train"]
+__all__ = ["Simulation", "Solved", "Trained", "World", "load", "solve", "train"]
 
 AnyLevel: TypeAlias = "str | Path | World | gymnasium.Env[Any, Any]"
 
@@ -39,9 +39,9 @@ class Solved:
     undecided: Bools  # per state: too close to call, so `optimal` has all that cannot be told apart
 
     def _repr_png_(self) -> bytes:
-        from playground.drawing.pictures import solution_png
-
-        return solution_png(self.world, self.gamma)
+        simulation = Simulation(self.world, "value-iteration", gamma=self.gamma)
+        simulation.process.skip_to_end()
+        return simulation.picture().encoded(".png")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +56,7 @@ class Trained:
     _first: Run = field(repr=False)
 
     def _repr_png_(self) -> bytes:
-        from playground.drawing.pictures import run_png
-
-        return run_png(self._first)
+        return Simulation.around(self._first).picture(with_chart=True).encoded(".png")
 
 
 def load(level: AnyLevel) -> World:
@@ -75,7 +73,7 @@ def solve(
     """Optimal values, by `value-iteration` or `policy-iteration`. Gamma defaults to the level's."""
     world = load(level)
     if not isinstance(world, FiniteWorld):
-        raise PlaygroundError(f"{world.name} has no transition table to solve; use `train`")
+        raise PlaygroundError(no_table(world))
     discount: float = GAMMA.check(world.gamma if gamma is None else gamma)
     found = planning.solve(world.table, discount, method)
     policy = np.where(world.action_counts > 0, found.route, -1)
@@ -85,7 +83,7 @@ def solve(
 
 def train(
     level: AnyLevel,
-    agent: str | type = "q-learning",
+    agent: str | type = DEFAULT_AGENT,
     *,
     episodes: int | None = None,
     runs: int = 1,
@@ -96,14 +94,12 @@ def train(
     The settings are the flags of `playground train`: `alpha`, `seed`, `max_steps`, `lambda_`...
     What is not given comes from the level's suggestions, else from the agent's defaults.
     """
-    if not isinstance(agent, str | type):
-        raise PlaygroundError("give the agent's name or its class, not an instance of it")
-    learner = find_agent(agent) if isinstance(agent, str) else user_agent(agent, agent.__name__)
+    method, world = learner(find_learner(agent)), load(level)
+    assert method.agent
     chosen = {name.removesuffix("_"): value for name, value in settings.items()}
-    world = load(level)
     if episodes is None:
-        episodes = suggested_episodes(world, learner)
-    done = train_many(world, learner, with_suggestions(world, learner, chosen), episodes, runs)
+        episodes = suggested_episodes(world, method)
+    done = train_many(world, method.agent, with_suggestions(world, method, chosen), episodes, runs)
     world, q = done.first.world, done.first.q
     return Trained(world, done.returns, done.steps, done.cut, _existing(world, q), done.first)
 

@@ -1,6 +1,7 @@
 """Names for the array types used throughout, and a few ways of handling arrays."""
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -42,3 +43,11 @@ def evenly(actions: Bools) -> Floats:
 
 def within(indices: Ints, end: int, lowest: int = 0) -> bool:
     return bool(lowest <= indices.min() and indices.max() < end)
+
+
+def best_values(q: Floats, counts: Ints) -> Floats:
+    """Each state's highest value, or 0 where it has no actions."""
+    if q.shape[1] == 4 and len(q) > 10_000 and not (counts & 3).any():
+        return np.asarray(reduce(np.maximum, q.T))  # several times faster on a large grid
+    exists = np.arange(q.shape[1]) < np.maximum(counts, 1)[:, None]
+    return np.asarray(np.where(exists, q, -np.inf).max(axis=1))

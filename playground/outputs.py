@@ -43,6 +43,9 @@ def _is_saved_run(path: Path) -> bool:
 SAVED_RUN = Kind("a saved run", _is_saved_run)
 PNG = Kind("a PNG picture", _beginning(rb"\x89PNG"))
 GIF = Kind("a GIF", _beginning(rb"GIF8"))
+SVG = Kind("an SVG picture", _beginning(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?(<![^>]*>\s*)*<svg"))
+PDF = Kind("a PDF file", _beginning(rb"%PDF"))
+PICTURES = {".png": PNG, ".svg": SVG, ".pdf": PDF, ".gif": GIF}
 CURVES = Kind(
     "a file of learning curves",
     _csv(rb"run,episode,return,steps|first_episode,last_episode,mean_return,mean_steps"),

@@ -28,6 +28,7 @@ class Parameter:
     step: float = 0.01  # of its slider; 0 gives it a box to type in
     live: bool = True  # can change in the middle of a run
     only_with: tuple[str, str] | None = None  # another parameter, and the choice it must have
+    titles: tuple[tuple[str, str], ...] = ()  # of choices whose names are not for the screen
 
     @property
     def flag(self) -> str:
@@ -37,6 +38,12 @@ class Parameter:
     def field(self) -> str:
         """Its name in an agent's memory."""
         return self.name + "_" if keyword.iskeyword(self.name) else self.name
+
+    def title_of(self, value: object) -> str:
+        return dict(self.titles).get(str(value), str(value)) if self.choices else f"{value:.12g}"
+
+    def worded(self, value: object) -> str:
+        return f"{self.symbol or self.label} {self.title_of(value)}"
 
     def check(self, value: object) -> Any:
         """The value, typed or given as text, in its proper type."""

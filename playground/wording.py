@@ -41,32 +41,32 @@ def suggestion(word: str, known: Collection[str]) -> str:
     by_case = {name.lower(): name for name in known if len(name) < 200}
     if nearest := difflib.get_close_matches(word.lower()[:200], by_case, n=1):
         return f"did you mean {shown(by_case[nearest[0]])}?"
-    return "use one of " + ", ".join(map(shown, list(known)[:20])) + ", …" * (len(known) > 20)
+    listed = ", ".join(map(shown, list(known)[:20]))
+    return f"use one of {listed}, …" if len(known) > 20 else f"use one of {listed}"
 
 
 def signed(value: float) -> str:
     """A reward, as it was typed: +2, −0.04 or 0."""
-    return "+" * bool(value > 0) + number(value, 4)
+    return f"+{number(value, 4)}" if value > 0 else number(value, 4)
 
 
-@lru_cache(4096, typed=True)
-def compact(value: float, digits: int = 2, trim: bool = False) -> str:
-    """About so many digits, for a tight spot: −8.3, −13, .54, 12k."""
-    size, suffix = abs(value), ""
-    if not size < 1e15:
+@lru_cache(8192, typed=True)
+def compact(value: float, length: int = 4) -> str:
+    """As many digits as fit in `length` characters, up to three: −0.5, −8.3, −13, 0.54, 12k."""
+    if value == 0:
+        return "0"
+    if not abs(value) < 1e15:
         return number(value)
-    for unit in "kMGT" if size >= 999.5 else "":
+    size, suffix, sign = abs(value), "", "−" if value < 0 else ""
+    for unit in "kMGT":
         if size >= 999.5:
             size, suffix = size / 1000, unit
-    rounded = round(size, digits if size < 1 else digits - 1)
-    whole = (rounded >= 1 or trim) + (rounded >= 10) + (rounded >= 100)
-    decimals = max(0, digits - whole)
-    text = f"{size:.{decimals}f}"
-    if decimals and (trim or size == 0 or (isinstance(value, int) and not suffix)):
-        text = text.rstrip("0").rstrip(".")
-    elif not trim:
-        text = text.removeprefix("0")
-    return "−" * bool(value < 0) + text + suffix
+    whole = len(f"{size:.0f}")
+    decimals = min(length - len(sign + suffix) - whole - 1, 3 - whole + (size < 0.1))
+    if size == round(size) and (isinstance(value, int) or size >= 10 or suffix):
+        decimals = 0
+    text = f"{size:.{max(0, decimals)}f}"
+    return sign + text + suffix if float(text) else "≈0"
 
 
 def with_decimal_point(text: str) -> str:
@@ -74,3 +74,23 @@ def with_decimal_point(text: str) -> str:
     decimal = re.fullmatch(r"[-+−]?\d*,\d+([eE][-+]?\d+)?", text)
     thousands = re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", text)
     return text.replace(",", ".") if decimal and not thousands else text
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def brief(name: str) -> str:
+    """A name of at most 16 characters."""
+    return name if len(name) <= 16 else f"{name[:8]}…{name[-7:]}"
+
+
+def slug(name: str) -> str:
+    """A name from the window as the command line has it."""
+    return "-".join(name.lower().replace("_", " ").split())
+
+
+def sentence(text: str) -> str:
+    """Errors are worded for the command line. A file's name keeps its letter case."""
+    first = text.split(" ")[0]
+    return (text[0].upper() + text[1:] if first.isalpha() else text).rstrip(".") + "."

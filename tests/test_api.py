@@ -46,7 +46,7 @@ def test_train_takes_the_flags_as_keywords():
     ("call", "message"),
     [
         (lambda: playground.load("clif-walk"), "cliff-walk"),
-        (lambda: playground.solve("mountain-car"), "no transition table"),
+        (lambda: playground.solve("mountain-car"), "no table to solve"),
         (lambda: playground.solve("cliff-walk", gamma=2), "gamma must be"),
         (lambda: playground.train("cliff-walk", alhpa=1), "did you mean 'alpha'"),
         (lambda: playground.train("cliff-walk", episodes=-1), "episodes must be"),

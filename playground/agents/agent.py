@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.agents.memory import Memory, StateMap, Transition, Update
-from playground.agents.support.policy import (
+from playground.agents.policy import (
     epsilon_greedy,
     epsilon_greedy_policy,
     epsilon_greedy_probability,

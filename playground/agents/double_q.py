@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from playground.agents.agent import Agent, Explanation, Mark
 from playground.agents.memory import Memory, StateMap, Transition, Update
-from playground.agents.support.policy import greedy
+from playground.agents.policy import greedy
 from playground.agents.support.updates import one_step_record
 from playground.arrays import Floats, Ints, within
 from playground.kernels import kernel

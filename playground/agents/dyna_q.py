@@ -10,6 +10,7 @@ from numpy.random import Generator
 
 from playground.agents.agent import TABULAR, Agent, Explanation, step_sizes, td_rule
 from playground.agents.memory import NONE, Memory, StateMap, Transition, Update
+from playground.agents.policy import best_action
 from playground.agents.support.experience import PLANNING_STEPS, recall, replayed_marks
 from playground.agents.support.model import (
     Model,
@@ -19,7 +20,6 @@ from playground.agents.support.model import (
     observe,
     sample,
 )
-from playground.agents.support.policy import best_action
 from playground.agents.support.updates import one_step_record
 from playground.kernels import kernel
 

@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from playground.agents.agent import Agent, td_rule
 from playground.agents.memory import NONE, Memory, Transition, Update
-from playground.agents.support.policy import epsilon_now, expected_value
+from playground.agents.policy import epsilon_now, expected_value
 from playground.agents.support.updates import one_step_record
 from playground.kernels import kernel
 

@@ -12,9 +12,9 @@ from playground.agents.support import experience
 from playground.approximation import models
 from playground.arrays import Bools, Floats, Ints, available, constant
 from playground.errors import PlaygroundError
-from playground.jobs import check_in
 from playground.kernels import kernel
 from playground.parameters import Parameter, Settings
+from playground.tasks import check_in
 from playground.wording import number
 from playground.worlds.world import World
 

@@ -8,8 +8,8 @@ from numpy.random import Generator
 
 from playground.agents.agent import EXPLORING, Agent, Explanation, FixedPolicy, Mark
 from playground.agents.memory import NO_UPDATE, NONE, Memory, StateMap, Target, Transition, Update
+from playground.agents.policy import expected_value, greedy_probability
 from playground.agents.support.episode import Steps, keep, new_steps, steps_fit
-from playground.agents.support.policy import expected_value, greedy_probability
 from playground.arrays import Floats, available, evenly
 from playground.kernels import kernel
 from playground.parameters import Parameter, Settings

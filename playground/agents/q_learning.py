@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from playground.agents.agent import Agent, td_rule
 from playground.agents.memory import Memory, Transition, Update
-from playground.agents.support.policy import best_action
+from playground.agents.policy import best_action
 from playground.agents.support.updates import one_step_record
 from playground.kernels import kernel
 

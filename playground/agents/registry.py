@@ -43,7 +43,6 @@ AGENTS = {
         random_walker.AGENT,
     )
 }
-PLANNERS = ("value-iteration", "policy-iteration")
 
 
 def find_agent(name: str) -> Agent:
@@ -52,9 +51,7 @@ def find_agent(name: str) -> Agent:
         return user_agent(load_class(own[1], own[2] or ""), name)
     if ":" in name:
         raise PlaygroundError(f"name your own agent as FILE.py:Class, not {name!r}")
-    if name in PLANNERS:
-        raise PlaygroundError(f"{name} plans and takes no steps: use `solve --method {name}`")
     if name not in AGENTS:
-        advice = suggestion(name, [*AGENTS, *PLANNERS])
+        advice = suggestion(name, AGENTS)
         raise PlaygroundError(f"there is no agent {name!r}; {advice}")
     return AGENTS[name]

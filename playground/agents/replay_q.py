@@ -6,9 +6,9 @@ from numpy.random import Generator
 
 from playground.agents.agent import TABULAR, Agent, Explanation, step_sizes, td_rule
 from playground.agents.memory import NONE, Memory, StateMap, Transition, Update
+from playground.agents.policy import best_action
 from playground.agents.support import experience
 from playground.agents.support.experience import BUFFER, PLANNING_STEPS, Experience
-from playground.agents.support.policy import best_action
 from playground.agents.support.updates import one_step_record
 from playground.kernels import kernel
 from playground.parameters import Settings

@@ -3,8 +3,8 @@
 from numpy.random import Generator
 
 from playground.agents.memory import Memory, Transition, Update
+from playground.agents.policy import best_action
 from playground.agents.support.linear import Linear, fill_row, gradient_rule, linear_agent, value
-from playground.agents.support.policy import best_action
 from playground.agents.support.updates import target_record
 from playground.approximation.features import feature
 from playground.kernels import kernel

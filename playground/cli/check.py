@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from playground.cli.terminal import complain, counted, say, say_json
+from playground.cli.terminal import complain, say, say_json
 from playground.errors import PlaygroundError
 from playground.files import is_file, typed_path
-from playground.runs.suggestions import load_level
+from playground.simulation.suggestions import load_level
+from playground.wording import counted
 from playground.worlds.warnings import located_warnings
 
 

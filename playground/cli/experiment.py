@@ -3,19 +3,19 @@
 import math
 from argparse import Namespace
 
-from playground.cli.terminal import counted, progress_bar, say, say_json, say_table, say_wrapped
+from playground.cli.terminal import say, say_json, say_table, say_wrapped, with_progress
 from playground.experiments.reader import find_experiment, read_experiment
 from playground.experiments.report import result_files, summary, table_rows, write_results
 from playground.experiments.runner import run_experiment
 from playground.outputs import check_output
+from playground.wording import counted
 
 
 def experiment(args: Namespace) -> None:
     asked = read_experiment(find_experiment(args.experiment))
     for file, kind in result_files(asked.path, args.out).items():
         check_output(file, kind)
-    with progress_bar("Running") as progress:
-        results = run_experiment(asked, progress)
+    results = with_progress("Running", lambda: run_experiment(asked))
     files, design = write_results(results, args.out), asked.design
     measure = results.subject.axis_labels[1]
     if args.json:

@@ -1,59 +1,52 @@
-"""What several commands take, checked before any long work."""
+"""From a command's flags to a Setup, checked before any long work."""
 
 from argparse import Namespace
 
-from playground.agents.registry import AGENTS
 from playground.errors import PlaygroundError
-from playground.parameters import Parameter, Settings
-from playground.planning.solve import METHODS
-from playground.runs.planned import SWEEP
+from playground.parameters import Settings
 from playground.runs.run import Run
 from playground.runs.saved import load_run
-from playground.runs.settings import ALL_PARAMETERS
-from playground.runs.suggestions import DEFAULT_AGENT, load_level
-from playground.worlds.world import FiniteWorld, World
-
-METHOD = Parameter("method", "Method", METHODS[0], "How to solve", choices=METHODS)
-
-
-def chosen_settings(args: Namespace) -> Settings:
-    """Those that were typed."""
-    typed = {name: value for name, value in vars(args).items() if value is not None}
-    if "sweep" in typed and typed.get("agent") != METHODS[0]:
-        raise PlaygroundError(f"sweep goes with --agent {METHODS[0]}")
-    agent = AGENTS.get(typed.get("agent", "" if args.resume else DEFAULT_AGENT))
-    known = ALL_PARAMETERS | {p.name: p for p in (SWEEP, *(agent.parameters if agent else ()))}
-    return {name: known[name].check(typed[name]) for name in known if name in typed}
+from playground.simulation.registry import DEFAULT_AGENT, LABS, SETTINGS, find_method
+from playground.simulation.setup import AgentSetup, Setup
+from playground.simulation.suggestions import first_agent, load_level
+from playground.worlds.world import World
 
 
-def named_world(args: Namespace) -> World:
-    if args.level is None:
+def setup_of(args: Namespace, agent: str | None = DEFAULT_AGENT) -> Setup:
+    """`agent` stands in if none is named, and with None the level's own choice does."""
+    chosen, view = _chosen_settings(args), getattr(args, "view", None) or ""
+    if args.resume:
+        _check_resumed(args, load_run(args.resume), chosen)
+        return Setup(resume=str(args.resume))
+    if args.level is None and args.agent not in LABS:
         raise PlaygroundError("name a LEVEL, such as cliff-walk; `playground list` has them all")
-    return load_level(args.level)
+    name = agent if args.agent is None else args.agent
+    if name is None and chosen:
+        name = _suggested_if_it_takes(chosen, load_level(args.level))
+    agents = () if name is None else (AgentSetup(name=name, settings=chosen),)
+    return Setup(level=args.level, agents=agents, view=view if agent is None else "")
 
 
-def solvable(world: World) -> FiniteWorld:
-    if not isinstance(world, FiniteWorld):
-        raise PlaygroundError(
-            f"{world.name} has continuous states, so there is no table to solve; use `train`"
-        )
-    return world
+def _suggested_if_it_takes(chosen: Settings, world: World) -> str:
+    method = find_method(first_agent(world))
+    taken = {parameter.name for parameter in method.parameters(world, chosen)}
+    return method.name if chosen.keys() <= taken else DEFAULT_AGENT
 
 
-def planned_world(args: Namespace, *names: str) -> FiniteWorld:
-    """The world for a planner, which has no use for the flags `names` or a learner's settings."""
-    for name in (*ALL_PARAMETERS, "resume", *names):
-        if name != "gamma" and getattr(args, name) is not None:
-            raise PlaygroundError(f"{name.replace('_', '-')} does not apply to {args.agent}")
-    chosen_settings(args)
-    return solvable(named_world(args))
+def _chosen_settings(args: Namespace) -> Settings:
+    """Those that were typed. The agent checks its own, since their ranges depend on it."""
+    typed = {name: getattr(args, name, None) for name in SETTINGS}
+    chosen = {name: value for name, value in typed.items() if value is not None}
+    if "sweep" in chosen and args.agent != "value-iteration":
+        raise PlaygroundError("sweep goes with --agent value-iteration")
+    return chosen
 
 
-def resumed_run(args: Namespace) -> Run:
+def _check_resumed(args: Namespace, run: Run, chosen: Settings) -> None:
     """Flags may repeat what the saved run says, but not contradict it."""
-    run = load_run(args.resume)
     saved = run.settings | {"agent": run.agent.name}
-    for name, value in (chosen_settings(args) | {"agent": args.agent or run.agent.name}).items():
+    given = {name: SETTINGS[name].check(value) for name, value in chosen.items()}
+    for name, value in (given | {"agent": args.agent or run.agent.name}).items():
         if saved.get(name) != value:
             word = name.replace("_", "-")
             had = f"{word} {saved[name]}" if name in saved else f"no {word}"
@@ -63,4 +56,3 @@ def resumed_run(args: Namespace) -> Run:
             f"{args.resume}: this run is on a level other than {args.level} as it is now; "
             "leave out the level"
         )
-    return run

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from playground.agents.registry import AGENTS, PLANNERS
 from playground.cli.terminal import say, say_json, say_table
 from playground.errors import PlaygroundError
 from playground.experiments.reader import experiment_files, read_experiment
 from playground.levels.library import saved_levels, shipped_levels
-from playground.runs.suggestions import load_level
+from playground.simulation.registry import METHODS
+from playground.simulation.suggestions import load_level
 from playground.worlds.mountain_car import MountainCar
 
 
@@ -19,8 +19,7 @@ def list_all(args: Namespace) -> None:
     levels = [_described(path, load_level) for path in shipped_levels()]
     levels.append(("mountain-car", MountainCar.description))
     levels += [_described(path, load_level) for path in saved_levels()]
-    agents = [(name, agent.summary) for name, agent in AGENTS.items()]
-    agents += [(name, "A planner: it knows the level, and takes no steps.") for name in PLANNERS]
+    agents = [(name, method.summary) for name, method in METHODS.items()]
     experiments = [_described(path, read_experiment) for path in experiment_files()]
     groups = {"levels": levels, "agents": agents, "experiments": experiments}
     if args.json:

@@ -8,16 +8,19 @@ from typing import Any, NoReturn
 from playground.agents.agent import GAMMA
 from playground.agents.registry import AGENTS
 from playground.cli import check, experiment, listing, render, solve, train, window
-from playground.cli.inputs import METHOD
 from playground.errors import PlaygroundError
 from playground.files import typed_path
 from playground.parameters import Parameter
+from playground.planning.solve import METHODS
 from playground.runs.planned import SWEEP
 from playground.runs.settings import ALL_PARAMETERS, EPISODES, MAX_STEPS, RUNS, SEED
-from playground.runs.suggestions import DEFAULT_AGENT
+from playground.simulation.registry import DEFAULT_AGENT
 from playground.wording import suggestion
 
 LEVEL = "a file, a name from `playground list`, or gym:ID"
+METHOD = Parameter("method", "Method", METHODS[0], "How to solve", choices=METHODS)
+THEME = Parameter("theme", "Theme", "light", "The colours", choices=("light", "dark"))
+VIEW = "what to show, such as q-values, values, visits, exact or error"
 NEGATIVE = re.compile(r"(?i)-([\d.]|inf|nan)")
 
 
@@ -83,6 +86,7 @@ def _parser() -> Parser:
         return parser
 
     parser = command("open", window.open_level, "open the window on a level")
+    parser.flag("--view", VIEW, metavar="NAME")
     _run_flags(parser, SWEEP)
 
     command("list", listing.list_all, "list the levels, agents and experiments")
@@ -98,8 +102,11 @@ def _parser() -> Parser:
     parser.epilog = "A level may suggest other defaults. The summary shows the settings in force."
     _training_flags(parser)
 
-    parser = command("render", render.render, "draw the board as PNG, or the learning as GIF")
-    parser.path("--out", "a .png or .gif file", "FILE", required=True)
+    parser = command("render", render.render, "draw a picture, or the learning as a GIF")
+    parser.path("--out", "a .png, .svg, .pdf or .gif file", "FILE", required=True)
+    parser.flag("--view", f"{VIEW}; or the chart, or the update", metavar="NAME")
+    themes = "light or dark (default: light for .svg and .pdf, else dark)"
+    parser.flag("--theme", themes, type=THEME.check, metavar="NAME")
     _training_flags(parser, SWEEP)
 
     parser = command("experiment", experiment.experiment, "compare agents, settings and seeds")

@@ -2,51 +2,57 @@
 
 from argparse import Namespace
 
-from playground.agents.registry import PLANNERS
-from playground.cli.inputs import chosen_settings, planned_world
+from playground.cli.inputs import setup_of
 from playground.cli.outputs import RUN_OUTPUTS, check_outputs, say_written
-from playground.cli.terminal import progress_bar, say_json
-from playground.cli.train import episodes_asked, first_run, learn, watched
+from playground.cli.terminal import say_json, with_progress
+from playground.cli.train import check_trainable, episodes_asked, learn
 from playground.errors import PlaygroundError
 from playground.files import write_atomically
-from playground.outputs import GIF, PNG
+from playground.outputs import PICTURES
+from playground.simulation.simulation import Simulation
 
 
 def render(args: Namespace) -> None:
-    kind = args.out.suffix.lower()
-    if kind not in (".png", ".gif"):
-        raise PlaygroundError(f"{args.out}: must end in .png for the board, or .gif for a film")
-    if kind == ".gif" and args.agent in PLANNERS:
-        raise PlaygroundError(f"{args.agent} has no episodes to make a GIF of; name a .png file")
-    check_outputs(args, {"out": PNG if kind == ".png" else GIF} | RUN_OUTPUTS)
-    draw = _solution if args.agent in PLANNERS else _board if kind == ".png" else _film
-    write_atomically(args.out, draw(args))
+    ending = args.out.suffix.lower()
+    if ending not in PICTURES:
+        raise PlaygroundError(f"{args.out}: must end in .png, .svg or .pdf, or in .gif for a film")
+    check_outputs(args, {"out": PICTURES[ending]} | RUN_OUTPUTS)
+    setup, theme = setup_of(args), args.theme or ("dark" if ending in (".png", ".gif") else "light")
+    simulation = Simulation.open(setup)
+    view = simulation.display.view_named(args.view or simulation.display.view)
+    if ending == ".gif":
+        data = _film(simulation, view, theme, args)
+    else:
+        with_chart = args.view is None and simulation.method.agent is not None
+        data = _at_its_end(simulation, args).picture(view, theme, with_chart).encoded(ending)
+    write_atomically(args.out, data)
     if args.json:
         say_json({"out": str(args.out)})
     else:
         say_written(args, "out", *RUN_OUTPUTS)
 
 
-def _solution(args: Namespace) -> bytes:
-    world = planned_world(args, "episodes", "runs", *RUN_OUTPUTS)
-    from playground.drawing.pictures import solution_png
-
-    return solution_png(world, chosen_settings(args).get("gamma", world.gamma))
-
-
-def _board(args: Namespace) -> bytes:
-    run = learn(first_run(args), args).first
-    from playground.drawing.pictures import run_png
-
-    return run_png(run)
+def _at_its_end(simulation: Simulation, args: Namespace) -> Simulation:
+    """After the episodes that the flags ask for, or if it has none, once it has converged."""
+    if simulation.method.agent:
+        check_trainable(simulation, args)
+        return Simulation.around(learn(simulation, args).first)
+    for name in ("episodes", "runs", *RUN_OUTPUTS):
+        if getattr(args, name) is not None:
+            raise PlaygroundError(f"{name.replace('_', '-')} does not apply to {args.agent}")
+    simulation.process.skip_to_end()
+    return simulation
 
 
-def _film(args: Namespace) -> bytes:
-    run = first_run(args)
-    from playground.drawing.pictures import learning_gif
+def _film(simulation: Simulation, view: str, theme: str, args: Namespace) -> bytes:
+    from playground.simulation.film import film_of_training
 
-    with progress_bar("Drawing") as progress:
-        film = watched(learning_gif, run, episodes_asked(run, args), progress)
+    if simulation.method.agent is None:
+        raise PlaygroundError(f"{args.agent} has no episodes to make a GIF of; name a .png file")
+    check_trainable(simulation, args)
+    filmed, episodes = simulation.forked(), episodes_asked(simulation, args)
+    filmed.display.view = view
+    film = with_progress("Drawing", lambda: film_of_training(filmed, episodes, theme))
     if any(getattr(args, name) for name in RUN_OUTPUTS):
-        learn(first_run(args), args)  # the same run again, with every episode kept
+        learn(simulation, args)  # the same run again, with every episode kept
     return film

@@ -6,14 +6,14 @@ from itertools import compress
 
 import numpy as np
 
-from playground.cli.inputs import solvable
-from playground.cli.terminal import counted, say, say_json, say_table, say_wrapped
+from playground.cli.terminal import say, say_json, say_table, say_wrapped
 from playground.errors import PlaygroundError
 from playground.planning.rollout import Rollout, roll_out
 from playground.planning.solve import METHODS, SWEEPS, NoFiniteSolution, Solution, solve
 from playground.runs.replay import action_names
-from playground.runs.suggestions import load_level
-from playground.wording import number
+from playground.simulation.registry import no_table
+from playground.simulation.suggestions import load_level
+from playground.wording import counted, number
 from playground.worlds.grid import GridWorld
 from playground.worlds.warnings import located_warnings
 from playground.worlds.world import FiniteWorld, World
@@ -24,7 +24,9 @@ ARROWS = "^>v<"
 
 
 def solve_level(args: Namespace) -> None:
-    world, method = solvable(load_level(args.level)), args.method or METHODS[0]
+    world, method = load_level(args.level), args.method or METHODS[0]
+    if not isinstance(world, FiniteWorld):
+        raise PlaygroundError(no_table(world))
     if args.sweep and method != METHODS[0]:
         raise PlaygroundError(f"sweep goes with --method {METHODS[0]}")
     gamma = world.gamma if args.gamma is None else args.gamma

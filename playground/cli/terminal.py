@@ -3,9 +3,12 @@
 import json
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from playground.tasks import TaskGroup
+
+T = TypeVar("T")
 
 NO_CONTROL = dict.fromkeys([*range(32), *range(127, 160)], "?") | {9: " ", 10: " ", 13: " "}
 
@@ -44,21 +47,19 @@ def say_table(rows: Sequence[Sequence[str]], align: str) -> None:
         say("".join(f"  {c}{g}" if side == "<" else f"  {g}{c}" for c, g, side in cells).rstrip())
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-@contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[float], None] | None]:
-    """On standard error, and only if that is a terminal."""
+def with_progress(title: str, work: Callable[[], T]) -> T:
+    """What the work returns. Meanwhile a bar shows on standard error, if that is a terminal."""
     if not sys.stderr.isatty():
-        yield None
-        return
+        return work()
     from rich.console import Console
     from rich.progress import Progress
 
     console = Console(stderr=True)
-    with Progress(console=console, transient=True, redirect_stdout=False) as bar:
+    with (
+        Progress(console=console, transient=True, redirect_stdout=False) as bar,
+        TaskGroup() as tasks,
+    ):
         console.show_cursor()  # Ctrl-C leaves no chance to bring it back
-        task = bar.add_task(title, total=1)
-        yield lambda share: bar.update(task, completed=share)
+        line, task = bar.add_task(title, total=1), tasks.start(work)
+        tasks.wait(lambda: bar.update(line, completed=task.progress))
+    return task.result()

@@ -2,87 +2,81 @@
 
 import itertools
 from argparse import Namespace
-from collections.abc import Callable
-from typing import TypeVar
+from functools import partial
+from typing import cast
 
 import numpy as np
 
-from playground.agents.registry import find_agent
 from playground.arrays import Floats
-from playground.cli.inputs import chosen_settings, named_world, resumed_run
+from playground.cli.inputs import setup_of
 from playground.cli.outputs import RUN_OUTPUTS, check_outputs, say_written
 from playground.cli.solve import path_json, path_summary
-from playground.cli.terminal import counted, progress_bar, say, say_json, say_wrapped
+from playground.cli.terminal import say, say_json, say_wrapped, with_progress
 from playground.errors import PlaygroundError
-from playground.jobs import Job
 from playground.runs.advice import standing_of
 from playground.runs.csv_files import write_curves, write_q, write_run_curve
-from playground.runs.many import Progress, Trained, band, check_driver, check_size, train_many
+from playground.runs.many import Trained, band, check_driver, check_size, train_many
 from playground.runs.replay import action_names, greedy_replay
 from playground.runs.resume import resume
 from playground.runs.run import Run
 from playground.runs.saved import check_savable, save_run
 from playground.runs.settings import EPISODES
-from playground.runs.suggestions import DEFAULT_AGENT, suggested_episodes, with_suggestions
 from playground.runs.tally import CUT, RETURN, STEPS
-from playground.wording import number
+from playground.simulation.registry import LABS, METHODS, find_learner
+from playground.simulation.simulation import Simulation
+from playground.simulation.suggestions import suggested_episodes
+from playground.wording import counted, number
 from playground.worlds.warnings import located_warnings
 from playground.worlds.world import FiniteWorld
-
-T = TypeVar("T")
 
 LATEST = 100  # episodes
 MOST_MOVES = 40  # of the greedy route that are printed for people
 
 
 def train(args: Namespace) -> None:
-    run = first_run(args)
+    if args.agent in METHODS | LABS:
+        find_learner(args.agent)
+    simulation = Simulation.open(setup_of(args))
+    check_trainable(simulation, args)
     check_outputs(args, RUN_OUTPUTS)
-    warnings = located_warnings(run.world, args.level)
+    warnings = located_warnings(simulation.world, args.level)
     for warning in [] if args.json else warnings:
         say(warning)
-    trained = learn(run, args)
+    trained = learn(simulation, args)
     share, advice = standing_of(trained.first) or (None, "")
     if args.json:
         say_json(trained_json(trained) | {"share": share, "advice": advice, "warnings": warnings})
-    else:
-        _say_summary(trained)
-        if advice:
-            say()
-            say_wrapped(advice.split(), " ")
-        say_written(args, *RUN_OUTPUTS)
+        return
+    _say_summary(trained)
+    if advice:
+        say()
+        say_wrapped(advice.split(), " ")
+    say_written(args, *RUN_OUTPUTS)
 
 
-def episodes_asked(run: Run, args: Namespace) -> int:
-    usual = EPISODES.default if args.resume else suggested_episodes(run.world, run.agent)
-    return int(args.episodes or usual)
+def episodes_asked(simulation: Simulation, args: Namespace) -> int:
+    if args.episodes or args.resume:
+        return int(args.episodes or EPISODES.default)
+    return suggested_episodes(simulation.world, simulation.method)
 
 
-def first_run(args: Namespace) -> Run:
-    """The run as it is before this command trains it."""
-    if args.resume:
-        if (args.runs or 1) > 1:
-            raise PlaygroundError("a saved run is one run; leave out --runs")
-        run = resumed_run(args)
-    else:
-        agent = find_agent(DEFAULT_AGENT if args.agent is None else args.agent)
-        world = named_world(args)
-        run = Run(world, agent, with_suggestions(world, agent, chosen_settings(args)))
-    check_driver(run.settings)
-    check_size(episodes_asked(run, args), args.runs or 1)
+def check_trainable(simulation: Simulation, args: Namespace) -> None:
+    if args.resume and (args.runs or 1) > 1:
+        raise PlaygroundError("a saved run is one run; leave out --runs")
+    check_driver(simulation.settings)
+    check_size(episodes_asked(simulation, args), args.runs or 1)
     if args.save:
-        check_savable(run.agent.name)
-    return run
+        check_savable(simulation.method.name)
 
 
-def learn(run: Run, args: Namespace) -> Trained:
-    """Train as the flags say, and write the files that they name."""
-    episodes, runs = episodes_asked(run, args), args.runs or 1
-    with progress_bar("Training") as progress:
-        if args.resume:
-            trained = _continued(run, episodes, progress)
-        else:
-            trained = train_many(run.world, run.agent, run.settings, episodes, runs, progress)
+def learn(simulation: Simulation, args: Namespace) -> Trained:
+    """Train as the flags say, with every episode's figures, and write the files that they name."""
+    episodes, run = episodes_asked(simulation, args), cast(Run, simulation.process)
+    if args.resume:
+        trained = with_progress("Training", lambda: _continued(run, episodes))
+    else:
+        work = partial(train_many, run.world, run.agent, run.settings, episodes, args.runs or 1)
+        trained = with_progress("Training", work)
     run = trained.first
     if args.save:
         save_run(run, args.save)
@@ -95,18 +89,9 @@ def learn(run: Run, args: Namespace) -> Trained:
     return trained
 
 
-def watched(work: Callable[[Run, int], T], run: Run, episodes: int, progress: Progress | None) -> T:
-    """What `work` returns, once it has trained the run for so many more episodes."""
-    before, job = run.counts.episodes, Job(lambda: work(run, episodes))
-    while progress and not job.done:
-        job.join(0.05)
-        progress((run.counts.episodes - before) / episodes)
-    return job.result()
-
-
-def _continued(run: Run, episodes: int, progress: Progress | None) -> Trained:
+def _continued(run: Run, episodes: int) -> Trained:
     """With its earlier episodes too, unless the window has kept only their means."""
-    new = watched(resume, run, episodes, progress)
+    new = resume(run, episodes)
     rows = (run.curve.means if run.counts.bin_width == 1 else new)[None]
     return Trained(rows[..., RETURN], rows[..., STEPS].astype(np.int64), rows[..., CUT] > 0, run)
 

@@ -1,36 +1,25 @@
 """`playground` and `playground open`: a mistake is reported before any window appears."""
 
 from argparse import Namespace
-from pathlib import Path
 
-from playground.agents.registry import PLANNERS, find_agent
-from playground.cli.inputs import chosen_settings, named_world, planned_world, resumed_run
-from playground.parameters import Settings
-from playground.runs.run import Run
-from playground.runs.suggestions import DEFAULT_AGENT, with_suggestions
+from playground.cli.inputs import setup_of
+from playground.simulation.recent import RecentRuns
+from playground.simulation.workspace import Workspace
 
 
 def gallery(args: Namespace) -> None:
-    _open(None, None, {}, None)
+    from playground.ui.app import open_window
+
+    open_window(None)
 
 
 def open_level(args: Namespace) -> None:
-    chosen, agent = chosen_settings(args), args.agent
-    if agent in PLANNERS:
-        planned_world(args)
-    elif args.resume:
-        resumed_run(args)
-        return _open(None, None, {}, args.resume)
-    elif agent or chosen:
-        agent, world = agent or DEFAULT_AGENT, named_world(args)
-        learner = find_agent(agent)
-        Run(world, learner, with_suggestions(world, learner, chosen))
-    elif args.level is not None:
-        named_world(args)
-    return _open(args.level, agent, chosen, None)
-
-
-def _open(level: str | None, agent: str | None, chosen: Settings, resume: Path | None) -> None:
+    if (
+        not any(getattr(args, flag[2:].replace("-", "_")) for flag in args.parser.flags)
+        and not args.level
+    ):
+        return gallery(args)
+    workspace = Workspace.open(setup_of(args, agent=None), RecentRuns())
     from playground.ui.app import open_window
 
-    open_window(level, agent, chosen, resume)
+    return open_window(workspace)

@@ -1,12 +1,15 @@
-"""Views paint a surface, for the window, PNG, GIF and notebooks alike."""
+"""Views paint on a canvas, for the window, pictures, films and figures alike."""
 
 import os
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 import pygame
+from pygame import Rect
 
 from playground.errors import PlaygroundError
+
+__all__ = ["Rect"]  # for those outside who lay views out, and should not import pygame themselves
 
 if not getattr(pygame, "IS_CE", False):
     raise PlaygroundError(

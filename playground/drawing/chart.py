@@ -1,162 +1,203 @@
-"""A small line chart, quick enough to redraw every frame."""
+"""A line chart, quick enough to redraw every frame."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import repeat
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
-import pygame
-from pygame import Rect, Surface
+from pygame import FRect, Rect, Vector2
 
 from playground.arrays import Floats
-from playground.drawing import theme
-from playground.drawing.shapes import clipped, dashes, disc, fill, panel, stroke
-from playground.drawing.text import width_of, write
-from playground.drawing.theme import Colour
-from playground.wording import compact, number
+from playground.drawing import sizes
+from playground.drawing.axes import Axis, axis_for, round_numbers, tick_labels
+from playground.drawing.canvas import Canvas
+from playground.drawing.layout import cut
+from playground.presenters.data import Chart, Series
+from playground.presenters.roles import Role
+from playground.wording import number
+
+KEY_LINE, SAMPLE = 17, 22  # the height of a line of the key, and the room for a line's sample
+WIDTHS = {"line": 2, "points": 2, "thin": 1, "faint": 1}
 
 
-class Series(NamedTuple):
-    x: Floats
-    y: Floats
-    colour: Colour = theme.ACCENT
-    label: str = ""
-    style: Literal["line", "thin", "dots"] = "line"
-    band: Floats | None = None  # half the height of a band around it
-
-
-class Guide(NamedTuple):
-    """A dashed level line."""
-
-    y: float
-    label: str = ""
-    colour: Colour = theme.OLD
-
-
-@dataclass
-class Chart:
-    title: str = ""
-    series: Sequence[Series] = ()
-    guides: Sequence[Guide] = ()
-    x_label: str = ""
-    empty: str = ""  # said while there is nothing to draw
-    logarithmic: bool = False
-    key_below: bool = False  # the title, even where it would fit beside it
-    y_range: tuple[float, float] | None = None
-
-
-def chart_panel(surface: Surface, rect: Rect, chart: Chart) -> None:
-    inner = panel(surface, rect, chart.title)
-    named = [series for series in chart.series if series.label]
-    x, y = inner.x + width_of(chart.title, theme.BODY, True) + 16, inner.y - 17
-    needed = sum(width_of(series.label, theme.SMALL) + 26 for series in named) - 12
-    if chart.key_below or needed > inner.right - x:
-        x, y = inner.x, inner.y + 4
-        inner = Rect(inner.x, inner.y + 18, inner.width, inner.height - 18)
-    each = None if needed <= inner.right - x else (inner.right - x) // len(named) - 24
-    x = max(x, inner.right - needed)
-    for series in named:
-        disc(surface, (x + 4, y), 4, series.colour)
-        x = (
-            write(surface, series.label, (x + 14, y), theme.SMALL, series.colour, width=each).right
-            + 12
+def chart_panel(canvas: Canvas, rect: Rect, chart: Chart) -> None:
+    """With its key beside the title, or below it."""
+    inner = canvas.panel(rect, chart.title)
+    named = [series for series in chart.series if series.label and chart.legend]
+    beside = inner.width - canvas.width_of(chart.title, bold=True) - 16
+    if sum(_key_widths(canvas, named)) <= beside:
+        needed = round(sum(_key_widths(canvas, named))) + 1
+        draw_key(canvas, Rect(inner.right - needed + 10, inner.y - 23, needed, KEY_LINE), named)
+    else:
+        draw_key(
+            canvas,
+            cut(inner, "top", min(3 * KEY_LINE, key_height(canvas, named, inner.width))),
+            named,
         )
-    draw_chart(surface, inner, chart)
+    draw_chart(canvas, inner, chart)
 
 
-def draw_chart(surface: Surface, rect: Rect, chart: Chart) -> None:
-    def scaled(y: Floats) -> Floats:
-        return np.log10(np.maximum(y, 1e-12)) if chart.logarithmic else y
+def key_height(canvas: Canvas, named: Sequence[Series], width: int) -> int:
+    return KEY_LINE * (1 + _key_places(canvas, named, width)[-1][1]) if named else 0
 
-    drawn = [series._replace(y=scaled(series.y)) for series in chart.series if len(series.x)]
+
+def draw_key(canvas: Canvas, rect: Rect, named: Sequence[Series]) -> None:
+    for series, (left, line) in zip(named, _key_places(canvas, named, rect.width), strict=True):
+        x, y = rect.x + left, rect.y + (line + 0.5) * KEY_LINE
+        if y < rect.bottom:
+            if series.style == "dots":
+                canvas.disc((x + 12, y), 2.5, series.colour)
+            elif len(series.diverged) and not len(series.x):
+                _cross(canvas, Vector2(x + 10, y), series.colour)
+            else:
+                canvas.dashed(
+                    [(x, y), (x + 18, y)], series.colour, WIDTHS[series.style], series.dashes
+                )
+            canvas.text(
+                series.label, (x + SAMPLE, y), sizes.TINY, Role.MUTED, width=rect.width - SAMPLE
+            )
+
+
+def _key_widths(canvas: Canvas, named: Sequence[Series]) -> list[float]:
+    return [canvas.width_of(series.label, sizes.TINY) + SAMPLE + 10 for series in named]
+
+
+def _key_places(canvas: Canvas, named: Sequence[Series], width: int) -> list[tuple[float, int]]:
+    """Each entry's x, and its line."""
+    places, x, line = [], 0.0, 0
+    for needed in _key_widths(canvas, named):
+        if x and x + needed - 10 > width:
+            x, line = 0.0, line + 1
+        places.append((x, line))
+        x += needed
+    return places
+
+
+def draw_chart(canvas: Canvas, rect: Rect, chart: Chart) -> None:
+    drawn = [series for series in chart.series if len(series.x)]
     if not drawn:
-        write(
-            surface, chart.empty, rect.center, theme.SMALL, theme.MUTED, "center", width=rect.width
-        )
+        canvas.text(chart.empty, rect.center, sizes.SMALL, Role.MUTED, "center", width=rect.width)
         return
-    levels = scaled(np.array([guide.y for guide in chart.guides]))
-    low, high = chart.y_range or _span(drawn, levels)
-    ticks = _ticks(low, high, max(3, rect.height // 36), 1 if chart.logarithmic else 0)
-    if chart.logarithmic:
-        low, high = ticks[0], ticks[-1]
-    elif not chart.y_range:  # with room at the top for a guide's label
-        span = high - low
-        low, high = low - span / 25, high + span * 18 / max(30, rect.height - 46)
-    ticks = [tick for tick in ticks if low <= tick <= high]
-    labels = [
-        f"{10**y:.0e}".replace("e-0", "e-").replace("e+0", "e")
-        if chart.logarithmic and abs(y) > 3
-        else compact(10**y if chart.logarithmic else y, 4, True)
-        for y in ticks
-    ]
-    margin = max([30, *(width_of(label, 11) + 8 for label in labels)])
-    area = Rect(rect.x + margin, rect.y + 8, rect.width - margin - 4, rect.height - 28)
-    right = max(10, *(series.x[-1] for series in drawn))
+    labelled = any(guide.label for guide in chart.guides)
+    axis = axis_for(
+        chart, max(3, rect.height // 36), 18 / max(30, rect.height - 46) if labelled else 0
+    )
+    margin = max([24, *(canvas.width_of(label, sizes.TINY) + 7 for label in axis.labels)])
+    area = FRect(rect.x + margin, rect.y + 7, rect.width - margin - 4, rect.height - 25)
+    if not chart.counts:
+        area.height -= 14  # its label needs a line of its own
+    left, right = _x_range(chart, drawn)
 
     def across(x: Any) -> Any:
-        return area.x + x / right * area.width
+        return area.x + (x - left) / (right - left) * area.width
 
-    def up(y: Any) -> Any:
-        return area.bottom - (y - low) / (high - low) * area.height
+    def up(y: Floats) -> Floats:
+        return np.asarray(area.bottom - axis.shares(y).clip(-20, 20) * area.height)
 
-    def pixels(x: Floats, y: Floats) -> Floats:
-        return np.column_stack([across(x), np.fmin(np.fmax(up(y), -9999), 9999)])
-
-    for label, y in zip(labels, map(up, ticks), strict=True):
-        fill(surface, theme.RAISED, Rect(area.x, y, area.width, 1))
-        write(surface, label, (area.x - 6, y), 11, theme.MUTED, "midright")
-    end = write(surface, chart.x_label, (area.right, area.bottom + 13), 11, theme.MUTED, "midright")
-    for tick in _ticks(0, right, max(2, area.width // 80), 1):
-        if area.x <= (x := across(tick)) < end.left - 22:
-            write(surface, compact(tick, 3, True), (x, area.bottom + 13), 11, theme.MUTED, "center")
-    with clipped(surface, area.inflate(4, 4)):
+    for label, y in zip(axis.labels, up(np.array(axis.ticks)).tolist(), strict=True):
+        canvas.fill(FRect(area.x, y - 0.5, area.width, 1), Role.RAISED)
+        canvas.text(label, (area.x - 6, y), sizes.TINY, Role.MUTED, "midright")
+    _draw_x_axis(canvas, area, chart, (left, right), across)
+    with canvas.clipped(area.inflate(8, 8)):
         for series in drawn:
-            if series.band is not None and len(series.x) > 1:
-                upper, lower = (pixels(series.x, series.y + sign * series.band) for sign in (1, -1))
-                pygame.draw.polygon(
-                    surface,
-                    theme.mix(theme.PANEL, series.colour, 0.22),
-                    np.vstack([upper, lower[::-1]]).tolist(),
-                )
+            if series.band is not None:
+                edges = [
+                    np.column_stack([across(series.x), up(series.y + k * series.band)])
+                    for k in (1, -1)
+                ]
+                corners = np.vstack([edges[0], edges[1][::-1]])
+                if len(corners := corners[np.isfinite(corners[:, 1])]) > 2:
+                    canvas.polygon(corners, canvas.theme.mix(Role.PANEL, series.colour, 0.2))
         for series in drawn:
-            _draw_series(surface, series, pixels(series.x, series.y))
-    for k, (guide, y) in enumerate(zip(chart.guides, up(levels).tolist(), strict=True)):
-        dashes(surface, (area.x, y), (area.right, y), guide.colour)
+            _draw_series(canvas, area, series, np.column_stack([across(series.x), up(series.y)]))
+    for place, series in enumerate(drawn):
+        for x in series.diverged:
+            _cross(canvas, Vector2(across(x), area.y + 4 + 6 * place), series.colour)
+    _draw_guides(canvas, area, chart, axis)
+
+
+def _x_range(chart: Chart, drawn: list[Series]) -> tuple[float, float]:
+    """Faint lines of earlier runs do not stretch it, unless there is nothing else."""
+    main = [series for series in drawn if series.style != "faint"] or drawn
+    low, high = min(series.x[0] for series in main), max(series.x[-1] for series in main)
+    if chart.counts:
+        return 0, max(10, high)
+    margin = (high - low) / 20 or 1
+    return low - margin, high + margin
+
+
+def _draw_x_axis(
+    canvas: Canvas,
+    area: FRect,
+    chart: Chart,
+    span: tuple[float, float],
+    across: Callable[[float], float],
+) -> None:
+    y, end = area.bottom + 12, area.right + 12.0
+    if chart.counts:
+        end = canvas.text(chart.x_label, (area.right, y), sizes.TINY, Role.MUTED, "midright").left
+    else:
+        canvas.text(
+            chart.x_label,
+            (area.centerx, y + 14),
+            sizes.TINY,
+            Role.MUTED,
+            "center",
+            width=area.width,
+        )
+    ticks = round_numbers(*span, max(2, int(area.width // 70)), 1 if chart.counts else 0)
+    labels = tick_labels(ticks)
+    if chart.x_names:
+        ticks, labels = [*map(float, range(len(chart.x_names)))], list(chart.x_names)
+    room = area.width / max(1, len(ticks) - 1) - 4
+    for tick, label in zip(ticks, labels, strict=True):
+        if across(tick) + canvas.width_of(label, sizes.TINY) / 2 < end - 8 or chart.x_names:
+            canvas.text(label, (across(tick), y), sizes.TINY, Role.MUTED, "center", width=room)
+
+
+def _draw_series(canvas: Canvas, area: FRect, series: Series, points: Floats) -> None:
+    known = np.isfinite(points[:, 1])
+    if series.style == "dots":
+        below, above = points[:, 1] > area.bottom + 1, points[:, 1] < area.top - 1
+        for off, y, way in ((below, area.bottom - 2, 1), (above, area.top - 3, -1)):
+            places = (((series.colour, way), (x - 3.5, y)) for x in points[off, 0].tolist())
+            canvas.sprites(_off_scale, (7, 5), places)
+        known &= ~(below | above)
+    if series.style in ("dots", "points") or known.sum() == 1:
+        size = 7 if series.style == "points" else 3 if len(points) > 60 else 5
+        corners = (points[known] - size / 2).tolist()
+        canvas.sprites(_dot, (size, size), ((series.colour, corner) for corner in corners))
+    if series.style != "dots":
+        known &= points[:, 0] <= area.right + area.width / 10
+        for part in np.split(points, np.flatnonzero(np.diff(known)) + 1)[0 if known[0] else 1 :: 2]:
+            canvas.dashed(part, series.colour, WIDTHS[series.style], series.dashes)
+
+
+def _draw_guides(canvas: Canvas, area: FRect, chart: Chart, axis: Axis) -> None:
+    shares = axis.shares(np.array([guide.y for guide in chart.guides], float)).tolist()
+    for k, (guide, share) in enumerate(zip(chart.guides, shares, strict=True)):
+        y = area.bottom - share * area.height
+        if 0 <= share <= 1:
+            canvas.dashed([(area.x, y), (area.right, y)], guide.colour)
         if guide.label:  # every second one stands at the right, clear of its neighbour
-            text = f"{guide.label} {number(guide.y, 2 + (abs(guide.y) < 1))}"
-            x, anchor = (area.right - 4, "midright") if k % 2 else (area.x + 4, "midleft")
-            spot = x, y - 9
-            fill(surface, theme.PANEL, write(surface, text, spot, 11, anchor=anchor).inflate(4, 0))
-            write(surface, text, spot, 11, guide.colour, anchor)
+            text = f"{guide.label} {number(guide.y, 3 if abs(guide.y) < 1 else 2)}"
+            place = FRect(area.x + 3, y - 15, canvas.width_of(text, sizes.TINY) + 4, 13)
+            if k % 2:
+                place.topright = area.right - 3, min(y + 2, area.bottom - 13)
+            canvas.fill(place, Role.PANEL)
+            canvas.text(text, place.center, sizes.TINY, guide.colour, "center")
 
 
-def _draw_series(surface: Surface, series: Series, points: Floats) -> None:
-    if series.style == "dots" or len(points) == 1:
-        dot = Surface((2, 2) if len(points) > 60 else (3, 3))
-        dot.fill(series.colour)
-        surface.fblits(zip(repeat(dot), (points - 1).astype(int).tolist()))
-        return
-    for shift in ((0, 0), (0.6, 0.7))[: 1 + (series.style == "line")]:
-        stroke(surface, (points + shift).tolist(), series.colour)
+def _dot(canvas: Canvas, rect: FRect, colour: Role) -> None:
+    canvas.disc(rect.center, rect.width / 2, colour)
 
 
-def _span(drawn: list[Series], levels: Floats) -> tuple[float, float]:
-    """Room for the lines and guides, and for most of the dots."""
-    parts = [s.y if s.style != "dots" else np.sort(s.y)[len(s.y) // 20 :] for s in drawn]
-    values = np.concatenate([*parts, levels])
-    values = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
-    low, high = float(values.min()), float(values.max())
-    slack = max(1, abs(high) * 1e-3)
-    return (low, high) if high - low > 1e-9 * slack else (low - slack, high + slack)
+def _off_scale(canvas: Canvas, rect: FRect, key: tuple[Role, int]) -> None:
+    """A triangle that points to where a dot lies beyond the axis."""
+    colour, way = key
+    base, tip = (rect.top, rect.bottom)[::way]
+    canvas.polygon([(rect.left, base), (rect.right, base), (rect.centerx, tip)], colour)
 
 
-def _ticks(low: float, high: float, count: int, least: float) -> list[float]:
-    """Round numbers that take in both ends."""
-    rough = max(least, (high - low) / count, 1e-12)
-    unit = 10.0 ** math.floor(math.log10(rough))
-    step = unit * next(size for size in (1, 2, 5, 10, 20) if unit * size >= rough)
-    return [
-        k * step for k in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
-    ]
+def _cross(canvas: Canvas, centre: Vector2, colour: Role) -> None:
+    for arm in (Vector2(4, 4), Vector2(4, -4)):
+        canvas.line([centre - arm, centre + arm], colour, 2.5)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from pygame import Rect, Vector2
 
-from playground.drawing.text import width_of
+from playground.drawing import fonts
 from playground.wording import number, signed
 from playground.worlds.graph import GraphWorld
 from playground.worlds.table import Table
@@ -33,8 +33,8 @@ def targets(table: Table, state: int, action: int) -> dict[int, list[int]]:
 
 
 def odds_and_pay(table: Table, row: int) -> str:
-    chance = table.probability[row]
-    return f"{number(chance * 100, 1)}% " * bool(chance < 1) + signed(table.reward[row])
+    probability, reward = table.probability[row], signed(table.reward[row])
+    return f"{number(probability * 100, 1)}% {reward}" if probability < 1 else reward
 
 
 def arrangement(world: GraphWorld) -> list[Vector2]:
@@ -81,12 +81,17 @@ def place_actions(
         for pair, pill in pills.items()
         for target, rows in targets(world.table, *pair).items()
     ]
-    boxes = [*pills.values(), *(edge.label_box.inflate(-6, -4) for edge in edges)]
+    boxes = [*pills.values(), *(edge.label_box.inflate(-6, -2) for edge in edges)]
     nearest = ((n, Rect(n, (0, 0)).clamp(box).topleft) for n in nodes for box in boxes)
     covered = any(node.distance_to(point) < radius - 2 for node, point in nearest)
     if covered or any(a.colliderect(b) for a, b in combinations(boxes, 2)):
         return None
     return pills, edges
+
+
+def _width(label: str) -> int:
+    """Whatever the canvas's scale, give or take."""
+    return fonts.width_of(label, 44, False) // 4 + 2
 
 
 def _action_centres(
@@ -132,7 +137,7 @@ def _pill(world: GraphWorld, pair: Pair, centres: dict[Pair, Vector2]) -> Rect:
     """Two lines high, or one where its neighbours stand close."""
     gaps = (centres[pair].distance_to(other) for key, other in centres.items() if key != pair)
     gap, name = min(gaps, default=99), world.actions[pair[0]][pair[1]]
-    width = min(120, max(PILL_WIDTH, width_of(name, 11) + 16))
+    width = min(120, max(PILL_WIDTH, _width(name) + 16))
     size = (
         (width, PILL_HEIGHT) if gap > PILL_HEIGHT + 1 else (width + 30, max(17, min(22, gap - 2)))
     )
@@ -160,8 +165,9 @@ def _edge(
     curve = [start.lerp(bend, t).lerp(bend.lerp(end, t), t) for t in np.linspace(0, 1, 33)]
     points = [point for point in curve if point.distance_to(end) > radius + 3] or [start]
     points.append(end.move_towards(points[-1], radius + 2))
-    label = ", ".join(odds_and_pay(table, row) for row in rows[:2]) + ", …" * (len(rows) > 2)
-    size = Vector2(width_of(label, 11) + 11, 16)
+    label = ", ".join(odds_and_pay(table, row) for row in rows[:2])
+    label += ", …" if len(rows) > 2 else ""
+    size = Vector2(_width(label) + 11, 16)
     boxes = [Rect(point - size / 2, size) for point in points]
     clear = next((box for box in boxes if not box.colliderect(pill.inflate(8, 4))), boxes[-1])
     return Edge(pair, rows, points, label, clear.clamp(rect))

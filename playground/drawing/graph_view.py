@@ -1,12 +1,12 @@
 """A graph: states as discs, actions as pills, and outcomes as arrows with their odds and pay."""
 
 import numpy as np
-import pygame
-from pygame import Rect, Surface, Vector2
+from pygame import Rect, Vector2
+from pygame.typing import Point
 
 from playground.agents.memory import NONE
-from playground.drawing import theme
-from playground.drawing.board import Board, View
+from playground.drawing import sizes
+from playground.drawing.canvas import Canvas
 from playground.drawing.graph_layout import (
     PILL_HEIGHT,
     Edge,
@@ -16,16 +16,17 @@ from playground.drawing.graph_layout import (
     place_actions,
     place_states,
 )
-from playground.drawing.shapes import arrowhead, box, clipped, disc, stroke, tag
-from playground.drawing.table_view import TableView
-from playground.drawing.text import paragraph, width_of, wrapped, write
+from playground.drawing.table_view import TableView, shade_of
 from playground.drawing.theme import Colour
-from playground.drawing.tiles import draw_agent
+from playground.drawing.tiles import arrows, draw_agent
+from playground.drawing.view import View
+from playground.presenters.data import Board
+from playground.presenters.roles import Role
 from playground.wording import compact, number
 from playground.worlds.graph import GraphWorld
 
 MOST_STATES, MOST_ACTIONS = 30, 12  # past either, a graph is always shown as a table
-LIST_WIDTH, CLOSEST = 230, 46  # pixels
+LIST_WIDTH, CLOSEST = 230, 46
 
 
 class GraphView(View):
@@ -37,37 +38,37 @@ class GraphView(View):
         sources, ends = world.table.pairs // world.table.width, world.table.next_state
         self._links = sorted(set(zip(sources.tolist(), ends.tolist(), strict=True)))
 
-    def draw(self, surface: Surface, rect: Rect, board: Board) -> None:
+    def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         if rect != self._rect:
             self._lay_out(rect)
         standing = board.agent[0] if board.agent else int(self.world.table.starts[0])
         self._tabular = self._nearest < CLOSEST and not board.bare
         self.hint = "▸ marks the greedy action" if board.arrows else ""
         if self._tabular:
-            self._table.draw(surface, rect, board)
+            self._table.draw(canvas, rect, board)
             self.hint = self._table.hint
             return
-        with clipped(surface, rect):
+        with canvas.clipped(rect):
             if board.bare and rect.height < 140:
-                self._thumbnail(surface, standing)
+                self._thumbnail(canvas, standing)
                 return
             if self._edges:
-                path = self._draw_edges(surface, board)
+                path = self._draw_edges(canvas, board)
             else:
-                path = self._draw_links(surface, board)
+                path = self._draw_links(canvas, board)
                 moved = board.move.step.state if board.move else standing
-                self._list_actions(surface, board.lights[0].state if board.lights else moved)
-            self._actions(surface, board)
+                self._list_actions(canvas, board.lights[0].state if board.lights else moved)
+            self._actions(canvas, board)
             for state in range(len(self._nodes)):
-                self._state(surface, board, state)
+                self._state(canvas, board, state)
             if board.move and path and board.move.progress < 1:
                 place = board.move.progress * (len(path) - 1)
-                draw_agent(surface, path[int(place)].lerp(path[int(place) + 1], place % 1), 11)
+                draw_agent(canvas, path[int(place)].lerp(path[int(place) + 1], place % 1), 11)
             elif board.agent:
                 node = self._nodes[board.move.step.next_state if board.move else standing]
-                draw_agent(surface, node + Vector2(-0.75, -0.75) * (self._radius + 3), 11)
+                draw_agent(canvas, node + Vector2(-0.75, -0.75) * (self._radius + 3), 11)
 
-    def pick(self, position: tuple[int, int]) -> tuple[int, int] | None:
+    def pick(self, position: Point) -> tuple[int, int] | None:
         if self._tabular:
             return self._table.pick(position)
         pills = (pair for pair, pill in self._pills.items() if pill.collidepoint(position))
@@ -76,11 +77,11 @@ class GraphView(View):
         )
         return next(pills, None) or next(((state, NONE) for state in near), None)
 
-    def wheel(self, turns: int, position: tuple[int, int] | None = None) -> None:
+    def wheel(self, turns: int, position: Point | None = None) -> None:
         self._table.wheel(turns)
 
-    def pan(self, pixels: tuple[float, float]) -> None:
-        self._table.pan(pixels)
+    def pan(self, by: Point) -> None:
+        self._table.pan(by)
 
     def _lay_out(self, rect: Rect) -> None:
         self._rect, self._list = rect.copy(), Rect(0, 0, 0, 0)
@@ -93,29 +94,29 @@ class GraphView(View):
             rest = Rect(rect.x, rect.y, rect.width - LIST_WIDTH, rect.height)
             self._nodes, self._radius, self._nearest = place_states(self._spots, rest)
 
-    def _thumbnail(self, surface: Surface, start: int) -> None:
+    def _thumbnail(self, canvas: Canvas, start: int) -> None:
         for source, end in self._links:
-            stroke(surface, [self._nodes[source], self._nodes[end]], theme.LINE)
+            canvas.line([self._nodes[source], self._nodes[end]], Role.LINE)
         for state, node in enumerate(self._nodes):
-            disc(surface, node, self._radius, theme.ACCENT if state == start else theme.LINE)
+            canvas.disc(node, self._radius, Role.ACCENT if state == start else Role.LINE)
 
-    def _arrow(self, surface: Surface, points: list[Vector2], lit: Colour | None) -> None:
-        colour, width = lit or theme.LINE, 3 if lit else 1
-        stroke(surface, points, colour, width)
-        arrowhead(surface, points[-1], points[-1] - points[-3:][0], 8 + width, colour)
+    def _arrow(self, canvas: Canvas, points: list[Vector2], lit: Colour | None) -> None:
+        colour, width = lit or Role.LINE, 3 if lit else 1
+        canvas.line(points, colour, width)
+        canvas.arrowhead(points[-1], points[-1] - points[-3:][0], 8 + width, colour)
 
-    def _draw_edges(self, surface: Surface, board: Board) -> list[Vector2]:
+    def _draw_edges(self, canvas: Canvas, board: Board) -> list[Vector2]:
         """Returns the way of the move just made, which is lit."""
         taken = next((e for e in self._edges if board.move and board.move.row in e.rows), None)
         for edge in sorted(self._edges, key=lambda edge: edge is taken):
-            lit = theme.AGENT if edge is taken else None if board.move else board.lit(*edge.pair)
-            self._arrow(surface, [self._nodes[edge.pair[0]], *edge.points], lit)
+            lit = Role.AGENT if edge is taken else None if board.move else board.lit(*edge.pair)
+            self._arrow(canvas, [self._nodes[edge.pair[0]], *edge.points], lit)
         for edge in self._edges:
-            ground = theme.AGENT if edge is taken else theme.PANEL
-            tag(surface, edge.label, edge.label_box.center, ground, 11, False)
+            ground = Role.AGENT if edge is taken else Role.PANEL
+            canvas.tag(edge.label, edge.label_box.center, ground, 11, False)
         return [self._nodes[taken.pair[0]]] * 8 + taken.points if taken else []
 
-    def _draw_links(self, surface: Surface, board: Board) -> list[Vector2]:
+    def _draw_links(self, canvas: Canvas, board: Board) -> list[Vector2]:
         """The same with one arrow from state to state, bowed so that it passes those between."""
         taken = (board.move.step.state, board.move.step.next_state) if board.move else None
         path: list[Vector2] = []
@@ -127,21 +128,16 @@ class GraphView(View):
             ]
             if points := [point for point in curve if point.distance_to(end) > self._radius + 3]:
                 path = [*points, end.move_towards(points[-1], self._radius + 2)]
-                self._arrow(surface, path, theme.AGENT if link == taken else None)
+                self._arrow(canvas, path, Role.AGENT if link == taken else None)
         return path if taken and taken[0] != taken[1] else []
 
-    def _list_actions(self, surface: Surface, state: int) -> None:
+    def _list_actions(self, canvas: Canvas, state: int) -> None:
         area, world, self._pills = self._list, self.world, {}
         if not area or not world.action_counts[state]:
             return
         title = f"Actions of {world.states[state]}"
-        write(
-            surface,
-            title,
-            (area.x + 10, area.y + 12),
-            theme.SMALL,
-            theme.MUTED,
-            width=area.width - 10,
+        canvas.text(
+            title, (area.x + 10, area.y + 12), sizes.SMALL, Role.MUTED, width=area.width - 10
         )
         height = min(56, (area.height - 24) // int(world.action_counts[state]))
         for action in range(world.action_counts[state]):
@@ -155,75 +151,64 @@ class GraphView(View):
                 f"{odds_and_pay(world.table, r)} → {name[:11]}"
                 for r, name in zip(rows, names, strict=True)
             )
-            paragraph(
-                surface,
-                "\n".join(lines),
-                Rect(pill.right + 7, y, area.right - pill.right - 7, height),
-                11,
+            canvas.paragraph(
+                "\n".join(lines), Rect(pill.right + 7, y, area.right - pill.right - 7, height), 11
             )
 
-    def _actions(self, surface: Surface, board: Board) -> None:
+    def _actions(self, canvas: Canvas, board: Board) -> None:
         best, wrong = board.arrows.at(np.arange(len(self._nodes))) if board.arrows else (None, None)
         marks = {(mark.state, mark.action): mark.label for mark in board.marks}
         for pair, pill in self._pills.items():
-            ground = theme.RAISED if board.q is None else board.scale.colour(board.q[pair])
-            if ring := board.lit(*pair) or (theme.MARK if pair in marks else None):
-                box(surface, pill.inflate(6, 6), ring, 11)
-            box(surface, pill, ground, 8)
-            name, ink = self.world.actions[pair[0]][pair[1]], theme.ink_on(ground)
+            ground = Role.RAISED if board.q is None else shade_of(canvas, board, *pair)
+            if ring := board.lit(*pair) or (Role.MARK if pair in marks else None):
+                canvas.box(pill.inflate(6, 6), ring, 11)
+            canvas.box(pill, ground, 8)
+            name, ink = self.world.actions[pair[0]][pair[1]], canvas.theme.ink_on(ground)
             greedy, room = best is not None and bool(best[pair]), pill.width - 8
             if board.q is None:
-                write(surface, name, pill.center, 11, ink, "center", greedy, room)
+                canvas.text(name, pill.center, 11, ink, "center", greedy, room)
             elif pill.height < PILL_HEIGHT:
-                value = write(
-                    surface,
-                    number(board.q[pair]),
-                    pill.move(-5, 0).midright,
-                    11,
-                    ink,
-                    "midright",
-                    greedy,
+                value = canvas.text(
+                    number(board.q[pair]), pill.move(-5, 0).midright, 11, ink, "midright", greedy
                 )
-                write(surface, name, pill.move(9, 0).midleft, 11, ink, width=room - value.width - 6)
+                canvas.text(name, pill.move(9, 0).midleft, 11, ink, width=room - value.width - 6)
             else:
-                write(surface, name, (pill.centerx, pill.y + 9), 11, ink, "center", width=room)
-                write(
-                    surface,
-                    number(board.q[pair]),
-                    (pill.centerx, pill.y + 24),
-                    12,
-                    ink,
-                    "center",
-                    greedy,
+                canvas.text(name, (pill.centerx, pill.y + 9), 11, ink, "center", width=room)
+                canvas.text(
+                    number(board.q[pair]), (pill.centerx, pill.y + 24), 12, ink, "center", greedy
                 )
             if greedy:
                 bad = wrong is not None and wrong[pair]
-                disc(surface, pill.midleft, 7, theme.BAD if bad else theme.WHITE)
-                write(surface, "✕" if bad else "▸", pill.midleft, 11, theme.INK, "center")
+                canvas.disc(pill.midleft, 7, Role.TEXT)
+                key = 2, 2 if bad else 0, canvas.theme.rgb(Role.PANEL)
+                size = 15 if bad else 9
+                canvas.sprites(
+                    arrows, (size, size), [(key, Vector2(pill.midleft) - Vector2(size / 2))]
+                )
             if marks.get(pair):
-                tag(surface, marks[pair], (pill.right, pill.top - 2), theme.MARK, 9)
+                canvas.tag(marks[pair], (pill.right, pill.top - 5), Role.MARK, 9)
 
-    def _state(self, surface: Surface, board: Board, state: int) -> None:
+    def _state(self, canvas: Canvas, board: Board, state: int) -> None:
         node, radius, name = self._nodes[state], self._radius, self.world.states[state]
         acting = bool(self.world.action_counts[state])
         value = board.values[state] if board.values is not None and acting else None
-        ground = theme.RAISED if value is None else board.scale.colour(value)
+        ground = Role.RAISED if value is None else shade_of(canvas, board, state, NONE)
         rings = [light.colour for light in board.lights if light[:2] == (state, NONE)]
         for place, ring in reversed(list(enumerate(rings[:2], 1))):
-            disc(surface, node, radius + 3 * place, ring)
-        disc(surface, node, radius, ground)
+            canvas.disc(node, radius + 3 * place, ring)
+        canvas.disc(node, radius, ground)
         if not acting:
-            pygame.draw.aacircle(surface, theme.MUTED, node, radius - 3, 1)
-        ink = theme.ink_on(ground)
-        shown = "" if value is None else number(value) if radius > 24 else compact(value, 3)
-        size = 13 if width_of(name, 13, True) < 2 * radius - 6 else 11
-        if width_of(name, size, True) <= 2 * radius and radius >= 22:
-            write(surface, name, node - (0, 8 * bool(shown)), size, ink, "center", True)
-            write(surface, shown, node + (0, 10), 13, ink, "center")
+            canvas.disc(node, radius - 3, Role.MUTED, 1)
+        ink = canvas.theme.ink_on(ground)
+        shown = "" if value is None else number(value) if radius > 24 else compact(value)
+        size = 13 if canvas.width_of(name, 13, True) < 2 * radius - 6 else 11
+        if canvas.width_of(name, size, True) <= 2 * radius and radius >= 22:
+            canvas.text(name, node - (0, 8 if shown else 0), size, ink, "center", True)
+            canvas.text(shown, node + (0, 10), 13, ink, "center")
             return
-        write(surface, shown, node, 13 if radius > 24 else 11, ink, "center")
+        canvas.text(shown, node, 13 if radius > 24 else 11, ink, "center")
         room = int(
             min(self._nearest - 4, 2 * (node.x - self._rect.x), 2 * (self._rect.right - node.x))
         )
-        for place, line in enumerate(wrapped(name, 11, room)[:3]):
-            write(surface, line, node + (0, radius + 9 + 13 * place), 11, anchor="center")
+        for place, line in enumerate(canvas.wrapped(name, 11, room)[:3]):
+            canvas.text(line, node + (0, radius + 9 + 13 * place), 11, anchor="center")

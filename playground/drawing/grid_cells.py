@@ -1,26 +1,34 @@
 """A grid's cells. Detail follows their size: four numbers, one, arrows, then colour alone."""
 
-from collections.abc import Container
-from functools import lru_cache
+from collections.abc import Container, Iterator
 
 import numpy as np
-import pygame
-from pygame import Rect, Surface
+from numpy.typing import NDArray
+from pygame import FRect, Vector2
 
 from playground.arrays import Ints
-from playground.drawing import theme, tiles
-from playground.drawing.board import Board
+from playground.drawing import tiles
 from playground.drawing.camera import Camera
-from playground.drawing.heat import SHADES, Palette
-from playground.drawing.shapes import box, canvas, fill, shrunk
-from playground.drawing.text import rendered, width_of
-from playground.drawing.theme import Colour
+from playground.drawing.canvas import Canvas, Numeral
+from playground.drawing.theme import RGB
 from playground.levels.model import START, GridLevel
+from playground.presenters.data import Board
+from playground.presenters.roles import Role
+from playground.presenters.scales import FAR_LOWER, UNTRIED
 from playground.wording import compact
 
-FOUR_NUMBERS, ONE_NUMBER, ARROWS = 54, 34, 16  # the smallest cell for each, in pixels
-TILE_COLOURS = [*tiles.TINY_COLOURS.values(), theme.SPECIAL]
+FOUR_NUMBERS, ONE_NUMBER, ARROWS = 54, 34, 16  # the smallest cell for each
+TILE_COLOURS = [*tiles.TINY_COLOURS.values(), Role.SPECIAL]
 BITS = np.array([1, 2, 4, 8])
+
+
+def shows_four(camera: Camera, board: Board) -> bool:
+    return board.q is not None and camera.cell >= FOUR_NUMBERS
+
+
+def numeral_size(camera: Camera) -> float:
+    """Of each of the four numbers in a cell."""
+    return min(18, max(8.5, round(camera.side / 6.7 * 2) / 2))
 
 
 class Cells:
@@ -28,188 +36,206 @@ class Cells:
         self.level = level
         self.chars = sorted(level.characters)
         codes = np.frombuffer("".join(level.grid).encode("utf-32-le"), np.uint32)
-        self.kinds = np.searchsorted([ord(char) for char in self.chars], codes)
-        self.kinds = self.kinds.reshape(level.shape)
+        self.kinds = np.searchsorted([ord(char) for char in self.chars], codes).reshape(level.shape)
         self.acting = np.array([level.acts_on(char) for char in self.chars])
-        own = [TILE_COLOURS.index(tiles.TINY_COLOURS.get(c, theme.SPECIAL)) for c in self.chars]
-        self._tile_shades = (SHADES + np.array(own, np.uint8))[self.kinds]
+        own = [
+            TILE_COLOURS.index(tiles.TINY_COLOURS.get(char, Role.SPECIAL)) for char in self.chars
+        ]
+        self._tile_shades = (FAR_LOWER + 1 + np.array(own, np.uint8))[self.kinds]
         self._heated = (self.acting & (np.array(self.chars) != START))[self.kinds]
 
-    def draw(self, surface: Surface, camera: Camera, board: Board) -> None:
+    def draw(self, canvas: Canvas, camera: Camera, board: Board) -> None:
         """Everything that lies under the agent's trail."""
-        if camera.cell < ONE_NUMBER:
-            self._colours(surface, camera, board)
-        if camera.cell < (ARROWS if self.kinds.size > 400 or board.values is not None else 8):
+        valued = board.values is not None
+        smallest = ARROWS if self.kinds.size > 400 or valued else 8  # for pictures of tiles
+        if camera.cell < smallest or (
+            camera.cell < ONE_NUMBER and (valued or self.kinds.size > 400)
+        ):
+            self._colours(canvas, camera, board)
+        if camera.cell < smallest:
             return
-        size, states = camera.square(0, 0).width, self._visible_states(camera)
+        states = self._visible_states(camera)
         kinds = self.kinds.ravel()[states]
-        plain = ~self.acting[kinds] if board.values is not None else np.ones(len(states), bool)
-        pictures = [tiles.tile_picture(c, self.level.tile(c), size) for c in self._shown(kinds)]
-        places = _places(camera, states[plain], 0)
-        surface.fblits(zip([pictures[k] for k in kinds[plain].tolist()], places, strict=True))
-        if board.values is None or camera.cell < ONE_NUMBER:
-            return
-        states = states[~plain]
-        source = board.q if board.q is not None and camera.cell >= FOUR_NUMBERS else board.values
-        shades = board.scale.shades(source[states]).reshape(len(states), -1 if len(states) else 1)
-        heated = [_cell_picture(size, board.scale.palette, *shade) for shade in shades.tolist()]
-        surface.fblits(zip(heated, _places(camera, states, 0), strict=True))
+        for kind in np.unique(kinds[~self.acting[kinds]] if valued else kinds).tolist():
+            char = self.chars[kind]
+            tiles.draw_tiles(
+                canvas,
+                char,
+                self.level.tile(char),
+                camera.side,
+                _corners(camera, states[kinds == kind]),
+            )
+        if valued and camera.cell >= ONE_NUMBER:
+            states = states[self.acting[kinds]]
+            keys = (
+                (board.scale.palette, *shades) for shades in _shades(camera, board, states).tolist()
+            )
+            places = zip(keys, _corners(camera, states), strict=True)
+            canvas.sprites(_cell, (camera.side, camera.side), places, smooth=False)
 
-    def label(
-        self, surface: Surface, camera: Camera, board: Board, crossed: Container[int]
-    ) -> None:
-        """Numbers and arrows. In `crossed` cells a backing keeps them clear of the trail."""
+    def label(self, canvas: Canvas, camera: Camera, board: Board, crossed: Container[int]) -> None:
+        """Numbers and arrows. In `crossed` cells a backing keeps the numbers clear of the trail."""
         if camera.cell < ARROWS or board.values is None:
             return
-        states, size = self._visible_states(camera), camera.square(0, 0).width
+        states = self._visible_states(camera)
         states = states[self.acting[self.kinds.ravel()[states]]]
-        four = board.q is not None and camera.cell >= FOUR_NUMBERS
-        best = wrong = np.zeros((len(states), 4), np.bool_)
-        if board.arrows:
-            best, wrong = board.arrows.at(states)
+        shades = _shades(camera, board, states)
         if camera.cell >= ONE_NUMBER:
-            values = (board.q if four and board.q is not None else board.values[:, None])[states]
-            shades = board.scale.shades(values).tolist()
-            cells = zip(
-                states.tolist(), _places(camera, states, 0), values.tolist(), shades, strict=True
-            )
-            for state, place, numbers, shade in cells:
-                colours = [board.scale.palette.colours[s] for s in shade]
-                square = Rect(place, (size, size))
-                _write_numbers(
-                    surface, square, numbers, colours, board.arrows is not None, state in crossed
-                )
-        extent = size * (0.27 if four else 0.48 if camera.cell >= ONE_NUMBER else 0.8)
-        extent = 2 * round(extent / 2) + size % 2
-        drop = round(size * 0.17) if not four and camera.cell >= ONE_NUMBER else 0
-        kinds = zip((best @ BITS).tolist(), (wrong @ BITS).tolist(), strict=True)
-        arrows = [tiles.arrow_picture(good, bad, extent) for good, bad in kinds]
-        surface.fblits(
-            zip(arrows, _places(camera, states, (size - extent) // 2, drop), strict=True)
-        )
-        self._badges(surface, camera, states, size * (0.36 if four else 0.8 * (size > 70)))
-
-    def _shown(self, kinds: Ints) -> list[str]:
-        """The characters by kind, with floor standing in for those that are off screen."""
-        present = np.bincount(kinds, minlength=len(self.chars))
-        return [char if count else "." for char, count in zip(self.chars, present, strict=True)]
+            canvas.numerals(list(_numerals(canvas, camera, board, states, shades, crossed)))
+        if board.arrows:
+            _draw_arrows(canvas, camera, board, states, shades)
+        self._badges(canvas, camera, states)
 
     def _visible_states(self, camera: Camera) -> Ints:
         rows, columns = camera.visible()
-        return np.ravel(np.array(rows)[:, None] * self.level.shape[1] + np.array(columns))
+        return np.ravel(np.array(rows, int)[:, None] * self.level.shape[1] + np.array(columns, int))
 
-    def _colours(self, surface: Surface, camera: Camera, board: Board) -> None:
+    def _colours(self, canvas: Canvas, camera: Camera, board: Board) -> None:
         """All cells at once, as the pixels of a small picture that is then scaled up."""
         rows, columns = camera.visible()
         window = slice(rows.start, rows.stop), slice(columns.start, columns.stop)
         shades = self._tile_shades[window].copy()
         if board.values is not None:
             heat = board.scale.shades(board.values.reshape(self.level.shape)[window])
+            if board.tries is not None:
+                tries = board.tries.reshape(*self.level.shape, 4)[window]
+                heat[(tries[..., 0] | tries[..., 1] | tries[..., 2] | tries[..., 3]) == 0] = UNTRIED
             heated = (
                 self._heated[window] if camera.cell < ARROWS else self.acting[self.kinds[window]]
             )
             np.copyto(shades, heat, where=heated)
-        small = pygame.image.frombuffer(shades.tobytes(), (len(columns), len(rows)), "P")
-        small.set_palette([*board.scale.palette.colours, *TILE_COLOURS])
-        area = Rect(camera.pixel((columns.start - 0.5, rows.start - 0.5)), (0, 0))
-        area.size = round(len(columns) * camera.cell), round(len(rows) * camera.cell)
-        surface.blit(pygame.transform.scale(small, area.size), area)
-        if camera.cell >= 8:
-            square = camera.square(rows.start, columns.start)
-            step, gap = int(camera.cell), int(camera.cell) - square.width
-            for x in range(square.left - gap, area.right, step):
-                fill(surface, theme.PANEL, Rect(x, area.y, gap, area.height))
-            for y in range(square.top - gap, area.bottom, step):
-                fill(surface, theme.PANEL, Rect(area.x, y, area.width, gap))
+        palette = [*canvas.theme.palette(board.scale.palette), *map(canvas.theme.rgb, TILE_COLOURS)]
+        area = camera.square(rows.start, columns.start)
+        area.size = len(columns) * camera.cell, len(rows) * camera.cell
+        canvas.image(shades, palette, area)
+        for k in range(len(columns)) if camera.gap else ():
+            canvas.fill(
+                FRect(area.x + k * camera.cell + camera.side, area.y, camera.gap, area.height),
+                Role.PANEL,
+            )
+        for k in range(len(rows)) if camera.gap else ():
+            canvas.fill(
+                FRect(area.x, area.y + k * camera.cell + camera.side, area.width, camera.gap),
+                Role.PANEL,
+            )
 
-    def _badges(self, surface: Surface, camera: Camera, states: Ints, room: float) -> None:
+    def _badges(self, canvas: Canvas, camera: Camera, states: Ints) -> None:
+        """At the bottom left, which the numbers and the agent leave free."""
         texts = [tiles.badge_text(char, self.level.tile(char)) for char in self.chars]
-        kinds, size = self.kinds.ravel()[states], max(8, min(13, int(camera.cell / 7)))
+        kinds, size = self.kinds.ravel()[states], min(12, numeral_size(camera))
         for index in np.flatnonzero(np.array([bool(text) for text in texts])[kinds]):
             char, text = self.chars[kinds[index]], texts[kinds[index]]
+            if canvas.width_of(text, size, True) > camera.side * 0.33:
+                text = char
             square = camera.square(*divmod(states[index], camera.shape[1]))
-            text = text if width_of(text, size, True) < room else char
-            colour = theme.WHITE if char == START else tiles.TINY_COLOURS.get(char, theme.SPECIAL)
-            image = rendered(text.strip(), size, theme.ink_on(colour), True)
-            place = image.get_rect().inflate(4, 0)
-            place.topleft = square.move(0, 0 if len(text) == 1 else -size // 2).topleft
-            box(surface, place.clamp(camera.rect), colour, 4)
-            surface.blit(image, image.get_rect(center=place.clamp(camera.rect).center))
+            centre = (
+                square.left + (canvas.width_of(text, size, True) + 0.7 * size) / 2,
+                square.bottom - 0.68 * size,
+            )
+            if camera.rect.collidepoint(centre):
+                canvas.tag(text, centre, tiles.TINY_COLOURS.get(char, Role.SPECIAL), size)
 
 
-def wedge(square: Rect, action: int) -> list[tuple[float, float]]:
+def wedge(square: FRect, action: int) -> list[tuple[float, float]]:
     """The triangle of a cell that belongs to one action."""
-    left, top, right, bottom = square.left, square.top, square.right - 1, square.bottom - 1
-    corners = (left, top), (right, top), (right, bottom), (left, bottom), (left, top)
-    return [corners[action], corners[action + 1], ((left + right) / 2, (top + bottom) / 2)]
+    corners = square.topleft, square.topright, square.bottomright, square.bottomleft, square.topleft
+    return [corners[action], corners[action + 1], square.center]
 
 
-def _places(camera: Camera, states: Ints, inset: int, drop: int = 0) -> list[list[int]]:
-    origin = camera.square(0, 0).move(inset, inset + drop).topleft
+def _shades(camera: Camera, board: Board, states: Ints) -> NDArray[np.uint8]:
+    """One for each number that a cell shows."""
+    assert board.values is not None
+    if board.q is not None and shows_four(camera, board):
+        return board.scale.shades(board.q[states], board.untried(states, per_action=True))
+    return board.scale.shades(board.values[states], board.untried(states, per_action=False))[
+        :, None
+    ]
+
+
+def _corners(
+    camera: Camera, states: Ints, inset: tuple[float, float] = (0, 0)
+) -> list[list[float]]:
     rows, columns = np.divmod(states, camera.shape[1])
-    places: list[list[int]] = (
-        np.column_stack([columns, rows]) * int(camera.cell) + origin
-    ).tolist()
-    return places
+    corners = (
+        np.column_stack([columns, rows]) * camera.cell + camera.square(0, 0).move(inset).topleft
+    )
+    return corners.tolist()  # type: ignore[no-any-return]
 
 
-@lru_cache(384)
-def _cell_picture(size: int, palette: Palette, *shades: int) -> Surface:
+def _cell(canvas: Canvas, rect: FRect, key: tuple[str, int, *tuple[int, ...]]) -> None:
     """One shade for the whole cell, or one for each action's triangle."""
-    picture = Surface((size, size))
-    picture.fill(palette.colours[shades[0]])
+    name, *shades = key
+    palette = canvas.theme.palette(name)
+    canvas.fill(rect, palette[shades[0]])
     for action, shade in enumerate(shades):
         if shade != shades[0]:
-            pygame.draw.polygon(picture, palette.colours[shade], wedge(picture.get_rect(), action))
-    picture.blit(_frame(size, len(shades) > 1))
-    return picture
+            canvas.polygon(wedge(rect, action), palette[shade])
+    canvas.sprites(_frame, rect.size, [(len(shades) > 1, rect.topleft)])
 
 
-@lru_cache(16)
-def _frame(size: int, diagonals: bool) -> Surface:
+def _frame(canvas: Canvas, rect: FRect, diagonals: bool) -> None:
     """Lies over a cell, to round its corners and part its four triangles."""
-    large = canvas(size, size, theme.PANEL)
-    whole = large.get_rect()
-    large.fill(theme.PANEL)
-    pygame.draw.rect(large, (*theme.PANEL, 0), whole, border_radius=whole.width // 10)
-    lines = Surface(whole.size, pygame.SRCALPHA)
-    for start, end in ((whole.topleft, whole.bottomright), (whole.topright, whole.bottomleft)):
-        pygame.draw.line(lines, (*theme.PANEL, 110 * diagonals), start, end, 7)
-    large.blit(lines)
-    return shrunk(large)
+    radius, centre = rect.width / 10, Vector2(rect.center)
+    for turn in range(0, 360, 90):
+        corner = Vector2(rect.width / 2).rotate(turn)
+        middle = centre + corner * (1 - 2 * radius / rect.width)
+        arc = [middle + Vector2(radius, 0).rotate(turn + step) for step in range(0, 91, 15)]
+        canvas.polygon([centre + corner * 1.03, *arc], Role.PANEL)
+        if diagonals:
+            canvas.line([centre, centre + corner], Role.PANEL, 1.5)
 
 
-def _write_numbers(
-    surface: Surface,
-    square: Rect,
-    numbers: list[float],
-    colours: list[Colour],
-    arrow: bool,
-    backed: bool,
-) -> None:
-    side, (x, y) = square.width, pygame.Vector2(square.center)
-    if len(numbers) == 1:
-        size, room, spots = (
-            min(22, max(10, int(side / 3.9))),
-            side - 2,
-            [(x, y - side * 0.16 * arrow)],
-        )
+def _numerals(
+    canvas: Canvas,
+    camera: Camera,
+    board: Board,
+    states: Ints,
+    shades: NDArray[np.uint8],
+    crossed: Container[int],
+) -> Iterator[Numeral]:
+    side, palette = camera.side, canvas.theme.palette(board.scale.palette)
+    assert board.values is not None
+    if board.q is not None and shades.shape[1] == 4:
+        values, size, room = board.q[states], numeral_size(camera), side * 0.42
+        spots = [(0.5, 0.15), (0.795, 0.5), (0.5, 0.85), (0.205, 0.5)]
+        length = 5 if 3.1 * size < room else 4
     else:
-        size, room = min(18, max(9, int(side / 6.7))), int(side * 0.42)
-        out, up = side * 0.29, side * 0.5 - size * 0.95
-        spots = [(x, y - up), (x + out, y), (x, y + up), (x - out, y)]
-    for value, colour, spot in zip(numbers, colours, spots, strict=True):
-        image = _numeral(
-            compact(value, 3 if len(numbers) == 1 or side > 100 else 2), size, room, colour
-        )
-        place = image.get_rect(center=spot)
-        if backed:
-            fill(surface, colour, place.inflate(0, -2))
-        surface.blit(image, place)
+        values, size, room = board.values[states, None], min(22, max(10, side // 4)), side - 4
+        spots, length = [(0.5, 0.38 if board.arrows else 0.5)], 5
+    inks = [canvas.theme.ink_on(colour) for colour in palette]
+    inks[UNTRIED] = canvas.theme.rgb(Role.MUTED)
+    cells = zip(
+        states.tolist(), _corners(camera, states), values.tolist(), shades.tolist(), strict=True
+    )
+    for state, (left, top), numbers, places in cells:
+        for value, shade, (across, down) in zip(numbers, places, spots, strict=True):
+            text, x, y = compact(value, length), left + across * side, top + down * side
+            fitted = size if len(text) < 4 else canvas.fitting_size(text, size, room, 7)
+            if state in crossed:
+                width = canvas.width_of(text, fitted) + 1
+                canvas.fill(
+                    FRect(x - width / 2, y - fitted * 0.55, width, fitted * 1.1), palette[shade]
+                )
+            yield text, x, y, fitted, inks[shade]
 
 
-@lru_cache(8192)
-def _numeral(text: str, size: int, room: int, ground: Colour) -> Surface:
-    while size > 7 and width_of(text, size) > room:
-        size -= 1
-    return rendered(text, size, theme.ink_on(ground))
+def _draw_arrows(
+    canvas: Canvas, camera: Camera, board: Board, states: Ints, shades: NDArray[np.uint8]
+) -> None:
+    """A state in which nothing has been tried has none."""
+    assert board.arrows
+    if board.tries is not None:
+        seen = board.tries[states].any(axis=1)
+        states, shades = states[seen], shades[seen]
+    best, wrong = board.arrows.at(states)
+    side, four, numbered = camera.side, shades.shape[1] == 4, camera.cell >= ONE_NUMBER
+    extent = side * (0.19 if four else 0.3 if numbered else 0.6)
+    if board.arrows.accepted is not None:
+        extent *= 1.15
+    drop = side * 0.24 if numbered and not four else 0
+    palette = canvas.theme.palette(board.scale.palette)
+    grounds = shades[np.arange(len(states)), best.argmax(axis=1) if four else 0].tolist()
+    inks: list[RGB] = [canvas.theme.ink_on(palette[shade]) for shade in grounds]
+    keys = zip((best @ BITS).tolist(), (wrong @ BITS).tolist(), inks, strict=True)
+    corners = _corners(camera, states, ((side - extent) / 2, (side - extent) / 2 + drop))
+    canvas.sprites(tiles.arrows, (extent, extent), zip(keys, corners, strict=True))

@@ -3,18 +3,20 @@
 import math
 
 import numpy as np
-import pygame
-from pygame import Rect, Surface, Vector2
+from pygame import FRect, Rect, Vector2
+from pygame.typing import Point
 
 from playground.agents.memory import NONE
-from playground.arrays import Floats, Point
-from playground.drawing import theme
-from playground.drawing.board import Board, View
-from playground.drawing.car_picture import car_picture
-from playground.drawing.racing_view import GRASS, SKY
-from playground.drawing.shapes import arrowhead, clipped, disc, fill, polygon, stroke, tag
-from playground.drawing.text import rendered, write
-from playground.drawing.tiles import arrow_picture, draw_agent
+from playground.arrays import Floats
+from playground.drawing import sizes, tiles
+from playground.drawing.canvas import Canvas
+from playground.drawing.car_picture import draw_car
+from playground.drawing.layout import cut
+from playground.drawing.theme import RGB
+from playground.drawing.view import View
+from playground.presenters.data import Board
+from playground.presenters.roles import Role
+from playground.presenters.scales import SHADES, UNTRIED
 from playground.wording import number
 from playground.worlds.mountain_car import (
     ACTIONS,
@@ -26,114 +28,118 @@ from playground.worlds.mountain_car import (
     cell_of,
 )
 
-ACTION_COLOURS = ((58, 120, 200), (120, 128, 144), (222, 140, 52), theme.RAISED)  # last: a tie
+ACTION_SHADES = np.array([0, SHADES // 2, SHADES - 1, UNTRIED], np.uint8)  # the last is for a tie
 
 
 class MountainView(View):
     """A board with arrows and no values colours the map by the greedy action."""
 
     def __init__(self, world: MountainCar) -> None:
-        self.world, self._map = world, Rect(0, 0, 0, 0)
+        self.world = world
+        self._map = Rect(0, 0, 0, 0)
 
-    def draw(self, surface: Surface, rect: Rect, board: Board) -> None:
-        point = board.agent[1] if board.agent else (-0.5, 0.0)
+    def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
+        point: Point = board.agent[1] if board.agent else (-0.5, 0.0)
         if board.move:
-            step = board.move.step
-            x, y = Vector2(step.point).lerp(step.next_point, board.move.progress)
-            point = x, y
-        hill, self.hint = rect.copy(), "Greedy: ◂ left, ▪ coast, ▸ right" if board.arrows else ""
-        if board.arrows and board.values is None:
-            self.hint = "Blue ◂ left, grey ▪ coast, orange ▸ right, dark a tie"
-        if rect.width > 300 and not board.bare:
-            hill.width = round(rect.width * (0.42 if rect.width > 500 else 0.32))
-            self._map = Rect(
-                hill.right + 62, rect.y, rect.width - hill.width - 62, rect.height - 22
+            point = Vector2(board.move.step.point).lerp(
+                board.move.step.next_point, board.move.progress
             )
-            self._axes(surface)
-            with clipped(surface, self._map):
-                self._phase_map(surface, board, point)
-        with clipped(surface, hill):
-            _hill(surface, hill, point[0], board.move.step.action if board.move else NONE)
+        self.hint = "Greedy: ◂ left, ▪ coast, ▸ right" if board.arrows else ""
+        hill = rect
+        if rect.width > 300 and not board.bare:
+            self._map = rect.copy()
+            hill = cut(self._map, "left", rect.width * (0.4 if rect.width > 500 else 0.3), 58)
+            cut(self._map, "bottom", 18)
+            self._axes(canvas)
+            with canvas.clipped(self._map):
+                self._colours(canvas, board)
+                self._overlays(canvas, board, point)
+        with canvas.clipped(hill):
+            _hill(canvas, hill, point[0], board.move.step.action if board.move else NONE)
 
-    def pick(self, position: tuple[int, int]) -> tuple[int, int] | None:
+    def pick(self, position: Point) -> tuple[int, int] | None:
         if not self._map.collidepoint(position):
             return None
         x = LEFT + (position[0] - self._map.x) / self._map.width * (RIGHT - LEFT)
         y = TOP_SPEED * (1 - 2 * (position[1] - self._map.y) / self._map.height)
         return cell_of(self.world.cells, (x, y)), NONE
 
-    def _pixels(self, points: Floats | list[Point]) -> list[list[float]]:
-        shares = (np.asarray(points) - (LEFT, TOP_SPEED)) / (RIGHT - LEFT, -2 * TOP_SPEED)
-        pixels: list[list[float]] = (shares * self._map.size + self._map.topleft).tolist()
-        return pixels
+    def _places(self, points: Floats | list[Point]) -> Floats:
+        shares = (np.asarray(points).reshape(-1, 2) - (LEFT, TOP_SPEED)) / (
+            RIGHT - LEFT,
+            -2 * TOP_SPEED,
+        )
+        return np.asarray(shares * self._map.size + self._map.topleft)
 
-    def _axes(self, surface: Surface) -> None:
+    def _axes(self, canvas: Canvas) -> None:
         area = self._map
-        for x, anchor in ((LEFT, "topleft"), (RIGHT, "topright")):
-            write(
-                surface,
-                number(x),
-                (self._pixels([(x, 0)])[0][0], area.bottom + 5),
-                11,
-                theme.MUTED,
-                anchor,
-            )
-        for y, anchor in ((TOP_SPEED, "topright"), (0, "midright"), (-TOP_SPEED, "bottomright")):
-            write(
-                surface,
-                number(y),
-                (area.x - 5, self._pixels([(0, y)])[0][1]),
-                11,
-                theme.MUTED,
-                anchor,
-            )
-        write(surface, "position", (area.centerx, area.bottom + 5), 11, theme.MUTED, "midtop")
-        upright = pygame.transform.rotate(rendered("velocity", 11, theme.MUTED), 90)
-        surface.blit(upright, upright.get_rect(center=(area.x - 28, area.centery)))
+        for text, spot, anchor in (
+            (number(LEFT), (area.left, area.bottom + 5), "topleft"),
+            ("position", (area.centerx, area.bottom + 5), "midtop"),
+            (number(RIGHT), (area.right, area.bottom + 5), "topright"),
+            (number(TOP_SPEED), (area.x - 5, area.top), "topright"),
+            ("velocity", (area.x - 5, area.centery), "midright"),
+            (number(-TOP_SPEED), (area.x - 5, area.bottom), "bottomright"),
+        ):
+            canvas.text(text, spot, sizes.TINY, Role.MUTED, anchor)
 
-    def _phase_map(self, surface: Surface, board: Board, point: Point) -> None:
-        area, cells = self._map, self.world.cells
-        colours = np.full((cells**2, 3), theme.RAISED, np.uint8)
+    def _colours(self, canvas: Canvas, board: Board) -> None:
+        cells, name = self.world.cells, board.scale.palette
+        shades = np.full(cells**2, UNTRIED, np.uint8)
         if board.values is not None:
-            colours = board.scale.palette.array[board.scale.shades(board.values)]
+            untried = None if board.tries is None else board.tries.sum(axis=1) == 0
+            shades = board.scale.shades(board.values, untried)
         elif board.arrows:
-            best = board.arrows.at(np.arange(cells**2))[0]
-            colours[:] = np.array(ACTION_COLOURS)[
-                np.where(best.sum(axis=1) > 1, 3, best.argmax(axis=1))
-            ]
-        small = pygame.surfarray.make_surface(colours.reshape(cells, cells, 3)[::-1].swapaxes(0, 1))
-        surface.blit(pygame.transform.scale(small, area.size), area)
+            best, name = board.arrows.at(np.arange(cells**2))[0], "error"
+            shades = ACTION_SHADES[np.where(best.sum(axis=1) > 1, 3, best.argmax(axis=1))]
+        palette = canvas.theme.palette(name)
+        canvas.image(shades.reshape(cells, cells)[::-1], palette, self._map)
         if board.arrows:
-            stride = math.ceil(cells * 22 / min(area.size))
+            stride = math.ceil(cells * 22 / max(1, min(self._map.size)))
             some = np.arange(stride // 2, cells, stride)
             states = (some[:, None] * cells + some).ravel()
-            choices = (board.arrows.at(states)[0] @ (8, 16, 2)).tolist()
-            for (x, y), choice in zip(
-                self._pixels(self.world.points[states]), choices, strict=True
-            ):
-                if choice != 26:  # all three tie where nothing has been learned
-                    surface.blit(arrow_picture(choice & 15, 0, 10), (x - 5, y - 5))
-                    fill(surface, theme.WHITE, Rect(x - 1, y - 1, 3 * (choice >> 4), 3))
-        flag = self._pixels([(FLAG, 0)])[0]
-        stroke(surface, [(flag[0], area.y), flag, (area.right, flag[1])], theme.GOAL, 2)
-        write(surface, "goal", (flag[0] - 4, area.y + 9), 11, theme.GOAL, "midright")
-        half = np.array([(RIGHT - LEFT), 2 * TOP_SPEED]) / cells / 2
+            best = board.arrows.at(states)[0]
+            states, actions = (
+                states[best.sum(axis=1) == 1],
+                best[best.sum(axis=1) == 1].argmax(axis=1),
+            )
+            inks = (canvas.theme.ink_on(palette[shade]) for shade in shades[states].tolist())
+            corners = (self._places(self.world.points[states]) - 4).tolist()
+            canvas.sprites(
+                _action, (8, 8), zip(zip(actions.tolist(), inks, strict=True), corners, strict=True)
+            )
+
+    def _overlays(self, canvas: Canvas, board: Board, point: Point) -> None:
+        area, (flag_x, flag_y) = self._map, self._places([(FLAG, 0)])[0]
+        canvas.line([(flag_x, area.y), (flag_x, flag_y), (area.right, flag_y)], Role.TEXT, 1.5)
+        canvas.tag("goal", (flag_x - 22, area.y + 10), Role.GOAL)
+        half = np.array([RIGHT - LEFT, 2 * TOP_SPEED]) / self.world.cells / 2
         centres = [(self.world.points[light.state], light.colour) for light in board.lights]
-        boxes = [([centre - half, centre + half], colour) for centre, colour in centres]
-        for corners, colour in [*((list(box), theme.MARK) for box in board.boxes), *boxes]:
-            (left, bottom), (right, top) = self._pixels(corners)
-            outline = Rect(left, top, right - left + 1, bottom - top + 1)
-            pygame.draw.rect(surface, colour, outline.inflate(2, 2), 1 + (colour != theme.MARK))
-        for spot in self._pixels(self.world.points[[mark.state for mark in board.marks]]):
-            disc(surface, spot, 2, theme.MARK)
+        boxes = [([centre - half, centre + half], colour, 2) for centre, colour in centres]
+        for corners, colour, width in [*((list(box), Role.MARK, 1) for box in board.boxes), *boxes]:
+            (left, bottom), (right, top) = self._places(corners).tolist()
+            canvas.outline(
+                FRect(left, top, right - left, bottom - top).inflate(2, 2), colour, width
+            )
+        for spot in self._places(self.world.points[[mark.state for mark in board.marks]]).tolist():
+            canvas.disc(spot, 2, Role.MARK)
         earlier, latest = board.episodes()
-        stroke(surface, self._pixels(earlier[:, 2:]), theme.mix(theme.AGENT, theme.PANEL, 0.3))
-        if len(latest) > 1:
-            pygame.draw.lines(surface, theme.AGENT, False, self._pixels(latest[:, 2:]), 2)
-        draw_agent(surface, Vector2(self._pixels([point])[0]), 7)
+        canvas.line(
+            self._places(earlier[::2, 2:]), canvas.theme.mix(Role.AGENT, Role.PANEL, 0.4), 0.7
+        )
+        canvas.line(self._places(latest[::-2, 2:]), Role.AGENT, 1.5)
+        tiles.draw_agent(canvas, self._places([point])[0].tolist(), 7)
 
 
-def _hill(surface: Surface, rect: Rect, position: float, action: int) -> None:
+def _action(canvas: Canvas, rect: FRect, key: tuple[int, RGB]) -> None:
+    action, ink = key
+    if ACTIONS[action] == "coast":
+        canvas.fill(rect.scale_by(0.45), ink)
+    else:
+        tiles.arrows(canvas, rect, (8 if ACTIONS[action] == "left" else 2, 0, ink))
+
+
+def _hill(canvas: Canvas, rect: Rect, position: float, action: int) -> None:
     size = max(8, min(70, rect.width // 6, rect.height // 3))
 
     def ground(x: float) -> Vector2:
@@ -141,20 +147,16 @@ def _hill(surface: Surface, rect: Rect, position: float, action: int) -> None:
         rise = math.sin(3 * x) * min(rect.height * 0.28, rect.width * 0.24)
         return Vector2(rect.x + across * rect.width, rect.y + rect.height * 0.6 - rise)
 
-    fill(surface, SKY, rect)
+    canvas.fill(rect, Role.SKY)
     ridge = [ground(x) for x in np.linspace(LEFT - 0.14, RIGHT + 0.08, 60).tolist()]
-    polygon(surface, [*ridge, rect.bottomright, rect.bottomleft], GRASS)
-    stroke(surface, ridge, theme.mix(GRASS, theme.WHITE, 0.35), 2)
-    foot, top = ground(FLAG), ground(FLAG) - (0, size * 0.7)
-    stroke(surface, [foot, top], theme.TEXT, 2)
-    polygon(surface, [top, top + (-size * 0.4, size * 0.13), top + (0, size * 0.28)], theme.GOAL)
+    canvas.polygon([*ridge, rect.bottomright, rect.bottomleft], Role.GRASS)
+    top = ground(FLAG) - (0, size * 0.7)
+    canvas.line([ground(FLAG), top], Role.TEXT, 2)
+    canvas.polygon([top, top + (-size * 0.4, size * 0.13), top + (0, size * 0.28)], Role.FLAME)
     slope = (ground(position + 0.02) - ground(position - 0.02)).normalize()
-    car = car_picture(size, spin=int(position * 700) % 60 // 10 * 10)
-    centre = ground(position) + slope.rotate(-90) * car.height / 2
-    turned = pygame.transform.rotozoom(car, slope.angle_to((1, 0)), 1)
-    surface.blit(turned, turned.get_rect(center=centre))
+    draw_car(canvas, ground(position), size, spin=position * 700, tilt=-slope.angle_to((1, 0)))
     if action != NONE:
-        push, above = slope * (action - 1), centre + slope.rotate(-90) * size * 0.45
-        stroke(surface, [above - push * 10, above + push * 8], theme.WHITE, 2)
-        arrowhead(surface, above + push * 16, push, 9, theme.WHITE)
-        tag(surface, ACTIONS[action], (rect.x + 36, rect.y + 18), theme.HOVER)
+        push, above = slope * (action - 1), ground(position) + slope.rotate(-90) * size * 0.66
+        canvas.line([above - push * 10, above + push * 8], Role.TEXT, 2)
+        canvas.arrowhead(above + push * 16, push, 9, Role.TEXT)
+        canvas.tag(ACTIONS[action], (rect.x + 34, rect.y + 18), Role.PANEL)

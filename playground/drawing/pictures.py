@@ -1,6 +1,9 @@
-"""Pictures with no window: for files, notebooks and Gymnasium."""
+"""Pictures with no window: for files, notebooks and Gymnasium. They use the window's views."""
 
 import io
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -9,113 +12,121 @@ from PIL import Image
 from pygame import Rect, Surface
 
 from playground.arrays import Point
-from playground.drawing import theme
-from playground.drawing.board import Board, View
-from playground.drawing.boards import first_view, run_board, solution_board
-from playground.drawing.chart import Chart, chart_panel
-from playground.drawing.curves import learning_chart
-from playground.drawing.heat import draw_legend
-from playground.drawing.shapes import panel
-from playground.drawing.text import write
+from playground.drawing import sizes
+from playground.drawing.canvas import Canvas
+from playground.drawing.card import draw_card
+from playground.drawing.chart import chart_panel
+from playground.drawing.layout import cut
+from playground.drawing.legend import draw_legend, legend_width
+from playground.drawing.pixel_canvas import PixelCanvas
+from playground.drawing.theme import DARK, Theme, theme_named
 from playground.drawing.views import view_for
-from playground.jobs import check_in
-from playground.planning.solve import solve
-from playground.runs.run import Run
-from playground.runs.timeline import Timeline
-from playground.wording import number
-from playground.worlds.grid import GridWorld
-from playground.worlds.world import FiniteWorld, World
+from playground.errors import PlaygroundError
+from playground.files import typed_path, write_atomically
+from playground.outputs import PICTURES, check_output
+from playground.presenters.data import Board, Card, Chart
+from playground.presenters.roles import Role
+from playground.worlds.world import World
 
-WIDTH, CHART_HEIGHT, FRAMES = 960, 190, 60
-
-
-def run_png(run: Run) -> bytes:
-    return board_png(
-        run.world, run_board(run, first_view(run)), caption_of(run), learning_chart(run, None)
-    )
+WIDTH, CHART_HEIGHT = 960, 200
 
 
-def solution_png(world: FiniteWorld, gamma: float) -> bytes:
-    board = solution_board(world, solve(world.table, gamma), world.max_steps)
-    return board_png(world, board, f"Optimal values, γ {number(gamma, 6)}")
+@dataclass(frozen=True)
+class Picture:
+    """Something to paint, which can be saved as PNG, SVG or PDF."""
+
+    size: tuple[int, int]
+    paint: Callable[[Canvas, Rect], object]
+    theme: Theme
+    scale: float = 1.0  # pixels a unit, as PNG
+
+    def save(self, file: str | Path) -> None:
+        """The file's ending picks the format. Only a picture of that format is replaced."""
+        path = typed_path(file)
+        ending = path.suffix.lower()
+        if ending not in (".png", ".svg", ".pdf"):
+            raise PlaygroundError(f"{file}: must end in .png, .svg or .pdf")
+        check_output(path, PICTURES[ending])
+        write_atomically(path, self.encoded(ending))
+
+    def encoded(self, ending: str) -> bytes:
+        if ending == ".png":
+            self.image().save(file := io.BytesIO(), "PNG")
+            return file.getvalue()
+        from playground.drawing.vector_canvas import VectorCanvas
+
+        canvas = VectorCanvas(self.size, self.theme)
+        self._paint_on(canvas)
+        return canvas.encoded(ending[1:])
+
+    def image(self) -> Image.Image:
+        surface = Surface((round(self.size[0] * self.scale), round(self.size[1] * self.scale)))
+        self._paint_on(PixelCanvas(surface, self.scale, self.theme))
+        return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+
+    def _repr_png_(self) -> bytes:
+        return self.encoded(".png")
+
+    def _paint_on(self, canvas: Canvas) -> None:
+        canvas.fill(canvas.rect, Role.PANEL)
+        self.paint(canvas, canvas.rect.copy())
 
 
-def board_png(world: World, board: Board, caption: str, chart: Chart | None = None) -> bytes:
-    file = io.BytesIO()
-    _picture(world, view_for(world), board, caption, chart).save(file, "PNG")
-    return file.getvalue()
+class Film:
+    """Pictures of one size, as a GIF."""
+
+    def __init__(self) -> None:
+        self._frames: list[Image.Image] = []
+
+    def add(self, picture: Picture) -> None:
+        self._frames.append(picture.image().quantize(255, Image.Quantize.FASTOCTREE))
+
+    def gif(self) -> bytes:
+        file, (first, *rest) = io.BytesIO(), self._frames
+        first.save(
+            file,
+            "GIF",
+            save_all=True,
+            append_images=rest,
+            duration=[160] * len(rest) + [2500],
+            loop=0,
+        )
+        return file.getvalue()
+
+
+def picture_of(
+    world: World, shown: Board | Card | Chart, caption: str, theme: str, chart: Chart | None = None
+) -> Picture:
+    """A board can have a `chart` below it."""
+    if isinstance(shown, Chart):
+        return Picture(
+            (640, 360), lambda canvas, rect: chart_panel(canvas, rect, shown), theme_named(theme)
+        )
+    if isinstance(shown, Card):
+        return Picture(
+            (560, 240), lambda canvas, rect: draw_card(canvas, rect, shown), theme_named(theme)
+        )
+    view = view_for(world, shown)
+    height = view.height_at(WIDTH - 2 * sizes.PAD) + 2 * sizes.PAD + (50 if shown.caption else 30)
+
+    def paint(canvas: Canvas, rect: Rect) -> None:
+        inner = canvas.panel(cut(rect, "top", height))
+        line = cut(inner, "top", 22, 8)
+        draw_legend(canvas, cut(line, "right", legend_width(canvas, shown)), shown)
+        name = canvas.text(world.name, line.midleft, bold=True, width=300)
+        room = line.right - name.right - 14
+        canvas.text(caption, (name.right + 14, line.centery), sizes.SMALL, Role.MUTED, width=room)
+        if shown.caption:
+            canvas.text(shown.caption, cut(inner, "bottom", 16, 4).midleft, sizes.SMALL, Role.MUTED)
+        view.draw(canvas, inner, shown)
+        if chart:
+            chart_panel(canvas, rect, chart)
+
+    return Picture((WIDTH, height + (CHART_HEIGHT if chart else 0)), paint, theme_named(theme))
 
 
 def world_rgb(world: World, state: int, point: Point) -> NDArray[np.uint8]:
-    surface = Surface((WIDTH, 400))
-    surface.fill(theme.PANEL)
-    view_for(world).draw(surface, surface.get_rect().inflate(-16, -16), Board(agent=(state, point)))
-    return np.array(_image(surface))
+    def paint(canvas: Canvas, rect: Rect) -> None:
+        view_for(world).draw(canvas, rect.inflate(-16, -16), Board(agent=(state, point)))
 
-
-def learning_gif(run: Run, episodes: int) -> bytes:
-    """Trains the run for so many more episodes, and shows it on the way."""
-    view, frames, first = view_for(run.world), [], run.counts.episodes
-    for count in _moments(episodes):
-        run.train(first + count)
-        frames.append(_frame(run, view))
-    return _gif(frames)
-
-
-def replay_gif(fork: Timeline[Run], until: int) -> bytes:
-    """The run so far, changed settings and manual moves included."""
-    view, frames = view_for(fork.run.world), list[Image.Image]()
-    for step in _moments(until - fork.first):
-        check_in(len(frames) / FRAMES)
-        fork.seek(fork.first + step)
-        frames.append(_frame(fork.run, view))
-    return _gif(frames)
-
-
-def caption_of(run: Run) -> str:
-    return f"{run.agent.title}, {run.counts.episodes:,} episodes, {run.steps:,} steps"
-
-
-def _moments(last: int) -> list[int]:
-    """Closest together at the start, where the most changes."""
-    return sorted({round(last * share**2.5) for share in np.linspace(0, 1, FRAMES).tolist()})
-
-
-def _frame(run: Run, view: View) -> Image.Image:
-    picture = _picture(
-        run.world, view, run_board(run, first_view(run)), caption_of(run), learning_chart(run, None)
-    )
-    return picture.quantize(255, Image.Quantize.FASTOCTREE)
-
-
-def _gif(frames: list[Image.Image]) -> bytes:
-    file, durations = io.BytesIO(), [160] * (len(frames) - 1) + [2500]
-    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
-    return file.getvalue()
-
-
-def _picture(
-    world: World, view: View, board: Board, caption: str, chart: Chart | None
-) -> Image.Image:
-    height, margin = 360, theme.GAP + theme.PAD
-    if isinstance(world, GridWorld):
-        height = max(120, min(620, (WIDTH - 2 * margin) * world.shape[0] // world.shape[1]))
-    frame = Rect(theme.GAP, theme.GAP, WIDTH - 2 * theme.GAP, height + 2 * theme.PAD + 30)
-    surface = Surface(
-        (WIDTH, frame.bottom + theme.GAP + (CHART_HEIGHT + theme.GAP if chart else 0))
-    )
-    surface.fill(theme.BACKGROUND)
-    inner = panel(surface, frame)
-    name = write(surface, world.name, (inner.x, inner.y + 8), bold=True, width=300)
-    write(surface, caption, (name.right + 14, name.centery), theme.SMALL, theme.MUTED, width=400)
-    draw_legend(surface, (inner.right, name.centery), 200, board.scale)
-    view.draw(surface, Rect(inner.x, inner.y + 30, inner.width, height), board)
-    if chart:
-        chart_panel(
-            surface, Rect(frame.x, frame.bottom + theme.GAP, frame.width, CHART_HEIGHT), chart
-        )
-    return _image(surface)
-
-
-def _image(surface: Surface) -> Image.Image:
-    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+    return np.array(Picture((WIDTH, 400), paint, DARK).image())

@@ -2,21 +2,19 @@
 
 import math
 
-import pygame
-from pygame import Rect, Surface, Vector2
+from pygame import FRect, Rect, Vector2
 
-from playground.drawing import theme
-from playground.drawing.board import Board
-from playground.drawing.car_picture import car_picture
+from playground.drawing import sizes
+from playground.drawing.canvas import Canvas
+from playground.drawing.car_picture import HEIGHT, draw_car
 from playground.drawing.graph_view import GraphView
-from playground.drawing.shapes import box, clipped, disc, fill, polygon, tag
-from playground.drawing.text import write
+from playground.drawing.layout import cut
+from playground.presenters.data import Board
+from playground.presenters.roles import Role
 from playground.worlds.graph import GraphWorld
 
 HEAT = {"cool": 0, "warm": 1, "overheated": 2}
-HEAT_COLOURS = (theme.ACCENT, theme.OLD, theme.BAD)
-PACE = {"slow": 110, "fast": 420}  # pixels a second
-SKY, FAR, NEAR, GRASS, ROAD = (27, 42, 74), (40, 60, 98), (34, 78, 92), (36, 92, 76), (50, 55, 68)
+PACE = {"slow": 110, "fast": 420}  # units a second
 
 
 class RacingView(GraphView):
@@ -26,19 +24,17 @@ class RacingView(GraphView):
         super().__init__(world)
         self._clock = self._travelled = 0.0
 
-    def draw(self, surface: Surface, rect: Rect, board: Board) -> None:
-        track = rect.copy()
+    def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
+        graph, track = rect.copy(), rect
         if rect.width >= 640:
-            track.width = min(round(rect.width * 0.32), rect.width - 480)
-            left = track.right + theme.GAP
-            super().draw(surface, Rect(left, rect.y, rect.right - left, rect.height), board)
-        elif not board.bare:
-            super().draw(surface, rect, board)
-            return
-        with clipped(surface, track):
-            self._track(surface, track, board)
+            track = cut(graph, "left", min(rect.width * 0.32, rect.width - 480), sizes.GAP)
+        if rect.width >= 640 or not board.bare:
+            super().draw(canvas, graph, board)
+        if rect.width >= 640 or board.bare:
+            with canvas.clipped(track):
+                self._track(canvas, track, board)
 
-    def _track(self, surface: Surface, rect: Rect, board: Board) -> None:
+    def _track(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         world, step = self.world, board.move.step if board.move else None
         state = board.agent[0] if board.agent else board.lights[0].state if board.lights else 0
         heat = HEAT[world.states[step.next_state if step else state]]
@@ -48,64 +44,69 @@ class RacingView(GraphView):
         pace = 0 if heat == 2 else PACE.get(action, 0)
         self._travelled += pace * min(0.1, abs(board.clock - self._clock))
         self._clock = board.clock
-        road = _scenery(surface, rect, self._travelled)
+        road = _scenery(canvas, rect, self._travelled)
 
-        bonnet = (theme.AGENT, theme.OLD, (90, 40, 36))[heat]
-        car = car_picture(
-            min(int(rect.width * 0.58), rect.height), bonnet, int(self._travelled) % 60 // 10 * 10
+        length = min(rect.width * 0.58, rect.height)
+        car = FRect(0, 0, length, length * HEIGHT)
+        car.midbottom = (
+            rect.centerx,
+            road.centery + road.height / 4 + math.sin(self._travelled / 14) * pace / 400,
         )
-        bounce = math.sin(self._travelled / 14) * pace / 400
-        place = car.get_rect(midbottom=(rect.centerx, road.centery + road.height // 4 + bounce))
         for line in range(4 if action == "fast" and pace else 0):
-            length = 14 + (self._travelled / 4 + line * 17) % 30
-            fill(
-                surface,
-                theme.TEXT,
-                Rect(place.x - 8 - length, place.y + 14 + line * place.height // 6, length, 2),
+            streak = 14 + (self._travelled / 4 + line * 17) % 30
+            canvas.fill(
+                FRect(car.x - 8 - streak, car.y + 14 + line * car.height / 6, streak, 2), Role.WHITE
             )
-        surface.blit(car, place)
+        draw_car(
+            canvas,
+            car.midbottom,
+            length,
+            (Role.AGENT, Role.FLAME, Role.CLIFF)[heat],
+            self._travelled * 3,
+        )
         _exhaust(
-            surface,
-            Vector2(place.x + place.width * 0.78, place.y + place.height * 0.48),
-            place.width,
+            canvas,
+            Vector2(car.x + length * 0.78, car.y + car.height * 0.48),
+            length,
             heat,
             board.clock,
         )
         if rect.height > 140:
-            _gauges(surface, rect, heat, "stopped" if not pace else action)
+            _gauges(canvas, rect, heat, action if pace else "stopped")
 
 
-def _scenery(surface: Surface, rect: Rect, travelled: float) -> Rect:
+def _scenery(canvas: Canvas, rect: Rect, travelled: float) -> FRect:
     """Returns the road."""
-    road = Rect(rect.x, rect.y + rect.height * 0.68, rect.width, rect.height * 0.24)
-    fill(surface, SKY, rect)
-    for colour, drift, height, length in ((FAR, 0.06, 0.25, 47), (NEAR, 0.2, 0.12, 31)):
+    road = FRect(rect.x, rect.y + rect.height * 0.68, rect.width, rect.height * 0.24)
+    canvas.fill(rect, Role.SKY)
+    near = canvas.theme.mix(Role.HILLS, Role.GRASS, 0.6)
+    for colour, drift, height, length in ((Role.HILLS, 0.06, 0.25, 47), (near, 0.2, 0.12, 31)):
         ridge = []
         for x in range(0, rect.width + 8, 8):
             turn = (x + travelled * drift) / length
             rise = 1 + 0.3 * math.sin(turn) + 0.2 * math.sin(turn * 0.43 + 1)
             ridge.append((rect.x + x, road.y - rect.height * height * rise))
-        polygon(surface, [*ridge, rect.bottomright, rect.bottomleft], colour)
-    fill(surface, GRASS, Rect(rect.x, road.y - 8, rect.width, rect.height))
-    fill(surface, ROAD, road)
+        canvas.polygon([*ridge, (rect.right, road.y), (rect.x, road.y)], colour)
+    canvas.fill(FRect(rect.x, road.y - 8, rect.width, rect.height), Role.GRASS)
+    canvas.fill(road, Role.ROAD)
     for x in range(rect.x - int(travelled) % 64, rect.right, 64):
-        fill(surface, theme.MUTED, Rect(x, road.centery, 30, 3))
+        canvas.fill(FRect(x, road.centery, 30, 3), Role.GLASS)
         for y in (road.top - 4, road.bottom):
-            fill(surface, theme.TEXT, Rect(x, y, 32, 5))
-            fill(surface, theme.SPIKE, Rect(x + 32, y, 32, 5))
+            canvas.fill(FRect(x, y, 32, 5), Role.WHITE)
+            canvas.fill(FRect(x + 32, y, 32, 5), Role.SPIKE)
     return road
 
 
-def _exhaust(surface: Surface, engine: Vector2, size: int, heat: int, clock: float) -> None:
+def _exhaust(canvas: Canvas, engine: Vector2, size: float, heat: int, clock: float) -> None:
     """Steam from a warm engine; smoke and flames from an overheated one."""
     for puff in range(4 * heat):
         age = (clock * 0.8 + puff / (4 * heat)) % 1
         drift = Vector2(-0.3 * age + 0.03 * math.sin(puff * 5), -0.08 - 0.3 * heat * age) * size
-        colour = theme.mix(theme.TEXT if heat == 1 else theme.LINE, SKY, 0.2 + 0.7 * age)
-        disc(surface, engine + drift, size * (0.02 + 0.04 * heat * age), colour)
-    for colour, scale in ((theme.BAD, 1.0), (theme.OLD, 0.7), ((255, 240, 170), 0.4))[
-        : 3 * (heat == 2)
-    ]:
+        colour = canvas.theme.mix(Role.WHITE if heat == 1 else Role.LINE, Role.SKY, 0.2 + 0.7 * age)
+        canvas.disc(engine + drift, size * (0.02 + 0.04 * heat * age), colour)
+    for flame, scale in (
+        ((Role.BAD, 1.0), (Role.FLAME, 0.7), (Role.WHITE, 0.3)) if heat == 2 else ()
+    ):
         for tongue in (-1, 1, 0):
             base, half = engine + (tongue * size * 0.07, 2), size * 0.055 * scale
             flicker = math.sin(clock * 13 + tongue * 2)
@@ -114,16 +115,13 @@ def _exhaust(surface: Surface, engine: Vector2, size: int, heat: int, clock: flo
                 + Vector2(0.03 * flicker, -scale * (0.3 - 0.09 * abs(tongue) + 0.04 * flicker))
                 * size
             )
-            polygon(surface, [base - (half, half), tip, base + (half, -half)], colour)
-            pygame.draw.aacircle(surface, colour, base - (0, half), half)
+            canvas.polygon([base - (half, half), tip, base + (half, -half)], flame)
+            canvas.disc(base - (0, half), half, flame)
 
 
-def _gauges(surface: Surface, rect: Rect, heat: int, pace: str) -> None:
-    write(surface, "Engine", (rect.x + 12, rect.y + 18), theme.SMALL, theme.MUTED)
-    for level in range(3):
-        colour = HEAT_COLOURS[heat] if level <= heat else theme.HOVER
-        box(surface, Rect(rect.x + 62 + level * 20, rect.y + 13, 17, 10), colour, 3)
-    name = ("cool", "warm", "on fire")[heat]
-    write(surface, name, (rect.x + 126, rect.y + 18), theme.SMALL, HEAT_COLOURS[heat], bold=True)
-    write(surface, "Speed", (rect.x + 12, rect.y + 42), theme.SMALL, theme.MUTED)
-    tag(surface, pace, (rect.x + 92, rect.y + 42), theme.HOVER)
+def _gauges(canvas: Canvas, rect: Rect, heat: int, pace: str) -> None:
+    for line, (name, value) in enumerate(
+        (("Engine", ("cool", "warm", "on fire")[heat]), ("Speed", pace))
+    ):
+        canvas.text(name, (rect.x + 12, rect.y + 18 + 22 * line), sizes.SMALL, Role.MUTED)
+        canvas.text(value, (rect.x + 62, rect.y + 18 + 22 * line), sizes.SMALL, bold=True)

@@ -1,17 +1,28 @@
 """A world too large to draw as a graph: one line of values per state."""
 
 import numpy as np
-from pygame import Rect, Surface
+from pygame import Rect
+from pygame.typing import Point
 
 from playground.agents.memory import NONE
-from playground.drawing import theme
-from playground.drawing.board import Board, View
-from playground.drawing.shapes import box, clipped, disc
-from playground.drawing.text import width_of, write
+from playground.drawing import sizes
+from playground.drawing.canvas import Canvas
+from playground.drawing.theme import RGB
+from playground.drawing.view import View
+from playground.presenters.data import Board
+from playground.presenters.roles import Role
 from playground.wording import number
 from playground.worlds.graph import GraphWorld
 
-LINE, COLUMN = 24, 84  # pixels
+LINE, COLUMN = 24, 84
+
+
+def shade_of(canvas: Canvas, board: Board, state: int, action: int) -> RGB:
+    """The colour of one action's value, or with NONE of the state's."""
+    states, values = np.array([state]), board.values if action == NONE else board.q
+    assert values is not None
+    shades = board.scale.shades(values[states], board.untried(states, per_action=action != NONE))
+    return canvas.theme.palette(board.scale.palette)[shades.flat[max(action, 0)]]
 
 
 class TableView(View):
@@ -19,16 +30,14 @@ class TableView(View):
 
     def __init__(self, world: GraphWorld) -> None:
         self.world = world
-        self._names = min(160, max(56, width_of(max(world.states, key=len), theme.SMALL) + 28))
+        self._longest_name = max(world.states, key=len)
         self._top, self._left, self._followed = 0.0, 0.0, NONE
         self._cells: dict[tuple[int, int], Rect] = {}
 
-    def draw(self, surface: Surface, rect: Rect, board: Board) -> None:
+    def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         count, widest = self.world.q_shape
-        lines, room = (
-            max(1, rect.height // LINE - 1),
-            max(1, (rect.width - self._names) // COLUMN - 1),
-        )
+        names = min(160, max(56, round(canvas.width_of(self._longest_name, sizes.SMALL)) + 28))
+        lines, room = (max(1, rect.height // LINE - 1), max(1, (rect.width - names) // COLUMN - 1))
         here = board.agent[0] if board.agent else NONE
         focus = board.lights[0].state if board.lights else here
         if focus not in (NONE, self._followed) and not 0 <= focus - self._top < lines:
@@ -37,54 +46,52 @@ class TableView(View):
         self._left = max(0, min(self._left, widest - room))
         states = np.arange(int(self._top), min(count, int(self._top) + lines))
         actions = range(int(self._left), min(widest, int(self._left) + room))
-        width = (rect.width - self._names) // (len(actions) + 1)
+        width = (rect.width - names) // (len(actions) + 1)
         best, wrong = board.arrows.at(states) if board.arrows else (None, None)
         self._cells = {}
-        with clipped(surface, rect):
-            more = f"; drag for {widest - len(actions)} more actions" * (widest > room)
-            head = f"Each state's value, then its actions{more}"
-            write(surface, head, (rect.x, rect.y + 9), theme.SMALL, theme.MUTED, width=rect.width)
-            self.hint = f"{count:,} states" + "; scroll for more" * (count > lines)
+        with canvas.clipped(rect):
+            more = f". Drag for {widest - len(actions)} more" if widest > room else ""
+            head = f"A state's value, then its Q-values{more}"
+            canvas.text(head, (rect.x, rect.y + 9), sizes.SMALL, Role.MUTED, width=rect.width)
+            self.hint = f"{count:,} states; scroll for more" if count > lines else ""
             for line, state in enumerate(states.tolist()):
                 y = rect.y + (line + 1) * LINE
                 name = self.world.states[state]
-                write(
-                    surface, name, (rect.x + 18, y + LINE // 2), theme.SMALL, width=self._names - 24
-                )
+                canvas.text(name, (rect.x + 18, y + LINE // 2), sizes.SMALL, width=names - 24)
                 if state == here:
-                    disc(surface, (rect.x + 7, y + LINE // 2), 6, theme.AGENT)
+                    canvas.disc((rect.x + 7, y + LINE // 2), 6, Role.AGENT)
                 own = [a for a in actions if a < self.world.action_counts[state]]
                 for column, action in enumerate([NONE, *own] if own else []):
-                    cell = Rect(rect.x + self._names + column * width, y + 1, width - 4, LINE - 3)
+                    cell = Rect(rect.x + names + column * width, y + 1, width - 4, LINE - 3)
                     self._cells[state, action] = cell
                     sign = ""
                     if action != NONE and best is not None and wrong is not None:
-                        sign = "✕ " if wrong[line, action] else "▸ " * int(best[line, action])
-                    self._cell(surface, cell, board, state, action, sign)
+                        sign = "✕ " if wrong[line, action] else "▸ " if best[line, action] else ""
+                    self._cell(canvas, cell, board, state, action, sign)
 
-    def pick(self, position: tuple[int, int]) -> tuple[int, int] | None:
+    def pick(self, position: Point) -> tuple[int, int] | None:
         return next((key for key, cell in self._cells.items() if cell.collidepoint(position)), None)
 
-    def wheel(self, turns: int, position: tuple[int, int] | None = None) -> None:
+    def wheel(self, turns: int, position: Point | None = None) -> None:
         self._top -= 3 * turns
 
-    def pan(self, pixels: tuple[float, float]) -> None:
-        self._left -= pixels[0] / COLUMN
-        self._top -= pixels[1] / LINE
+    def pan(self, by: Point) -> None:
+        self._left -= by[0] / COLUMN
+        self._top -= by[1] / LINE
 
     def _cell(
-        self, surface: Surface, cell: Rect, board: Board, state: int, action: int, sign: str
+        self, canvas: Canvas, cell: Rect, board: Board, state: int, action: int, sign: str
     ) -> None:
         row = board.values if action == NONE else None if board.q is None else board.q[:, action]
-        ground = theme.RAISED if row is None else board.scale.colour(row[state])
+        ground = Role.RAISED if row is None else shade_of(canvas, board, state, action)
         if ring := board.lit(state, action):
-            box(surface, cell.inflate(4, 4), ring, 6)
-        box(surface, cell, ground, 4)
-        ink, y, used = theme.ink_on(ground), cell.centery, 0
+            canvas.box(cell.inflate(4, 4), ring, 6)
+        canvas.box(cell, ground, 4)
+        ink, y, used = canvas.theme.ink_on(ground), cell.centery, 0.0
         if row is not None:
-            used = write(
-                surface, number(row[state]), (cell.right - 5, y), theme.SMALL, ink, "midright"
+            used = canvas.text(
+                number(row[state]), (cell.right - 5, y), sizes.SMALL, ink, "midright"
             ).width
         if action != NONE:
             name = sign + self.world.actions[state][action]
-            write(surface, name, (cell.x + 5, y), 11, ink, width=cell.width - used - 12)
+            canvas.text(name, (cell.x + 5, y), 11, ink, width=cell.width - used - 12)

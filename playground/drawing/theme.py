@@ -1,47 +1,145 @@
-"""Colours, sizes and spacing."""
+"""What each colour role looks like, in the light theme and the dark one."""
 
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import TypeAlias
 
-Colour: TypeAlias = tuple[int, int, int]
+import numpy as np
+from numpy.typing import NDArray
 
-BACKGROUND = (15, 19, 26)
-PANEL = (25, 30, 40)
-RAISED = (42, 50, 65)
-HOVER = (56, 66, 85)
-LINE = (88, 100, 122)
-TEXT = (233, 237, 244)
-MUTED = (152, 163, 182)
-INK = (14, 17, 23)
-WHITE = (255, 255, 255)
+from playground.errors import PlaygroundError
+from playground.presenters.roles import Role
+from playground.presenters.scales import SHADES
 
-ACCENT = (92, 200, 255)
-OLD = (255, 180, 84)  # the value being updated
-FUTURE = ACCENT  # the value that its target was read from
-AGENT = (255, 110, 180)
-MARK = (226, 214, 255)
-GOOD = (110, 220, 160)
-BAD = (255, 112, 102)
-SERIES = (ACCENT, OLD, AGENT, GOOD)
+RGB: TypeAlias = tuple[int, int, int]
+Colour: TypeAlias = Role | RGB
 
-FLOOR = (48, 58, 76)
-ICE = (62, 92, 122)
-WALL = (9, 11, 16)
-CLIFF, SPIKE = (48, 27, 34), (176, 78, 96)
-HOLE = (16, 32, 56)
-GOAL = OLD
-SPECIAL = (92, 70, 150)
+BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 
-SMALL, BODY, LARGE, TITLE = 12, 14, 15, 18
-GAP, PAD, RADIUS = 12, 14, 10
-ROW = 32  # the height of a button
-BAR = 54  # the height of the header and of the transport
+LOOKS = {  # light, dark
+    Role.BACKGROUND: ("edf0f6", "0f131a"),
+    Role.PANEL: ("ffffff", "191e28"),
+    Role.RAISED: ("e5e9ef", "2a3241"),
+    Role.HOVER: ("d5dce6", "353f52"),
+    Role.LINE: ("808b9d", "6c7991"),
+    Role.TEXT: ("161c28", "e9edf4"),
+    Role.MUTED: ("505b6e", "a6b0c2"),
+    Role.ACCENT: ("0a58c2", "5cc8ff"),
+    Role.ON_ACCENT: ("ffffff", "0e1117"),
+    Role.GOOD: ("0b6b3f", "6edca0"),
+    Role.BAD: ("b3201b", "ff8c84"),
+    Role.OLD: ("9c4400", "ffb454"),
+    Role.FUTURE: ("0a58c2", "5cc8ff"),
+    Role.AGENT: ("b81668", "ff86c0"),
+    Role.MARK: ("6a3fc4", "e2d6ff"),
+    Role.UNTRIED: ("e5e8ee", "2b3342"),
+    Role.FAR_LOWER: ("f9c6c2", "70232f"),
+    Role.FLOOR: ("e5e8ee", "303a4c"),
+    Role.ICE: ("cfe6f8", "3e5c7a"),
+    Role.WALL: ("3c4556", "07090d"),
+    Role.CLIFF: ("5a1e26", "301b22"),
+    Role.SPIKE: ("f08a86", "b04e60"),
+    Role.HOLE: ("1c3660", "102038"),
+    Role.GOAL: ("ffc14d", "ffb454"),
+    Role.SPECIAL: ("d9ccf7", "5c4696"),
+    Role.SKY: ("dcecfc", "1b2a4a"),
+    Role.HILLS: ("b3d0e6", "283c62"),
+    Role.GRASS: ("7fbf8e", "245c4c"),
+    Role.ROAD: ("5b6373", "323744"),
+    Role.FLAME: ("ff9a1f", "ffb454"),
+    Role.GLASS: ("bee4fa", "bee4fa"),
+    Role.BLACK: ("0e1117", "0e1117"),
+    Role.WHITE: ("ffffff", "ffffff"),
+    # After Okabe and Ito's colours, which colour-blind eyes can tell apart.
+    Role.SERIES_1: ("0068a5", "56b4e9"),
+    Role.SERIES_2: ("b84f00", "e69f00"),
+    Role.SERIES_3: ("007557", "2fc79a"),
+    Role.SERIES_4: ("a3457c", "e08fbc"),
+    Role.SERIES_5: ("7a6a00", "f0e442"),
+    Role.SERIES_6: ("3c4556", "d0d6e2"),
+}
+PALETTES = {  # light, dark: from the lowest value to the highest
+    "value": (
+        "3fa9c4 62c2bc 96d6b5 c6e9b0 e9f7b2 ffffc9",
+        "46286f 3b528b 2c728e 21918c 3fb874 a0da39",
+    ),
+    "count": ("eef1f6 bcd7f0 74b0e0 2f7fc4", "242b3a 2c528c 4696cd bee6fa"),
+    "error": ("5aa2e6 b9d7f5 f1f2f5 f8d2a8 ec9440", "82c3ff 3068b0 282e3c aa6028 ffbe6e"),
+}
 
 
-def mix(one: Colour, other: Colour, share: float) -> Colour:
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    place: int  # in each pair above
+
+    @cached_property
+    def _colours(self) -> dict[Colour, RGB]:
+        return {role: _from_hex(pair[self.place]) for role, pair in LOOKS.items()}
+
+    def rgb(self, colour: Colour) -> RGB:
+        return self._colours.get(colour, colour)  # type: ignore[arg-type]
+
+    def mix(self, one: Colour, other: Colour, share: float) -> RGB:
+        pairs = zip(self.rgb(one), self.rgb(other), strict=True)
+        red, green, blue = (round(a + (b - a) * share) for a, b in pairs)
+        return red, green, blue
+
+    def ink_on(self, ground: Colour) -> RGB:
+        return _ink_on(self.rgb(ground))
+
+    def palette(self, name: str) -> tuple[RGB, ...]:
+        """A scale's shades, then those for untried and far lower values."""
+        return _palette(self, name)
+
+    def palette_array(self, name: str) -> NDArray[np.uint8]:
+        return np.array(self.palette(name), np.uint8)
+
+
+LIGHT, DARK = Theme("light", 0), Theme("dark", 1)
+THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+
+
+def theme_named(name: str) -> Theme:
+    if name not in THEMES:
+        raise PlaygroundError(f"theme must be light or dark, not {name!r}")
+    return THEMES[name]
+
+
+def contrast(one: RGB, other: RGB) -> float:
+    """As WCAG defines it. Text needs 4.5."""
+    darker, lighter = sorted((_luminance(one), _luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _luminance(colour: RGB) -> float:
+    shares = (channel / 255 for channel in colour)
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares)
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+
+
+@cache
+def _ink_on(ground: RGB) -> RGB:
+    """Black or white. The better of the two has a contrast of at least 4.58 with any ground."""
+    return max((BLACK, WHITE), key=lambda ink: contrast(ink, ground))
+
+
+@cache
+def _palette(theme: Theme, name: str) -> tuple[RGB, ...]:
+    """A cost is a value turned round, so that one colour means good on every board."""
+    anchors = [
+        _from_hex(code) for code in PALETTES.get(name, PALETTES["value"])[theme.place].split()
+    ]
+    places, known = np.linspace(0, 1, SHADES), np.linspace(0, 1, len(anchors))
+    channels = [np.interp(places, known, channel).round() for channel in zip(*anchors, strict=True)]
+    shades = [(int(red), int(green), int(blue)) for red, green, blue in zip(*channels, strict=True)]
+    return (
+        *shades[:: -1 if name == "cost" else 1],
+        theme.rgb(Role.UNTRIED),
+        theme.rgb(Role.FAR_LOWER),
+    )
+
+
+def _from_hex(code: str) -> RGB:
+    red, green, blue = bytes.fromhex(code)
     return red, green, blue
-
-
-def ink_on(colour: Colour) -> Colour:
-    """Dark or white, whichever reads better."""
-    return INK if 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2] > 132 else WHITE

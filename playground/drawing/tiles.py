@@ -1,130 +1,110 @@
-"""The look of a grid's tiles, arrows and agent. Each picture is painted once per size."""
+"""The look of a grid's tiles, arrows and agent."""
 
-from functools import lru_cache
+from collections.abc import Sequence
 
-import pygame
-from pygame import Rect, Surface, Vector2
+from pygame import FRect, Vector2
+from pygame.typing import Point
 
-from playground.drawing import theme
-from playground.drawing.shapes import SUPERSAMPLE, box, canvas, shrunk
-from playground.drawing.text import write
-from playground.drawing.theme import Colour
+from playground.drawing.canvas import Canvas
+from playground.drawing.theme import RGB, Colour
 from playground.levels.model import CLIFF, GOAL, HOLE, START, WALL, Tile
+from playground.presenters.roles import Role
 from playground.wording import signed
 
 WAYS = (Vector2(0, -1), Vector2(1, 0), Vector2(0, 1), Vector2(-1, 0))
 COLOURS = {
-    WALL: theme.WALL,
-    CLIFF: theme.CLIFF,
-    HOLE: theme.HOLE,
-    GOAL: theme.GOAL,
-    "F": theme.ICE,
-    ".": theme.FLOOR,
-    START: theme.FLOOR,
+    WALL: Role.WALL,
+    CLIFF: Role.CLIFF,
+    HOLE: Role.HOLE,
+    GOAL: Role.GOAL,
+    "F": Role.ICE,
+    ".": Role.FLOOR,
+    START: Role.FLOOR,
 }
-# What stands out when a cell is only a few pixels wide.
-TINY_COLOURS = COLOURS | {CLIFF: theme.SPIKE, START: theme.WHITE}
+TINY_COLOURS = COLOURS | {CLIFF: Role.SPIKE, START: Role.TEXT}  # in cells of a few pixels
+CAPTIONED = 40  # the smallest cell that has room for words
 
 
-@lru_cache(256)
-def tile_picture(char: str, tile: Tile, size: int) -> Surface:
-    """The whole cell, for tiles that show no values."""
-    picture, colour = Surface((size, size)), COLOURS.get(char, theme.SPECIAL)
-    picture.fill(theme.PANEL)
-    box(picture, picture.get_rect(), colour, size // 10)
-    caption = "" if tile.reward is None or size < 40 else signed(tile.reward)
-    caption = "Goal" if char == GOAL and tile.reward == 0 and caption else caption
-    caption = "" if char == HOLE and tile.reward == 0 else caption
-    art = Rect(0, 0, size * 0.62, size * 0.62)
-    art.center = size // 2, int(size * (0.41 if caption else 0.5))
-    if char in (GOAL, CLIFF, HOLE):
-        picture.blit(_art(char, art.width), art)
-    elif char not in (WALL, ".", "F") and size >= 12:
-        label = char + _effect(tile) if size >= 40 else char
-        write(
-            picture,
-            label,
-            art.center,
-            size * 3 // (10 if label != char else 6),
-            anchor="center",
-            bold=True,
-        )
+def draw_tiles(
+    canvas: Canvas, char: str, tile: Tile, side: float, corners: Sequence[Point]
+) -> None:
+    """Whole cells, for tiles that show no values."""
+    caption = _caption(char, tile) if side >= CAPTIONED else ""
+    canvas.sprites(_tile, (side, side), (((char, bool(caption)), corner) for corner in corners))
+    ink = canvas.theme.ink_on(COLOURS.get(char, Role.SPECIAL))
+    texts = []
     if caption:
-        ink = theme.mix(theme.SPIKE, theme.WHITE, 0.5) if char == CLIFF else theme.ink_on(colour)
-        write(
-            picture,
-            caption,
-            (size / 2, size * 0.8),
-            max(10, size // 6),
-            ink,
-            "center",
-            char == GOAL,
-            size,
-        )
-    return picture
+        texts.append((caption, 0.8, canvas.fitting_size(caption, max(10, side / 6), side - 2, 7)))
+    if char not in (GOAL, CLIFF, HOLE, WALL, ".", "F") and side >= 12:
+        label = char + _effect(tile) if side >= CAPTIONED else char
+        texts.append((label, 0.4 if caption else 0.5, side * (0.45 if label == char else 0.28)))
+    for text, drop, size in texts:
+        canvas.numerals((text, at[0] + side / 2, at[1] + side * drop, size, ink) for at in corners)
 
 
 def badge_text(char: str, tile: Tile) -> str:
     """What marks out a tile that an agent stands on, in a corner of its cell."""
     reward = "" if tile.reward is None else " " + signed(tile.reward)
-    return ("" if char in ".F" else char + _effect(tile)) + reward
+    return (("" if char in ".F" else char + _effect(tile)) + reward).strip()
+
+
+def _caption(char: str, tile: Tile) -> str:
+    if tile.reward == 0 and char in (GOAL, HOLE):
+        return "Goal" if char == GOAL else "Hole"
+    return "" if tile.reward is None else signed(tile.reward)
 
 
 def _effect(tile: Tile) -> str:
     return {"jump": f"→{tile.to or '?'}", "restart": "↺"}.get(tile.then, "")
 
 
-def _art(char: str, size: int) -> Surface:
-    large = canvas(size, size, COLOURS[char])
+def _tile(canvas: Canvas, rect: FRect, key: tuple[str, bool]) -> None:
+    char, captioned = key
+    canvas.box(rect, COLOURS.get(char, Role.SPECIAL), rect.width / 10)
+    art = rect.scale_by(0.58).move(0, -0.1 * rect.height if captioned else 0)
 
-    def shape(colour: Colour, *points: tuple[float, float]) -> None:
-        pygame.draw.polygon(large, colour, [Vector2(point) * large.width for point in points])
+    def shape(colour: Colour, *points: Point) -> None:
+        canvas.polygon([Vector2(point) * art.width + art.topleft for point in points], colour)
 
     if char == GOAL:
-        shape(theme.INK, (0.24, 0.08), (0.31, 0.08), (0.31, 0.92), (0.24, 0.92))
-        shape(theme.INK, (0.31, 0.08), (0.86, 0.29), (0.31, 0.52))
+        shape(Role.BLACK, (0.24, 0.08), (0.31, 0.08), (0.31, 0.92), (0.24, 0.92))
+        shape(Role.BLACK, (0.31, 0.08), (0.86, 0.29), (0.31, 0.52))
     elif char == CLIFF:
         for left in (0, 1 / 3, 2 / 3):
-            shape(theme.SPIKE, (left, 0.8), (left + 1 / 6, 0.22), (left + 1 / 3, 0.8))
-    else:
-        rim = large.get_rect().scale_by(1, 0.78)
-        pygame.draw.ellipse(large, (120, 165, 205), rim)
-        pygame.draw.ellipse(large, (5, 10, 22), rim.scale_by(0.9, 0.84).move(0, rim.height // 25))
-    return shrunk(large)
+            shape(Role.SPIKE, (left, 0.8), (left + 1 / 6, 0.22), (left + 1 / 3, 0.8))
+    elif char == HOLE:
+        for colour, size, drop in ((Role.GLASS, 0.5, 0.5), (Role.BLACK, 0.44, 0.53)):
+            rim = (Vector2(size, 0).rotate(turn) for turn in range(0, 360, 12))
+            shape(colour, *((0.5 + spot.x, drop + 0.75 * spot.y) for spot in rim))
 
 
-@lru_cache(1024)
-def arrow_picture(best: int, wrong: int, size: int) -> Surface:
-    """`best` and `wrong` hold one bit per direction. A wrong arrow is red, in a ring."""
-    large, lone = canvas(size, size), best.bit_count() == 1
-    centre, reach = Vector2(large.get_rect().center), large.width / 2
+def arrows(canvas: Canvas, rect: FRect, key: tuple[int, int, RGB]) -> None:
+    """The key has the best and the wrong directions as bits, and the ink. Wrong ones get a ring."""
+    best, wrong, ink = key
+    centre, reach = Vector2(rect.center), rect.width / 2
     if wrong:
-        pygame.draw.circle(large, theme.INK, centre, reach)
-        pygame.draw.circle(large, theme.BAD, centre, reach, SUPERSAMPLE + 1)
+        canvas.disc(centre, reach, Role.PANEL)
+        canvas.disc(centre, reach, Role.BAD, max(1.2, reach / 7))
+        reach *= 0.75
+    base, tip, half = (-0.6, 0.8, 0.68) if best.bit_count() == 1 else (0.35, 1.0, 0.36)
     for action, way in enumerate(WAYS):
         if best >> action & 1:
-            base, tip, half = (-0.38, 0.56, 0.47) if lone else (0.3, 0.9, 0.3)
             side = way.rotate(90) * half
             points = [centre + p * reach for p in (way * tip, way * base + side, way * base - side)]
-            pygame.draw.polygon(large, (*theme.INK, 255 if wrong else 130), points, SUPERSAMPLE * 2)
-            pygame.draw.polygon(large, theme.BAD if wrong >> action & 1 else theme.WHITE, points)
-    return shrunk(large)
+            canvas.polygon(points, Role.BAD if wrong >> action & 1 else Role.TEXT if wrong else ink)
 
 
-@lru_cache(128)
-def agent_picture(radius: int, facing: int) -> Surface:
-    large, big = canvas(2 * radius, 2 * radius), radius * SUPERSAMPLE
-    centre = Vector2(big, big)
-    pygame.draw.circle(large, theme.INK, centre, big)
-    pygame.draw.circle(large, theme.AGENT, centre, big * 0.86)
-    look = WAYS[facing] * big * 0.16
+def draw_agent(canvas: Canvas, centre: Point, radius: float, facing: int = 2) -> None:
+    side = 2 * max(2, round(radius))
+    canvas.sprites(_agent, (side, side), [(facing, (centre[0] - side / 2, centre[1] - side / 2))])
+
+
+def _agent(canvas: Canvas, rect: FRect, facing: int) -> None:
+    centre, radius = Vector2(rect.center), rect.width / 2
+    canvas.disc(centre, radius, Role.PANEL)
+    canvas.disc(centre, radius * 0.88, Role.AGENT)
+    look = WAYS[facing] * radius * 0.16
     for side in (-1, 1):
-        eye = centre + look + Vector2(side * 0.3, -0.1) * big
-        pygame.draw.circle(large, theme.WHITE, eye, big * 0.24)
-        pygame.draw.circle(large, theme.INK, eye + look * 0.5, big * 0.13)
-    return shrunk(large)
-
-
-def draw_agent(surface: Surface, centre: Vector2, radius: float, facing: int = 2) -> None:
-    picture = agent_picture(max(2, round(radius)), facing)
-    surface.blit(picture, picture.get_rect(center=centre))
+        eye = centre + look + Vector2(side * 0.3, -0.1) * radius
+        canvas.disc(eye, radius * 0.25, Role.WHITE)
+        canvas.disc(eye + look * 0.5, radius * 0.13, Role.BLACK)

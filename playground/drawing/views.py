@@ -1,18 +1,64 @@
 """Which view draws which world."""
 
-from playground.drawing.board import View
+from pygame import Rect
+from pygame.typing import Point
+
+from playground.drawing import sizes
+from playground.drawing.baird_view import BairdView
+from playground.drawing.canvas import Canvas
+from playground.drawing.chart import draw_chart, draw_key, key_height
 from playground.drawing.graph_view import MOST_ACTIONS, MOST_STATES, GraphView
 from playground.drawing.grid_view import GridView
+from playground.drawing.layout import columns, cut
+from playground.drawing.legend import draw_legend
 from playground.drawing.mountain_view import MountainView
 from playground.drawing.racing_view import HEAT, RacingView
 from playground.drawing.table_view import TableView
+from playground.drawing.view import View
+from playground.presenters.data import Board, Chart
 from playground.worlds.graph import GraphWorld
 from playground.worlds.grid import GridWorld
 from playground.worlds.mountain_car import MountainCar
 from playground.worlds.world import World
 
 
-def view_for(world: World) -> View:
+class PartsView(View):
+    """Boards of one world, or charts, side by side."""
+
+    def __init__(self, each: View) -> None:
+        self._each = each
+
+    def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
+        for part, place in zip(board.parts, columns(rect, len(board.parts), 16), strict=True):
+            title = part.title if isinstance(part, Chart) else part.caption
+            canvas.text(
+                title, cut(place, "top", 18, 2).midleft, sizes.LABEL, bold=True, width=place.width
+            )
+            if isinstance(part, Chart):
+                named = [series for series in part.series if series.label]
+                draw_key(
+                    canvas,
+                    cut(place, "top", max(17, key_height(canvas, named, place.width))),
+                    named,
+                )
+                draw_chart(canvas, place, part)
+            else:
+                draw_legend(canvas, cut(place, "bottom", 16, 4), part)
+                self._each.draw(canvas, place, part)
+
+    def wheel(self, turns: int, position: Point | None = None) -> None:
+        self._each.wheel(turns)
+
+    def pan(self, by: Point) -> None:
+        self._each.pan(by)
+
+
+def view_for(world: World, board: Board | None = None) -> View:
+    """A lab's `board` calls for a view of its own."""
+    if board and board.parts:
+        return PartsView(view_for(world))
+    if board and board.weights is not None:
+        return BairdView()
     if isinstance(world, GridWorld):
         return GridView(world.level, world)
     if isinstance(world, MountainCar):

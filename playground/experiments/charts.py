@@ -1,75 +1,121 @@
-"""Which lines go on which chart of an experiment's figure."""
+"""An experiment's results as charts and boards."""
 
 import math
 from collections import defaultdict
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from playground.arrays import Floats
 from playground.experiments.plan import value_text, worded
-from playground.experiments.runner import Measured, Results
-from playground.runs.many import Band, band, binned
+from playground.experiments.runner import Measured, Results, fate
+from playground.presenters.boards import path_trail
+from playground.presenters.data import Board, Chart, Guide, Series
+from playground.presenters.roles import series_places
+from playground.runs.many import band, binned
 
 MOST_POINTS = 1000
 
 
-class Line(NamedTuple):
-    label: str
-    band: Band
-    measured: Measured  # the first of its trials
-
-    @property
-    def diverged(self) -> bool:
-        return bool(np.isnan(self.band.mean).any())
-
-
-class Subplot(NamedTuple):
-    title: str
-    x_label: str
-    x: list[Any]
-    lines: list[Line]
-
-
-def charts_of(results: Results) -> list[Subplot]:
-    """Every chart has the same lines, in the same order."""
-    design, measured = results.experiment.design, results.measured
+def charts_of(results: Results) -> list[Chart]:
+    """Every chart has the same lines, in the same order, and the same vertical axis."""
+    design = results.experiment.design
     if design.plot == "sweep":
         early = [design.early] if design.early else []
-        return [_sweep(results, episodes) for episodes in (*early, design.episodes)]
+        charts = [_sweep(results, episodes) for episodes in (*early, design.episodes)]
+    else:
+        charts = [_curves(results, title, lines) for title, lines in _groups(results).items()]
+    lines = [series for chart in charts for series in chart.series]
+    scale: Any = design.scale
+    if scale == "log" and min(design.range or [np.nanmin([s.y for s in lines], initial=1)]) <= 0:
+        scale = "symlog"
+    limits = (design.range[0], design.range[1]) if design.range else _limits(lines, scale)
+    return [replace(chart, y_scale=scale, y_range=limits, legend=False) for chart in charts]
+
+
+def route_boards(results: Results) -> list[Board]:
+    """For each trial, the most common greedy route in bold, and the other runs' faintly."""
+    boards = []
+    styles = [series for chart in charts_of(results) for series in chart.series]
+    trials = [each for lines in _groups(results).values() for _, each in lines]
+    for measured, style in zip(trials, styles, strict=True):
+        board = Board(
+            caption=f"{measured.trial.title}\nDiverged", trail_colour=style.colour, unlabelled=True
+        )
+        if measured.routes:
+            usual, count = measured.usual_route()
+            board.trail = path_trail(usual)
+            board.other_trails = [path_trail(route) for route in measured.routes.values()]
+            share = f"{count} of {len(measured.routes)} runs"
+            board.caption = f"{measured.trial.title}\nGreedy: {fate(usual)} in {share}"
+        boards.append(board)
+    return boards
+
+
+def _groups(results: Results) -> dict[str, list[tuple[str, Measured]]]:
+    """Each chart's title, and its labelled trials."""
     by_value = defaultdict(list)
-    for each in measured:
-        by_value[_title(results, each)].append(each)
-    if len(by_value) in (1, len(measured)):
-        return [_curves(results, "", [(each.trial.title, each) for each in measured])]
-    return [
-        _curves(results, title, [(_label(each), each) for each in group])
-        for title, group in by_value.items()
-    ]
+    for each in results.measured:
+        by_value[_title(results, each)].append((_label(each), each))
+    if len(by_value) in (1, len(results.measured)):
+        return {"": [(each.trial.title, each) for each in results.measured]}
+    return by_value
 
 
-def _curves(results: Results, title: str, labelled: list[tuple[str, Measured]]) -> Subplot:
+def _curves(results: Results, title: str, lines: list[tuple[str, Measured]]) -> Chart:
     episodes, design = results.subject.episodes, results.experiment.design
     width = max(design.smooth, math.ceil(len(episodes) / MOST_POINTS))
-    lines = [Line(label, band(binned(each.values, width)), each) for label, each in labelled]
-    means = f" (means of {min(width, len(episodes)):,})" * (width > 1)
-    return Subplot(
-        title, results.subject.axis_labels[0] + means, binned(episodes, width).tolist(), lines
-    )
+    x, places = binned(episodes, width), _places([each for _, each in lines])
+    series, guides = [], []
+    for (label, each), place in zip(lines, places, strict=True):
+        series.append(line := _series(x, binned(each.values, width), label).styled(place))
+        series[-1] = line._replace(diverged=line.diverged[:1])
+        if "means" in design.show and not each.diverged:
+            guides.append(Guide(float(each.values.mean()), colour=line.colour))
+    x_label = results.subject.axis_labels[0].lower()
+    if width > 1:
+        x_label += f" (means of {min(width, len(episodes)):,})"
+    return Chart(title, series, guides, x_label)
 
 
-def _sweep(results: Results, episodes: int) -> Subplot:
+def _sweep(results: Results, episodes: int) -> Chart:
     """The mean of the first `episodes`, against the first setting that is swept."""
     name = next(iter(results.measured[0].trial.swept))
     groups = defaultdict[str, dict[Any, Measured]](dict)
     for each in results.measured:
         groups[_label(each)][each.trial.swept[name]] = each
-    x, taken = sorted(next(iter(groups.values()))), results.subject.episodes <= episodes
-    lines = []
-    for label, group in groups.items():
-        means = np.column_stack([group[value].values[:, taken].mean(axis=1) for value in x])
-        lines.append(Line(label, band(means), group[x[0]]))
+    values, taken = sorted(next(iter(groups.values()))), results.subject.episodes <= episodes
+    names = values if isinstance(values[0], str) else []
+    x = np.array(range(len(names)) if names else values, float)
+    places, series = _places([group[values[0]] for group in groups.values()]), []
+    for (label, group), place in zip(groups.items(), places, strict=True):
+        means = np.column_stack([group[value].values[:, taken].mean(axis=1) for value in values])
+        series.append(_series(x, means, label).styled(place)._replace(style="points"))
     title = f"{results.subject.axis_labels[0]} 1 to {episodes:,}"
-    return Subplot(title, f"{results.subject.known[name].label} ({name})", x, lines)
+    x_label = f"{results.subject.known[name].label} ({name})"
+    return Chart(title, series, x_label=x_label, x_names=names, counts=False)
+
+
+def _series(x: Floats, runs: Floats, label: str) -> Series:
+    mean, _, high = band(runs)
+    return Series(x, mean, label=label, band=high - mean, diverged=x[np.isnan(mean)].tolist())
+
+
+def _places(trials: list[Measured]) -> list[int]:
+    return series_places([each.trial.agent.name if each.trial.agent else "" for each in trials])
+
+
+def _limits(lines: list[Series], scale: str) -> tuple[float, float] | None:
+    """On a linear scale, a line that runs away is left to leave, or the others would look flat."""
+    shown = [line for line in lines if not line.diverged and scale == "linear"] or lines
+    values = np.concatenate([line.y for line in shown])
+    if not len(values := values[np.isfinite(values)]) or np.ptp(values) == 0:
+        return None
+    low, high = float(values.min()), float(values.max())
+    if scale == "linear":
+        return low - (high - low) / 20, high + (high - low) / 20
+    return low - abs(low) / 5, high + abs(high) / 5
 
 
 def _title(results: Results, measured: Measured) -> str:

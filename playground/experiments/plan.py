@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias
 
 from playground.agents.agent import Agent
-from playground.agents.registry import AGENTS, PLANNERS
+from playground.agents.registry import AGENTS
 from playground.errors import PlaygroundError
 from playground.experiments.labs import LABS
 from playground.experiments.reader import Entry, Experiment
@@ -17,6 +17,7 @@ from playground.levels.fields import COMMA, Keys, is_empty
 from playground.parameters import Settings
 from playground.runs.many import check_driver, check_size
 from playground.runs.run import Run
+from playground.simulation.registry import METHODS
 from playground.wording import shown, suggestion
 from playground.worlds.grid import GridWorld
 from playground.worlds.load import load_world
@@ -201,7 +202,9 @@ class Plan:
             return None
         self._refuse_if(not name, "this entry needs `agent`; name one", *keys)
         self._refuse_if(".py" in name, f"{NO_CODE}; use `train --agent` for your own agent", *keys)
-        self._refuse_if(name in PLANNERS, f"{name} plans, and has no episodes to measure", *keys)
+        self._refuse_if(
+            name in METHODS.keys() - AGENTS, f"{name} plans, and has no episodes to measure", *keys
+        )
         advice = suggestion(name, AGENTS)
         self._refuse_if(name not in AGENTS, f"there is no agent {shown(name)}; {advice}", *keys)
         return AGENTS[name]

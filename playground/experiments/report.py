@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from playground.arrays import Floats
-from playground.experiments.figure import figure_png
 from playground.experiments.plan import value_text
 from playground.experiments.runner import Measured, Results
 from playground.files import write_atomically
@@ -53,11 +52,13 @@ def result_files(experiment_file: Path, folder: Path) -> dict[Path, Kind]:
 
 
 def write_results(results: Results, folder: Path) -> list[Path]:
+    from playground.experiments.figure import ExperimentFigure
+
     table, curves, figure = paths = list(result_files(results.experiment.path, folder))
     records, swept = summary(results), results.measured[0].trial.swept
     write_csv(table, list(records[0]), [list(record.values()) for record in records])
     write_csv(curves, ["label", *swept, "episode", "mean", "low", "high"], _curve_rows(results))
-    write_atomically(figure, figure_png(results, (1600, 1000), dark=False))
+    write_atomically(figure, ExperimentFigure(results).picture().encoded(".png"))
     return paths
 
 

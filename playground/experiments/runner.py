@@ -9,7 +9,7 @@ from playground.errors import PlaygroundError
 from playground.experiments.plan import Plan, Subject, Trial
 from playground.experiments.reader import Experiment
 from playground.planning.rollout import Rollout
-from playground.runs.many import CORES, Progress, in_parallel
+from playground.runs.many import CORES, in_parallel
 
 
 class Measured(NamedTuple):
@@ -42,7 +42,7 @@ class Results(NamedTuple):
     measured: list[Measured]
 
 
-def run_experiment(experiment: Experiment, progress: Progress | None = None) -> Results:
+def run_experiment(experiment: Experiment) -> Results:
     """Run `k` of a trial is run `k` of `train` with the same settings."""
     plan, runs = Plan(experiment), experiment.design.runs
     shape = runs, len(plan.subject.episodes)
@@ -60,5 +60,5 @@ def run_experiment(experiment: Experiment, progress: Progress | None = None) -> 
             routes[index] = route
 
     threads = 1 if experiment.design.lab else CORES  # a lab is plain Python, which threads slow
-    in_parallel(run, len(measured) * runs, progress, threads=threads)
+    in_parallel(run, len(measured) * runs, threads=threads)
     return Results(experiment, plan.subject, measured)

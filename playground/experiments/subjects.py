@@ -14,7 +14,7 @@ from playground.experiments.reader import Design
 from playground.parameters import Parameter, Settings, in_effect
 from playground.planning.rollout import Rollout
 from playground.runs.evaluation import ReferencePolicy, reference_for, rms_error
-from playground.runs.learner import Diverged
+from playground.runs.process import Diverged
 from playground.runs.replay import greedy_replay
 from playground.runs.run import Run
 from playground.runs.settings import ALL_PARAMETERS, parameters_for

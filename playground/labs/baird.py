@@ -9,6 +9,7 @@ import itertools
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -16,10 +17,13 @@ import numpy as np
 from playground.agents.agent import ALPHA
 from playground.approximation.models import rms
 from playground.arrays import Floats
-from playground.jobs import check_in
 from playground.labs.history import History
 from playground.parameters import Parameter, Settings, resolve
-from playground.runs.learner import Diverged, Learner
+from playground.runs.process import FOREVER, Diverged, Process, Step
+from playground.tasks import TaskGroup, check_in
+from playground.worlds.from_gym import numbered_world
+from playground.worlds.table import build_table
+from playground.worlds.world import World
 
 STATES, GAMMA = 7, 0.99
 # The first six states are worth 2 w_i + w_8, and the seventh w_7 + 2 w_8.
@@ -79,10 +83,32 @@ class State(NamedTuple):
     latest: Sweep | None = None
 
 
-class Baird(Learner[State]):
-    laps = 0  # it has no episodes
+@cache
+def baird_world() -> World:
+    """The dashed action goes to one of the first six states, and the solid one to the seventh."""
+    outcomes = np.arange(STATES**2)
+    next_state = outcomes % STATES
+    pairs = outcomes // STATES * 2 + (next_state == STATES - 1)
+    nothing = np.zeros(len(outcomes))
+    table = build_table(
+        np.full(STATES, 2), pairs, nothing + 1, next_state, nothing, nothing > 0, BEHAVIOUR
+    )
+    description = "Baird's example: seven states share eight weights, and every reward is 0."
+    return numbered_world(
+        table, name="The deadly triad", description=description, gamma=GAMMA, max_steps=1
+    )
+
+
+def weight_name(index: int) -> str:
+    return "w" + "₁₂₃₄₅₆₇₈"[index]
+
+
+class Baird(Process[State]):
+    round_name = "Sweep"
 
     def __init__(self, chosen: Mapping[str, object]) -> None:
+        super().__init__()
+        self.world = baird_world()
         settings = resolve(parameters(chosen), chosen)
         shared = settings["approximation"] == "on"
         self.features = FEATURES if shared else np.eye(STATES)
@@ -97,6 +123,21 @@ class Baird(Learner[State]):
         return self.state.steps
 
     @property
+    def rounds(self) -> int:
+        return self.state.steps
+
+    @property
+    def settings(self) -> Settings:
+        return self.state.settings
+
+    @property
+    def latest_step(self) -> Step:
+        """A sweep updates every state. This is the first one's part in it."""
+        sweep = self.state.latest
+        assert sweep
+        return Step(0, old=float(sweep.old[0]), target=sweep.target, new=float(self.values[0]))
+
+    @property
     def values(self) -> Floats:
         return self.features @ self.state.weights
 
@@ -108,8 +149,10 @@ class Baird(Learner[State]):
     def diverged(self) -> bool:
         return bool(np.abs(self.state.weights).max() > RUNAWAY)
 
-    def advance(self, steps: int, **orders: Any) -> None:
-        for _ in range(steps):
+    def advance(
+        self, steps: int, rounds: int = FOREVER, tasks: TaskGroup | None = None, **stop: Any
+    ) -> None:
+        for _ in range(min(steps, rounds - self.rounds)):
             if self.diverged:
                 break
             self._sweep()

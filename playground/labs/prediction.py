@@ -18,23 +18,22 @@ from playground.agents.support.updates import target_value
 from playground.approximation import models
 from playground.approximation.features import make_features, matrix
 from playground.arrays import Floats, Ints
-from playground.jobs import check_in
 from playground.labs.history import History
 from playground.labs.prediction_settings import parameters
-from playground.labs.problems import grid_problem, long_walk
+from playground.labs.problems import grid_problem, long_walk, walk_world
 from playground.parameters import Settings, resolve
-from playground.runs.learner import Diverged, Learner, overshot
 from playground.runs.loop import DIVERGED
-from playground.runs.run import FOREVER
+from playground.runs.process import FOREVER, Diverged, Process, Step, overshot
+from playground.tasks import TaskGroup, check_in
 from playground.worlds.grid import GridWorld
 
 ORACLE_STEPS = 100  # in what counts as an episode
 EXAMPLES = 20_000
-LESSON_BYTES = 150
+EXAMPLE_BYTES = 150
 AXES = "Episode", "RMS error of the values"
 
 
-class Lesson(NamedTuple):
+class Example(NamedTuple):
     """Move `state` toward reward + discount x the value of `then`, if that is a state."""
 
     state: int
@@ -68,9 +67,9 @@ class State:
     rng: Generator
     weights: Floats  # a model's are its predictions, one for each state
     layers: tuple[Floats, ...]
-    examples: Floats  # a model's latest lessons, in a ring
+    examples: Floats  # a model's latest ones, in a ring
     history: History  # of the error, by episode
-    lessons: tuple[Lesson, ...] = ()  # the episode in hand
+    pending: tuple[Example, ...] = ()  # the episode in hand
     time: int = 0
     steps: int = 0
     episodes: int = 0
@@ -78,12 +77,15 @@ class State:
     fit: Fit | None = None
 
 
-class Prediction(Learner[State]):
+class Prediction(Process[State]):
     """On the long random walk, unless a grid is given."""
 
     def __init__(
         self, chosen: Mapping[str, object], grid: GridWorld | None = None, index: int = 0
     ) -> None:
+        super().__init__()
+        self.grid = grid
+        self.world = grid or walk_world()
         settings = resolve(parameters(grid), chosen)
         problem = self.problem = grid_problem(grid, settings["policy"]) if grid else long_walk()
         self.linear = settings["approximator"] == "linear"
@@ -95,7 +97,7 @@ class Prediction(Learner[State]):
         if settings["target"] == "oracle":
             self.given = np.sort(rng.permutation(self.given)[: settings["given"]])
         history = History(np.array([problem.error(np.zeros(len(problem.visits)))]))
-        examples = np.zeros((0 if self.linear else EXAMPLES, len(Lesson._fields)))
+        examples = np.zeros((0 if self.linear else EXAMPLES, len(Example._fields)))
         weights, layers = np.zeros(self.features.size), models.new_network(2, rng)
         self.state = State(settings, rng, weights, layers, examples, history)
 
@@ -104,8 +106,20 @@ class Prediction(Learner[State]):
         return self.state.steps
 
     @property
-    def laps(self) -> int:
+    def rounds(self) -> int:
         return self.state.episodes
+
+    @property
+    def settings(self) -> Settings:
+        return self.state.settings
+
+    @property
+    def latest_step(self) -> Step:
+        update = self.state.latest
+        assert update
+        return Step(
+            update.state, old=update.old, target=target_value(update.target), new=update.new
+        )
 
     @property
     def values(self) -> Floats:
@@ -123,17 +137,16 @@ class Prediction(Learner[State]):
         return self.problem.best_fit(self._matrix), self.problem.td_fixed_point(self._matrix)
 
     def advance(
-        self, steps: int, episodes: int = FOREVER, wait: bool = True, **orders: Any
+        self, steps: int, rounds: int = FOREVER, tasks: TaskGroup | None = None, **stop: Any
     ) -> None:
-        """As a run does. With `wait` false it stops short while a model is fitted on a thread."""
         goal = self.steps + steps
-        while self.steps < goal and self.state.episodes < episodes and not self._diverged():
+        while self.steps < goal and self.rounds < rounds and not self._diverged():
             state = self.state
-            if not state.lessons:
-                state.lessons = self._plan()
-            if state.time < len(state.lessons):
-                state.latest = self._learn(state.lessons[state.time])
-            elif not self._fitted(self._refit, wait):
+            if not state.pending:
+                state.pending = self._plan()
+            if state.time < len(state.pending):
+                state.latest = self._learn(state.pending[state.time])
+            elif not self._worked_on(self._refit, tasks):
                 return
             self._count_step()
         if self._diverged():
@@ -144,39 +157,39 @@ class Prediction(Learner[State]):
 
     def snapshot(self) -> tuple[State, int]:
         twin, size = super().snapshot()
-        return twin, size + LESSON_BYTES * len(twin.lessons)  # the copy keeps them alive
+        return twin, size + EXAMPLE_BYTES * len(twin.pending)  # the copy keeps them alive
 
     def _unchanging(self, state: State) -> Iterable[object]:
-        return [state.lessons]
+        return [state.pending]
 
-    def _plan(self) -> tuple[Lesson, ...]:
+    def _plan(self) -> tuple[Example, ...]:
         problem, rng, target = self.problem, self.state.rng, self.settings["target"]
         if target == "oracle":
             shares = problem.visits[self.given]
             drawn = rng.choice(self.given, ORACLE_STEPS, p=shares / shares.sum()).tolist()
-            return tuple(Lesson(state, float(problem.true_values[state])) for state in drawn)
+            return tuple(Example(state, float(problem.true_values[state])) for state in drawn)
         states, rewards, ended = problem.episode(rng)
-        lessons, total, discount, then = [], 0.0, 1.0, NONE if ended else states[-1]
+        pending, total, discount, then = [], 0.0, 1.0, NONE if ended else states[-1]
         for time in reversed(range(len(rewards))):
             total, discount = rewards[time] + problem.gamma * total, problem.gamma * discount
-            lessons.append(Lesson(states[time], total, discount, then))
+            pending.append(Example(states[time], total, discount, then))
             if target == "td":
                 total, discount, then = 0.0, 1.0, states[time]
-        return tuple(reversed(lessons))
+        return tuple(reversed(pending))
 
     def _value(self, state: int) -> float:
         indices, x = self.features.indices[state], self.features.values[state]
         return float(x.dot(self.state.weights[indices]))
 
-    def _learn(self, lesson: Lesson) -> Update:
-        state, reward, discount, then = lesson
+    def _learn(self, example: Example) -> Update:
+        state, reward, discount, then = example
         target = Target(reward, discount, 0.0 if then == NONE else self._value(then), then)
         indices, x = self.features.indices[state], self.features.values[state]
         active = self.state.weights[indices]
         old = float(x.dot(active))
         error = target_value(target) - old
         if not self.linear:
-            self.state.examples[(self.steps - self.state.episodes) % EXAMPLES] = lesson
+            self.state.examples[(self.steps - self.state.episodes) % EXAMPLES] = example
             return Update(state, target, old, error, 0.0, indices[:0], x[:0], old)
         alpha = self.settings["alpha"] / len(x)
         self.state.weights[indices] = active = active + alpha * error * x
@@ -185,8 +198,8 @@ class Prediction(Learner[State]):
     def _count_step(self) -> None:
         state = self.state
         state.steps, state.time = state.steps + 1, state.time + 1
-        if state.time == len(state.lessons) + (not self.linear):
-            state.lessons, state.time, state.episodes = (), 0, state.episodes + 1
+        if state.time == len(state.pending) + (not self.linear):
+            state.pending, state.time, state.episodes = (), 0, state.episodes + 1
             if state.history.wants(state.episodes):
                 state.history.add(np.array([self.error]))
 

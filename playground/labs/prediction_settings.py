@@ -16,6 +16,7 @@ POLICY = Parameter(
 TARGET = Parameter(
     "target", "Target", "td", "What each value is moved toward",
     choices=("oracle", "monte-carlo", "td"), live=False,
+    titles=(("td", "TD(0)"), ("monte-carlo", "Monte Carlo")),
 )  # fmt: skip
 GIVEN = Parameter(
     "given", "States given", 20, "How many true values the oracle tells", 1, 1600,

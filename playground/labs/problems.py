@@ -1,6 +1,6 @@
 """Prediction problems: a fixed policy in a world, with the answers that theory gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
@@ -12,8 +12,10 @@ from playground.errors import PlaygroundError
 from playground.planning.chains import as_probabilities
 from playground.planning.evaluate import policy_q
 from playground.planning.solve import solve
+from playground.worlds.from_gym import numbered_world
 from playground.worlds.grid import GridWorld
 from playground.worlds.table import Table, build_table
+from playground.worlds.world import World
 
 WALK_STATES, LONGEST_JUMP = 1000, 100
 STEP_LIMIT = 1000
@@ -127,6 +129,23 @@ def long_walk() -> Problem:
     )
     bounds = (-0.5, -0.5), (WALK_STATES - 0.5, 0.5)
     return Problem(table, np.ones((WALK_STATES, 1)), 1.0, bounds, starts)
+
+
+@cache
+def walk_world() -> World:
+    """The long walk, for those who show it. Its states count from 1, as the book's do."""
+    description = (
+        "1,000 states in a row. From the middle, each step jumps up to 100 either way. "
+        "Leaving on the left pays −1, and on the right +1."
+    )
+    world = numbered_world(
+        long_walk().table,
+        name="Long random walk",
+        description=description,
+        gamma=1.0,
+        max_steps=STEP_LIMIT,
+    )
+    return replace(world, states=tuple(f"state {k + 1}" for k in range(WALK_STATES)))
 
 
 def grid_problem(grid: GridWorld, policy: str) -> Problem:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from playground.arrays import Bools, Floats, Ints
-from playground.jobs import check_in
 from playground.planning.backup import ROUNDING, expectation
 from playground.planning.paths import components, destinations
+from playground.tasks import check_in
 from playground.worlds.table import Table
 
 LONGEST = 1e13  # steps an episode may last before a factorisation loses track of its ending

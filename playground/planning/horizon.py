@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from playground.arrays import Floats, Ints
-from playground.jobs import check_in
 from playground.planning.chains import chain_of, expected_rewards
 from playground.planning.paths import destinations, steps_to
+from playground.tasks import check_in
 from playground.worlds.table import Table
 
 Step = Callable[[Floats], Floats]  # from the values with n steps left to those with n + 1

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.arrays import Floats, Ints, evenly
-from playground.jobs import check_in
 from playground.planning.backup import ROUNDING, expectation
 from playground.planning.chains import Equations, as_probabilities, chain_of, loops
 from playground.planning.paths import destinations
 from playground.planning.sweeps import LARGE, run_sweeps
 from playground.planning.totals import NoFiniteSolution, loop_totals
+from playground.tasks import check_in
 from playground.worlds.table import Table
 
 PATIENCE = 60  # rounds, after which compiling pays on a small table too

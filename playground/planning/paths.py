@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from playground.arrays import Bools, Ints
-from playground.jobs import check_in
 from playground.planning.backup import expectation
+from playground.tasks import check_in
 from playground.worlds.table import Table
 
 

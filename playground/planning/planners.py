@@ -2,16 +2,22 @@
 
 import copy
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from playground.arrays import Bools, Floats, Ints
-from playground.jobs import check_in
 from playground.kernels import compiled
-from playground.planning.backup import ROUNDING, back_up
+from playground.planning.backup import back_up
 from playground.planning.convergence import Convergence, ConvergenceCheck, Sweep
-from playground.planning.solve import SWEEPS, check_choice, checked_gamma
+from playground.planning.solve import (
+    SWEEPS,
+    NoFiniteSolution,
+    Solution,
+    check_choice,
+    checked_gamma,
+)
+from playground.tasks import check_in
 from playground.worlds.table import Table
 
 KEPT_CHANGES = 1000
@@ -85,16 +91,30 @@ class Planner:
         if self._convergence.arrows is not None:
             return self._convergence.arrows
         q = np.where(self._table.available, self.q, -np.inf)
-        best = q.max(axis=1, keepdims=True)
-        return np.asarray(self._table.available & (q >= best - ROUNDING * np.abs(best)))
+        return np.asarray(self._table.available & (q == q.max(axis=1, keepdims=True)))
 
     @property
     def backups_left_in_sweep(self) -> int:
         return len(self._states) - self._position
 
-    def prepare(self) -> None:
-        """Do ahead, on any thread, the exact solving that could hold up `advance` later."""
-        self._check.solution(self._gamma)
+    @property
+    def improving(self) -> bool:
+        """Whether this sweep takes each state's best action, and not its policy's."""
+        return self._improving
+
+    @property
+    def ranking(self) -> Floats | Bools:
+        """What the arrows go by: each state's highest."""
+        return self.q if self._convergence.arrows is None else self._convergence.arrows
+
+    def solution(self) -> Solution | NoFiniteSolution:
+        """The exact answer. Any thread can ask for it ahead, so that `advance` need not wait."""
+        return self._check.solution(self._gamma)
+
+    def adopt(self, solution: Solution) -> None:
+        """Take the exact answer, in place of the sweeps that would lead to it."""
+        self.values[:], self.q[:], self.policy[:] = solution.values, solution.q, solution.route
+        self._convergence = Convergence(converged=True, arrows=solution.optimal)
 
     def advance(self, backups: int, fast: bool = False) -> None:
         """Make so many backups, or fewer if the values converge first."""
@@ -116,12 +136,13 @@ class Planner:
             if not self.backups_left_in_sweep:
                 self._finish_sweep()
 
-    def snapshot(self) -> dict[str, Any]:
-        """Everything that `restore` needs. It can be restored any number of times."""
-        return _copied(vars(self))
-
-    def restore(self, snapshot: dict[str, Any]) -> None:
-        vars(self).update(_copied(snapshot))
+    def copy(self) -> Self:
+        """An independent one. Only arrays and lists change in place; the rest can be shared."""
+        twin = copy.copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, np.ndarray | list):
+                setattr(twin, name, copy.copy(value))
+        return twin
 
     def _finish_sweep(self) -> None:
         self.sweeps += 1
@@ -171,6 +192,10 @@ class PolicyIteration(Planner):
         return np.asarray(chosen & self._table.available)
 
     @property
+    def ranking(self) -> Bools:
+        return self.greedy
+
+    @property
     def phase(self) -> str:
         if self.converged:
             return super().phase
@@ -181,11 +206,3 @@ class PolicyIteration(Planner):
         self._evaluations = 0 if self._improving else self._evaluations + 1
         settled = self.changes[-1] < SETTLED or self._evaluations == MOST_EVALUATIONS
         self._improving = settled and not self._improving
-
-
-def _copied(fields: dict[str, Any]) -> dict[str, Any]:
-    """Only arrays and lists change in place; the rest can be shared."""
-    return {
-        name: copy.copy(value) if isinstance(value, np.ndarray | list) else value
-        for name, value in fields.items()
-    }

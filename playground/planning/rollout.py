@@ -7,9 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.arrays import Floats, Ints, Point
-from playground.jobs import check_in
 from playground.planning.chains import as_probabilities
 from playground.planning.paths import destinations, steps_to_end
+from playground.tasks import check_in
 from playground.worlds.table import Outcome, Table, move, start
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from playground.arrays import Floats, Ints
-from playground.jobs import check_in
 from playground.kernels import compiled, kernel
 from playground.planning.backup import ROUNDING, action_value, back_up, error_bound
+from playground.tasks import check_in
 from playground.worlds.table import Table
 
 LARGE = 20_000  # outcomes, from which compiling pays

@@ -9,7 +9,7 @@ from playground.arrays import Floats, evenly
 from playground.planning.horizon import policy_return, policy_steps
 from playground.planning.solve import solve
 from playground.planning.totals import policy_values
-from playground.runs.evaluation import fixed_policy, greedy_policy
+from playground.runs.evaluation import greedy_policy
 from playground.runs.run import Run
 from playground.wording import number
 from playground.worlds.table import Table
@@ -41,7 +41,7 @@ def standing_of(run: Run) -> Standing | None:
     world = run.world
     if not isinstance(world, FiniteWorld) or len(world.table.reward) > QUICK:
         return None
-    if run.agent.policy_name or fixed_policy(run):
+    if run.agent.policy_name or run.target_policy:
         return None
     policy, gamma = greedy_policy(run), run.settings["gamma"]
     share = share_of(world.table, gamma, policy)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.agents.agent import EPSILON, FixedPolicy
-from playground.agents.support.policy import epsilon_greedy_policy, epsilon_now
+from playground.agents.agent import EPSILON
+from playground.agents.policy import epsilon_greedy_policy, epsilon_now
 from playground.arrays import Bools, Floats
 from playground.planning.best_actions import losing_loops
 from playground.planning.evaluate import best_soft_policy, policy_solution
@@ -43,20 +43,10 @@ class ReferencePolicy(NamedTuple):
         return np.asarray(exact.optimal & (route | ~circling[:, None]))
 
 
-def fixed_policy(run: Run) -> FixedPolicy | None:
-    """The policy that the agent predicts, if that policy never learns."""
-    if target := run.agent.target_policy(run.state.memory):
-        return target
-    if run.agent.estimates == "behaviour policy" and run.driver and run.driver.policy_name:
-        behaviour = behaviour_policy(run)
-        return None if behaviour is None else FixedPolicy(run.driver.policy_name, behaviour)
-    return None
-
-
 def reference_for(run: Run) -> ReferencePolicy:
     """The optimal policy stands in for one that is not known."""
     memory, estimates = run.state.memory, run.agent.estimates
-    if fixed := fixed_policy(run):
+    if fixed := run.target_policy:
         return ReferencePolicy(fixed.label, memory.gamma, policy=fixed.probabilities)
     if estimates == "behaviour policy" and run.driver:
         return ReferencePolicy("the driver's policy", memory.gamma, policy=behaviour_policy(run))

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.jobs import check_in
 from playground.runs.run import Run
 from playground.runs.timeline import Timeline
+from playground.tasks import check_in
 
 POINTS = 160
 NOTICEABLE = 1e-4  # of a value; faded traces and converged values change by less

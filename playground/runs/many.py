@@ -10,10 +10,10 @@ import numpy as np
 from playground.agents.agent import Agent
 from playground.arrays import Bools, Floats, Ints
 from playground.errors import PlaygroundError
-from playground.jobs import Job, check_in
 from playground.runs.run import Run
 from playground.runs.settings import EPISODES, RUNS
 from playground.runs.tally import CUT, RETURN, STEPS
+from playground.tasks import TaskGroup, check_in
 from playground.worlds.world import World
 
 MOST_EPISODES = 10_000_000  # in all runs together, since each episode's figures are kept
@@ -92,7 +92,7 @@ def in_parallel(
     begun: Callable[[], float] = lambda: 0.0,
     threads: int = CORES,
 ) -> None:
-    """Do `task(0)` to `task(count - 1)`. An error, a cancelled job or Ctrl-C stops them all.
+    """Do `task(0)` to `task(count - 1)`. An error, a cancelled task or Ctrl-C stops them all.
 
     `begun` says how many tasks' worth of work the unfinished ones have done.
     """
@@ -104,26 +104,14 @@ def in_parallel(
             task(index)
             finished.append(index)
 
-    workers = [Job(work) for _ in range(min(threads, count))]
-    try:
-        while workers:
-            workers[0].join(0.05)
-            for worker in [worker for worker in workers if worker.done]:
-                worker.result()
-                workers.remove(worker)
-            share = (len(finished) + begun()) / count
-            check_in(share)
-            if progress:
-                progress(share)
-    except PlaygroundError:
-        for worker in workers:
-            worker.cancel()
-        for worker in workers:
-            worker.join()  # to exit while one of them is compiling could crash
-        raise
-    finally:
-        for worker in workers:
-            worker.cancel()
+    with TaskGroup() as workers:
+        for _ in range(min(threads, count)):
+            workers.start(work)
+        try:
+            workers.wait(lambda: (progress or check_in)((len(finished) + begun()) / count))
+        except PlaygroundError:
+            workers.cancel(wait=True)  # to exit while one of them is compiling could crash
+            raise
 
 
 def binned(values: Floats | Ints, width: int) -> Floats:

@@ -1,18 +1,15 @@
-"""A planner dressed as a run, so that it has the same controls and the same timeline."""
+"""A planner as a process: a step is one backup, and a round is one sweep."""
 
-import sys
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
-from playground.agents.agent import GAMMA
+from playground.arrays import Floats
 from playground.errors import PlaygroundError
-from playground.jobs import Job
 from playground.parameters import Parameter, Settings
-from playground.planning.planners import Planner, PolicyIteration, ValueIteration
-from playground.planning.solve import SWEEPS
-from playground.runs.run import FOREVER
-from playground.worlds.world import FiniteWorld, World
+from playground.planning.planners import Planner, ValueIteration
+from playground.planning.solve import SWEEPS, NoFiniteSolution, Solution
+from playground.runs.process import FOREVER, Process, Step
+from playground.tasks import Latest, TaskGroup
+from playground.worlds.world import FiniteWorld
 
 SWEEP = Parameter(
     "sweep",
@@ -24,61 +21,87 @@ SWEEP = Parameter(
 )
 
 
-class Planned:
-    """A step is one backup, and a lap is one sweep."""
+class Planned(Process[Planner]):
+    world: FiniteWorld
+    round_name = "Sweep"
 
-    def __init__(self, world: World, method: str, chosen: Mapping[str, object]) -> None:
-        if not isinstance(world, FiniteWorld):
-            raise PlaygroundError(f"{method} needs a table of transitions, which this world lacks")
-        self.world, iterates_values = world, method == "value-iteration"
-        self.parameters = [replace(GAMMA, default=float(world.gamma))] + [SWEEP] * iterates_values
-        self._first = {p.name: p.value_in(chosen) for p in self.parameters}
-        kind = ValueIteration if iterates_values else PolicyIteration
-        self.planner: Planner = kind(world.table, **self._first)
+    def __init__(self, world: FiniteWorld, planner: Planner, settings: Settings) -> None:
+        super().__init__()
+        self.world = world
+        self.state = planner
+        self._first_settings = settings
         self._fast = False
-        self._prepared: tuple[float, Job[None]] | None = None
+        self._solving: Latest[object] = Latest()
 
     @property
     def settings(self) -> Settings:
-        return self._first | {"gamma": self.planner.gamma}
+        return self._first_settings | {"gamma": self.state.gamma}
 
     @property
     def steps(self) -> int:
-        return self.planner.backups
+        return self.state.backups
 
     @property
-    def laps(self) -> int:
-        return self.planner.sweeps
+    def rounds(self) -> int:
+        return self.state.sweeps
+
+    @property
+    def values(self) -> Floats:
+        return self.state.values
+
+    @property
+    def q(self) -> Floats:
+        return self.state.q
 
     @property
     def finished(self) -> bool:
-        return self.planner.converged
+        return self.state.converged
 
-    def compile(self) -> None:
-        spare = ValueIteration(self.world.table, 0.0)
-        spare.advance(1, fast=True)
-        self._fast = True
+    @property
+    def latest_step(self) -> Step:
+        backup = self.state.last
+        assert backup
+        reward = sum(outcome.probability * outcome.reward for outcome in backup.outcomes)
+        return Step(
+            backup.state, backup.action, reward, old=backup.old, target=backup.new, new=backup.new
+        )
 
-    def advance(self, steps: int, episodes: int = FOREVER, wait: bool = True, **_: Any) -> None:
-        left = self.planner.backups_left_in_sweep
-        if not (wait or self._ready()):
-            steps = min(steps, left - 1)  # the end of a sweep needs the exact answer
-        if self.laps < episodes:
-            self.planner.advance(min(steps, left), self._fast)
+    def advance(
+        self, steps: int, rounds: int = FOREVER, tasks: TaskGroup | None = None, **stop: Any
+    ) -> None:
+        planner = self.state
+        steps = min(steps, planner.backups_left_in_sweep)
+        if tasks and self._solving.follow(tasks, planner.gamma, lambda: planner.solution):
+            steps = min(steps, planner.backups_left_in_sweep - 1)  # a sweep's end needs the answer
+        if self.rounds < rounds:
+            planner.advance(steps, self._fast)
 
     def tune(self, settings: Settings) -> None:
-        self.planner.gamma = settings["gamma"]
+        self.state.gamma = settings["gamma"]
 
-    def snapshot(self) -> tuple[dict[str, Any], int]:
-        state = self.planner.snapshot()
-        return state, sum(map(sys.getsizeof, state.values()))
+    def compile(self) -> None:
+        ValueIteration(self.world.table, 0.0).advance(1, fast=True)
+        self._fast = True
 
-    def restore(self, state: dict[str, Any]) -> None:
-        self.planner.restore(state)
+    def check_ends(self) -> None:
+        self._solution()
 
-    def _ready(self) -> bool:
-        if self._prepared is None or self._prepared[0] != self.planner.gamma:
-            if self._prepared:
-                self._prepared[1].cancel()
-            self._prepared = self.planner.gamma, Job(self.planner.prepare)
-        return self._prepared[1].done
+    def skip_to_end(self) -> None:
+        self.state.adopt(self._solution())
+
+    def _solution(self) -> Solution:
+        solution = self.state.solution()
+        if isinstance(solution, NoFiniteSolution):
+            raise PlaygroundError(solution.naming(self.world.state_name(solution.state)))
+        return solution
+
+    def copy(self, state: Planner | None = None) -> Self:
+        twin = super().copy(state)
+        twin._solving = Latest()
+        return twin
+
+    def _copy(self, state: Planner) -> tuple[Planner, int]:
+        twin = state.copy()
+        return twin, 2 * twin.values.nbytes + twin.policy.nbytes + twin.q.nbytes + 8 * len(
+            twin.changes
+        )

@@ -1,48 +1,53 @@
-"""Several runs kept level, step for step, so that one timeline serves them all."""
+"""Several processes kept level, step for step, so that one timeline serves them all."""
 
-from typing import Any
+from typing import Any, Self
 
 from playground.parameters import Settings
-from playground.runs.run import FOREVER, Run, State
+from playground.runs.process import FOREVER, Process
 
 
 class Race:
+    round_name = "Episode"
     finished = False
+    driven_by_hand = False
 
-    def __init__(self, runs: list[Run]) -> None:
-        self.runs = runs
+    def __init__(self, processes: list[Process[Any]]) -> None:
+        self.processes = processes
 
     @property
     def steps(self) -> int:
-        return min(run.steps for run in self.runs)
+        return min(process.steps for process in self.processes)
 
     @property
-    def laps(self) -> int:
-        return min(run.laps for run in self.runs)
+    def rounds(self) -> int:
+        return min(process.rounds for process in self.processes)
 
     def compile(self) -> None:
-        for run in self.runs:
-            run.compile()
+        for process in self.processes:
+            process.compile()
 
-    def advance(self, steps: int, episodes: int = FOREVER, **orders: Any) -> None:
+    def advance(self, steps: int, rounds: int = FOREVER, **options: Any) -> None:
         """The one with the fewest episodes sets the pace, and the others catch up with it."""
-        if self.laps < episodes:
-            last = min(self.runs, key=lambda run: run.laps)
-            last.advance(self.steps + steps - last.steps, episodes, **orders)
-            for run in self.runs:
-                while (before := run.steps) < last.steps:
-                    run.advance(last.steps - before, **orders)
-                    if run.steps == before:  # it is fitting a model
+        if self.rounds < rounds:
+            last = min(self.processes, key=lambda process: process.rounds)
+            last.advance(self.steps + steps - last.steps, rounds, **options)
+            for process in self.processes:
+                while (before := process.steps) < last.steps:
+                    process.advance(last.steps - before, **options)
+                    if process.steps == before:  # it is fitting a model
                         break
 
     def tune(self, settings: Settings) -> None:
-        for run in self.runs:
-            run.tune(settings)
+        for process in self.processes:
+            process.tune(settings)
 
-    def snapshot(self) -> tuple[list[State], int]:
-        snapshots = [run.snapshot() for run in self.runs]
+    def snapshot(self) -> tuple[list[Any], int]:
+        snapshots = [process.snapshot() for process in self.processes]
         return [state for state, _ in snapshots], sum(size for _, size in snapshots)
 
-    def restore(self, states: list[State]) -> None:
-        for run, state in zip(self.runs, states, strict=True):
-            run.restore(state)
+    def restore(self, states: list[Any]) -> None:
+        for process, state in zip(self.processes, states, strict=True):
+            process.restore(state)
+
+    def copy(self, states: list[Any]) -> Self:
+        return type(self)([p.copy(state) for p, state in zip(self.processes, states, strict=True)])

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.random import Generator
 
-from playground.jobs import check_in
 from playground.planning.rollout import Rollout, roll_out
 from playground.runs.evaluation import greedy_policy
 from playground.runs.run import Run
+from playground.tasks import check_in
 from playground.worlds.world import FiniteWorld, World
 
 MOST_STEPS = 1_000_000  # a step limit may be far more than anyone would wait for

@@ -1,29 +1,26 @@
 """One agent learning in one world. One seed gives one run, however it is stepped."""
 
 import time
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents.agent import Agent
+from playground.agents.agent import Agent, FixedPolicy
 from playground.agents.memory import NONE, Memory, Transition
 from playground.agents.registry import AGENTS
-from playground.arrays import Floats, arrays_in
-from playground.jobs import check_in
+from playground.agents.support.updates import target_value
+from playground.arrays import Floats, arrays_in, best_values
 from playground.kernels import compiled
 from playground.parameters import Settings
-from playground.runs.learner import Learner, overshot
 from playground.runs.loop import Loop, diverged, make_loop
 from playground.runs.loop_state import Counts, Latest, LoopState, Place, StopCondition, taking
+from playground.runs.process import FOREVER, Process, Step, overshot
 from playground.runs.settings import ALL_PARAMETERS, run_settings
 from playground.runs.tally import Curve, Tally, curve_of, new_tally
-from playground.worlds.mountain_car import MountainCar
+from playground.tasks import TaskGroup, check_in
 from playground.worlds.world import World
-
-FOREVER = 2**62
 
 
 class State(NamedTuple):
@@ -37,7 +34,7 @@ class State(NamedTuple):
     by_hand: bool = False  # a person made the latest move
 
 
-class Run(Learner[State]):
+class Run(Process[State]):
     """Run `index` of a seed does not depend on the other runs. The curve keeps `bins` points."""
 
     def __init__(
@@ -49,9 +46,11 @@ class Run(Learner[State]):
         bins: int = 1024,
     ) -> None:
         settings = run_settings(world, agent, chosen)
-        if isinstance(world, MountainCar):
-            world = replace(world, cells=settings["cells"])
-        self.world, self.agent, self.index = world, agent, index
+        super().__init__()
+        world = world.fitted_to(settings)
+        self.world = world
+        self.agent = agent
+        self.index = index
         self.driver = AGENTS.get(settings["driver"])
         self._data, start, move = world.dynamics
         self._loop = self._plain_loop = make_loop(start, move, agent, self.driver)
@@ -64,6 +63,10 @@ class Run(Learner[State]):
         self.state = State(
             settings, memory, driver_memory, tally, rng, loop_state, loop_state.latest.step
         )
+
+    @property
+    def settings(self) -> Settings:
+        return self.state.settings
 
     @property
     def place(self) -> Place:
@@ -98,9 +101,56 @@ class Run(Learner[State]):
         return self.counts.steps
 
     @property
-    def laps(self) -> int:
-        """What the window's player counts: a run's episodes, as it does a planner's sweeps."""
+    def rounds(self) -> int:
         return self.counts.episodes
+
+    @property
+    def steps_in_round(self) -> int:
+        return self.place.time
+
+    @property
+    def target_policy(self) -> FixedPolicy | None:
+        """The policy that the agent predicts, if that policy never learns."""
+        if target := self.agent.target_policy(self.state.memory):
+            return target
+        driver, memory = self.driver, self.state.driver_memory
+        if self.agent.estimates == "behaviour policy" and driver and driver.policy_name:
+            assert driver.policy and memory
+            return FixedPolicy(driver.policy_name, driver.policy(memory.q, memory))
+        return None
+
+    @property
+    def values(self) -> Floats:
+        if fixed := self.target_policy:
+            return np.asarray((fixed.probabilities * self.q).sum(axis=1))
+        return np.where(
+            self.world.action_counts > 0, best_values(self.q, self.world.action_counts), 0.0
+        )
+
+    @property
+    def moves(self) -> Sequence[str]:
+        return self.world.action_names(self.place.state)
+
+    @property
+    def driven_by_hand(self) -> bool:
+        return bool(self.settings["driver"] == "keys")
+
+    @property
+    def latest_step(self) -> Step:
+        if not self.moved:
+            return Step(int(self.place.state))
+        step, update = self.latest.step, self.latest.update
+        taken = int(step.state), int(step.action), float(step.reward), int(step.next_state)
+        record = Step(*taken, bool(step.terminated), truncated=bool(step.truncated))
+        if update.state == NONE:
+            return record
+        target = float(target_value(update.target))  # NaN if a user's code made the update
+        return record._replace(
+            old=float(update.old),
+            target=None if np.isnan(target) else target,
+            new=float(update.new),
+            updated=(int(update.state), int(update.action)),
+        )
 
     @property
     def moved(self) -> bool:
@@ -116,7 +166,6 @@ class Run(Learner[State]):
         return self.agent.value(self.state.memory, state, (x, y), action)
 
     def tune(self, settings: Settings) -> None:
-        """Change live settings from the next step on."""
         fields = {ALL_PARAMETERS[name].field: value for name, value in settings.items()}
         tuned = self.state._replace(
             settings=self.settings | settings,
@@ -136,24 +185,20 @@ class Run(Learner[State]):
             self._loop, self.fast = loop, True
 
     def advance(
-        self, steps: int, episodes: int = FOREVER, wait: bool = True, **orders: Any
+        self, steps: int, rounds: int = FOREVER, tasks: TaskGroup | None = None, **stop: Any
     ) -> None:
-        """Take up to `steps` steps, stopping once the run has finished `episodes` in all.
-
-        With `wait` false it takes none while the agent is fitting a model on a thread.
-        """
         self._check_values()
-        if steps <= 0 or self.counts.episodes >= episodes:
+        if steps <= 0 or self.rounds >= rounds:
             return
         if self.agent.fit:  # it refits its model before each episode but the first
-            episodes = self.counts.episodes + 1
+            rounds = self.rounds + 1
             if self.place.time == 0:
                 steps = 1  # so that whoever watches a value sees what the fit did to it
-                if self.counts.episodes > 0 and not self._fitted(self._refit, wait):
+                if self.counts.episodes > 0 and not self._worked_on(self._refit, tasks):
                     return
         if not self.agent.compiles:  # a user's code may raise, and the loop_state must keep up
             steps = 1
-        given = StopCondition(self.steps + steps, episodes, self.settings["max_steps"], **orders)
+        given = StopCondition(self.steps + steps, rounds, self.settings["max_steps"], **stop)
         if self.waiting:
             self._catch_up(given)
         else:
@@ -163,8 +208,9 @@ class Run(Learner[State]):
     def train(self, episodes: int) -> None:
         """Go on until `episodes` have finished in all. A short run is over before it compiles."""
         began, steps = time.perf_counter(), 20_000 if self.fast else 50
-        while self.counts.episodes < episodes:
-            check_in()
+        first = self.rounds
+        while self.rounds < episodes:
+            check_in((self.rounds - first) / (episodes - first))
             before = time.perf_counter()
             if before - began > 0.5:
                 self.compile()

@@ -24,6 +24,11 @@ DRIVER = Parameter(
     "Who picks the actions that the agent learns from",
     choices=("self", "keys", *(name for name, agent in AGENTS.items() if agent.fit is None)),
     live=False,
+    titles=(
+        ("self", "The agent"),
+        ("keys", "Your keys"),
+        *((a.name, a.title) for a in AGENTS.values()),
+    ),
 )
 EPISODES = Parameter("episodes", "Episodes", 500, "Episodes in each run", 1, MAX_EPISODES)
 RUNS = Parameter("runs", "Runs", 1, "Independent runs", 1, 100_000)

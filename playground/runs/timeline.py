@@ -4,8 +4,9 @@ import copy
 import math
 import time
 from bisect import bisect_right
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
+from playground.errors import PlaygroundError
 from playground.parameters import Settings
 
 BUDGET = 96 * 2**20  # bytes of checkpoints
@@ -15,10 +16,11 @@ STRIDE_SECONDS = 0.0008
 class Replayable(Protocol):
     @property
     def steps(self) -> int: ...
-    def advance(self, steps: int, **orders: Any) -> None: ...
+    def advance(self, steps: int, **options: Any) -> None: ...
     def tune(self, settings: Settings) -> None: ...
     def snapshot(self) -> tuple[Any, int]: ...
     def restore(self, state: Any) -> None: ...
+    def copy(self, state: Any) -> Self: ...
 
 
 R = TypeVar("R", bound=Replayable)
@@ -45,23 +47,64 @@ class Timeline(Generic[R]):
         self.run = run
         self.first = self.last = run.steps
         self.events: list[Event] = []
-        self.checkpoints = [Checkpoint(run.steps, *run.snapshot())]
+        self._checkpoints: list[Checkpoint] = []
         # Checkpoints are spaced by computing time, which is what a seek has to spend again.
         self._spacing, self._unsaved = 0.01, 0.0
         self._stride = 1
+
+    @property
+    def checkpoints(self) -> list[Checkpoint]:
+        """The first is taken only when it is needed, since not every user's agent can be copied."""
+        if not self._checkpoints:
+            self._checkpoints.append(Checkpoint(self.run.steps, *self.run.snapshot()))
+        return self._checkpoints
 
     @property
     def steered(self) -> bool:
         """Whether the next step is a person's move."""
         return bool((event := self._event()) and event.action is not None)
 
-    def fork(self) -> "Timeline[R]":
-        """A copy that can travel through the same past on another thread."""
+    @property
+    def size(self) -> int:
+        """In bytes, with the run's own state."""
+        return sum(checkpoint.size for checkpoint in self.checkpoints) + self.checkpoints[-1].size
+
+    def fork(self, near: int = 0) -> "Timeline[R]":
+        """A copy that can travel through the same past on another thread, from a checkpoint."""
         twin = copy.copy(self)
-        twin.run = copy.copy(self.run)
-        twin.events, twin.checkpoints = list(self.events), list(self.checkpoints)
-        twin._restore(self.checkpoints[0])
+        twin.run = self.run.copy(self._nearest(near).state)
+        twin.events, twin._checkpoints = list(self.events), list(self.checkpoints)
+        twin._apply_settings()
         return twin
+
+    def thin(self, budget: int) -> None:
+        """Drop every second checkpoint until they fit in so many bytes. The first always stays."""
+        while (
+            len(self.checkpoints) > 1 and len(self.checkpoints) * self.checkpoints[-1].size > budget
+        ):
+            del self.checkpoints[1::2]
+            self._spacing *= 2
+
+    def extend(self, last: int) -> None:
+        """Count the steps up to `last` as having happened. They are taken on a seek."""
+        self.last = max(self.last, last)
+
+    def schedule(self, event: Event) -> None:
+        """Add what was done at a step that is not before the present one, or any earlier event."""
+        if event.step < max([self.run.steps, *(each.step for each in self.events[-1:])]):
+            raise PlaygroundError("the changes must be in the order of their steps")
+        if self.events and self.events[-1].step == event.step:
+            event = event._replace(settings=self.events.pop().settings | event.settings)
+        self._nearest(event.step)  # which takes the first checkpoint, before anything changes
+        self.events.append(event)
+        self.extend(event.step)
+        self._apply_settings()
+
+    def rewind_toward(self, step: int) -> None:
+        """Go to the best place from which to advance to `step`."""
+        nearest = self._nearest(step)
+        if not nearest.step <= self.run.steps <= max(step, self.first):
+            self._restore(nearest)
 
     def tune(self, settings: Settings) -> None:
         """Change settings, which starts a new future."""
@@ -71,32 +114,30 @@ class Timeline(Generic[R]):
         """Make the next step take this action, which starts a new future."""
         self._branch({}, action)
 
-    def seek(self, step: int, seconds: float = math.inf, **orders: Any) -> None:
-        """Go to a step, past or future, or as far toward it as `seconds` and `orders` allow."""
+    def seek(self, step: int, seconds: float = math.inf, **options: Any) -> None:
+        """Go to a step, past or future, or as far toward it as `seconds` and `options` allow."""
         deadline, step = time.perf_counter() + seconds, max(step, self.first)
-        nearest = self.checkpoints[bisect_right(self.checkpoints, step, key=_step) - 1]
-        if not nearest.step <= self.run.steps <= step:
-            self._restore(nearest)
-        self.advance(step - self.run.steps, deadline - time.perf_counter(), **orders)
+        self.rewind_toward(step)
+        self.advance(step - self.run.steps, deadline - time.perf_counter(), **options)
 
-    def advance(self, steps: int, seconds: float = math.inf, **orders: Any) -> None:
-        """Go forward through every step on the way, so that `orders` can stop it early."""
+    def advance(self, steps: int, seconds: float = math.inf, **options: Any) -> None:
+        """Go forward through every step on the way, so that `options` can stop it early."""
         goal, deadline = self.run.steps + steps, time.perf_counter() + seconds
-        while self.run.steps < goal and self.stride(goal, **orders):
+        while self.run.steps < goal and self.stride(goal, **options):
             if time.perf_counter() > deadline:
                 break
 
-    def stride(self, goal: int, **orders: Any) -> bool:
+    def stride(self, goal: int, **options: Any) -> bool:
         """About a millisecond of steps toward `goal`. False if the run could take none."""
-        before, began = self.run.steps, time.perf_counter()
+        before, began, _ = self.run.steps, time.perf_counter(), self.checkpoints
         steps = min(self._stride, goal - before)
         upcoming = bisect_right(self.events, before, key=_step)
         if upcoming < len(self.events):
             steps = min(steps, self.events[upcoming].step - before)
         if (event := self._event()) and event.action is not None:
-            steps, orders = 1, orders | {"action": event.action}
+            steps, options = 1, options | {"action": event.action}
         try:
-            self.run.advance(steps, **orders)
+            self.run.advance(steps, **options)
         finally:
             self.last = max(self.last, self.run.steps)
         taken, spent = self.run.steps - before, time.perf_counter() - began
@@ -106,6 +147,9 @@ class Timeline(Generic[R]):
             self._save_if_due(spent)
             self._apply_settings()
         return taken > 0
+
+    def _nearest(self, step: int) -> Checkpoint:
+        return self.checkpoints[max(0, bisect_right(self.checkpoints, step, key=_step) - 1)]
 
     def _event(self) -> Event | None:
         place = bisect_right(self.events, self.run.steps, key=_step)
@@ -136,9 +180,7 @@ class Timeline(Generic[R]):
         if self._unsaved >= self._spacing:
             self._unsaved = 0.0
             self.checkpoints.append(Checkpoint(self.run.steps, *self.run.snapshot()))
-            if len(self.checkpoints) * self.checkpoints[-1].size > BUDGET:
-                del self.checkpoints[1::2]
-                self._spacing *= 2
+            self.thin(BUDGET)
 
 
 def _step(item: Checkpoint | Event) -> int:

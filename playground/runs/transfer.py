@@ -28,6 +28,7 @@ def transfer(old: Run, new: Run) -> None:
         rng=before.rng,
         loop=new.state.loop._replace(counts=old.counts),
     )
+    new.abandon_episode()
 
 
 def _state_map(old: World, new: World) -> StateMap:

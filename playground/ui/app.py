@@ -1,235 +1,216 @@
 """The window and its one event loop."""
 
 import gc
-import os
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import pygame
 from pygame import Rect, Surface
 
-from playground.drawing import theme
-from playground.drawing.tiles import agent_picture
+from playground.drawing import sizes
+from playground.drawing.pixel_canvas import PixelCanvas
+from playground.drawing.theme import LIGHT, THEMES
+from playground.drawing.tiles import draw_agent
 from playground.errors import PlaygroundError
-from playground.jobs import Job, jobs_held
-from playground.parameters import Settings
-from playground.ui.gallery import Gallery
-from playground.ui.kit.dialogs import Overlay, Waiting, help_dialog
+from playground.glossary import terms_in
+from playground.presenters.roles import Role
+from playground.simulation.recent import RecentRuns
+from playground.simulation.workspace import Workspace
+from playground.tasks import tasks_held
+from playground.ui.display import SMALLEST, first_size, scale_for, start_display
+from playground.ui.kit.commands import Command
+from playground.ui.kit.dialogs import help_dialog
 from playground.ui.kit.gui import Gui
-from playground.ui.kit.keys import KEY_REPEAT, Key, names_of
+from playground.ui.kit.host import Host, Waiting
+from playground.ui.kit.keyboard import KeyRepeat, names_of
 from playground.ui.kit.notices import Notices
-from playground.ui.opening import ask_for_file, offer_draft, open_level, open_path
-from playground.ui.scene import Scene
+from playground.ui.kit.paint_cache import TURNS
+from playground.ui.navigation import Navigation
+from playground.ui.preferences import TEXT_SIZES, Preferences
 
-T = TypeVar("T")
-SIZE, SMALLEST = (1280, 800), (1024, 640)
 FRAME, WORK = 1 / 60, 0.0105  # seconds: from one frame to the next, and how much of that to fill
-DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 
 
 class App:
-    def __init__(self, size: tuple[int, int] = SIZE) -> None:
-        self.window = pygame.Window("RL Playground", size, resizable=True)
-        self.window.minimum_size = SMALLEST
-        self.window.set_icon(agent_picture(32, 2))
-        self.gui = Gui(self.window.get_surface())
-        self.notices = Notices()
-        self.folder = Path.cwd()  # where file dialogs open
-        self.running, self.clock = True, 0.0
-        self.spare_seconds = WORK / 2  # what a frame can spend on learning
-        self.flat_out = False  # a run wants all the time there is, so no frame waits for the next
-        self.overlays: list[tuple[Overlay, str]] = []  # each with the focus to go back to
-        self.scene: Scene = Gallery(self)
-        self.gallery = self.scene
-        self._shade = Surface((0, 0))
-        self._drawing = deque([0.0] * 8, 8)  # the seconds that the latest frames took to draw
+    def __init__(
+        self, size: tuple[int, int] | None = None, recent: RecentRuns | None = None
+    ) -> None:
+        size = size or first_size(pygame.display.get_desktop_sizes()[0])
+        self.window = pygame.Window("RL Playground", size, resizable=True, allow_high_dpi=True)
+        self.window.minimum_size = min(size[0], SMALLEST[0]), min(size[1], SMALLEST[1])
+        icon = PixelCanvas(Surface((64, 64), pygame.SRCALPHA), 1, LIGHT)
+        draw_agent(icon, (32, 32), 32)
+        self.window.set_icon(icon.surface)
+        self.preferences = Preferences.load()
+        self.gui = Gui(icon)
+        self.host = Host(self.gui, Notices(terms_in))
+        self.navigation = Navigation(
+            self.host, recent or RecentRuns(), self.preferences, self.screenshot
+        )
+        self.running = True
+        self._quitting = False  # as soon as no file is being written
+        self._fullscreen = False
+        self._repeat = KeyRepeat()
+        self._drawing = deque([0.0] * 4 * TURNS, 4 * TURNS)  # the latest frames' seconds
 
-    def go(self, scene: Callable[[], Scene]) -> None:
-        """Change scene, once the present one agrees."""
+    def commands(self) -> list[Command]:
+        """Those of the screen, whether or not a dialog lies over it."""
+        return [
+            *self.navigation.screen.commands(),
+            *self.navigation.commands(),
+            Command("Help", self._show_help, ("F1", "H"), "The keys of this screen"),
+            Command("Quit", self._quit, ("Ctrl+Q",), "Quit"),
+        ]
 
-        def change() -> None:
-            new = scene()
-            self.scene.close()
-            while self.overlays:
-                self.dismiss(self.overlays[-1][0])
-            self.scene, self.gui.focus, self.gui.held = new, "", None
-
-        self.scene.leave(change)
-
-    def go_home(self) -> None:
-        self.go(lambda: self.gallery)
-
-    def quit(self) -> None:
-        self.scene.leave(lambda: setattr(self, "running", False))
-
-    def show(self, overlay: Overlay) -> None:
-        self.overlays.append((overlay, self.gui.focus))
-        self.gui.focus, self.gui.held = "", None
-
-    def dismiss(self, overlay: Overlay) -> None:
-        for shown, focus in self.overlays:
-            if shown is overlay:
-                self.overlays.remove((shown, focus))
-                self.gui.focus = focus
-                overlay.close()
-
-    def show_help(self) -> None:
-        self.show(help_dialog(self, self._scene_keys()))
-
-    def wait_for(self, title: str, work: Callable[[], T], then: Callable[[T], object]) -> None:
-        """Do long work on a thread, behind a progress bar, and then use its result."""
-        job = Job(work)
-        job.join(0.02)
-        if job.done:
-            then(job.result())
-        else:
-            self.show(Waiting(self, title, job, then))
+    def surface(self) -> Surface:
+        return self.window.get_surface()
 
     def screenshot(self) -> Surface:
-        """The scene alone, with no menu, tip or message over it."""
-        self._draw_scene()
-        return self.gui.surface.copy()
+        """The screen alone, with no menu, tip or message over it."""
+        self._draw_screen()
+        return self.gui.canvas.surface.copy()
 
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> bool:
         """Handle, update, draw. Returns whether another frame should follow at once."""
-        self.clock, self.flat_out = self.clock + seconds, False
-        busy = stale = False
+        host, busy, stale = self.host, False, False
+        host.clock, host.flat_out = host.clock + seconds, False
         for event in events:
             busy = True
             if stale and event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
-                self._draw()  # an earlier event may have changed which controls there are
+                self._update(0)  # an earlier event may have changed which controls there are
+                self._draw()
             stale |= event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONUP, pygame.DROPFILE)
-            self._guarded(self._handle, event)
-        for scene in (self.scene, *(overlay for overlay, _ in self.overlays)):
-            busy |= self._guarded(scene.update, seconds) is not False
+            self._repeat.notice(event)
+            self._guarded(partial(self._handle, event))
+        if held := self._repeat.due(seconds):
+            self._guarded(partial(self._press, held, repeated=True))
+        busy |= self._update(seconds)
         began = time.perf_counter()
-        with jobs_held():
+        with tasks_held():
             self._draw()
             self.window.flip()
         self._drawing.append(time.perf_counter() - began)
-        # Costly parts take turns, so the next frame will be like every second one before it.
+        # Costly parts take turns, so the next frame will be like those that had the same turn.
         # Where drawing alone always overruns a frame, learning must not starve for it.
-        alike = list(self._drawing)[::2]
-        self.spare_seconds = max(0.0005, WORK - max(alike), min(alike) - WORK)
-        return busy or self.gui.entry is not None
+        alike = list(self._drawing)[::TURNS]
+        host.spare_seconds = max(0.0005, WORK - max(alike), min(alike) - WORK)
+        return busy or bool(self.gui.entry or self._repeat.held)
 
     def run(self) -> None:
-        last, busy, scene = time.perf_counter(), True, self.scene
+        last, busy, screen = time.perf_counter(), True, self.navigation.screen
         while self.running:
-            if self.scene is not scene:
-                scene = self.scene
-                gc.collect()  # frees the last scene's checkpoints
-            events = [] if busy else [pygame.event.wait(200)]
+            if self.navigation.screen is not screen:
+                screen = self.navigation.screen
+                gc.collect()  # frees the last screen's checkpoints
+            waited = [] if busy else [pygame.event.wait(200)]
             now = time.perf_counter()
-            busy = self.frame(
-                [e for e in events if e.type] + pygame.event.get(), min(0.25, now - last)
-            )
+            events = [event for event in waited if event.type] + pygame.event.get()
+            busy = self.frame(events, min(0.25, now - last))
             last = now
             self.rest(now)
 
     def rest(self, frame_began: float) -> None:
-        if not self.flat_out:
+        if not self.host.flat_out:
             time.sleep(max(0.0, frame_began + FRAME - time.perf_counter()))
 
-    def _guarded(self, action: Callable[[T], object], argument: T) -> object:
+    def _guarded(self, action: Callable[[], object]) -> object:
         try:
-            return action(argument)
+            return action()
         except PlaygroundError as error:
-            self.notices.say(str(error), bad=True)
+            self.host.report(error)
             return None
 
-    def _scene_keys(self) -> list[Key]:
-        return [
-            *self.scene.keys(),
-            Key("Esc", "Back to the levels", self.go_home),
-            Key("Ctrl+O", "Open a level, run or experiment", lambda: ask_for_file(self)),
-            Key("F1", "This help", self.show_help),
-            Key("Ctrl+Q", "Quit", self.quit),
-        ]
+    def _show_help(self) -> None:
+        self.host.show(help_dialog(self.host, self.commands()))
+
+    def _quit(self) -> None:
+        self.gui.stop_typing()
+        self._quitting = True
 
     def _handle(self, event: pygame.Event) -> None:
         if event.type == pygame.QUIT:
-            self.gui.stop_typing()
-            self.quit()
+            self._quit()
         elif event.type == pygame.DROPFILE:
-            open_path(self, Path(event.file))
+            self.navigation.open_path(Path(event.file))
         elif event.type in MOUSE:
             self.gui.mouse_event(event)
         elif event.type == pygame.KEYDOWN:
-            names = names_of(event)
-            if not self.gui.key_event(event, names):
-                keys = self.overlays[-1][0].keys() if self.overlays else self._scene_keys()
-                matches = (key for name in names for key in keys if key.name == name)
-                if key := next(matches, None):
-                    key.action()
+            self._press(event)
         elif self.gui.entry:
             self.gui.entry.handle(event)
+        elif event.type == pygame.TEXTEDITING and event.text:
+            pygame.key.stop_text_input()  # on X11 an input method runs for as long as text arrives
 
-    def _draw_scene(self) -> Rect:
+    def _press(self, event: pygame.Event, repeated: bool = False) -> None:
+        names, overlays = names_of(event), self.host.overlays
+        if (repeated and names[-1] in ("Enter", "Esc")) or self.gui.key_event(event, names):
+            return
+        commands = overlays[-1].commands() if overlays else self.commands()
+        command = next((each for name in names for each in commands if name in each.keys), None)
+        if command and command.action and (command.repeats or not repeated):
+            command.action()
+
+    def _update(self, seconds: float) -> bool:
+        host, errors = self.host, self.host.errors
+        busy = host.tasks.poll()
+        for overlay in host.overlays.copy():
+            busy |= overlay.update(seconds)
+        screen = None
+        while screen is not self.navigation.screen:  # its update may lead to another
+            screen = self.navigation.screen
+            busy |= self._guarded(partial(screen.update, seconds)) is not False
+        self._quitting &= host.errors is errors  # a file that failed must not go unnoticed
+        if self._quitting and not any(isinstance(o, Waiting) and o.lasting for o in host.overlays):
+            self._quitting = False
+            screen.leave(partial(setattr, self, "running", False))
+        if screen.presenting != self._fullscreen:
+            self._fullscreen = screen.presenting
+            self.window.set_fullscreen(True) if screen.presenting else self.window.set_windowed()
+        return busy
+
+    def _draw_screen(self) -> Rect:
         """Returns the room inside the window's margin."""
-        surface = self.gui.surface = self.window.get_surface()
-        surface.fill(theme.BACKGROUND)
-        room = surface.get_rect().inflate(-2 * theme.GAP, -2 * theme.GAP)
-        self.gui.begin()
-        self.scene.draw(self.gui, room.copy())
+        gui, screen, surface = self.gui, self.navigation.screen, self.surface()
+        gui.density = surface.width / self.window.size[0]
+        text_size = TEXT_SIZES[self.preferences.text_size]
+        scale = scale_for(surface.size, gui.density, text_size, screen.presenting)
+        gui.canvas = PixelCanvas(surface, scale, THEMES[self.preferences.theme])
+        surface.set_clip(None)
+        surface.fill(gui.canvas.theme.rgb(Role.BACKGROUND))
+        gui.commands = {command.name: command for command in reversed(self.commands())}
+        gui.begin()
+        room = gui.canvas.rect.inflate(-2 * sizes.GAP, -2 * sizes.GAP)
+        screen.draw(room.copy())
         return room
 
     def _draw(self) -> None:
-        gui, room = self.gui, self._draw_scene()
-        for overlay, _ in self.overlays:
+        room = self._draw_screen()
+        for overlay in self.host.overlays:
             if overlay.dims:
-                self._dim(gui.surface)
-            gui.begin()
-            overlay.draw(gui, room.copy())
-        gui.end()
-        self.notices.draw(gui, room)
-
-    def _dim(self, surface: Surface) -> None:
-        if self._shade.size != surface.size:
-            self._shade = Surface(surface.size)
-            self._shade.set_alpha(140)
-        surface.blit(self._shade)
+                self.gui.canvas.dim()
+            self.gui.begin()
+            overlay.draw(room.copy())
+        self.gui.end()
+        self.host.paints.end_frame()
+        self.host.notices.draw(self.gui, room, self.host.clock)
 
 
-def start_display() -> None:
-    """Only the display: the mixer prints errors on machines without sound."""
-    os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")  # so that Ctrl-C stops it
-    # With nothing to connect to, SDL would open a window that nobody can see.
-    if sys.platform != "linux" or any(map(os.environ.get, DISPLAY_VARIABLES)):
-        with suppress(pygame.error):
-            pygame.display.init()
-    unseen = not pygame.display.get_init() or pygame.display.get_driver() in ("offscreen", "dummy")
-    if unseen and not (pygame.display.get_init() and os.environ.get("SDL_VIDEODRIVER")):
-        raise PlaygroundError(
-            "there is no display to open a window on; list, check, solve, train, render, "
-            "experiment and check-agent need none (see playground --help)"
-        )
-    if pygame.display.get_driver() == "x11":  # plain pixels reach it sooner than through OpenGL
-        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-    pygame.key.set_repeat(*KEY_REPEAT)
-
-
-def new_app() -> App:
+def new_app(size: tuple[int, int] | None = None, recent: RecentRuns | None = None) -> App:
     start_display()
     sys.setswitchinterval(0.0003)  # so that work on threads cannot hold up a frame for long
-    app = App()
+    app = App(size, recent)
     gc.set_threshold(5000, 10, 10**9)  # a full collection takes several frames: see App.run
     return app
 
 
-def open_window(
-    level: str | None, agent: str | None, chosen: Settings, resume: Path | None
-) -> None:
-    app = new_app()
-    if resume:
-        open_path(app, resume, saved=True)
-    elif level:
-        open_level(app, level, agent, chosen)
-    offer_draft(app)
+def open_window(workspace: Workspace | None) -> None:
+    app = new_app(recent=workspace.recent if workspace else None)
+    if workspace:
+        app.navigation.show(workspace)
+    app.navigation.offer_draft()
     app.run()

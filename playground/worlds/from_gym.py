@@ -10,7 +10,7 @@ import numpy as np
 
 from playground.arrays import within
 from playground.errors import PlaygroundError
-from playground.jobs import Cancelled
+from playground.tasks import Cancelled
 from playground.worlds.graph import GraphWorld
 from playground.worlds.gym_check import Mismatch, check_steps, unlikely
 from playground.worlds.table import Table, build_table

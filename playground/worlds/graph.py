@@ -29,6 +29,9 @@ class GraphWorld(FiniteWorld):
         before, after = np.array(pairs, np.int64).reshape(-1, 2).T
         return before, after
 
+    def outcome_words(self, action: int, row: int) -> str:
+        return f", came to {self.place_name(self.table.next_state[row])}"
+
     def state_name(self, state: int) -> str:
         return self.states[state]
 

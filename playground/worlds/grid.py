@@ -44,6 +44,18 @@ class GridWorld(FiniteWorld):
         rows, columns = np.indices(np.minimum(old.shape, self.shape).tolist()).reshape(2, -1)
         return rows * old.shape[1] + columns, rows * self.shape[1] + columns
 
+    @property
+    def neighbour_strides(self) -> tuple[int, int, int, int]:
+        return -self.shape[1], 1, self.shape[1], -1
+
+    def place_name(self, state: int, point: Point | None = None) -> str:
+        return "row {}, column {}".format(*divmod(state, self.shape[1]))
+
+    def outcome_words(self, action: int, row: int) -> str:
+        heading = self.heading[row]
+        slip = f", slipped {ACTIONS[heading]}" if heading not in (-1, action) else ""
+        return f"{slip}, fell" if self.falls[row] else slip
+
     def state_name(self, state: int) -> str:
         row, column = divmod(state, self.shape[1])
         return f"{row},{column}"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from playground.arrays import Floats, Ints
-from playground.jobs import check_in
+from playground.tasks import check_in
 from playground.worlds.table import Table
 
 STEPS = 60_000  # real ones, at least; a large table gets STEPS_PER_MOVE for each of its actions

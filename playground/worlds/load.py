@@ -5,7 +5,7 @@ import os
 from playground.files import is_file, typed_path
 from playground.levels.checks import each_problem
 from playground.levels.library import find_level
-from playground.levels.model import GridLevel, Level
+from playground.levels.model import GraphLevel, GridLevel, Level
 from playground.levels.reader import read_level
 from playground.levels.source import LevelError
 from playground.worlds.from_gym import PREFIX, env_world, gym_world
@@ -19,6 +19,8 @@ def load_world(level: object) -> World:
     """A file's path, else `mountain-car` or `gym:ID`, else a level's name; or an environment."""
     if isinstance(level, World):
         return level
+    if isinstance(level, GridLevel | GraphLevel):
+        return compile_level(level)
     if hasattr(level, "unwrapped"):
         return env_world(level)
     if not isinstance(level, str | os.PathLike):

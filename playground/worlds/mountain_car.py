@@ -1,9 +1,10 @@
 """Mountain car (Sutton and Barto, example 10.1), with the dynamics of Gymnasium's MountainCar."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -11,6 +12,7 @@ from numpy.random import Generator
 from playground.arrays import Floats, Ints, Point
 from playground.kernels import kernel
 from playground.levels.model import Suggestion
+from playground.wording import number
 from playground.worlds.table import Outcome
 from playground.worlds.world import Dynamics, World
 
@@ -81,6 +83,20 @@ class MountainCar(World):
     @property
     def lowest_return(self) -> float:
         return -float(self.max_steps)
+
+    def as_loaded(self) -> World:
+        return replace(self, cells=MountainCar.cells)
+
+    def fitted_to(self, settings: Mapping[str, Any]) -> World:
+        return replace(self, cells=settings["cells"])
+
+    @property
+    def neighbour_strides(self) -> tuple[int, int, int, int]:
+        return self.cells, 1, -self.cells, -1
+
+    def place_name(self, state: int, point: Point | None = None) -> str:
+        position, velocity = self.points[state] if point is None else point
+        return f"position {number(position)}, velocity {number(velocity, 3)}"
 
     def state_name(self, state: int) -> str:
         return "{},{}".format(*divmod(state, self.cells))

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,7 +11,8 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.arrays import Bools, Floats, Ints, Point, arrays_in
-from playground.levels.model import NO_SUGGESTION, Suggestion
+from playground.levels.model import NO_SUGGESTION, Level, Suggestion
+from playground.wording import brief
 from playground.worlds.table import Outcome, Table, move, start
 
 
@@ -31,6 +32,7 @@ class World(ABC):
     description: str
     gamma: float
     max_steps: int
+    level: Level | None = None  # that it was compiled from
     suggest: Suggestion = field(default_factory=lambda: NO_SUGGESTION)
     doubts: tuple[str, ...] = ()  # what could not be checked when it was loaded
 
@@ -80,6 +82,26 @@ class World(ABC):
     def states_shared_with(self, old: "World") -> tuple[Ints, Ints]:
         """The states that this world kept of the one that it was edited from: old numbers, new."""
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
+
+    def as_loaded(self) -> "World":
+        """Before a run fitted it to its settings."""
+        return self
+
+    def fitted_to(self, settings: Mapping[str, Any]) -> "World":
+        return self
+
+    @property
+    def neighbour_strides(self) -> tuple[int, int, int, int]:
+        """How a state's number changes on going up, right, down and left in its picture."""
+        return -1, 1, 1, -1
+
+    def place_name(self, state: int, point: Point | None = None) -> str:
+        """A state, or the exact `point` in it, as it reads after "in"."""
+        return brief(self.state_name(state))
+
+    def outcome_words(self, action: int, row: int) -> str:
+        """What came of an action, as it reads after "it chose left"."""
+        return ""
 
     def same_rules_as(self, other: "World") -> bool:
         """Whether an agent could not tell the two apart."""

@@ -9,7 +9,8 @@ from playground.approximation.features import matrix
 from playground.levels.library import shipped_levels
 from playground.runs.advice import share_of
 from playground.runs.replay import greedy_replay
-from playground.runs.suggestions import suggested_episodes, with_suggestions
+from playground.simulation.registry import METHODS
+from playground.simulation.suggestions import suggested_episodes, with_suggestions
 from playground.worlds.load import load_world
 from tests.runs.helpers import go, run_of, world_of
 
@@ -63,9 +64,9 @@ def test_off_policy_monte_carlo_learns_where_starting_low_is_enough(level):
 @pytest.mark.parametrize("level", ["cliff-walk", "cliff-walk-book"])
 def test_the_cliffs_keep_the_books_settings(level, agent):
     world = load_world(level)
-    settings = run_of(world, agent, **with_suggestions(world, AGENTS[agent], {})).settings
+    settings = run_of(world, agent, **with_suggestions(world, METHODS[agent], {})).settings
     assert settings.items() >= {"alpha": 0.5, "epsilon": 0.1, "epsilon_decay": 1}.items()
-    assert suggested_episodes(world, AGENTS[agent]) == 500
+    assert suggested_episodes(world, METHODS[agent]) == 500
 
 
 @pytest.mark.parametrize("level", ["frozen-lake", "frozen-lake-8x8", "four-by-three"])

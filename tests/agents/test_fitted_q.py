@@ -8,6 +8,7 @@ from playground.agents.fitted_q import MODELS, explain, fit, learn
 from playground.agents.memory import Transition
 from playground.errors import PlaygroundError
 from playground.runs.replay import greedy_replay
+from playground.tasks import TaskGroup
 from playground.worlds.mountain_car import MountainCar
 from tests.runs.helpers import assert_same, go, run_of, world_of
 
@@ -71,8 +72,10 @@ def test_the_network_reduces_its_error():
 @pytest.mark.parametrize("model", MODELS)
 def test_fitting_on_a_thread_changes_nothing(model):
     plain, threaded = (run_of(MountainCar(), "fitted-q", model=model, max_steps=50) for _ in "ab")
-    while threaded.steps < 120:
-        threaded.advance(120 - threaded.steps, wait=False)
+    with TaskGroup() as tasks:
+        while threaded.steps < 120:
+            threaded.advance(120 - threaded.steps, tasks=tasks)
+            tasks.wait()
     assert_same(go(plain, 120).state, threaded.state)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from playground.agents.memory import NONE, Transition
-from playground.agents.support.policy import epsilon_greedy_probability
+from playground.agents.policy import epsilon_greedy_probability
 from playground.runs.many import train_many
 from playground.runs.replay import greedy_replay
 from playground.runs.tally import RETURN

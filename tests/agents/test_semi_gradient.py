@@ -4,7 +4,7 @@ import pytest
 from playground.agents.memory import Transition
 from playground.agents.support.linear import active_features
 from playground.errors import PlaygroundError
-from playground.runs.learner import Diverged
+from playground.runs.process import Diverged
 from playground.worlds.mountain_car import MountainCar
 from tests.runs.helpers import assert_same, go, run_of, world_of
 

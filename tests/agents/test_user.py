@@ -144,7 +144,7 @@ def test_a_failure_names_its_line_and_leaves_the_run_consistent(swap, message, s
 )
 def test_a_class_that_cannot_start_says_why(swap, message, start):
     with pytest.raises(AgentError, match=message):
-        Timeline(start(changed(Q_LEARNING, swap)))
+        Timeline(start(changed(Q_LEARNING, swap))).advance(1)
 
 
 def test_padding_cannot_pass_for_an_action(start):

@@ -183,21 +183,25 @@ def test_an_experiment_prints_a_table_and_writes_its_files(cli):
 
 
 @pytest.mark.parametrize(
-    ("line", "opened"),
+    ("line", "agent", "settings"),
     [
-        ("", (None, None, {}, None)),
-        ("open windy", ("windy", None, {}, None)),
-        ("open windy --driver keys", ("windy", "q-learning", {"driver": "keys"}, None)),
+        ("open racing-car", "value-iteration", {}),
+        ("open racing-car --alpha 0.3", "q-learning", {"alpha": 0.3}),
+        ("open dyna-maze --alpha 0.3", "dyna-q", {"alpha": 0.3}),
+        ("open windy --driver keys", "q-learning", {"driver": "keys"}),
         (
             "open windy --agent value-iteration --sweep synchronous",
-            ("windy", "value-iteration", {"sweep": "synchronous"}, None),
+            "value-iteration",
+            {"sweep": "synchronous"},
         ),
-        ("open --resume a.run", (None, None, {}, Path("a.run"))),
+        ("open --resume a.run", "sarsa", {}),
     ],
 )
-def test_open_hands_its_choices_to_the_window(cli, monkeypatch, line, opened):
+def test_open_hands_its_choices_to_the_window(cli, monkeypatch, line, agent, settings):
     calls = []
-    app = SimpleNamespace(open_window=lambda *given: calls.append(given))
+    app = SimpleNamespace(open_window=calls.append)
     monkeypatch.setitem(sys.modules, "playground.ui.app", app)
-    cli("train windy --episodes 1 --save a.run")
-    assert cli(line).code == 0 and calls == [opened]
+    cli("train windy --agent sarsa --episodes 1 --save a.run")
+    assert cli(line).code == 0
+    assert calls[0].learn.method.name == agent
+    assert settings.items() <= calls[0].learn.settings.items()

@@ -1,10 +1,12 @@
 import pygame
 import pytest
 
-from playground.drawing.boards import value_board
+from playground.drawing.pixel_canvas import PixelCanvas
+from playground.drawing.theme import LIGHT
 from playground.drawing.views import view_for
 from playground.levels.reader import parse_level
 from playground.planning.solve import solve
+from playground.presenters.boards import value_board
 from playground.worlds.load import compile_level, load_world
 
 SMALLEST_BOARD = pygame.Rect(0, 0, 704, 244)
@@ -13,7 +15,7 @@ SMALLEST_BOARD = pygame.Rect(0, 0, 704, 244)
 def pickable(world):
     """The states and actions that a click can find, in the smallest window."""
     view, board = view_for(world), value_board(solve(world.table, 0.9).q, world.action_counts)
-    view.draw(pygame.Surface(SMALLEST_BOARD.size), SMALLEST_BOARD, board)
+    view.draw(PixelCanvas(pygame.Surface(SMALLEST_BOARD.size), 1, LIGHT), SMALLEST_BOARD, board)
     spots = ((x, y) for x in range(0, 704, 8) for y in range(0, 244, 8))
     return set(map(view.pick, spots)) - {None}
 

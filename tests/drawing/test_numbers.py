@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
+from playground import Simulation
 from playground.agents.memory import Target, Update
-from playground.agents.registry import AGENTS
-from playground.drawing.board import Arrows
-from playground.drawing.boards import EXACT, run_board, value_board
-from playground.drawing.curves import mean_line, measure_for
-from playground.drawing.explain import planner_card, update_rows
-from playground.drawing.text import shortened, width_of, wrapped
-from playground.planning.planners import ValueIteration
-from playground.runs.evaluation import reference_for
-from playground.runs.run import Run
+from playground.drawing.axes import tick_labels
+from playground.drawing.fonts import shortened, width_of, wrapped
+from playground.drawing.theme import LIGHT
+from playground.presenters.boards import EXACT, value_board
+from playground.presenters.curves import mean_line, measure_for
+from playground.presenters.data import Arrows
+from playground.presenters.scales import SHADES
+from playground.presenters.sums import update_rows
 from playground.runs.tally import RETURN, STEPS, Curve
 from playground.wording import compact, number
 from playground.worlds.load import load_world
@@ -40,7 +40,8 @@ def test_a_number_never_passes_for_a_rounder_one(value, text):
     [
         (-8.29, "−8.3"),
         (-9.97, "−10"),
-        (0.542, ".54"),
+        (0.542, "0.54"),
+        (-0.5, "−0.5"),
         (-0.999, "−1.0"),
         (999.7, "1.0k"),
         (7, "7"),
@@ -59,16 +60,15 @@ def test_the_card_says_about_where_rounding_would_look_wrong():
 
 
 def test_a_backup_shows_each_outcome():
-    world = load_world("racing-car-lecture")
-    planner = ValueIteration(world.table, 1, "synchronous")
-    planner.advance(3)
+    simulation = Simulation("racing-car-lecture", "value-iteration", gamma=1, sweep="synchronous")
+    simulation.run(steps=3)
     expected = ["0.5 × [ 2 + 1 × 2 ]", "+ 0.5 × [ 2 + 1 × 1 ] = 3.5", "2 → 3.5"]
-    assert lines(planner_card(planner, world).rows) == expected
+    assert lines(simulation.display.card().rows) == expected
 
 
 def test_one_cliff_does_not_flatten_the_colours():
-    q = np.column_stack([-np.arange(40.0) / 4, np.full(40, -100.0)])
-    scale = value_board(q, np.full(40, 2)).scale
+    q = np.column_stack([*[-np.arange(40.0) / 4] * 3, np.full(40, -100.0)])
+    scale = value_board(q, np.full(40, 4)).scale
     assert -10 <= scale.low <= -9
     assert scale.high == 0
 
@@ -87,8 +87,8 @@ def test_the_moving_mean_weighs_a_half_full_bin_by_half():
 
 def test_any_text_is_made_to_fit():
     text = "<b>\x00凉" + "x" * 5000
-    assert width_of(shortened(text, 14, 200), 14) <= 200
-    assert all(width_of(line, 14) <= 200 for line in wrapped(text, 14, 200))
+    assert width_of(shortened(text, 14, 200, False), 14, False) <= 200
+    assert all(width_of(line, 14, False) <= 200 for line in wrapped(text, 14, 200))
 
 
 def test_the_curve_counts_steps_only_where_the_return_says_nothing():
@@ -97,12 +97,19 @@ def test_the_curve_counts_steps_only_where_the_return_says_nothing():
 
 
 def test_a_predicted_policy_shows_its_own_state_values():
-    world = load_world("random-walk")
-    run = Run(world, AGENTS["off-policy-monte-carlo"], {"target": "uniform"})
-    board = run_board(run, EXACT, reference_for(run).solution(world.table))
+    simulation = Simulation("random-walk", "off-policy-monte-carlo", target="uniform")
+    board = simulation.display.still(EXACT)
     assert board.values[1:6] == pytest.approx(np.arange(1, 6) / 6)
 
 
 def test_an_error_too_small_to_see_is_about_zero():
     update = Update(0, 0, Target(-1, 1, -9.00001, 1, 0), old=-10, alpha=0.5, new=-10.000005)
     assert lines(update_rows(update))[1] == "−10.00 − (−10) ≈ 0"
+
+
+def test_no_two_ticks_read_alike():
+    assert len(set(tick_labels([-1001, -1000.5, -1000, -999.5, -999]))) == 5
+
+
+def test_one_colour_means_good_on_grids_and_on_mountain_car():
+    assert LIGHT.palette("cost")[0] == LIGHT.palette("value")[SHADES - 1]

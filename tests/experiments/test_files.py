@@ -1,22 +1,19 @@
 import csv
-import io
 from pathlib import Path
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
-from PIL import Image
 
+from playground.drawing.theme import DARK, LIGHT
 from playground.errors import PlaygroundError
-from playground.experiments import figure
 from playground.experiments.charts import charts_of
-from playground.experiments.figure import figure_png
+from playground.experiments.figure import ExperimentFigure
 from playground.experiments.labs import LABS, Lab
 from playground.experiments.reader import read_experiment
 from playground.experiments.report import table_rows, write_results
 from playground.experiments.runner import run_experiment
-from playground.jobs import Job
 from playground.parameters import Parameter
+from playground.tasks import Task
 
 # One step that pays 8, so that n episodes leave an error of 8 (1 - alpha)^n.
 STEP = "start: a\nstates: {a: {go: [{to: b, reward: 8}]}, b: {}}"
@@ -56,13 +53,13 @@ def test_each_trial_is_held_to_its_own_exact_values(run, tmp_path):
 def test_a_sweep_is_plotted_in_order_with_its_early_episodes_apart(run):
     results = run(f"{BASE}measure: error\nsweep: {{alpha: [1, 1/2]}}\nplot: sweep\nearly: 2")
     early, whole = charts_of(results)
-    assert early.x == [0.5, 1] and early.lines[0].band.mean.tolist() == [3, 0]
-    assert whole.lines[0].band.mean == pytest.approx([7 / 3, 0])
+    assert early.series[0].x.tolist() == [0.5, 1] and early.series[0].y.tolist() == [3, 0]
+    assert whole.series[0].y == pytest.approx([7 / 3, 0])
 
 
 def test_smoothing_takes_means_of_whole_and_partial_bins(run):
     (chart,) = charts_of(run(f"{BASE}measure: error\nsmooth: 2"))
-    assert chart.x == [1.5, 3] and chart.lines[0].band.mean.tolist() == [3, 1]
+    assert chart.series[0].x.tolist() == [1.5, 3] and chart.series[0].y.tolist() == [3, 1]
 
 
 def test_a_shared_setting_goes_to_those_that_have_it_however_it_is_typed(run):
@@ -71,14 +68,15 @@ def test_a_shared_setting_goes_to_those_that_have_it_however_it_is_typed(run):
     assert [each.trial.chosen for each in results.measured] == [{}, {"planning_steps": 10}]
 
 
-def test_a_lab_runs_in_a_job_like_a_level(run):
-    job = Job(lambda: run("lab: line\nepisodes: 3\nruns: 2\nsweep: {slope: [0, 1]}"))
+def test_a_lab_runs_in_a_task_like_a_level(run):
+    task = Task(lambda: run("lab: line\nepisodes: 3\nruns: 2\nsweep: {slope: [0, 1]}"))
+    task.start()
     # The runs' means are 0 and 1, so the margin is t(1) x 0.5 = 6.35.
-    assert table_rows(job.result())[1:] == [
+    assert table_rows(task.result())[1:] == [
         ["Lab", "0", "0.5 +/- 6.4", "0.5 +/- 6.4"],
         ["Lab", "1", "2.5 +/- 6.4", "3.5 +/- 6.4"],
     ]
-    assert job.progress == 1
+    assert task.progress == 1
 
 
 def test_users_text_stays_text_in_the_figure_and_the_files(run, tmp_path):
@@ -92,9 +90,9 @@ def test_users_text_stays_text_in_the_figure_and_the_files(run, tmp_path):
 
 
 @pytest.mark.parametrize("dark", [False, True])
-def test_the_figure_has_the_size_and_the_look_asked_for(run, dark):
-    picture = Image.open(io.BytesIO(figure_png(run(BASE), (987, 431), dark)))
-    assert picture.size == (987, 431) and (picture.getpixel((0, 0))[0] < 128) == dark
+def test_the_figure_has_the_theme_asked_for(run, dark):
+    picture = ExperimentFigure(run(BASE)).picture(DARK if dark else LIGHT).image()
+    assert (picture.getpixel((0, 0))[0] < 128) == dark
 
 
 @pytest.mark.parametrize(
@@ -169,6 +167,6 @@ def test_a_trial_that_diverges_is_marked_and_the_rest_is_kept(run, tmp_path, mor
 @pytest.mark.parametrize(("measure", "scale"), [("return", "symlog"), ("steps", "log")])
 def test_a_log_axis_is_symmetric_where_it_must_show_negative_numbers(run, measure, scale):
     results = run(f"level: cliff-walk\nagents: sarsa\nruns: 2\nscale: log\nmeasure: {measure}")
-    figure._draw(drawn := Figure(), results, figure.LIGHT)
-    assert drawn.axes[0].get_yscale() == scale
-    assert ("symmetric log" in drawn.axes[0].get_ylabel()) == (scale == "symlog")
+    figure = ExperimentFigure(results)
+    assert figure.charts[0].y_scale == scale
+    assert ("symmetric log" in figure.caption) == (scale == "symlog")

@@ -4,7 +4,7 @@ import pytest
 from playground.errors import PlaygroundError
 from playground.labs.prediction import Prediction
 from playground.labs.problems import long_walk
-from playground.runs.learner import Diverged
+from playground.runs.process import Diverged
 from playground.runs.run import FOREVER
 from playground.runs.timeline import Timeline
 from playground.worlds.load import load_world

@@ -1,5 +1,7 @@
 """Each claim in a shipped level's description. The solvers' tests cover the exact values."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -71,17 +73,17 @@ def test_a_coin_flipper_is_owed_sixths():
 
 def test_every_bet_loses_yet_the_luckiest_looks_like_a_win():
     assert playground.solve("maximization-bias").q[1] == pytest.approx([-0.1] * 8)
-    runs = (playground.train("maximization-bias", episodes=10, seed=seed) for seed in range(20))
-    assert sum(np.nanmax(run.q[1]) > 0 for run in runs) >= 15
+    # Each bet's mean is above 0 with a probability near a half, so one of eight nearly always is.
+    train = partial(playground.train, "maximization-bias", episodes=100, epsilon=1, epsilon_decay=1)
+    assert sum(np.nanmax(train(seed=seed).q[1]) > 0 for seed in range(20)) >= 17
 
 
 def test_news_travels_slowly_in_the_maze_unless_the_agent_plans():
+    train = partial(playground.train, "dyna-maze", episodes=3, epsilon=0.1)
     for seed in range(5):
-        told = (
-            np.count_nonzero(playground.train("dyna-maze", agent, episodes=3, seed=seed).q > 0)
-            for agent in ("q-learning", "dyna-q")
-        )
-        assert 1.5 * next(told) < next(told)
+        alone, planning = (train(agent, seed=seed).q > 0 for agent in ("q-learning", "dyna-q"))
+        assert alone.sum() < planning.sum()
+        assert alone.any(axis=1).sum() < 46 / 4  # of the maze's open cells
 
 
 def test_the_car_cannot_drive_straight_up_the_hill():

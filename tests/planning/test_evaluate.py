@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from playground.agents.support.policy import epsilon_greedy_policy
+from playground.agents.policy import epsilon_greedy_policy
 from playground.planning.evaluate import best_soft_policy, policy_q
 from playground.worlds.load import load_world
 from tests.planning.examples import (

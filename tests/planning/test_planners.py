@@ -132,9 +132,9 @@ def test_stepped_compiled_and_rewound_runs_are_identical(make):
     for _ in range(1000):
         stepped.advance(1)
     fast.advance(137, fast=True)
-    snapshot = fast.snapshot()
+    snapshot = fast.copy()
     for _ in range(3):
         fast.advance(863, fast=True)
         assert shown(fast) == shown(stepped)
         fast.gamma = 0.3
-        fast.restore(snapshot)
+        fast = snapshot.copy()

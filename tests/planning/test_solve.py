@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from playground.errors import PlaygroundError
-from playground.jobs import Cancelled, Job
 from playground.planning.evaluate import policy_q
 from playground.planning.rollout import roll_out
 from playground.planning.solve import METHODS, NoFiniteSolution, solve
+from playground.tasks import Cancelled, Task
 from playground.worlds.load import load_world
 from tests.planning.examples import (
     END,
@@ -216,10 +216,11 @@ def test_small_levels_do_not_import_numba():
 
 def test_solving_can_be_cancelled():
     table = table_of(*STAY_OR_GO)
-    job = Job(lambda: [solve(table, 1) for _ in range(10_000)])
-    job.cancel()
+    task = Task(lambda: [solve(table, 1) for _ in range(10_000)])
+    task.start()
+    task.cancel()
     with pytest.raises(Cancelled):
-        job.result()
+        task.result()
 
 
 @pytest.mark.parametrize("wrong", [{"gamma": np.nan}, {"gamma": 2}, {"method": "x"}, {"sweep": ""}])

@@ -5,11 +5,11 @@ import pytest
 
 from playground.agents.registry import AGENTS
 from playground.errors import PlaygroundError
-from playground.jobs import Cancelled, Job, check_in
 from playground.runs import many
 from playground.runs.many import band, in_parallel, train_many
 from playground.runs.replay import action_names, greedy_replay
 from playground.runs.run import Run
+from playground.tasks import Cancelled, Task, check_in
 from playground.worlds.load import load_world
 
 CLIFF, Q = load_world("cliff-walk-book"), AGENTS["q-learning"]
@@ -19,7 +19,7 @@ CLIFF, Q = load_world("cliff-walk-book"), AGENTS["q-learning"]
 def test_a_run_does_not_depend_on_the_other_runs_or_the_threads(monkeypatch, runs, cores):
     monkeypatch.setattr(many, "CORES", cores)
     alone = Run(CLIFF, Q, {"seed": 7}, index=2)
-    alone.advance(10**6, episodes=15)
+    alone.advance(10**6, rounds=15)
     trained = train_many(CLIFF, Q, {"seed": 7}, 15, runs)
     assert trained.returns[2].tolist() == alone.curve.means[:, 0].tolist()
     assert trained.steps[2].sum() == alone.steps
@@ -48,7 +48,7 @@ def test_too_many_episodes_are_refused():
         train_many(CLIFF, Q, {}, 1001, 10_000)
 
 
-def test_cancelling_a_job_stops_its_workers():
+def test_cancelling_a_task_stops_its_workers():
     began, workers = threading.Event(), []
 
     def endless(index):
@@ -57,11 +57,12 @@ def test_cancelling_a_job_stops_its_workers():
         while True:
             check_in()
 
-    job = Job(lambda: in_parallel(endless, 100, threads=2))
+    task = Task(lambda: in_parallel(endless, 100, threads=2))
+    task.start()
     began.wait()
-    job.cancel()
+    task.cancel()
     with pytest.raises(Cancelled):
-        job.result()
+        task.result()
     for worker in workers:
         worker.join(30)
         assert not worker.is_alive()

@@ -3,7 +3,7 @@ import pytest
 
 from playground.agents.memory import NONE
 from playground.errors import PlaygroundError
-from playground.runs.learner import Diverged
+from playground.runs.process import Diverged
 from playground.runs.tally import CUT, RETURN, STEPS, trail_of
 from tests.runs.helpers import assert_same, go, run_of, world_of
 

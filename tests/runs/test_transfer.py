@@ -29,7 +29,7 @@ def test_cells_keep_their_values_when_the_grid_grows():
     old, new = carried("q-learning", "resize")
     assert np.array_equal(new.q.reshape(5, 14, 4)[:4, :12], old.q.reshape(4, 12, 4))
     assert not new.q.reshape(5, 14, 4)[4].any()
-    assert (new.laps, new.place.state, new.place.time) == (old.laps, 3 * 14, 0)
+    assert (new.rounds, new.place.state, new.place.time) == (old.rounds, 3 * 14, 0)
 
 
 def test_a_cell_that_became_a_wall_is_forgotten_and_dyna_keeps_its_model():
@@ -75,10 +75,10 @@ def test_racers_stay_level_and_learn_as_they_would_alone():
         return [Run(CLIFF, AGENTS[name], {}) for name in ("sarsa", "fitted-q", "q-learning")]
 
     race, alone = Timeline(Race(runs())), runs()
-    race.advance(10**9, episodes=3)
-    assert min(run.laps for run in race.run.runs) == 3
+    race.advance(10**9, rounds=3)
+    assert min(run.rounds for run in race.run.processes) == 3
     race.seek(150)
-    for racer, run in zip(race.run.runs, alone, strict=True):
+    for racer, run in zip(race.run.processes, alone, strict=True):
         Timeline(run).advance(150)
         assert racer.steps == 150
         assert np.array_equal(racer.q, run.q)

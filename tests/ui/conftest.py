@@ -3,69 +3,97 @@ import time
 import pygame
 import pytest
 
-from benchmarks.stress import drag_events, key_events
-from playground.drawing import text
-from playground.ui.app import App, start_display
-from playground.ui.kit.dialogs import Waiting
-from playground.ui.opening import open_level
+from benchmarks.stress import drag_events, key_events, mouse_at
+from playground.errors import PlaygroundError
+from playground.simulation.setup import AgentSetup, Setup
+from playground.ui.app import App
+from playground.ui.display import start_display
+from playground.ui.kit.host import Waiting
 
-MODIFIERS = {"ctrl": pygame.KMOD_CTRL, "shift": pygame.KMOD_SHIFT}
+MODIFIERS = {"ctrl": pygame.KMOD_CTRL, "shift": pygame.KMOD_SHIFT, "alt": pygame.KMOD_ALT}
 
 
 class User:
-    """Works the window through pygame's own event queue."""
+    """Works the window by named commands, keys and clicks, and reads what it shows."""
 
     def __init__(self, app):
         self.app = app
         self.send([])
 
     @property
-    def page(self):
-        return self.app.scene.page
+    def workspace(self):
+        return getattr(self.app.navigation.screen, "workspace", None)
 
     @property
-    def run(self):
-        return self.page.player.timeline.run
+    def simulation(self):
+        """The one on screen, or the comparison."""
+        runs = {"learn": "learn", "play": "play", "compare": "comparison"}
+        name = runs.get(self.workspace.screen) if self.workspace else None
+        return name and getattr(self.workspace, name)
 
     @property
     def document(self):
-        return self.app.scene.document
+        return self.workspace.document
 
     @property
     def dialog(self):
-        return self.app.overlays[-1][0].title if self.app.overlays else None
+        return self.app.host.overlays[-1].title if self.app.host.overlays else None
 
-    def send(self, events, seconds=1 / 60):
-        for event in events:
-            pygame.event.post(event)
-        self.app.frame(pygame.event.get(), seconds)
-        self.until(lambda: not self.waiting)
+    @property
+    def text(self):
+        """All that the latest frame wrote, on the screen or on the dialog over it."""
+        return " ".join(" ".join(each.text for each in self.app.gui.written).split())
 
     @property
     def waiting(self):
-        player = getattr(getattr(self.app.scene, "page", self.app.scene), "player", None)
-        held = any(isinstance(overlay, Waiting) for overlay, _ in self.app.overlays)
-        return held or (player and player.seeking)
+        held = any(isinstance(overlay, Waiting) for overlay in self.app.host.overlays)
+        return held or (self.simulation and self.simulation.playback.seeking)
+
+    def send(self, events, seconds=1 / 60):
+        pygame.event.clear()
+        self.app.frame(events, seconds)
+        self.until(lambda: not self.waiting)
 
     def until(self, condition):
-        deadline = time.monotonic() + 180
+        deadline = time.monotonic() + 120
         while not condition():
-            assert time.monotonic() < deadline, "it never happened"
+            assert time.monotonic() < deadline, f"it never happened; the screen says: {self.text}"
             time.sleep(0.01)
             self.app.frame([], 1 / 60)
+
+    def waits_to_see(self, words):
+        self.until(lambda: words in self.text)
+        return True
+
+    def settle(self):
+        """Until the exact figures have caught up."""
+        if self.workspace and self.workspace.screen == "learn":
+            display, tasks = self.simulation.display, self.app.navigation.screen.page.tasks
+            self.until(lambda: not display.update(0, tasks))
+        self.send([])
 
     def idle(self, seconds):
         for _ in range(round(seconds * 10)):
             self.send([], 0.1)
 
     def open(self, level, agent=None, **chosen):
-        open_level(self.app, str(level), agent, chosen)
+        agents = (AgentSetup(name=agent or "q-learning", settings=chosen),)
+        level = level and str(level)
+        self.app.navigation.open(Setup(level=level, agents=agents if agent or chosen else ()))
         self.send([])
+
+    def do(self, *names):
+        for name in names:
+            self.app.gui.commands[name].action()
+            self.send([])
 
     def press(self, *keys):
         for key in keys:
             *mods, name = key.split("+")
             self.send(key_events(name, sum(MODIFIERS[mod] for mod in mods)))
+
+    def drop(self, file):
+        self.send([pygame.Event(pygame.DROPFILE, file=str(file))])
 
     def control(self, name, nth=0):
         return [control for control in self.app.gui.controls if control.name == name][nth]
@@ -75,32 +103,38 @@ class User:
             self.drag(self.control(name).rect.center)
 
     def drag(self, *points, button=1):
-        self.send(drag_events([(int(x), int(y)) for x, y in points], button))
+        self.send(drag_events([mouse_at(self.app, point) for point in points], button))
+
+    def hover(self, point):
+        """Returns the tip that appears."""
+        self.send(drag_events([mouse_at(self.app, point)])[:1])
+        self.idle(0.8)
+        return self.app.host.notices.tip
 
     def type(self, name, typed):
         self.click(name)
         self.send([pygame.Event(pygame.TEXTINPUT, text=typed)])
         self.press("return")
 
+    @property
+    def camera(self):
+        page = self.app.navigation.screen.page
+        return getattr(page, "board", page).view.camera
+
     def cell(self, row, column):
-        return self.page.view.camera.pixel((column, row))
+        return self.camera.position((column, row))
 
     def sees(self, words):
-        """Whether the next frame writes these words."""
-        written, rendered = [], text.rendered
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(
-                text, "rendered", lambda t, *look: (written.append(t), rendered(t, *look))[1]
-            )
-            self.send([])
-        return words in " ".join(written)
+        self.send([])
+        return words in self.text
 
 
 @pytest.fixture
 def user(tmp_path):
     start_display()
-    app = App()
-    app.folder = tmp_path
+    app = App((1280, 800))
+    app.host.folder = tmp_path
     yield User(app)
-    app.scene.close()
+    app.navigation.screen.close()
     app.window.destroy()
+    assert all(isinstance(error, PlaygroundError) for error in app.host.errors)

@@ -6,7 +6,6 @@ import pygame
 import pytest
 
 from playground.levels.reader import read_level
-from playground.ui.opening import offer_draft
 from playground.worlds.load import load_world
 
 HAND_WRITTEN = "# my level\nname: Mine  # keep me\ngrid: |\n  S..\n  ..G\n"
@@ -20,8 +19,9 @@ def file(tmp_path):
 
 def solved(user):
     user.send([])
-    user.until(lambda: user.page.preview.fresh)
-    return user.page.preview.value
+    preview = user.app.navigation.screen.page.preview
+    user.until(lambda: preview.fresh)
+    return preview.value
 
 
 def test_from_a_blank_grid_to_a_saved_level_that_an_agent_learns(user, home):
@@ -35,14 +35,13 @@ def test_from_a_blank_grid_to_a_saved_level_that_an_agent_learns(user, home):
     user.click("Done")
     assert solved(user).board.values[0] == -13  # 14 moves, and the last is free
     user.press("ctrl+s", "e", "n")
-    assert user.run.steps == 1
+    assert user.simulation.steps == 1
     [saved] = (home / "levels").iterdir()
     assert read_level(saved).grid[:3] == ("S..#......", "...#.CC...", "...#.CC...")
     user.press("escape")
-    user.idle(1)
-    user.until(lambda: user.app.scene.own.fresh)
+    user.waits_to_see("Your levels")
     user.click("../<b>Mine</b>")
-    assert user.page.world.name == load_world(saved.stem).name == "../<b>Mine</b>"
+    assert user.simulation.world.name == load_world(saved.stem).name == "../<b>Mine</b>"
 
 
 def test_the_keyboard_paints_and_everything_undoes(user, file):
@@ -76,7 +75,7 @@ def test_problems_are_shown_in_place_and_keep_the_agent_out(user, file):
     user.drag(user.cell(0, 0))
     assert "no start" in solved(user).message
     user.press("e")
-    assert user.app.scene.tab == "Edit"
+    assert user.workspace.screen == "edit"
 
 
 @pytest.mark.parametrize("keep", [True, False])
@@ -87,8 +86,8 @@ def test_the_agent_may_keep_what_it_learned(user, keep):
     if not keep:
         user.click("The agent keeps what it learned")
     user.press("e")
-    assert user.run.world.level.grid[2][5] == "#"
-    assert user.run.q[36, 1] == (-50 if keep else 0)
+    assert user.simulation.world.level.grid[2][5] == "#"
+    assert user.simulation.q[36, 1] == (-50 if keep else 0)
 
 
 def test_a_random_maze_can_be_solved(user):
@@ -117,7 +116,7 @@ def test_leaving_asks_and_saving_keeps_comments(user, file):
     assert user.app.running
     user.press("escape")
     user.click("Save")
-    assert user.app.scene is user.app.gallery
+    assert user.sees("Watch an agent learn")
     assert "# my level\n" in file.read_text()
     assert "name: Mine  # keep me\ngrid: |\n  S#.\n" in file.read_text()
 
@@ -130,7 +129,7 @@ def test_a_full_disk_keeps_the_edits_and_the_file(user, file, monkeypatch):
     user.press("e", "right", "space", "escape")
     monkeypatch.setattr(os, "fsync", full)
     user.click("Save")
-    assert "No space left" in user.app.notices.text
+    assert "No space left" in user.app.host.notices.text
     assert user.document.dirty
     assert file.read_text() == HAND_WRITTEN
 
@@ -139,11 +138,11 @@ def test_a_changed_file_reloads_and_a_broken_one_leaves_the_level_running(user, 
     user.open(file)
     file.write_text("grid: [S...G]")
     user.idle(1)
-    assert user.run.world.shape == (1, 5)
+    assert user.simulation.world.shape == (1, 5)
     file.write_text("grid: [S.X.G]")
     user.idle(1)
     user.press("n")
-    assert user.run.steps == 1
+    assert user.simulation.steps == 1
     assert user.sees("unknown tile 'X'")
 
 
@@ -162,8 +161,9 @@ def test_edits_come_back_after_a_crash(user, file):
     user.open(file)
     user.press("e", "space")  # a wall on the start, so that it could not even be saved
     user.document._draft.release()
-    user.app.scene = user.app.gallery
-    offer_draft(user.app)
+    user.app.navigation.screen = user.app.navigation.gallery
+    user.app.navigation.offer_draft()
+    user.open("windy")  # a level that is still loading must not sweep the offer away
     user.press("return")
     assert user.document.level.grid == ("#..", "..G")
 
@@ -172,19 +172,18 @@ def test_a_broken_file_only_spoils_its_own_card(user, home):
     (home / "levels").mkdir(parents=True)
     (home / "levels" / "bad.yaml").write_bytes(b"\xff\x00grid")
     (home / "levels" / "good.yaml").write_text("grid: [SG]")
-    user.idle(1)
-    user.until(lambda: user.app.scene.own.fresh)
+    user.waits_to_see("Your levels")
     user.click("bad.yaml")
-    assert "bad.yaml" in user.app.notices.text
+    assert "bad.yaml" in user.app.host.notices.text
     user.click("good")
-    assert user.run.world.shape == (1, 2)
+    assert user.simulation.world.shape == (1, 2)
 
 
 def test_zoom_keeps_the_cell_under_the_mouse_and_dragging_pans(user, tmp_path):
     rows = ["S" + "." * 99, *["." * 100] * 98, "." * 99 + "G"]
     (tmp_path / "big.yaml").write_text(f"grid: {rows}")
     user.open(tmp_path / "big.yaml")
-    camera, spot = user.page.view.camera, user.cell(50, 50)
+    camera, spot = user.camera, user.cell(50, 50)
     user.drag(spot, button=3)
     user.press("escape")
     user.send([pygame.Event(pygame.MOUSEWHEEL, x=0, y=12)])
@@ -213,3 +212,19 @@ def test_saving_over_a_broken_file_ends_its_warning(user, file):
     user.press("ctrl+s")
     user.click("Overwrite")
     assert not user.sees("The file is broken")
+
+
+def test_renaming_a_level_keeps_its_run_and_timeline(user, file):
+    user.open(file)
+    user.press("n", "n", "n", "e", "l")
+    user.type("Name", "Ours")
+    user.press("escape", "e", "home")
+    assert (user.simulation.steps, user.simulation.timeline.last) == (0, 3)
+
+
+def test_a_key_and_a_quit_together_ask_only_once(user, file):
+    user.open(file)
+    user.press("e", "right", "space", "ctrl+q")
+    user.send([pygame.Event(pygame.QUIT)])
+    user.click("Cancel")
+    assert (user.dialog, user.app.running) == (None, True)

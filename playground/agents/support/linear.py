@@ -17,7 +17,7 @@ from playground.agents.agent import (
     Explanation,
 )
 from playground.agents.memory import NONE, Memory, StateMap, Transition, Update
-from playground.agents.support.policy import epsilon_greedy
+from playground.agents.policy import epsilon_greedy
 from playground.agents.support.updates import target_value
 from playground.approximation.features import (
     FEATURES,

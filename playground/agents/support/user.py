@@ -18,7 +18,7 @@ from playground.agents.agent import (
     Explanation,
 )
 from playground.agents.memory import Memory, StateMap, Target, Transition, Update
-from playground.agents.support.policy import epsilon_now
+from playground.agents.policy import epsilon_now
 from playground.agents.support.user_agent import Method, UserAgent
 from playground.agents.support.user_code import AgentError, Mistake, Where, guarded, seeded_globals
 from playground.arrays import Floats, Ints, Point

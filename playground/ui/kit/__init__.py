@@ -1,1 +1,1 @@
-"""What every screen is made of."""
+"""Widgets, dialogs and keys, which know nothing of reinforcement learning."""

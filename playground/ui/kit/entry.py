@@ -1,41 +1,41 @@
 """The one text box being typed in. pygame_gui brings selection, the clipboard and the caret."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import pygame
-from pygame import Rect, Surface
+from pygame import Rect
 
-from playground.drawing import theme
+from playground.drawing import sizes
+from playground.drawing.pixel_canvas import PixelCanvas
+from playground.drawing.theme import Theme
 from playground.files import bundled
-from playground.ui.kit.keys import KEY_REPEAT
+from playground.presenters.roles import Role
+from playground.ui.kit.keyboard import stop_input_method
 
 if TYPE_CHECKING:
     from pygame_gui import UIManager
 
 LONGEST = 2000  # characters
+COLOURS = {
+    "dark_bg": Role.PANEL,
+    "normal_text": Role.TEXT,
+    "text_cursor": Role.TEXT,
+    "normal_border": Role.ACCENT,
+    "selected_bg": Role.ACCENT,
+    "selected_text": Role.ON_ACCENT,
+}
 
 
-@cache
-def _manager() -> "UIManager":
+@lru_cache(2)
+def _manager(theme: Theme, font_size: int) -> "UIManager":
     from pygame_gui import UIManager
 
-    colours = {
-        "dark_bg": theme.INK,
-        "normal_text": theme.TEXT,
-        "text_cursor": theme.TEXT,
-        "normal_border": theme.ACCENT,
-        "selected_bg": theme.ACCENT,
-        "selected_text": theme.INK,
-    }
+    font = bundled("assets") / "DejaVuSans.ttf"
     look = {
-        "colours": {name: "#{:02x}{:02x}{:02x}".format(*rgb) for name, rgb in colours.items()},
-        "font": {
-            "name": "dejavu",
-            "size": "13",
-            "regular_path": str(bundled("assets") / "DejaVuSans.ttf"),
-        },
+        "colours": {name: "#" + bytes(theme.rgb(role)).hex() for name, role in COLOURS.items()},
+        "font": {"name": "dejavu", "size": str(font_size), "regular_path": str(font)},
         "misc": {
             "shape": "rounded_rectangle",
             "shape_corner_radius": "6",
@@ -47,27 +47,35 @@ def _manager() -> "UIManager":
 
 
 class Entry:
-    def __init__(self, key: str, rect: Rect, text: str, commit: Callable[[str], object]) -> None:
+    def __init__(
+        self, canvas: PixelCanvas, key: str, rect: Rect, text: str, commit: Callable[[str], object]
+    ) -> None:
         from pygame_gui.elements import UITextEntryLine
 
-        self.key, self.rect, self._commit = key, rect, commit
+        self.key = key
+        self.rect = rect
+        self._commit = commit
         self._first = text.replace("\n", " ")[:LONGEST]
-        self._box = UITextEntryLine(rect, _manager(), initial_text=self._first)
+        self._manager = _manager(canvas.theme, canvas.pixels(sizes.LABEL))
+        self._box = UITextEntryLine(canvas.to_pixels(rect), self._manager, initial_text=self._first)
         self._box.set_text_length_limit(LONGEST)
         self._box.focus()
         self._box.select_range = [0, len(self._first)]
         self._box.edit_position = len(self._first)
+        pygame.key.set_repeat(0)  # pygame_gui has just turned it on
+        pygame.key.start_text_input()
 
     def handle(self, event: pygame.Event) -> None:
-        _manager().process_events(event)
+        self._manager.process_events(event)
 
-    def draw(self, surface: Surface, rect: Rect) -> None:
-        if rect != self.rect:
-            self.rect = rect
-            self._box.set_dimensions(rect.size)
-            self._box.set_position(rect.topleft)
-        _manager().update(1 / 60)
-        _manager().draw_ui(surface)
+    def draw(self, canvas: PixelCanvas, rect: Rect, density: float) -> None:
+        self.rect, area = rect, canvas.to_pixels(rect)
+        if area != self._box.rect:
+            self._box.set_dimensions(area.size)
+            self._box.set_position(area.topleft)
+        self._manager.mouse_pos_scale_factor = [density, density]
+        self._manager.update(1 / 60)
+        self._manager.draw_ui(canvas.surface)
 
     def commit(self) -> None:
         if (text := self._box.get_text()) != self._first:
@@ -75,4 +83,4 @@ class Entry:
 
     def close(self) -> None:
         self._box.kill()
-        pygame.key.set_repeat(*KEY_REPEAT)  # pygame_gui sets its own
+        stop_input_method()

@@ -1,117 +1,130 @@
 """Choosing a file to open, or a place to save one."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from playground.drawing import theme
-from playground.drawing.shapes import box
-from playground.drawing.text import write
+from playground.drawing import sizes
+from playground.drawing.layout import cut
 from playground.errors import PlaygroundError
 from playground.files import typed_path
-from playground.ui.kit.dialogs import Dialog, Overlay
-from playground.ui.kit.gui import Control, Gui
-from playground.ui.kit.keys import Key
-from playground.ui.kit.layout import cut
-from playground.ui.kit.widgets import button, field, scrolling
-
-if TYPE_CHECKING:
-    from playground.ui.app import App
+from playground.outputs import Kind, check_output
+from playground.presenters.roles import Role
+from playground.ui.kit.commands import Command
+from playground.ui.kit.dialogs import Dialog
+from playground.ui.kit.gui import Control
+from playground.ui.kit.host import Host, Overlay
+from playground.ui.kit.widgets import button, field, list_row, scrolling, tabs
 
 LINE = 26
 
 
-class FileDialog(Overlay):
-    """With a `name` to suggest it saves, and asks before it replaces any file `written`."""
-
+class OpenDialog(Overlay):
     def __init__(
-        self,
-        app: "App",
-        title: str,
-        suffixes: tuple[str, ...],
-        then: Callable[[Path], object],
-        name: str = "",
-        written: Callable[[Path], list[Path]] = lambda path: [path],
+        self, host: Host, title: str, suffixes: tuple[str, ...], then: Callable[[Path], object]
     ) -> None:
-        super().__init__(app)
-        self.title, self.suffixes, self.then = title, suffixes, then
-        self.name, self.saving, self.written = name, bool(name), written
-        self.entries: list[tuple[bool, str]] = []
-        self.enter(app.folder if app.folder.is_dir() else Path.home())
+        super().__init__(host, title)
+        self.suffixes = suffixes
+        self.then = then
+        self.name = ""
+        self._entries: list[tuple[bool, str]] = []  # whether it is a file, and its name
+        self._enter(host.folder if host.folder.is_dir() else Path.home())
 
-    def keys(self) -> list[Key]:
-        return [*super().keys(), Key("Enter", "", self.choose)]
+    def pick(self, path: Path) -> None:
+        if not os.path.lexists(path):
+            raise PlaygroundError(f"{path}: there is no such file")
+        self.dismiss(partial(self.then, path))
 
-    def enter(self, folder: Path) -> None:
+    def draw_buttons(self, row: Rect) -> None:
+        button(self.gui, cut(row, "right", 90, 8), "Cancel", self.dismiss)
+
+    def draw(self, rect: Rect) -> None:
+        gui, canvas, inner = self.gui, self.gui.canvas, self.frame(rect, (640, 500))
+        folder = str(self.host.folder)
+        folder = folder if len(folder) < 70 else "…" + folder[-69:]
+        canvas.paragraph(folder, cut(inner, "top", 18, 6), sizes.LABEL)
+        hint = "Type a path, or pick below"
+        field(gui, cut(inner, "top", 30, 10), "File", self.name, self._typed, hint)
+        self.draw_buttons(cut(inner, "bottom", sizes.ROW, 10))
+        with scrolling(gui, "Files", inner, LINE * len(self._entries)) as top:
+            first = max(0, (inner.y - top) // LINE - 1)
+            for place, (is_file, name) in enumerate(self._entries[first : first + 20], first):
+                line = Rect(inner.x, top + place * LINE, inner.width, LINE)
+                line = list_row(
+                    gui, Control(name, line, partial(self._go, self.host.folder / name))
+                )
+                label, colour = (name, Role.TEXT) if is_file else (name + "/", Role.ACCENT)
+                canvas.text(label, line.midleft, sizes.LABEL, colour, width=line.width)
+
+    def _typed(self, text: str) -> None:
+        self._go(self.host.folder / typed_path(text.strip().strip('"')))
+
+    def _go(self, path: Path) -> None:
+        if os.path.isdir(path):  # noqa: PTH112 (Path's own methods raise on odd names)
+            self._enter(path)
+        else:
+            self.pick(path)
+
+    def _enter(self, folder: Path) -> None:
         try:
             with os.scandir(folder) as found:
                 entries = [(not entry.is_dir(), entry.name) for entry in found]
         except OSError as error:
             raise PlaygroundError(f"{folder}: {error.strerror}") from error
-        shown = (
-            e
-            for e in entries
-            if e[1][0] != "." and (not e[0] or e[1].lower().endswith(self.suffixes))
-        )
-        self.entries = [(False, ".."), *sorted(shown, key=lambda e: (e[0], e[1].casefold()))]
-        self.app.folder, self.app.gui.scrolls["Files"] = folder.resolve(), 0
+        shown = [
+            (is_file, name)
+            for is_file, name in entries
+            if name[0] != "." and (not is_file or name.lower().endswith(self.suffixes))
+        ]
+        self._entries = [(False, ".."), *sorted(shown, key=lambda e: (e[0], e[1].casefold()))]
+        self.host.folder, self.gui.scrolls["Files"] = folder.resolve(), 0
 
-    def typed(self, text: str) -> None:
-        path = self.app.folder / typed_path(text.strip().strip('"'))
-        if os.path.isdir(path):  # noqa: PTH112 (Path's own methods raise on odd names)
-            self.enter(path)
-        elif self.saving:
-            self.name = str(typed_path(text.strip()))
-        else:
-            self.dismiss(partial(self.then, path))
 
-    def choose(self) -> None:
-        if not self.saving:
-            return
-        path = self.app.folder / self.name
+class SaveDialog(OpenDialog):
+    """`outputs` says which files a name stands for. It asks before it replaces any of them."""
+
+    def __init__(
+        self,
+        host: Host,
+        title: str,
+        name: str,
+        suffixes: tuple[str, ...],
+        outputs: Callable[[Path], Mapping[Path, Kind]],
+        then: Callable[[Path], object],
+    ) -> None:
+        super().__init__(host, title, suffixes, then)
+        self.name = name
+        self._outputs = outputs
+
+    def commands(self) -> list[Command]:
+        return [*super().commands(), Command("Save", self._save, ("Enter",))]
+
+    def pick(self, path: Path) -> None:
+        self.name = path.name if path.parent == self.host.folder else str(path)
         if path.suffix.lower() not in self.suffixes:
-            path = Path(f"{path}{self.suffixes[0]}")
+            self.name += self.suffixes[0]
+
+    def draw_buttons(self, row: Rect) -> None:
+        if len(self.suffixes) > 1:
+            formats = [suffix[1:].upper() for suffix in self.suffixes]
+            tabs(self.gui, row, formats, Path(self.name).suffix[1:].upper(), self._use_format)
+        super().draw_buttons(row)
+        button(self.gui, cut(row, "right", 90), "Save", self._save, "primary")
+
+    def _use_format(self, name: str) -> None:
+        self.name = str(Path(self.name).with_suffix(f".{name.lower()}"))
+
+    def _save(self) -> None:
+        path = self.host.folder / self.name
+        outputs = self._outputs(path)
+        for file, kind in outputs.items():
+            check_output(file, kind)
         go = partial(self.dismiss, partial(self.then, path))
-        if taken := list(filter(os.path.lexists, self.written(path))):
+        if taken := [f"{file} already exists." for file in outputs if file.exists()]:
             choices = [("Cancel", None), ("Replace", go)]
-            text = "\n".join(f"{file} already exists." for file in taken)
-            self.app.show(Dialog(self.app, "Replace it?", text, choices))
+            self.host.show(Dialog(self.host, "Replace it?", "\n".join(taken), choices))
         else:
             go()
-
-    def draw(self, gui: Gui, rect: Rect) -> None:
-        inner = self.window(rect, self.title, (640, 500))
-        folder = str(self.app.folder)
-        folder = folder if len(folder) < 75 else "…" + folder[-74:]
-        write(
-            gui.surface,
-            folder,
-            cut(inner, "top", 18, 6).midleft,
-            13,
-            theme.MUTED,
-            width=inner.width,
-        )
-        field(
-            gui,
-            cut(inner, "top", 30, 10),
-            "File",
-            self.name,
-            self.typed,
-            "Type a path, or pick below",
-        )
-        row = cut(cut(inner, "bottom", theme.ROW, 10), "right", 98 + 98 * self.saving)
-        if self.saving:
-            button(gui, cut(row, "left", 90, 8), "Save", self.choose, "primary")
-        button(gui, row, "Cancel", self.dismiss)
-        with scrolling(gui, "Files", inner, LINE * len(self.entries)) as top:
-            first = max(0, (inner.y - top) // LINE - 1)
-            for place, (is_file, name) in list(enumerate(self.entries))[first : first + 20]:
-                line = Rect(inner.x, top + place * LINE, inner.width, LINE)
-                if gui.add(Control(name, line, partial(self.typed, name))):
-                    box(gui.surface, line, theme.RAISED, 6)
-                label, colour = (name, theme.TEXT) if is_file else (name + "/", theme.ACCENT)
-                write(gui.surface, label, (line.x + 8, line.centery), 13, colour, width=line.width)

@@ -1,7 +1,7 @@
 """Routes the mouse and the keyboard focus to controls.
 
-Scenes hold no widgets. Each frame they draw themselves from their own state, and each widget
-that they draw registers a control here, so what is shown can never fall out of step.
+Screens hold no widgets. Each frame they draw themselves from their state, and each widget that
+they draw registers a control here, so what is shown can never fall out of step.
 """
 
 from collections import Counter
@@ -10,96 +10,90 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import pygame
-from pygame import Rect, Surface
+from pygame import Rect, Vector2
 
-from playground.drawing import theme
+from playground.drawing.canvas import Written
+from playground.drawing.pixel_canvas import PixelCanvas
+from playground.presenters.roles import Role
+from playground.ui.kit.commands import Action, Command
 from playground.ui.kit.entry import Entry
-
-Pixel = tuple[int, int]
 
 
 class Pointer(NamedTuple):
     phase: Literal["down", "move", "up"]
-    position: Pixel
-    start: Pixel
-    before: Pixel
+    position: Vector2
+    start: Vector2
+    before: Vector2
     button: int
 
     @property
-    def moved(self) -> Pixel:
-        return self.position[0] - self.before[0], self.position[1] - self.before[1]
+    def moved(self) -> Vector2:
+        return self.position - self.before
 
 
 @dataclass
 class Control:
     name: str
     rect: Rect
-    click: Callable[[], object] | None = None  # also Enter, when it has the focus
+    click: Action | None = None  # also Enter, when it has the focus
     drag: Callable[[Pointer], object] | None = None
     nudge: Callable[[int], object] | None = None  # Left and Right, when it has the focus
-    wheel: Callable[[int, Pixel], object] | None = None
+    wheel: Callable[[int, Vector2], object] | None = None
     tip: str = ""
     typed: bool = False  # a text box, which opens as soon as Tab reaches it
+    readable: bool = False  # Tab stops here only so that its terms are explained
     key: str = ""  # its name, made unique
     visible: Rect | None = None
 
 
 class Gui:
-    def __init__(self, surface: Surface) -> None:
-        self.surface = surface
+    def __init__(self, canvas: PixelCanvas) -> None:
+        self.canvas = canvas
+        self.density = 1.0  # pixels to one of the mouse's units
+        self.commands: dict[str, Command] = {}  # of the screen
         self.controls: list[Control] = []
-        self.mouse: Pixel = (-1, -1)
+        self.mouse = Vector2(-1, -1)
+        self.pointing = False  # the mouse has moved since the last key press
         self.focus = ""  # the key of the control that Tab has reached
         self.focus_moved = False
         self.entry: Entry | None = None
         self.scrolls: dict[str, float] = {}
         self.hovered: Control | None = None
         self.held: tuple[Control, Pointer] | None = None
-        self.hurried = False  # a run is so fast that its numbers are a blur
         self._names: Counter[str] = Counter()
-        self._turn, self._painted = 0, dict[tuple[int, ...], Surface]()
+        self._covered = 0  # how much of the canvas's text lies under a dialog
 
     @property
     def focused(self) -> Control | None:
         return self._keyed(self.focus)
 
+    @property
+    def written(self) -> list[Written]:
+        """The text of the screen, or of the dialog that lies on top."""
+        return self.canvas.written[self._covered :]
+
     def begin(self) -> None:
         """Forget the controls drawn so far: for a new frame, or under a dialog."""
         self.controls = []
         self._names.clear()
+        self._covered = len(self.canvas.written)
 
     def add(self, control: Control) -> bool:
         """Returns whether the mouse is on it."""
         self._names[control.name] += 1
         control.key = f"{control.name} {self._names[control.name]}"
-        control.visible = control.rect.clip(self.surface.get_clip())
+        control.visible = control.rect.clip(self.canvas.clip)
         self.controls.append(control)
         hovered = self.held[0] if self.held else self.hovered
         return hovered is not None and (hovered.key, hovered.rect) == (control.key, control.rect)
 
-    def due(self, turn: int) -> bool:
-        """While `hurried`, costly parts take turns (0 and 1) to be painted, a frame each."""
-        return not self.hurried or self._turn == turn % 2
-
-    def paint(self, turn: int, rect: Rect, painter: Callable[[], object]) -> None:
-        if not self.due(turn) and tuple(rect) in self._painted:
-            self.surface.blit(self._painted[tuple(rect)], rect)
-            return
-        painter()
-        if self.hurried:
-            self._painted[tuple(rect)] = self.surface.subsurface(
-                rect.clip(self.surface.get_rect())
-            ).copy()
-
     def end(self) -> None:
-        if not self.hurried or len(self._painted) > 8:
-            self._painted.clear()
-        self._turn, self.hurried = 1 - self._turn, False
-        self.hovered, self.focus_moved = self._at(self.mouse, "click", "drag", "tip"), False
+        self.hovered = self._at("click", "drag", "tip")
+        self.focus_moved = False
         if self.entry and not self._keyed(self.entry.key):
             self.stop_typing(commit=False)
         if not self.entry and (focused := self.focused) and focused.visible:
-            pygame.draw.rect(self.surface, theme.WHITE, focused.visible.inflate(4, 4), 2, 9)
+            self.canvas.outline(focused.visible.inflate(4, 4), Role.TEXT, 2, 9)
 
     def stop_typing(self, commit: bool = True) -> None:
         entry, self.entry = self.entry, None
@@ -109,17 +103,19 @@ class Gui:
                 entry.commit()
 
     def mouse_event(self, event: pygame.Event) -> None:
-        self.mouse = getattr(event, "pos", self.mouse)
+        if hasattr(event, "pos"):
+            self.mouse = Vector2(event.pos) * self.density / self.canvas.scale
+            self.pointing = True
         pressed = event.type == pygame.MOUSEBUTTONDOWN and event.button <= 3
         if self.entry and (not pressed or self.entry.rect.collidepoint(self.mouse)):
             self.entry.handle(event)
         elif event.type == pygame.MOUSEWHEEL:
-            if (control := self._at(self.mouse, "wheel")) and control.wheel:
+            if (control := self._at("wheel")) and control.wheel:
                 control.wheel(event.y, self.mouse)
         elif pressed and not self.held:
             self.focus = ""
             self.stop_typing()
-            if control := self._at(self.mouse, "click", "drag"):
+            if control := self._at("click", "drag"):
                 self._point(
                     control, Pointer("down", self.mouse, self.mouse, self.mouse, event.button)
                 )
@@ -133,7 +129,7 @@ class Gui:
 
     def key_event(self, event: pygame.Event, names: list[str]) -> bool:
         """Returns whether the key was used up, as every key is while someone types."""
-        name, focused = names[-1], self.focused
+        name, focused, self.pointing = names[-1], self.focused, False
         if name == "Tab":
             self.stop_typing()
             self.move_focus(-1 if "Shift+Tab" in names else 1)
@@ -156,7 +152,7 @@ class Gui:
         return True
 
     def move_focus(self, way: int) -> None:
-        if stops := [control for control in self.controls if control.click or control.nudge]:
+        if stops := [c for c in self.controls if c.click or c.nudge or c.readable]:
             keys = [control.key for control in stops]
             place = keys.index(self.focus) + way if self.focus in keys else min(0, way)
             control = stops[place % len(stops)]
@@ -175,10 +171,10 @@ class Gui:
         ):
             control.click()
 
-    def _at(self, position: Pixel, *abilities: str) -> Control | None:
+    def _at(self, *abilities: str) -> Control | None:
         for control in reversed(self.controls):
             able = any(getattr(control, ability) for ability in abilities)
-            if able and control.visible and control.visible.collidepoint(position):
+            if able and control.visible and control.visible.collidepoint(self.mouse):
                 return control
         return None
 

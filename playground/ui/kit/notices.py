@@ -1,61 +1,87 @@
-"""Words that float over everything: a passing message, and the tip of a control."""
+"""Words that float over everything: a passing message, and tips."""
 
-import time
+from collections.abc import Callable, Iterable
 
-from pygame import Rect, Surface
+from pygame import Rect
 
-from playground.drawing import theme
-from playground.drawing.shapes import box
-from playground.drawing.text import line_height, paragraph, width_of, wrapped
-from playground.drawing.theme import Colour
-from playground.ui.kit.gui import Control, Gui
+from playground.drawing import sizes
+from playground.drawing.canvas import Canvas
+from playground.presenters.roles import Role
+from playground.ui.kit.gui import Gui
+from playground.wording import sentence
 
-TIP_DELAY = 0.6  # seconds
+TIP_DELAY = 0.5  # seconds
+Terms = Callable[[str], Iterable[tuple[int, int, str]]]  # in a text: start, end and meaning
 
 
 class Notices:
-    def __init__(self) -> None:
-        self.text, self._bad, self._until = "", False, 0.0
-        self._pointed: tuple[str, float] = "", 0.0
+    def __init__(self, terms: Terms) -> None:
+        self.text = ""
+        self.tip = ""
+        self._terms = terms
+        self._bad = False
+        self._until = 0.0
+        self._clock = 0.0
+        self._rested: tuple[object, float] = None, 0.0  # where the attention is, and since when
 
     def say(self, text: str, bad: bool = False) -> None:
         self.text, self._bad = sentence(text), bad
-        self._until = time.perf_counter() + min(12, 3 + len(text) / 20)
+        self._until = self._clock + min(12, 3 + len(text) / 20)
 
-    def draw(self, gui: Gui, room: Rect) -> None:
-        now, control = time.perf_counter(), gui.focused or gui.hovered
-        if control is None or control.key != self._pointed[0] or gui.held or gui.entry:
-            self._pointed = control.key if control else "", now
-        elif control.tip and 0 < now - self._pointed[1] - TIP_DELAY < 6:
-            self._tip(gui.surface, control, room)
-        if now < self._until:
-            place = bubble_size(self.text, theme.BODY, 700)
-            place.midbottom = room.centerx, room.bottom - theme.BAR - 20
-            bubble(
-                gui.surface, place, self.text, theme.BODY, theme.BAD if self._bad else theme.GOOD
-            )
+    def draw(self, gui: Gui, room: Rect, clock: float) -> None:
+        self._clock, self.tip, attention = clock, "", gui.focus or tuple(gui.mouse // 8)
+        if attention != self._rested[0] or gui.held or gui.entry:
+            self._rested = attention, clock
+        elif clock > self._rested[1] + TIP_DELAY and (gui.focus or gui.pointing):
+            self._draw_tip(gui, room)
+        if clock < self._until:
+            place = bubble_size(gui.canvas, self.text, sizes.BODY, 700)
+            place.midbottom = room.centerx, room.bottom - sizes.BAR - 20
+            bubble(gui.canvas, place, self.text, sizes.BODY, Role.BAD if self._bad else Role.GOOD)
 
-    def _tip(self, surface: Surface, control: Control, room: Rect) -> None:
-        place = bubble_size(control.tip, theme.SMALL, 280)
-        place.midbottom = control.rect.centerx, control.rect.top - 20
-        if place.top < room.top:
-            place.top = control.rect.bottom + 6
-        bubble(surface, place.clamp(room), control.tip, theme.SMALL, theme.LINE)
+    def _draw_tip(self, gui: Gui, room: Rect) -> None:
+        """The focused control explains all of its terms; the mouse, the one that it is on."""
+        if control := gui.focused:
+            near = control.rect
+            texts = (each.text for each in gui.written if near.collidepoint(each.rect.center))
+            meanings = [meaning for text in texts for _, _, meaning in self._terms(text)]
+        else:
+            control, near = gui.hovered, Rect(gui.mouse, (0, 0)).inflate(0, 24)
+            meanings = self._meanings_under_mouse(gui)
+        self.tip = "\n".join(
+            filter(None, dict.fromkeys([control.tip if control else "", *meanings]))
+        )
+        if self.tip:
+            place = bubble_size(gui.canvas, self.tip, sizes.SMALL, 560 if meanings[2:] else 320)
+            place.midbottom = near.centerx, near.top - 8
+            if place.top < room.top:
+                place.top = near.bottom + 8
+            bubble(gui.canvas, place.clamp(room), self.tip, sizes.SMALL, Role.LINE)
+
+    def _meanings_under_mouse(self, gui: Gui) -> list[str]:
+        for text, rect, size, bold, *_ in gui.written:
+            if rect.inflate(4, 4).collidepoint(gui.mouse):
+                for start, end, meaning in self._terms(text):
+                    left, right = (gui.canvas.width_of(text[:k], size, bold) for k in (start, end))
+                    if left - 2 <= gui.mouse.x - rect.x <= right + 2:
+                        return [meaning]
+        return []
 
 
-def sentence(text: str) -> str:
-    """Errors are worded for the command line. A file's name keeps its letter case."""
-    first = text.split(" ")[0]
-    return (text[0].upper() + text[1:] if first.isalpha() else text).rstrip(".") + "."
+def banner(canvas: Canvas, rect: Rect, text: str, edge: Role = Role.LINE) -> None:
+    """A message across the middle of the rectangle."""
+    place = bubble_size(canvas, text, sizes.LABEL, rect.width - 60)
+    place.center = rect.center
+    bubble(canvas, place, text, sizes.LABEL, edge)
 
 
-def bubble_size(text: str, size: int, widest: int) -> Rect:
-    lines = wrapped(text, size, widest)[:6]
-    width = max((width_of(line, size) for line in lines), default=0)
-    return Rect(0, 0, width + 26, len(lines) * line_height(size) + 14)
+def bubble_size(canvas: Canvas, text: str, size: int, widest: int) -> Rect:
+    lines = canvas.wrapped(text, size, widest)[:20]
+    width = max((canvas.width_of(line, size) for line in lines), default=0)
+    return Rect(0, 0, width + 28, len(lines) * sizes.line_height(size) + 14)
 
 
-def bubble(surface: Surface, rect: Rect, text: str, size: int, edge: Colour) -> None:
-    box(surface, rect.inflate(2, 2), edge, 9)
-    box(surface, rect, theme.INK)
-    paragraph(surface, text, rect.inflate(-24, -14), size, theme.TEXT)
+def bubble(canvas: Canvas, rect: Rect, text: str, size: int, edge: Role) -> None:
+    canvas.box(rect.inflate(3, 3), edge, 9)
+    canvas.box(rect, Role.PANEL)
+    canvas.paragraph(text, rect.inflate(-24, -14), size, Role.TEXT)

@@ -2,33 +2,38 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pygame import Rect
 
-from playground.agents.registry import AGENTS
-from playground.drawing import theme
-from playground.drawing.text import write
+from playground.drawing import sizes
+from playground.drawing.layout import columns, cut
 from playground.parameters import Parameter, Settings
 from playground.ui.kit.dialogs import Dialog, dropdown
-from playground.ui.kit.gui import Control, Gui
-from playground.ui.kit.layout import columns, cut
-from playground.ui.kit.widgets import field, slider
-
-if TYPE_CHECKING:
-    from playground.ui.app import App
+from playground.ui.kit.gui import Control
+from playground.ui.kit.host import Host
+from playground.ui.kit.widgets import field, slider, switch
 
 Change = Callable[[str, Any], object]
-LABELS = {"self": "The agent", "keys": "Your keys"} | {name: a.title for name, a in AGENTS.items()}
 
 
-def parameter_row(app: "App", rect: Rect, parameter: Parameter, value: Any, change: Change) -> None:
-    """A dropdown, a box to type in, or a slider whose number can also be typed."""
-    gui, label = app.gui, f"{parameter.label} {parameter.symbol}".strip()
+def parameter_rows(
+    host: Host, rect: Rect, parameters: Sequence[Parameter], settings: Settings, change: Change
+) -> None:
+    """They are cut off the top of the rectangle."""
+    for parameter in parameters:
+        row = cut(rect, "top", row_height(parameter) - 4, 4)
+        _parameter_row(host, row, parameter, settings[parameter.name], change)
+
+
+def row_height(parameter: Parameter) -> int:
+    return 42 if parameter.step and not parameter.choices else 31
+
+
+def _parameter_row(host: Host, row: Rect, parameter: Parameter, value: Any, change: Change) -> None:
+    """A switch, a dropdown, a box to type in, or a slider whose number can also be typed."""
+    gui, label = host.gui, f"{parameter.label} {parameter.symbol}".strip()
     tip = parameter.help + ("." if parameter.live else ". Changing it starts the run again.")
-    sliding = bool(parameter.step and not parameter.choices)
-    line = Rect(rect.x, rect.y, rect.width, 20 if sliding else 28)
-    line.y += (rect.height - (36 if sliding else 28)) // 2
 
     def choose(typed: object) -> None:
         if (new := parameter.check(typed)) != value:
@@ -38,66 +43,57 @@ def parameter_row(app: "App", rect: Rect, parameter: Parameter, value: Any, chan
         snapped = round(round(number / parameter.step) * parameter.step, 9)
         choose(min(parameter.high, max(parameter.low, snapped)))
 
-    right = cut(line, "right", int(line.width * (0.55 if parameter.choices else 0.36)), 4)
-    write(gui.surface, label, line.midleft, 13, width=line.width)
-    gui.add(Control(label + " help", line, tip=tip))
-    if parameter.choices:
-        names = (
-            LABELS if parameter.name == "driver" else {"td": "TD(0)", "monte-carlo": "Monte Carlo"}
+    if set(parameter.choices) == {"on", "off"}:
+        switch(
+            gui, row, label, value == "on", lambda: choose("off" if value == "on" else "on"), tip
         )
-        options = [(names.get(c, c), partial(choose, c)) for c in parameter.choices]
-        dropdown(app, right, parameter.label, names.get(value, value), lambda: options, tip)
-    elif not sliding:
-        field(gui, right, parameter.label, f"{value:.12g}", choose, tip=tip)
-    else:
+        return
+    sliding = parameter.step and not parameter.choices
+    line = cut(row, "top", 21) if sliding else row
+    right = cut(line, "right", line.width * (0.53 if parameter.choices else 0.36), 4)
+    size = gui.canvas.fitting_size(label, sizes.LABEL, line.width, sizes.TINY)
+    gui.canvas.text(label, line.midleft, size, width=line.width)
+    gui.add(Control(f"{label} help", line, tip=tip))
+    if parameter.choices:
+        options = [(parameter.title_of(each), partial(choose, each)) for each in parameter.choices]
+        dropdown(host, right, parameter.label, parameter.title_of(value), lambda: options, tip)
+    elif sliding:
         span = parameter.high - parameter.low
         slider(
             gui,
-            Rect(rect.x - 4, line.bottom - 1, rect.width + 8, 18),
+            row.inflate(8, 0),
             parameter.label,
             (value - parameter.low) / span,
             lambda share: slide_to(parameter.low + share * span),
             lambda notches: slide_to(value + notches * parameter.step),
             tip,
         )
-        text = f"{value:.12g}"
-        field(
-            gui,
-            right.inflate(0, 4),
-            label + " value",
-            text,
-            choose,
-            tip="Click to type a value.",
-            flat=True,
-        )
-
-
-def parameter_rows(
-    app: "App", rect: Rect, parameters: Sequence[Parameter], settings: Settings, change: Change
-) -> None:
-    height = min(48, rect.height // max(1, len(parameters)))
-    for place, parameter in enumerate(parameters):
-        row = Rect(rect.x, rect.y + place * height, rect.width, height)
-        parameter_row(app, row, parameter, settings[parameter.name], change)
+        place, tip = right.inflate(0, 4).move(4, -2), f"{tip} Click to type a value."
+        field(gui, place, f"{label} value", f"{value:.12g}", choose, tip=tip, flat=True)
+    else:
+        field(gui, right, parameter.label, f"{value:.12g}", choose, tip=tip)
 
 
 def settings_dialog(
-    app: "App",
+    host: Host,
     title: str,
     current: Callable[[], tuple[Sequence[Parameter], Settings]],
     change: Change,
 ) -> Dialog:
     """Asks for the parameters each frame, since one choice can bring others."""
 
-    def body(gui: Gui, rect: Rect) -> None:
-        parameters, settings = current()
+    def halves() -> list[Sequence[Parameter]]:
+        parameters = current()[0]
         half = (len(parameters) + 1) // 2
-        dialog.size = 640, 46 * half
-        for column, part in zip(
-            columns(rect, 2, 2 * theme.PAD), (parameters[:half], parameters[half:]), strict=True
-        ):
-            column.height = 46 * len(part)
-            parameter_rows(app, column, part, settings, change)
+        return [parameters[:half], parameters[half:]]
 
-    dialog = Dialog(app, title, body=body, size=(640, 46 * ((len(current()[0]) + 1) // 2)))
+    def size() -> tuple[int, int]:
+        return 680, max(sum(map(row_height, part)) for part in halves())
+
+    def body(rect: Rect) -> None:
+        dialog.size = size()
+        for column, part in zip(columns(rect, 2, 2 * sizes.PAD), halves(), strict=True):
+            parameter_rows(host, column, part, current()[1], change)
+
+    dialog = Dialog(host, title, body=body, size=size())
     return dialog

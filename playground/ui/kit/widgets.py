@@ -7,19 +7,14 @@ from typing import Literal
 
 from pygame import Rect
 
-from playground.drawing import theme
-from playground.drawing.shapes import box, clipped, disc
-from playground.drawing.text import width_of, write
+from playground.drawing import sizes
+from playground.drawing.layout import cut
+from playground.presenters.roles import Role
+from playground.ui.kit.commands import Action
 from playground.ui.kit.entry import Entry
 from playground.ui.kit.gui import Control, Gui, Pointer
 
-Action = Callable[[], object]
 Style = Literal["raised", "primary", "flat", "chosen"]
-
-
-def tip_for(text: str) -> str:
-    """A button's or a dropdown's tip is a sentence, or else the name of its key."""
-    return text if text.endswith(".") or not text else f"Key: {text}"
 
 
 def button(
@@ -30,46 +25,48 @@ def button(
     style: Style = "raised",
     tip: str = "",
     name: str = "",
-    size: int = theme.BODY,
+    size: int = sizes.LABEL,
 ) -> None:
     """Greyed out with no `click`. `name` stays if `label` changes."""
-    hot = gui.add(Control(name or label, rect, click, tip=tip_for(tip))) and click is not None
-    ink = (
-        theme.LINE if click is None else theme.MUTED if style == "flat" and not hot else theme.TEXT
-    )
+    canvas = gui.canvas
+    hot = gui.add(Control(name or label, rect, click, tip=tip)) and click is not None
+    ink = Role.MUTED if click is None or (style == "flat" and not hot) else Role.TEXT
     if style == "primary" and click:
-        box(gui.surface, rect, theme.mix(theme.ACCENT, theme.WHITE, 0.25 * hot))
-        ink = theme.INK
+        canvas.box(rect, canvas.theme.mix(Role.ACCENT, Role.TEXT, 0.25 if hot else 0))
+        ink = Role.ON_ACCENT
+    elif click is None and style != "flat":
+        canvas.outline(rect, Role.HOVER, 1, 8)
     elif style != "flat" or hot:
-        lighter = style == "chosen" or (hot and style != "flat")
-        box(gui.surface, rect, theme.HOVER if lighter else theme.RAISED)
-    write(gui.surface, label, rect.center, size, ink, "center", style == "primary", rect.width - 4)
+        canvas.box(rect, Role.HOVER if style == "chosen" or hot else Role.RAISED)
+    canvas.text(label, rect.center, size, ink, "center", style == "primary", rect.width - 4)
+
+
+def command_button(
+    gui: Gui, rect: Rect, name: str, style: Style = "raised", label: str = ""
+) -> None:
+    """For one of the screen's commands."""
+    command = gui.commands[name]
+    tip = f"{command.help or name} ({command.key_text})" if command.keys else command.help
+    button(gui, rect, label or name, command.action, style, tip, name)
 
 
 def tabs(
     gui: Gui,
-    topleft: tuple[int, int],
+    rect: Rect,
     labels: Sequence[str],
     current: str,
     choose: Callable[[str], object],
-    size: int = theme.BODY,
+    size: int = sizes.LABEL,
 ) -> None:
-    x, y = topleft
+    """From the left of the rectangle, which they are cut off."""
     for label in labels:
-        rect = Rect(x, y, tabs_width([label], size), 2 * size + 4)
-        button(
-            gui,
-            rect,
-            label,
-            partial(choose, label),
-            "chosen" if label == current else "flat",
-            size=size,
-        )
-        x = rect.right
+        place = cut(rect, "left", tabs_width(gui, [label], size))
+        style: Style = "chosen" if label == current else "flat"
+        button(gui, place, label, partial(choose, label), style, size=size)
 
 
-def tabs_width(labels: Sequence[str], size: int = theme.BODY) -> int:
-    return sum(width_of(label, size) + (34 if size >= theme.BODY else 16) for label in labels)
+def tabs_width(gui: Gui, labels: Sequence[str], size: int = sizes.LABEL) -> int:
+    return sum(round(gui.canvas.width_of(label, size)) + 20 for label in labels)
 
 
 def slider(
@@ -82,17 +79,18 @@ def slider(
     tip: str = "",
 ) -> None:
     """`share` is where its knob stands, from 0 to 1."""
-    track = Rect(rect.x + 7, rect.centery - 2, rect.width - 14, 4)
+    canvas, track = gui.canvas, Rect(rect.x + 8, rect.centery - 2, rect.width - 16, 4)
 
     def drag(pointer: Pointer) -> None:
-        if pointer.phase == "down" or pointer.moved[0]:
-            slide(min(1.0, max(0.0, (pointer.position[0] - track.x) / track.width)))
+        if pointer.phase == "down" or pointer.moved.x:
+            slide(min(1.0, max(0.0, (pointer.position.x - track.x) / track.width)))
 
     hot = gui.add(Control(name, rect, drag=drag, nudge=nudge, tip=tip))
     filled = Rect(track.topleft, (round(track.width * min(1, share)), 4))
-    box(gui.surface, track, theme.HOVER, 2)
-    box(gui.surface, filled, theme.ACCENT, 2)
-    disc(gui.surface, filled.midright, 7 + hot, theme.WHITE if hot else theme.TEXT)
+    canvas.box(track, Role.HOVER, 2)
+    canvas.box(filled, Role.ACCENT, 2)
+    canvas.disc(filled.midright, 7.5, Role.ACCENT)
+    canvas.disc(filled.midright, 3.5 if hot else 5.5, Role.PANEL)
 
 
 def field(
@@ -109,60 +107,60 @@ def field(
 
     def start_typing() -> None:
         gui.stop_typing()
-        gui.entry = Entry(key, rect, text, commit)
+        gui.entry = Entry(gui.canvas, key, rect, text, commit)
 
     hot = gui.add(Control(name, rect, start_typing, tip=tip, typed=not flat))
-    key = gui.controls[-1].key
+    canvas, key, inner = gui.canvas, gui.controls[-1].key, rect.inflate(-12, 0)
     if gui.entry and gui.entry.key == key:
-        gui.entry.draw(gui.surface, rect)
+        gui.entry.draw(canvas, rect, gui.density)
     elif flat:
-        if hot:
-            box(gui.surface, rect, theme.RAISED, 6)
-        write(
-            gui.surface,
-            text,
-            (rect.right - 4, rect.centery),
-            13,
-            theme.ACCENT,
-            "midright",
-            width=rect.width - 4,
-        )
+        canvas.box(rect, Role.RAISED if hot else Role.PANEL, 6)
+        canvas.text(text, inner.midright, sizes.LABEL, Role.ACCENT, "midright", width=inner.width)
     else:
-        box(gui.surface, rect, theme.HOVER if hot else theme.RAISED, 6)
-        colour = theme.TEXT if text else theme.MUTED
-        write(
-            gui.surface, text or hint, (rect.x + 8, rect.centery), 13, colour, width=rect.width - 14
-        )
+        canvas.box(rect, Role.HOVER if hot else Role.RAISED, 6)
+        colour = Role.TEXT if text else Role.MUTED
+        canvas.text(text or hint, inner.midleft, sizes.LABEL, colour, width=inner.width)
 
 
 def switch(gui: Gui, rect: Rect, label: str, on: bool, flip: Action, tip: str = "") -> None:
     gui.add(Control(label, rect, flip, tip=tip))
-    track = Rect(rect.right - 38, rect.centery - 10, 38, 20)
-    write(gui.surface, label, rect.midleft, 13, width=rect.width - 44)
-    box(gui.surface, track, theme.ACCENT if on else theme.HOVER, 10)
-    disc(
-        gui.surface,
-        (track.x + (28 if on else 10), track.centery),
-        7,
-        theme.INK if on else theme.TEXT,
-    )
+    canvas, track = gui.canvas, Rect(rect.right - 34, rect.centery - 9, 34, 18)
+    size = canvas.fitting_size(label, sizes.LABEL, rect.width - 40, sizes.TINY)
+    canvas.text(label, rect.midleft, size, width=rect.width - 40)
+    canvas.box(track, Role.ACCENT if on else Role.LINE, 9)
+    canvas.disc((track.x + (25 if on else 9), track.centery), 6.5, Role.PANEL)
+
+
+def list_row(gui: Gui, control: Control, chosen: bool = False) -> Rect:
+    """A line that can be clicked. Returns the room for its text."""
+    if (gui.add(control) and control.click) or chosen:
+        gui.canvas.box(control.rect, Role.RAISED, 6)
+    return control.rect.inflate(-12, 0)
 
 
 def progress_bar(gui: Gui, rect: Rect, share: float) -> None:
-    box(gui.surface, rect, theme.HOVER, 3)
-    box(gui.surface, Rect(rect.topleft, (rect.width * min(1, share), rect.height)), theme.ACCENT, 3)
+    gui.canvas.box(rect, Role.HOVER, 3)
+    gui.canvas.box(Rect(rect.topleft, (rect.width * min(1, share), rect.height)), Role.ACCENT, 3)
 
 
 def figures(gui: Gui, rect: Rect, rows: Sequence[tuple[str, str, str]]) -> None:
     """Lines of (label, value, tip), spread over the rectangle."""
-    height = min(26, rect.height // max(1, len(rows)))
+    canvas, height = gui.canvas, min(24, rect.height // max(1, len(rows)))
     for place, (label, value, tip) in enumerate(rows):
         line = Rect(rect.x, rect.y + place * height, rect.width, height)
-        gui.add(Control(label, line, tip=tip))
-        used = write(
-            gui.surface, value, line.midright, 13, anchor="midright", width=line.width - 50
-        )
-        write(gui.surface, label, line.midleft, 13, theme.MUTED, width=line.width - used.width - 6)
+        gui.add(Control(label, line, tip=tip, readable=bool(tip)))
+        room = line.width - 6 - min(canvas.width_of(value, sizes.LABEL), line.width - 50)
+        size = canvas.fitting_size(label, sizes.LABEL, room, sizes.TINY)
+        canvas.text(label, line.midleft, size, Role.MUTED, width=room)
+        canvas.text(value, line.midright, sizes.LABEL, anchor="midright", width=line.width - 50)
+
+
+def heading(gui: Gui, rect: Rect, title: str) -> Rect:
+    """Cuts a ruled heading off the top of `rect`, and returns its line."""
+    gui.canvas.fill(cut(rect, "top", 1, 5), Role.RAISED)
+    line = cut(rect, "top", 24)
+    gui.canvas.text(title, line.midleft, bold=True, width=line.width)
+    return line
 
 
 @contextmanager
@@ -171,12 +169,12 @@ def scrolling(gui: Gui, name: str, rect: Rect, height: int) -> Iterator[int]:
     extra = max(0, height - rect.height)
     offset = gui.scrolls[name] = min(max(0, gui.scrolls.get(name, 0)), extra)
 
-    def scroll(pixels: float) -> None:
-        gui.scrolls[name] += pixels
+    def scroll(by: float) -> None:
+        gui.scrolls[name] += by
 
     gui.add(Control(name, rect, wheel=lambda turns, _: scroll(-60 * turns)))
     first = len(gui.controls)
-    with clipped(gui.surface, rect):
+    with gui.canvas.clipped(rect.inflate(8, 0), scrolls=extra > 0):
         yield rect.y - int(offset)
     for control in gui.controls[first:] if gui.focus_moved else ():
         if control.key == gui.focus:
@@ -184,8 +182,7 @@ def scrolling(gui: Gui, name: str, rect: Rect, height: int) -> Iterator[int]:
     if extra:
         length = max(30, rect.height**2 // height)
         travel = max(1, rect.height - length)
-        thumb = Rect(rect.right + 3, rect.y + travel * offset / extra, 6, length)
-        grip = Control(
-            "Scroll", thumb.inflate(6, 0), drag=lambda p: scroll(p.moved[1] * extra / travel)
-        )
-        box(gui.surface, thumb, theme.MUTED if gui.add(grip) else theme.HOVER, 3)
+        thumb = Rect(rect.right + 4, rect.y + travel * offset / extra, 5, length)
+        grip = Control("Scroll", thumb.inflate(6, 0))
+        grip.drag = lambda pointer: scroll(pointer.moved.y * extra / travel)
+        gui.canvas.box(thumb, Role.MUTED if gui.add(grip) else Role.LINE, 3)

@@ -1,0 +1,219 @@
+"""What views paint on: lines, shapes, text and images, in logical units and colours by role.
+
+Text is never read as markup. One back end paints pixels, and the other SVG and PDF.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from pygame import FRect, Rect, Vector2
+from pygame.typing import Point
+
+from playground.drawing import fonts, sizes
+from playground.drawing.theme import RGB, Colour, Theme
+from playground.presenters.roles import Role
+
+Area: TypeAlias = Rect | FRect
+Points: TypeAlias = Sequence[Point] | NDArray[np.float64]
+Painter: TypeAlias = Callable[["Canvas", FRect, Any], None]  # of a sprite, given its key
+Numeral: TypeAlias = tuple[str, float, float, float, RGB]  # text, its centre, size and ink
+
+DASHES = ((), (7, 4), (2, 3), (9, 3, 2, 3), (12, 5), (4, 2), (2, 2, 2, 6))  # on, off, on, off...
+
+
+class Written(NamedTuple):
+    """One line of text, as it was painted."""
+
+    text: str
+    rect: FRect
+    size: float
+    bold: bool
+    colour: RGB
+    whole: bool  # neither cut short nor clipped, unless by scrolling
+
+
+class Canvas(ABC):
+    def __init__(self, size: tuple[int, int], scale: float, theme: Theme) -> None:
+        self.rect = Rect((0, 0), size)
+        self.scale = scale  # pixels a unit
+        self.theme = theme
+        self.clip = FRect(self.rect)
+        self.written: list[Written] = []
+        self._scrolls = False
+
+    @abstractmethod
+    def box(self, rect: Area, colour: Colour, radius: float = 8) -> None:
+        """A filled rectangle with round corners."""
+
+    @abstractmethod
+    def outline(self, rect: Area, colour: Colour, width: float = 1, radius: float = 0) -> None:
+        """Just inside the rectangle."""
+
+    @abstractmethod
+    def disc(self, centre: Point, radius: float, colour: Colour, width: float = 0) -> None:
+        """A ring, if it has a `width`."""
+
+    @abstractmethod
+    def polygon(self, points: Points, colour: Colour) -> None: ...
+
+    @abstractmethod
+    def line(self, points: Points, colour: Colour, width: float = 1) -> None: ...
+
+    @abstractmethod
+    def image(self, shades: NDArray[np.uint8], palette: Sequence[RGB], rect: Area) -> None:
+        """Rows of places in the palette, stretched over the rectangle with sharp edges."""
+
+    @abstractmethod
+    def _paint_text(self, written: Written, anchor: str) -> None: ...
+
+    def _clip_changed(self) -> None:  # noqa: B027 (a back end may read `clip` as it goes)
+        """Called after each change."""
+
+    def sprites(
+        self,
+        painter: Painter,
+        size: tuple[float, float],
+        places: Iterable[tuple[Hashable, Point]],
+        smooth: bool = True,
+    ) -> None:
+        """Small pictures with no text, each at its top left corner. Pixels are kept by key."""
+        for key, corner in places:
+            painter(self, FRect(corner, size), key)
+
+    def numerals(self, numerals: Iterable[Numeral]) -> None:
+        """Many short texts at once."""
+        for text, x, y, size, ink in numerals:
+            self.text(text, (x, y), size, ink, "center")
+
+    def fill(self, rect: Area, colour: Colour) -> None:
+        self.box(rect, colour, 0)
+
+    @contextmanager
+    def clipped(self, rect: Area, scrolls: bool = False) -> Iterator[None]:
+        """Where the content `scrolls`, text is meant to pass the edge."""
+        before = self.clip, self._scrolls
+        self.clip, self._scrolls = self.clip.clip(rect), self._scrolls or scrolls
+        self._clip_changed()
+        try:
+            yield
+        finally:
+            self.clip, self._scrolls = before
+            self._clip_changed()
+
+    def dashed(self, points: Points, colour: Colour, width: float = 1, pattern: int = 5) -> None:
+        lengths = DASHES[pattern % len(DASHES)]
+        path = np.asarray(points, float)
+        if not lengths or len(path) < 2:
+            self.line(points, colour, width)
+            return
+        along = np.append(0, np.hypot(*np.diff(path, axis=0).T).cumsum())
+        stretch = max(1.0, along[-1] / 1500)  # a ragged line would have thousands of dashes
+        cuts = np.append(
+            0, np.tile(lengths, int(along[-1] / stretch / sum(lengths)) + 1).cumsum() * stretch
+        )
+        stops = np.union1d(along, cuts[cuts < along[-1]])
+        spots = np.column_stack(
+            [np.interp(stops, along, path[:, axis]) for axis in (0, 1)]
+        ).tolist()
+        for start, end in list(pairwise(stops.searchsorted(cuts).tolist()))[::2]:
+            self.line(spots[start : end + 1], colour, width)
+
+    def arrowhead(self, tip: Point, way: Vector2, size: float, colour: Colour) -> None:
+        if way.length_squared() > 0:
+            back = way.normalize() * size
+            side, base = back.rotate(90) * 0.55, Vector2(tip) - back
+            self.polygon([tip, base + side, base - side], colour)
+
+    def panel(self, rect: Rect, title: str = "") -> Rect:
+        """Returns the room inside it, below the title."""
+        self.box(rect, Role.PANEL, sizes.RADIUS)
+        inner = rect.inflate(-2 * sizes.PAD, -2 * sizes.PAD + 6)
+        if not title:
+            return inner
+        size = self.fitting_size(title, sizes.BODY, inner.width, sizes.TINY, bold=True)
+        self.text(title, (inner.x, inner.y + 9), size, bold=True, width=inner.width)
+        return Rect(inner.x, inner.y + 24, inner.width, inner.height - 24)
+
+    def pixels(self, size: float) -> int:
+        """The size of a font."""
+        return max(1, round(size * self.scale))
+
+    def width_of(self, text: str, size: float = sizes.BODY, bold: bool = False) -> float:
+        return fonts.width_of(text, self.pixels(size), bold) / self.scale
+
+    def fitting_size(
+        self, text: str, size: float, width: float, least: float, bold: bool = False
+    ) -> float:
+        """`size`, or the largest smaller one in which the text fits, down to `least`."""
+        while size > least and self.width_of(text, size, bold) > width:
+            size = max(least, size - 0.5)
+        return size
+
+    def wrapped(self, text: str, size: float, width: float, indent: float = 0) -> tuple[str, ...]:
+        return fonts.wrapped(
+            text, self.pixels(size), int(width * self.scale), int(indent * self.scale + 1)
+        )
+
+    def text(
+        self,
+        text: str,
+        position: Point,
+        size: float = sizes.BODY,
+        colour: Colour = Role.TEXT,
+        anchor: str = "midleft",
+        bold: bool = False,
+        width: float | None = None,
+    ) -> FRect:
+        """One line, with its `anchor` at `position`, cut short with an ellipsis past `width`."""
+        length, whole = self.width_of(text, size, bold), True
+        if width is not None and length > width + 0.01:
+            text = fonts.shortened(text, self.pixels(size), int(width * self.scale), bold)
+            length, whole = self.width_of(text, size, bold), False
+        rect = FRect(0, 0, length, size)
+        setattr(rect, anchor, position)
+        if length and self.clip.colliderect(rect):
+            whole &= self._scrolls or self.clip.inflate(2, 2).contains(rect)
+            written = Written(fonts.plain(text), rect, size, bold, self.theme.rgb(colour), whole)
+            self.written.append(written)
+            self._paint_text(written, anchor)
+        return rect
+
+    def paragraph(
+        self,
+        text: str,
+        rect: Area,
+        size: float = sizes.SMALL,
+        colour: Colour = Role.MUTED,
+        indent: float = 0,
+    ) -> int:
+        """As many lines as fit. Returns the y below them."""
+        lines, step = self.wrapped(text, size, rect.width, indent), sizes.line_height(size)
+        room = max(1, int(rect.height + 3) // step)
+        if len(lines) > room:
+            lines = (*lines[: room - 1], " ".join(lines[room - 1 : room + 1]))
+        for number, line in enumerate(lines):
+            left = 0 if number else indent
+            self.text(
+                line,
+                (rect.x + left, rect.y + (number + 0.5) * step),
+                size,
+                colour,
+                width=rect.width - left,
+            )
+        return int(rect.y + len(lines) * step)
+
+    def tag(
+        self, text: str, centre: Point, colour: Colour, size: float = sizes.TINY, bold: bool = True
+    ) -> FRect:
+        """A few words on a pill, kept inside the clip."""
+        rect = FRect(0, 0, self.width_of(text, size, bold) + 0.7 * size, 1.35 * size)
+        rect.center = centre[0], centre[1]
+        rect = rect.clamp(self.clip)
+        self.box(rect, colour, size / 2)
+        self.text(text, rect.center, size, self.theme.ink_on(colour), "center", bold)
+        return rect

@@ -1,0 +1,25 @@
+"""Cutting a rectangle into parts."""
+
+from pygame import Rect
+
+
+def cut(rect: Rect, side: str, size: float, gap: int = 0) -> Rect:
+    """Takes a strip off the `top`, `bottom`, `left` or `right` of `rect`, which shrinks."""
+    strip, upright, taken = rect.copy(), side in ("top", "bottom"), round(size)
+    length = "height" if upright else "width"
+    setattr(strip, length, taken)
+    setattr(strip, side, getattr(rect, side))
+    setattr(rect, length, max(0, getattr(rect, length) - taken - gap))
+    if side in ("top", "left"):
+        rect.move_ip((0, taken + gap) if upright else (taken + gap, 0))
+    return strip
+
+
+def columns(rect: Rect, count: int, gap: int = 8) -> list[Rect]:
+    width = (rect.width - gap * (count - 1)) // count
+    return [Rect(rect.x + k * (width + gap), rect.y, width, rect.height) for k in range(count)]
+
+
+def rows(rect: Rect, count: int, gap: int = 8) -> list[Rect]:
+    height = (rect.height - gap * (count - 1)) // count
+    return [Rect(rect.x, rect.y + k * (height + gap), rect.width, height) for k in range(count)]

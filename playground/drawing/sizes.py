@@ -1,0 +1,10 @@
+"""Sizes and spacing, in logical units. A canvas says how many pixels one of those is."""
+
+TINY, SMALL, LABEL, BODY, LARGE, TITLE = 11, 12, 13, 14, 16, 18  # of text
+GAP, PAD, RADIUS = 8, 14, 10
+ROW = 32  # the height of a button
+BAR = 46  # the height of the transport
+
+
+def line_height(size: float) -> int:
+    return round(size * 1.4)

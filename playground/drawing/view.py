@@ -1,0 +1,32 @@
+"""What every view of a world offers."""
+
+from pygame import Rect
+from pygame.typing import Point
+
+from playground.drawing.canvas import Canvas
+from playground.presenters.data import Board
+
+
+class View:
+    """Draws a board inside a rectangle, and remembers only where it put things."""
+
+    restless = False  # it moves even while the run is paused
+    shape: tuple[int, int] | None = None  # the rows and columns of a grid
+    hint = ""  # a key to what it last drew
+
+    def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
+        raise NotImplementedError
+
+    def height_at(self, width: int) -> int:
+        """That suits a picture of this width."""
+        return 360
+
+    def pick(self, position: Point) -> tuple[int, int] | None:
+        """The state and action drawn here. The action is NONE if only the state is."""
+        return None
+
+    def wheel(self, turns: int, position: Point | None = None) -> None:
+        """Zoom or scroll, where there is more to see."""
+
+    def pan(self, by: Point) -> None:
+        """Drag the picture, where there is more to see."""

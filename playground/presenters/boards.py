@@ -1,0 +1,133 @@
+"""Boards of values, and the other views that are made from them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.agents.memory import NONE
+from playground.arrays import Array, Floats, Ints, best_values
+from playground.planning.rollout import Rollout, roll_out
+from playground.planning.solve import Solution
+from playground.presenters.data import Arrows, Board
+from playground.presenters.scales import Scale, error_scale, value_scale
+from playground.runs.metrics import Accuracy
+from playground.wording import counted, number
+from playground.worlds.world import FiniteWorld, World
+
+Q_VALUES, VALUES, VISITS, EXACT, ERROR = "Q-values", "Values", "Visits", "Exact answer", "Error"
+COST, ACTIONS, SPREAD = "Cost-to-go", "Greedy action", "Spread"
+SAMPLE = 4000  # states
+
+
+def value_board(
+    q: Floats,
+    counts: Ints,
+    first_tie: bool = False,
+    policy: Floats | None = None,
+    tries: Ints | None = None,
+) -> Board:
+    """A state is worth its best action, unless a fixed `policy` picks the actions."""
+    values = _state_values(q, counts, policy)
+    scale = scale_of(values, q, counts, tries)
+    return Board(values, q, scale, Arrows(q, counts, first_tie), tries)
+
+
+def exact_board(exact: Solution, counts: Ints, policy: Floats | None = None) -> Board:
+    board = value_board(exact.q, counts, policy=policy)
+    if undecided := int(exact.undecided.sum()):
+        board.caption = f"{undecided:,} far states are too close to call, and show every such arrow"
+    return replace(board, arrows=Arrows(exact.optimal, counts))
+
+
+def solution_board(world: FiniteWorld, solution: Solution, most_steps: int) -> Board:
+    """The optimal values, and one sample of the best route."""
+    board = exact_board(solution, world.action_counts)
+    path = roll_out(world.table, solution.route, most_steps, np.random.default_rng(0))
+    board.trail = path_trail(path)
+    return board
+
+
+def viewed(
+    board: Board, view: str, accuracy: Accuracy | None, policy: Floats | None = None
+) -> Board:
+    """The board of learned values, or another view of them."""
+    q, values, arrows = board.q, board.values, board.arrows
+    assert q is not None and values is not None and arrows
+    if view == VALUES:
+        some = _some_states(arrows.counts)
+        return replace(board, q=None, scale=value_scale(values[some], values[some]))
+    if view == COST:
+        lowest = min(board.scale.low, float(np.floor(values.min())))
+        scale = Scale(-board.scale.high, -lowest, "cost")
+        return Board(
+            -values,
+            None,
+            scale,
+            arrows,
+            board.tries,
+            caption="Minus the best Q-value: less is better",
+        )
+    if view == ACTIONS:
+        return Board(arrows=arrows)
+    if view not in (EXACT, ERROR):
+        return board
+    if not accuracy or not accuracy.exact:
+        return Board(caption=accuracy.why_not if accuracy else "Working out the exact answer…")
+    if view == EXACT:
+        return exact_board(accuracy.exact, arrows.counts, policy)
+    errors = q - accuracy.exact.q
+    return Board(
+        values - _state_values(accuracy.exact.q, arrows.counts, policy),
+        errors,
+        error_scale(errors[_some_states(arrows.counts)]),
+        replace(arrows, accepted=accuracy.accepted),
+        caption="Learned value minus true value. A ring marks a wrong arrow",
+    )
+
+
+def described(world: World, board: Board, state: int, action: int) -> str:
+    """The number at one place on a board, in full."""
+    if board.values is None or not world.action_counts[state]:
+        return ""
+    place = world.place_name(state)
+    if board.q is None or action == NONE:
+        return f"In {place}: {number(float(board.values[state]), 4)}"
+    text = f"In {place}, {world.action_names(state)[action]}: {number(board.q[state, action], 4)}"
+    if board.tries is not None:
+        tries = int(board.tries[state, action])
+        text += f", tried {counted(tries, 'time')}" if tries else ", not tried yet"
+    return text
+
+
+def scale_of(values: Floats, q: Floats, counts: Ints, tries: Ints | None = None) -> Scale:
+    some = _some_states(counts)
+    shown = np.arange(q.shape[1]) < counts[some, None]
+    if tries is not None and (tried := tries[some] > 0).any():
+        shown &= tried
+    scale = value_scale(values[some][shown.any(axis=1)], q[some][shown])
+    return replace(scale, open_top=len(counts) >= SAMPLE)
+
+
+def unchanging(array: Array) -> Array:
+    """A copy, since a board may be painted a frame later. A huge one is not worth copying."""
+    return array.copy() if len(array) < SAMPLE else array
+
+
+def path_trail(path: Rollout) -> Floats:
+    """A roll-out in the form of a run's trail."""
+    points = np.array(path.points)[:-1]
+    return np.column_stack([np.arange(len(path.rows)), path.rows, points])
+
+
+def _state_values(q: Floats, counts: Ints, policy: Floats | None) -> Floats:
+    if policy is None:
+        return best_values(q, counts)
+    with np.errstate(invalid="ignore"):  # exact values may be infinite both ways
+        return np.asarray(np.einsum("sa,sa->s", policy, q))
+
+
+def _some_states(counts: Ints) -> Ints:
+    """Enough of the acting states to choose a colour scale by."""
+    stride = 1 + 2 * (len(counts) // SAMPLE)
+    some = np.flatnonzero(counts[::stride]) * stride
+    return some if len(some) else np.flatnonzero(counts)[:SAMPLE]

@@ -1,0 +1,164 @@
+"""The plain data that views paint."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from playground.agents.agent import Mark
+from playground.agents.memory import NONE, Transition
+from playground.arrays import Bools, Floats, Ints, Point
+from playground.presenters.roles import SERIES, Role
+from playground.presenters.scales import Scale
+
+Spans: TypeAlias = Sequence[tuple[str, Role]]  # one line of text in several colours
+Rows: TypeAlias = list[tuple[str, Spans]]
+
+
+class Verdict(NamedTuple):
+    """How the agent is doing: a few words, and the sentence that bears them out."""
+
+    headline: str
+    reason: str = ""
+
+
+class Figure(NamedTuple):
+    label: str
+    value: str
+    tip: str = ""
+
+
+@dataclass
+class Card:
+    """One update: a sentence, the rule, and its sums with the real numbers."""
+
+    sentence: str
+    rule: str = ""  # {braces} mark the value that changes, and <angles> the future
+    rows: Rows = field(default_factory=list)
+    note: str = ""
+    title: str = "This update"
+
+
+class Series(NamedTuple):
+    x: Floats
+    y: Floats  # NaN where there is nothing to draw
+    colour: Role = Role.ACCENT
+    label: str = ""
+    style: Literal["line", "thin", "dots", "faint", "points"] = "line"
+    band: Floats | None = None  # half the height of a band around it
+    dashes: int = 0  # which pattern; 0 is a solid line
+    diverged: Sequence[float] = ()  # where to draw a cross
+
+    def styled(self, place: int) -> "Series":
+        """With the colour and dashes of one line among several."""
+        return self._replace(
+            colour=SERIES[place % len(SERIES)], dashes=place + place // len(SERIES)
+        )
+
+
+class Guide(NamedTuple):
+    """A dashed level line."""
+
+    y: float
+    label: str = ""
+    colour: Role = Role.OLD
+
+
+@dataclass
+class Chart:
+    title: str = ""
+    series: Sequence[Series] = ()
+    guides: Sequence[Guide] = ()
+    x_label: str = ""
+    empty: str = ""  # said while there is nothing to draw
+    y_scale: Literal["linear", "log", "symlog"] = "linear"
+    y_range: tuple[float, float] | None = None
+    x_names: Sequence[str] = ()  # for x = 0, 1, 2..., if they are words
+    counts: bool = True  # x counts something from 0
+    legend: bool = True
+
+
+class Light(NamedTuple):
+    """A value outlined as it is on the update card. The action NONE is the whole state."""
+
+    state: int
+    action: int
+    colour: Role
+
+
+class Move(NamedTuple):
+    step: Transition
+    row: int
+    progress: float = 1.0  # of its animation
+
+
+@dataclass(frozen=True)
+class Arrows:
+    """The best actions by `q`. Any that is not among the `accepted` is marked wrong."""
+
+    q: Floats | Bools
+    counts: Ints
+    first_tie: bool = False
+    accepted: Bools | None = None
+
+    def at(self, states: Ints) -> tuple[Bools, Bools]:
+        """Which actions of these states have an arrow, and which of those are wrong."""
+        available = np.arange(self.q.shape[1]) < self.counts[states, None]
+        q = np.where(available, self.q[states], -np.inf)
+        best = available & (q == q.max(axis=1, keepdims=True))
+        if self.first_tie:
+            best &= best.cumsum(axis=1) == 1
+        if self.accepted is None:
+            return best, np.zeros_like(best)
+        return best, best & ~self.accepted[states]
+
+
+@dataclass
+class Board:
+    """What to show on a picture of the world."""
+
+    values: Floats | None = None  # one number per state
+    q: Floats | None = None  # one per action, shown where there is room
+    scale: Scale = field(default_factory=lambda: Scale(-1, 1))
+    arrows: Arrows | None = None
+    tries: Ints | None = None  # per state and action, if untried ones are to look so
+    lights: list[Light] = field(default_factory=list)
+    marks: Sequence[Mark] = ()
+    boxes: Sequence[tuple[Point, Point]] = ()  # the active features, in the world's coordinates
+    agent: tuple[int, Point] | None = None  # where it stands when there is no `move`
+    move: Move | None = None
+    trail: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # as in a run's tally
+    trail_colour: Role = Role.AGENT
+    other_trails: Sequence[Floats] = ()  # drawn faintly
+    caption: str = ""  # what the numbers are, if the view's name does not say
+    parts: "Sequence[Chart | Board]" = ()  # to draw side by side, in place of this one
+    weights: Floats | None = None  # of Baird's example, with
+    features: Floats | None = None  # each state's features
+    unlabelled: bool = False  # with no numbers on its rows and columns
+    clock: float = 0.0  # seconds, for what moves on its own
+
+    @property
+    def bare(self) -> bool:
+        """It shows the world alone, as a thumbnail does."""
+        return self.values is None and self.agent is None
+
+    def lit(self, state: int, action: int = NONE) -> Role | None:
+        matches = (light for light in self.lights if light[:2] == (state, action))
+        return next((light.colour for light in matches), None)
+
+    def untried(self, states: Ints | slice, per_action: bool) -> Bools | None:
+        """Which actions of these states are untried, or which states have only an untried value."""
+        if self.tries is None or self.arrows is None:
+            return None
+        untried = self.tries[states] == 0
+        if per_action:
+            return np.asarray(untried)
+        exists = np.arange(untried.shape[1]) < self.arrows.counts[states, None]
+        q = np.where(exists, self.arrows.q[states], -np.inf)
+        return np.asarray((untried | (q < q.max(axis=1, keepdims=True))).all(axis=1))
+
+    def episodes(self) -> tuple[Floats, Floats]:
+        """The trail of the episode before the latest, and of the latest."""
+        starts = [0, 0, *np.flatnonzero(self.trail[:, 0] == 0).tolist()]
+        return self.trail[starts[-2] : starts[-1]], self.trail[starts[-1] :]

@@ -1,0 +1,44 @@
+"""A run that a person plays, for that person."""
+
+from typing import Any, NamedTuple
+
+from playground.presenters.data import Board, Chart, Figure, Guide, Series
+from playground.presenters.learner import LearnerPresenter
+from playground.presenters.roles import Role
+from playground.runs.metrics import Metrics
+from playground.runs.tally import RETURN
+from playground.wording import number
+from playground.worlds.world import FiniteWorld
+
+HOW = "Move with the arrows or WASD, or click an action."
+
+
+class Game(NamedTuple):
+    board: Board
+    sentence: str
+    result: str  # once a game is over
+    score: str
+    figures: list[Figure]
+    chart: Chart
+
+
+def game_of(run: Any, metrics: Metrics) -> Game:
+    presenter, step, score = LearnerPresenter(run), run.latest.step, number(run.latest.total)
+    over = step.terminated or step.truncated
+    label = "Best possible mean" if run.world.is_random else "Best possible"
+    best, guides = "…" if isinstance(run.world, FiniteWorld) else "not known", []
+    if metrics.limits:
+        best, guides = number(metrics.limits.total), [Guide(metrics.limits.total, "best")]
+    figures = [
+        Figure(label, best, "The highest expected return within the step limit."),
+        Figure("Steps", f"{step.time + run.moved:,} of {run.world.max_steps:,}"),
+    ]
+    games = Series(run.curve.episodes, run.curve.means[:, RETURN], Role.AGENT, style="points")
+    return Game(
+        presenter.board("", metrics),
+        presenter.card().sentence if run.moved else HOW,
+        f"You scored {score}. Move to play again." if over else "",
+        score,
+        figures,
+        Chart("Your games", [games], guides, "game", "No game is finished yet."),
+    )

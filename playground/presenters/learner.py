@@ -1,0 +1,244 @@
+"""An agent's run, for people."""
+
+import copy
+import math
+from collections.abc import Callable
+from functools import partial, reduce
+from pathlib import Path
+
+import numpy as np
+
+from playground.agents.agent import ActiveFeatures, Explanation
+from playground.agents.memory import NONE
+from playground.agents.policy import epsilon_now
+from playground.outputs import CURVES, Q_TABLE, SAVED_RUN
+from playground.planning.rollout import Rollout
+from playground.presenters import boards
+from playground.presenters.curves import episode_chart, episode_dots, mean_line, measure_for
+from playground.presenters.data import Board, Card, Chart, Figure, Light, Move, Series, Verdict
+from playground.presenters.presenter import Export, Presenter
+from playground.presenters.roles import Role
+from playground.presenters.scales import count_scale, error_scale
+from playground.presenters.sums import change_row, gradient_rows, update_rows
+from playground.presenters.verdicts import LOST, ROUTE, exact_figures, policy_verdict
+from playground.runs.csv_files import write_q, write_run_curve
+from playground.runs.evaluation import behaviour_policy, greedy_policy, reference_for
+from playground.runs.metrics import Metrics, Policies
+from playground.runs.replay import greedy_replay
+from playground.runs.run import Run
+from playground.runs.saved import check_savable, save_run
+from playground.runs.tally import CUT, STEPS, trail_of
+from playground.wording import counted, number, signed
+from playground.worlds.world import FiniteWorld
+
+STALLED = 50  # episodes, after which an agent that is still far off is said to have stalled
+
+
+class LearnerPresenter(Presenter):
+    measurable = inspectable = True
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.views = [boards.COST, boards.ACTIONS, boards.VISITS]
+        if isinstance(run.world, FiniteWorld):
+            self.views = [boards.Q_VALUES, boards.VALUES, boards.VISITS, boards.EXACT, boards.ERROR]
+        if run.agent.active_features:
+            self.views.append(boards.SPREAD)
+        self._has_falls = bool(run.state.tally.is_fall.any())
+
+    def board(self, view: str, metrics: Metrics) -> Board:
+        """With no `view`, only the agent and its trail."""
+        run = self.run
+        board = self._values(view, metrics) if view else Board()
+        board.agent = run.place[:2]
+        if not run.moved:
+            return board
+        board.move = Move(run.latest.step, run.latest.row)
+        board.trail = trail_of(run.state.tally, run.steps)
+        if view in ("", boards.VISITS, boards.EXACT, boards.ERROR):
+            return board
+        update = run.latest.update
+        board.marks = self._explanation().marks
+        if view in (boards.SPREAD, boards.COST) and (active := self._active_features()):
+            board.boxes = [
+                ((x, y), (right, top)) for x, y, right, top in active.rectangles.tolist()
+            ]
+        if update.state != NONE:
+            board.lights.append(Light(update.state, update.action, Role.OLD))
+        if update.target.state != NONE:
+            board.lights.append(Light(update.target.state, update.target.action, Role.FUTURE))
+        return board
+
+    def card(self) -> Card:
+        run = self.run
+        if not run.moved:
+            words = "Press Run or Step, and each update appears here with its numbers."
+            return Card(words, run.agent.rule)
+        update, step, note = run.latest.update, run.latest.step, self._explanation().note
+        if update.state == NONE:
+            return Card(self._sentence(), run.agent.rule, note=note)
+        if update[:2] != step[:2] or run.state.learned != step:
+            action = run.world.action_names(update.state)[update.action]
+            note = f"This updates {action} in {run.world.place_name(update.state)}. {note}"
+        elif step.terminated and not note:
+            note = "After the end there is no future value."
+        elif step.truncated and not note:
+            note = "A cut is not an ending, so the future value still counts."
+        if active := self._active_features():
+            rows = gradient_rows(update.target, update.old, update.alpha, active.values, update.new)
+        elif math.isnan(update.alpha):  # a user's code made it
+            rows = [change_row(update.old, update.new)]
+        else:
+            rows = update_rows(update)
+        note = note or "Click any value to see the updates that made it."
+        return Card(self._sentence(), run.agent.rule, rows, note)
+
+    def chart(self, metrics: Metrics) -> Chart:
+        curve, measure = self.run.curve, measure_for(self.run.world)
+        series = [episode_dots(curve, measure), mean_line(curve, measure)]
+        return episode_chart(self.run.world, series, metrics.limits)
+
+    def curve(self) -> Series:
+        return mean_line(self.run.curve, measure_for(self.run.world))
+
+    def verdict(self, metrics: Metrics) -> Verdict:
+        run, accuracy = self.run, metrics.accuracy
+        if not run.steps:
+            first = "Move with the arrows" if run.driven_by_hand else "Press Run or Step"
+            return Verdict("Ready.", f"It knows nothing of this level yet. {first}.")
+        if run.agent.policy_name:
+            return Verdict("Not learning.", "It acts at random, as a baseline for other agents.")
+        if not isinstance(run.world, FiniteWorld):
+            return self._verdict_by_episodes()
+        if accuracy and accuracy.exact and run.target_policy:
+            whose = accuracy.policies.reference.label
+            return Verdict(
+                "Predicting.", f"Its values are {number(accuracy.error)} from {whose}'s."
+            )
+        after = f"After {counted(run.rounds, 'episode')}" if run.rounds else "So far"
+        verdict = policy_verdict(run.world, metrics, after, run.settings["max_steps"])
+        if run.agent.weakness and run.rounds >= STALLED and _far_from_best(metrics):
+            return Verdict("Stalled.", run.agent.weakness)
+        return verdict
+
+    def figures(self, metrics: Metrics) -> list[Figure]:
+        run, memory = self.run, self.run.state.memory
+        total = number(run.latest.total)
+        if run.place.time or not run.rounds:
+            figures = [Figure("Rewards so far", total, "In the episode that is under way.")]
+        else:
+            figures = [Figure(f"Return of episode {run.rounds:,}", total, "Undiscounted.")]
+        if memory.decayed[0] != 1:
+            figures.append(Figure("ε after decay", number(epsilon_now(memory), 4)))
+        if self._has_falls:
+            figures.append(Figure("Falls", f"{run.counts.falls:,}", "Into a cliff or a hole."))
+        else:
+            cut = f"{run.state.tally.curve[:, CUT].sum():,.0f} of {run.rounds:,}"
+            tip = f"Episodes that were stopped at {run.settings['max_steps']:,} steps."
+            figures.append(Figure("Cut by the limit", cut, tip))
+        if isinstance(run.world, FiniteWorld):
+            known = (run.driver or run.agent).policy is not None and not run.driven_by_hand
+            figures += exact_figures(run.world, metrics, known)
+        return figures
+
+    def policies(self) -> Callable[[], Policies]:
+        """Arrays are copied on the task's thread. After more steps, another task follows."""
+        shared = copy.copy(self.run) if self.run.agent.compiles else self.run.copy()
+
+        def policies() -> Policies:
+            run = shared.copy()
+            behaviour = behaviour_policy(run)
+            own = behaviour is not None and not run.driver and "epsilon" in run.settings
+            epsilon = epsilon_now(run.state.memory) if own else 0.0
+            return Policies(reference_for(run), run.q, greedy_policy(run), behaviour, epsilon)
+
+        return policies
+
+    def greedy_route(self) -> Callable[[], Rollout]:
+        return partial(greedy_replay, self.run.copy())
+
+    def exports(self) -> list[Export]:
+        run = self.run
+
+        def saved_run() -> Callable[[Path], object]:
+            check_savable(run.agent.name)
+            return partial(save_run, run.copy())
+
+        def curve() -> Callable[[Path], object]:
+            return partial(write_run_curve, run=run.copy())
+
+        def q_table() -> Callable[[Path], object]:
+            return partial(write_q, world=run.world, q=run.q.copy())
+
+        return [
+            Export("Curve as CSV", "-curve.csv", CURVES, curve),
+            Export("Q-table as CSV", "-q.csv", Q_TABLE, q_table),
+            Export("Save this run", ".run", SAVED_RUN, saved_run),
+        ]
+
+    def _values(self, view: str, metrics: Metrics) -> Board:
+        run, memory = self.run, self.run.state.memory
+        visits = boards.unchanging(run.state.tally.visits)
+        if view == boards.VISITS:
+            totals = reduce(np.add, visits.T)
+            return Board(totals, visits, count_scale(totals))  # type: ignore[arg-type]
+        if view == boards.SPREAD and (active := self._active_features()):
+            caption = "How far the last update moved each state's value"
+            return Board(
+                active.spread, None, error_scale(active.spread, 1.0, 1e-9), caption=caption
+            )
+        fixed = run.target_policy
+        policy = fixed.probabilities if fixed else None
+        tries = visits if run.agent.tabular else None  # features give untried actions real values
+        q = boards.unchanging(run.q)
+        learned = boards.value_board(q, memory.action_counts, memory.first_tie, policy, tries)
+        return boards.viewed(learned, view, metrics.accuracy, policy)
+
+    def _active_features(self) -> ActiveFeatures | None:
+        run = self.run
+        if not run.agent.active_features:
+            return None
+        memory, step = run.state.memory, run.state.learned
+        return run.agent.active_features(run.world, memory, step, run.latest.update)
+
+    def _explanation(self) -> Explanation:
+        run = self.run
+        if run.waiting and run.latest.update.state == NONE and run.place.time == 1:
+            return Explanation("It waits for your next move before it learns from this one.")
+        return run.agent.explain(run.state.memory, run.state.learned, run.latest.update)
+
+    def _sentence(self) -> str:
+        run, world = self.run, self.run.world
+        step, row, explored, *_ = run.latest
+        who, why = "the driver" if run.driver else "it", " (exploring)" if explored else " (greedy)"
+        if run.state.by_hand:
+            who, why = "you", ""
+        elif (run.driver or run.agent).policy_name:
+            why = " at random"
+        action = world.action_names(step.state)[step.action][:24]
+        then = world.outcome_words(step.action, row)
+        sentence = f"In {world.place_name(step.state, step.point)} {who} chose {action}{why}{then}"
+        sentence += f" and got {signed(step.reward)}."
+        if step.terminated:
+            return f"{sentence} The episode ended."
+        return f"{sentence} The episode was cut by the limit." if step.truncated else sentence
+
+    def _verdict_by_episodes(self) -> Verdict:
+        """Where there is no exact answer, the latest episodes have to tell."""
+        latest = self.run.curve.means[-10:]
+        if not len(latest) or latest[:, CUT].mean() > 0.5:
+            return Verdict(LOST, "It does not yet reach the goal within the step limit.")
+        steps = number(latest[:, STEPS].mean(), 0)
+        return Verdict(
+            ROUTE, f"Of late it needs about {steps} steps. There is no exact answer here."
+        )
+
+
+def _far_from_best(metrics: Metrics) -> bool:
+    found = metrics.performance
+    if not found or not found.optimal or found.is_optimal:
+        return False
+    shortfall = found.optimal.total - found.greedy.total
+    return (
+        shortfall > 0.3 * abs(found.optimal.total) or found.greedy.steps > 2 * found.optimal.steps
+    )

@@ -1,0 +1,114 @@
+"""The prediction lab, for people: true values, their approximation, and the error between them."""
+
+import numpy as np
+
+from playground.agents.agent import Mark
+from playground.agents.memory import NONE
+from playground.arrays import Floats
+from playground.labs.prediction import Prediction
+from playground.presenters.data import Board, Card, Chart, Guide, Light, Series, Verdict
+from playground.presenters.presenter import Presenter
+from playground.presenters.roles import Role
+from playground.presenters.scales import error_scale, value_scale
+from playground.presenters.sums import gradient_rows, target_rows
+from playground.runs.metrics import Metrics
+from playground.wording import number
+
+LEARNED, BEST, FIXED = "Approximation", "Best linear fit", "TD fixed point"
+LOOKS = {
+    LEARNED: ("now", Role.ACCENT),
+    BEST: ("best fit", Role.GOOD),
+    FIXED: ("TD point", Role.OLD),
+}
+TARGETS = {"oracle": "<v(s)>", "monte-carlo": "G", "td": "r + γ <V(s′)>"}
+
+
+class PredictionPresenter(Presenter):
+    def __init__(self, lab: Prediction) -> None:
+        self.lab = lab
+        self._limits = dict(zip((BEST, FIXED), lab.limits or (), strict=False))
+        self.views = [LEARNED, *self._limits] if lab.grid else [LEARNED]
+
+    def board(self, view: str, metrics: Metrics) -> Board:
+        values = {LEARNED: self.lab.values} | self._limits
+        return Board(parts=self._grids(view, values[view]) if self.lab.grid else self._walk(values))
+
+    def card(self) -> Card:
+        lab, update = self.lab, self.lab.state.latest
+        target = TARGETS[lab.settings["target"]]
+        rule = (
+            f"w ← w + α [ {target} − {{V(s)}} ] x(s)" if lab.linear else f"fit {{V(s)}} to {target}"
+        )
+        if update is None:
+            return Card("Press Run or Step, and each update appears here with its numbers.", rule)
+        place = lab.world.place_name(update.state)
+        if lab.linear:
+            rows = gradient_rows(
+                update.target, update.old, update.alpha, update.features, update.new
+            )
+            return Card(
+                f"In {place}, each active weight moves by step size × error × feature.", rule, rows
+            )
+        note = "The model is fitted again after each episode."
+        if fit := lab.state.fit:
+            note = f"The last fit, to {fit.rows:,} states, took its distance from the targets "
+            note += f"from {number(fit.before, 3)} to {number(fit.after, 3)}."
+        rows = target_rows(update.target, update.old)
+        return Card(f"In {place}, the example is stored.", rule, rows, note)
+
+    def chart(self, metrics: Metrics) -> Chart:
+        error = self.lab.problem.error
+        guides = [
+            Guide(error(values), name, LOOKS[name][1]) for name, values in self._limits.items()
+        ]
+        return Chart("RMS error, weighed by visits", [self.curve()], guides, "episode")
+
+    def curve(self) -> Series:
+        history = self.lab.state.history
+        return Series(history.times, history.rows[:, 0].copy())
+
+    def verdict(self, metrics: Metrics) -> Verdict:
+        lab = self.lab
+        task = "It learns what each state is worth to a walker who never changes."
+        if lab.grid:
+            task = f"It learns what each cell is worth under the {lab.settings['policy']} policy."
+        if not lab.steps:
+            return Verdict("Ready.", f"{task} Press Run or Step.")
+        return Verdict(f"Error {number(lab.error, 3)}.", task)
+
+    def _given(self) -> list[int]:
+        return self.lab.given.tolist() if self.lab.settings["target"] == "oracle" else []
+
+    def _walk(self, values: dict[str, Floats]) -> list[Chart]:
+        true, given = self.lab.problem.true_values, self._given()
+        x, some = np.arange(1, len(true) + 1, dtype=float), slice(None, None, 4)
+        truth = Series(x[some], true[some], Role.TEXT, style="thin")
+        told = Series(x[given], true[given], Role.AGENT, "given" if given else "", "dots")
+
+        def lines(less: Floats) -> list[Series]:
+            return [
+                Series(x[some], (each - less)[some], LOOKS[name][1], LOOKS[name][0], dashes=place)
+                for place, (name, each) in enumerate(values.items())
+            ][::-1]
+
+        return [
+            Chart(
+                "True values", [truth._replace(style="line"), told], (), "state", y_range=(-1, 1)
+            ),
+            Chart(LEARNED, [truth, *lines(0 * true)], (), "state", y_range=(-1, 1)),
+            Chart("Error", lines(true), (), "state"),
+        ]
+
+    def _grids(self, view: str, values: Floats) -> list[Board]:
+        true, update = self.lab.problem.true_values, self.lab.state.latest
+        acting = self.lab.world.action_counts > 0
+        scale, error = value_scale(true[acting], true[acting]), values - true
+        lights = [Light(update.state, NONE, Role.OLD)] if update else []
+        if update and update.target.state != NONE:
+            lights.append(Light(update.target.state, NONE, Role.FUTURE))
+        marks = [Mark(state, NONE) for state in self._given()]
+        return [
+            Board(true, scale=scale, marks=marks, caption="True values"),
+            Board(values, scale=scale, lights=lights, caption=view),
+            Board(error, scale=error_scale(error[acting]), caption="Error"),
+        ]

@@ -1,0 +1,57 @@
+"""What a screen can ask about any process."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from playground.outputs import Kind
+from playground.planning.rollout import Rollout
+from playground.presenters.data import Board, Card, Chart, Figure, Series, Verdict
+from playground.runs.metrics import Metrics, Policies
+
+
+class Export(NamedTuple):
+    """A file that can be written. `prepare` copies what it needs, and returns what writes it."""
+
+    title: str
+    ending: str  # of its name
+    kind: Kind
+    prepare: Callable[[], Callable[[Path], object]]
+
+
+class Presenter(ABC):
+    """Turns one process into plain data. Methods that return work return it on a copy."""
+
+    views: Sequence[str]
+    measurable = False  # whether it has policies to hold against the exact answer
+    inspectable = False  # whether the past of one Q-value can be looked into
+
+    @abstractmethod
+    def board(self, view: str, metrics: Metrics) -> Board: ...
+
+    @abstractmethod
+    def card(self) -> Card: ...
+
+    @abstractmethod
+    def chart(self, metrics: Metrics) -> Chart: ...
+
+    @abstractmethod
+    def verdict(self, metrics: Metrics) -> Verdict: ...
+
+    def figures(self, metrics: Metrics) -> list[Figure]:
+        return []
+
+    def curve(self) -> Series | None:
+        """The main line of its chart, to set beside those of other runs."""
+        return None
+
+    def policies(self) -> Callable[[], Policies]:
+        """Asked only of one that is `measurable`, in a world that has a table."""
+        raise NotImplementedError
+
+    def greedy_route(self) -> Callable[[], Rollout] | None:
+        return None
+
+    def exports(self) -> list[Export]:
+        return []

@@ -1,0 +1,61 @@
+"""Colours, named by what they are for. A theme says what each looks like."""
+
+from collections.abc import Sequence
+from enum import StrEnum, auto
+
+
+class Role(StrEnum):
+    BACKGROUND = auto()
+    PANEL = auto()
+    RAISED = auto()  # a button
+    HOVER = auto()
+    LINE = auto()
+    TEXT = auto()
+    MUTED = auto()
+    ACCENT = auto()
+    ON_ACCENT = auto()
+    GOOD = auto()
+    BAD = auto()
+
+    OLD = auto()  # the value being updated
+    FUTURE = auto()  # the value that its target was read from
+    AGENT = auto()
+    MARK = auto()  # an agent's inner state, such as its traces
+    UNTRIED = auto()
+    FAR_LOWER = auto()  # a value far below the colour scale
+
+    FLOOR = auto()
+    ICE = auto()
+    WALL = auto()
+    CLIFF = auto()
+    SPIKE = auto()
+    HOLE = auto()
+    GOAL = auto()
+    SPECIAL = auto()  # a tile of the user's own
+
+    SKY = auto()
+    HILLS = auto()
+    GRASS = auto()
+    ROAD = auto()
+    FLAME = auto()
+    GLASS = auto()
+    BLACK = auto()
+    WHITE = auto()
+
+    SERIES_1 = auto()
+    SERIES_2 = auto()
+    SERIES_3 = auto()
+    SERIES_4 = auto()
+    SERIES_5 = auto()
+    SERIES_6 = auto()
+
+
+SERIES = tuple(role for role in Role if role.startswith("series"))
+USUAL_PLACES = {"q-learning": 0, "sarsa": 1, "expected-sarsa": 2}
+
+
+def series_places(agents: Sequence[str]) -> list[int]:
+    """Which line style each agent gets. The best known ones always get the same."""
+    places = {agents.index(name): place for name, place in USUAL_PLACES.items() if name in agents}
+    free = (place for place in range(len(agents) + 3) if place not in places.values())
+    return [places[k] if k in places else next(free) for k in range(len(agents))]

@@ -1,0 +1,125 @@
+"""One sentence on how an agent is doing, from the exact figures, and the figures behind it."""
+
+from playground.presenters.data import Figure, Verdict
+from playground.runs.metrics import Expectation, Metrics, Performance, endings_pay_alike
+from playground.wording import counted, number
+from playground.worlds.world import FiniteWorld
+
+PENDING = "…"
+LOST, ROUTE, BEST, SAFE = (
+    "Still lost.",
+    "Found a route.",
+    "Found the best route.",
+    "Safe on purpose.",
+)
+
+
+def policy_verdict(world: FiniteWorld, metrics: Metrics, after: str, max_steps: int) -> Verdict:
+    """`after` says how far the run has come, as in "After 3 episodes"."""
+    if not metrics.performance:
+        return Verdict("", "Working out how good it is…")
+    found = metrics.performance
+    greedy, optimal = found.greedy, found.optimal
+    if optimal is None:
+        reason = f"With γ 1 there is no best policy here. Its own {_does(world, greedy)}."
+        return Verdict("No exact answer.", reason)
+    has_goal = optimal.arrival > 0.25
+    thing = "route" if has_goal else "policy"
+    own, best = _does(world, greedy), f"The best {thing} {_does(world, optimal)}."
+    if found.is_optimal:
+        return Verdict(
+            BEST if has_goal else "Found the best policy.", f"It {own}. {_why(world, metrics)}"
+        )
+    if has_goal and (failure := _failure(greedy, optimal, max_steps)):
+        return Verdict(LOST, f"{after} its greedy route {failure}. {best}")
+    if _is_safer(found) and metrics.accuracy and found.behaviour:
+        exploring = (
+            f"{number(found.behaviour.total, 1)}, not {number(found.optimal_exploring or 0, 1)}"
+        )
+        why = f"{best} But with random moves mixed in, its own earns {exploring}."
+        if metrics.accuracy.policies.reference.epsilon:
+            return Verdict(SAFE, f"Its {thing} {own}. {why}")
+        return Verdict(ROUTE if has_goal else "Not the best yet.", f"It {own}. {why}")
+    if own == _does(world, optimal):
+        return Verdict(
+            ROUTE if has_goal else "Not the best yet.", f"It {own}, but γ favours another {thing}."
+        )
+    if has_goal:
+        return Verdict(ROUTE, f"It {own}. {best}")
+    return Verdict("Not the best yet.", f"{after} its greedy policy {own}. {best}")
+
+
+def _does(world: FiniteWorld, expected: Expectation) -> str:
+    average = " on average" if world.is_random or expected.steps % 1 > 1e-6 else ""
+    if endings_pay_alike(world):
+        return f"takes {number(expected.steps, 1)} steps{average}"
+    return f"earns {number(expected.total, 2 if abs(expected.total) < 10 else 1)}{average}"
+
+
+def _failure(greedy: Expectation, optimal: Expectation, max_steps: int) -> str:
+    if greedy.steps > 0.95 * max_steps and greedy.arrival < 0.05:
+        return "goes round in a loop"
+    if greedy.arrival < optimal.arrival / 2:
+        return "misses the goal" if greedy.arrival < 0.005 else "seldom reaches the goal"
+    return "wanders" if greedy.steps > 3 * optimal.steps else ""
+
+
+def _is_safer(found: Performance) -> bool:
+    if found.behaviour is None or found.optimal_exploring is None:
+        return False
+    return found.behaviour.total > found.optimal_exploring + 0.05 * abs(found.optimal_exploring)
+
+
+def _why(world: FiniteWorld, metrics: Metrics) -> str:
+    """Why a figure on screen looks bad, although the greedy policy is the best."""
+    found, accuracy, limits = metrics.performance, metrics.accuracy, metrics.limits
+    assert found
+    total = found.greedy.total
+    if found.behaviour and found.behaviour.total < total - 0.1 * abs(total):
+        earned = number(found.behaviour.total, 2 if abs(found.behaviour.total) < 10 else 1)
+        return f"While it explores it earns only {earned}, because random moves go wrong."
+    if limits and limits.total > total + 0.02 * abs(total) + 1e-6:
+        return "The chart's best possible is higher, as it ignores γ and knows the step limit."
+    if accuracy and accuracy.exact and accuracy.correct < (world.action_counts > 0).sum():
+        if accuracy.policies.reference.epsilon:
+            return "Some arrows count as wrong, since an explorer would do better by others."
+        return "Some arrows are still wrong, but only where it does not go."
+    return ""
+
+
+def exact_figures(world: FiniteWorld, metrics: Metrics, explores: bool) -> list[Figure]:
+    """A figure that cannot be had is left out."""
+    accuracy, found = metrics.accuracy, metrics.performance
+    figures = []
+    if not accuracy or accuracy.exact:
+        states = int((world.action_counts > 0).sum())
+        against = f", held against {accuracy.policies.reference.label}." if accuracy else "."
+        figures += [
+            Figure(
+                "Correct arrows",
+                f"{accuracy.correct:,} of {states:,}" if accuracy else PENDING,
+                f"States where every greedy action is a best one{against}",
+            ),
+            Figure(
+                "Error in Q",
+                number(accuracy.error) if accuracy else PENDING,
+                f"The root mean square over every action of every state{against}",
+            ),
+        ]
+    if accuracy and accuracy.exact and (undecided := int(accuracy.exact.undecided.sum())):
+        tip = "The goal is too far for the numbers to tell the best action. These never count."
+        figures.insert(1, Figure("Too close to call", counted(undecided, "state"), tip))
+    figures.append(_expected(world, "Greedy policy", found and found.greedy, "followed its arrows"))
+    if explores:
+        habit = "went on acting as it does now, and learned no more"
+        figures.append(_expected(world, "Exploring, it", found and found.behaviour, habit))
+    return figures
+
+
+def _expected(world: FiniteWorld, who: str, expected: Expectation | None, habit: str) -> Figure:
+    if endings_pay_alike(world):
+        value = f"{number(expected.steps, 1)} steps" if expected else PENDING
+        return Figure(f"{who} takes", value, f"The exact mean length of an episode, if it {habit}.")
+    value = number(expected.total) if expected else PENDING
+    tip = f"The exact mean return within the step limit, undiscounted, if it {habit}."
+    return Figure(f"{who} earns", value, tip)

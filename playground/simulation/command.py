@@ -1,0 +1,72 @@
+"""The command that repeats a simulation."""
+
+import os
+import re
+import shlex
+
+from playground.errors import PlaygroundError
+from playground.parameters import Settings, resolve
+from playground.runs.settings import EPISODES
+from playground.simulation.registry import DEFAULT_AGENT
+from playground.simulation.setup import Setup
+from playground.simulation.simulation import Simulation
+from playground.simulation.suggestions import suggested_episodes, with_suggestions
+
+
+def command_for(simulation: Simulation, level: str) -> str:
+    """`playground train ...` through the finished episodes, with no flag that is not needed."""
+    method, episodes = simulation.method, simulation.rounds
+    world = simulation.world.as_loaded()
+    if method.agent is None:
+        raise _none("it has no episodes to train for")
+    if not episodes:
+        raise _none("no episode has finished yet")
+    if episodes > EPISODES.high:
+        raise _none(f"`train` takes at most {EPISODES.high:,} episodes")
+    settings = _settings_until(
+        simulation.setup, simulation.steps - simulation.process.steps_in_round
+    )
+    if simulation.timeline.first:
+        raise _none("it did not start here from step 0")
+    words = ["playground", "train", f"./{level}" if level.startswith("-") else level]
+    if method.name != DEFAULT_AGENT:
+        words += ["--agent", method.name]
+    if episodes != suggested_episodes(world, method):
+        words += [EPISODES.flag, str(episodes)]
+    chosen: Settings = {}
+    for parameter in method.parameters(world, settings):  # a flag can change the later defaults
+        so_far = with_suggestions(world, method, chosen)
+        if (value := settings[parameter.name]) != resolve(method.parameters(world, so_far), so_far)[
+            parameter.name
+        ]:
+            chosen[parameter.name] = value
+            words += [parameter.flag, str(value).removesuffix(".0")]
+    return " ".join(map(windows_quoted if os.name == "nt" else shlex.quote, words))
+
+
+def windows_quoted(word: str) -> str:
+    """For PowerShell and the command prompt alike, but for the signs that PowerShell expands."""
+    if re.fullmatch(r"[\w.:/\\=-]+", word):
+        return word
+    return "'" + word.replace("'", "''") + "'" if set(word) & set("$`") else f'"{word}"'
+
+
+def _settings_until(setup: Setup, end: int) -> Settings:
+    """Those that held throughout. What was done from step `end` on need not be repeated."""
+    settings = setup.agents[0].settings
+    if settings["driver"] == "keys":
+        raise _none("your keys drive it")
+    for change in setup.changes:
+        if change.restarts:
+            raise _none(f"its level was edited at step {change.step:,}")
+        if change.step < end:
+            if change.action is not None:
+                raise _none(f"the move after step {change.step:,} was made by hand")
+            if change.step > 0 and change.settings:
+                raise _none(f"its settings were changed at step {change.step:,}")
+            settings = settings | change.settings
+    return settings
+
+
+def _none(reason: str) -> PlaygroundError:
+    return PlaygroundError(f"no command repeats this run, because {reason}")

@@ -1,0 +1,182 @@
+"""Two to four simulations that race on one level, and many seeds of each."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.arrays import Floats, Ints
+from playground.errors import PlaygroundError
+from playground.parameters import Settings
+from playground.presenters.curves import episode_chart, measure_for
+from playground.presenters.data import Board, Chart, Series
+from playground.presenters.roles import series_places
+from playground.presenters.scales import shared_scale
+from playground.runs.many import band, binned, check_driver, check_size, train_many
+from playground.runs.metrics import Metrics
+from playground.runs.race import Race
+from playground.runs.settings import EPISODES, RUNS
+from playground.runs.tally import RETURN
+from playground.runs.timeline import Timeline
+from playground.simulation.playback import Playback
+from playground.simulation.setup import Setup
+from playground.simulation.simulation import Simulation
+from playground.tasks import Latest, TaskGroup, check_in
+from playground.wording import number
+from playground.worlds.world import World
+
+MOST = 4
+SIZES = replace(RUNS, label="Seeds", low=2, step=0), replace(EPISODES, step=0)
+POINTS = 125  # on a curve of many seeds; each is the mean of some episodes
+
+
+class Summary(NamedTuple):
+    """Of many seeds of one agent."""
+
+    curve: Series
+    overall: str
+
+
+class Comparison:
+    """The simulations must be at step 0. They then share this timeline, in place of their own."""
+
+    def __init__(self, simulations: list[Simulation]) -> None:
+        if not 2 <= len(simulations) <= MOST or not all(each.method.agent for each in simulations):
+            raise PlaygroundError(f"a comparison takes 2 to {MOST} agents that learn from episodes")
+        for simulation in simulations:
+            check_driver(simulation.settings)
+        self.simulations = simulations
+        self.world = simulations[0].world
+        self.timeline = Timeline(Race([simulation.process for simulation in simulations]))
+        self.playback = Playback(self.timeline, simulations[0].method.speed(self.world))
+        self.places = series_places([simulation.method.name for simulation in simulations])
+        self.sizes: Settings = {RUNS.name: 50, EPISODES.name: 500}
+        self.many_seeds = False  # they are wanted, in place of the race
+        self.summaries: Latest[list[Summary]] = Latest()
+
+    @classmethod
+    def open(cls, setup: Setup, world: World | None = None) -> "Comparison":
+        lanes = (Setup(level=setup.level, agents=(agent,)) for agent in setup.agents)
+        comparison = cls([Simulation.open(lane, world) for lane in lanes])
+        comparison.timeline.extend(setup.last_step)
+        comparison.playback.seek(setup.step)
+        return comparison
+
+    @property
+    def title(self) -> str:
+        first, second, *more = self.simulations
+        return f"{first.title} against {f'{len(more) + 1} others' if more else second.title}"
+
+    @property
+    def setup(self) -> Setup:
+        lanes = [simulation.setup for simulation in self.simulations]
+        return Setup(
+            level=lanes[0].level,
+            agents=tuple(lane.agents[0] for lane in lanes),
+            screen="compare",
+            step=self.playback.position,
+            last_step=self.timeline.last,
+        )
+
+    def replaced(self, simulations: list[Simulation]) -> "Comparison":
+        """A new race of these, which is watched as this one was."""
+        successor = Comparison(simulations)
+        successor.sizes = self.sizes
+        successor.playback.follow(self.playback)
+        return successor
+
+    def adopted(self, world: World, keep_learning: bool = False) -> "Comparison":
+        """A race always starts again in an edited world."""
+        return self.replaced(
+            [each.adopted(world, keep_learning=False) for each in self.simulations]
+        )
+
+    def relabel(self, world: World) -> None:
+        self.world = world
+        for simulation in self.simulations:
+            simulation.relabel(world)
+
+    def labels(self) -> list[str]:
+        """Each agent's name, and whichever of its settings differ from the others'."""
+        labels, everyone = [], [simulation.settings for simulation in self.simulations]
+        for simulation, own in zip(self.simulations, everyone, strict=True):
+            differing = [
+                p.worded(own[p.name])
+                for p in simulation.parameters
+                if any(other.get(p.name, own[p.name]) != own[p.name] for other in everyone)
+            ]
+            labels.append(", ".join([simulation.title, *differing]))
+        return labels
+
+    def boards(self) -> list[Board]:
+        """On one colour scale."""
+        presenters = (simulation.display.presenter for simulation in self.simulations)
+        boards = [presenter.board(presenter.views[0], Metrics()) for presenter in presenters]
+        scale = shared_scale([board.scale for board in boards])
+        for board in boards:
+            board.scale = scale
+            self.playback.animate(board)
+        return boards
+
+    def side_by_side(self) -> Board:
+        """For a picture."""
+        named = zip(self.boards(), self.labels(), strict=True)
+        return Board(parts=[replace(board, caption=label) for board, label in named])
+
+    def chart(self) -> Chart:
+        curves = [simulation.display.presenter.curve() for simulation in self.simulations]
+        if summaries := self.summaries.value:
+            curves = [summary.curve for summary in summaries]
+        lines = zip(curves, self.labels(), self.places, strict=True)
+        series = [
+            curve._replace(label=label).styled(place) for curve, label, place in lines if curve
+        ]
+        chart = episode_chart(self.world, series, self.simulations[0].display.metrics.limits)
+        if len({simulation.settings["max_steps"] for simulation in self.simulations}) > 1:
+            chart.guides = ()  # no one figure is the best possible for all of them
+        if summaries:
+            chart.title += f": means of {self.sizes[RUNS.name]:,} seeds, with 95% bands"
+        return chart
+
+    def want_many_seeds(self, wanted: bool = True) -> None:
+        if wanted:
+            check_size(**self.sizes)
+        else:
+            self.summaries.forget()
+        self.many_seeds = wanted
+
+    def resize(self, name: str, value: int) -> None:
+        self.want_many_seeds(False)
+        self.sizes[name] = value
+
+    def update(self, seconds: float, budget: float, tasks: TaskGroup) -> bool:
+        busy = self.playback.update(seconds, budget, tasks)
+        if self.many_seeds:
+            busy |= self.summaries.follow(tasks, True, lambda: self._train_many)
+            if self.summaries.fresh and self.summaries.failed:
+                self.want_many_seeds(False)
+        return busy | self.simulations[0].display.update_limits(tasks)
+
+    def _train_many(self) -> list[Summary]:
+        def progress(done: int, share: float) -> None:
+            check_in((done + share) / len(self.simulations))
+
+        summaries: list[Summary] = []
+        for each in self.simulations:
+            assert each.method.agent
+            report = partial(progress, len(summaries))
+            trained = train_many(
+                each.world, each.method.agent, each.settings, **self.sizes, progress=report
+            )
+            measured = trained.returns if measure_for(self.world) == RETURN else trained.steps
+            summaries.append(_summary(measured))
+        return summaries
+
+
+def _summary(values: Floats | Ints) -> Summary:
+    episodes = np.arange(1, values.shape[1] + 1)
+    width = -(-len(episodes) // POINTS)
+    curve, overall = band(binned(values, width)), band(values.mean(axis=1))
+    text = f"{number(float(overall.mean))} ± {number(float(overall.high - overall.mean))}"
+    return Summary(Series(binned(episodes, width), curve.mean, band=curve.high - curve.mean), text)

@@ -1,0 +1,154 @@
+"""What a simulation shows: its view, a value under inspection, and the figures that follow it."""
+
+from dataclasses import replace
+from typing import Any
+
+from playground.agents.memory import NONE
+from playground.errors import PlaygroundError
+from playground.presenters.boards import ERROR, EXACT, path_trail
+from playground.presenters.data import Board, Card, Chart, Figure, Verdict
+from playground.presenters.presenter import Presenter
+from playground.runs.metrics import Evaluator, Metrics
+from playground.simulation.greedy_replay import GreedyReplay
+from playground.simulation.inspection import Inspection
+from playground.simulation.live_metrics import LiveMetrics
+from playground.simulation.playback import Playback
+from playground.tasks import TaskGroup
+from playground.wording import slug, suggestion
+from playground.worlds.world import FiniteWorld
+
+CHART, UPDATE = "Chart", "Update"  # views for pictures, beside those of the board
+
+
+class Display:
+    def __init__(self, presenter: Presenter, playback: Playback) -> None:
+        self.presenter = presenter
+        self.view = presenter.views[0]
+        self.inspection: Inspection | None = None
+        self.replay: GreedyReplay | None = None
+        self._playback = playback
+        self._process: Any = playback.timeline.run
+        self._live: LiveMetrics | None = None
+        world = self._process.world
+        if isinstance(world, FiniteWorld) and presenter.measurable:
+            limit = self._process.settings.get("max_steps", world.max_steps)
+            self._live = LiveMetrics(Evaluator(world, limit))
+
+    @property
+    def metrics(self) -> Metrics:
+        """As far as `update` has worked them out."""
+        return self._live.metrics if self._live else Metrics()
+
+    def exact_metrics(self) -> Metrics:
+        """Those of this very step. It waits for them."""
+        return (
+            self._live.evaluator.metrics(self.presenter.policies()()) if self._live else Metrics()
+        )
+
+    def view_named(self, name: str) -> str:
+        """From a name as the command line has it, or as the window does."""
+        views = {slug(view): view for view in (*self.presenter.views, CHART, UPDATE)}
+        wanted = slug(EXACT) if slug(name) == "exact" else slug(name)
+        if wanted not in views:
+            raise PlaygroundError(f"there is no view {name!r} here; {suggestion(wanted, views)}")
+        return views[wanted]
+
+    def show(self, name: str) -> None:
+        """Let the board show this view."""
+        if (view := self.view_named(name)) not in self.presenter.views:
+            raise PlaygroundError(f"{name} is a view for pictures only")
+        self.view = view
+
+    def next_view(self) -> None:
+        views = self.presenter.views
+        self.view = views[(views.index(self.view) + 1) % len(views)]
+
+    def close_latest(self) -> None:
+        """The greedy replay, or else the inspection."""
+        if self.replay:
+            self.replay = None
+        else:
+            self.inspect()
+
+    def board(self) -> Board:
+        board = self.presenter.board(self.view, self.metrics)
+        self._playback.animate(board)
+        if self.replay:
+            self.replay.overlay(board)
+        if self.inspection:
+            board.lights.insert(0, self.inspection.light)
+        return board
+
+    def still(self, view: str) -> Board | Card | Chart:
+        """For a picture. It waits for any exact figures that the view needs."""
+        if view == UPDATE:
+            return self.presenter.card()
+        if view == CHART:
+            limits = self._live.evaluator.limits() if self._live else None
+            return self.presenter.chart(Metrics(limits=limits))
+        metrics = Metrics()
+        if self._live and view in (EXACT, ERROR):
+            metrics = Metrics(self._live.evaluator.accuracy(self.presenter.policies()()))
+            if metrics.accuracy and metrics.accuracy.why_not:
+                raise PlaygroundError(metrics.accuracy.why_not)
+        board = self.presenter.board(view, metrics)
+        if self._process.finished and (route := self.presenter.greedy_route()):
+            return replace(board, trail=path_trail(route()), lights=[])
+        return board
+
+    def card(self) -> Card:
+        return (self.replay or self.presenter).card()
+
+    def chart(self) -> Chart:
+        return (self.inspection or self.presenter).chart(self.metrics)
+
+    def verdict(self) -> Verdict:
+        return self.presenter.verdict(self.metrics)
+
+    def figures(self) -> list[Figure]:
+        return self.presenter.figures(self.metrics)
+
+    def inspect(self, state: int = NONE, action: int = NONE) -> None:
+        """With no state, or one that has no actions, it ends the inspection."""
+        if self.inspection:
+            self.inspection.past.forget()
+        self.inspection = None
+        if (
+            self.presenter.inspectable
+            and state != NONE
+            and self._process.world.action_counts[state]
+        ):
+            self.inspection = Inspection(self._playback.timeline, state, action)
+
+    def inspect_next(self) -> None:
+        """The latest step's value, or if one is under inspection, its state's next action."""
+        if now := self.inspection:
+            self.inspect(now.state, (now.action + 1) % self._process.world.action_counts[now.state])
+        else:
+            step = self._process.latest_step
+            self.inspect(*(step.updated or (step.state, NONE)))
+
+    def inspect_beside(self, way: int) -> None:
+        """The nearest state with actions that lies up, right, down or left."""
+        assert self.inspection
+        world, state = self._process.world, self.inspection.state
+        stride, counts = world.neighbour_strides[way], world.action_counts
+        beyond = range(state + stride, len(counts) if stride > 0 else -1, stride)
+        self.inspect(next((other for other in beyond if counts[other]), state))
+
+    def update_limits(self, tasks: TaskGroup) -> bool:
+        """Work out only what is best possible. Returns whether that is still to come."""
+        return bool(self._live and self._live.follow_limits(tasks))
+
+    def update(self, seconds: float, tasks: TaskGroup) -> bool:
+        """Follow the run. Returns whether anything is behind, or moving."""
+        process, busy = self._process, False
+        if self._live:
+            key = process.steps, self._playback.timeline.events[-1:]
+            busy = self._live.follow(tasks, key, process.settings["gamma"], self.presenter.policies)
+        if self.replay and self.replay.step != process.steps:
+            self.replay = None
+        busy |= bool(self.replay and self.replay.update(seconds))
+        return busy | bool(
+            self.inspection and self.inspection.update(tasks, self._playback.seeking)
+        )

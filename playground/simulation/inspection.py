@@ -1,0 +1,60 @@
+"""Why is this number here? One Q-value's past, and the latest updates that made it."""
+
+from functools import partial
+
+import numpy as np
+
+from playground.agents.memory import NONE
+from playground.presenters.data import Chart, Guide, Light, Series
+from playground.presenters.roles import Role
+from playground.runs.history import Change, History, history
+from playground.runs.metrics import Metrics
+from playground.runs.run import Run
+from playground.runs.timeline import Timeline
+from playground.tasks import Latest, TaskGroup
+from playground.wording import number
+
+
+class Inspection:
+    """With the action NONE, it is of the state's best action."""
+
+    def __init__(self, timeline: Timeline[Run], state: int, action: int) -> None:
+        run = timeline.run
+        self.state = state
+        self.action = action
+        if action == NONE:
+            self.action = int(np.argmax(run.q[state, : run.world.action_counts[state]]))
+        self.past: Latest[History] = Latest(ease=3, patience=float("inf"))
+        self._timeline = timeline
+        self._until = run.steps
+
+    @property
+    def light(self) -> Light:
+        return Light(self.state, self.action, Role.TEXT)
+
+    @property
+    def changes(self) -> list[Change]:
+        return self.past.value.changes if self.past.value else []
+
+    def update(self, tasks: TaskGroup, seeking: bool) -> bool:
+        timeline = self._timeline
+        listed = any(change.step == timeline.run.steps for change in self.changes)
+        if not (listed or seeking) or self._until > timeline.last:
+            self._until = timeline.run.steps  # the list stays as it is while one jumps about in it
+        return self.past.follow(
+            tasks,
+            (self._until, timeline.events[-1:]),
+            lambda: partial(history, timeline.fork(), self._until, self.state, self.action),
+        )
+
+    def chart(self, metrics: Metrics) -> Chart:
+        run, past = self._timeline.run, self.past.value
+        action = run.world.action_names(self.state)[self.action]
+        value = number(run.value(self.state, self.action), 4)
+        title = f"Q({run.world.place_name(self.state)}; {action}) = {value}"
+        series = [Series(np.array(past.steps, float), np.array(past.values))] if past else []
+        guides = []
+        if metrics.accuracy and metrics.accuracy.exact:
+            exact = metrics.accuracy.exact.q[self.state, self.action]
+            guides = [Guide(exact, "true value")] if np.isfinite(exact) else []
+        return Chart(title, series, guides, "step", "Replaying the run…")

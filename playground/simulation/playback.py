@@ -1,0 +1,151 @@
+"""Run, pause, step and seek along a timeline, in slices that fit in a frame."""
+
+import math
+import time
+from typing import Any
+
+from playground.errors import PlaygroundError
+from playground.presenters.data import Board
+from playground.runs.process import FOREVER
+from playground.runs.timeline import Timeline
+from playground.tasks import Latest, TaskGroup
+
+SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 300, 1000, 3000, 10_000, 100_000, 1_000_000, FOREVER)
+FIRST_NOTCH, LATER_NOTCHES = 5.0, 2.5  # seconds at each speed, while it speeds up by itself
+ANIMATION = 0.45  # seconds that one move takes, when there is time
+LINGER = 1.4  # seconds
+SEEK_SECONDS = 0.025  # a frame: someone who seeks wants to arrive, not to watch
+
+
+class Playback:
+    """It starts at one step a second, and speeds up to `cruise` until someone sets the speed."""
+
+    def __init__(self, timeline: Timeline[Any], cruise: int) -> None:
+        self.timeline = timeline
+        self.speed = SPEEDS[0]
+        self.playing = False
+        self.error = ""  # why it stopped
+        self.flat_out = False  # the latest slice used all the time that it was given
+        self.pace = 0.0  # the steps a second that it really makes
+        self._cruise: int | None = cruise
+        self._next_notch = FIRST_NOTCH
+        self._age = math.inf  # seconds since the last step
+        self._owed = 0.0  # steps
+        self._goal: int | None = None
+        self._round_goal: int | None = None
+        self._behind = False  # plain Python has not kept up
+        self._compiling: Latest[None] = Latest()
+
+    @property
+    def seeking(self) -> bool:
+        return self._goal is not None
+
+    @property
+    def running(self) -> bool:
+        return self.playing or self._round_goal is not None
+
+    @property
+    def position(self) -> int:
+        """The step that it is at, or is seeking."""
+        return int(self.timeline.run.steps if self._goal is None else self._goal)
+
+    @property
+    def lagging(self) -> bool:
+        return self.playing and (self.speed == FOREVER or self._owed > 2)
+
+    def follow(self, other: "Playback") -> None:
+        """Go on at the pace of the run that this one replaces."""
+        self.playing = other.playing
+        if other._cruise is None or other._cruise == self._cruise:
+            self.speed, self._cruise = other.speed, other._cruise
+
+    def toggle(self) -> None:
+        playing = not self.running
+        self.pause()
+        self.playing, self._owed = playing, 1.0
+
+    def pause(self) -> None:
+        self.playing = False
+        self._goal = self._round_goal = None
+
+    def stop_seeking(self) -> None:
+        self._goal = None
+
+    def seek(self, step: int) -> None:
+        self.pause()
+        self._goal, self.error = max(step, self.timeline.first), ""
+
+    def step(self, steps: int = 1) -> None:
+        self.seek(self.position + steps)
+
+    def finish_round(self) -> None:
+        self.pause()
+        self._round_goal = self.timeline.run.rounds + 1
+
+    def set_speed(self, notch: int) -> None:
+        self.speed = SPEEDS[min(len(SPEEDS) - 1, max(0, notch))]
+        self._cruise = None
+
+    def change_speed(self, notches: int) -> None:
+        self.set_speed(SPEEDS.index(self.speed) + notches)
+
+    def animate(self, board: Board) -> None:
+        """Someone who drives by hand must see the next start, soon after an episode ends."""
+        if not board.move:
+            return
+        if not (self.playing and self.speed > 30):
+            duration = min(ANIMATION, 0.9 / self.speed) if self.playing else ANIMATION
+            board.move = board.move._replace(progress=min(1.0, self._age / duration))
+        ended = board.move.step.terminated or board.move.step.truncated
+        if self.timeline.run.driven_by_hand and ended and self._age > LINGER:
+            board.move = None
+
+    def update(self, seconds: float, budget: float, tasks: TaskGroup) -> bool:
+        """`seconds` have passed, and `budget` may be spent. Returns whether anything moves."""
+        self._age += seconds
+        self.flat_out = False
+        moving = self.running or self.seeking
+        if self.playing:
+            self._speed_up(seconds)
+        if moving:
+            self._move(seconds, budget, tasks)
+        if self._behind:
+            self._compiling.follow(tasks, True, lambda: self.timeline.run.compile)
+        return moving or self._age < 2
+
+    def _speed_up(self, seconds: float) -> None:
+        self._next_notch -= seconds
+        if self._cruise and self.speed < self._cruise and self._next_notch <= 0:
+            self.speed = SPEEDS[SPEEDS.index(self.speed) + 1]
+            self._next_notch = LATER_NOTCHES
+
+    def _move(self, seconds: float, budget: float, tasks: TaskGroup) -> None:
+        timeline, run = self.timeline, self.timeline.run
+        before = run.steps
+        room = max(timeline.last - before, timeline.steered) if run.driven_by_hand else FOREVER
+        if not room and (self._goal is None or self._goal > before):
+            self.pause()
+            raise PlaygroundError("your keys drive: press the arrows")
+        try:
+            if self._goal is not None:
+                timeline.seek(self._goal, SEEK_SECONDS, tasks=tasks)
+            elif self._round_goal is not None:
+                timeline.advance(room, budget, tasks=tasks, rounds=self._round_goal)
+            else:
+                self._owed = min(self._owed + seconds * self.speed, 1 + self.speed / 10)
+                deadline = time.perf_counter() + budget
+                timeline.advance(min(room, int(self._owed)), budget, tasks=tasks)
+                self.flat_out = self.speed == FOREVER and time.perf_counter() >= deadline
+                self._owed -= run.steps - before
+        except PlaygroundError as error:
+            self.error = str(error)
+            self.pause()
+        if run.steps != before:
+            self._age = 0.0
+        if seconds:
+            self.pace += ((run.steps - before) / seconds - self.pace) * 0.1
+        ended = run.finished and not (self._goal is not None and self._goal < run.steps)
+        if ended or run.steps == self._goal or run.rounds == self._round_goal:
+            self.pause()
+        elif (self._owed >= 1 or not self.playing) and run.steps != before:
+            self._behind = True

@@ -1,0 +1,165 @@
+"""Every learner, planner and lab, by name. Only here does it matter which kind one is."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from playground.agents.agent import GAMMA, Agent
+from playground.agents.registry import AGENTS, find_agent
+from playground.agents.support.user import user_agent
+from playground.errors import PlaygroundError
+from playground.labs import baird, prediction_settings
+from playground.labs.prediction import Prediction
+from playground.labs.problems import walk_world
+from playground.parameters import Parameter, Settings, in_effect
+from playground.planning.planners import Planner, PolicyIteration, ValueIteration
+from playground.presenters.baird import BairdPresenter
+from playground.presenters.learner import LearnerPresenter
+from playground.presenters.planner import PlannerPresenter
+from playground.presenters.prediction import PredictionPresenter
+from playground.presenters.presenter import Presenter
+from playground.runs.planned import SWEEP, Planned
+from playground.runs.process import Process
+from playground.runs.run import Run
+from playground.runs.settings import ALL_PARAMETERS, parameters_for
+from playground.runs.transfer import transfer
+from playground.wording import suggestion
+from playground.worlds.grid import GridWorld
+from playground.worlds.world import FiniteWorld, World
+
+DEFAULT_AGENT = "q-learning"
+SMALL = 30  # states: in so few, a step is watched more slowly
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """How to set a process up, and how to present it."""
+
+    name: str
+    title: str
+    summary: str
+    parameters: Callable[[World, Mapping[str, object]], list[Parameter]]  # given the choices so far
+    start: Callable[[World, Settings], Process[Any]]
+    presenter: Callable[[Any], Presenter]
+    speed: Callable[[World], int]  # steps a second at which it is best watched
+    refusal: Callable[[World], str] = lambda world: ""  # why it cannot work in a world
+    transfer: Callable[[Any, Any], None] = lambda old, new: None  # what it learned, after an edit
+    agent: Agent | None = None  # for training with no timeline, if it learns from episodes
+    home: Callable[[], World] | None = None  # a lab's own world
+
+
+def learner(agent: Agent) -> Method:
+    def speed(world: World) -> int:
+        if not isinstance(world, FiniteWorld):
+            return 300
+        if world.is_random and world.bounds:  # it takes thousands of episodes to average the slips
+            return 10_000
+        return 8 if len(world.action_counts) <= SMALL and not world.bounds else 120
+
+    return Method(
+        agent.name,
+        agent.title,
+        agent.summary,
+        parameters=lambda world, chosen: parameters_for(world, agent, chosen),
+        start=lambda world, settings: Run(world, agent, settings),
+        presenter=LearnerPresenter,
+        speed=speed,
+        transfer=transfer,
+        agent=agent,
+    )
+
+
+def _planner(
+    name: str, title: str, summary: str, make: Callable[..., Planner], *own: Parameter
+) -> Method:
+    def start(world: World, settings: Settings) -> Planned:
+        assert isinstance(world, FiniteWorld)
+        return Planned(world, make(world.table, **settings), settings)
+
+    return Method(
+        name,
+        title,
+        summary,
+        parameters=lambda world, chosen: [replace(GAMMA, default=float(world.gamma)), *own],
+        start=start,
+        presenter=PlannerPresenter,
+        speed=lambda world: 4 if len(world.action_counts) <= SMALL and not world.bounds else 30,
+        refusal=lambda world: "" if isinstance(world, FiniteWorld) else no_table(world),
+    )
+
+
+def no_table(world: World) -> str:
+    return f"{world.name} has continuous states, so there is no table to solve; use `train`"
+
+
+def _grid(world: World) -> GridWorld | None:
+    return world if isinstance(world, GridWorld) else None
+
+
+PLANNERS = (
+    _planner(
+        "value-iteration",
+        "Value iteration",
+        "Knows the rules, and sweeps the states, giving each its best action's value.",
+        ValueIteration,
+        SWEEP,
+    ),
+    _planner(
+        "policy-iteration",
+        "Policy iteration",
+        "Knows the rules. Evaluates a policy, improves it, and starts over.",
+        PolicyIteration,
+    ),
+)
+PREDICTION = Method(
+    "prediction",
+    "Prediction lab",
+    "Approximate a fixed policy's values. See the bias of TD, and the noise of Monte Carlo.",
+    parameters=lambda world, chosen: in_effect(
+        prediction_settings.parameters(_grid(world)), chosen
+    ),
+    start=lambda world, settings: Prediction(settings, _grid(world)),
+    presenter=PredictionPresenter,
+    speed=lambda world: 10_000,
+    refusal=lambda world: "" if _grid(world) or world is walk_world() else "this lab needs a grid",
+    home=walk_world,
+)
+BAIRD = Method(
+    "baird",
+    "The deadly triad",
+    "Approximation, bootstrapping and off-policy learning. Any two are safe; all three blow up.",
+    parameters=lambda world, chosen: in_effect(baird.parameters(chosen), chosen),
+    start=lambda world, settings: baird.Baird(settings),
+    presenter=BairdPresenter,
+    speed=lambda world: 1000,
+    refusal=lambda world: "" if world is baird.baird_world() else "this lab has a world of its own",
+    home=baird.baird_world,
+)
+
+# Those that work on levels, then all.
+METHODS = {method.name: method for method in (*map(learner, AGENTS.values()), *PLANNERS)}
+LABS = {method.name: method for method in (PREDICTION, BAIRD)}
+SETTINGS = ALL_PARAMETERS | {SWEEP.name: SWEEP}  # of those that work on levels
+
+
+def find_method(agent: str | type) -> Method:
+    """By name, or a user's agent as a class or as `FILE.py:Class`, read afresh on every call."""
+    if isinstance(agent, type):
+        return learner(user_agent(agent, agent.__name__))
+    if not isinstance(agent, str):
+        raise PlaygroundError("give the agent's name or its class, not an instance of it")
+    if known := (METHODS | LABS).get(agent):
+        return known
+    if ":" not in agent and not agent.lower().endswith(".py"):
+        raise PlaygroundError(f"there is no agent {agent!r}; {suggestion(agent, METHODS)}")
+    return learner(find_agent(agent))
+
+
+def find_learner(name: str | type) -> Agent:
+    """For what needs episodes."""
+    method = find_method(name)
+    if method in PLANNERS:
+        raise PlaygroundError(f"{name} plans and takes no steps: use `solve --method {name}`")
+    if method.agent is None:
+        raise PlaygroundError(f"{name} is a lab: open it in the window, or in an experiment")
+    return method.agent

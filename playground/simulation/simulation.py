@@ -1,0 +1,339 @@
+"""One level, one learner, planner or lab, its settings and its timeline."""
+
+import copy
+import time
+from numbers import Integral
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from playground.arrays import Floats, available
+from playground.errors import PlaygroundError
+from playground.parameters import Parameter, Settings, fitting, resolve
+from playground.presenters.rules import rules_of
+from playground.runs.metrics import Metrics
+from playground.runs.process import FOREVER, Process, Step
+from playground.runs.run import Run
+from playground.runs.saved import load_run
+from playground.runs.timeline import Event, Timeline
+from playground.simulation.display import Display
+from playground.simulation.playback import Playback
+from playground.simulation.registry import DEFAULT_AGENT, SETTINGS, Method, find_method, learner
+from playground.simulation.setup import AgentSetup, Change, Setup
+from playground.simulation.suggestions import first_agent, load_level, with_suggestions
+from playground.tasks import TaskGroup, check_in
+from playground.wording import counted, slug
+from playground.worlds.world import World
+
+if TYPE_CHECKING:
+    from playground.drawing.pictures import Picture
+
+
+class Simulation:
+    """`Simulation("cliff-walk", "sarsa", alpha=0.5, seed=0)`. A lab takes None for its level.
+
+    The settings are the flags of `playground train`. What is not given comes from the level's
+    suggestions, else from the agent's defaults.
+    """
+
+    def __init__(self, level: object, agent: str | type = DEFAULT_AGENT, **settings: Any) -> None:
+        method = find_method(agent)
+        world = method.home() if level is None and method.home else load_level(level)
+        name = str(level) if isinstance(level, str | Path) else None
+        self._begin(method, world, _by_name(settings), name)
+
+    @classmethod
+    def open(cls, setup: Setup, world: World | None = None) -> "Simulation":
+        """Its first agent, at its step. `world` saves loading its level, if that is at hand."""
+        if setup.resume:
+            simulation = cls.around(load_run(setup.resume))
+        else:
+            if setup.level is not None:
+                world = world or load_level(setup.level)
+            agents = setup.agents or (AgentSetup(name=first_agent(world or load_level(None))),)
+            first = agents[0]
+            simulation = cls(world, first.name, **first.settings)
+        name = setup.level if isinstance(setup.level, str) else None
+        simulation._origin = simulation._origin.model_copy(
+            update={"level": simulation._origin.level or name, "resume": setup.resume}
+        )
+        for change in setup.changes:
+            if change.restarts:
+                simulation.seek(change.step)
+                edited = load_level(change.level) if change.level else simulation.world
+                simulation = simulation.adopted(edited)
+            else:
+                simulation._schedule(change)
+        simulation.timeline.extend(setup.last_step)
+        simulation.seek(max(setup.step, simulation.timeline.first))
+        if setup.view:
+            simulation.display.show(setup.view)
+        return simulation
+
+    @classmethod
+    def around(cls, run: Run) -> "Simulation":
+        """For a run that has begun. Its timeline starts at the run's present step."""
+        simulation = cls.__new__(cls)
+        simulation._begin(learner(run.agent), run.world, run.settings, None, run)
+        return simulation
+
+    def _begin(
+        self,
+        method: Method,
+        world: World,
+        chosen: Settings,
+        level_name: str | None,
+        process: Process[Any] | None = None,
+    ) -> None:
+        if reason := method.refusal(world):
+            raise PlaygroundError(reason)
+        if process is None:
+            wanted = with_suggestions(world, method, chosen)
+            parameters = method.parameters(world, wanted)
+            process = method.start(
+                world, resolve(parameters, wanted, method.name, SETTINGS.values())
+            )
+        self.method = method
+        self.chosen = chosen  # the settings that a person gave, which outlast a change of agent
+        self._origin = Setup(
+            level=world.level or level_name,
+            agents=(AgentSetup(name=method.name, settings=process.settings),),
+        )
+        self._use(Timeline(process))
+
+    def _use(self, timeline: Timeline[Process[Any]]) -> None:
+        self.timeline = timeline
+        self.process = timeline.run
+        self.world = self.process.world
+        self.playback = Playback(timeline, self.method.speed(self.world))
+        self.display = Display(self.method.presenter(self.process), self.playback)
+
+    @property
+    def title(self) -> str:
+        return self.method.title
+
+    @property
+    def caption(self) -> str:
+        if self.process.finished:
+            return f"{self.title}, converged"
+        return f"{self.title}, {counted(self.rounds, self.process.round_name.lower())}"
+
+    @property
+    def rules(self) -> str:
+        """The level's, in one line."""
+        return rules_of(self.world, self.process.settings.get("gamma", self.world.gamma))
+
+    @property
+    def settings(self) -> Settings:
+        """Those in force at this step."""
+        return dict(self.process.settings)
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        return self.method.parameters(self.world, self.process.settings)
+
+    @property
+    def steps(self) -> int:
+        return int(self.process.steps)
+
+    @property
+    def rounds(self) -> int:
+        """The episodes, or sweeps, that are finished."""
+        return int(self.process.rounds)
+
+    @property
+    def q(self) -> Floats | None:
+        """A copy, as states x actions, with NaN where there is no such action. A lab has none."""
+        q = self.process.q
+        return None if q is None else np.where(available(self.world.action_counts), q, np.nan)
+
+    @property
+    def values(self) -> Floats:
+        """A copy, per state; 0 where no agent acts."""
+        return self.process.values.copy()
+
+    @property
+    def setup(self) -> Setup:
+        """What opens it again as it is now."""
+        events = (
+            Change(step=e.step, settings=e.settings, action=e.action) for e in self.timeline.events
+        )
+        now = {
+            "step": self.playback.position,
+            "last_step": self.timeline.last,
+            "view": slug(self.display.view),
+        }
+        return self._origin.model_copy(update=now | {"changes": (*self._origin.changes, *events)})
+
+    def step(self, action: int | None = None) -> Step:
+        """One step, with `action` in place of the agent's own choice if it is given."""
+        if action is not None:
+            self.timeline.steer(self._checked_action(action))
+        before = self.steps
+        self._go(1, FOREVER)
+        if self.steps == before:
+            raise PlaygroundError(f"{self.title} has converged, and has no step left to take")
+        return self.process.latest_step
+
+    def run(
+        self, *, episodes: int | None = None, steps: int | None = None, sweeps: int | None = None
+    ) -> None:
+        """So many more. With none of the three, a planner sweeps until it has converged."""
+        unit = f"{self.process.round_name.lower()}s"
+        given = {"episodes": episodes, "steps": steps, "sweeps": sweeps}
+        counts = {name: _count(name, count) for name, count in given.items() if count is not None}
+        if len(counts) > 1 or not counts.keys() <= {"steps", unit}:
+            raise PlaygroundError(f"give {self.title} either steps or {unit}")
+        if not counts:
+            self.process.check_ends()
+        self._go(
+            counts.get("steps", FOREVER), min(FOREVER, self.rounds + counts.get(unit, FOREVER))
+        )
+
+    def seek(self, step: int) -> None:
+        """Go to a step, past or future. Going forward repeats the moves and changes made before."""
+        if _count("step", step) < self.timeline.first:
+            raise PlaygroundError(f"this run's timeline starts at step {self.timeline.first:,}")
+        if step != self.steps:
+            self.timeline.rewind_toward(step)
+        self._go(step - self.steps, FOREVER)
+
+    def set(self, **settings: Any) -> None:
+        """Change settings from the next step on. If it has been rewound, that drops the future."""
+        changed = self._checked_settings(_by_name(settings))
+        decays = self.settings.get("epsilon_decay", 1) != 1
+        if "epsilon" in changed and decays and "epsilon_decay" not in self.chosen | changed:
+            changed["epsilon_decay"] = 1.0  # a suggested decay suits only the suggested epsilon
+        if changed:
+            self.chosen = self.chosen | changed
+            self.playback.stop_seeking()
+            self.timeline.tune(changed)
+
+    def restarted(self, agent: str | type | None = None, **settings: Any) -> "Simulation":
+        """A new one at step 0, with the settings that were given here, as far as they apply.
+
+        A user's own agent is read from its file anew.
+        """
+        method = self.method
+        if agent or ":" in method.name:
+            method = find_method(agent or method.name)
+        return self._successor(method, self.world, self._chosen_now() | _by_name(settings))
+
+    def adopted(self, world: World, keep_learning: bool = True) -> "Simulation":
+        """A new one in an edited world. An edited gamma or step limit wins over the user's."""
+        edited = {
+            key for key in ("gamma", "max_steps") if getattr(world, key) != getattr(self.world, key)
+        }
+        chosen = {name: value for name, value in self._chosen_now().items() if name not in edited}
+        if not keep_learning or not self.steps or not self.method.agent:
+            return self._successor(self.method, world, chosen)
+        in_force = {name: value for name, value in self.settings.items() if name not in edited}
+        process = self.method.start(
+            world, fitting(self.method.parameters(world, in_force), in_force)
+        )
+        self.method.transfer(self.process, process)
+        successor = self._successor(self.method, world, chosen, process)
+        if process.steps:
+            before = [change for change in self.setup.changes if change.step <= self.steps]
+            changes = (*before, Change(step=self.steps, restarts=True, level=world.level))
+            successor._origin = self._origin.model_copy(update={"changes": changes})
+        return successor
+
+    def relabel(self, world: World) -> None:
+        """Go on just as before, in a world that has the same rules under other words."""
+        self.world = self.process.world = world
+        self.display.presenter = self.method.presenter(self.process)
+
+    def forked(self) -> "Simulation":
+        """An independent copy, on its way to the end of the timeline."""
+        twin = copy.copy(self)
+        twin._use(self.timeline.fork(self.timeline.last))
+        twin.playback.seek(self.timeline.last)
+        twin.display.view = self.display.view
+        return twin
+
+    def picture(
+        self, view: str | None = None, theme: str = "light", with_chart: bool = False
+    ) -> "Picture":
+        """Of a view of the board, or of the `chart` or the `update`. It can be saved as PNG, SVG
+        or PDF, and shows itself in a notebook.
+        """
+        from playground.drawing.pictures import picture_of
+
+        name = self.display.view_named(view or self.display.view)
+        chart = self.display.presenter.chart(Metrics()) if with_chart else None
+        return picture_of(
+            self.world, self.display.still(name), f"{self.caption}: {name}", theme, chart
+        )
+
+    def update(self, seconds: float, budget: float, tasks: TaskGroup) -> bool:
+        """One frame's worth of running, and of following it. Returns whether anything moves."""
+        return self.playback.update(seconds, budget, tasks) | self.display.update(seconds, tasks)
+
+    def _go(self, steps: int, rounds: int) -> None:
+        """A short run is over before it compiles."""
+        goal, began, timeline = self.steps + steps, time.perf_counter(), self.timeline
+        while self.steps < goal:
+            check_in(max(self.steps / goal, self.rounds / max(rounds, 1)))
+            if self.process.driven_by_hand and not timeline.steered:
+                raise PlaygroundError("your keys drive: give each step an action")
+            if time.perf_counter() - began > 0.5:
+                self.process.compile()
+                began = float("inf")
+            if not timeline.stride(goal, rounds=rounds):
+                return
+
+    def _checked_action(self, action: object) -> int:
+        moves = self.process.moves
+        if not moves:
+            raise PlaygroundError(f"{self.title} makes no moves, so it takes no action")
+        if not (isinstance(action, Integral) and 0 <= int(action) < len(moves)):
+            raise PlaygroundError(f"action must be from 0 to {len(moves) - 1} here, not {action!r}")
+        return int(action)
+
+    def _checked_settings(self, changed: Settings) -> Settings:
+        parameters = self.parameters
+        checked = resolve(parameters, self.settings | changed, self.method.name, SETTINGS.values())
+        for parameter in parameters:
+            if parameter.name in changed and not parameter.live:
+                raise PlaygroundError(
+                    f"{parameter.name} cannot change during a run: use `restarted`"
+                )
+        return {name: checked[name] for name in changed}
+
+    def _schedule(self, change: Change) -> None:
+        """Make a change at its step, when the timeline comes to that."""
+        if change.action is not None:  # compiled code checks no bounds, so it is checked there
+            self.seek(change.step)
+            self._checked_action(change.action)
+        settings = self._checked_settings(change.settings)
+        self.chosen = self.chosen | settings
+        self.timeline.schedule(Event(change.step, settings, change.action))
+
+    def _chosen_now(self) -> Settings:
+        """What a person gave, as it stands at this step."""
+        return self.chosen | {k: v for k, v in self.settings.items() if k in self.chosen}
+
+    def _successor(
+        self, method: Method, world: World, chosen: Settings, process: Process[Any] | None = None
+    ) -> "Simulation":
+        successor, name = Simulation.__new__(Simulation), self._origin.level
+        usable = fitting(method.parameters(world, chosen), chosen)
+        successor._begin(method, world, usable, name if isinstance(name, str) else None, process)
+        successor.chosen = chosen
+        successor.playback.follow(self.playback)
+        if self.display.view in successor.display.presenter.views:
+            successor.display.view = self.display.view
+        return successor
+
+
+def _by_name(settings: Settings) -> Settings:
+    """`lambda` is a keyword in Python, and so is written `lambda_`."""
+    return {name.removesuffix("_"): value for name, value in settings.items()}
+
+
+def _count(name: str, count: object) -> int:
+    if not isinstance(count, Integral) or int(count) < 0:
+        raise PlaygroundError(f"{name} must be a whole number, 0 or more, not {count!r}")
+    return int(count)

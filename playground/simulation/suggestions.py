@@ -1,0 +1,105 @@
+"""What a level suggests: the agent to watch, how many episodes, and the settings that suit it."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from playground.agents.agent import EPSILON, EPSILON_DECAY
+from playground.errors import PlaygroundError
+from playground.levels.checks import Problem
+from playground.levels.fields import COMMA, Keys
+from playground.levels.library import find_level
+from playground.levels.source import LevelError, Source, read_bytes
+from playground.parameters import Parameter, Settings, fitting
+from playground.runs.settings import EPISODES
+from playground.simulation.registry import DEFAULT_AGENT, METHODS, SETTINGS, Method
+from playground.wording import shown, suggestion
+from playground.worlds.load import load_world
+from playground.worlds.world import World
+
+OWN_KEYS = ("gamma", "max_steps")  # of a level, which has no need to suggest them
+
+
+def first_agent(world: World) -> str:
+    """The one that the window opens with."""
+    return world.suggest.agent or DEFAULT_AGENT
+
+
+def suggested(world: World, agent_name: str) -> Settings:
+    """The level's settings for this agent, over its general ones. `episodes` may be among them."""
+    general = {EPISODES.name: world.suggest.episodes or ""} | world.suggest.settings
+    own = (given for name, given in world.suggest.agents.items() if name.lower() == agent_name)
+    return _by_name(general) | _by_name(next(own, {}))
+
+
+def suggested_episodes(world: World, method: Method) -> int:
+    usual = method.agent.defaults(world, {}) if method.agent else {}
+    return int(EPISODES.value_in(usual | suggested(world, method.name)))
+
+
+def with_suggestions(world: World, method: Method, chosen: Mapping[str, object]) -> Settings:
+    """What was chosen, and for the rest whichever suggestions the method has a use for."""
+    offered = suggested(world, method.name) if method.home is None else {}
+    if EPSILON.name in chosen:  # a decay suits only the epsilon that it came with
+        offered.pop(EPSILON_DECAY.name, None)
+    wanted = offered | dict(chosen)
+    return fitting(method.parameters(world, wanted), wanted) | dict(chosen)
+
+
+def load_level(level: object) -> World:
+    """As `load_world`, with the suggestions checked against the agents too."""
+    world = load_world(level)
+    if world is not level:
+        check_suggestions(world, level if isinstance(level, str | Path) else None)
+    return world
+
+
+def check_suggestions(world: World, level: str | Path | None) -> None:
+    """`level` is the name or path that the world was read from, by which to give the line."""
+    for message, keys, _ in _problems(world):
+        if level is None:
+            raise LevelError(message)
+        path = find_level(level)
+        raise Source(read_bytes(path), str(path)).error(("suggest", *keys), message)
+
+
+def _problems(world: World) -> Iterator[Problem]:
+    """Each check takes for granted that those before it have passed."""
+    suggest = world.suggest
+    named: list[tuple[str, Keys]] = [(name, ("agents", name)) for name in suggest.agents]
+    for name, keys in [(first_agent(world), ("agent",)), *named]:
+        if name.lower() not in METHODS:
+            yield Problem(f"there is no agent {shown(name)}; {suggestion(name, METHODS)}", keys)
+    yield from _setting_problems(suggest.settings, SETTINGS, ("settings",))
+    for name, given in suggest.agents.items():
+        yield from _setting_problems(given, SETTINGS | {EPISODES.name: EPISODES}, ("agents", name))
+        own = METHODS[name.lower()].parameters(world, suggested(world, name.lower()))
+        yield from _setting_problems(given, {p.name: p for p in (*own, EPISODES)}, ("agents", name))
+
+
+def _setting_problems(
+    given: Mapping[str, str], known: Mapping[str, Parameter], keys: Keys
+) -> Iterator[Problem]:
+    seen = set()
+    for key, value in given.items():
+        name, where = _name(key), (*keys, key)
+        if name in seen:
+            yield Problem(f"{name} is given twice; keep one", where)
+        elif name in OWN_KEYS:
+            yield Problem(f"{name} is a key of the level itself; move it out of suggest", where)
+        elif name not in known:
+            advice = COMMA if key.isdigit() else suggestion(name, known)
+            yield Problem(f"there is no setting {shown(key)} here; {advice}", where)
+        elif value:
+            try:
+                known[name].check(value)
+            except PlaygroundError as error:
+                yield Problem(str(error), where)
+        seen.add(name)
+
+
+def _name(key: str) -> str:
+    return key.lower().replace("-", "_")
+
+
+def _by_name(given: Mapping[str, object]) -> Settings:
+    return {_name(key): value for key, value in given.items() if value != ""}

@@ -1,0 +1,317 @@
+"""An open level or lab: what Learn, Play and Compare hold, and the level that Edit changes.
+
+Whatever run it replaces or leaves goes to the list of recent runs.
+"""
+
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from playground.errors import PlaygroundError
+from playground.levels.document import Document
+from playground.levels.library import find_level
+from playground.parameters import Settings
+from playground.presenters.data import Series
+from playground.presenters.roles import Role
+from playground.simulation.command import command_for
+from playground.simulation.comparison import Comparison
+from playground.simulation.recent import KeptRun, RecentRuns
+from playground.simulation.registry import DEFAULT_AGENT, METHODS
+from playground.simulation.setup import Screen, Setup
+from playground.simulation.simulation import Simulation
+from playground.simulation.suggestions import check_suggestions, first_agent, load_level
+from playground.worlds.load import compile_level
+from playground.worlds.world import FiniteWorld, World
+
+RIVALS = ("q-learning", "sarsa", "expected-sarsa", "dyna-q")
+RUN_SCREENS: tuple[Screen, ...] = ("learn", "play", "compare")
+MOST_CURVES = 3  # of kept runs, on the chart
+
+
+class Workspace:
+    """A world with no file has no `document`. A level that cannot run yet has no `world`."""
+
+    def __init__(
+        self, recent: RecentRuns, name: str, world: World | None, document: Document | None
+    ) -> None:
+        self.recent = recent
+        self.name = name
+        self.world = world
+        self.document = document
+        self.screen: Screen = "edit"
+        self.learn: Simulation | None = None
+        self.play: Simulation | None = None
+        self.comparison: Comparison | None = None
+        self.keep_learning = True  # after an edit
+        self.own_agents: dict[str, str] = {}  # titles, by FILE.py:Class
+        self._compared: Settings = {}  # Learn's settings, when Compare last took them
+
+    @classmethod
+    def open(cls, setup: Setup, recent: RecentRuns) -> "Workspace":
+        """It may take long, and is safe on a thread."""
+        name = setup.level if isinstance(setup.level, str) else ""
+        if setup.resume or setup.level is None:
+            simulation = Simulation.open(setup)
+            return cls.around(simulation, "learn", recent, name)
+        document = _document(name) if name else Document(setup.level)  # type: ignore[arg-type]
+        world = compile_level(document.level) if document else load_level(name)
+        check_suggestions(world, name or None)
+        workspace = cls(recent, name, world, document)
+        if setup.screen == "compare" and setup.agents:
+            workspace.replace(Comparison.open(setup, world), "compare")
+        elif setup.agents or setup.changes or setup.step or setup.view:
+            screen: Screen = "play" if setup.screen == "play" else "learn"
+            workspace.replace(Simulation.open(setup, world), screen)
+        workspace.show(setup.screen)
+        return workspace
+
+    @classmethod
+    def around(
+        cls, run: Simulation | Comparison, screen: Screen, recent: RecentRuns, name: str
+    ) -> "Workspace":
+        """For a run that exists already. The level's file comes too, if it is still that level."""
+        level, document = None if _is_lab(run) else run.world.level, None
+        with suppress(PlaygroundError):
+            document = _document(name) if name and level else None
+        if level and not (document and document.level == level):
+            document = Document(level)
+        workspace = cls(recent, name, run.world, document)
+        workspace.replace(run, screen)
+        workspace.screen = screen
+        return workspace
+
+    @property
+    def is_lab(self) -> bool:
+        return bool(self.learn and _is_lab(self.learn))
+
+    @property
+    def screens(self) -> tuple[Screen, ...]:
+        if self.is_lab:
+            return ("learn",)
+        return (*RUN_SCREENS, "edit") if self.document else RUN_SCREENS
+
+    @property
+    def title(self) -> str:
+        if self.learn and self.is_lab:
+            return self.learn.title
+        return self.document.level.name if self.document else self.world.name if self.world else ""
+
+    @property
+    def stem(self) -> str:
+        """For the names of exported files."""
+        if self.document and self.document.path:
+            return self.document.path.stem
+        return "".join(c if c.isalnum() else "-" for c in self.title.lower()[:60]) or "level"
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the level has been edited since its world was built."""
+        built = self.world.level if self.world else None
+        return self.document is not None and self.document.level != built
+
+    def show(self, screen: Screen) -> None:
+        """Sets up what the screen needs. If that fails, the screen stays as it was."""
+        if screen == "edit" and not self.document:
+            raise PlaygroundError("this world has no level file to edit")
+        if screen == "learn" and not self.learn and self.world:
+            self.replace(Simulation(self.world, first_agent(self.world)))
+        if screen == "play" and not self.play:
+            self.replace(
+                Simulation(self.world, "random", driver="keys", seed=secrets.randbits(32)), "play"
+            )
+        if screen == "compare":
+            self._compare_as_in_learn()
+        self.screen = screen
+
+    def replace(self, run: Simulation | Comparison, screen: Screen = "learn") -> None:
+        """Put a run in the place of the one on that screen, which is kept."""
+        kept = self._keep(screen)
+        if isinstance(run, Comparison):
+            self.comparison = run
+        elif screen == "play":
+            self.play = run
+        else:
+            if kept and self.learn and self.learn.method.presenter is run.method.presenter:
+                kept.shown = kept.setup.agents != run.setup.agents  # "what did that change?"
+            self.learn = run
+            if ":" in run.method.name:
+                self.own_agents[run.method.name] = run.title
+
+    def suits(self, run: Simulation | Comparison) -> bool:
+        """Whether a kept run is of this very level."""
+        if self.is_lab or self.outdated or not self.world or _is_lab(run):
+            return False
+        return self.world.name == run.world.name and self.world.same_rules_as(run.world)
+
+    def bring_back(self, kept: KeptRun, run: Simulation | Comparison) -> None:
+        self.recent.release(kept)
+        self.replace(run, kept.setup.screen)
+        self.screen = kept.setup.screen
+
+    def close(self) -> None:
+        """The run that was on screen comes first among the recent ones."""
+        for screen in sorted(RUN_SCREENS, key=lambda each: each == self.screen):
+            self._keep(screen)
+
+    def move(self, action: int) -> None:
+        """One step by hand, from the step on screen."""
+        simulation = self._before_a_change()
+        simulation.playback.pause()
+        simulation.timeline.steer(action)
+        simulation.playback.step()
+
+    def tune(self, settings: Settings) -> None:
+        self._before_a_change().set(**settings)
+
+    def adopt(self, world: World) -> list[PlaygroundError]:
+        """Go on in the edited level. Returns why any agent no longer suits it, and was left."""
+        same = self.world is not None and self.world.same_rules_as(world)
+        self.world, errors = world, []
+        for screen in RUN_SCREENS:
+            run = self._run_on(screen)
+            try:
+                if run and same and _same_names(run.world, world):
+                    run.relabel(world)
+                elif run:
+                    self.replace(
+                        run.adopted(world, self.keep_learning and screen == "learn"), screen
+                    )
+            except PlaygroundError as error:
+                errors.append(error)
+                self._keep(screen)
+                setattr(self, "comparison" if screen == "compare" else screen, None)
+        if not self._run_on(self.screen):
+            wanted, self.screen = self.screen, "edit"
+            with suppress(PlaygroundError):
+                self.show(wanted)
+        return errors
+
+    def built(self) -> World:
+        """The world of the level as it is now. It may take long, and is safe on a thread."""
+        assert self.document
+        world = compile_level(self.document.level)
+        check_suggestions(world, None)
+        return world
+
+    def agent_titles(self, learners_only: bool = False) -> dict[str, str]:
+        """Those that suit the world, by name."""
+        assert self.world
+        suited = (method for method in METHODS.values() if not method.refusal(self.world))
+        return self.own_agents | {m.name: m.title for m in suited if m.agent or not learners_only}
+
+    def kept_curves(self) -> list[Series]:
+        """Of earlier runs on this level, each named by how it differed from the run in Learn."""
+        curves = []
+        for kept in self.kept_here()[:MOST_CURVES]:
+            if kept.shown and kept.curve:
+                label = self.difference(kept)
+                curves.append(kept.curve._replace(colour=Role.MUTED, label=label, style="faint"))
+        return [curve._replace(dashes=k + 1) for k, curve in enumerate(curves)]
+
+    def kept_here(self) -> list[KeptRun]:
+        """Those whose curve could stand beside that of the run in Learn."""
+        if not self.learn:
+            return []
+        presenter = self.learn.method.presenter
+        return [
+            kept
+            for kept in self.recent.runs
+            if kept.curve and kept.setup.screen == "learn"
+            and kept.kind == (self.learn.world.name, presenter)
+        ]  # fmt: skip
+
+    def difference(self, kept: KeptRun) -> str:
+        assert self.learn
+        return _difference(kept.setup, self.learn)
+
+    def rival(self) -> Simulation:
+        """One more for the comparison."""
+        assert self.comparison
+        names = [simulation.method.name for simulation in self.comparison.simulations]
+        name = next((name for name in RIVALS if name not in names), DEFAULT_AGENT)
+        return self.comparison.simulations[0].restarted(name)
+
+    def command(self) -> str:
+        """That repeats the run in Learn."""
+        assert self.learn
+        return command_for(self.learn, self._name_for_commands())
+
+    def _name_for_commands(self) -> str:
+        if self.document is None:
+            return self.name
+        path = self.document.path
+        if path is None or self.document.dirty or self.document.file_error:
+            raise PlaygroundError("no command repeats this run until the level is saved")
+        with suppress(PlaygroundError):
+            if find_level(path.stem).resolve() == path.resolve():
+                return path.stem
+        return str(path)
+
+    def _run_on(self, screen: Screen) -> Simulation | Comparison | None:
+        return {"learn": self.learn, "play": self.play, "compare": self.comparison}.get(screen)
+
+    def _before_a_change(self) -> Simulation:
+        """The simulation on screen. If it is rewound, the future that it will lose is kept."""
+        simulation = self.play if self.screen == "play" else self.learn
+        assert simulation
+        if simulation.steps < simulation.timeline.last:
+            self.recent.keep(simulation.forked(), self.screen, self.name)
+        return simulation
+
+    def _keep(self, screen: Screen) -> KeptRun | None:
+        run, path = self._run_on(screen), self.document.path if self.document else None
+        return self.recent.keep(run, screen, str(path or self.name)) if run else None
+
+    def _compare_as_in_learn(self) -> None:
+        """Settings that were given in Learn since the last visit carry over."""
+        given = self.learn.chosen if self.learn else {}
+        given = {name: value for name, value in given.items() if value != "keys"}
+        changed = {
+            name: value for name, value in given.items() if self._compared.get(name) != value
+        }
+        if self.comparison is None:
+            names = (
+                RIVALS[:2]
+                if isinstance(self.world, FiniteWorld)
+                else ("semi-gradient-sarsa", RIVALS[0])
+            )
+            if self.own_agents:
+                names = (next(iter(self.own_agents)), DEFAULT_AGENT)
+            first = Simulation(self.world)
+            self.comparison = Comparison([first.restarted(name, **given) for name in names])
+        elif changed:
+            lanes = [lane.restarted(**changed) for lane in self.comparison.simulations]
+            self.replace(self.comparison.replaced(lanes), "compare")
+        self._compared = given
+
+
+def _is_lab(run: Simulation | Comparison) -> bool:
+    return isinstance(run, Simulation) and run.method.home is not None
+
+
+def _document(name: str) -> Document | None:
+    """None for a world that has no file."""
+    try:
+        path: Path = find_level(name)
+    except PlaygroundError:
+        return None
+    return Document.open(path)
+
+
+def _same_names(one: World, other: World) -> bool:
+    """Of states and actions."""
+    before, after = other.states_shared_with(one)
+    return len(before) == len(one.action_counts) and bool((before == after).all())
+
+
+def _difference(setup: Setup, simulation: Simulation) -> str:
+    agent, now = setup.agents[0], simulation.settings
+    if agent.name != simulation.method.name:
+        return METHODS[agent.name].title if agent.name in METHODS else "your agent"
+    settings = dict(agent.settings)
+    for change in setup.changes:
+        settings |= change.settings
+    differing = (
+        p for p in simulation.parameters if settings.get(p.name, now[p.name]) != now[p.name]
+    )
+    return ", ".join(p.worded(settings[p.name]) for p in differing) or "before"

@@ -1,0 +1,51 @@
+"""The display: starting it, the size of the first window, and how large things are drawn."""
+
+import os
+import sys
+from contextlib import suppress
+
+import pygame
+
+from playground.errors import PlaygroundError
+from playground.ui.kit.keyboard import stop_input_method
+
+# In logical units: what screens are laid out for, the least that they need, and Present's.
+USUAL, SMALLEST, PRESENTING = (1280, 800), (1024, 640), (1024, 576)
+DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+
+
+def start_display() -> None:
+    """Only the display: the mixer prints errors on machines without sound."""
+    os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")  # so that Ctrl-C stops it
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    # With nothing to connect to, SDL would open a window that nobody can see.
+    if sys.platform != "linux" or any(map(os.environ.get, DISPLAY_VARIABLES)):
+        with suppress(pygame.error):
+            pygame.display.init()
+    unseen = not pygame.display.get_init() or pygame.display.get_driver() in ("offscreen", "dummy")
+    if unseen and not (pygame.display.get_init() and os.environ.get("SDL_VIDEODRIVER")):
+        raise PlaygroundError(
+            "there is no display to open a window on; list, check, solve, train, render, "
+            "experiment and check-agent need none (see playground --help)"
+        )
+    if pygame.display.get_driver() == "x11":  # plain pixels reach it sooner than through OpenGL
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    stop_input_method()
+
+
+def first_size(desktop: tuple[int, int]) -> tuple[int, int]:
+    """It leaves room for the title bar and a task bar."""
+    height = max(SMALLEST[1], round(0.85 * desktop[1]))
+    width = max(SMALLEST[0], round(min(0.9 * desktop[0], 1.75 * height)))
+    return min(width, desktop[0]), min(height, desktop[1])
+
+
+def scale_for(pixels: tuple[int, int], density: float, text_size: float, presenting: bool) -> float:
+    """Pixels to a logical unit. Text grows only as far as the screens still fit."""
+
+    def fitting(size: tuple[int, int]) -> float:
+        return min(pixels[0] / size[0], pixels[1] / size[1])
+
+    if presenting:
+        return fitting(PRESENTING)
+    return min(max(density, fitting(USUAL)) * text_size, fitting(SMALLEST))

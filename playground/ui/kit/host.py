@@ -1,0 +1,137 @@
+"""What every screen and dialog lives in: the controls, the dialogs, notices and tasks."""
+
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pygame import Rect
+
+from playground.drawing import sizes
+from playground.drawing.layout import cut
+from playground.errors import PlaygroundError
+from playground.presenters.roles import Role
+from playground.tasks import Task, TaskGroup
+from playground.ui.kit.commands import Action, Command, family
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.notices import Notices
+from playground.ui.kit.paint_cache import PaintCache
+from playground.ui.kit.widgets import button, progress_bar
+
+T = TypeVar("T")
+
+
+class Host:
+    def __init__(self, gui: Gui, notices: Notices) -> None:
+        self.gui = gui
+        self.notices = notices
+        self.paints = PaintCache()
+        self.overlays: list[Overlay] = []
+        self.tasks = TaskGroup(self.report)
+        self.errors: list[Exception] = []  # the latest that were reported
+        self.folder = Path.cwd()  # where file dialogs open
+        self.clock = 0.0  # seconds
+        self.spare_seconds = 0.005  # that a frame can spend on other work than drawing
+        self.flat_out = False  # such work wants all the time there is, so no frame waits
+
+    def report(self, error: Exception) -> None:
+        self.errors = [*self.errors[-20:], error]
+        if isinstance(error, PlaygroundError):
+            self.notices.say(str(error), bad=True)
+        else:
+            traceback.print_exception(error)
+            self.notices.say(f"That failed through a fault in this program: {error!r}", bad=True)
+
+    def show(self, overlay: "Overlay") -> None:
+        """It takes the place of any that has the same title."""
+        for other in [other for other in self.overlays if other.title == overlay.title]:
+            other.dismiss()
+        self.overlays.append(overlay)
+        overlay.focus_before = self.gui.focus
+        self.gui.focus, self.gui.held = "", None
+
+    def wait_for(
+        self, title: str, work: Callable[[], T], then: Callable[[T], object], lasting: bool = False
+    ) -> None:
+        """Do work on a thread, behind a progress bar if it is slow, and then use its result."""
+        waiting = Waiting(self, title, lasting)
+        waiting.task = self.tasks.start(work, lambda result: waiting.dismiss(lambda: then(result)))
+        waiting.task.join(0.02)
+        if waiting.task.done:
+            self.tasks.poll()
+        else:
+            self.show(waiting)
+
+
+class Overlay:
+    """Something that lies over the screen, and takes all input."""
+
+    dims = True
+    lasting = False  # it stays when the screen changes
+    focus_before = ""
+
+    def __init__(self, host: Host, title: str) -> None:
+        self.host = host
+        self.gui = host.gui
+        self.title = title
+
+    def commands(self) -> list[Command]:
+        def move(key: int) -> None:
+            self.gui.move_focus(1 if key % 2 else -1)
+
+        arrows = family("Focus", ("Up", "Down", "Left", "Right"), "", "", move)
+        return [Command("Dismiss", self.dismiss, ("Esc",)), *arrows]
+
+    def update(self, seconds: float) -> bool:
+        """Returns whether anything is moving."""
+        return False
+
+    def draw(self, rect: Rect) -> None:
+        raise NotImplementedError
+
+    def dismiss(self, then: Action | None = None) -> None:
+        if self in self.host.overlays:
+            self.host.overlays.remove(self)
+            self.gui.focus = self.focus_before
+        if then:
+            then()
+
+    def frame(self, rect: Rect, size: tuple[int, int]) -> Rect:
+        """A titled panel in the middle. Returns the room inside."""
+        canvas, frame = self.gui.canvas, Rect(0, 0, *map(min, size, rect.size))
+        frame.center = rect.center
+        canvas.box(frame.inflate(2, 2), Role.LINE, sizes.RADIUS + 1)
+        inner = canvas.panel(frame).inflate(-12, -14)
+        line = cut(inner, "top", 22, 10)
+        canvas.text(self.title, line.midleft, sizes.LARGE, bold=True, width=line.width)
+        return inner
+
+
+class Waiting(Overlay):
+    """Holds the window while a task runs. A quick one never shows."""
+
+    task: Task[Any]
+
+    def __init__(self, host: Host, title: str, lasting: bool) -> None:
+        super().__init__(host, title)
+        self.lasting = lasting
+        self.dims = False
+        self._age = 0.0
+
+    def update(self, seconds: float) -> bool:
+        self._age += seconds
+        self.dims = self._age > 0.3
+        if not self.host.tasks.holds(self.task):
+            self.dismiss()
+        return True
+
+    def draw(self, rect: Rect) -> None:
+        if self.dims:
+            inner = self.frame(rect, (420, 136))
+            share = self.task.progress or self._age / (self._age + 3)
+            progress_bar(self.gui, cut(inner, "top", 6), share)
+            button(self.gui, cut(cut(inner, "bottom", 32), "right", 90), "Cancel", self.dismiss)
+
+    def dismiss(self, then: Action | None = None) -> None:
+        self.task.cancel()
+        super().dismiss(then)

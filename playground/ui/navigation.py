@@ -1,0 +1,132 @@
+"""Which screen is showing, and the ways from a name, a file or a kept run to another."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from pygame import Surface
+
+from playground.errors import PlaygroundError
+from playground.experiments.reader import Experiment, is_experiment, read_experiment
+from playground.levels import edits
+from playground.levels.document import Document
+from playground.levels.library import SUFFIXES
+from playground.simulation.comparison import Comparison
+from playground.simulation.recent import KeptRun, RecentRuns
+from playground.simulation.setup import Setup
+from playground.simulation.simulation import Simulation
+from playground.simulation.workspace import Workspace
+from playground.ui.kit.commands import Command
+from playground.ui.kit.dialogs import Choices, Dialog
+from playground.ui.kit.file_dialog import OpenDialog
+from playground.ui.kit.host import Host
+from playground.ui.preferences import Preferences
+from playground.ui.screens.experiment import ExperimentScreen
+from playground.ui.screens.gallery.screen import Gallery
+from playground.ui.screens.level import LevelScreen
+from playground.ui.services import Screen, Services
+
+
+class Navigation:
+    def __init__(
+        self,
+        host: Host,
+        recent: RecentRuns,
+        preferences: Preferences,
+        screenshot: Callable[[], Surface],
+    ) -> None:
+        self._host = host
+        self._recent = recent
+        self._screenshot = screenshot
+        self._services = Services(host, self, recent, preferences)
+        self.gallery = Gallery(self._services)
+        self.screen: Screen = self.gallery
+
+    def commands(self) -> list[Command]:
+        home = partial(self._go, lambda: self.gallery)
+        return [
+            Command("Levels", home, ("Esc",), "Back to the levels. A run is kept"),
+            Command("Open…", self._ask_for_file, ("Ctrl+O",), "Open a level, run or experiment"),
+            Command("New level", self._new_level, ("Ctrl+N",), "Draw a level of your own"),
+        ]
+
+    def screenshot(self) -> Surface:
+        return self._screenshot()
+
+    def show(self, found: Workspace | Experiment) -> None:
+        if isinstance(found, Experiment):
+            self._go(partial(ExperimentScreen, self._services, found))
+        else:
+            self._go(partial(LevelScreen, self._services, found))
+
+    def open(self, setup: Setup, running: bool = False) -> None:
+        def show(workspace: Workspace) -> None:
+            if running and workspace.learn:
+                workspace.learn.playback.toggle()
+            self.show(workspace)
+
+        self._host.wait_for("Opening", partial(Workspace.open, setup, self._recent), show)
+
+    def open_path(self, path: Path) -> None:
+        """A level, a saved run or an experiment."""
+
+        def read() -> Workspace | Experiment:
+            if path.suffix.lower() == ".run":
+                return Workspace.open(Setup(resume=str(path)), self._recent)
+            try:
+                return Workspace.open(Setup(level=str(path)), self._recent)
+            except PlaygroundError:
+                if not is_experiment(path):
+                    raise
+            return read_experiment(path)
+
+        self._host.wait_for(f"Opening {path.name}", read, self.show)
+
+    def bring_back(self, kept: KeptRun) -> None:
+        def elsewhere(run: Simulation | Comparison) -> Screen:
+            self._recent.release(kept)
+            workspace = Workspace.around(run, kept.setup.screen, self._recent, kept.level_name)
+            return LevelScreen(self._services, workspace)
+
+        def show(run: Simulation | Comparison) -> None:
+            if isinstance(self.screen, LevelScreen) and self.screen.workspace.suits(run):
+                self.screen.workspace.bring_back(kept, run)
+            else:
+                self._go(partial(elsewhere, run))
+
+        self._host.wait_for("Bringing the run back", kept.reopened, show)
+
+    def offer_draft(self) -> None:
+        """Bring back the edits that a crash interrupted."""
+        if document := Document.recover():
+
+            def discard() -> None:
+                document.discard()
+                self.offer_draft()
+
+            restore = partial(self.show, Workspace(self._recent, "", None, document))
+            text = f"The window closed before your edits to {document.level.name[:80]} were saved."
+            choices: Choices = [("Bring them back", restore), ("Discard", discard), ("Later", None)]
+            dialog = Dialog(self._host, "Unsaved edits", text, choices)
+            dialog.lasting = True
+            self._host.show(dialog)
+
+    def _go(self, screen: Callable[[], Screen]) -> None:
+        """Change screen, once the present one agrees."""
+
+        def change() -> None:
+            new = screen()
+            self.screen.close()
+            for overlay in [overlay for overlay in self._host.overlays if not overlay.lasting]:
+                overlay.dismiss()
+            self.screen = new
+            self._host.gui.focus, self._host.gui.held = "", None
+
+        self.screen.leave(change)
+
+    def _ask_for_file(self) -> None:
+        title = "Open a level, run or experiment"
+        self._host.show(OpenDialog(self._host, title, (*SUFFIXES, ".run"), self.open_path))
+
+    def _new_level(self) -> None:
+        self.show(Workspace(self._recent, "", None, Document(edits.blank_grid(6, 10))))

@@ -1,0 +1,25 @@
+"""How the window looks, remembered from one launch to the next."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from playground.files import user_folder, write_atomically
+
+TEXT_SIZES = {"small": 0.85, "normal": 1.0, "large": 1.12, "largest": 1.25}
+
+
+class Preferences(BaseModel):
+    theme: Literal["light", "dark"] = "light"
+    text_size: Literal["small", "normal", "large", "largest"] = "normal"
+
+    @classmethod
+    def load(cls) -> "Preferences":
+        try:
+            return cls.model_validate_json(user_folder("preferences.json").read_bytes())
+        except (OSError, ValidationError):
+            return cls()
+
+    def choose(self, name: str, value: str) -> None:
+        setattr(self, name, value)
+        write_atomically(user_folder("preferences.json"), self.model_dump_json().encode())

@@ -1,0 +1,93 @@
+"""A view of a world as a control: it zooms, pans, and tells what was clicked."""
+
+from collections.abc import Callable
+from functools import partial
+
+from pygame import Rect
+
+from playground.drawing.chart import chart_panel
+from playground.drawing.grid_view import GridView
+from playground.drawing.tiles import WAYS
+from playground.drawing.view import View
+from playground.drawing.views import view_for
+from playground.presenters.boards import described
+from playground.presenters.data import Board, Chart
+from playground.ui.kit.commands import Command, arrow_commands, digit_commands, family
+from playground.ui.kit.gui import Control, Pointer
+from playground.ui.kit.host import Host
+from playground.worlds.grid import ACTIONS
+from playground.worlds.world import World
+
+CLICK = 5  # how far the mouse may stray in one
+
+
+class BoardControl:
+    def __init__(self, host: Host, world: World, board: Board | None = None) -> None:
+        self.host = host
+        self.world = world
+        self.view = view_for(world, board)
+
+    def follow(self, world: World, board: Callable[[], Board] = Board) -> None:
+        """An edited grid keeps its zoom."""
+        if world is not self.world:
+            before = self.view
+            self.world, self.view = world, view_for(world, board())
+            if isinstance(before, GridView) and isinstance(self.view, GridView):
+                self.view.camera = before.camera
+
+    def draw(
+        self,
+        rect: Rect,
+        board: Board,
+        picked: Callable[[int, int], object] | None = None,
+        turn: int = 0,
+    ) -> None:
+        host, view = self.host, self.view
+
+        def drag(pointer: Pointer) -> None:
+            view.pan(pointer.moved)
+            clicked = pointer.phase == "up" and pointer.start.distance_to(pointer.position) < CLICK
+            if clicked and picked and (found := view.pick(pointer.position)):
+                picked(*found)
+
+        board.clock = host.clock
+        paint = partial(view.draw, host.gui.canvas, rect, board)
+        host.paints.in_turn(host.gui.canvas, turn, rect.inflate(4, 4), paint)
+        control = Control("Board", rect, drag=drag, wheel=view.wheel)
+        if host.gui.add(control) and (found := view.pick(host.gui.mouse)):
+            control.tip = described(self.world, board, *found)
+
+
+def show_chart(host: Host, rect: Rect, chart: Callable[[], Chart], turn: int = 1) -> None:
+    canvas = host.gui.canvas
+    host.paints.in_turn(canvas, turn, rect, lambda: chart_panel(canvas, rect, chart()))
+    host.gui.add(Control("Chart", rect, readable=True))
+
+
+def camera_commands(view: View) -> list[Command]:
+    """A Mac keeps Ctrl and the arrows for itself."""
+
+    def pan(way: int) -> None:
+        view.pan(WAYS[way] * -60)
+
+    return [
+        *family("Zoom", "+-", "+ and −, wheel", "Zoom in, out", lambda k: view.wheel(1 - 2 * k)),
+        *arrow_commands("Pan", "Pan, as dragging does", pan, "Alt+"),
+        *arrow_commands("Pan", "", pan, "Ctrl+"),
+    ]
+
+
+def move_commands(moves: list[str], act: Callable[[int], object]) -> list[Command]:
+    """Arrows go by the actions' names, or else take the first and the last. Digits take any."""
+    names = [name.lower() for name in moves]
+
+    def arrow(way: int) -> None:
+        if ACTIONS[way] in names:
+            act(names.index(ACTIONS[way]))
+        elif not set(names) & set(ACTIONS):
+            act(len(names) - 1 if way < 2 else 0)
+        elif "coast" in names:
+            act(names.index("coast"))
+
+    digits = digit_commands("Action", len(names), "Take that action", act)
+    return [*arrow_commands("Move", "Make the next move", arrow), *digits] if names else []

@@ -1,0 +1,50 @@
+"""The line at the top of every screen, and its menus."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from pygame import Rect
+
+from playground.drawing import sizes
+from playground.drawing.layout import cut
+from playground.drawing.theme import THEMES
+from playground.ui.kit.commands import Command
+from playground.ui.kit.dialogs import Choices, unfold
+from playground.ui.kit.widgets import button, command_button, tabs_width
+from playground.ui.preferences import TEXT_SIZES
+from playground.ui.services import Services
+
+
+def header(services: Services, rect: Rect, exports: Sequence[Command] = ()) -> Rect:
+    """Cuts the line off `rect`, and draws the buttons at its right. Returns what is free of it."""
+    gui, preferences = services.host.gui, services.preferences
+    line = cut(rect, "top", 28, 2)
+
+    def menu(name: str, choices: Choices, tip: str, *ticked: str) -> None:
+        place = cut(line, "right", tabs_width(gui, [f"{name} ▾"]) - 4)
+        click = partial(unfold, services.host, place, choices, *ticked) if choices else None
+        button(gui, place, f"{name} ▾", click, "flat", tip, name)
+
+    command_button(gui, cut(line, "right", 48), "Help", "flat")
+    looks = [
+        *((f"{n.title()} theme", partial(preferences.choose, "theme", n)) for n in THEMES),
+        *((f"{n.title()} text", partial(preferences.choose, "text_size", n)) for n in TEXT_SIZES),
+    ]
+    chosen = f"{preferences.theme.title()} theme", f"{preferences.text_size.title()} text"
+    menu("Display", looks, "The theme and the size of text.", *chosen)
+    if exports:
+        menu("Export", [(each.name, each.action) for each in exports], "Save pictures and data.")
+    runs = services.recent.runs
+    kept = [(run.label, partial(services.navigate.bring_back, run)) for run in runs]
+    menu("Recent", kept, "Bring back a run that you left, reset or replaced.")
+    if "Present" in gui.commands:
+        command_button(gui, cut(line, "right", 68), "Present", "flat")
+    return line
+
+
+def draw_title(services: Services, line: Rect, title: str) -> None:
+    """After the way back to the levels."""
+    gui = services.host.gui
+    command_button(gui, cut(line, "left", 72, 8), "Levels", "flat", "‹ Levels")
+    size = gui.canvas.fitting_size(title, sizes.TITLE, line.width - 6, sizes.SMALL, bold=True)
+    gui.canvas.text(title, line.midleft, size, bold=True, width=line.width - 6)

@@ -1,0 +1,155 @@
+"""The editor's forms. Every change is made at once, and is one step to undo."""
+
+from collections.abc import Callable
+from functools import partial
+
+from pygame import Rect
+
+from playground.drawing import sizes
+from playground.drawing.layout import cut
+from playground.errors import PlaygroundError
+from playground.levels import edits
+from playground.levels.document import Document
+from playground.levels.generate import random_lake, random_maze
+from playground.levels.model import BUILT_IN, MAX_SIDE, GridLevel
+from playground.parameters import Parameter, Settings
+from playground.presenters.roles import Role
+from playground.runs.settings import SEED
+from playground.ui.kit.dialogs import Dialog, dropdown
+from playground.ui.kit.gui import Gui
+from playground.ui.kit.host import Host
+from playground.ui.kit.parameters import parameter_rows
+from playground.ui.kit.widgets import field
+
+LINE = 38
+COMMON_KEYS = (  # key, label, what an empty box means
+    ("name", "Name", ""),
+    ("description", "Description", "none"),
+    ("gamma", "Discount γ", ""),
+    ("max_steps", "Step limit", "1000, or 4 per state if that is more"),
+)
+GRID_KEYS = (
+    ("step_reward", "Step reward", ""),
+    ("bump_reward", "Bump reward", "as any move"),
+    ("slip", "Slip, 0 to 1", ""),
+    ("wind", "Wind", "none; one whole number per column, such as 0 0 1 2"),
+)
+SIZE = (
+    Parameter("rows", "Rows", 1, "Cells are added or cut at the bottom", 1, MAX_SIDE, step=0),
+    Parameter("columns", "Columns", 1, "Cells are added or cut at the right", 1, MAX_SIDE, step=0),
+)
+
+
+def grid_of(document: Document) -> GridLevel:
+    assert isinstance(document.level, GridLevel)
+    return document.level
+
+
+def _labelled(gui: Gui, rect: Rect, label: str) -> Rect:
+    """Cuts a line off `rect`, and returns the room beside its label."""
+    line = cut(rect, "top", LINE - 8, 8)
+    gui.canvas.text(label, cut(line, "left", 116).midleft, sizes.LABEL, Role.MUTED)
+    return line
+
+
+def level_form(host: Host, document: Document) -> Dialog:
+    keys = COMMON_KEYS + GRID_KEYS if isinstance(document.level, GridLevel) else COMMON_KEYS
+
+    def commit(key: str, text: str) -> None:
+        document.edit(edits.set_key(document.level, key, text))
+
+    def body(rect: Rect) -> None:
+        for key, label, hint in keys:
+            text = edits.key_text(document.level, key)
+            field(
+                host.gui, _labelled(host.gui, rect, label), label, text, partial(commit, key), hint
+            )
+
+    return Dialog(host, "Name and rules", body=body, size=(640, LINE * len(keys)))
+
+
+def tile_form(host: Host, document: Document, char: str) -> Dialog:
+    def commit(key: str, text: str) -> None:
+        document.edit(edits.set_tile(grid_of(document), char, **{key: text}))
+
+    def choice(rect: Rect, label: str, key: str, options: dict[str, str]) -> None:
+        current = options.get(getattr(grid_of(document).tile(char), key), "choose one")
+        choices = [(text, partial(commit, key, value)) for value, text in options.items()]
+        dropdown(host, _labelled(host.gui, rect, label), label, current, lambda: choices)
+
+    def body(rect: Rect) -> None:
+        level = grid_of(document)
+        reward = edits.key_text(level.tile(char), "reward")
+        field(
+            host.gui,
+            _labelled(host.gui, rect, "Reward"),
+            "Reward",
+            reward,
+            partial(commit, "reward"),
+            "the step reward",
+        )
+        thens = {
+            "stay": "stay on it",
+            "end": "end the episode",
+            "restart": "restart",
+            "jump": "jump",
+        }
+        choice(rect, "Then", "then", thens)
+        choice(rect, "When", "when", {"enter": "on entering it", "leave": "on leaving it"})
+        if level.tile(char).then == "jump":
+            choice(rect, "Jump to", "to", {c: c for c in level.characters if level.acts_on(c)})
+
+    def remove() -> None:
+        document.edit(edits.remove_tile(grid_of(document), char))
+
+    choices = [("Done", None), ("Reset tile" if char in BUILT_IN else "Remove tile", remove)]
+    return Dialog(host, f"Tile {char}", choices=choices, body=body, size=(440, LINE * 4))
+
+
+def new_tile_form(host: Host, document: Document, then: Callable[[str], object]) -> Dialog:
+    taken = grid_of(document).characters
+    typed = {"char": next((c for c in "ABDEIJKLMNOPQRTUVWXYZ" if c not in taken), "")}
+
+    def add() -> None:
+        if typed["char"] in taken:
+            raise PlaygroundError(f"there is already a tile {typed['char']}")
+        document.edit(edits.set_tile(grid_of(document), typed["char"]))
+        then(typed["char"])
+
+    def body(rect: Rect) -> None:
+        place = _labelled(host.gui, rect, "Character")
+        field(
+            host.gui,
+            place,
+            "Character",
+            typed["char"],
+            lambda text: typed.update(char=text.strip()),
+        )
+
+    return Dialog(
+        host,
+        "A tile of your own",
+        choices=[("Add", add), ("Cancel", None)],
+        body=body,
+        size=(360, LINE),
+    )
+
+
+def generate_form(host: Host, document: Document) -> Dialog:
+    values: Settings = dict(
+        zip(("rows", "columns", "seed"), (*grid_of(document).shape, 0), strict=True)
+    )
+
+    def body(rect: Rect) -> None:
+        parameter_rows(host, rect, (*SIZE, SEED), values, values.__setitem__)
+
+    def make(generator: Callable[..., GridLevel]) -> None:
+        host.wait_for("Generating", partial(generator, **values), document.edit)
+
+    choices = [
+        ("Maze", partial(make, random_maze)),
+        ("Lake", partial(make, random_lake)),
+        ("Cancel", None),
+    ]
+    text = "It replaces this level, can always be solved, and can be undone."
+    return Dialog(host, "A random level", text, choices, body, (380, LINE * 3))

@@ -1,0 +1,98 @@
+"""What the grid editor and the graph editor share: history, saving, and the live solution."""
+
+from functools import partial
+
+from pygame import Rect
+
+from playground.drawing import sizes
+from playground.drawing.layout import cut
+from playground.levels.document import Document
+from playground.levels.model import GridLevel
+from playground.presenters.preview import Preview, preview_of
+from playground.presenters.roles import Role
+from playground.presenters.rules import grid_rules
+from playground.simulation.workspace import Workspace
+from playground.tasks import Latest
+from playground.ui.kit.commands import Command
+from playground.ui.kit.widgets import command_button, switch
+from playground.ui.screens.common.page import Page
+from playground.ui.screens.edit.forms import level_form
+from playground.ui.screens.edit.saving import save_as
+from playground.ui.services import Services
+
+
+class Editor(Page):
+    def __init__(self, services: Services, workspace: Workspace) -> None:
+        super().__init__(services, workspace)
+        assert workspace.document
+        self.document: Document = workspace.document
+        self.preview: Latest[Preview] = Latest(patience=2)
+        self._rules: tuple[object, str] = None, ""
+
+    def rules(self) -> str:
+        if (level := self.document.level) is not self._rules[0]:
+            self._rules = level, grid_rules(level) if isinstance(level, GridLevel) else ""
+        return self._rules[1]
+
+    def commands(self) -> list[Command]:
+        document, redo = self.document, ("Ctrl+Y", "Ctrl+Shift+Z")
+        return [
+            Command(
+                "Undo",
+                document.undo if document.can_undo else None,
+                ("Ctrl+Z",),
+                "Undo",
+                repeats=True,
+            ),
+            Command(
+                "Redo", document.redo if document.can_redo else None, redo, "Redo", redo[0], True
+            ),
+            Command(
+                "Save as…",
+                partial(save_as, self.host, document),
+                ("Ctrl+Shift+S",),
+                "Save under another name",
+            ),
+            Command(
+                "Name and rules…",
+                lambda: self.host.show(level_form(self.host, document)),
+                ("L",),
+                "The level's name and rules",
+            ),
+        ]
+
+    def exports(self) -> list[Command]:
+        preview = self.preview.value
+        if not (self.preview.fresh and preview and preview.world and (board := preview.board)):
+            return []
+        return [self.picture_export("Board", preview.world, lambda: board, "Optimal values")]
+
+    def update(self, seconds: float) -> bool:
+        level, busy = self.document.level, super().update(seconds)
+        return busy | self.preview.follow(self.tasks, level, lambda: partial(preview_of, level))
+
+    def draw_status(self, rect: Rect) -> None:
+        if (preview := self.preview.value) and self.preview.lag < 0.3:
+            self.gui.canvas.paragraph(preview.message, rect, sizes.LABEL, preview.colour)
+        else:
+            self.gui.canvas.paragraph("Solving…", rect, sizes.LABEL)
+
+    def draw_bar(self, rect: Rect) -> None:
+        gui, document, workspace = self.gui, self.document, self.workspace
+        gui.canvas.box(rect, Role.PANEL, sizes.RADIUS)
+        row = rect.inflate(-16, -16)
+        command_button(gui, cut(row, "left", 96, 6), "Edit or Learn", "primary", "▶  Learn")
+        command_button(gui, cut(row, "left", 66, 6), "Undo")
+        command_button(gui, cut(row, "left", 66, 24), "Redo")
+        switch(
+            gui,
+            cut(row, "left", 264),
+            "The agent keeps what it learned",
+            workspace.keep_learning,
+            partial(setattr, workspace, "keep_learning", not workspace.keep_learning),
+            "Block its route in the middle of a run, and watch it adapt.",
+        )
+        other, first = cut(row, "right", 96, 6), cut(row, "right", 120)
+        label = "Save a copy" if document.path and document.needs_file_name else "Save"
+        command_button(gui, first, "Save", label=label)
+        command_button(gui, other, "Save as…")

@@ -1,0 +1,109 @@
+"""What the gallery offers, each with a thumbnail. One broken file only spoils its own card."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from pygame import Rect
+
+from playground.drawing.canvas import Canvas
+from playground.drawing.grid_view import GridView
+from playground.drawing.sketches import sketch_broken, sketch_fit, sketch_weights
+from playground.drawing.view import View
+from playground.drawing.views import view_for
+from playground.errors import PlaygroundError
+from playground.experiments.reader import experiment_files, read_experiment
+from playground.levels.library import saved_levels, shipped_levels
+from playground.levels.model import GridLevel
+from playground.levels.reader import read_level
+from playground.presenters.data import Board
+from playground.simulation.registry import BAIRD, LABS
+from playground.simulation.setup import AgentSetup, Setup
+from playground.worlds.load import compile_level, load_world
+from playground.worlds.mountain_car import MountainCar
+
+Painter = Callable[[Canvas, Rect], object]
+Files = list[tuple[Path, int]]  # each with the time of its last change
+FIRST = ("cliff-walk", "racing-car", "frozen-lake", "windy", "dyna-maze", "cliff-walk-book")
+
+
+class Item(NamedTuple):
+    title: str
+    description: str
+    paint: Painter
+    opens: Setup | Path
+
+    @property
+    def broken(self) -> bool:
+        return self.paint is sketch_broken
+
+
+Sections = dict[str, list[Item]]
+
+
+@cache
+def shipped_items() -> list[Item]:
+    order = (*FIRST, *(path.stem for path in shipped_levels()))
+    paths = sorted(shipped_levels(), key=lambda path: order.index(path.stem))
+    items, car = [_level_item(path, 0) for path in paths], MountainCar()
+    items.insert(
+        4, Item(car.name, car.description, _bare(view_for(car)), Setup(level="mountain-car"))
+    )
+    return items
+
+
+def files_of(studies: bool) -> Files:
+    found = []
+    for path in experiment_files() if studies else saved_levels():
+        with suppress(OSError):
+            found.append((path, path.stat().st_mtime_ns))
+    return found
+
+
+def own_levels(files: Files) -> Sections:
+    return {"Your levels": [_level_item(*file) for file in files]}
+
+
+def studies(files: Files) -> Sections:
+    labs = [
+        Item(lab.title, lab.summary, _sketch(name), Setup(agents=(AgentSetup(name=name),)))
+        for name, lab in LABS.items()
+    ]
+    return {"Labs": labs, "Experiments": [_experiment_item(*file) for file in files]}
+
+
+@lru_cache(512)
+def _level_item(path: Path, changed: int) -> Item:
+    try:
+        level = read_level(path)
+        view = GridView(level) if isinstance(level, GridLevel) else view_for(compile_level(level))
+    except PlaygroundError as error:
+        return _broken_item(path, error)
+    return Item(level.name, level.description, _bare(view), path)
+
+
+@lru_cache(512)
+def _experiment_item(path: Path, changed: int) -> Item:
+    try:
+        experiment = read_experiment(path)
+    except PlaygroundError as error:
+        return _broken_item(path, error)
+    design, paint = experiment.design, _sketch(experiment.design.lab)
+    if design.level in (*(level.stem for level in shipped_levels()), "mountain-car"):
+        paint = _bare(view_for(load_world(design.level)))
+    return Item(experiment.name, experiment.description, paint, path)
+
+
+def _broken_item(path: Path, error: PlaygroundError) -> Item:
+    message = str(error).replace(f"{path}: ", "").replace(f"{path}:", "Line ")
+    return Item(path.name, message, sketch_broken, path)
+
+
+def _bare(view: View) -> Painter:
+    return partial(view.draw, board=Board(unlabelled=True))
+
+
+def _sketch(lab: str | None) -> Painter:
+    return sketch_weights if lab == BAIRD.name else sketch_fit

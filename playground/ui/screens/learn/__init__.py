@@ -1,0 +1,1 @@
+"""Watching a learner, a planner or a lab."""

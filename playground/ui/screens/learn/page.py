@@ -1,0 +1,184 @@
+"""The Learn page: the board, the update, the chart and the transport."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pygame
+from pygame import Rect
+
+from playground.drawing import sizes
+from playground.drawing.card import draw_card, draw_verdict, verdict_height
+from playground.drawing.layout import cut
+from playground.drawing.legend import draw_legend, legend_width
+from playground.drawing.pictures import Picture
+from playground.files import write_atomically
+from playground.outputs import GIF
+from playground.presenters.data import Board, Chart
+from playground.presenters.presenter import Export
+from playground.presenters.roles import Role
+from playground.simulation.film import film_so_far
+from playground.simulation.greedy_replay import GreedyReplay
+from playground.simulation.simulation import Simulation
+from playground.simulation.workspace import Workspace
+from playground.ui.kit.commands import Command, arrow_commands
+from playground.ui.kit.dialogs import Dialog, dropdown
+from playground.ui.kit.gui import Control
+from playground.ui.kit.notices import banner
+from playground.ui.kit.widgets import command_button, tabs, tabs_width
+from playground.ui.screens.common.board import (
+    BoardControl,
+    camera_commands,
+    move_commands,
+    show_chart,
+)
+from playground.ui.screens.common.exports import Write, export_command, picture_command
+from playground.ui.screens.common.layout import frame, parts
+from playground.ui.screens.common.page import Page
+from playground.ui.screens.common.transport import draw_transport, transport_commands
+from playground.ui.screens.learn.labs import LAB_PANELS
+from playground.ui.screens.learn.panel import AgentPanel
+from playground.ui.services import Services
+from playground.wording import sentence
+
+
+class LearnPage(Page):
+    can_present = True
+
+    def __init__(self, services: Services, workspace: Workspace) -> None:
+        super().__init__(services, workspace)
+        assert workspace.learn
+        self.simulation: Simulation = workspace.learn
+        self.panel = LAB_PANELS.get(self.simulation.method.name, AgentPanel)(self.host, workspace)
+        self._board = self.simulation.display.board()
+        self.board = BoardControl(self.host, self.simulation.world, self._board)
+
+    def rules(self) -> str:
+        return self.simulation.rules
+
+    def commands(self) -> list[Command]:
+        simulation, display = self.simulation, self.simulation.display
+        commands = [
+            *transport_commands(simulation.playback, self.presenting),
+            *self.panel.commands(),
+            Command("Next view", display.next_view, ("V",), "The next view"),
+            *camera_commands(self.board.view),
+        ]
+        if display.presenter.measurable:
+            commands.append(Command("Greedy run", self._replay, ("G",), "Run the greedy policy"))
+        if display.presenter.inspectable:
+            text = "Inspect a value; again, the next action"
+            commands.append(Command("Inspect", display.inspect_next, ("I",), text))
+        if display.inspection or display.replay:
+            commands.append(Command("Close", display.close_latest, ("Esc",)))
+        if display.inspection:
+            return commands + arrow_commands("Inspect", "Another state", display.inspect_beside)
+        return commands + move_commands(list(simulation.process.moves), self.workspace.move)
+
+    def exports(self) -> list[Command]:
+        simulation, stem = self.simulation, self.workspace.stem
+        theme, files = self.services.preferences.theme, simulation.display.presenter.exports()
+
+        def board() -> Callable[[], Picture]:
+            simulation.playback.pause()
+            return partial(simulation.picture, theme=theme)
+
+        def gif() -> Write:
+            film = partial(film_so_far, simulation.forked(), simulation.steps, theme)
+            return lambda path: write_atomically(path, film())
+
+        commands = [
+            picture_command(self.host, "Board", stem, board),
+            self.picture_export("Chart", simulation.world, self._chart),
+            self.picture_export("Update", simulation.world, simulation.display.card),
+            export_command(self.host, stem, Export("Learning as GIF", ".gif", GIF, gif)),
+            *(export_command(self.host, stem, export) for export in files),
+        ]
+        if simulation.method.agent:
+            commands.append(Command("Copy the command for this run", self._copy_command))
+        return commands
+
+    def update(self, seconds: float) -> bool:
+        assert self.workspace.learn
+        if self.workspace.learn is not self.simulation:
+            self.tasks.cancel()
+            self.simulation = self.workspace.learn
+        simulation, busy = self.simulation, super().update(seconds)
+        self.board.follow(simulation.world, simulation.display.board)
+        busy |= simulation.update(seconds, self.host.spare_seconds, self.tasks)
+        self.host.flat_out = simulation.playback.flat_out
+        return busy | self.panel.update(self.tasks) | self.board.view.restless
+
+    def draw(self, rect: Rect) -> None:
+        canvas, display = self.gui.canvas, self.simulation.display
+        if self.presenting:
+            draw_transport(self.host, cut(rect, "bottom", sizes.BAR, 6), self.simulation.playback)
+            card = cut(rect, "bottom", 96, 6)
+            self._draw_board(rect)
+        else:
+            main, side, bar = frame(rect)
+            draw_transport(self.host, bar, self.simulation.playback)
+            self.panel.draw(canvas.panel(side))
+            board, card, chart = parts(main, self.board.view.shape)
+            self._draw_board(board)
+            show_chart(self.host, chart, self._chart)
+        self.host.paints.in_turn(canvas, 2, card, lambda: draw_card(canvas, card, display.card()))
+        self.gui.add(Control("Update", card, readable=True))
+
+    def _draw_board(self, rect: Rect) -> None:
+        gui, canvas, display = self.gui, self.gui.canvas, self.simulation.display
+        inner = canvas.panel(rect).inflate(0, 6)
+        if self.host.paints.due(0):
+            self._board = display.board()
+        board, verdict = self._board, display.verdict()
+        details = "Details" in gui.commands and not self.presenting
+        width = inner.width - (68 if details else 0)
+        top = cut(inner, "top", verdict_height(canvas, verdict, width))
+        if details:
+            place = Rect(top.right - 62, top.y - 3, 68, 24)
+            command_button(gui, place, "Details", "chosen" if self.panel.details else "flat")
+        top.width = width
+        if not self.presenting:
+            self._draw_view_bar(cut(inner, "bottom", 24, 3), board)
+        draw_verdict(canvas, top, verdict)
+        gui.add(Control("Verdict", top, readable=True))
+        if board.caption and board.values is not None:
+            canvas.paragraph(board.caption, cut(inner, "bottom", 16), sizes.TINY)
+        self.board.draw(inner, board, display.inspect)
+        if error := self.simulation.playback.error:
+            banner(canvas, inner, f"{sentence(error)}\nPress R to start again.", Role.BAD)
+        elif board.caption and board.values is None:
+            banner(canvas, inner, sentence(board.caption))
+
+    def _draw_view_bar(self, rect: Rect, board: Board) -> None:
+        """Which numbers the board shows, and what its colours mean."""
+        gui, canvas, display = self.gui, self.gui.canvas, self.simulation.display
+        views = display.presenter.views if display.presenter.views[1:] else []
+        if tabs_width(gui, views, sizes.SMALL) + 250 < rect.width:
+            tabs(gui, rect, views, display.view, display.show, sizes.SMALL)
+        elif views:
+            choices = [(view, partial(display.show, view)) for view in views]
+            dropdown(self.host, cut(rect, "left", 124, 4), "View", display.view, lambda: choices)
+        legend = cut(rect, "right", min(rect.width, legend_width(canvas, board)))
+        draw_legend(canvas, legend, board)
+        gui.add(Control("Legend", legend, readable=bool(legend)))
+        if canvas.width_of(self.board.view.hint, sizes.TINY) < rect.width - 8:
+            canvas.text(self.board.view.hint, rect.center, sizes.TINY, Role.MUTED, "center")
+
+    def _chart(self) -> Chart:
+        chart = self.simulation.display.chart()
+        if not self.simulation.display.inspection:
+            chart.series = [*self.workspace.kept_curves(), *chart.series]
+        return chart
+
+    def _replay(self) -> None:
+        simulation = self.simulation
+        simulation.playback.pause()
+        route, step = simulation.display.presenter.greedy_route(), simulation.steps
+        if route:
+            show = partial(setattr, simulation.display, "replay")
+            self.host.wait_for("Following the arrows", lambda: GreedyReplay(route(), step), show)
+
+    def _copy_command(self) -> None:
+        text = self.workspace.command()
+        pygame.scrap.put_text(text)
+        self.host.show(Dialog(self.host, "Copied to the clipboard", text))

@@ -1,0 +1,149 @@
+"""The panel beside the board: the agent, its main settings, and what lies behind the verdict."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from pygame import Rect
+
+from playground.drawing import sizes
+from playground.drawing.layout import cut
+from playground.parameters import Parameter, Settings
+from playground.presenters.roles import Role
+from playground.simulation.inspection import Inspection
+from playground.simulation.simulation import Simulation
+from playground.simulation.workspace import MOST_CURVES, Workspace
+from playground.tasks import TaskGroup
+from playground.ui.kit.commands import Command
+from playground.ui.kit.dialogs import Choices, dropdown
+from playground.ui.kit.gui import Control
+from playground.ui.kit.host import Host
+from playground.ui.kit.parameters import parameter_rows, settings_dialog
+from playground.ui.kit.widgets import command_button, figures, heading, list_row, switch
+from playground.wording import number
+
+MAIN = ("alpha", "epsilon", "gamma", "sweep")
+NEVER_LISTED = ("seed", "max_steps", "ties", "driver")  # while they have their defaults
+
+
+class Panel:
+    """What the panels of agents and of labs share."""
+
+    details = False  # the figures behind the verdict are showing
+
+    def __init__(self, host: Host, workspace: Workspace) -> None:
+        self.host = host
+        self.gui = host.gui
+        self.workspace = workspace
+
+    @property
+    def simulation(self) -> Simulation:
+        assert self.workspace.learn
+        return self.workspace.learn
+
+    def commands(self) -> list[Command]:
+        return [Command("Reset", self.restart, ("R",), "Start again. The run is kept")]
+
+    def update(self, tasks: TaskGroup) -> bool:
+        return False
+
+    def draw(self, rect: Rect) -> None:
+        raise NotImplementedError
+
+    def replace(self, successor: Callable[[], Simulation]) -> None:
+        self.host.wait_for("Setting up", successor, self.workspace.replace)
+
+    def restart(self, agent: str | None = None, **settings: Any) -> None:
+        self.replace(partial(self.simulation.restarted, agent, **settings))
+
+    def change(self, name: str, value: Any) -> None:
+        if any(each.name == name and each.live for each in self.simulation.parameters):
+            self.workspace.tune({name: value})
+        else:
+            self.restart(**{name: value})
+
+
+class AgentPanel(Panel):
+    def commands(self) -> list[Command]:
+        details = partial(setattr, self, "details", not self.details)
+        return [
+            *super().commands(),
+            Command("Details", details, ("F",), "The figures behind the sentence"),
+            Command("All settings…", self._all_settings, ("O",), "All of the agent's settings"),
+        ]
+
+    def draw(self, rect: Rect) -> None:
+        gui, canvas, simulation = self.gui, self.gui.canvas, self.simulation
+        place = cut(rect, "top", sizes.ROW, 6)
+        dropdown(self.host, place, "Agent", simulation.title, self._agents, "Who learns, or plans.")
+        buttons = cut(rect, "bottom", sizes.ROW, 6)
+        crowded = (self.details or simulation.display.inspection) and rect.height < 520
+        if not crowded:
+            cut(rect, "top", canvas.paragraph(simulation.method.summary, rect) - rect.y, 10)
+        parameters, settings = self._settings()
+        main = [each for each in parameters if each.name in MAIN]
+        parameter_rows(self.host, rect, main, settings, self.change)
+        if others := [each for each in parameters if each.name not in MAIN]:
+            listed = Rect(rect.topleft, (rect.width, 51 if crowded else 85))
+            cut(rect, "top", canvas.paragraph(_in_force(others, settings), listed) - rect.y, 4)
+            command_button(gui, cut(rect, "top", 26, 8), "All settings…")
+        if simulation.display.inspection:
+            self._draw_changes(rect, simulation.display.inspection)
+        elif self.details:
+            heading(gui, rect, "How good is it?")
+            figures(gui, rect, simulation.display.figures())
+        else:
+            self._draw_earlier_runs(rect)
+        reset = cut(buttons, "right", 68, 6)
+        command_button(gui, buttons, "Greedy run", label="Run the greedy policy")
+        command_button(gui, reset, "Reset")
+
+    def _settings(self) -> tuple[list[Parameter], Settings]:
+        def rank(parameter: Parameter) -> int:
+            return MAIN.index(parameter.name) if parameter.name in MAIN else len(MAIN)
+
+        return sorted(self.simulation.parameters, key=rank), self.simulation.settings
+
+    def _agents(self) -> Choices:
+        titles = self.workspace.agent_titles()
+        return [(title, partial(self.restart, name)) for name, title in titles.items()]
+
+    def _all_settings(self) -> None:
+        title = self.simulation.title
+        self.host.show(settings_dialog(self.host, title, self._settings, self.change))
+
+    def _draw_earlier_runs(self, rect: Rect) -> None:
+        runs = self.workspace.kept_here()[: min(MOST_CURVES, (rect.height - 30) // 26)]
+        if runs and rect.height > 56:
+            heading(self.gui, rect, "Earlier runs on the chart")
+            for kept in runs:
+                flip = partial(setattr, kept, "shown", not kept.shown)
+                label = self.workspace.difference(kept)
+                switch(self.gui, cut(rect, "top", 26), label, kept.shown, flip, kept.label)
+
+    def _draw_changes(self, rect: Rect, inspection: Inspection) -> None:
+        gui, canvas, simulation = self.gui, self.gui.canvas, self.simulation
+        line = heading(gui, rect, "Updates to this value")
+        command_button(gui, cut(line, "right", 24), "Close", "flat", "✕")
+        text = "Click one to go back to it." if inspection.changes else "None has changed it yet."
+        canvas.paragraph(text if inspection.past.value else "Replaying…", cut(rect, "top", 18))
+        for change in inspection.changes[: rect.height // 22]:
+            seek, tip = (
+                partial(simulation.playback.seek, change.step),
+                f"Episode {change.episode:,}",
+            )
+            control = Control("Jump", cut(rect, "top", 22).inflate(12, 0), seek, tip=tip)
+            line = list_row(gui, control, change.step == simulation.steps)
+            step = canvas.text(f"{change.step:,}", line.midleft, sizes.SMALL, Role.ACCENT)
+            text = f"{number(change.old, 4)} → {number(change.new, 4)}"
+            room = line.width - step.width - 6
+            canvas.text(text, line.midright, sizes.SMALL, anchor="midright", width=room)
+
+
+def _in_force(parameters: list[Parameter], settings: Settings) -> str:
+    listed = (
+        f"{each.label}: {each.title_of(settings[each.name])}".replace(" ", "\N{NO-BREAK SPACE}")
+        for each in parameters
+        if each.name not in NEVER_LISTED or settings[each.name] != each.default
+    )
+    return " · ".join(listed)

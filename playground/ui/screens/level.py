@@ -1,0 +1,162 @@
+"""An open level or lab: its header, its tabs, and its file, which may change at any time."""
+
+from contextlib import suppress
+from functools import partial
+
+from pygame import Rect
+
+from playground.drawing import sizes
+from playground.drawing.layout import cut
+from playground.errors import PlaygroundError
+from playground.levels.document import Document
+from playground.levels.model import GridLevel
+from playground.presenters.roles import Role
+from playground.simulation.setup import Screen as Tab
+from playground.simulation.workspace import Workspace
+from playground.ui.kit.commands import Action, Command
+from playground.ui.kit.dialogs import Dialog
+from playground.ui.kit.gui import Control
+from playground.ui.kit.widgets import command_button, tabs_width
+from playground.ui.screens.common.exports import window_command
+from playground.ui.screens.common.header import draw_title, header
+from playground.ui.screens.common.page import Page
+from playground.ui.screens.compare import ComparePage
+from playground.ui.screens.edit.graph import GraphEditor
+from playground.ui.screens.edit.grid import GridEditor
+from playground.ui.screens.edit.saving import confirm_leaving, save
+from playground.ui.screens.learn.page import LearnPage
+from playground.ui.screens.play import PlayPage
+from playground.ui.services import Screen, Services
+from playground.worlds.world import World
+
+PAGES: dict[Tab, type[Page]] = {"learn": LearnPage, "play": PlayPage, "compare": ComparePage}
+WATCH_SECONDS = 0.5
+
+
+class LevelScreen(Screen):
+    def __init__(self, services: Services, workspace: Workspace) -> None:
+        super().__init__(services)
+        self.workspace = workspace
+        self._pages: dict[type[Page], Page] = {}
+        self._watched = self.host.clock
+        self.page = self._wanted_page()
+
+    def switch(self, tab: Tab) -> None:
+        """Leaving the editor builds the edited level, which fails with its first problem."""
+        show = partial(self.workspace.show, tab)
+        if tab == "edit":
+            show()
+        else:
+            self._rebuild(show)
+
+    def commands(self) -> list[Command]:
+        workspace, commands = self.workspace, self.page.commands()
+        present = self._present if self.page.can_present else None
+        commands.append(
+            Command("Present", present, ("F11", "P"), "Present Learn or Compare to a hall")
+        )
+        if self.presenting:
+            return [*commands, Command("Leave", self._present, ("Esc",), "Leave Present")]
+        for number, tab in enumerate(workspace.screens, 1):
+            name, keys = tab.title(), (f"Ctrl+{number}",)
+            commands.append(Command(name, partial(self.switch, tab), keys, f"The {name} tab"))
+        if document := workspace.document:
+            other = partial(self.switch, "learn" if workspace.screen == "edit" else "edit")
+            commands += [
+                Command("Edit or Learn", other, ("E",), "Switch between Edit and Learn"),
+                Command("Save", partial(save, self.host, document), ("Ctrl+S",), "Save the level"),
+            ]
+        return [*commands, *self._exports()]
+
+    def update(self, seconds: float) -> bool:
+        document = self.workspace.document
+        if document and self.host.clock > self._watched + WATCH_SECONDS and not self.host.overlays:
+            self._watched = self.host.clock
+            if document.changed_on_disk():
+                self._file_changed(document)
+        if (page := self._wanted_page()) is not self.page:
+            self.page.close()
+            self.page = page
+        self.presenting = page.presenting = self.presenting and page.can_present
+        return page.update(seconds)
+
+    def leave(self, then: Action) -> None:
+        if (document := self.workspace.document) and document.dirty:
+            confirm_leaving(self.host, document, then)
+        else:
+            then()
+
+    def close(self) -> None:
+        self.page.close()
+        self.workspace.close()
+
+    def draw(self, rect: Rect) -> None:
+        if not self.presenting:
+            self._draw_header(rect)
+        self.page.draw(rect)
+
+    def _draw_header(self, rect: Rect) -> None:
+        gui, canvas, workspace = self.gui, self.gui.canvas, self.workspace
+        line, document = header(self.services, rect, self._exports()), workspace.document
+        names = [tab.title() for tab in workspace.screens] if workspace.screens[1:] else []
+        row = cut(line, "right", tabs_width(gui, names) + 12 + max(0, line.width - 700) // 2)
+        draw_title(self.services, line, workspace.title)
+        for name in names:
+            place, chosen = cut(row, "left", tabs_width(gui, [name])), workspace.screen.title()
+            command_button(gui, place, name, "chosen" if name == chosen else "flat")
+        rules, unsaved = self.page.rules(), "Not saved" if document and document.dirty else ""
+        lines = len(canvas.wrapped(rules, sizes.SMALL, rect.width - 100))
+        line = cut(rect, "top", 17 * min(2, max(1, lines)), 5).inflate(-16, 0)
+        canvas.text(unsaved, cut(line, "right", 84).midright, sizes.SMALL, Role.OLD, "midright")
+        canvas.paragraph(rules, line)
+        gui.add(Control("Rules", line, tip=rules if lines > 2 else "", readable=bool(rules)))
+        if trouble := document and (document.file_error or document.draft_error):
+            lines = min(4, len(canvas.wrapped(trouble, sizes.SMALL, rect.width - 24)))
+            strip = cut(rect, "top", 6 + 17 * lines, 8)
+            canvas.box(strip, canvas.theme.mix(Role.PANEL, Role.BAD, 0.2))
+            canvas.paragraph(trouble, strip.inflate(-24, -4), colour=Role.TEXT)
+
+    def _exports(self) -> list[Command]:
+        return [*self.page.exports(), window_command(self.services, self.workspace.stem)]
+
+    def _present(self) -> None:
+        self.presenting = not self.presenting
+
+    def _wanted_page(self) -> Page:
+        """A reload, or its undoing, can change the kind of level, and with that the editor."""
+        document = self.workspace.document
+        editor = GridEditor if document and isinstance(document.level, GridLevel) else GraphEditor
+        kind = PAGES.get(self.workspace.screen, editor)
+        if kind not in self._pages:
+            self._pages[kind] = kind(self.services, self.workspace)
+        return self._pages[kind]
+
+    def _rebuild(self, then: Action) -> None:
+        def adopt(world: World) -> None:
+            for error in self.workspace.adopt(world):
+                self.host.report(error)
+            then()
+
+        if self.workspace.outdated:
+            self.host.wait_for("Building the level", self.workspace.built, adopt)
+        else:
+            then()
+
+    def _file_changed(self, document: Document) -> None:
+        def read() -> None:
+            with suppress(PlaygroundError):  # it shows as the document's `file_error`
+                document.reload()
+
+        def reloaded(_: None) -> None:
+            if not document.file_error:
+                self.host.notices.say("The level was reloaded from its file")
+                self._rebuild(lambda: None)
+
+        reload = partial(self.host.wait_for, "Reading the level", read, reloaded)
+        if document.dirty:
+            document.ignore_change()
+            text = "The file was changed outside this window, and you have unsaved edits here."
+            choices = [("Keep my edits", None), ("Load the file", reload)]
+            self.host.show(Dialog(self.host, "Which do you want?", text, choices))
+        else:
+            reload()

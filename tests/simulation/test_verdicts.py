@@ -1,0 +1,49 @@
+import pytest
+
+from playground import Simulation
+from playground.agents.registry import AGENTS
+from playground.glossary import terms_in
+
+
+def verdict(level, agent, episodes, **settings):
+    simulation = Simulation(level, agent, **settings)
+    simulation.run(episodes=episodes)
+    return " ".join(simulation.display.presenter.verdict(simulation.display.exact_metrics()))
+
+
+def test_at_first_it_is_lost():
+    assert verdict("cliff-walk", "q-learning", 2).startswith("Still lost. After 2 episodes")
+
+
+def test_q_learning_finds_the_edge_and_says_why_it_still_falls():
+    text = verdict("cliff-walk-book", "q-learning", 500)
+    assert text.startswith("Found the best route. It earns −13.")
+    assert "While it explores it earns only" in text
+
+
+def test_expected_sarsa_is_safe_on_purpose():
+    text = verdict("cliff-walk-book", "expected-sarsa", 500)
+    assert text.startswith("Safe on purpose. Its route earns −15. The best route earns −13.")
+
+
+def test_a_detour_is_a_route_but_not_the_best():
+    simulation = Simulation("cliff-walk-book", alpha=1, epsilon=0, initial_q=-100)
+    for action in [0, 0, *[1] * 11, 2, 2] * 15:
+        simulation.step(action=action)
+    found = simulation.display.presenter.verdict(simulation.display.exact_metrics())
+    assert found == ("Found a route.", "It earns −15. The best route earns −13.")
+
+
+def test_a_tie_is_called_a_tie():
+    simulation = Simulation("cliff-walk", "value-iteration")
+    simulation.step()
+    assert "tie for best" in simulation.display.card().sentence
+
+
+@pytest.mark.parametrize("agent", AGENTS.values(), ids=AGENTS)
+def test_every_symbol_of_a_rule_is_in_the_glossary(agent):
+    rule = agent.rule.translate(str.maketrans("", "", "{}<>"))
+    explained = {k for start, end, _ in terms_in(rule) for k in range(start, end)}
+    rest = "".join(" " if k in explained else char for k, char in enumerate(rule))
+    assert rest.replace("−", "").isascii()
+    assert not [word for word in rest.split() if word.isalpha() and len(word) == 1]
