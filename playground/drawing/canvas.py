@@ -123,6 +123,15 @@ class Canvas(ABC):
         for start, end in list(pairwise(stops.searchsorted(cuts).tolist()))[::2]:
             self.line(spots[start : end + 1], colour, width)
 
+    def ring(self, rect: Area, colour: Role, radius: float) -> None:
+        """Around a lit value. That of the future is dashed, so colour need not tell it apart."""
+        core, points = FRect(rect).inflate(-2 * radius, -2 * radius), []
+        corners = core.bottomright, core.bottomleft, core.topleft, core.topright
+        for quarter, corner in enumerate(corners):
+            turns = range(90 * quarter, 90 * quarter + 91, 15)
+            points += [Vector2(corner) + Vector2(radius - 1.25, 0).rotate(turn) for turn in turns]
+        self.dashed([*points, points[0]], colour, 2.5, 1 if colour == Role.FUTURE else 0)
+
     def arrowhead(self, tip: Point, way: Vector2, size: float, colour: Colour) -> None:
         if way.length_squared() > 0:
             back = way.normalize() * size

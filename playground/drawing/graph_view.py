@@ -1,7 +1,7 @@
 """A graph: states as discs, actions as pills, and outcomes as arrows with their odds and pay."""
 
 import numpy as np
-from pygame import Rect, Vector2
+from pygame import FRect, Rect, Vector2
 from pygame.typing import Point
 
 from playground.agents.memory import NONE
@@ -111,9 +111,16 @@ class GraphView(View):
         for edge in sorted(self._edges, key=lambda edge: edge is taken):
             lit = Role.AGENT if edge is taken else None if board.move else board.lit(*edge.pair)
             self._arrow(canvas, [self._nodes[edge.pair[0]], *edge.points], lit)
+        names = [
+            FRect(node + (0, self._radius + 9), (0, 0)).inflate(canvas.width_of(name, 11), 13)
+            for node, name in zip(self._nodes, self.world.states, strict=True)
+            if not self._name_size(canvas, name)
+        ]
         for edge in self._edges:
-            ground = Role.AGENT if edge is taken else Role.PANEL
-            canvas.tag(edge.label, edge.label_box.center, ground, 11, False)
+            ground, place = Role.AGENT if edge is taken else Role.PANEL, FRect(edge.label_box)
+            if (name := place.collidelist(names)) >= 0:
+                place.top = names[name].bottom
+            canvas.tag(edge.label, place.center, ground, 11, False)
         return [self._nodes[taken.pair[0]]] * 8 + taken.points if taken else []
 
     def _draw_links(self, canvas: Canvas, board: Board) -> list[Vector2]:
@@ -161,7 +168,7 @@ class GraphView(View):
         for pair, pill in self._pills.items():
             ground = Role.RAISED if board.q is None else shade_of(canvas, board, *pair)
             if ring := board.lit(*pair) or (Role.MARK if pair in marks else None):
-                canvas.box(pill.inflate(6, 6), ring, 11)
+                canvas.ring(pill.inflate(8, 8), ring, 11)
             canvas.box(pill, ground, 8)
             name, ink = self.world.actions[pair[0]][pair[1]], canvas.theme.ink_on(ground)
             greedy, room = best is not None and bool(best[pair]), pill.width - 8
@@ -188,6 +195,12 @@ class GraphView(View):
             if marks.get(pair):
                 canvas.tag(marks[pair], (pill.right, pill.top - 5), Role.MARK, 9)
 
+    def _name_size(self, canvas: Canvas, name: str) -> int:
+        """Of a state's name inside its node; 0 if it has to stand below it."""
+        size = 13 if canvas.width_of(name, 13, True) < 2 * self._radius - 6 else 11
+        fits = canvas.width_of(name, size, True) <= 2 * self._radius and self._radius >= 22
+        return size if fits else 0
+
     def _state(self, canvas: Canvas, board: Board, state: int) -> None:
         node, radius, name = self._nodes[state], self._radius, self.world.states[state]
         acting = bool(self.world.action_counts[state])
@@ -195,14 +208,14 @@ class GraphView(View):
         ground = Role.RAISED if value is None else shade_of(canvas, board, state, NONE)
         rings = [light.colour for light in board.lights if light[:2] == (state, NONE)]
         for place, ring in reversed(list(enumerate(rings[:2], 1))):
-            canvas.disc(node, radius + 3 * place, ring)
+            reach = radius + 3.5 * place
+            canvas.ring(FRect(node - (reach, reach), (2 * reach, 2 * reach)), ring, reach)
         canvas.disc(node, radius, ground)
         if not acting:
             canvas.disc(node, radius - 3, Role.MUTED, 1)
         ink = canvas.theme.ink_on(ground)
         shown = "" if value is None else number(value) if radius > 24 else compact(value)
-        size = 13 if canvas.width_of(name, 13, True) < 2 * radius - 6 else 11
-        if canvas.width_of(name, size, True) <= 2 * radius and radius >= 22:
+        if size := self._name_size(canvas, name):
             canvas.text(name, node - (0, 8 if shown else 0), size, ink, "center", True)
             canvas.text(shown, node + (0, 10), 13, ink, "center")
             return

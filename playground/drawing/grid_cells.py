@@ -1,6 +1,7 @@
 """A grid's cells. Detail follows their size: four numbers, one, arrows, then colour alone."""
 
 from collections.abc import Container, Iterator
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,8 @@ from playground.wording import compact
 FOUR_NUMBERS, ONE_NUMBER, ARROWS = 54, 34, 16  # the smallest cell for each
 TILE_COLOURS = [*tiles.TINY_COLOURS.values(), Role.SPECIAL]
 BITS = np.array([1, 2, 4, 8])
+
+_compact = lru_cache(4096, typed=True)(compact)
 
 
 def shows_four(camera: Camera, board: Board) -> bool:
@@ -204,15 +207,18 @@ def _numerals(
         spots, length = [(0.5, 0.38 if board.arrows else 0.5)], 5
     inks = [canvas.theme.ink_on(colour) for colour in palette]
     inks[UNTRIED] = canvas.theme.rgb(Role.MUTED)
+    fits: dict[str, tuple[float, float]] = {}  # each text's size and width
     cells = zip(
         states.tolist(), _corners(camera, states), values.tolist(), shades.tolist(), strict=True
     )
     for state, (left, top), numbers, places in cells:
         for value, shade, (across, down) in zip(numbers, places, spots, strict=True):
-            text, x, y = compact(value, length), left + across * side, top + down * side
-            fitted = size if len(text) < 4 else canvas.fitting_size(text, size, room, 7)
+            text, x, y = _compact(value, length), left + across * side, top + down * side
+            if text not in fits:
+                fitted = canvas.fitting_size(text, size, room, 7)
+                fits[text] = fitted, canvas.width_of(text, fitted) + 1
+            fitted, width = fits[text]
             if state in crossed:
-                width = canvas.width_of(text, fitted) + 1
                 canvas.fill(
                     FRect(x - width / 2, y - fitted * 0.55, width, fitted * 1.1), palette[shade]
                 )

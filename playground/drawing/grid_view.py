@@ -23,7 +23,7 @@ from playground.worlds.grid import GridWorld
 
 STRIP = 16  # for the columns' numbers, and for the wind
 LABELLED = 110  # the least height at which there is room for those
-FRESH_STEPS = 40  # of a trail, which are drawn bright
+FRESH_STEPS, FAINT_STEPS = 40, 300  # of a trail: drawn bright, and before those faintly
 
 
 class GridView(View):
@@ -117,18 +117,17 @@ class GridView(View):
         bottom = min(camera.rect.bottom, last.bottom) + STRIP / 2 + 2
         needed = canvas.width_of(str(max(rows[-1], columns[-1])), sizes.TINY) + 8
         every = next(n for n in (1, 2, 5, 10, 20, 50, 100, 200, 10**9) if n * camera.cell >= needed)
-        for row in rows:
+        for row in rows[-rows.start % every :: every]:
             y = camera.position((0, row)).y
-            if row % every == 0 and camera.rect.top <= y <= camera.rect.bottom:
+            if camera.rect.top <= y <= camera.rect.bottom:
                 canvas.text(str(row), (left, y), sizes.TINY, Role.MUTED, "midright")
-        for column in columns:
+        for column in columns[-columns.start % every :: every]:
             x, wind = (
                 camera.position((column, 0)).x,
                 self.level.wind[column] if self.level.wind else 0,
             )
             if camera.rect.left <= x <= camera.rect.right - needed / 3:
-                if column % every == 0:
-                    canvas.text(str(column), (x, top), sizes.TINY, Role.MUTED, "center")
+                canvas.text(str(column), (x, top), sizes.TINY, Role.MUTED, "center")
                 if wind and camera.cell >= 24:
                     text = f"{'↑' if wind > 0 else '↓'}{abs(wind)}"
                     text = f"wind {text}" if camera.cell >= 56 else text
@@ -154,7 +153,7 @@ class GridView(View):
             latest = latest[:-1]
         fresh = FRESH_STEPS if board.agent else len(latest)
         older = earlier if len(latest) < fresh and len(earlier) < 2 * fresh else earlier[:0]
-        faint = np.vstack([*board.other_trails, older, latest[:-fresh]])
+        faint = np.vstack([*board.other_trails, older, latest[:-fresh][-FAINT_STEPS:]])
         crossed = self._trail(
             canvas, faint, canvas.theme.mix(board.trail_colour, Role.PANEL, 0.65), 0.025
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, cycle, pairwise, takewhile
 
 import numpy as np
 import pygame
@@ -11,7 +11,7 @@ from pygame import FRect, Rect, Surface
 from pygame.typing import Point
 
 from playground.drawing import fonts
-from playground.drawing.canvas import Area, Canvas, Numeral, Painter, Points, Written
+from playground.drawing.canvas import DASHES, Area, Canvas, Numeral, Painter, Points, Written
 from playground.drawing.theme import RGB, Colour, Theme
 from playground.presenters.roles import Role
 
@@ -47,6 +47,23 @@ class PixelCanvas(Canvas):
             surface.blit(_small_box(area.size, rgb, corner), area)
         else:
             _paint_box(surface, area, rgb, corner)
+
+    def fill(self, rect: Area, colour: Colour) -> None:
+        if rect.width > 0 and rect.height > 0:
+            area = self.to_pixels(rect)
+            area.size = area.width or 1, area.height or 1
+            self.surface.fill(self.theme.rgb(colour), area.clip(self.surface.get_clip()))
+
+    def dashed(self, points: Points, colour: Colour, width: float = 1, pattern: int = 5) -> None:
+        """A level line, which most are, is kept as a sprite."""
+        if len(points) != 2 or points[0][1] != points[1][1] or points[0][0] >= points[1][0]:
+            super().dashed(points, colour, width, pattern)
+            return
+        length = round((points[1][0] - points[0][0]) * self.scale)
+        lengths = tuple(max(1, round(each * self.scale)) for each in DASHES[pattern % len(DASHES)])
+        size = length, max(1, round(width * self.scale))
+        corner = round(points[0][0] * self.scale), round(points[0][1] * self.scale - size[1] / 2)
+        self.surface.blit(_level_line(size, self.theme.rgb(colour), lengths), corner)
 
     def outline(self, rect: Area, colour: Colour, width: float = 1, radius: float = 0) -> None:
         thickness, corner = max(1, round(width * self.scale)), round(radius * self.scale)
@@ -171,6 +188,15 @@ def _area(pictures: dict[Hashable, Surface]) -> int:
 def _rendered(text: str, size: int, colour: RGB, bold: bool) -> Surface:
     face = fonts.font_for(text, size, bold)
     return face.render(text if face.size(text)[0] else " ", True, colour)
+
+
+@lru_cache(256)
+def _level_line(size: tuple[int, int], colour: RGB, lengths: tuple[int, ...]) -> Surface:
+    line = Surface(size, pygame.SRCALPHA)
+    cuts = [*takewhile(size[0].__gt__, accumulate(cycle(lengths), initial=0)), size[0]]
+    for start, end in list(pairwise(cuts))[::2]:
+        line.fill(colour, (start, 0, end - start, size[1]))
+    return line
 
 
 @lru_cache(1)

@@ -85,7 +85,7 @@ class TableView(View):
         row = board.values if action == NONE else None if board.q is None else board.q[:, action]
         ground = Role.RAISED if row is None else shade_of(canvas, board, state, action)
         if ring := board.lit(state, action):
-            canvas.box(cell.inflate(4, 4), ring, 6)
+            canvas.ring(cell.inflate(5, 5), ring, 6)
         canvas.box(cell, ground, 4)
         ink, y, used = canvas.theme.ink_on(ground), cell.centery, 0.0
         if row is not None:

@@ -4,6 +4,7 @@ With gamma 1, a loop that pays nothing keeps alive any value that it was once gi
 goal, values come within any tolerance long before the arrows point the right way.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ class Sweep(NamedTuple):
     before: Floats
     values: Floats
     policy: Ints
-    greedy: Bools
+    greedy: Callable[[], Bools]  # seldom needed, and slow on a large table
 
 
 class Convergence(NamedTuple):
@@ -80,7 +81,7 @@ class ConvergenceCheck:
         self, sweep: Sweep, status: Convergence, exact: Solution, stuck: bool
     ) -> Convergence:
         """The values are right. Sweeps go on while they may still turn a wrong arrow."""
-        wrong = (sweep.greedy & ~exact.optimal).any(axis=1)
+        wrong = (sweep.greedy() & ~exact.optimal).any(axis=1)
         # Where rewards are rare, the news of one is still spreading in values that are all but 0.
         spreading = (sweep.before == 0) & (sweep.values != 0)
         if wrong.any() and (spreading.any() or not stuck):

@@ -149,7 +149,7 @@ class Planner:
         self.changes.append(self._change)
         del self.changes[:-KEPT_CHANGES]
         if self._improving and self._one_gamma:
-            sweep = Sweep(self._gamma, self._before, self.values, self.policy, self.greedy)
+            sweep = Sweep(self._gamma, self._before, self.values, self.policy, lambda: self.greedy)
             self._convergence = self._check.after(sweep, self._convergence)
         self._before[:] = self.values
         self._position, self._change, self._one_gamma = 0, 0.0, True

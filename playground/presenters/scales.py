@@ -42,7 +42,8 @@ class Scale:
 
     @property
     def ends(self) -> tuple[str, str]:
-        low, high = number(self.low), number(self.high)
+        decimals = 4 if self.high - self.low < 0.05 else 2
+        low, high = number(self.low, decimals), number(self.high, decimals)
         return (
             f"≤ {low}" if self.palette == "error" else low,
             f"≥ {high}" if self.open_top else high,

@@ -32,7 +32,7 @@ from playground.ui.kit.paint_cache import TURNS
 from playground.ui.navigation import Navigation
 from playground.ui.preferences import TEXT_SIZES, Preferences
 
-FRAME, WORK = 1 / 60, 0.0105  # seconds: from one frame to the next, and how much of that to fill
+FRAME, WORK = 1 / 60, 0.0095  # seconds: from one frame to the next, and how much of that to fill
 MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 
 

@@ -1,6 +1,6 @@
 """Saves painting what has not changed, or what changes too fast to be read."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
 
 from pygame import Rect, Surface
 
@@ -14,26 +14,32 @@ TURNS = 3
 
 class PaintCache:
     def __init__(self) -> None:
-        self.hurried = False  # set anew in each frame whose numbers are a blur
+        self.hurried: Container[int] = ()  # the turns whose parts change too fast to be read
         self._turn = 0
-        self._moving: dict[Hashable, Surface] = {}
+        self._moving: dict[Hashable, tuple[Surface, list[Written]]] = {}
         self._still: dict[Hashable, tuple[Surface, list[Written]]] = {}
 
     def due(self, turn: int) -> bool:
-        return not self.hurried or self._turn == turn
+        return turn not in self.hurried or self._turn == turn
 
     def in_turn(self, canvas: PixelCanvas, turn: int, rect: Rect, paint: Action) -> None:
-        """While `hurried`, costly parts take turns to be painted, a frame each."""
+        """A hurried part is painted in one frame of every three."""
         area = canvas.to_pixels(rect).clip(canvas.surface.get_rect())
         key = *area, canvas.theme
         if not self.due(turn) and key in self._moving:
-            canvas.surface.blit(self._moving[key], area)
+            canvas.surface.blit(self._moving[key][0], area)
+            canvas.written += self._moving[key][1]
             return
+        first = len(canvas.written)
         paint()
-        if self.hurried:
-            if key not in self._moving:
-                self._moving[key] = Surface(area.size, 0, canvas.surface)
-            self._moving[key].blit(canvas.surface, (0, 0), area)
+        if turn not in self.hurried:
+            self._moving.pop(key, None)
+            return
+        copy = (
+            self._moving[key][0] if key in self._moving else Surface(area.size, 0, canvas.surface)
+        )
+        copy.blit(canvas.surface, (0, 0), area)
+        self._moving[key] = copy, canvas.written[first:]
 
     def once(
         self, canvas: PixelCanvas, rect: Rect, paint: Callable[[Canvas, Rect], object]
@@ -56,4 +62,4 @@ class PaintCache:
     def end_frame(self) -> None:
         if not self.hurried or len(self._moving) > 12:
             self._moving.clear()
-        self._turn, self.hurried = (self._turn + 1) % TURNS, False
+        self._turn, self.hurried = (self._turn + 1) % TURNS, ()

@@ -20,7 +20,7 @@ from playground.ui.kit.notices import banner
 from playground.ui.kit.parameters import parameter_rows, settings_dialog
 from playground.ui.kit.widgets import button, command_button, figures, heading, progress_bar
 from playground.ui.screens.common.board import BoardControl, show_chart
-from playground.ui.screens.common.layout import frame
+from playground.ui.screens.common.layout import BOARD, CARD, frame
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.common.transport import draw_transport, transport_commands
 from playground.ui.services import Services
@@ -83,7 +83,7 @@ class ComparePage(Page):
         else:
             self._draw_side(self.gui.canvas.panel(side, "In the race"))
         chart = cut(main, "bottom", max(176, main.height * 0.34), sizes.GAP)
-        show_chart(self.host, chart, comparison.chart, turn=2)
+        show_chart(self.host, chart, comparison.chart, CARD)
         self._draw_boards(main)
         if comparison.playback.error:
             banner(self.gui.canvas, main, sentence(comparison.playback.error), Role.BAD)
@@ -97,7 +97,7 @@ class ComparePage(Page):
 
     def _draw_boards(self, rect: Rect) -> None:
         canvas, comparison = self.gui.canvas, self.comparison
-        if self.host.paints.due(0):
+        if self.host.paints.due(CARD) or BOARD not in self.host.paints.hurried:
             self._boards = comparison.boards()
         for k, (place, label) in enumerate(
             zip(self._places(rect), comparison.labels(), strict=True)
@@ -110,7 +110,9 @@ class ComparePage(Page):
             used = canvas.text(text, title.midleft, size, colour, bold=True, width=title.width)
             if title.right - used.right > 170:
                 draw_legend(canvas, cut(title, "right", title.right - used.right - 10), board)
-            self._controls[k].draw(inner, board, turn=k % 2)
+            self._controls[k].draw(
+                inner, board, turn=k % 2 if BOARD in self.host.paints.hurried else BOARD
+            )
 
     def _places(self, rect: Rect) -> list[Rect]:
         """Side by side, stacked, or two by two: whichever makes the boards largest."""

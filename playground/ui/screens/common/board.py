@@ -15,6 +15,7 @@ from playground.presenters.data import Board, Chart
 from playground.ui.kit.commands import Command, arrow_commands, digit_commands, family
 from playground.ui.kit.gui import Control, Pointer
 from playground.ui.kit.host import Host
+from playground.ui.screens.common.layout import BOARD, CHART
 from playground.worlds.grid import ACTIONS
 from playground.worlds.world import World
 
@@ -27,11 +28,11 @@ class BoardControl:
         self.world = world
         self.view = view_for(world, board)
 
-    def follow(self, world: World, board: Callable[[], Board] = Board) -> None:
+    def follow(self, world: World, board: Board | None = None) -> None:
         """An edited grid keeps its zoom."""
         if world is not self.world:
             before = self.view
-            self.world, self.view = world, view_for(world, board())
+            self.world, self.view = world, view_for(world, board)
             if isinstance(before, GridView) and isinstance(self.view, GridView):
                 self.view.camera = before.camera
 
@@ -40,7 +41,7 @@ class BoardControl:
         rect: Rect,
         board: Board,
         picked: Callable[[int, int], object] | None = None,
-        turn: int = 0,
+        turn: int = BOARD,
     ) -> None:
         host, view = self.host, self.view
 
@@ -58,7 +59,7 @@ class BoardControl:
             control.tip = described(self.world, board, *found)
 
 
-def show_chart(host: Host, rect: Rect, chart: Callable[[], Chart], turn: int = 1) -> None:
+def show_chart(host: Host, rect: Rect, chart: Callable[[], Chart], turn: int = CHART) -> None:
     canvas = host.gui.canvas
     host.paints.in_turn(canvas, turn, rect, lambda: chart_panel(canvas, rect, chart()))
     host.gui.add(Control("Chart", rect, readable=True))

@@ -8,6 +8,8 @@ from playground.drawing import sizes
 from playground.drawing.grid_cells import FOUR_NUMBERS
 from playground.drawing.layout import columns, cut, rows
 
+BOARD, CHART, CARD = range(3)  # their turns to be painted, in a fast run
+
 
 class Parts(NamedTuple):
     board: Rect

@@ -12,6 +12,7 @@ from playground.simulation.playback import SPEEDS, Playback
 from playground.ui.kit.commands import Command
 from playground.ui.kit.host import Host
 from playground.ui.kit.widgets import command_button, slider
+from playground.ui.screens.common.layout import BOARD, CARD, CHART
 from playground.wording import compact
 
 
@@ -49,7 +50,8 @@ def transport_commands(playback: Playback, presenting: bool) -> list[Command]:
 
 def draw_transport(host: Host, rect: Rect, playback: Playback) -> None:
     gui, timeline, run = host.gui, playback.timeline, playback.timeline.run
-    host.paints.hurried = playback.playing and playback.speed >= 1000
+    if playback.playing and playback.speed > 30:
+        host.paints.hurried = (BOARD, CHART, CARD) if playback.speed >= 1000 else (CHART, CARD)
     gui.canvas.box(rect, Role.PANEL, sizes.RADIUS)
     row, label = rect.inflate(-16, -16), "❚❚  Pause" if playback.running else "▶  Run"
     command_button(gui, cut(row, "left", 96, 6), "Run", "primary", label)

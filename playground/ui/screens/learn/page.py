@@ -32,7 +32,7 @@ from playground.ui.screens.common.board import (
     show_chart,
 )
 from playground.ui.screens.common.exports import Write, export_command, picture_command
-from playground.ui.screens.common.layout import frame, parts
+from playground.ui.screens.common.layout import BOARD, CARD, frame, parts
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.common.transport import draw_transport, transport_commands
 from playground.ui.screens.learn.labs import LAB_PANELS
@@ -102,8 +102,9 @@ class LearnPage(Page):
         if self.workspace.learn is not self.simulation:
             self.tasks.cancel()
             self.simulation = self.workspace.learn
+            self._board = self.simulation.display.board()
         simulation, busy = self.simulation, super().update(seconds)
-        self.board.follow(simulation.world, simulation.display.board)
+        self.board.follow(simulation.world, self._board)
         busy |= simulation.update(seconds, self.host.spare_seconds, self.tasks)
         self.host.flat_out = simulation.playback.flat_out
         return busy | self.panel.update(self.tasks) | self.board.view.restless
@@ -121,13 +122,15 @@ class LearnPage(Page):
             board, card, chart = parts(main, self.board.view.shape)
             self._draw_board(board)
             show_chart(self.host, chart, self._chart)
-        self.host.paints.in_turn(canvas, 2, card, lambda: draw_card(canvas, card, display.card()))
+        self.host.paints.in_turn(
+            canvas, CARD, card, lambda: draw_card(canvas, card, display.card())
+        )
         self.gui.add(Control("Update", card, readable=True))
 
     def _draw_board(self, rect: Rect) -> None:
         gui, canvas, display = self.gui, self.gui.canvas, self.simulation.display
         inner = canvas.panel(rect).inflate(0, 6)
-        if self.host.paints.due(0):
+        if self.host.paints.due(CARD) or BOARD not in self.host.paints.hurried:
             self._board = display.board()
         board, verdict = self._board, display.verdict()
         details = "Details" in gui.commands and not self.presenting

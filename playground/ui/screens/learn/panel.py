@@ -146,4 +146,4 @@ def _in_force(parameters: list[Parameter], settings: Settings) -> str:
         for each in parameters
         if each.name not in NEVER_LISTED or settings[each.name] != each.default
     )
-    return " · ".join(listed)
+    return ", ".join(listed)
