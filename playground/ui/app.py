@@ -26,7 +26,7 @@ from playground.ui.kit.commands import Command
 from playground.ui.kit.dialogs import help_dialog
 from playground.ui.kit.gui import Gui
 from playground.ui.kit.host import Host, Waiting
-from playground.ui.kit.keyboard import KeyRepeat, names_of
+from playground.ui.kit.keyboard import InputMethod, KeyRepeat, names_of
 from playground.ui.kit.notices import Notices
 from playground.ui.kit.paint_cache import TURNS
 from playground.ui.navigation import Navigation
@@ -56,6 +56,7 @@ class App:
         self._quitting = False  # as soon as no file is being written
         self._fullscreen = False
         self._repeat = KeyRepeat()
+        self._input_method = InputMethod()
         self._drawing = deque([0.0] * 4 * TURNS, 4 * TURNS)  # the latest frames' seconds
 
     def commands(self) -> list[Command]:
@@ -86,9 +87,11 @@ class App:
                 self._draw()
             stale |= event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONUP, pygame.DROPFILE)
             self._repeat.notice(event)
+            self._input_method.notice(event)
             self._guarded(partial(self._handle, event))
         if held := self._repeat.due(seconds):
             self._guarded(partial(self._press, held, repeated=True))
+        self._input_method.follow(typing=self.gui.entry is not None)
         busy |= self._update(seconds)
         began = time.perf_counter()
         with tasks_held():
@@ -143,8 +146,6 @@ class App:
             self._press(event)
         elif self.gui.entry:
             self.gui.entry.handle(event)
-        elif event.type == pygame.TEXTEDITING and event.text:
-            pygame.key.stop_text_input()  # on X11 an input method runs for as long as text arrives
 
     def _press(self, event: pygame.Event, repeated: bool = False) -> None:
         names, overlays = names_of(event), self.host.overlays

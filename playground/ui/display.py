@@ -7,7 +7,6 @@ from contextlib import suppress
 import pygame
 
 from playground.errors import PlaygroundError
-from playground.ui.kit.keyboard import stop_input_method
 
 # In logical units: what screens are laid out for, the least that they need, and Present's.
 USUAL, SMALLEST, PRESENTING = (1280, 800), (1024, 640), (1024, 576)
@@ -30,7 +29,6 @@ def start_display() -> None:
         )
     if pygame.display.get_driver() == "x11":  # plain pixels reach it sooner than through OpenGL
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-    stop_input_method()
 
 
 def first_size(desktop: tuple[int, int]) -> tuple[int, int]:

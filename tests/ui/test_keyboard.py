@@ -19,7 +19,7 @@ def press(key, place, typed="", mod=0):
         pytest.param(press("+", "1", "1", SHIFT), "1", id="Czech one"),
         pytest.param(press("1", "1", "+", SHIFT), "+", id="Swiss plus"),
         pytest.param(press("3", "3", "+", SHIFT), "+", id="Hungarian plus"),
-        pytest.param(press("4", "4", "", SHIFT), "+", id="Turkish plus, with no text"),
+        pytest.param(press("4", "4", "+", SHIFT), "+", id="Turkish plus"),
         pytest.param(press("6", "6", "-"), "-", id="French minus"),
         pytest.param(press("&", "1", "&"), "1", id="French one"),
         pytest.param(press("т", "N", "т"), "N", id="Russian N"),
@@ -62,3 +62,13 @@ def test_a_mac_is_told_cmd_and_needs_no_fn_key(user, monkeypatch):
         assert "Cmd+S" in user.text
     needs_fn = {"Home", "End", "Page Up", "Page Down", "F1", "F11"}
     assert all(set(each.keys) - needs_fn for each in user.app.commands() if each.keys)
+
+
+def test_an_input_method_is_on_only_in_a_text_box(user, monkeypatch):
+    calls = []
+    monkeypatch.setattr(pygame.key, "start_text_input", lambda: calls.append("on"))
+    monkeypatch.setattr(pygame.key, "stop_text_input", lambda: calls.append("off"))
+    user.open("cliff-walk")
+    user.send([pygame.Event(pygame.TEXTEDITING, text="ㅜ", start=0, length=1)])
+    user.type("Step size α value", "0.3")
+    assert calls == ["off", "on", "off"]

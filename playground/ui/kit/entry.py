@@ -12,7 +12,6 @@ from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import Theme
 from playground.files import bundled
 from playground.presenters.roles import Role
-from playground.ui.kit.keyboard import stop_input_method
 
 if TYPE_CHECKING:
     from pygame_gui import UIManager
@@ -63,7 +62,6 @@ class Entry:
         self._box.select_range = [0, len(self._first)]
         self._box.edit_position = len(self._first)
         pygame.key.set_repeat(0)  # pygame_gui has just turned it on
-        pygame.key.start_text_input()
 
     def handle(self, event: pygame.Event) -> None:
         self._manager.process_events(event)
@@ -83,4 +81,3 @@ class Entry:
 
     def close(self) -> None:
         self._box.kill()
-        stop_input_method()

@@ -10,6 +10,7 @@ WASD = {
     pygame.KSCAN_A: "Left",
 }
 ALIASES = {"Return": "Enter", "Escape": "Esc", "=": "+"}
+COMPOSED = ("ja", "ko", "vi", "zh")  # languages that are typed through an input method
 SIGNS = ("+", "-", "=", ",", ".")
 
 
@@ -26,19 +27,31 @@ def names_of(event: pygame.Event) -> list[str]:
     if event.mod & pygame.KMOD_ALT and name in WASD.values():
         return [f"Alt+{name}"]
     if 1 <= digit <= 9:
-        if typed in SIGNS:
-            return [ALIASES.get(typed, typed)]
-        # Where the system does not say what was typed, Shift and a digit is most often a plus.
-        return ["+" if shift and name.isdigit() and not typed else str(digit)]
+        return [ALIASES.get(typed, typed) if typed in SIGNS else str(digit)]
     signs = [ALIASES.get(typed, typed)] if typed in SIGNS else []
     place = [shift + WASD[event.scancode]] if event.scancode in WASD else []
     return [*signs, shift + name, *place, name]
 
 
-def stop_input_method() -> None:
-    """Outside a text box it would swallow letter keys. Keys still say which sign they type."""
-    pygame.key.stop_text_input()
-    pygame.event.set_allowed((pygame.TEXTINPUT, pygame.TEXTEDITING))
+class InputMethod:
+    """Outside a text box, an input method would swallow letter keys, so text input is stopped.
+
+    Without one it stays on, since only then does a key say which sign it types.
+    """
+
+    def __init__(self) -> None:
+        self._in_use = any(
+            locale["language"] in COMPOSED for locale in pygame.system.get_pref_locales()
+        )
+        self._on = True
+
+    def notice(self, event: pygame.Event) -> None:
+        self._in_use |= event.type == pygame.TEXTEDITING and bool(event.text)
+
+    def follow(self, typing: bool) -> None:
+        if (wanted := typing or not self._in_use) != self._on:
+            self._on = wanted
+            (pygame.key.start_text_input if wanted else pygame.key.stop_text_input)()
 
 
 class KeyRepeat:
