@@ -5,7 +5,6 @@ from functools import cache, cached_property
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from playground.errors import PlaygroundError
 from playground.presenters.roles import Role
@@ -91,9 +90,6 @@ class Theme:
     def palette(self, name: str) -> tuple[RGB, ...]:
         """A scale's shades, then those for untried and far lower values."""
         return _palette(self, name)
-
-    def palette_array(self, name: str) -> NDArray[np.uint8]:
-        return np.array(self.palette(name), np.uint8)
 
 
 LIGHT, DARK = Theme("light", 0), Theme("dark", 1)

@@ -84,7 +84,7 @@ class Splicer:
             return
         body = self._line_end(self.text.index("|", node.start))
         lines = list(ROW.finditer(self.text, body, end))
-        indent, gap = lines[0][1], " " * (" " in lines[0][2].strip())
+        indent, gap = lines[0][1], " " if " " in lines[0][2].strip() else ""
         for line, was, row in zip(lines, old, new, strict=False):
             if was != row:
                 yield Splice(line.start(2), line.end(), gap.join(row))
@@ -99,7 +99,7 @@ class Splicer:
             if previous:
                 return Splice(previous.end, previous.end, ", " + text)
             at = (first.key or first).start if first else node.end - 1
-            return Splice(at, at, text + ", " * bool(first))
+            return Splice(at, at, f"{text}, " if first else text)
         assert first, "a block is never empty"
         lines = self._lines(node, entries)
         indent = " " * first.key.column if first.key else self._margin(first).partition("-")[0]

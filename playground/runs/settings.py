@@ -6,7 +6,7 @@ from dataclasses import replace
 from playground.agents.agent import GAMMA, Agent
 from playground.agents.registry import AGENTS
 from playground.levels.model import MAX_EPISODES
-from playground.parameters import Parameter, Settings, fitting, in_effect, resolve
+from playground.parameters import Parameter, Settings, in_effect, resolve
 from playground.worlds.mountain_car import MountainCar
 from playground.worlds.world import World
 
@@ -61,7 +61,3 @@ def parameters_for(world: World, agent: Agent, chosen: Mapping[str, object]) -> 
 def run_settings(world: World, agent: Agent, chosen: Mapping[str, object]) -> Settings:
     parameters = parameters_for(world, agent, chosen)
     return resolve(parameters, chosen, agent.name, ALL_PARAMETERS.values())
-
-
-def applicable(world: World, agent: Agent, chosen: Mapping[str, object]) -> Settings:
-    return fitting(parameters_for(world, agent, chosen), chosen)

@@ -103,7 +103,11 @@ class Display:
         return (self.inspection or self.presenter).chart(self.metrics)
 
     def verdict(self) -> Verdict:
-        return self.presenter.verdict(self.metrics)
+        metrics = self.metrics
+        verdict = self.presenter.verdict(metrics)
+        if metrics.lagging and metrics.performance and self._process.steps:
+            return verdict._replace(reason=f"{verdict.reason} (As of a moment ago.)")
+        return verdict
 
     def figures(self) -> list[Figure]:
         return self.presenter.figures(self.metrics)
