@@ -98,7 +98,7 @@ def draw_chart(canvas: Canvas, rect: Rect, chart: Chart) -> None:
         canvas.text(label, (area.x - 6, y), sizes.TINY, Role.MUTED, "midright")
     _draw_x_axis(canvas, area, chart, (left, right), across)
     with canvas.clipped(area.inflate(8, 8)):
-        for series in drawn:
+        for series in sorted(drawn, key=_band_area, reverse=True):  # so that none is hidden
             if series.band is not None:
                 edges = [
                     np.column_stack([across(series.x), up(series.y + k * series.band)])
@@ -113,6 +113,10 @@ def draw_chart(canvas: Canvas, rect: Rect, chart: Chart) -> None:
         for x in series.diverged:
             _cross(canvas, Vector2(across(x), area.y + 4 + 6 * place), series.colour)
     _draw_guides(canvas, area, chart, axis)
+
+
+def _band_area(series: Series) -> float:
+    return 0.0 if series.band is None else float(np.nansum(series.band))
 
 
 def _x_range(chart: Chart, drawn: list[Series]) -> tuple[float, float]:

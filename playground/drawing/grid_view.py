@@ -219,8 +219,9 @@ class GridView(View):
         if landed == step.state and heading != NONE:
             spot += WAYS[heading] * math.sin(math.pi * walked) * cell * 0.25
         if heading not in (NONE, step.action):  # it slipped: this is where it meant to go
-            tip = start + WAYS[step.action] * cell * 0.6
-            canvas.dashed([start, tip], Role.AGENT, 2)
+            tail = start + (0, 0.12 * cell if self._wedges else 0)  # on the trail's lane
+            tip = tail + WAYS[step.action] * cell * (0.26 if self._wedges else 0.6)
+            canvas.dashed([tail, tip], Role.AGENT, 2)
             canvas.arrowhead(tip, WAYS[step.action], max(5, cell / 8), Role.AGENT)
         if world.falls[move.row] and after:
             canvas.disc(end, cell * (0.2 + 0.2 * after), Role.SPIKE, 2)

@@ -47,7 +47,7 @@ def episode_dots(curve: Curve, measure: int) -> Series:
 
 def episode_chart(world: World, series: Sequence[Series], limits: Limits | None) -> Chart:
     empty = "Each finished episode adds a point here."
-    best = "best possible mean" if world.is_random else "best possible"
+    best = "best possible mean" if world.involves_luck else "best possible"
     if measure_for(world) == STEPS:
         guides = [Guide(limits.steps, best)] if limits and limits.steps else []
         return Chart("Steps per episode", series, guides, "episode", empty)

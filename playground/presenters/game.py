@@ -25,7 +25,7 @@ class Game(NamedTuple):
 def game_of(run: Any, metrics: Metrics) -> Game:
     presenter, step, score = LearnerPresenter(run), run.latest.step, number(run.latest.total)
     over = step.terminated or step.truncated
-    label = "Best possible mean" if run.world.is_random else "Best possible"
+    label = "Best possible mean" if run.world.involves_luck else "Best possible"
     best, guides = "…" if isinstance(run.world, FiniteWorld) else "not known", []
     if metrics.limits:
         best, guides = number(metrics.limits.total), [Guide(metrics.limits.total, "best")]

@@ -50,7 +50,7 @@ def policy_verdict(world: FiniteWorld, metrics: Metrics, after: str, max_steps: 
 
 
 def _does(world: FiniteWorld, expected: Expectation) -> str:
-    average = " on average" if world.is_random or expected.steps % 1 > 1e-6 else ""
+    average = " on average" if world.involves_luck or expected.steps % 1 > 1e-6 else ""
     if endings_pay_alike(world):
         return f"takes {number(expected.steps, 1)} steps{average}"
     return f"earns {number(expected.total, 2 if abs(expected.total) < 10 else 1)}{average}"

@@ -65,6 +65,11 @@ class World(ABC):
         return False
 
     @property
+    def involves_luck(self) -> bool:
+        """Whether one policy's returns can differ, through its outcomes or its start."""
+        return True
+
+    @property
     @abstractmethod
     def outcome_count(self) -> int:
         """How many different outcomes all the actions have between them, at most."""
@@ -141,6 +146,10 @@ class FiniteWorld(World):
     @property
     def is_random(self) -> bool:
         return bool(self.outcome_count > self.action_counts.sum())
+
+    @property
+    def involves_luck(self) -> bool:
+        return self.is_random or len(self.table.starts) > 1
 
     @property
     def outcome_count(self) -> int:

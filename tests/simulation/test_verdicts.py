@@ -47,3 +47,15 @@ def test_every_symbol_of_a_rule_is_in_the_glossary(agent):
     rest = "".join(" " if k in explained else char for k, char in enumerate(rule))
     assert rest.replace("−", "").isascii()
     assert not [word for word in rest.split() if word.isalpha() and len(word) == 1]
+
+
+@pytest.mark.parametrize(
+    ("level", "label"),
+    [
+        ("cliff-walk", "best possible"),
+        ("racing-car", "best possible mean"),
+        ("gym:Taxi-v4", "best possible mean"),
+    ],
+)
+def test_the_best_is_called_a_mean_wherever_luck_can_beat_it(level, label):
+    assert Simulation(level).display.still("Chart").guides[0].label == label

@@ -28,7 +28,7 @@ def parts(main: Rect, shape: tuple[int, int] | None) -> Parts:
     """The card and the chart go below the board, or beside it if that gives larger cells."""
     wide, tall = main.copy(), main.copy()
     below = cut(wide, "bottom", min(330, max(186, main.height * 0.355)), sizes.GAP)
-    beside = cut(tall, "right", min(560, max(320, main.width * 0.37)), sizes.GAP)
+    beside = cut(tall, "right", min(560, max(320, main.width * 0.33)), sizes.GAP)
 
     def cell(board: Rect) -> float:
         return min((board.height - 108) / shape[0], (board.width - 46) / shape[1]) if shape else 0
