@@ -36,7 +36,15 @@ def train(episodes: int, runs: int, cores: int) -> float:
 
 def step_seconds(agent: str, side: int) -> float:
     """Episodes are cut at 45 steps, so that the run is the same on both grids."""
-    run = Run(compile_level(blank_grid(side, side)), AGENTS[agent], {"max_steps": 45})
+    world = compile_level(blank_grid(side, side))
+    return _million_steps(Run(world, AGENTS[agent], {"max_steps": 45}))
+
+
+def cliff_seconds(agent: str) -> float:
+    return _million_steps(Run(load_world("cliff-walk"), AGENTS[agent], {}))
+
+
+def _million_steps(run: Run) -> float:
     run.compile()
     began = time.perf_counter()
     run.advance(1_000_000)
@@ -53,6 +61,11 @@ def measure() -> list[tuple[str, str, str]]:
         ("Q-learning on cliff-walk-book, one core", speed, "450 times Gymnasium and NumPy"),
         ("40 runs of 10,000 episodes, two cores", f"{two / one:.2f} times one core", "1.7 times"),
     ]
+    for agent in ("td", "actor-critic"):
+        own, usual = np.min(
+            [(cliff_seconds(agent), cliff_seconds("q-learning")) for _ in range(5)], axis=0
+        )
+        rows.append((f"A step of {agent}", f"{own / usual:.2f} steps of Q-learning", "at most 3"))
     for agent in ("dyna-q", "sarsa-lambda"):
         # Where the arrays happen to lie in memory can slow any one size by half.
         sides = range(496, 501), range(46, 51)

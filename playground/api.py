@@ -10,7 +10,7 @@ import numpy as np
 from playground.agents.agent import GAMMA
 from playground.arrays import Bools, Floats, Ints, available
 from playground.errors import PlaygroundError
-from playground.planning import solve as planning
+from playground.planning.answers import answer
 from playground.runs.many import train_many
 from playground.runs.run import Run
 from playground.simulation.registry import DEFAULT_AGENT, find_learner, learner, no_table
@@ -53,6 +53,8 @@ class Trained:
     steps: Ints
     cut: Bools  # by the step limit
     q: Floats  # states x actions; NaN where there is no such action
+    v: Floats | None  # of an agent that learns state values, whose `q` is all NaN
+    policy: Floats | None  # each action's probability when the agent acts, if that is known
     _first: Run = field(repr=False)
 
     def _repr_png_(self) -> bytes:
@@ -68,17 +70,25 @@ def load(level: AnyLevel) -> World:
 
 
 def solve(
-    level: AnyLevel, *, gamma: float | None = None, method: str = "value-iteration"
+    level: AnyLevel,
+    *,
+    gamma: float | None = None,
+    method: str = "value-iteration",
+    policy: str | None = None,
+    sweeps: int | None = None,
 ) -> Solved:
-    """Optimal values, by `value-iteration` or `policy-iteration`. Gamma defaults to the level's."""
+    """Optimal values, by `value-iteration` or `policy-iteration`. Gamma defaults to the level's.
+
+    With a `policy`'s name they are that policy's, and with `sweeps` those after so many from zero.
+    """
     world = load(level)
     if not isinstance(world, FiniteWorld):
         raise PlaygroundError(no_table(world))
     discount: float = GAMMA.check(world.gamma if gamma is None else gamma)
-    found = planning.solve(world.table, discount, method)
-    policy = np.where(world.action_counts > 0, found.route, -1)
+    found = answer(world, discount, method, policy=policy, sweeps=sweeps).solution
+    route = np.where(world.action_counts > 0, found.route, -1)
     q = _existing(world, found.q)
-    return Solved(world, discount, found.values, q, policy, found.optimal, found.undecided)
+    return Solved(world, discount, found.values, q, route, found.optimal, found.undecided)
 
 
 def train(
@@ -100,8 +110,9 @@ def train(
     if episodes is None:
         episodes = suggested_episodes(world, method)
     done = train_many(world, method.agent, with_suggestions(world, method, chosen), episodes, runs)
-    world, q = done.first.world, done.first.q
-    return Trained(world, done.returns, done.steps, done.cut, _existing(world, q), done.first)
+    run = done.first
+    q = _existing(run.world, run.q) if run.agent.learns == "q" else np.full(run.q.shape, np.nan)
+    return Trained(run.world, done.returns, done.steps, done.cut, q, run.v, run.own_policy, run)
 
 
 def _existing(world: World, q: Floats) -> Floats:

@@ -73,7 +73,7 @@ def check_output(path: Path, kind: Kind) -> None:
         if folder is None:
             raise PlaygroundError(f"{path}: cannot be written: there is no drive {target.anchor}")
         # Not `tempfile`, which on Windows tries for ever in a folder that it is denied.
-        probe = folder / f".{uuid.uuid4().hex}.tmp"
+        probe = folder / f".{uuid.uuid4().hex}".ljust(len(target.name), "x")  # as long a name
         probe.touch(exist_ok=False)
         probe.unlink()
     except OSError as error:

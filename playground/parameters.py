@@ -28,6 +28,7 @@ class Parameter:
     step: float = 0.01  # of its slider; 0 gives it a box to type in
     live: bool = True  # can change in the middle of a run
     only_with: tuple[str, str] | None = None  # another parameter, and the choice it must have
+    words: tuple[str, ...] = ()  # that may stand in place of a number, such as 1/n
     titles: tuple[tuple[str, str], ...] = ()  # of choices whose names are not for the screen
 
     @property
@@ -40,7 +41,11 @@ class Parameter:
         return self.name + "_" if keyword.iskeyword(self.name) else self.name
 
     def title_of(self, value: object) -> str:
-        return dict(self.titles).get(str(value), str(value)) if self.choices else f"{value:.12g}"
+        return (
+            dict(self.titles).get(str(value), str(value))
+            if isinstance(value, str)
+            else f"{value:.12g}"
+        )
 
     def worded(self, value: object) -> str:
         return f"{self.symbol or self.label} {self.title_of(value)}"
@@ -48,10 +53,14 @@ class Parameter:
     def check(self, value: object) -> Any:
         """The value, typed or given as text, in its proper type."""
         text, name = str(value).strip().replace("−", "-"), self.flag[2:]
+        allowed = self.choices or self.words
+        for match in (each for each in allowed if each.lower() == text.lower()):
+            return text if text in allowed else match
         if self.choices:
-            if text.lower() in self.choices:
-                return text.lower()
-            raise PlaygroundError(f"{name} must be one of {', '.join(self.choices)}, not {text!r}")
+            listed = ", ".join(self.choices[:20])
+            raise PlaygroundError(f"{name} must be one of {listed}, not {text!r}")
+        if isinstance(self.default, str):  # its choices depend on the level
+            return text
         whole = isinstance(self.default, int)
         try:
             number = float(Fraction(text) if "/" in text else with_decimal_point(text))
@@ -64,6 +73,9 @@ class Parameter:
         if "," in with_decimal_point(text):
             message += "; this comma could be a decimal point or a thousands separator"
         raise PlaygroundError(message)
+
+    def changes_live(self, old: object, new: object) -> bool:
+        return self.live and old not in self.words and new not in self.words
 
     def value_in(self, chosen: Mapping[str, object]) -> Any:
         return self.check(chosen.get(self.name, self.default))

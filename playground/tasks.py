@@ -29,12 +29,12 @@ class Task(threading.Thread, Generic[T]):
         self.progress = 0.0
         self.cancelled = False
         self._work = work
-        self._error: Exception | None = None
+        self._error: BaseException | None = None
 
     def run(self) -> None:
         try:
             self._value = self._work()
-        except Exception as error:
+        except BaseException as error:
             self._error = error
 
     @property

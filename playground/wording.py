@@ -61,7 +61,7 @@ def compact(value: float, length: int = 4) -> str:
     for unit in "kMGT":
         if size >= 999.5:
             size, suffix = size / 1000, unit
-    whole = len(f"{size:.0f}")
+    whole = len(f"{size:.{max(0, length - len(sign + suffix) - 2)}f}".partition(".")[0])
     decimals = min(length - len(sign + suffix) - whole - 1, 3 - whole + (size < 0.1))
     if size == round(size) and (isinstance(value, int) or size >= 10 or suffix):
         decimals = 0
@@ -94,3 +94,9 @@ def sentence(text: str) -> str:
     """Errors are worded for the command line. A file's name keeps its letter case."""
     first = text.split(" ")[0]
     return (text[0].upper() + text[1:] if first.isalpha() else text).rstrip(".") + "."
+
+
+def distinct(labels: list[str]) -> list[str]:
+    """The second of two alike gets a (2), and so on."""
+    counts = (labels[: place + 1].count(label) for place, label in enumerate(labels))
+    return [f"{label} ({n})" if n > 1 else label for label, n in zip(labels, counts, strict=True)]

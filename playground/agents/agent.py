@@ -1,19 +1,20 @@
 """What an agent declares, and the parameters that most of them share."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents.memory import Memory, StateMap, Transition, Update
-from playground.agents.policy import (
-    epsilon_greedy,
-    epsilon_greedy_policy,
-    epsilon_greedy_probability,
-    epsilon_now,
+from playground.agents.exploration import (
+    STRATEGIES,
+    UCB,
+    explore,
+    exploring_policy,
+    exploring_probability,
 )
+from playground.agents.memory import SAMPLE_MEAN, Memory, StateMap, Transition, Update
 from playground.arrays import Floats, Ints, Point, available, constant
 from playground.kernels import kernel
 from playground.parameters import Parameter, Settings
@@ -32,7 +33,48 @@ TIES = Parameter(
     "ties", "Ties", "random", "Which best action is taken", choices=("random", "first"), live=False
 )
 EXPLORING = (GAMMA, EPSILON, EPSILON_DECAY, INITIAL_Q, TIES)
-TABULAR = (ALPHA, *EXPLORING)
+
+# What an agent with a Q-table has besides.
+TABULAR_ALPHA = replace(ALPHA, words=("1/n",), help=f"{ALPHA.help}; 1/n gives the sample mean")
+EXPLORATION = Parameter(
+    "exploration",
+    "Strategy",
+    STRATEGIES[0],
+    "How it explores",
+    choices=STRATEGIES,
+    live=False,
+    titles=(("epsilon-greedy", "ε-greedy"), ("ucb", "UCB")),
+)
+TEMPERATURE = Parameter(
+    "temperature",
+    "Temperature",
+    1.0,
+    "The higher, the more evenly softmax picks",
+    1e-6,
+    1e9,
+    step=0,
+    only_with=("exploration", "softmax"),
+)
+BONUS = Parameter(
+    "bonus",
+    "Bonus",
+    2.0,
+    "How much UCB favours actions that were seldom tried",
+    0,
+    1e9,
+    step=0,
+    only_with=("exploration", "ucb"),
+)
+STRATEGIC = (
+    GAMMA,
+    EXPLORATION,
+    *(replace(p, only_with=("exploration", "epsilon-greedy")) for p in (EPSILON, EPSILON_DECAY)),
+    TEMPERATURE,
+    BONUS,
+    INITIAL_Q,
+    TIES,
+)
+TABULAR = (TABULAR_ALPHA, *STRATEGIC)
 
 Defaults = Callable[[World, Mapping[str, object]], Settings]
 
@@ -62,6 +104,17 @@ class Explanation(NamedTuple):
     marks: Sequence[Mark] = ()
 
 
+class GradientStep(NamedTuple):
+    """Of one preference: new = old + alpha x discount x error x (1 - probability)."""
+
+    old: float
+    alpha: float
+    discount: float
+    error: float
+    probability: float
+    new: float
+
+
 class FixedPolicy(NamedTuple):
     """A policy that does not learn, and what to call it."""
 
@@ -74,8 +127,9 @@ def table_value(memory: Memory[Any], state: int, point: Point, action: int) -> f
     return float(memory.q[state, action])
 
 
-def epsilon_greedy_on(q: Floats, memory: Memory[Any]) -> Floats:
-    return epsilon_greedy_policy(q, memory.action_counts, epsilon_now(memory), memory.first_tie)
+@kernel
+def state_value(memory: Memory[Any], state: int, point: Point, action: int) -> float:
+    return float(memory.own.v[state])
 
 
 def step_sizes(certain: float, random: float) -> Defaults:
@@ -112,15 +166,20 @@ class Agent:
     explain: Callable[[Memory[Any], Transition, Update], Explanation] = lambda *_: Explanation()
     weakness: str = ""  # why it may fail to learn, if not for want of episodes
 
-    # What it estimates: the action values of this policy, unless it has a fixed `target_policy`.
+    # What it learns. One that learns "v" or a "policy" has `state_values` in place of Q-values.
+    learns: Literal["q", "v", "policy"] = "q"
+    state_values: Callable[[Memory[Any]], Floats | None] = lambda memory: None
+    gradient_step: Callable[[Memory[Any]], GradientStep] | None = None
+
+    # Whose values it estimates, unless it has a fixed `target_policy`.
     estimates: Literal["optimal policy", "own policy", "behaviour policy"] = "optimal policy"
     target_policy: Callable[[Memory[Any]], FixedPolicy | None] = lambda memory: None
 
     # The policy that it acts by: one action, that action's probability, and every probability
     # given its Q-table (None if they are not known). One that never learns has a `policy_name`.
-    act: Callable[[Memory[Any], int, Point, Generator], tuple[int, bool]] = epsilon_greedy
-    probability: Callable[[Memory[Any], int, int], float] = epsilon_greedy_probability
-    policy: Callable[[Floats, Memory[Any]], Floats] | None = epsilon_greedy_on
+    act: Callable[[Memory[Any], int, Point, Generator], tuple[int, bool]] = explore
+    probability: Callable[[Memory[Any], int, int], float] = exploring_probability
+    policy: Callable[[Floats, Memory[Any]], Floats] | None = exploring_policy
     policy_name: str = ""
 
     # What it keeps beside the Q-table: how that is made, moved from an old memory to the new one
@@ -144,14 +203,26 @@ class Agent:
 
     def new_memory(self, world: World, settings: Settings) -> Memory[Any]:
         given: Settings = {parameter.name: parameter.default for parameter in TABULAR} | settings
+        own = {parameter.name: parameter for parameter in self.parameters}
+        strategy = STRATEGIES.index(given["exploration"]) if "exploration" in own else 0
+        alpha, (states, width) = given["alpha"], world.q_shape
+        if alpha == "1/n":  # a driver shares the agent's settings, and may have no use for this one
+            usual = own.get("alpha", ALPHA)
+            alpha = SAMPLE_MEAN if usual.words else usual.default
         return Memory(
             q=np.where(available(world.action_counts), given["initial_q"], 0.0),
             action_counts=constant(world.action_counts),
-            alpha=given["alpha"],
+            alpha=alpha,
             gamma=given["gamma"],
             epsilon=given["epsilon"],
             epsilon_decay=given["epsilon_decay"],
             decayed=np.ones(1),
             first_tie=given["ties"] == "first",
+            strategy=strategy,
+            temperature=given["temperature"],
+            bonus=given["bonus"],
+            tries=np.zeros((states if strategy == UCB else 0, width)),
+            # Double Q-learning counts the updates of each of its two tables.
+            updates=np.zeros((states if alpha == SAMPLE_MEAN else 0, 2 * width)),
             own=self.own_memory(world, given),
         )

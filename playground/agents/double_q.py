@@ -8,7 +8,7 @@ from numpy.random import Generator
 from playground.agents.agent import Agent, Explanation, Mark
 from playground.agents.memory import Memory, StateMap, Transition, Update
 from playground.agents.policy import greedy
-from playground.agents.support.updates import one_step_record
+from playground.agents.support.updates import step_size, target_record
 from playground.arrays import Floats, Ints, within
 from playground.kernels import kernel
 from playground.parameters import Settings
@@ -35,11 +35,13 @@ def learn(memory: Memory[Tables], step: Transition, rng: Generator) -> Update:
     best = greedy(memory, q, step.next_state, rng)
     future = 0.0 if step.terminated else other[step.next_state, best]
     target = step.reward + memory.gamma * future
-    new = old + memory.alpha * (target - old)
+    alpha = step_size(memory, step.state, step.action + updated[0] * q.shape[1])
+    new = old + alpha * (target - old)
     q[pair] = new
 
     memory.q[pair] = (a[pair] + b[pair]) / 2
-    return one_step_record(memory, step, future, best, old, new)
+    record = target_record(step, step.reward, memory.gamma, future, best)
+    return Update(step.state, step.action, record, old, alpha, new)
 
 
 def own_memory(world: World, settings: Settings) -> Tables:

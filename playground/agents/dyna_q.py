@@ -20,7 +20,7 @@ from playground.agents.support.model import (
     observe,
     sample,
 )
-from playground.agents.support.updates import one_step_record
+from playground.agents.support.updates import one_step_record, step_size
 from playground.kernels import kernel
 
 
@@ -35,7 +35,8 @@ def q_learning_update(memory: Memory[Dyna], step: Transition) -> Update:
     best = best_action(memory, memory.q, step.next_state)
     future = 0.0 if step.terminated else memory.q[step.next_state, best]
     target = step.reward + memory.gamma * future
-    new = old + memory.alpha * (target - old)
+    alpha = step_size(memory, step.state, step.action)
+    new = old + alpha * (target - old)
     memory.q[step.state, step.action] = new
     return one_step_record(memory, step, future, best, old, new)
 

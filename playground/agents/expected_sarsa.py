@@ -5,19 +5,19 @@ from typing import Any
 from numpy.random import Generator
 
 from playground.agents.agent import Agent, td_rule
+from playground.agents.exploration import exploring_value
 from playground.agents.memory import NONE, Memory, Transition, Update
-from playground.agents.policy import epsilon_now, expected_value
-from playground.agents.support.updates import one_step_record
+from playground.agents.support.updates import one_step_record, step_size
 from playground.kernels import kernel
 
 
 @kernel
 def learn(memory: Memory[Any], step: Transition, rng: Generator) -> Update:
     old = memory.q[step.state, step.action]
-    epsilon = epsilon_now(memory)
-    future = 0.0 if step.terminated else expected_value(memory, step.next_state, epsilon)
+    future = 0.0 if step.terminated else exploring_value(memory, step.next_state)
     target = step.reward + memory.gamma * future
-    new = old + memory.alpha * (target - old)
+    alpha = step_size(memory, step.state, step.action)
+    new = old + alpha * (target - old)
     memory.q[step.state, step.action] = new
     return one_step_record(memory, step, future, NONE, old, new)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents.agent import EXPLORING, Agent, Explanation
+from playground.agents.agent import STRATEGIC, Agent, Explanation
 from playground.agents.memory import NO_UPDATE, Memory, StateMap, Transition, Update
 from playground.agents.support import experience
 from playground.approximation import models
@@ -129,7 +129,7 @@ AGENT = Agent(
     summary="Stores its steps, and between episodes fits a model to all their targets at once.",
     rule="fit {Q(s,a)} to r + γ <max Q(s′,·)> over all stored steps",
     learn=learn,
-    parameters=(MODEL, *EXPLORING, replace(experience.BUFFER, default=50_000)),
+    parameters=(MODEL, *STRATEGIC, replace(experience.BUFFER, default=50_000)),
     own_memory=own_memory,
     explain=explain,
     defaults=lambda world, chosen: {} if world.bounds else {"model": "linear"},

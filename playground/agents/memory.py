@@ -8,17 +8,23 @@ from playground.arrays import Floats, Ints, Point
 
 Own = TypeVar("Own")
 NONE = -1  # no state, or no one action
+SAMPLE_MEAN = -1.0  # stands for the step size 1/n
 
 
 class Memory(NamedTuple, Generic[Own]):
     q: Floats  # states x actions
     action_counts: Ints
-    alpha: float
+    alpha: float  # or SAMPLE_MEAN
     gamma: float
     epsilon: float
     epsilon_decay: float
     decayed: Floats  # one number: the share of epsilon that decay has left
     first_tie: bool
+    strategy: int  # of exploration
+    temperature: float
+    bonus: float
+    tries: Floats  # per state and action, for upper confidence bounds; else empty
+    updates: Floats  # per state and action, for the sample mean; else empty
     own: Own  # what only this agent keeps: traces, a model, weights
 
 

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from playground.agents.agent import Agent, Explanation, Mark, step_sizes
 from playground.agents.memory import NO_UPDATE, NONE, Memory, Transition, Update
 from playground.agents.support.episode import Steps, keep, new_steps, steps_fit
-from playground.agents.support.updates import target_record
+from playground.agents.support.updates import step_size, target_record
 from playground.arrays import Ints
 from playground.kernels import kernel
 from playground.parameters import Settings
@@ -40,10 +40,11 @@ def learn(memory: Memory[Episode], step: Transition, rng: Generator) -> Update:
             if visits[state, action] == 0:  # no earlier visit is left, so this was the first
                 old = memory.q[state, action]
                 g = rewards + discount * future
-                new = old + memory.alpha * (g - old)
+                alpha = step_size(memory, state, action)
+                new = old + alpha * (g - old)
                 memory.q[state, action] = new
                 target = target_record(step, rewards, discount, future, step.next_action)
-                update = Update(state, action, target, old, memory.alpha, new)
+                update = Update(state, action, target, old, alpha, new)
     return update
 
 

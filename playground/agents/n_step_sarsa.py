@@ -5,7 +5,7 @@ from numpy.random import Generator
 from playground.agents.agent import TABULAR, Agent, Explanation, Mark, step_sizes
 from playground.agents.memory import NO_UPDATE, NONE, Memory, Transition, Update
 from playground.agents.support.episode import Steps, keep, new_steps, steps_fit
-from playground.agents.support.updates import target_record
+from playground.agents.support.updates import step_size, target_record
 from playground.kernels import kernel
 from playground.parameters import Parameter
 
@@ -26,11 +26,12 @@ def update_from(memory: Memory[Steps], step: Transition, start: int) -> Update:
     old = memory.q[state, action]
     future = 0.0 if step.terminated else memory.q[step.next_state, step.next_action]
     target = rewards + discount * future
-    new = old + memory.alpha * (target - old)
+    alpha = step_size(memory, state, action)
+    new = old + alpha * (target - old)
     memory.q[state, action] = new
 
     record = target_record(step, rewards, discount, future, step.next_action)
-    return Update(state, action, record, old, memory.alpha, new)
+    return Update(state, action, record, old, alpha, new)
 
 
 @kernel

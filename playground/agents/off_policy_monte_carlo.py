@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents.agent import EXPLORING, Agent, Explanation, FixedPolicy, Mark
+from playground.agents.agent import STRATEGIC, Agent, Explanation, FixedPolicy, Mark
 from playground.agents.memory import NO_UPDATE, NONE, Memory, StateMap, Target, Transition, Update
 from playground.agents.policy import expected_value, greedy_probability
 from playground.agents.support.episode import Steps, keep, new_steps, steps_fit
@@ -131,7 +131,7 @@ AGENT = Agent(
     summary="Weighs returns by ρ, which is 0 before any non-greedy move. So it can stall.",
     rule="{Q(s,a)} ← the mean of the returns G, weighed by ρ",
     learn=learn,
-    parameters=(*EXPLORING, SAMPLING, TARGET),
+    parameters=(*STRATEGIC, SAMPLING, TARGET),
     defaults=defaults,
     needs_behaviour_probability=True,
     explain=explain,

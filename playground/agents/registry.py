@@ -3,20 +3,26 @@
 import re
 
 from playground.agents import (
+    actor_critic,
     double_q,
     dyna_q,
     expected_sarsa,
     fitted_q,
+    fixed_policy,
     monte_carlo,
+    monte_carlo_prediction,
     n_step_sarsa,
     off_policy_monte_carlo,
     q_learning,
     random_walker,
+    reinforce,
     replay_q,
     sarsa,
     sarsa_lambda,
     semi_gradient_q,
     semi_gradient_sarsa,
+    td,
+    td_lambda,
 )
 from playground.agents.agent import Agent
 from playground.agents.support.user import user_agent
@@ -40,8 +46,17 @@ AGENTS = {
         semi_gradient_sarsa.AGENT,
         semi_gradient_q.AGENT,
         fitted_q.AGENT,
+        td.AGENT,
+        td_lambda.AGENT,
+        monte_carlo_prediction.AGENT,
+        reinforce.AGENT,
+        actor_critic.AGENT,
         random_walker.AGENT,
     )
+}
+# Those that can pick the actions that another agent learns from.
+DRIVERS = {fixed_policy.DRIVER.name: fixed_policy.DRIVER} | {
+    name: agent for name, agent in AGENTS.items() if agent.fit is None and agent.learns != "v"
 }
 
 

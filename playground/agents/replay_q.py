@@ -9,7 +9,7 @@ from playground.agents.memory import NONE, Memory, StateMap, Transition, Update
 from playground.agents.policy import best_action
 from playground.agents.support import experience
 from playground.agents.support.experience import BUFFER, PLANNING_STEPS, Experience
-from playground.agents.support.updates import one_step_record
+from playground.agents.support.updates import one_step_record, step_size
 from playground.kernels import kernel
 from playground.parameters import Settings
 from playground.worlds.world import World
@@ -26,7 +26,8 @@ def q_learning_update(memory: Memory[Replay], step: Transition) -> Update:
     best = best_action(memory, memory.q, step.next_state)
     future = 0.0 if step.terminated else memory.q[step.next_state, best]
     target = step.reward + memory.gamma * future
-    new = old + memory.alpha * (target - old)
+    alpha = step_size(memory, step.state, step.action)
+    new = old + alpha * (target - old)
     memory.q[step.state, step.action] = new
     return one_step_record(memory, step, future, best, old, new)
 

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from playground.agents.agent import TABULAR, Agent, Explanation, Mark, step_sizes
 from playground.agents.memory import Memory, Transition, Update
-from playground.agents.support.updates import one_step_record
+from playground.agents.support.updates import latest_step_size, one_step_record, step_size
 from playground.arrays import Floats, Ints, within
 from playground.kernels import kernel
 from playground.parameters import Parameter, Settings
@@ -34,8 +34,11 @@ def learn(memory: Memory[Traces], step: Transition, rng: Generator) -> Update:
     future = 0.0 if step.terminated else memory.q[step.next_state, step.next_action]
     td_error = step.reward + memory.gamma * future - old
     update_traces(traces, step, memory.gamma)
+    step_size(memory, step.state, step.action)  # the sample mean counts visits
     for k in range(traces.live[0]):
-        memory.q[traces.states[k], traces.actions[k]] += memory.alpha * td_error * traces.sizes[k]
+        state, action = traces.states[k], traces.actions[k]
+        alpha = latest_step_size(memory, state, action)
+        memory.q[state, action] += alpha * td_error * traces.sizes[k]
     new = memory.q[step.state, step.action]
     return one_step_record(memory, step, future, step.next_action, old, new)
 

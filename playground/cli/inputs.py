@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from playground.agents.registry import DRIVERS
 from playground.errors import PlaygroundError
 from playground.parameters import Settings
 from playground.runs.run import Run
@@ -10,6 +11,8 @@ from playground.simulation.registry import DEFAULT_AGENT, LABS, SETTINGS, find_m
 from playground.simulation.setup import AgentSetup, Setup
 from playground.simulation.suggestions import first_agent, load_level
 from playground.worlds.world import World
+
+SWEEPING = ("value-iteration", "policy-evaluation")  # in place, or synchronously
 
 
 def setup_of(args: Namespace, agent: str | None = DEFAULT_AGENT) -> Setup:
@@ -20,11 +23,28 @@ def setup_of(args: Namespace, agent: str | None = DEFAULT_AGENT) -> Setup:
         return Setup(resume=str(args.resume))
     if args.level is None and args.agent not in LABS:
         raise PlaygroundError("name a LEVEL, such as cliff-walk; `playground list` has them all")
-    name = agent if args.agent is None else args.agent
+    name = args.agent
+    if name is None:
+        name = _implied_planner(args, chosen) or agent
     if name is None and chosen:
         name = _suggested_if_it_takes(chosen, load_level(args.level))
+    if "sweep" in chosen and name not in SWEEPING:
+        raise PlaygroundError(f"sweep goes with --agent {' or '.join(SWEEPING)}")
+    if getattr(args, "sweeps", None) is not None and name in SWEEPING:
+        chosen.setdefault("sweep", "synchronous")
+    if chosen.keys() & {"policy", "driver"} == {"policy"} and name in DRIVERS:
+        raise PlaygroundError(f"to have {name} learn from that policy, add --driver policy")
     agents = () if name is None else (AgentSetup(name=name, settings=chosen),)
     return Setup(level=args.level, agents=agents, view=view if agent is None else "")
+
+
+def _implied_planner(args: Namespace, chosen: Settings) -> str | None:
+    """Only the commands that take planners have the flag `sweep`."""
+    if not hasattr(args, "sweep") or "driver" in chosen:
+        return None
+    if "policy" in chosen:
+        return "policy-evaluation"
+    return None if getattr(args, "sweeps", None) is None else "value-iteration"
 
 
 def _suggested_if_it_takes(chosen: Settings, world: World) -> str:
@@ -36,10 +56,7 @@ def _suggested_if_it_takes(chosen: Settings, world: World) -> str:
 def _chosen_settings(args: Namespace) -> Settings:
     """Those that were typed. The agent checks its own, since their ranges depend on it."""
     typed = {name: getattr(args, name, None) for name in SETTINGS}
-    chosen = {name: value for name, value in typed.items() if value is not None}
-    if "sweep" in chosen and args.agent != "value-iteration":
-        raise PlaygroundError("sweep goes with --agent value-iteration")
-    return chosen
+    return {name: value for name, value in typed.items() if value is not None}
 
 
 def _check_resumed(args: Namespace, run: Run, chosen: Settings) -> None:

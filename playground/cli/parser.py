@@ -11,8 +11,10 @@ from playground.cli import check, experiment, listing, render, solve, train, win
 from playground.errors import PlaygroundError
 from playground.files import typed_path
 from playground.parameters import Parameter
+from playground.planning.answers import SWEEP_COUNT
+from playground.planning.policies import POLICY
 from playground.planning.solve import METHODS
-from playground.runs.planned import SWEEP
+from playground.runs.planned import EVALUATION_SWEEPS, SWEEP
 from playground.runs.settings import ALL_PARAMETERS, EPISODES, MAX_STEPS, RUNS, SEED
 from playground.simulation.registry import DEFAULT_AGENT
 from playground.wording import suggestion
@@ -21,6 +23,7 @@ LEVEL = "a file, a name from `playground list`, or gym:ID"
 METHOD = Parameter("method", "Method", METHODS[0], "How to solve", choices=METHODS)
 THEME = Parameter("theme", "Theme", "light", "The colours", choices=("light", "dark"))
 VIEW = "what to show, such as q-values, values, visits, exact or error"
+COUNTED = "the values after K sweeps from zero, which are synchronous unless --sweep is given"
 NEGATIVE = re.compile(r"(?i)-([\d.]|inf|nan)")
 
 
@@ -87,7 +90,7 @@ def _parser() -> Parser:
 
     parser = command("open", window.open_level, "open the window on a level")
     parser.flag("--view", VIEW, metavar="NAME")
-    _run_flags(parser, SWEEP)
+    _run_flags(parser, SWEEP, EVALUATION_SWEEPS)
 
     command("list", listing.list_all, "list the levels, agents and experiments")
 
@@ -97,6 +100,10 @@ def _parser() -> Parser:
     parser = command("solve", solve.solve_level, "print optimal values, policy and a sample path")
     parser.add_argument("level", metavar="LEVEL", help=LEVEL)
     parser.settings(GAMMA, METHOD, SWEEP, SEED)
+    parser.flag(
+        "--policy", "give this policy's values: " + POLICY.help.partition(": ")[2], metavar="NAME"
+    )
+    parser.flag("--sweeps", COUNTED, type=SWEEP_COUNT.check, metavar="K")
 
     parser = command("train", train.train, "learn with no window")
     parser.epilog = "A level may suggest other defaults. The summary shows the settings in force."
@@ -107,7 +114,8 @@ def _parser() -> Parser:
     parser.flag("--view", f"{VIEW}; or the chart, or the update", metavar="NAME")
     themes = "light or dark (default: light for .svg and .pdf, else dark)"
     parser.flag("--theme", themes, type=THEME.check, metavar="NAME")
-    _training_flags(parser, SWEEP)
+    parser.flag("--sweeps", COUNTED, type=SWEEP_COUNT.check, metavar="K")
+    _training_flags(parser, SWEEP, EVALUATION_SWEEPS)
 
     parser = command("experiment", experiment.experiment, "compare agents, settings and seeds")
     parser.add_argument("experiment", metavar="NAME_OR_FILE", help="see `playground list`")

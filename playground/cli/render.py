@@ -20,6 +20,8 @@ def render(args: Namespace) -> None:
     setup, theme = setup_of(args), args.theme or ("dark" if ending in (".png", ".gif") else "light")
     simulation = Simulation.open(setup)
     view = simulation.display.view_named(args.view or simulation.display.view)
+    if args.sweeps is not None and simulation.method.agent:
+        raise PlaygroundError(f"sweeps goes with a planner, and {simulation.title} is none")
     if ending == ".gif":
         data = _film(simulation, view, theme, args)
     else:
@@ -40,7 +42,10 @@ def _at_its_end(simulation: Simulation, args: Namespace) -> Simulation:
     for name in ("episodes", "runs", *RUN_OUTPUTS):
         if getattr(args, name) is not None:
             raise PlaygroundError(f"{name.replace('_', '-')} does not apply to {args.agent}")
-    simulation.process.skip_to_end()
+    if args.sweeps is None:
+        simulation.process.skip_to_end()
+    else:
+        simulation.run(sweeps=args.sweeps)
     return simulation
 
 

@@ -6,10 +6,13 @@ from itertools import compress
 
 import numpy as np
 
+from playground.arrays import Floats
 from playground.cli.terminal import say, say_json, say_table, say_wrapped
 from playground.errors import PlaygroundError
+from playground.levels.model import ARROWS
+from playground.planning.answers import answer
 from playground.planning.rollout import Rollout, roll_out
-from playground.planning.solve import METHODS, SWEEPS, NoFiniteSolution, Solution, solve
+from playground.planning.solve import METHODS, Solution
 from playground.runs.replay import action_names
 from playground.simulation.registry import no_table
 from playground.simulation.suggestions import load_level
@@ -20,40 +23,44 @@ from playground.worlds.world import FiniteWorld, World
 
 PATH_STEPS = 100
 MOST_ROWS, MOST_COLUMNS = 50, 24  # that are printed for people
-ARROWS = "^>v<"
 
 
 def solve_level(args: Namespace) -> None:
     world, method = load_level(args.level), args.method or METHODS[0]
     if not isinstance(world, FiniteWorld):
         raise PlaygroundError(no_table(world))
-    if args.sweep and method != METHODS[0]:
-        raise PlaygroundError(f"sweep goes with --method {METHODS[0]}")
     gamma = world.gamma if args.gamma is None else args.gamma
-    try:
-        solution = solve(world.table, gamma, method, args.sweep or SWEEPS[0])
-    except NoFiniteSolution as error:
-        raise PlaygroundError(error.naming(world.state_name(error.state))) from error
+    solution, followed = answer(world, gamma, method, args.sweep, args.policy, args.sweeps)
     rng = np.random.default_rng(args.seed or 0)
-    path = roll_out(world.table, solution.route, min(PATH_STEPS, world.max_steps), rng)
+    path = roll_out(world.table, followed, min(PATH_STEPS, world.max_steps), rng)
     states = np.flatnonzero(world.action_counts).tolist()
     undecided = [world.state_name(s) for s in np.flatnonzero(solution.undecided).tolist()]
     warnings = located_warnings(world, args.level)
     if args.json:
         values = {world.state_name(s): solution.values[s] + 0.0 for s in states}
         policy = {world.state_name(s): _best(world, solution, s) for s in states}
-        report = {"gamma": gamma, "values": values, "policy": policy, "undecided": undecided}
+        report: dict[str, object] = {
+            "gamma": gamma,
+            "values": values,
+            "policy": policy,
+            "undecided": undecided,
+        }
+        report["q"] = per_action_json(world, solution.q)
         say_json(report | {"path": path_json(world, path), "warnings": warnings})
         return
     for warning in warnings:
         say(warning)
     start = world.table.start_value(solution.values)
-    say(f"{world.name}, by {method} with gamma {gamma:.12g}. The start is worth {_value(start)}.")
+    how = f"by {method}" if args.policy is None else f"under the policy {args.policy}"
+    how += "" if args.sweeps is None else f" after {counted(args.sweeps, 'sweep')}"
+    title = "Best actions" if args.sweeps is None else "Greedy actions"
+    title = title if args.policy is None else "Its actions"
+    say(f"{world.name}, {how} with gamma {gamma:.12g}. The start is worth {_value(start)}.")
     say()
     if isinstance(world, GridWorld) and np.all(np.array(world.shape) <= (MOST_ROWS, MOST_COLUMNS)):
-        _say_grids(world, solution)
+        _say_grids(world, solution, title)
     else:
-        _say_states(world, solution, states)
+        _say_states(world, solution, states, title)
     if undecided:
         say(
             f"? marks {counted(len(undecided), 'state')} too close to call: the goal is so far "
@@ -63,6 +70,14 @@ def solve_level(args: Namespace) -> None:
     say(f"Sample path: {path_summary(path)}")
     say("Each step is a state, an action and its reward.")
     say_wrapped([*_moves(world, path), world.state_name(path.states[-1])], " -> ")
+
+
+def per_action_json(world: World, numbers: Floats) -> dict[str, dict[str, float]]:
+    rows = (numbers + 0.0).tolist()
+    return {
+        world.state_name(state): dict(zip(world.action_names(state), rows[state], strict=False))
+        for state in np.flatnonzero(world.action_counts).tolist()
+    }
 
 
 def path_json(world: World, path: Rollout) -> dict[str, object]:
@@ -82,7 +97,7 @@ def path_summary(path: Rollout) -> str:
     )
 
 
-def _say_grids(world: GridWorld, solution: Solution) -> None:
+def _say_grids(world: GridWorld, solution: Solution, actions_title: str) -> None:
     def grid(title: str, cell: Callable[[int], str]) -> None:
         rows, columns = world.shape
         tiles = enumerate("".join(world.level.grid))
@@ -94,10 +109,10 @@ def _say_grids(world: GridWorld, solution: Solution) -> None:
 
     decimals = 3 if np.abs(solution.values).max() < 2 else 2
     grid("Values", lambda state: _value(solution.values[state], decimals))
-    grid("Best actions", lambda state: _listed(ARROWS, "", solution, state))
+    grid(actions_title, lambda state: _listed(ARROWS, "", solution, state))
 
 
-def _say_states(world: FiniteWorld, solution: Solution, states: list[int]) -> None:
+def _say_states(world: FiniteWorld, solution: Solution, states: list[int], title: str) -> None:
     rows = [
         (
             world.state_name(s),
@@ -106,7 +121,7 @@ def _say_states(world: FiniteWorld, solution: Solution, states: list[int]) -> No
         )
         for s in states[:MOST_ROWS]
     ]
-    say_table([("State", "Value", "Best actions"), *rows], "<><")
+    say_table([("State", "Value", title), *rows], "<><")
     if len(states) > MOST_ROWS:
         say(f"  and {len(states) - MOST_ROWS:,} more; --json prints them all")
     say()

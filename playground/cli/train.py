@@ -10,7 +10,7 @@ import numpy as np
 from playground.arrays import Floats
 from playground.cli.inputs import setup_of
 from playground.cli.outputs import RUN_OUTPUTS, check_outputs, say_written
-from playground.cli.solve import path_json, path_summary
+from playground.cli.solve import path_json, path_summary, per_action_json
 from playground.cli.terminal import say, say_json, say_wrapped, with_progress
 from playground.errors import PlaygroundError
 from playground.runs.advice import standing_of
@@ -65,6 +65,8 @@ def check_trainable(simulation: Simulation, args: Namespace) -> None:
         raise PlaygroundError("a saved run is one run; leave out --runs")
     check_driver(simulation.settings)
     check_size(episodes_asked(simulation, args), args.runs or 1)
+    if args.q_table and simulation.q is None:
+        raise PlaygroundError(f"{simulation.title} has no Q-table; --json prints what it learns")
     if args.save:
         check_savable(simulation.method.name)
 
@@ -109,11 +111,13 @@ def trained_json(trained: Trained) -> dict[str, object]:
         "greedy": path_json(world, greedy_replay(run)),
     }
     if isinstance(world, FiniteWorld):
-        q = run.q.tolist()
-        report["q"] = {
-            world.state_name(state): dict(zip(world.action_names(state), q[state], strict=False))
-            for state in np.flatnonzero(world.action_counts).tolist()
-        }
+        if run.agent.learns == "q":
+            report["q"] = per_action_json(world, run.q)
+        if (v := run.v) is not None:
+            states = np.flatnonzero(world.action_counts).tolist()
+            report["v"] = {world.state_name(state): float(v[state]) for state in states}
+        if run.agent.learns == "policy" and (policy := run.own_policy) is not None:
+            report["policy"] = per_action_json(world, policy)
     return report
 
 
@@ -133,7 +137,17 @@ def _say_summary(trained: Trained) -> None:
     advice = " (--max-steps changes it)" if cut.any() else ""
     say(f"Cut by the limit of {limit}: {cut.sum():,} of {counted(cut.size, 'episode')}{advice}")
     say()
-    _say_route(run, "Greedy route" if runs == 1 else "Greedy route of the first run")
+    title = "A route of its policy" if run.agent.learns == "v" else "Greedy route"
+    if run.agent.learns == "v":
+        _say_values(run)
+    _say_route(run, title if runs == 1 else f"{title} of the first run")
+
+
+def _say_values(run: Run) -> None:
+    states = np.flatnonzero(run.world.action_counts)[:MOST_MOVES].tolist()
+    say("Learned values:")
+    say_wrapped([f"{run.world.state_name(s)} = {number(run.values[s], 3)}" for s in states], "; ")
+    say()
 
 
 def _mean(per_run: Floats) -> str:

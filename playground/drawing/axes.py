@@ -1,6 +1,7 @@
 """A chart's vertical axis: its range, its ticks and their labels."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,8 @@ def axis_for(chart: Chart, count: int, headroom: float) -> Axis:
         low, high = low - (high - low) / 25, high + (high - low) * max(headroom, 0.04)
     axis = Axis(chart.y_scale, linear, low, high, [])
     ticks = round_numbers(low, high, count) if chart.y_scale == "linear" else _powers(axis, count)
+    if chart.y_scale == "log" and len(ticks) < 2:  # it spans too little for any power of ten
+        return axis_for(replace(chart, y_scale="linear"), count, headroom)
     return axis._replace(ticks=ticks)
 
 

@@ -51,7 +51,7 @@ def draw_card(canvas: Canvas, rect: Rect, card: Card) -> None:
         _draw_spans(
             canvas, _coloured(card.rule), cut(inner, "top", height).midleft, size, inner.width
         )
-    _draw_rows(canvas, cut(inner, "top", height * len(card.rows), 1), card.rows, size, small)
+    draw_rows(canvas, cut(inner, "top", height * len(card.rows), 1), card.rows, size, small)
     if noted:
         canvas.paragraph(card.note, Rect(inner.topleft, (inner.width, noted * step)), small)
 
@@ -65,12 +65,12 @@ def _draw_wide(canvas: Canvas, inner: Rect, card: Card) -> None:
     canvas.paragraph(card.sentence, words, sizes.BODY, Role.TEXT)
     if card.rows:
         size = min(sizes.TITLE, inner.height // len(card.rows) - 4)
-        _draw_rows(canvas, inner.inflate(0, 6), card.rows, size, sizes.LABEL)
+        draw_rows(canvas, inner.inflate(0, 6), card.rows, size, sizes.LABEL)
     else:
         canvas.paragraph(card.note, inner, sizes.BODY)
 
 
-def _draw_rows(canvas: Canvas, rect: Rect, rows: Rows, size: float, small: float) -> None:
+def draw_rows(canvas: Canvas, rect: Rect, rows: Rows, size: float, small: float) -> None:
     column = 12 + max((canvas.width_of(label[:14], small) for label, _ in rows), default=0)
     for place, (label, spans) in enumerate(rows):
         y = rect.y + (place + 0.5) * rect.height / len(rows)

@@ -43,7 +43,7 @@ class GraphView(View):
             self._lay_out(rect)
         standing = board.agent[0] if board.agent else int(self.world.table.starts[0])
         self._tabular = self._nearest < CLOSEST and not board.bare
-        self.hint = "▸ marks the greedy action" if board.arrows else ""
+        self.hint = f"▸ marks {board.arrows.meaning}" if board.arrows else ""
         if self._tabular:
             self._table.draw(canvas, rect, board)
             self.hint = self._table.hint

@@ -236,6 +236,8 @@ def _draw_arrows(
     best, wrong = board.arrows.at(states)
     side, four, numbered = camera.side, shades.shape[1] == 4, camera.cell >= ONE_NUMBER
     extent = side * (0.19 if four else 0.3 if numbered else 0.6)
+    if board.arrows.proportional:
+        extent *= 1.2 if four else 1.5
     if board.arrows.accepted is not None:
         extent *= 1.15
     drop = side * 0.24 if numbered and not four else 0
@@ -244,4 +246,10 @@ def _draw_arrows(
     inks: list[RGB] = [canvas.theme.ink_on(palette[shade]) for shade in grounds]
     keys = zip((best @ BITS).tolist(), (wrong @ BITS).tolist(), inks, strict=True)
     corners = _corners(camera, states, ((side - extent) / 2, (side - extent) / 2 + drop))
-    canvas.sprites(tiles.arrows, (extent, extent), zip(keys, corners, strict=True))
+    if board.arrows.proportional:
+        probabilities = board.arrows.q[states]
+        tenths = np.round(10 * probabilities / probabilities.max(axis=1, keepdims=True)).tolist()
+        lengths = zip(map(tuple, tenths), inks, strict=True)
+        canvas.sprites(tiles.weighed_arrows, (extent, extent), zip(lengths, corners, strict=True))
+    else:
+        canvas.sprites(tiles.arrows, (extent, extent), zip(keys, corners, strict=True))

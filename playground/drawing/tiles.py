@@ -94,6 +94,19 @@ def arrows(canvas: Canvas, rect: FRect, key: tuple[int, int, RGB]) -> None:
             canvas.polygon(points, Role.BAD if wrong >> action & 1 else Role.TEXT if wrong else ink)
 
 
+def weighed_arrows(canvas: Canvas, rect: FRect, key: tuple[tuple[float, ...], RGB]) -> None:
+    """The key has each direction's length, in tenths of the longest's, and the ink."""
+    (tenths, ink), centre = key, Vector2(rect.center)
+    if sum(tenths) == 10:  # a sure action
+        arrows(canvas, rect.scale_by(0.75), (1 << tenths.index(10), 0, ink))
+        return
+    for way, length in zip(WAYS, tenths, strict=True):
+        reach = length / 10 * rect.width / 2
+        if length:
+            canvas.line([centre, centre + way * reach * 0.7], ink, rect.width / 16)
+            canvas.arrowhead(centre + way * reach, way, reach * 0.5, ink)
+
+
 def draw_agent(canvas: Canvas, centre: Point, radius: float, facing: int = 2) -> None:
     side = 2 * max(2, round(radius))
     canvas.sprites(_agent, (side, side), [(facing, (centre[0] - side / 2, centre[1] - side / 2))])

@@ -13,6 +13,7 @@ from playground.experiments.labs import Lab
 from playground.experiments.reader import Design
 from playground.parameters import Parameter, Settings, in_effect
 from playground.planning.rollout import Rollout
+from playground.planning.solve import Solution
 from playground.runs.evaluation import ReferencePolicy, reference_for, rms_error
 from playground.runs.process import Diverged
 from playground.runs.replay import greedy_replay
@@ -28,7 +29,7 @@ Y_LABELS = {
     "return": "Return per episode",
     "steps": "Steps per episode",
     "share": "Share of episodes that begin with {}",
-    "error": "RMS error of the Q-values",
+    "error": "RMS error of the values",
 }
 
 
@@ -68,7 +69,7 @@ class LabSubject:
 class LevelSubject:
     design: Design
     world: World
-    _exact: list[tuple[ReferencePolicy, Floats]] = field(default_factory=list)  # the latest few
+    _exact: list[tuple[ReferencePolicy, Solution]] = field(default_factory=list)  # the latest
 
     @property
     def axis_labels(self) -> tuple[str, str]:
@@ -127,14 +128,19 @@ class LevelSubject:
         assert isinstance(self.world, FiniteWorld)
         run.train(episodes)
         table = self.world.table
-        return rms_error(run.q, self._exact_q(reference_for(run), table), table.available)
+        exact = self._solution(reference_for(run), table)
+        if run.agent.learns == "q":
+            return rms_error(run.q, exact.q, table.available)
+        if run.v is None:
+            raise PlaygroundError(f"{run.agent.title} learns no values here; measure its return")
+        return rms_error(run.v, exact.values, table.action_counts > 0)
 
-    def _exact_q(self, reference: ReferencePolicy, table: Table) -> Floats:
+    def _solution(self, reference: ReferencePolicy, table: Table) -> Solution:
         for known, exact in self._exact:
             if known.same_as(reference):
                 return exact
-        exact = reference.solution(table).q
-        if not np.isfinite(exact[table.available]).all():
+        exact = reference.solution(table)
+        if not np.isfinite(exact.q[table.available]).all():
             raise PlaygroundError(f"{reference.label} has no finite values here; lower gamma")
         self._exact = [(reference, exact), *self._exact[:3]]
         return exact

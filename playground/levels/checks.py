@@ -38,6 +38,7 @@ def each_problem(level: Level) -> Iterator[Problem]:
         cells = Cells(level)
         yield from _tile_problems(cells)
         yield from _too_many_outcomes(cells)
+    yield from _policy_problems(level)
 
 
 def misshapen(level: GridLevel) -> Problem | None:
@@ -139,3 +140,42 @@ def _action_problems(level: GraphLevel, state: str, action: str) -> Iterator[Pro
 def _no_such_state(level: GraphLevel, name: str, keys: Keys) -> Problem:
     advice = suggestion(name, level.states)
     return Problem(f"there is no state {shown(name)} under states; {advice}", keys)
+
+
+def _policy_problems(level: Level) -> Iterator[Problem]:
+    for name in level.policies:
+        if name.lower() in ("uniform", "optimal"):
+            yield Problem(f"the policy {name} is built in; rename this one", ("policies", name))
+        elif isinstance(level, GridLevel):
+            yield from _arrow_problems(level, name)
+        else:
+            yield from _choice_problems(level, name)
+
+
+def _arrow_problems(level: GridLevel, name: str) -> Iterator[Problem]:
+    (rows, columns), arrows = level.shape, level.policies[name]
+    if len(arrows) != rows:
+        message = f"the policy {shown(name)} has {len(arrows)} rows where the grid has {rows}; "
+        yield Problem(message + "write `|` and indent each row below it", ("policies", name))
+    for index, row in enumerate(arrows):
+        if len(row) != columns:
+            message = f"this row has {len(row)} cells where the grid has {columns}; "
+            yield Problem(message + "write a dot where it acts evenly", ("policies", name, index))
+
+
+def _choice_problems(level: GraphLevel, name: str) -> Iterator[Problem]:
+    for state, choice in level.policies[name].items():
+        keys = "policies", name, state
+        if state not in level.states:
+            yield _no_such_state(level, state, keys)
+            continue
+        for action in choice:
+            if action not in level.states[state]:
+                advice = (
+                    suggestion(action, level.states[state]) if level.states[state] else "it ends"
+                )
+                message = f"state {shown(state)} has no action {shown(action)}; {advice}"
+                yield Problem(message, (*keys, action))
+        if round(abs((total := math.fsum(choice.values())) - 1), 12) > 1e-6:
+            message = f"in state {shown(state)}, the policy's probabilities sum to {total:.9g}; "
+            yield Problem(message + "make them sum to 1 (fractions such as 1/3 work)", keys)

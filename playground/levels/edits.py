@@ -5,14 +5,15 @@ Values are given as typed text or as numbers. One that a file could not hold rai
 
 import math
 import re
-from collections.abc import Iterable
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, ValidationError
 
 from playground.levels.checks import Cell, misshapen
 from playground.levels.fields import explain
 from playground.levels.model import (
+    ARROWS,
     BUILT_IN,
     FLOOR,
     GOAL,
@@ -47,9 +48,15 @@ def check_size(rows: int, columns: int) -> None:
 def resize(level: GridLevel, rows: int, columns: int) -> GridLevel:
     """Cuts, or adds windless floor, at the bottom and the right."""
     check_size(rows, columns)
-    grid = tuple(row[:columns].ljust(columns, FLOOR) for row in (level.grid + ("",) * rows)[:rows])
+
+    def resized(lines: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(row[:columns].ljust(columns, FLOOR) for row in (lines + ("",) * rows)[:rows])
+
+    policies = {name: resized(arrows) for name, arrows in level.policies.items()}
     wind = (level.wind + (0,) * columns)[:columns] if level.wind else ()
-    return level.model_copy(update={"grid": grid, "wind": wind})
+    return level.model_copy(
+        update={"grid": resized(level.grid), "wind": wind, "policies": policies}
+    )
 
 
 def paint(level: GridLevel, cells: Iterable[Cell], char: str) -> GridLevel:
@@ -164,6 +171,39 @@ def set_probability(
         p = (1 - chosen.p) * (branch.p / total if total else 1 / len(others))
         others[place] = branch.model_copy(update={"p": float(f"{p:.12g}")})  # 0.3, not 0.300…04
     return _with_branches(level, state, action, [*others[:index], chosen, *others[index:]])
+
+
+def set_actions(level: AnyLevel, name: str, actions: Mapping[int, int | None]) -> AnyLevel:
+    """Of a policy, which is made if it is new. States and actions go by number; None is evenly."""
+    policy: Any
+    if isinstance(level, GridLevel):
+        rows, columns = level.shape
+        cells = list("".join(level.policies.get(name, ())) or FLOOR * (rows * columns))
+        for state, action in actions.items():
+            cells[state] = FLOOR if action is None else ARROWS[action]
+        policy = tuple("".join(cells[row * columns : (row + 1) * columns]) for row in range(rows))
+    else:
+        assert isinstance(level, GraphLevel)
+        states, policy = list(level.states), dict(level.policies.get(name, {}))
+        for state, action in actions.items():
+            if action is None:
+                policy.pop(states[state], None)
+            else:
+                policy[states[state]] = {list(level.states[states[state]])[action]: 1.0}
+    return with_policies(level, {**level.policies, name: policy})
+
+
+def with_policies(level: AnyLevel, policies: Mapping[str, Any]) -> AnyLevel:
+    return cast(AnyLevel, level.model_copy(update={"policies": dict(policies)}))
+
+
+def rename_policy(level: AnyLevel, name: str, typed: str) -> AnyLevel:
+    new = typed.strip()
+    if not new or not new.isprintable() or new.lower() in ("uniform", "optimal"):
+        raise LevelError(f"a policy cannot be named {shown(new)}")
+    if new != name and new in level.policies:
+        raise LevelError(f"there is already a policy {shown(new)}")
+    return with_policies(level, {new if k == name else k: v for k, v in level.policies.items()})
 
 
 def _with_branches(level: GraphLevel, state: str, action: str, new: list[Branch]) -> GraphLevel:

@@ -26,6 +26,7 @@ MAX_STEPS = 10_000_000
 MAX_EPISODES = 10_000_000
 MAX_REWARD = 1e9
 
+ARROWS = "^>v<"  # in a grid's policy, for up, right, down and left
 FLOOR, START, WALL, GOAL, CLIFF, HOLE = ".S#GCH"
 
 
@@ -103,6 +104,14 @@ class BaseLevel(Section):
         return self.max_steps or max(1000, 4 * acting_states)
 
 
+def _arrow_rows(typed: Any) -> tuple[str, ...]:
+    rows = typed.split("\n") if isinstance(typed, str) else typed
+    if not isinstance(rows, list | tuple) or not all(isinstance(row, str) for row in rows):
+        raise ValueError("must be rows of ^ > v <; write `|` and indent the rows below it")
+    plain = str.maketrans("↑→↓←V", ARROWS + "v")
+    return tuple("".join(row.split()).translate(plain) for row in rows if row.strip())
+
+
 class GridLevel(BaseLevel):
     step_reward: Reward = -1.0
     bump_reward: Reward | None = None
@@ -110,6 +119,9 @@ class GridLevel(BaseLevel):
     wind: Many[Annotated[Whole, Field(ge=-MAX_SIDE, le=MAX_SIDE)]] = ()
     tiles: Pairs[Character, Tile] = Field(default_factory=dict)  # with built-in fields filled in
     grid: tuple[str, ...]
+    policies: Pairs[Name, Annotated[tuple[str, ...], BeforeValidator(_arrow_rows)]] = Field(
+        default_factory=dict
+    )
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -182,6 +194,10 @@ def _pair(typed: Any) -> Any:
 
 
 Actions = Annotated[Pairs[Name, Many[Branch]], OrNothing]
+# One action's name, or each action's probability.
+Choice = Annotated[
+    Pairs[Name, Chance], BeforeValidator(lambda c: {str(c): 1} if isinstance(c, str) else c)
+]
 Position = Annotated[tuple[Coordinate, Coordinate], BeforeValidator(_pair)]
 
 
@@ -191,6 +207,7 @@ class GraphLevel(BaseLevel):
     start: Name
     states: Pairs[Name, Actions]
     layout: Pairs[Name, Position] = Field(default_factory=dict)
+    policies: Pairs[Name, Annotated[Pairs[Name, Choice], OrNothing]] = Field(default_factory=dict)
 
     @field_validator("states", mode="before")
     @classmethod

@@ -26,7 +26,18 @@ def block_entry(key: str, value: Any) -> str:
     """The lines for one of a level's own keys."""
     if key == "grid":
         return "grid: |\n" + "".join(f"  {row}\n" for row in value)
+    if key == "policies" and value:
+        entries = (policy_lines(name, policy) for name, policy in value.items())
+        return "policies:\n" + "".join(f"  {line}\n" for lines in entries for line in lines)
     return nested_entry(key, value, {"states": 2, "tiles": 1, "layout": 1}.get(key, 0))
+
+
+def policy_lines(name: Key, policy: Any) -> list[str]:
+    """A grid's policy is a block of rows, and a graph's one line."""
+    if isinstance(policy, tuple):
+        return [f"{inline(name)}: |", *(f"  {row}" for row in policy)]
+    short = {s: next(iter(c)) if list(c.values()) == [1] else c for s, c in policy.items()}
+    return [f"{inline(name)}: {inline(short)}"]
 
 
 def nested_entry(key: str, value: Any, depth: int, indent: str = "") -> str:
@@ -48,7 +59,7 @@ def brief(model: BaseModel, key: Key = "") -> dict[Key, Any]:
 
 
 def inline(value: Any, key: Key = "", flow: bool = True) -> str:
-    """A value on one line. Explanation brackets (`flow`), more text needs quotes."""
+    """A value on one line. Inside brackets (`flow`), more text needs quotes."""
     if isinstance(value, BaseModel):
         value = brief(value, key)
     if isinstance(value, dict):

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from playground.levels.model import Level
 from playground.levels.source import Node, Source
-from playground.levels.spelling import Key, block_entry, inline, quoted
+from playground.levels.spelling import Key, block_entry, inline, policy_lines, quoted
 
 REST_OF_LINE = re.compile(r"[^\r\n]*")
 LINE_BREAK = re.compile(r"\r\n?|\n")
@@ -65,7 +65,7 @@ class Splicer:
         flow = parent.style == "flow"
         if node.style in ("flow", "block") and old is not None:
             yield from self._collection(node, old, new)
-        elif parent is self.root and key == "grid" and not flow:
+        elif not flow and self._holds_rows(parent, key, new):
             yield from self._grid(node, old, new)
         elif node.data is None and node.key:
             yield Splice(node.key.end, node.end, ": " + inline(new, key, flow))
@@ -73,6 +73,10 @@ class Splicer:
             keep_quotes = node.style in ("'", '"') and isinstance(new, str)
             text = quoted(new) if keep_quotes else inline(new, key, flow)
             yield Splice(node.start, self._end(node), text + self._header_comment(node))
+
+    def _holds_rows(self, parent: Node, key: Key, value: Any) -> bool:
+        is_policy = parent is self.root.child("policies") and isinstance(value, tuple)
+        return is_policy or (parent is self.root and key == "grid")
 
     def _grid(self, node: Node, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Splice]:
         end = self._end(node)
@@ -112,6 +116,8 @@ class Splicer:
     def _lines(self, node: Node, entries: dict[Key, Any]) -> list[str]:
         if node is self.root:
             return "".join(block_entry(str(k), v) for k, v in entries.items()).split("\n")[:-1]
+        if node is self.root.child("policies"):
+            return [line for entry in entries.items() for line in policy_lines(*entry)]
         if isinstance(node.data, list):
             return [f"- {inline(value)}" for value in entries.values()]
         return [f"{inline(key)}: {inline(value, key)}" for key, value in entries.items()]

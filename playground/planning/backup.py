@@ -55,6 +55,28 @@ def back_up(
     return change
 
 
+@kernel
+def back_up_policy(
+    table: Table,
+    gamma: float,
+    states: Ints,
+    source: Floats,
+    values: Floats,
+    q: Floats,
+    policy: Floats,
+) -> float:
+    """As `back_up`, but each state gets the mean of its actions' values under the policy."""
+    change = 0.0
+    for state in states:
+        value = 0.0
+        for action in range(table.action_counts[state]):
+            q[state, action] = action_value(table, gamma, source, state, action)
+            value += policy[state, action] * q[state, action]
+        change = max(change, abs(value - values[state]))
+        values[state] = value
+    return change
+
+
 def error_bound(gamma: float, change: float, values: Floats) -> float:
     """How far from optimal the values can be after an improving sweep that made this change."""
     if gamma == 1:

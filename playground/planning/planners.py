@@ -8,7 +8,7 @@ import numpy as np
 
 from playground.arrays import Bools, Floats, Ints
 from playground.kernels import compiled
-from playground.planning.backup import back_up
+from playground.planning.backup import ROUNDING, back_up
 from playground.planning.convergence import Convergence, ConvergenceCheck, Sweep
 from playground.planning.solve import (
     SWEEPS,
@@ -17,12 +17,14 @@ from playground.planning.solve import (
     check_choice,
     checked_gamma,
 )
+from playground.planning.totals import policy_values
 from playground.tasks import check_in
 from playground.worlds.table import Table
 
 KEPT_CHANGES = 1000
-SETTLED = 1e-4  # a change so small that evaluation makes way for improvement
-MOST_EVALUATIONS = 30  # sweeps; with gamma 1, the values of a policy that never ends never settle
+SETTLED = 1e-4  # so close to a policy's values, evaluation makes way for improvement
+ENDLESS_SWEEPS = 30  # that evaluate a policy which never ends, and so with gamma 1 never settles
+ENDLESS = f"This policy never ends, so its evaluation stops after {ENDLESS_SWEEPS} sweeps."
 
 
 class Operand(NamedTuple):
@@ -38,15 +40,23 @@ class Backup:
     state: int
     action_values: tuple[float, ...]
     action: int  # the one that decided the new value
-    outcomes: tuple[Operand, ...]  # of that action
+    all_outcomes: tuple[tuple[Operand, ...], ...]  # per action
     gamma: float
     old: float
     new: float
     maximised: bool  # False where the policy's action was taken, good or bad
+    weights: tuple[float, ...] = ()  # of the actions, if the new value is their mean
+
+    @property
+    def outcomes(self) -> tuple[Operand, ...]:
+        return self.all_outcomes[self.action]
 
 
 class Planner:
     """Sweeps the states in order, from values of zero, until its values and arrows are right."""
+
+    fixed_policy: Floats | None = None  # that it evaluates, in place of seeking the best
+    phases = False  # whether it evaluates and improves by turns
 
     def __init__(self, table: Table, gamma: float, synchronous: bool) -> None:
         self.values: Floats = np.zeros(len(table.action_counts))
@@ -118,17 +128,13 @@ class Planner:
 
     def advance(self, backups: int, fast: bool = False) -> None:
         """Make so many backups, or fewer if the values converge first."""
-        run = compiled(back_up) if fast else back_up
         while backups > 0 and not self.converged:
             check_in()
             count = min(backups, self.backups_left_in_sweep)
             states = self._states[self._position : self._position + count]
             source = self._before if self._synchronous else self.values
-            operands = source, self.values, self.q, self.policy, self._improving
             old = float(self.values[states[-1]])
-            self._change = max(
-                self._change, float(run(self._table, self._gamma, states, *operands))
-            )
+            self._change = max(self._change, float(self._back_up(states, source, fast)))
             self.last = self._record(int(states[-1]), old, source)
             self._position += count
             self.backups += count
@@ -136,11 +142,24 @@ class Planner:
             if not self.backups_left_in_sweep:
                 self._finish_sweep()
 
+    def compile(self) -> None:
+        """By a backup of no states."""
+        self._back_up(self._states[:0], self.values, fast=True)
+
+    def step_that_set(self, state: int) -> int:
+        """The number of the latest backup of this state, or 0."""
+        first = int(self._states.searchsorted(state)) + 1
+        return (
+            self.backups - (self.backups - first) % len(self._states)
+            if self.backups >= first
+            else 0
+        )
+
     def copy(self) -> Self:
         """An independent one. Only arrays and lists change in place; the rest can be shared."""
         twin = copy.copy(self)
         for name, value in vars(self).items():
-            if isinstance(value, np.ndarray | list):
+            if isinstance(value, list) or (isinstance(value, np.ndarray) and value.flags.writeable):
                 setattr(twin, name, copy.copy(value))
         return twin
 
@@ -148,25 +167,40 @@ class Planner:
         self.sweeps += 1
         self.changes.append(self._change)
         del self.changes[:-KEPT_CHANGES]
-        if self._improving and self._one_gamma:
-            sweep = Sweep(self._gamma, self._before, self.values, self.policy, lambda: self.greedy)
-            self._convergence = self._check.after(sweep, self._convergence)
+        if self._one_gamma:
+            self._convergence = self._checked()
         self._before[:] = self.values
         self._position, self._change, self._one_gamma = 0, 0.0, True
 
+    def _back_up(self, states: Ints, source: Floats, fast: bool) -> float:
+        run = compiled(back_up) if fast else back_up
+        operands = source, self.values, self.q, self.policy, self._improving
+        return run(self._table, self._gamma, states, *operands)
+
+    def _checked(self) -> Convergence:
+        """How it stands at the end of a sweep."""
+        if not self._improving:
+            return self._convergence
+        sweep = Sweep(self._gamma, self._before, self.values, self.policy, lambda: self.greedy)
+        return self._check.after(sweep, self._convergence)
+
     def _record(self, state: int, old: float, source: Floats) -> Backup:
-        table, outcomes = self._table, []
+        table = self._table
+
+        def operand(row: int) -> Operand:
+            after, ends = int(table.next_state[row]), bool(table.terminated[row])
+            used = 0.0 if ends else old if after == state else float(source[after])
+            return Operand(
+                float(table.probability[row]), float(table.reward[row]), after, used, ends
+            )
+
         values = self.q[state, : table.action_counts[state]].tolist()
         action, new = int(self.policy[state]), float(self.values[state])
         if values[action] != new:
             action = int(np.argmax(values))
-        for row in table.outcomes(state, action):
-            after, ends = int(table.next_state[row]), bool(table.terminated[row])
-            used = 0.0 if ends else old if after == state else float(source[after])
-            chance, reward = float(table.probability[row]), float(table.reward[row])
-            outcomes.append(Operand(chance, reward, after, used, ends))
+        outcomes = tuple(tuple(map(operand, table.outcomes(state, a))) for a in range(len(values)))
         return Backup(
-            state, tuple(values), action, tuple(outcomes), self._gamma, old, new, self._improving
+            state, tuple(values), action, outcomes, self._gamma, old, new, self._improving
         )
 
 
@@ -181,9 +215,18 @@ class ValueIteration(Planner):
 class PolicyIteration(Planner):
     """Sweeps that evaluate the policy, then one that improves it (section 4.3)."""
 
-    def __init__(self, table: Table, gamma: float) -> None:
+    phases = True
+
+    def __init__(self, table: Table, gamma: float, evaluation_sweeps: int = 0) -> None:
         super().__init__(table, gamma, synchronous=False)
-        self._improving, self._evaluations = False, 0
+        self._improving = False
+        self._evaluations = 0  # sweeps of the present policy
+        self._most_evaluations = evaluation_sweeps  # 0 for no limit
+        self._endless = False
+
+    @property
+    def note(self) -> str:
+        return super().note or (ENDLESS if self._endless else "")
 
     @property
     def greedy(self) -> Bools:
@@ -204,5 +247,21 @@ class PolicyIteration(Planner):
     def _finish_sweep(self) -> None:
         super()._finish_sweep()
         self._evaluations = 0 if self._improving else self._evaluations + 1
-        settled = self.changes[-1] < SETTLED or self._evaluations == MOST_EVALUATIONS
-        self._improving = settled and not self._improving
+        if self._evaluations <= 1:
+            self._endless = self._evaluations == 1 and self._never_ends()
+        self._improving = not self._improving and self._evaluated()
+
+    def _never_ends(self) -> bool:
+        return self.gamma == 1 and not np.isfinite(policy_values(self._table, 1, self.policy)).all()
+
+    def _evaluated(self) -> bool:
+        """Changes shrink by a steady ratio, from which follows how far the values have to go."""
+        if self._evaluations == self._most_evaluations:
+            return True
+        if self._evaluations % ENDLESS_SWEEPS == 0 and self._never_ends():
+            return True
+        change, ratio = self.changes[-1], self.gamma
+        if self._evaluations > 1 and self.changes[-2] > 0:
+            ratio = min(ratio, change / self.changes[-2])
+        still = change <= ROUNDING * np.abs(self.values).max()
+        return bool(still or change <= SETTLED * (1 - ratio))

@@ -32,6 +32,17 @@ def value_board(
     return Board(values, q, scale, Arrows(q, counts, first_tie), tries)
 
 
+def policy_board(values: Floats, policy: Floats, counts: Ints) -> Board:
+    """A policy's probabilities as arrows, on state values of which some may be infinite."""
+    some = values[_some_states(counts)]
+    finite = some[np.isfinite(some)] if np.isfinite(some).any() else np.zeros(1)
+    return Board(values, None, value_scale(finite, finite), policy_arrows(policy, counts))
+
+
+def policy_arrows(policy: Floats, counts: Ints) -> Arrows:
+    return Arrows(policy, counts, meaning="the policy's likeliest action", proportional=True)
+
+
 def exact_board(exact: Solution, counts: Ints, policy: Floats | None = None) -> Board:
     board = value_board(exact.q, counts, policy=policy)
     if undecided := int(exact.undecided.sum()):
@@ -91,7 +102,11 @@ def described(world: World, board: Board, state: int, action: int) -> str:
         return ""
     place = world.place_name(state)
     if board.q is None or action == NONE:
-        return f"In {place}: {number(float(board.values[state]), 4)}"
+        text = f"In {place}: {number(float(board.values[state]), 4)}"
+        if board.arrows and board.arrows.proportional:
+            pairs = zip(world.action_names(state)[:8], board.arrows.q[state], strict=False)
+            text += ". It takes " + ", ".join(f"{name} {p:.0%}" for name, p in pairs if p)
+        return text
     text = f"In {place}, {world.action_names(state)[action]}: {number(board.q[state, action], 4)}"
     if board.tries is not None:
         tries = int(board.tries[state, action])

@@ -101,6 +101,8 @@ class Arrows:
     counts: Ints
     first_tie: bool = False
     accepted: Bools | None = None
+    meaning: str = "the greedy action"
+    proportional: bool = False  # `q` holds probabilities, and each arrow's length shows its own
 
     def at(self, states: Ints) -> tuple[Bools, Bools]:
         """Which actions of these states have an arrow, and which of those are wrong."""

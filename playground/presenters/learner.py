@@ -11,6 +11,7 @@ import numpy as np
 from playground.agents.agent import ActiveFeatures, Explanation
 from playground.agents.memory import NONE
 from playground.agents.policy import epsilon_now
+from playground.arrays import Floats
 from playground.outputs import CURVES, Q_TABLE, SAVED_RUN
 from playground.planning.rollout import Rollout
 from playground.presenters import boards
@@ -36,6 +37,7 @@ STALLED = 50  # episodes, after which an agent that is still far off is said to 
 
 class LearnerPresenter(Presenter):
     measurable = inspectable = True
+    value_symbol = "Q"
 
     def __init__(self, run: Run) -> None:
         self.run = run
@@ -64,7 +66,10 @@ class LearnerPresenter(Presenter):
                 ((x, y), (right, top)) for x, y, right, top in active.rectangles.tolist()
             ]
         if update.state != NONE:
-            board.lights.append(Light(update.state, update.action, Role.OLD))
+            action = NONE if board.q is None else update.action
+            board.lights.append(
+                Light(update.state, action if run.v is not None else update.action, Role.OLD)
+            )
         if update.target.state != NONE:
             board.lights.append(Light(update.target.state, update.target.action, Role.FUTURE))
         return board
@@ -77,9 +82,12 @@ class LearnerPresenter(Presenter):
         update, step, note = run.latest.update, run.latest.step, self._explanation().note
         if update.state == NONE:
             return Card(self._sentence(), run.agent.rule, note=note)
-        if update[:2] != step[:2] or run.state.learned != step:
-            action = run.world.action_names(update.state)[update.action]
-            note = f"This updates {action} in {run.world.place_name(update.state)}. {note}"
+        same = update.state == step.state and update.action in (NONE, step.action)
+        if not same or run.state.learned != step:
+            what = run.world.place_name(update.state)
+            if update.action != NONE:
+                what = f"{run.world.action_names(update.state)[update.action]} in {what}"
+            note = f"This updates {what}. {note}"
         elif step.terminated and not note:
             note = "After the end there is no future value."
         elif step.truncated and not note:
@@ -110,7 +118,7 @@ class LearnerPresenter(Presenter):
             return Verdict("Not learning.", "It acts at random, as a baseline for other agents.")
         if not isinstance(run.world, FiniteWorld):
             return self._verdict_by_episodes()
-        if accuracy and accuracy.exact and run.target_policy:
+        if accuracy and accuracy.error is not None and run.target_policy:
             whose = accuracy.policies.reference.label
             return Verdict(
                 "Predicting.", f"Its values are {number(accuracy.error)} from {whose}'s."
@@ -124,8 +132,8 @@ class LearnerPresenter(Presenter):
     def figures(self, metrics: Metrics) -> list[Figure]:
         run, memory = self.run, self.run.state.memory
         total = number(run.latest.total)
-        if run.place.time or not run.rounds:
-            figures = [Figure("Rewards so far", total, "In the episode that is under way.")]
+        if run.place.time or not run.moved:
+            figures = [Figure("This episode so far", total, "The sum of its rewards.")]
         else:
             figures = [Figure(f"Return of episode {run.rounds:,}", total, "Undiscounted.")]
         if memory.decayed[0] != 1:
@@ -138,7 +146,9 @@ class LearnerPresenter(Presenter):
             figures.append(Figure("Cut by the limit", cut, tip))
         if isinstance(run.world, FiniteWorld):
             known = (run.driver or run.agent).policy is not None and not run.driven_by_hand
-            figures += exact_figures(run.world, metrics, known)
+            figures += exact_figures(
+                run.world, metrics, known, self.value_symbol, run.agent.learns != "v"
+            )
         return figures
 
     def policies(self) -> Callable[[], Policies]:
@@ -150,9 +160,16 @@ class LearnerPresenter(Presenter):
             behaviour = behaviour_policy(run)
             own = behaviour is not None and not run.driver and "epsilon" in run.settings
             epsilon = epsilon_now(run.state.memory) if own else 0.0
-            return Policies(reference_for(run), run.q, greedy_policy(run), behaviour, epsilon)
+            greedy = greedy_policy(run)
+            return Policies(
+                reference_for(run), run.action_values, greedy, behaviour, epsilon, run.v
+            )
 
         return policies
+
+    def policy(self) -> Floats | None:
+        policy = behaviour_policy(self.run)
+        return None if policy is None else policy.copy()
 
     def greedy_route(self) -> Callable[[], Rollout]:
         return partial(greedy_replay, self.run.copy())
@@ -170,9 +187,10 @@ class LearnerPresenter(Presenter):
         def q_table() -> Callable[[Path], object]:
             return partial(write_q, world=run.world, q=run.q.copy())
 
+        table = Export("Q-table as CSV", "-q.csv", Q_TABLE, q_table)
         return [
             Export("Curve as CSV", "-curve.csv", CURVES, curve),
-            Export("Q-table as CSV", "-q.csv", Q_TABLE, q_table),
+            *([table] if run.agent.learns == "q" else []),
             Export("Save this run", ".run", SAVED_RUN, saved_run),
         ]
 
@@ -213,8 +231,8 @@ class LearnerPresenter(Presenter):
         who, why = "the driver" if run.driver else "it", " (exploring)" if explored else " (greedy)"
         if run.state.by_hand:
             who, why = "you", ""
-        elif (run.driver or run.agent).policy_name:
-            why = " at random"
+        elif (actor := run.driver or run.agent).policy_name or actor.learns == "policy":
+            why = " at random" if explored else " by its policy"
         action = world.action_names(step.state)[step.action][:24]
         then = world.outcome_words(step.action, row)
         sentence = f"In {world.place_name(step.state, step.point)} {who} chose {action}{why}{then}"

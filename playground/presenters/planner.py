@@ -1,12 +1,13 @@
 """A planner's sweeps, for people."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from playground.agents.memory import NONE
-from playground.arrays import evenly
+from playground.arrays import Floats, evenly
 from playground.planning.planners import Backup
 from playground.planning.rollout import Rollout, roll_out
 from playground.presenters import boards
@@ -20,6 +21,7 @@ from playground.presenters.data import (
     Light,
     Rows,
     Series,
+    Spans,
     Verdict,
 )
 from playground.presenters.presenter import Presenter
@@ -29,13 +31,15 @@ from playground.presenters.verdicts import exact_figures, policy_verdict
 from playground.runs.evaluation import ReferencePolicy
 from playground.runs.metrics import Metrics, Policies
 from playground.runs.planned import Planned
-from playground.wording import counted, number
+from playground.runs.timeline import Timeline
+from playground.wording import brief, counted, number, sentence
+from playground.worlds.world import World
 
-MOST_TERMS = 3
+MOST_TERMS, MOST_LISTED = 3, 50  # on the card, and in a whole backup
 
 
 class PlannerPresenter(Presenter):
-    views = (boards.Q_VALUES, boards.VALUES, boards.EXACT, boards.ERROR)
+    views: Sequence[str] = (boards.Q_VALUES, boards.VALUES, boards.EXACT, boards.ERROR)
     measurable = True
 
     def __init__(self, planned: Planned) -> None:
@@ -45,9 +49,11 @@ class PlannerPresenter(Presenter):
     def board(self, view: str, metrics: Metrics) -> Board:
         planner, counts = self.planned.state, self.world.action_counts
         values, q = boards.unchanging(planner.values), boards.unchanging(planner.q)
-        arrows = Arrows(planner.ranking, counts)
+        arrows = self._arrows()
         board = Board(values, q, boards.scale_of(values, q, counts), arrows)
-        board = boards.viewed(board, view, metrics.accuracy)
+        board = boards.viewed(board, view, metrics.accuracy, planner.fixed_policy)
+        if planner.fixed_policy is not None and board.arrows:
+            board.arrows, board.caption = arrows, board.caption.partition(". A ring")[0]
         if view in (boards.Q_VALUES, boards.VALUES) and (backup := planner.last):
             board.lights = [
                 Light(backup.state, action, Role.OLD) for action in (NONE, backup.action)
@@ -79,8 +85,8 @@ class PlannerPresenter(Presenter):
             )
         others = ", ".join(f"{name} {value}" for name, value in zip(names[:8], shown, strict=False))
         rows = [*_terms(backup, names[backup.action], d), change_row(backup.old, backup.new)]
-        sentence = f"In {self.world.place_name(backup.state)}, {choice}."
-        return Card(sentence, rule, rows, planner.note or f"All actions: {others}", "This backup")
+        words = f"In {self.world.place_name(backup.state)}, {choice}."
+        return Card(words, rule, rows, planner.note or f"All actions: {others}", "This backup")
 
     def chart(self, metrics: Metrics) -> Chart:
         empty, zero = "Each finished sweep adds a point here.", [Guide(0, colour=Role.LINE)]
@@ -98,6 +104,8 @@ class PlannerPresenter(Presenter):
                 "Ready.", "It knows the rules, and starts every value at 0. Press Run or Step."
             )
         verdict = policy_verdict(self.world, metrics, after, self.world.max_steps)
+        if planner.phases:
+            return Verdict(f"{planner.phase}.", " ".join(verdict))
         if metrics.performance and metrics.performance.is_optimal:
             return verdict._replace(reason="Its values are still moving toward the true ones.")
         return verdict
@@ -119,8 +127,30 @@ class PlannerPresenter(Presenter):
 
         return policies
 
+    def policy(self) -> Floats:
+        return evenly(self.planned.state.greedy)
+
+    def derivation(self, timeline: Timeline[Planned], state: int) -> Callable[[], Card]:
+        step, fork = self.planned.state.step_that_set(state), timeline.fork()
+        title = f"The value of {self.world.place_name(state)}"
+
+        def derive() -> Card:
+            if not step:
+                return Card("No backup has come to it yet, so it is still 0.", title=title)
+            fork.seek(step)
+            backup = fork.run.state.last
+            assert backup
+            return _derivation(self.world, backup, step, title)
+
+        return derive
+
+    def _arrows(self) -> Arrows:
+        planner = self.planned.state
+        meaning = "the policy's action" if planner.phases else "the greedy action"
+        return Arrows(planner.ranking, self.world.action_counts, meaning=meaning)
+
     def greedy_route(self) -> Callable[[], Rollout]:
-        policy, rng = evenly(self.planned.state.greedy), np.random.default_rng(0)
+        policy, rng = self.policy(), np.random.default_rng(0)
         return lambda: roll_out(self.world.table, policy, self.world.max_steps, rng)
 
     def _changes(self) -> Series:
@@ -128,10 +158,87 @@ class PlannerPresenter(Presenter):
         return Series(np.arange(last + 1 - len(changes), last + 1, dtype=float), changes)
 
 
-def _terms(backup: Backup, name: str, d: int) -> Rows:
+class EvaluationPresenter(PlannerPresenter):
+    """Of the planner that evaluates a fixed policy."""
+
+    views = (boards.VALUES, boards.Q_VALUES, boards.EXACT, boards.ERROR)
+
+    def card(self) -> Card:
+        backup, rule = self.planned.state.last, "{V(s)} ← Σ π Σ p [ r + γ <V(s′)> ]"
+        if backup is None:
+            return replace(super().card(), rule=rule)
+        words = f"In {self.world.place_name(backup.state)}, each action counts by its probability."
+        rows = [_mean_row(backup), change_row(backup.old, backup.new)]
+        note = self.planned.state.note or "Click any value to see the whole backup that made it."
+        return Card(words, rule, rows, note, "This backup")
+
+    def verdict(self, metrics: Metrics) -> Verdict:
+        planner, accuracy = self.planned.state, metrics.accuracy
+        if accuracy and accuracy.why_not:
+            return Verdict("No true values.", sentence(accuracy.why_not))
+        if not planner.backups:
+            return super().verdict(metrics)
+        start = number(self.world.table.start_value(planner.values))
+        if planner.converged:
+            return Verdict("Converged.", f"Under this policy the start is worth {start}.")
+        return Verdict("Evaluating.", f"So far the start is worth {start} under this policy.")
+
+    def figures(self, metrics: Metrics) -> list[Figure]:
+        sweeps = Figure("Sweeps finished", f"{self.planned.rounds:,}")
+        return [sweeps, *exact_figures(self.world, metrics, False, "V", chooses=False)]
+
+    def policies(self) -> Callable[[], Policies]:
+        policy, values = self.policy(), self.planned.values.copy()
+        reference = ReferencePolicy("the fixed policy", self.planned.state.gamma, policy=policy)
+        return lambda: Policies(reference, None, policy, v=values)
+
+    def policy(self) -> Floats:
+        assert self.planned.state.fixed_policy is not None
+        return self.planned.state.fixed_policy
+
+    def _arrows(self) -> Arrows:
+        return boards.policy_arrows(self.policy(), self.world.action_counts)
+
+
+def _mean_row(backup: Backup) -> tuple[str, Spans]:
+    d = decimals_for(backup.new, backup.old)
+    pairs = [pair for pair in zip(backup.weights, backup.action_values, strict=True) if pair[0]]
+    if len({weight for weight, _ in pairs}) == 1 and 1 < len(pairs) <= 4:
+        sums = f"({' + '.join(bracketed(value, d) for _, value in pairs)}) / {len(pairs)}"
+        sign = equals(sum(as_shown(value, d) for _, value in pairs) / len(pairs), backup.new, d)
+    else:
+        sums = " + ".join(
+            f"{number(p, 3)} × {bracketed(value, d)}" for p, value in pairs[:MOST_TERMS]
+        )
+        by_hand = sum(as_shown(p, 3) * as_shown(value, d) for p, value in pairs)
+        more = len(pairs) - MOST_TERMS
+        sign = f" + {more} more = " if more > 0 else equals(by_hand, backup.new, d)
+    return "mean", [(sums + sign, Role.TEXT), (number(backup.new, d), Role.OLD)]
+
+
+def _derivation(world: World, backup: Backup, step: int, title: str) -> Card:
+    """A row for each outcome of each action."""
+    rows: Rows = []
+    d, names = decimals_for(backup.new, backup.old), world.action_names(backup.state)
+    for action, name in enumerate(names[:MOST_LISTED]):
+        one = replace(backup, action=action, new=backup.action_values[action])
+        for (label, spans), outcome in zip(
+            _terms(one, name, d, MOST_LISTED), one.outcomes, strict=False
+        ):
+            where = "the end" if outcome.terminated else world.place_name(outcome.next_state)
+            rows.append((label, [(f"to {brief(where)}:  ", Role.MUTED), *spans]))
+    if backup.weights:
+        rows.append(_mean_row(backup))
+    taken = f"the {'best' if backup.maximised else 'policy’s'} action, {names[backup.action]}"
+    taken = "the mean of its actions" if backup.weights else taken
+    words = f"Backup {step:,} gave it {taken}. Each line is p × [ r + γ V(s′) ]."
+    return Card(words, "", [*rows, change_row(backup.old, backup.new)], title=title)
+
+
+def _terms(backup: Backup, name: str, d: int, most: int = MOST_TERMS) -> Rows:
     rows: Rows = []
     by_hand, gamma = 0.0, number(backup.gamma, 4)
-    for probability, reward, _, future, ended in backup.outcomes[:MOST_TERMS]:
+    for probability, reward, _, future, ended in backup.outcomes[:most]:
         spans = [
             (f"{'+ ' if rows else ''}{number(probability, 3)} × [ {number(reward, d)}", Role.TEXT)
         ]
@@ -141,7 +248,7 @@ def _terms(backup: Backup, name: str, d: int) -> Rows:
         outcome = as_shown(reward, d) + backup.gamma * as_shown(future, d)
         by_hand += as_shown(probability, 3) * outcome
     ending = equals(by_hand, backup.new, d), Role.TEXT
-    if (more := len(backup.outcomes) - MOST_TERMS) > 0:
+    if (more := len(backup.outcomes) - most) > 0:
         ending = f" + {more} more = ", Role.MUTED
     rows[-1] = rows[-1][0], [*rows[-1][1], ending, (number(backup.new, d), Role.OLD)]
     return rows

@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from playground.arrays import Floats
 from playground.outputs import Kind
 from playground.planning.rollout import Rollout
 from playground.presenters.data import Board, Card, Chart, Figure, Series, Verdict
 from playground.runs.metrics import Metrics, Policies
+from playground.runs.timeline import Timeline
 
 
 class Export(NamedTuple):
@@ -49,6 +51,13 @@ class Presenter(ABC):
     def policies(self) -> Callable[[], Policies]:
         """Asked only of one that is `measurable`, in a world that has a table."""
         raise NotImplementedError
+
+    def policy(self) -> Floats | None:
+        """Each action's probability under whoever acts, if that is known."""
+        return None
+
+    def derivation(self, timeline: Timeline[Any], state: int) -> Callable[[], Card] | None:
+        return None
 
     def greedy_route(self) -> Callable[[], Rollout] | None:
         return None

@@ -8,7 +8,12 @@ from playground.worlds.grid import GridWorld
 from playground.worlds.world import World
 
 TILE_NAMES = {CLIFF: "A fall", HOLE: "A hole", GOAL: "The goal"}
-EFFECTS = {"end": " and ends", "restart": " and restarts", "jump": " and jumps", "stay": ""}
+EFFECTS = {
+    "end": ", and the episode ends",
+    "restart": ", and back to the start",
+    "jump": ", and a jump",
+    "stay": "",
+}
 
 
 @lru_cache(4)

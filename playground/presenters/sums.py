@@ -1,5 +1,6 @@
 """An update's sums, written so that a reader with a calculator gets the same."""
 
+from playground.agents.agent import GradientStep
 from playground.agents.memory import NONE, Target, Update
 from playground.agents.support.updates import target_value
 from playground.arrays import Floats
@@ -77,6 +78,16 @@ def gradient_rows(target: Target, old: float, alpha: float, features: Floats, ne
     label = "each weight" if (features == x).all() else "last weight"
     moved = [(product + sign + number(alpha * error * x, 4), TEXT)]
     return [*target_rows(target, old), (label, moved), change_row(old, new)]
+
+
+def policy_gradient_row(step: GradientStep) -> tuple[str, Spans]:
+    """How the preference of the action that was taken moved."""
+    old, alpha, discount, error, probability, new = step
+    d = decimals_for(old, new)
+    factors = as_shown(alpha, 4) * as_shown(discount) * as_shown(error) * as_shown(1 - probability)
+    sums = f"{number(old, d)} + {number(alpha, 4)} × {number(discount)} × {bracketed(error)} × "
+    sums += f"{number(1 - probability)}{equals(as_shown(old, d) + factors, new, d)}{number(new, d)}"
+    return "new h", [(sums, TEXT)]
 
 
 def change_row(old: float, new: float) -> tuple[str, Spans]:

@@ -87,30 +87,28 @@ def _why(world: FiniteWorld, metrics: Metrics) -> str:
     return ""
 
 
-def exact_figures(world: FiniteWorld, metrics: Metrics, explores: bool) -> list[Figure]:
-    """A figure that cannot be had is left out."""
+def exact_figures(
+    world: FiniteWorld, metrics: Metrics, explores: bool, symbol: str = "Q", chooses: bool = True
+) -> list[Figure]:
+    """A figure that cannot be had is left out. One who `chooses` has greedy actions to judge."""
     accuracy, found = metrics.accuracy, metrics.performance
+    against = f", held against {accuracy.policies.reference.label}." if accuracy else "."
     figures = []
-    if not accuracy or accuracy.exact:
+    if chooses and (not accuracy or accuracy.exact):
         states = int((world.action_counts > 0).sum())
-        against = f", held against {accuracy.policies.reference.label}." if accuracy else "."
-        figures += [
-            Figure(
-                "Correct arrows",
-                f"{accuracy.correct:,} of {states:,}" if accuracy else PENDING,
-                f"States where every greedy action is a best one{against}",
-            ),
-            Figure(
-                "Error in Q",
-                number(accuracy.error) if accuracy else PENDING,
-                f"The root mean square over every action of every state{against}",
-            ),
-        ]
-    if accuracy and accuracy.exact and (undecided := int(accuracy.exact.undecided.sum())):
+        correct = f"{accuracy.correct:,} of {states:,}" if accuracy else PENDING
+        tip = f"States where every greedy action is a best one{against}"
+        figures.append(Figure("Correct arrows", correct, tip))
+    if chooses and accuracy and accuracy.exact and (undecided := accuracy.exact.undecided.sum()):
         tip = "The goal is too far for the numbers to tell the best action. These never count."
-        figures.insert(1, Figure("Too close to call", counted(undecided, "state"), tip))
-    figures.append(_expected(world, "Greedy policy", found and found.greedy, "followed its arrows"))
-    if explores:
+        figures.append(Figure("Too close to call", counted(int(undecided), "state"), tip))
+    if not accuracy or accuracy.error is not None:
+        error = number(accuracy.error or 0) if accuracy else PENDING
+        tip = f"The root mean square over all of its values{against}"
+        figures.append(Figure(f"Error in {symbol}", error, tip))
+    who = "Greedy policy" if chooses else "The policy"
+    figures.append(_expected(world, who, found and found.greedy, "followed its arrows"))
+    if explores and chooses:
         habit = "went on acting as it does now, and learned no more"
         figures.append(_expected(world, "Exploring, it", found and found.behaviour, habit))
     return figures

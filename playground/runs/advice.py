@@ -36,6 +36,12 @@ def share_of(table: Table, gamma: float, policy: Floats) -> float | None:
     return (table.start_value(policy_values(table, gamma, policy)) - uniform) / (best - uniform)
 
 
+def learned_policy(run: Run) -> Floats:
+    """The greedy one, or the stochastic policy of an agent that learns that itself."""
+    own = run.own_policy if run.agent.learns == "policy" else None
+    return greedy_policy(run) if own is None else own
+
+
 def standing_of(run: Run) -> Standing | None:
     """None if the level cannot be solved at once, or the agent is not after the best policy."""
     world = run.world
@@ -43,7 +49,7 @@ def standing_of(run: Run) -> Standing | None:
         return None
     if run.agent.policy_name or run.target_policy:
         return None
-    policy, gamma = greedy_policy(run), run.settings["gamma"]
+    policy, gamma = learned_policy(run), run.settings["gamma"]
     share = share_of(world.table, gamma, policy)
     shortfall = _slower(world.table, gamma, policy, min(run.settings["max_steps"], QUICK_STEPS))
     if share is not None and share < 0:
@@ -52,9 +58,10 @@ def standing_of(run: Run) -> Standing | None:
         shortfall = (
             f"it gains {np.floor(100 * share):.0f}% of what the best gains over acting at random"
         )
+    kind = "learned" if run.agent.learns == "policy" else "greedy"
     if not shortfall:
         return Standing(share, "")
-    return Standing(share, f"The greedy policy is far from the best: {shortfall}. {_remedy(run)}")
+    return Standing(share, f"The {kind} policy is far from the best: {shortfall}. {_remedy(run)}")
 
 
 def _slower(table: Table, gamma: float, policy: Floats, limit: int) -> str:
@@ -81,6 +88,6 @@ def _remedy(run: Run) -> str:
     if EPSILON.name in settings:
         decay = f"{1 - 10 ** -np.floor(np.log10(episodes / 5)):.7g}"
         remedies.append(f"more exploring at first (--epsilon 1 --epsilon-decay {decay})")
-    if settings.get("alpha", 0) > 0.1:
+    if run.state.memory.alpha > 0.1 and "alpha" in settings:
         remedies.append("a smaller step size (--alpha 0.1)")
     return f"Try {', '.join(remedies)}."

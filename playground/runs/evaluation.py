@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.agents.agent import EPSILON
+from playground.agents.exploration import EPSILON_GREEDY
 from playground.agents.policy import epsilon_greedy_policy, epsilon_now
-from playground.arrays import Bools, Floats
+from playground.arrays import Bools, Floats, available, evenly
 from playground.planning.best_actions import losing_loops
 from playground.planning.evaluate import best_soft_policy, policy_solution
 from playground.planning.solve import Solution, solve
@@ -51,6 +52,8 @@ def reference_for(run: Run) -> ReferencePolicy:
     if estimates == "behaviour policy" and run.driver:
         return ReferencePolicy("the driver's policy", memory.gamma, policy=behaviour_policy(run))
     by_hand = estimates == "behaviour policy" and run.settings["driver"] == "keys"
+    if estimates != "optimal policy" and memory.strategy != EPSILON_GREEDY and not by_hand:
+        return ReferencePolicy("its own present policy", memory.gamma, policy=run.own_policy)
     explores = EPSILON.name in run.settings and epsilon_now(memory) > 0
     if estimates == "optimal policy" or by_hand or not explores:
         return ReferencePolicy("the optimal policy", memory.gamma)
@@ -58,6 +61,10 @@ def reference_for(run: Run) -> ReferencePolicy:
 
 
 def greedy_policy(run: Run) -> Floats:
+    """An agent that learns only V has no greedy policy, so the one that it follows stands in."""
+    if run.agent.learns == "v":
+        followed = behaviour_policy(run)
+        return evenly(available(run.world.action_counts)) if followed is None else followed
     memory = run.state.memory
     return epsilon_greedy_policy(run.q, memory.action_counts, 0.0, memory.first_tie)
 
@@ -76,6 +83,6 @@ def correct_states(greedy: Floats, accepted: Bools, undecided: Bools) -> Bools:
     return np.asarray(chosen.any(axis=1) & ~(chosen & ~accepted).any(axis=1) & ~undecided)
 
 
-def rms_error(q: Floats, exact_q: Floats, available: Bools) -> float:
-    """Over every action of every state that an agent acts in."""
-    return float(np.sqrt(np.mean((q[available] - exact_q[available]) ** 2)))
+def rms_error(learned: Floats, exact: Floats, exists: Bools) -> float:
+    """Over the Q-values, or the state values, that exist."""
+    return float(np.sqrt(np.mean((learned[exists] - exact[exists]) ** 2)))

@@ -7,6 +7,7 @@ from typing import Any
 from numpy.random import Generator
 
 from playground.agents.agent import Agent
+from playground.agents.exploration import UCB
 from playground.agents.memory import NO_UPDATE, NONE, Memory, Update
 from playground.agents.random_walker import learn_nothing
 from playground.kernels import kernel
@@ -75,6 +76,8 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
 
             # Move.
             outcome = move(world, here.state, here.point, here.action, rng)
+            if driving.strategy == UCB:
+                driving.tries[here.state, here.action] += 1
             there = after(here, outcome)
             truncated = there.time >= stop.max_steps and not outcome.terminated
             over = outcome.terminated or truncated

@@ -11,6 +11,7 @@ from playground.errors import PlaygroundError
 from playground.planning.horizon import best_return, fewest_steps, policy_return, policy_steps
 from playground.planning.improve import exploring
 from playground.planning.paths import edges, steps_to
+from playground.planning.policies import check_finite
 from playground.planning.solve import Solution
 from playground.runs.evaluation import ReferencePolicy, correct_states, rms_error
 from playground.worlds.world import FiniteWorld
@@ -20,10 +21,11 @@ class Policies(NamedTuple):
     """A copy of what is to be measured."""
 
     reference: ReferencePolicy
-    q: Floats
+    q: Floats | None
     greedy: Floats
     behaviour: Floats | None = None  # None if it is not known
     epsilon: float = 0.0  # with which the agent itself explores
+    v: Floats | None = None  # where there is no `q`
 
 
 class Accuracy(NamedTuple):
@@ -34,7 +36,7 @@ class Accuracy(NamedTuple):
     why_not: str = ""  # there is no exact answer
     accepted: Bools | None = None  # the arrows that count as right
     correct: int = 0  # states
-    error: float = 0.0  # root mean square
+    error: float | None = None  # root mean square, if it has learned any values
 
 
 class Expectation(NamedTuple):
@@ -95,9 +97,18 @@ class Evaluator:
         exact = self._solution(reference)
         if isinstance(exact, str):
             return Accuracy(policies, None, exact)
+        if reference.policy is not None and q is None:
+            try:
+                check_finite(self.world, exact.values)
+            except PlaygroundError as endless:
+                return Accuracy(policies, None, str(endless))
         accepted = reference.accepted_arrows(table, exact, greedy)
         correct = int(correct_states(greedy, accepted, exact.undecided).sum())
-        error = rms_error(q, exact.q, table.available)
+        error = None
+        if q is not None:
+            error = rms_error(q, exact.q, table.available)
+        elif policies.v is not None:
+            error = rms_error(policies.v, exact.values, table.action_counts > 0)
         return Accuracy(policies, exact, "", accepted, correct, error)
 
     def limits(self) -> Limits:

@@ -2,10 +2,13 @@
 
 from typing import Any, Self
 
+import numpy as np
+
 from playground.arrays import Floats
 from playground.errors import PlaygroundError
 from playground.parameters import Parameter, Settings
-from playground.planning.planners import Planner, ValueIteration
+from playground.planning.planners import Planner
+from playground.planning.policies import check_finite
 from playground.planning.solve import SWEEPS, NoFiniteSolution, Solution
 from playground.runs.process import FOREVER, Process, Step
 from playground.tasks import Latest, TaskGroup
@@ -17,6 +20,16 @@ SWEEP = Parameter(
     "in-place",
     "Use new values at once, or only from the next sweep, as lectures do",
     choices=SWEEPS,
+    live=False,
+)
+EVALUATION_SWEEPS = Parameter(
+    "evaluation_sweeps",
+    "Sweeps a policy",
+    0,
+    "The most sweeps that evaluate one policy; 0 evaluates it to the end",
+    0,
+    1e6,
+    step=0,
     live=False,
 )
 
@@ -50,7 +63,7 @@ class Planned(Process[Planner]):
         return self.state.values
 
     @property
-    def q(self) -> Floats:
+    def action_values(self) -> Floats:
         return self.state.q
 
     @property
@@ -61,7 +74,8 @@ class Planned(Process[Planner]):
     def latest_step(self) -> Step:
         backup = self.state.last
         assert backup
-        reward = sum(outcome.probability * outcome.reward for outcome in backup.outcomes)
+        means = [sum(o.probability * o.reward for o in each) for each in backup.all_outcomes]
+        reward = float(np.dot(means, backup.weights)) if backup.weights else means[backup.action]
         return Step(
             backup.state, backup.action, reward, old=backup.old, target=backup.new, new=backup.new
         )
@@ -80,7 +94,7 @@ class Planned(Process[Planner]):
         self.state.gamma = settings["gamma"]
 
     def compile(self) -> None:
-        ValueIteration(self.world.table, 0.0).advance(1, fast=True)
+        self.state.compile()
         self._fast = True
 
     def check_ends(self) -> None:
@@ -93,6 +107,7 @@ class Planned(Process[Planner]):
         solution = self.state.solution()
         if isinstance(solution, NoFiniteSolution):
             raise PlaygroundError(solution.naming(self.world.state_name(solution.state)))
+        check_finite(self.world, solution.values)
         return solution
 
     def copy(self, state: Planner | None = None) -> Self:

@@ -72,7 +72,7 @@ class Process(ABC, Generic[S]):
         """Per state."""
 
     @property
-    def q(self) -> Floats | None:
+    def action_values(self) -> Floats | None:
         """Per state and action, if it has such values."""
         return None
 

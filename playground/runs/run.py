@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from playground.agents.agent import Agent, FixedPolicy
 from playground.agents.memory import NONE, Memory, Transition
-from playground.agents.registry import AGENTS
+from playground.agents.registry import DRIVERS
 from playground.agents.support.updates import target_value
 from playground.arrays import Floats, arrays_in, best_values
 from playground.kernels import compiled
@@ -51,7 +51,7 @@ class Run(Process[State]):
         self.world = world
         self.agent = agent
         self.index = index
-        self.driver = AGENTS.get(settings["driver"])
+        self.driver = DRIVERS.get(settings["driver"])
         self._data, start, move = world.dynamics
         self._loop = self._plain_loop = make_loop(start, move, agent, self.driver)
         self.fast = False
@@ -82,7 +82,22 @@ class Run(Process[State]):
 
     @property
     def q(self) -> Floats:
+        """What the arrows go by: Q-values, or a policy's preferences."""
         return self.agent.table(self.state.memory)
+
+    @property
+    def action_values(self) -> Floats | None:
+        return self.q if self.agent.learns == "q" else None
+
+    @property
+    def v(self) -> Floats | None:
+        """The state values that it learns in place of Q-values."""
+        return self.agent.state_values(self.state.memory)
+
+    @property
+    def own_policy(self) -> Floats | None:
+        """Each action's probability, when the agent itself acts."""
+        return self.agent.policy(self.q, self.state.memory) if self.agent.policy else None
 
     @property
     def curve(self) -> Curve:
@@ -113,14 +128,16 @@ class Run(Process[State]):
         """The policy that the agent predicts, if that policy never learns."""
         if target := self.agent.target_policy(self.state.memory):
             return target
-        driver, memory = self.driver, self.state.driver_memory
-        if self.agent.estimates == "behaviour policy" and driver and driver.policy_name:
-            assert driver.policy and memory
+        driver, memory = self.driver or self.agent, self.state.driver_memory or self.state.memory
+        fixed = driver.policy_name and not self.driven_by_hand
+        if self.agent.estimates == "behaviour policy" and fixed and driver.policy:
             return FixedPolicy(driver.policy_name, driver.policy(memory.q, memory))
         return None
 
     @property
     def values(self) -> Floats:
+        if self.agent.learns != "q":
+            return np.full(len(self.q), np.nan) if self.v is None else self.v
         if fixed := self.target_policy:
             return np.asarray((fixed.probabilities * self.q).sum(axis=1))
         return np.where(

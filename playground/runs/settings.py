@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from playground.agents.agent import GAMMA, Agent
-from playground.agents.registry import AGENTS
+from playground.agents.agent import GAMMA, TABULAR_ALPHA, Agent
+from playground.agents.registry import AGENTS, DRIVERS
 from playground.levels.model import MAX_EPISODES
 from playground.parameters import Parameter, Settings, in_effect, resolve
+from playground.planning.policies import POLICY, policy_names
 from playground.worlds.mountain_car import MountainCar
 from playground.worlds.world import World
 
@@ -22,12 +23,12 @@ DRIVER = Parameter(
     "Who drives",
     "self",
     "Who picks the actions that the agent learns from",
-    choices=("self", "keys", *(name for name, agent in AGENTS.items() if agent.fit is None)),
+    choices=("self", "keys", *DRIVERS),
     live=False,
     titles=(
         ("self", "The agent"),
         ("keys", "Your keys"),
-        *((a.name, a.title) for a in AGENTS.values()),
+        *((a.name, a.title) for a in DRIVERS.values()),
     ),
 )
 EPISODES = Parameter("episodes", "Episodes", 500, "Episodes in each run", 1, MAX_EPISODES)
@@ -39,11 +40,14 @@ ALL_PARAMETERS = {
     parameter.name: parameter
     for parameter in (*sorted(_DECLARED, key=lambda p: p.high), DRIVER, SEED, MAX_STEPS, CELLS)
 }
+ALL_PARAMETERS["alpha"] = replace(
+    ALL_PARAMETERS["alpha"], words=TABULAR_ALPHA.words, help=TABULAR_ALPHA.help
+)
 
 
 def parameters_for(world: World, agent: Agent, chosen: Mapping[str, object]) -> list[Parameter]:
     """The parameters that apply, given the choices made so far, with this world's defaults."""
-    driver = AGENTS.get(DRIVER.value_in(chosen))
+    driver = DRIVERS.get(DRIVER.value_in(chosen))
     found: dict[str, Parameter] = {}
     for parameter in (*agent.parameters, DRIVER, *(driver.parameters if driver else ()), SEED):
         found.setdefault(parameter.name, parameter)
@@ -52,6 +56,8 @@ def parameters_for(world: World, agent: Agent, chosen: Mapping[str, object]) -> 
         found[name] = replace(found[name], default=defaults[name])
     found["gamma"] = replace(GAMMA, default=float(world.gamma))
     found["max_steps"] = replace(MAX_STEPS, default=world.max_steps)
+    if POLICY.name in found:
+        found[POLICY.name] = replace(POLICY, choices=policy_names(world))
     if isinstance(world, MountainCar):
         found["cells"] = replace(CELLS, default=world.cells)
 

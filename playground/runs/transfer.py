@@ -20,6 +20,12 @@ def transfer(old: Run, new: Run) -> None:
     for agent, source, target in memories:
         if agent and source and target:
             states.copy_rows(source.q, target.q)
+            for old_counts, counts in (
+                (source.tries, target.tries),
+                (source.updates, target.updates),
+            ):
+                if len(old_counts) and len(counts):
+                    states.copy_rows(old_counts, counts)
             target.decayed[:] = source.decayed
             agent.transfer(source, target, states)
     states.copy_rows(before.tally.visits, new.state.tally.visits)

@@ -114,8 +114,9 @@ class Comparison:
         presenters = (simulation.display.presenter for simulation in self.simulations)
         boards = [presenter.board(presenter.views[0], Metrics()) for presenter in presenters]
         scale = shared_scale([board.scale for board in boards])
+        alike = len({simulation.display.view for simulation in self.simulations}) == 1
         for board in boards:
-            board.scale = scale
+            board.scale = scale if alike else board.scale
             self.playback.animate(board)
         return boards
 

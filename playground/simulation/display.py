@@ -1,5 +1,6 @@
 """What a simulation shows: its view, a value under inspection, and the figures that follow it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -133,12 +134,14 @@ class Display:
             self.inspect(*(step.updated or (step.state, NONE)))
 
     def inspect_beside(self, way: int) -> None:
-        """The nearest state with actions that lies up, right, down or left."""
         assert self.inspection
-        world, state = self._process.world, self.inspection.state
-        stride, counts = world.neighbour_strides[way], world.action_counts
-        beyond = range(state + stride, len(counts) if stride > 0 else -1, stride)
-        self.inspect(next((other for other in beyond if counts[other]), state))
+        self.inspect(self._process.world.state_beside(self.inspection.state, way))
+
+    def derivation(self, state: int) -> Callable[[], Card] | None:
+        """The work of finding the sums that made a state's value, if one step made it."""
+        if not self._process.world.action_counts[state]:
+            return None
+        return self.presenter.derivation(self._playback.timeline, state)
 
     def update_limits(self, tasks: TaskGroup) -> bool:
         """Work out only what is best possible. Returns whether that is still to come."""

@@ -22,6 +22,7 @@ class Inspection:
         run = timeline.run
         self.state = state
         self.action = action
+        self._whole_state = run.agent.learns != "q"
         if action == NONE:
             self.action = int(np.argmax(run.q[state, : run.world.action_counts[state]]))
         self.past: Latest[History] = Latest(ease=3, patience=float("inf"))
@@ -30,7 +31,7 @@ class Inspection:
 
     @property
     def light(self) -> Light:
-        return Light(self.state, self.action, Role.TEXT)
+        return Light(self.state, NONE if self._whole_state else self.action, Role.TEXT)
 
     @property
     def changes(self) -> list[Change]:
@@ -52,9 +53,16 @@ class Inspection:
         action = run.world.action_names(self.state)[self.action]
         value = number(run.value(self.state, self.action), 4)
         title = f"Q({run.world.place_name(self.state)}; {action}) = {value}"
+        if self._whole_state:
+            title = f"V({run.world.place_name(self.state)}) = {value}"
         series = [Series(np.array(past.steps, float), np.array(past.values))] if past else []
         guides = []
         if metrics.accuracy and metrics.accuracy.exact:
-            exact = metrics.accuracy.exact.q[self.state, self.action]
+            solution = metrics.accuracy.exact
+            exact = (
+                solution.values[self.state]
+                if self._whole_state
+                else solution.q[self.state, self.action]
+            )
             guides = [Guide(exact, "true value")] if np.isfinite(exact) else []
         return Chart(title, series, guides, "step", "Replaying the run…")

@@ -55,7 +55,9 @@ class RecentRuns:
         if isinstance(run, Simulation):
             curve, kind = run.display.presenter.curve(), (run.world.name, run.method.presenter)
         who = "You" if screen == "play" else run.title
-        label = f"{who}, {brief(run.world.name)}, {counted(run.timeline.last, 'step')}"
+        edited = ["edited"] if any(change.level for change in setup.changes) else []
+        parts = who, brief(run.world.name), *edited, counted(run.timeline.last, "step")
+        label = ", ".join(dict.fromkeys(parts))
         self.runs.insert(0, kept := KeptRun(setup, label, run, level_name, curve, kind))
         if len(self.runs) > MOST_RUNS:  # or a few false starts would push a long run out
             self.runs.remove(min(reversed(self.runs[SPARED:]), key=lambda k: k.setup.last_step))

@@ -13,12 +13,15 @@ from playground.labs.prediction import Prediction
 from playground.labs.problems import walk_world
 from playground.parameters import Parameter, Settings, in_effect
 from playground.planning.planners import Planner, PolicyIteration, ValueIteration
+from playground.planning.policies import POLICY, named_policy, policy_names
+from playground.planning.policy_evaluation import PolicyEvaluation
 from playground.presenters.baird import BairdPresenter
 from playground.presenters.learner import LearnerPresenter
-from playground.presenters.planner import PlannerPresenter
+from playground.presenters.planner import EvaluationPresenter, PlannerPresenter
 from playground.presenters.prediction import PredictionPresenter
+from playground.presenters.predictor import PolicyGradientPresenter, PredictorPresenter
 from playground.presenters.presenter import Presenter
-from playground.runs.planned import SWEEP, Planned
+from playground.runs.planned import EVALUATION_SWEEPS, SWEEP, Planned
 from playground.runs.process import Process
 from playground.runs.run import Run
 from playground.runs.settings import ALL_PARAMETERS, parameters_for
@@ -28,6 +31,7 @@ from playground.worlds.grid import GridWorld
 from playground.worlds.world import FiniteWorld, World
 
 DEFAULT_AGENT = "q-learning"
+PRESENTERS = {"q": LearnerPresenter, "v": PredictorPresenter, "policy": PolicyGradientPresenter}
 SMALL = 30  # states: in so few, a step is watched more slowly
 
 
@@ -62,7 +66,7 @@ def learner(agent: Agent) -> Method:
         agent.summary,
         parameters=lambda world, chosen: parameters_for(world, agent, chosen),
         start=lambda world, settings: Run(world, agent, settings),
-        presenter=LearnerPresenter,
+        presenter=PRESENTERS[agent.learns],
         speed=speed,
         transfer=transfer,
         agent=agent,
@@ -72,17 +76,24 @@ def learner(agent: Agent) -> Method:
 def _planner(
     name: str, title: str, summary: str, make: Callable[..., Planner], *own: Parameter
 ) -> Method:
+    def parameters(world: World, chosen: Mapping[str, object]) -> list[Parameter]:
+        fitted = (replace(p, choices=policy_names(world)) if p is POLICY else p for p in own)
+        return [replace(GAMMA, default=float(world.gamma)), *fitted]
+
     def start(world: World, settings: Settings) -> Planned:
         assert isinstance(world, FiniteWorld)
-        return Planned(world, make(world.table, **settings), settings)
+        given = dict(settings)
+        if POLICY in own:
+            given["probabilities"] = named_policy(world, given.pop("policy"), given["gamma"])
+        return Planned(world, make(world.table, **given), settings)
 
     return Method(
         name,
         title,
         summary,
-        parameters=lambda world, chosen: [replace(GAMMA, default=float(world.gamma)), *own],
+        parameters=parameters,
         start=start,
-        presenter=PlannerPresenter,
+        presenter=EvaluationPresenter if POLICY in own else PlannerPresenter,
         speed=lambda world: 4 if len(world.action_counts) <= SMALL and not world.bounds else 30,
         refusal=lambda world: "" if isinstance(world, FiniteWorld) else no_table(world),
     )
@@ -109,6 +120,15 @@ PLANNERS = (
         "Policy iteration",
         "Knows the rules. Evaluates a policy, improves it, and starts over.",
         PolicyIteration,
+        EVALUATION_SWEEPS,
+    ),
+    _planner(
+        "policy-evaluation",
+        "Policy evaluation",
+        "Knows the rules, and sweeps the states to find what a fixed policy is worth.",
+        PolicyEvaluation,
+        POLICY,
+        SWEEP,
     ),
 )
 PREDICTION = Method(
@@ -139,7 +159,7 @@ BAIRD = Method(
 # Those that work on levels, then all.
 METHODS = {method.name: method for method in (*map(learner, AGENTS.values()), *PLANNERS)}
 LABS = {method.name: method for method in (PREDICTION, BAIRD)}
-SETTINGS = ALL_PARAMETERS | {SWEEP.name: SWEEP}  # of those that work on levels
+SETTINGS = ALL_PARAMETERS | {p.name: p for p in (SWEEP, EVALUATION_SWEEPS)}  # but for the labs
 
 
 def find_method(agent: str | type) -> Method:
@@ -159,7 +179,8 @@ def find_learner(name: str | type) -> Agent:
     """For what needs episodes."""
     method = find_method(name)
     if method in PLANNERS:
-        raise PlaygroundError(f"{name} plans and takes no steps: use `solve --method {name}`")
+        flag = "--policy NAME" if name == "policy-evaluation" else f"--method {name}"
+        raise PlaygroundError(f"{name} plans and takes no steps: use `solve {flag}`")
     if method.agent is None:
         raise PlaygroundError(f"{name} is a lab: open it in the window, or in an experiment")
     return method.agent

@@ -7,7 +7,7 @@ from pydantic import Field
 from playground.levels.fields import Section
 from playground.levels.model import GraphLevel, GridLevel
 
-Screen = Literal["learn", "play", "compare", "edit"]
+Screen = Literal["learn", "play", "compare", "edit", "policy"]
 
 
 class AgentSetup(Section):

@@ -125,6 +125,11 @@ class Simulation:
         return rules_of(self.world, self.process.settings.get("gamma", self.world.gamma))
 
     @property
+    def edited(self) -> bool:
+        """Whether it has gone on in a level that was changed on the way."""
+        return any(change.level for change in self._origin.changes)
+
+    @property
     def settings(self) -> Settings:
         """Those in force at this step."""
         return dict(self.process.settings)
@@ -144,9 +149,14 @@ class Simulation:
 
     @property
     def q(self) -> Floats | None:
-        """A copy, as states x actions, with NaN where there is no such action. A lab has none."""
-        q = self.process.q
+        """A copy, as states x actions, with NaN where there is no such action; if it has any."""
+        q = self.process.action_values
         return None if q is None else np.where(available(self.world.action_counts), q, np.nan)
+
+    @property
+    def policy(self) -> Floats | None:
+        """Each action's probability under whoever acts, as states x actions, if that is known."""
+        return self.display.presenter.policy()
 
     @property
     def values(self) -> Floats:
@@ -236,7 +246,8 @@ class Simulation:
         successor = self._successor(self.method, world, chosen, process)
         if process.steps:
             before = [change for change in self.setup.changes if change.step <= self.steps]
-            changes = (*before, Change(step=self.steps, restarts=True, level=world.level))
+            level = world.level if world is not self.world else None
+            changes = (*before, Change(step=self.steps, restarts=True, level=level))
             successor._origin = self._origin.model_copy(update={"changes": changes})
         return successor
 
@@ -296,7 +307,8 @@ class Simulation:
         parameters = self.parameters
         checked = resolve(parameters, self.settings | changed, self.method.name, SETTINGS.values())
         for parameter in parameters:
-            if parameter.name in changed and not parameter.live:
+            name = parameter.name
+            if name in changed and not parameter.changes_live(self.settings[name], checked[name]):
                 raise PlaygroundError(
                     f"{parameter.name} cannot change during a run: use `restarted`"
                 )

@@ -11,7 +11,7 @@ from playground.errors import PlaygroundError
 from playground.levels.document import Document
 from playground.levels.library import find_level
 from playground.parameters import Settings
-from playground.presenters.data import Series
+from playground.presenters.data import Chart
 from playground.presenters.roles import Role
 from playground.simulation.command import command_for
 from playground.simulation.comparison import Comparison
@@ -20,6 +20,7 @@ from playground.simulation.registry import DEFAULT_AGENT, METHODS
 from playground.simulation.setup import Screen, Setup
 from playground.simulation.simulation import Simulation
 from playground.simulation.suggestions import check_suggestions, first_agent, load_level
+from playground.wording import distinct
 from playground.worlds.load import compile_level
 from playground.worlds.world import FiniteWorld, World
 
@@ -69,11 +70,13 @@ class Workspace:
     def around(
         cls, run: Simulation | Comparison, screen: Screen, recent: RecentRuns, name: str
     ) -> "Workspace":
-        """For a run that exists already. The level's file comes too, if it is still that level."""
+        """For a run that exists already. The level's file comes too, if it has one."""
         level, document = None if _is_lab(run) else run.world.level, None
         with suppress(PlaygroundError):
             document = _document(name) if name and level else None
-        if level and not (document and document.level == level):
+        if level and document:
+            document.edit(level)  # where the two differ, the run's level shows as not saved
+        elif level:
             document = Document(level)
         workspace = cls(recent, name, run.world, document)
         workspace.replace(run, screen)
@@ -88,7 +91,7 @@ class Workspace:
     def screens(self) -> tuple[Screen, ...]:
         if self.is_lab:
             return ("learn",)
-        return (*RUN_SCREENS, "edit") if self.document else RUN_SCREENS
+        return (*RUN_SCREENS, "edit", "policy") if self.document else RUN_SCREENS
 
     @property
     def title(self) -> str:
@@ -111,7 +114,7 @@ class Workspace:
 
     def show(self, screen: Screen) -> None:
         """Sets up what the screen needs. If that fails, the screen stays as it was."""
-        if screen == "edit" and not self.document:
+        if screen not in RUN_SCREENS and not self.document:
             raise PlaygroundError("this world has no level file to edit")
         if screen == "learn" and not self.learn and self.world:
             self.replace(Simulation(self.world, first_agent(self.world)))
@@ -170,7 +173,7 @@ class Workspace:
         for screen in RUN_SCREENS:
             run = self._run_on(screen)
             try:
-                if run and same and _same_names(run.world, world):
+                if run and same and _same_names(run.world, world) and _same_policies(run, world):
                     run.relabel(world)
                 elif run:
                     self.replace(
@@ -180,7 +183,7 @@ class Workspace:
                 errors.append(error)
                 self._keep(screen)
                 setattr(self, "comparison" if screen == "compare" else screen, None)
-        if not self._run_on(self.screen):
+        if self.screen in RUN_SCREENS and not self._run_on(self.screen):
             wanted, self.screen = self.screen, "edit"
             with suppress(PlaygroundError):
                 self.show(wanted)
@@ -199,30 +202,34 @@ class Workspace:
         suited = (method for method in METHODS.values() if not method.refusal(self.world))
         return self.own_agents | {m.name: m.title for m in suited if m.agent or not learners_only}
 
-    def kept_curves(self) -> list[Series]:
-        """Of earlier runs on this level, each named by how it differed from the run in Learn."""
-        curves = []
-        for kept in self.kept_here()[:MOST_CURVES]:
-            if kept.shown and kept.curve:
-                label = self.difference(kept)
-                curves.append(kept.curve._replace(colour=Role.MUTED, label=label, style="faint"))
-        return [curve._replace(dashes=k + 1) for k, curve in enumerate(curves)]
+    def chart(self) -> Chart:
+        """Learn's, with the curves of earlier runs as faint lines."""
+        assert self.learn
+        chart = self.learn.display.chart()
+        if self.learn.display.inspection:
+            return chart
+        shown = [(kept.curve, label) for label, kept in self.earlier_runs().items() if kept.shown]
+        faint = [
+            curve._replace(colour=Role.MUTED, label=label, style="faint", dashes=place)
+            for place, (curve, label) in enumerate(shown, 1)
+            if curve
+        ]
+        chart.series = [*faint, *chart.series]
+        if self.learn.edited:  # the episodes from before had another best
+            chart.guides = [g._replace(label=f"since the edit, {g.label}") for g in chart.guides]
+        return chart
 
-    def kept_here(self) -> list[KeptRun]:
-        """Those whose curve could stand beside that of the run in Learn."""
-        if not self.learn:
-            return []
-        presenter = self.learn.method.presenter
-        return [
+    def earlier_runs(self) -> dict[str, KeptRun]:
+        """Those whose curve could stand beside Learn's, named by how they differed from its run."""
+        assert self.learn
+        kind = self.learn.world.name, self.learn.method.presenter
+        runs = [
             kept
             for kept in self.recent.runs
-            if kept.curve and kept.setup.screen == "learn"
-            and kept.kind == (self.learn.world.name, presenter)
-        ]  # fmt: skip
-
-    def difference(self, kept: KeptRun) -> str:
-        assert self.learn
-        return _difference(kept.setup, self.learn)
+            if kept.curve and kept.setup.screen == "learn" and kept.kind == kind
+        ][:MOST_CURVES]
+        labels = distinct([_difference(kept.setup, self.learn) for kept in runs])
+        return dict(zip(labels, runs, strict=True))
 
     def rival(self) -> Simulation:
         """One more for the comparison."""
@@ -302,6 +309,13 @@ def _same_names(one: World, other: World) -> bool:
     """Of states and actions."""
     before, after = other.states_shared_with(one)
     return len(before) == len(one.action_counts) and bool((before == after).all())
+
+
+def _same_policies(run: Simulation | Comparison, world: World) -> bool:
+    """Of those that the run follows."""
+    old, new = (dict(each.level.policies) if each.level else {} for each in (run.world, world))
+    names = (agent.settings.get("policy") for agent in run.setup.agents)
+    return all(old.get(name or "") == new.get(name or "") for name in names)
 
 
 def _difference(setup: Setup, simulation: Simulation) -> str:

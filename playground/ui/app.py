@@ -152,6 +152,7 @@ class App:
         if (repeated and names[-1] in ("Enter", "Esc")) or self.gui.key_event(event, names):
             return
         commands = overlays[-1].commands() if overlays else self.commands()
+        names = names[-1:] if overlays else names  # there, WASD are only letters
         command = next((each for name in names for each in commands if name in each.keys), None)
         if command and command.action and (command.repeats or not repeated):
             command.action()

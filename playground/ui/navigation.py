@@ -120,7 +120,7 @@ class Navigation:
             for overlay in [overlay for overlay in self._host.overlays if not overlay.lasting]:
                 overlay.dismiss()
             self.screen = new
-            self._host.gui.focus, self._host.gui.held = "", None
+            self._host.gui.focus, self._host.gui.held, self._host.gui.pointing = "", None, False
 
         self.screen.leave(change)
 

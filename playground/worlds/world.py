@@ -100,6 +100,12 @@ class World(ABC):
         """How a state's number changes on going up, right, down and left in its picture."""
         return -1, 1, 1, -1
 
+    def state_beside(self, state: int, way: int) -> int:
+        """The nearest state with actions that lies up, right, down or left; else this one."""
+        stride, counts = self.neighbour_strides[way], self.action_counts
+        beyond = range(state + stride, len(counts) if stride > 0 else -1, stride)
+        return next((other for other in beyond if counts[other]), state)
+
     def place_name(self, state: int, point: Point | None = None) -> str:
         """A state, or the exact `point` in it, as it reads after "in"."""
         return brief(self.state_name(state))

@@ -47,8 +47,9 @@ def test_looking_at_a_run_does_not_change_it(agent):
         watched.advance(1)
         memory, update = watched.state.memory, watched.latest.update
         inside = watched.agent.explain(memory, watched.state.learned, update)
-        assert all(watched.world.action_counts[m.state] > m.action >= 0 for m in inside.marks)
-        assert watched.value(0, 1) == pytest.approx(watched.q[0, 1])
+        assert all(watched.world.action_counts[m.state] > m.action >= NONE for m in inside.marks)
+        shown = watched.q[0, 1] if watched.v is None else watched.v[0]
+        assert watched.value(0, 1) == pytest.approx(shown)
     assert_same(watched.state, go(lake(agent), 60).state)
 
 
@@ -59,7 +60,8 @@ def test_the_record_of_an_update_adds_up(agent):
         update = run.latest.update
         if update.state != NONE:
             # Features share the step size, and between them make up the whole step.
-            alpha = run.settings.get("alpha", update.alpha)
+            alpha = run.settings.get("alpha") if run.agent.learns == "q" else None
+            alpha = alpha or update.alpha
             moved = update.old + alpha * (target_value(update.target) - update.old)
             assert update.new == pytest.approx(moved)
 
@@ -73,12 +75,18 @@ def test_only_actions_that_exist_are_taken(agent):
 
 def test_it_learns_that_patience_pays(agent):
     states = "{a: {now: [{to: c, reward: 1}], wait: [{to: b}]}, b: {go: [{to: c, reward: 4}]}, c: }"
-    exploring = {} if agent == "random" else {"epsilon": 0.5}
+    learns = AGENTS[agent].learns
+    exploring = {"epsilon": 0.5} if learns == "q" and agent != "random" else {}
+    exploring |= {"policy": "wait"} if learns == "v" else {}
     if any(parameter.name == "alpha" for parameter in AGENTS[agent].parameters):
         exploring["alpha"] = 0.5
     run = run_of(world_of(f"start: a\nstates: {states}"), agent, gamma=0.5, **exploring)
     run.train(150)
-    assert run.q[0] == pytest.approx([0, 0] if agent == "random" else [1, 2], abs=0.01)
+    if learns == "q":
+        assert run.q[0] == pytest.approx([0, 0] if agent == "random" else [1, 2], abs=0.01)
+    else:
+        assert run.v[0] == pytest.approx(2, abs=0.2)
+        assert run.own_policy[0, 1] > 0.9
 
 
 def test_a_live_setting_acts_as_if_it_had_been_chosen(agent):

@@ -151,9 +151,9 @@ def test_check_goes_on_after_a_broken_file(cli):
 def test_list_shows_saved_levels_as_text_even_if_broken(cli, home):
     (home / "levels").mkdir(parents=True)
     (home / "levels" / "mine.yaml").write_text("description: '[/b] :smile:'\ngrid: SG")
-    (home / "levels" / "bro\x1bken.yaml").write_text("grid: [")
+    (home / "levels" / "bro\x9bken.yaml").write_text("grid: [")
     out = cli("list").out
-    assert "[/b] :smile:" in out and "bro?ken" in out and "\x1b" not in out
+    assert "[/b] :smile:" in out and "bro?ken" in out and "\x9b" not in out
     assert "dyna-maze" in [each["name"] for each in cli("list --json").json["experiments"]]
 
 

@@ -123,3 +123,8 @@ def test_monte_carlos_noise_allows_the_linear_learner_no_larger_step():
 def test_larger_steps_learn_mountain_car_sooner():
     small, middling, large = curves("mountain-car-step-sizes", runs=3, episodes=100).mean(axis=1)
     assert small > middling > large
+
+
+def test_on_the_walk_td_ends_closer_than_monte_carlo_at_the_same_step_size():
+    td, _, _, monte_carlo = curves("random-walk")[:, -1]
+    assert (td, monte_carlo) == pytest.approx((0.036, 0.064), abs=0.01)

@@ -183,7 +183,7 @@ def test_the_largest_levels_are_accepted():
 def test_what_is_not_a_file_is_refused_without_reading_it(tmp_path):
     with pytest.raises(LevelError, match="is a folder"):
         read_level(tmp_path)
-    with pytest.raises(LevelError, match="No such file"):
+    with pytest.raises(LevelError, match="cannot be read"):
         read_level(tmp_path / "gone.yaml")
     if hasattr(os, "mkfifo"):
         os.mkfifo(tmp_path / "pipe")

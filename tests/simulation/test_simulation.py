@@ -24,7 +24,10 @@ def test_stepping_gives_the_same_run_as_train(agent):
     simulation = Simulation("four-by-three", agent, seed=3)
     while simulation.rounds < 5:
         simulation.step()
-    assert same(simulation.q, playground.train("four-by-three", agent, episodes=5, seed=3).q)
+    trained = playground.train("four-by-three", agent, episodes=5, seed=3)
+    assert same(
+        *((simulation.q, trained.q) if trained.v is None else (simulation.values, trained.v))
+    )
 
 
 def test_a_step_reports_its_update():
@@ -74,7 +77,7 @@ def test_a_setup_is_plain_data_that_repeats_moves_and_changes():
     assert same(twin.q, final)
 
 
-@pytest.mark.parametrize("screen", ["learn", "play", "compare", "edit"])
+@pytest.mark.parametrize("screen", ["learn", "play", "compare", "edit", "policy"])
 def test_a_setup_opens_any_screen(screen):
     assert Workspace.open(Setup(level="windy", screen=screen), RecentRuns()).screen == screen
 

@@ -129,3 +129,22 @@ def test_an_error_in_a_task_reaches_the_user(user):
     user.app.host.wait_for("Dividing", lambda: 1 / 0, print)
     assert user.waits_to_see("ZeroDivisionError")
     user.app.host.errors.clear()
+
+
+def test_an_edited_level_comes_back_as_not_saved(trained):
+    trained.press("e", "space", "e", "n", "escape")
+    trained.click("Discard", "Recent", "Q-learning, Cliff walk, edited, 4 steps")
+    assert trained.sees("Not saved")
+    assert trained.waits_to_see("since the edit, best possible −12")
+
+
+def test_after_an_edit_no_finished_episode_is_said_to_have_earned_0(trained):
+    trained.press("f", "e", "space", "e")
+    assert not trained.sees("Return of episode")
+
+
+def test_a_typed_name_and_enter_save_an_export(trained, tmp_path):
+    trained.do("Chart as PNG, SVG or PDF…")
+    trained.send([pygame.Event(pygame.TEXTINPUT, text="mychart.svg")])
+    trained.press("return")
+    assert b"<svg" in (tmp_path / "mychart.svg").read_bytes()

@@ -295,7 +295,7 @@ def test_terms_explain_themselves_on_hover_and_on_focus(user):
 
 def test_the_header_states_the_rules_and_the_board_numbers_its_rows_and_columns(user):
     user.open("cliff-walk")
-    assert user.sees("Each step −1. A fall −100 and ends. The goal 0 and ends. γ 0.99")
+    assert user.sees("Each step −1. A fall −100, and the episode ends.")
     assert user.sees("0 1 2 3 0 1 2 3 4 5 6 7 8 9 10 11")
 
 

@@ -61,6 +61,10 @@ def walk(user, tmp_path):
             user.do("Edit")
             user.waits_to_see("The start is worth")
             yield f"{level}, Edit"
+            user.do("Policy")
+            user.waits_to_see("The start is worth")
+            yield f"{level}, Policy"
+            user.do("Edit")
     for name in (
         "Help",
         "Name and rules…",
@@ -103,7 +107,10 @@ def test_every_screen(user, tmp_path):
 def test_every_level_and_every_agent_in_the_smallest_window(user):
     show_on(user, SMALLEST)
     cases = [(path.stem, "q-learning") for path in shipped_levels()]
-    cases += [("four-by-three", name) for name in (*AGENTS, "value-iteration", "policy-iteration")]
+    cases += [
+        ("four-by-three", name)
+        for name in (*AGENTS, "value-iteration", "policy-iteration", "policy-evaluation")
+    ]
     found = {}
     for case in cases:
         user.open(*case)

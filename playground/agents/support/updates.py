@@ -1,8 +1,8 @@
-"""The record of an update, from which the window writes out its sums."""
+"""The step size of an update, and its record, from which the window writes out its sums."""
 
 from typing import Any
 
-from playground.agents.memory import NONE, Memory, Target, Transition, Update
+from playground.agents.memory import NONE, SAMPLE_MEAN, Memory, Target, Transition, Update
 from playground.kernels import kernel
 
 
@@ -26,4 +26,20 @@ def one_step_record(
 ) -> Update:
     """Of an update toward reward + gamma x future."""
     target = target_record(step, step.reward, memory.gamma, future, next_action)
-    return Update(step.state, step.action, target, old, memory.alpha, new)
+    alpha = latest_step_size(memory, step.state, step.action)
+    return Update(step.state, step.action, target, old, alpha, new)
+
+
+@kernel
+def step_size(memory: Memory[Any], state: int, action: int) -> float:
+    """Alpha for an update of this value. For the sample mean, the n-th update has 1/n."""
+    if memory.alpha == SAMPLE_MEAN:
+        memory.updates[state, action] += 1
+    return latest_step_size(memory, state, action)
+
+
+@kernel
+def latest_step_size(memory: Memory[Any], state: int, action: int) -> float:
+    if memory.alpha == SAMPLE_MEAN:
+        return float(1 / max(1.0, memory.updates[state, action]))
+    return memory.alpha

@@ -53,6 +53,7 @@ class Entry:
 
         self.key = key
         self.rect = rect
+        self.after: dict[str, Callable[[], object]] = {}  # what Enter or Esc does besides
         self._commit = commit
         self._first = text.replace("\n", " ")[:LONGEST]
         self._manager = _manager(canvas.theme, canvas.pixels(sizes.LABEL))

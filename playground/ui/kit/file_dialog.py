@@ -30,6 +30,7 @@ class OpenDialog(Overlay):
         self.suffixes = suffixes
         self.then = then
         self.name = ""
+        self._fresh = True  # its text box is about to open
         self._entries: list[tuple[bool, str]] = []  # whether it is a file, and its name
         self._enter(host.folder if host.folder.is_dir() else Path.home())
 
@@ -37,6 +38,10 @@ class OpenDialog(Overlay):
         if not os.path.lexists(path):
             raise PlaygroundError(f"{path}: there is no such file")
         self.dismiss(partial(self.then, path))
+
+    def entered(self) -> None:
+        """After Enter in the text box."""
+        self._fresh = True
 
     def draw_buttons(self, row: Rect) -> None:
         button(self.gui, cut(row, "right", 90, 8), "Cancel", self.dismiss)
@@ -48,6 +53,12 @@ class OpenDialog(Overlay):
         canvas.paragraph(folder, cut(inner, "top", 18, 6), sizes.LABEL)
         hint = "Type a path, or pick below"
         field(gui, cut(inner, "top", 30, 10), "File", self.name, self._typed, hint)
+        box = gui.controls[-1]
+        if self._fresh and box.click:
+            self._fresh = False
+            box.click()
+        if gui.entry and gui.entry.key == box.key:
+            gui.entry.after = {"Esc": self.dismiss, "Enter": self.entered}
         self.draw_buttons(cut(inner, "bottom", sizes.ROW, 10))
         with scrolling(gui, "Files", inner, LINE * len(self._entries)) as top:
             first = max(0, (inner.y - top) // LINE - 1)
@@ -81,6 +92,7 @@ class OpenDialog(Overlay):
         ]
         self._entries = [(False, ".."), *sorted(shown, key=lambda e: (e[0], e[1].casefold()))]
         self.host.folder, self.gui.scrolls["Files"] = folder.resolve(), 0
+        self._fresh = True
 
 
 class SaveDialog(OpenDialog):
@@ -113,6 +125,10 @@ class SaveDialog(OpenDialog):
             tabs(self.gui, row, formats, Path(self.name).suffix[1:].upper(), self._use_format)
         super().draw_buttons(row)
         button(self.gui, cut(row, "right", 90), "Save", self._save, "primary")
+
+    def entered(self) -> None:
+        if not self._fresh:  # or it was a folder's name
+            self._save()
 
     def _use_format(self, name: str) -> None:
         self.name = str(Path(self.name).with_suffix(f".{name.lower()}"))

@@ -133,11 +133,12 @@ class Gui:
         if name == "Tab":
             self.stop_typing()
             self.move_focus(-1 if "Shift+Tab" in names else 1)
-        elif self.entry and name == "Enter":
-            self.entry.commit()  # if the text is refused, the box stays open
+        elif (entry := self.entry) and name in ("Enter", "Esc"):
+            if name == "Enter":
+                entry.commit()  # if the text is refused, the box stays open
             self.stop_typing(commit=False)
-        elif self.entry and name == "Esc":
-            self.stop_typing(commit=False)
+            if after := entry.after.get(name):
+                after()
         elif self.entry and name == "Ctrl+S":
             self.stop_typing()
             return False

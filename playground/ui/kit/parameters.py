@@ -48,14 +48,16 @@ def _parameter_row(host: Host, row: Rect, parameter: Parameter, value: Any, chan
             gui, row, label, value == "on", lambda: choose("off" if value == "on" else "on"), tip
         )
         return
-    sliding = parameter.step and not parameter.choices
-    line = cut(row, "top", 21) if sliding else row
+    sliding = parameter.step and not isinstance(value, str)
+    line = cut(row, "top", 21 if sliding else 27)
     right = cut(line, "right", line.width * (0.53 if parameter.choices else 0.36), 4)
     size = gui.canvas.fitting_size(label, sizes.LABEL, line.width, sizes.TINY)
     gui.canvas.text(label, line.midleft, size, width=line.width)
     gui.add(Control(f"{label} help", line, tip=tip))
     if parameter.choices:
-        options = [(parameter.title_of(each), partial(choose, each)) for each in parameter.choices]
+        options = [
+            (parameter.title_of(each), partial(choose, each)) for each in parameter.choices[:200]
+        ]
         dropdown(host, right, parameter.label, parameter.title_of(value), lambda: options, tip)
     elif sliding:
         span = parameter.high - parameter.low
@@ -71,7 +73,7 @@ def _parameter_row(host: Host, row: Rect, parameter: Parameter, value: Any, chan
         place, tip = right.inflate(0, 4).move(4, -2), f"{tip} Click to type a value."
         field(gui, place, f"{label} value", f"{value:.12g}", choose, tip=tip, flat=True)
     else:
-        field(gui, right, parameter.label, f"{value:.12g}", choose, tip=tip)
+        field(gui, right, parameter.label, parameter.title_of(value), choose, tip=tip)
 
 
 def settings_dialog(

@@ -12,7 +12,7 @@ from playground.levels.document import Document
 from playground.levels.model import GridLevel
 from playground.presenters.roles import Role
 from playground.simulation.setup import Screen as Tab
-from playground.simulation.workspace import Workspace
+from playground.simulation.workspace import RUN_SCREENS, Workspace
 from playground.ui.kit.commands import Action, Command
 from playground.ui.kit.dialogs import Dialog
 from playground.ui.kit.gui import Control
@@ -23,13 +23,26 @@ from playground.ui.screens.common.page import Page
 from playground.ui.screens.compare import ComparePage
 from playground.ui.screens.edit.graph import GraphEditor
 from playground.ui.screens.edit.grid import GridEditor
+from playground.ui.screens.edit.policy import PolicyPage
 from playground.ui.screens.edit.saving import confirm_leaving, save
 from playground.ui.screens.learn.page import LearnPage
 from playground.ui.screens.play import PlayPage
 from playground.ui.services import Screen, Services
 from playground.worlds.world import World
 
-PAGES: dict[Tab, type[Page]] = {"learn": LearnPage, "play": PlayPage, "compare": ComparePage}
+PAGES: dict[Tab, type[Page]] = {
+    "learn": LearnPage,
+    "play": PlayPage,
+    "compare": ComparePage,
+    "policy": PolicyPage,
+}
+PURPOSES = {
+    "learn": "Watch an agent learn",
+    "play": "Play the level yourself",
+    "compare": "Race several agents",
+    "edit": "Change the level",
+    "policy": "Draw a policy",
+}
 WATCH_SECONDS = 0.5
 
 
@@ -44,7 +57,7 @@ class LevelScreen(Screen):
     def switch(self, tab: Tab) -> None:
         """Leaving the editor builds the edited level, which fails with its first problem."""
         show = partial(self.workspace.show, tab)
-        if tab == "edit":
+        if tab not in RUN_SCREENS:
             show()
         else:
             self._rebuild(show)
@@ -59,9 +72,9 @@ class LevelScreen(Screen):
             return [*commands, Command("Leave", self._present, ("Esc",), "Leave Present")]
         for number, tab in enumerate(workspace.screens, 1):
             name, keys = tab.title(), (f"Ctrl+{number}",)
-            commands.append(Command(name, partial(self.switch, tab), keys, f"The {name} tab"))
+            commands.append(Command(name, partial(self.switch, tab), keys, PURPOSES[tab]))
         if document := workspace.document:
-            other = partial(self.switch, "learn" if workspace.screen == "edit" else "edit")
+            other = partial(self.switch, "edit" if workspace.screen in RUN_SCREENS else "learn")
             commands += [
                 Command("Edit or Learn", other, ("E",), "Switch between Edit and Learn"),
                 Command("Save", partial(save, self.host, document), ("Ctrl+S",), "Save the level"),

@@ -13,6 +13,7 @@ from playground.ui.kit.dialogs import Choices, unfold
 from playground.ui.kit.widgets import button, command_button, tabs_width
 from playground.ui.preferences import TEXT_SIZES
 from playground.ui.services import Services
+from playground.wording import distinct
 
 
 def header(services: Services, rect: Rect, exports: Sequence[Command] = ()) -> Rect:
@@ -35,7 +36,8 @@ def header(services: Services, rect: Rect, exports: Sequence[Command] = ()) -> R
     if exports:
         menu("Export", [(each.name, each.action) for each in exports], "Save pictures and data.")
     runs = services.recent.runs
-    kept = [(run.label, partial(services.navigate.bring_back, run)) for run in runs]
+    labels = zip(distinct([run.label for run in runs]), runs, strict=True)
+    kept = [(label, partial(services.navigate.bring_back, run)) for label, run in labels]
     menu("Recent", kept, "Bring back a run that you left, reset or replaced.")
     if "Present" in gui.commands:
         command_button(gui, cut(line, "right", 68), "Present", "flat")

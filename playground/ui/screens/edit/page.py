@@ -1,4 +1,4 @@
-"""What the grid editor and the graph editor share: history, saving, and the live solution."""
+"""What the editors share: history, saving, and the live solution."""
 
 from functools import partial
 
@@ -21,12 +21,13 @@ from playground.ui.screens.edit.saving import save_as
 from playground.ui.services import Services
 
 
-class Editor(Page):
+class DocumentPage(Page):
+    """A page that changes the level."""
+
     def __init__(self, services: Services, workspace: Workspace) -> None:
         super().__init__(services, workspace)
         assert workspace.document
         self.document: Document = workspace.document
-        self.preview: Latest[Preview] = Latest(patience=2)
         self._rules: tuple[object, str] = None, ""
 
     def rules(self) -> str:
@@ -61,6 +62,34 @@ class Editor(Page):
             ),
         ]
 
+    def draw_bar(self, rect: Rect) -> None:
+        gui, document, workspace = self.gui, self.document, self.workspace
+        gui.canvas.box(rect, Role.PANEL, sizes.RADIUS)
+        row = rect.inflate(-16, -16)
+        command_button(gui, cut(row, "left", 96, 6), "Edit or Learn", "primary", "▶  Learn")
+        command_button(gui, cut(row, "left", 66, 6), "Undo")
+        command_button(gui, cut(row, "left", 66, 24), "Redo")
+        switch(
+            gui,
+            cut(row, "left", 264),
+            "The agent keeps what it learned",
+            workspace.keep_learning,
+            partial(setattr, workspace, "keep_learning", not workspace.keep_learning),
+            "Block its route in the middle of a run, and watch it adapt. A planner starts again.",
+        )
+        other, first = cut(row, "right", 96, 6), cut(row, "right", 120)
+        label = "Save a copy" if document.path and document.needs_file_name else "Save"
+        command_button(gui, first, "Save", label=label)
+        command_button(gui, other, "Save as…")
+
+
+class Editor(DocumentPage):
+    """With the optimal values, which follow each edit."""
+
+    def __init__(self, services: Services, workspace: Workspace) -> None:
+        super().__init__(services, workspace)
+        self.preview: Latest[Preview] = Latest(patience=2)
+
     def exports(self) -> list[Command]:
         preview = self.preview.value
         if not (self.preview.fresh and preview and preview.world and (board := preview.board)):
@@ -76,23 +105,3 @@ class Editor(Page):
             self.gui.canvas.paragraph(preview.message, rect, sizes.LABEL, preview.colour)
         else:
             self.gui.canvas.paragraph("Solving…", rect, sizes.LABEL)
-
-    def draw_bar(self, rect: Rect) -> None:
-        gui, document, workspace = self.gui, self.document, self.workspace
-        gui.canvas.box(rect, Role.PANEL, sizes.RADIUS)
-        row = rect.inflate(-16, -16)
-        command_button(gui, cut(row, "left", 96, 6), "Edit or Learn", "primary", "▶  Learn")
-        command_button(gui, cut(row, "left", 66, 6), "Undo")
-        command_button(gui, cut(row, "left", 66, 24), "Redo")
-        switch(
-            gui,
-            cut(row, "left", 264),
-            "The agent keeps what it learned",
-            workspace.keep_learning,
-            partial(setattr, workspace, "keep_learning", not workspace.keep_learning),
-            "Block its route in the middle of a run, and watch it adapt.",
-        )
-        other, first = cut(row, "right", 96, 6), cut(row, "right", 120)
-        label = "Save a copy" if document.path and document.needs_file_name else "Save"
-        command_button(gui, first, "Save", label=label)
-        command_button(gui, other, "Save as…")

@@ -118,8 +118,13 @@ class Gallery(Screen):
             canvas.box(rect.inflate(-4, -4), Role.PANEL, sizes.RADIUS - 2)
         self.host.paints.once(canvas, cut(inner, "top", 94, 8), item.paint)
         size = canvas.fitting_size(item.title, sizes.BODY, inner.width, sizes.TINY, bold=True)
+        fits = canvas.width_of(item.title, size, bold=True) <= inner.width
         canvas.text(
-            item.title, cut(inner, "top", 20, 2).midleft, size, bold=True, width=inner.width
+            item.title if fits else item.title.partition(" (")[0],
+            cut(inner, "top", 20, 2).midleft,
+            size,
+            bold=True,
+            width=inner.width,
         )
         text = item.description
         if len(canvas.wrapped(text, sizes.SMALL, inner.width)) > 4 or size == sizes.TINY:

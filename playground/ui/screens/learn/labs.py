@@ -70,7 +70,7 @@ class TriadPanel(Panel):
         reset = cut(rect, "bottom", sizes.ROW, 4)
         heading(gui, rect, "Eight real runs")
         height, head = min(26, rect.height // 9), cut(rect, "top", 18)
-        for k, name in enumerate(("approx.", "boot.", "off-pol.")):
+        for k, name in enumerate(("approx", "boot", "off-pol")):
             canvas.text(name, (head.x + 46 * k, head.centery), sizes.TINY, Role.MUTED)
         for outcome in self._table.value or () if self._table.fresh else ():
             tip = f"Error {number(outcome.error)} after {outcome.sweeps:,} sweeps. Click to try it."

@@ -6,14 +6,15 @@ from functools import partial
 import pygame
 from pygame import Rect
 
+from playground.agents.memory import NONE
 from playground.drawing import sizes
-from playground.drawing.card import draw_card, draw_verdict, verdict_height
+from playground.drawing.card import draw_card, draw_rows, draw_verdict, verdict_height
 from playground.drawing.layout import cut
 from playground.drawing.legend import draw_legend, legend_width
 from playground.drawing.pictures import Picture
 from playground.files import write_atomically
 from playground.outputs import GIF
-from playground.presenters.data import Board, Chart
+from playground.presenters.data import Board, Card
 from playground.presenters.presenter import Export
 from playground.presenters.roles import Role
 from playground.simulation.film import film_so_far
@@ -24,7 +25,7 @@ from playground.ui.kit.commands import Command, arrow_commands
 from playground.ui.kit.dialogs import Dialog, dropdown
 from playground.ui.kit.gui import Control
 from playground.ui.kit.notices import banner
-from playground.ui.kit.widgets import command_button, tabs, tabs_width
+from playground.ui.kit.widgets import command_button, scrolling, tabs, tabs_width
 from playground.ui.screens.common.board import (
     BoardControl,
     camera_commands,
@@ -68,6 +69,9 @@ class LearnPage(Page):
         if display.presenter.inspectable:
             text = "Inspect a value; again, the next action"
             commands.append(Command("Inspect", display.inspect_next, ("I",), text))
+        elif display.presenter.measurable and simulation.steps:
+            latest = partial(self._picked, simulation.process.latest_step.state, NONE)
+            commands.append(Command("Inspect", latest, ("I",), "The latest backup, in full"))
         if display.inspection or display.replay:
             commands.append(Command("Close", display.close_latest, ("Esc",)))
         if display.inspection:
@@ -88,7 +92,7 @@ class LearnPage(Page):
 
         commands = [
             picture_command(self.host, "Board", stem, board),
-            self.picture_export("Chart", simulation.world, self._chart),
+            self.picture_export("Chart", simulation.world, self.workspace.chart),
             self.picture_export("Update", simulation.world, simulation.display.card),
             export_command(self.host, stem, Export("Learning as GIF", ".gif", GIF, gif)),
             *(export_command(self.host, stem, export) for export in files),
@@ -121,7 +125,7 @@ class LearnPage(Page):
             self.panel.draw(canvas.panel(side))
             board, card, chart = parts(main, self.board.view.shape)
             self._draw_board(board)
-            show_chart(self.host, chart, self._chart)
+            show_chart(self.host, chart, self.workspace.chart)
         self.host.paints.in_turn(
             canvas, CARD, card, lambda: draw_card(canvas, card, display.card())
         )
@@ -146,7 +150,7 @@ class LearnPage(Page):
         gui.add(Control("Verdict", top, readable=True))
         if board.caption and board.values is not None:
             canvas.paragraph(board.caption, cut(inner, "bottom", 16), sizes.TINY)
-        self.board.draw(inner, board, display.inspect)
+        self.board.draw(inner, board, self._picked)
         if error := self.simulation.playback.error:
             banner(canvas, inner, f"{sentence(error)}\nPress R to start again.", Role.BAD)
         elif board.caption and board.values is None:
@@ -167,11 +171,23 @@ class LearnPage(Page):
         if canvas.width_of(self.board.view.hint, sizes.TINY) < rect.width - 8:
             canvas.text(self.board.view.hint, rect.center, sizes.TINY, Role.MUTED, "center")
 
-    def _chart(self) -> Chart:
-        chart = self.simulation.display.chart()
-        if not self.simulation.display.inspection:
-            chart.series = [*self.workspace.kept_curves(), *chart.series]
-        return chart
+    def _picked(self, state: int, action: int) -> None:
+        display = self.simulation.display
+        if derive := display.derivation(state):
+            self.simulation.playback.pause()
+            self.host.wait_for("Finding the backup", derive, self._show_sums)
+        else:
+            display.inspect(state, action)
+
+    def _show_sums(self, card: Card) -> None:
+        height = 26 * len(card.rows)
+
+        def body(rect: Rect) -> None:
+            with scrolling(self.gui, "Sums", rect, height) as top:
+                place = Rect(rect.x, top, rect.width, height)
+                draw_rows(self.gui.canvas, place, card.rows, sizes.BODY, sizes.LABEL)
+
+        self.host.show(Dialog(self.host, card.title, card.sentence, body=body, size=(700, height)))
 
     def _replay(self) -> None:
         simulation = self.simulation

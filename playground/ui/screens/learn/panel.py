@@ -12,7 +12,7 @@ from playground.parameters import Parameter, Settings
 from playground.presenters.roles import Role
 from playground.simulation.inspection import Inspection
 from playground.simulation.simulation import Simulation
-from playground.simulation.workspace import MOST_CURVES, Workspace
+from playground.simulation.workspace import Workspace
 from playground.tasks import TaskGroup
 from playground.ui.kit.commands import Command
 from playground.ui.kit.dialogs import Choices, dropdown
@@ -22,8 +22,14 @@ from playground.ui.kit.parameters import parameter_rows, settings_dialog
 from playground.ui.kit.widgets import command_button, figures, heading, list_row, switch
 from playground.wording import number
 
-MAIN = ("alpha", "epsilon", "gamma", "sweep")
-NEVER_LISTED = ("seed", "max_steps", "ties", "driver")  # while they have their defaults
+MAIN = ("policy", "alpha", "alpha_v", "epsilon", "temperature", "bonus", "gamma", "sweep")
+NEVER_LISTED = (
+    "exploration",
+    "seed",
+    "max_steps",
+    "ties",
+    "driver",
+)  # while they have their defaults
 
 
 class Panel:
@@ -57,7 +63,8 @@ class Panel:
         self.replace(partial(self.simulation.restarted, agent, **settings))
 
     def change(self, name: str, value: Any) -> None:
-        if any(each.name == name and each.live for each in self.simulation.parameters):
+        parameter = next(each for each in self.simulation.parameters if each.name == name)
+        if parameter.changes_live(self.simulation.settings[name], value):
             self.workspace.tune({name: value})
         else:
             self.restart(**{name: value})
@@ -91,11 +98,14 @@ class AgentPanel(Panel):
             self._draw_changes(rect, simulation.display.inspection)
         elif self.details:
             heading(gui, rect, "How good is it?")
+            canvas.paragraph("Returns here are not discounted.", cut(rect, "top", 18))
             figures(gui, rect, simulation.display.figures())
         else:
             self._draw_earlier_runs(rect)
         reset = cut(buttons, "right", 68, 6)
-        command_button(gui, buttons, "Greedy run", label="Run the greedy policy")
+        fixed = "policy" in settings and settings.get("driver", "self") == "self"
+        label = "Run the policy" if fixed else "Run the greedy policy"
+        command_button(gui, buttons, "Greedy run", label=label)
         command_button(gui, reset, "Reset")
 
     def _settings(self) -> tuple[list[Parameter], Settings]:
@@ -113,13 +123,12 @@ class AgentPanel(Panel):
         self.host.show(settings_dialog(self.host, title, self._settings, self.change))
 
     def _draw_earlier_runs(self, rect: Rect) -> None:
-        runs = self.workspace.kept_here()[: min(MOST_CURVES, (rect.height - 30) // 26)]
-        if runs and rect.height > 56:
+        runs = list(self.workspace.earlier_runs().items())[: max(0, (rect.height - 30) // 26)]
+        if runs:
             heading(self.gui, rect, "Earlier runs on the chart")
-            for kept in runs:
-                flip = partial(setattr, kept, "shown", not kept.shown)
-                label = self.workspace.difference(kept)
-                switch(self.gui, cut(rect, "top", 26), label, kept.shown, flip, kept.label)
+        for label, kept in runs:
+            flip = partial(setattr, kept, "shown", not kept.shown)
+            switch(self.gui, cut(rect, "top", 26), label, kept.shown, flip, kept.label)
 
     def _draw_changes(self, rect: Rect, inspection: Inspection) -> None:
         gui, canvas, simulation = self.gui, self.gui.canvas, self.simulation

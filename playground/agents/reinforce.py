@@ -1,0 +1,99 @@
+"""REINFORCE, with or without a baseline (Sutton and Barto, sections 13.3 and 13.4)."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.agents.agent import GAMMA, Explanation, Mark
+from playground.agents.memory import NO_UPDATE, NONE, Memory, Target, Transition, Update
+from playground.agents.support.episode import Steps, keep, new_steps, steps_fit
+from playground.agents.support.policy_gradient import ALPHA_V, POLICY_ALPHA, ascend, policy_learner
+from playground.arrays import Floats
+from playground.kernels import kernel
+from playground.parameters import Parameter, Settings
+from playground.worlds.world import FiniteWorld, World
+
+BASELINE = Parameter(
+    "baseline",
+    "Baseline",
+    "value",
+    "What each return is measured against: the state's learned value, or nothing",
+    choices=("value", "none"),
+    live=False,
+)
+
+
+class Episode(NamedTuple):
+    has_baseline: bool
+    alpha_v: float
+    v: Floats  # all 0 with no baseline
+    steps: Steps
+    returns: Floats  # per step of the episode
+    gradient_step: Floats
+
+
+@kernel
+def learn(memory: Memory[Episode], step: Transition, rng: Generator) -> Update:
+    has_baseline, alpha_v, v, steps, returns, _ = memory.own
+    keep(steps, step)
+    update = NO_UPDATE
+    if step.terminated or step.truncated:
+        # If the step limit cut the episode short, an estimate stands for the rest of it.
+        g = 0.0 if step.terminated else v[step.next_state]
+        for time in range(step.time, -1, -1):
+            returns[time] = g = steps.rewards[time] + memory.gamma * g
+        discount, alpha = 1.0, alpha_v if has_baseline else 0.0
+        for time in range(step.time + 1):
+            state, action = steps.states[time], steps.actions[time]
+            old = v[state]
+            error = returns[time] - old
+            v[state] = old + alpha * error
+            ascend(memory, state, action, discount, error)
+            discount *= memory.gamma
+            target = Target(returns[time], 0.0, 0.0, NONE, NONE, 1.0)
+            update = Update(state, action, target, old, alpha, v[state])
+    return update
+
+
+def defaults(world: World, chosen: Mapping[str, object]) -> Settings:
+    """Large rewards make large steps, after which it never tries the other actions again."""
+    largest = np.abs(world.table.reward).max() if isinstance(world, FiniteWorld) else 100
+    alpha = float(f"{0.3 / max(3, largest):.1g}")
+    return {"alpha": alpha, "episodes": 5000 if alpha > 0.05 else 20_000}
+
+
+def own_memory(world: World, settings: Settings) -> Episode:
+    return Episode(
+        has_baseline=settings["baseline"] == "value",
+        alpha_v=settings.get("alpha_v", 0.0),
+        v=np.zeros(world.q_shape[0]),
+        steps=new_steps(settings["max_steps"]),
+        returns=np.zeros(settings["max_steps"]),
+        gradient_step=np.zeros(6),
+    )
+
+
+def explain(memory: Memory[Episode], step: Transition, update: Update) -> Explanation:
+    steps = memory.own.steps
+    marks = [Mark(steps.states[t], steps.actions[t], 0.6) for t in range(step.time + 1)[-100:]]
+    if update.state == NONE:
+        return Explanation("Nothing changes until the episode ends.", marks)
+    return Explanation("Every step was updated from its return G. This is the last.", marks)
+
+
+AGENT = policy_learner(
+    own_memory,
+    name="reinforce",
+    title="REINFORCE",
+    summary="Learns the policy itself: actions that led to high returns become likelier.",
+    rule="h ← h + α γᵗ [ G − {V(s)} ] ∇ln π",
+    learn=learn,
+    parameters=(POLICY_ALPHA, BASELINE, replace(ALPHA_V, only_with=("baseline", "value")), GAMMA),
+    defaults=defaults,
+    explain=explain,
+    state_values=lambda memory: memory.own.v if memory.own.has_baseline else None,
+    is_sound=lambda memory, time: steps_fit(memory.own.steps, memory.q),
+)

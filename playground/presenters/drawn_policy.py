@@ -1,0 +1,57 @@
+"""A policy that is being drawn: its exact values, its shortfall, and one greedy improvement."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.errors import PlaygroundError
+from playground.levels.checks import each_problem
+from playground.levels.model import Level
+from playground.planning.evaluate import policy_solution
+from playground.planning.policies import UNIFORM, check_finite, named_policy
+from playground.planning.solve import solve
+from playground.presenters.boards import policy_board
+from playground.presenters.data import Board, Verdict
+from playground.runs.advice import NEARLY_UNDISCOUNTED
+from playground.wording import counted, number, sentence
+from playground.worlds.load import compile_level
+from playground.worlds.world import FiniteWorld
+
+
+class DrawnPolicy(NamedTuple):
+    verdict: Verdict
+    world: FiniteWorld | None = None
+    board: Board | None = None
+    improvement: dict[int, int] | None = None  # the better action, in each state that has one
+
+
+def evaluated(level: Level, name: str) -> DrawnPolicy:
+    """A policy that the level does not have yet acts evenly."""
+    for problem in each_problem(level):
+        return DrawnPolicy(Verdict("Mend the level first.", sentence(problem.message)))
+    world = compile_level(level)
+    table, gamma = world.table, world.gamma
+    policy = named_policy(world, name if name in level.policies else UNIFORM, gamma)
+    own = ranked = policy_solution(table, gamma, policy)
+    if not np.isfinite(own.values).all():  # among endless walks, only a discount tells the better
+        ranked = policy_solution(table, NEARLY_UNDISCOUNTED, policy)
+    worse = np.flatnonzero(((policy > 0) & ~ranked.optimal).any(axis=1))
+    improvement = dict(zip(worse.tolist(), ranked.route[worse].tolist(), strict=True))
+    board = policy_board(own.values, policy, world.action_counts)
+    if world.bounds is None:  # a graph has room for its actions' values too
+        board.q = own.q
+    try:
+        check_finite(world, own.values)
+        best = table.start_value(solve(table, gamma).values)
+    except PlaygroundError as error:
+        return DrawnPolicy(Verdict("No value.", sentence(str(error))), world, board, improvement)
+    start = table.start_value(own.values)
+    worth = f"The start is worth {number(start)}"
+    if best - start > 1e-6:
+        verdict = Verdict(f"{number(best - start)} short.", f"{worth}, and {number(best)} at best.")
+    elif improvement:
+        elsewhere = f"{counted(len(improvement), 'other state')} could still do better."
+        verdict = Verdict("Best from the start.", f"{worth}. {elsewhere}")
+    else:
+        verdict = Verdict("Optimal.", f"{worth}, and no policy does better from any state.")
+    return DrawnPolicy(verdict, world, board, improvement)

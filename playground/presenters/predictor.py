@@ -1,0 +1,90 @@
+"""Runs of agents that learn state values, or the policy itself, for people."""
+
+from dataclasses import replace
+
+from playground.agents.memory import NONE
+from playground.arrays import Floats
+from playground.presenters import boards
+from playground.presenters.data import Board, Card, Verdict
+from playground.presenters.learner import LearnerPresenter
+from playground.presenters.scales import Scale, error_scale
+from playground.presenters.sums import policy_gradient_row, target_rows
+from playground.runs.evaluation import greedy_policy
+from playground.runs.metrics import Metrics
+from playground.runs.run import Run
+from playground.wording import number, sentence
+from playground.worlds.world import FiniteWorld
+
+POLICY = "Policy"
+
+
+class PredictorPresenter(LearnerPresenter):
+    """Its boards have one number a state, and arrows in proportion to their probabilities."""
+
+    value_symbol = "V"
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        exact = [boards.EXACT, boards.ERROR] if isinstance(run.world, FiniteWorld) else []
+        self.views = [boards.VALUES, boards.VISITS, *exact]
+
+    def verdict(self, metrics: Metrics) -> Verdict:
+        accuracy = metrics.accuracy
+        if accuracy and accuracy.why_not:
+            return Verdict("No true values.", sentence(accuracy.why_not))
+        if not self.run.steps:
+            return Verdict("Ready.", "It will learn what each state is worth. Press Run or Step.")
+        if not accuracy or accuracy.error is None:
+            return Verdict("Predicting.", "It learns what each state is worth to whoever acts.")
+        whose = accuracy.policies.reference.label
+        return Verdict("Predicting.", f"Its RMS error is {number(accuracy.error, 3)}, for {whose}.")
+
+    def _shown_policy(self) -> Floats:
+        return greedy_policy(self.run)
+
+    def _values(self, view: str, metrics: Metrics) -> Board:
+        if view == boards.VISITS:
+            return super()._values(view, metrics)
+        counts, accuracy = self.run.world.action_counts, metrics.accuracy
+        learned, policy = boards.unchanging(self.run.values), self._shown_policy()
+        board = boards.policy_board(learned, policy, counts)
+        if view == boards.VALUES:
+            return board
+        if view == POLICY:
+            likeliest = policy.max(axis=1)
+            return Board(likeliest, policy, Scale(0, 1), board.arrows, caption="Probabilities")
+        if not accuracy or not accuracy.exact:
+            return Board(caption=accuracy.why_not if accuracy else "Working out the exact answer…")
+        if view == boards.EXACT and accuracy.policies.reference.policy is None:
+            return boards.exact_board(accuracy.exact, counts)
+        if view == boards.EXACT:
+            return boards.policy_board(accuracy.exact.values, policy, counts)
+        errors = learned - accuracy.exact.values
+        caption = "Learned value minus true value"
+        return Board(errors, None, error_scale(errors[counts > 0]), board.arrows, caption=caption)
+
+
+class PolicyGradientPresenter(PredictorPresenter):
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        needing_values = (boards.VALUES, boards.ERROR) if run.v is None else ()
+        self.views = [POLICY, *(view for view in self.views if view not in needing_values)]
+        self.inspectable = run.v is not None
+
+    def verdict(self, metrics: Metrics) -> Verdict:
+        return LearnerPresenter.verdict(self, metrics)
+
+    def card(self) -> Card:
+        card, run = super().card(), self.run
+        update = run.latest.update
+        if update.state == NONE or not run.agent.gradient_step:
+            return card
+        rows = target_rows(update.target, update.old) if run.v is None else card.rows
+        step = policy_gradient_row(run.agent.gradient_step(run.state.memory))
+        values = [("new V", spans) for _, spans in rows[2:]]
+        return replace(card, rows=[*rows[:2], *values, step])
+
+    def _shown_policy(self) -> Floats:
+        policy = self.run.own_policy
+        assert policy is not None
+        return policy

@@ -1,0 +1,204 @@
+"""The Policy page: draw a policy, and see its exact values follow."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import count, pairwise
+
+from pygame import Rect, Vector2
+
+from playground.agents.memory import NONE
+from playground.drawing import sizes
+from playground.drawing.card import draw_verdict, verdict_height
+from playground.drawing.grid_view import GridView
+from playground.drawing.layout import columns, cut
+from playground.drawing.legend import draw_legend
+from playground.drawing.tiles import WAYS
+from playground.levels import edits
+from playground.levels.model import Level
+from playground.presenters.data import Board, Light
+from playground.presenters.drawn_policy import DrawnPolicy, evaluated
+from playground.presenters.roles import Role
+from playground.simulation.workspace import Workspace
+from playground.tasks import Latest
+from playground.ui.kit.commands import Command, arrow_commands, digit_commands
+from playground.ui.kit.dialogs import dropdown
+from playground.ui.kit.gui import Control, Pointer
+from playground.ui.kit.widgets import command_button, field
+from playground.ui.screens.common.board import BoardControl, camera_commands
+from playground.ui.screens.common.layout import frame
+from playground.ui.screens.edit.page import DocumentPage
+from playground.ui.services import Services
+from playground.wording import counted
+
+HOW = (
+    "On a grid, click the side of a cell or drag a route. On a graph, click an action. "
+    "Click a choice again, and the state acts evenly.\n \n"
+    "In Learn, pick this policy for a prediction agent, or let it drive any other."
+)
+
+
+class PolicyPage(DocumentPage):
+    def __init__(self, services: Services, workspace: Workspace) -> None:
+        super().__init__(services, workspace)
+        self.name = next(iter(self.document.level.policies), "mine")
+        self.cursor = NONE  # a state
+        self.drawn: Latest[DrawnPolicy] = Latest(patience=2)
+        self.board: BoardControl | None = None
+        self._improved: tuple[Level | None, list[int]] = None, []  # to what, and which states
+
+    def commands(self) -> list[Command]:
+        drawn, level = self.drawn.value, self.document.level
+        improve = None if self.drawn.fresh and drawn and not drawn.improvement else self._improve
+        commands = [
+            Command("Improve", improve, ("I",), "One greedy step in every state"),
+            Command("New", self._new),
+            Command("Delete", self._delete if self.name in level.policies else None),
+            *super().commands(),
+        ]
+        if not self.board:
+            return commands
+        actions = int(self.board.world.action_counts[self.cursor])
+        if isinstance(self.board.view, GridView):
+            commands += arrow_commands("Draw", "Set the arrow, and follow it", self._draw, "Shift+")
+        return [
+            *commands,
+            *arrow_commands("Cursor", "Move the cursor", self._move),
+            *digit_commands("Choose", actions, "Take that action here", self._choose),
+            Command("Evenly", partial(self._choose, None), ("Space",), "Act evenly here"),
+            *camera_commands(self.board.view),
+        ]
+
+    def exports(self) -> list[Command]:
+        drawn = self.drawn.value
+        if not (self.drawn.fresh and drawn and drawn.world and (board := drawn.board)):
+            return []
+        return [self.picture_export("Board", drawn.world, lambda: board, f"Policy {self.name}")]
+
+    def update(self, seconds: float) -> bool:
+        level, name, busy = self.document.level, self.name, super().update(seconds)
+        busy |= self.drawn.follow(
+            self.tasks, (level, name), lambda: partial(evaluated, level, name)
+        )
+        world = self.drawn.value.world if self.drawn.value else None
+        if (
+            world
+            and world.level
+            and world.level.model_copy(update={"policies": level.policies}) == level
+        ):
+            self.board = self.board or BoardControl(self.host, world)
+            self.board.follow(world)
+            if (
+                not 0 <= self.cursor < len(world.action_counts)
+                or not world.action_counts[self.cursor]
+            ):
+                self.cursor = int(world.table.starts[0])
+        else:  # its states may be those of another level
+            self.board = None
+        return busy
+
+    def draw(self, rect: Rect) -> None:
+        (main, side, bar), canvas, drawn = frame(rect), self.gui.canvas, self.drawn.value
+        inner = canvas.panel(main)
+        if drawn:
+            top = cut(inner, "top", verdict_height(canvas, drawn.verdict, inner.width))
+            draw_verdict(canvas, top, drawn.verdict)
+        if drawn and drawn.board and self.board:
+            self._draw_board(inner, self.board, drawn.board)
+        self._draw_side(canvas.panel(side, "Your policy"))
+        self.draw_bar(bar)
+
+    def _draw_board(self, rect: Rect, control: BoardControl, board: Board) -> None:
+        changed = self._improved[1] if self._improved[0] is self.document.level else []
+        lights = [Light(self.cursor, NONE, Role.FUTURE)]
+        lights += [Light(state, NONE, Role.OLD) for state in changed[:500]]
+        line = cut(rect, "bottom", 20, 4)
+        draw_legend(self.gui.canvas, line, board)
+        if changed:
+            text = f"Improve changed the {counted(len(changed), 'outlined state')}."
+            self.gui.canvas.text(text, line.midleft, sizes.LABEL, Role.OLD)
+        control.draw(rect, replace(board, lights=lights), self._toggle)
+        if isinstance(view := control.view, GridView):
+            self.gui.add(Control("Arrows", rect, drag=partial(self._drag, view)))
+
+    def _draw_side(self, rect: Rect) -> None:
+        gui, names = self.gui, dict.fromkeys([*self.document.level.policies, self.name])
+        choices = [(name, partial(setattr, self, "name", name)) for name in names]
+        dropdown(self.host, cut(rect, "top", sizes.ROW, 6), "Which", self.name, lambda: choices)
+        line = cut(rect, "top", 28, 6)
+        gui.canvas.text("Name", cut(line, "left", 56).midleft, sizes.LABEL, Role.MUTED)
+        field(gui, line, "Name", self.name, self._rename)
+        for place, name in zip(
+            columns(cut(rect, "top", 28, 14), 2), ("New", "Delete"), strict=True
+        ):
+            command_button(gui, place, name)
+        command_button(gui, cut(rect, "top", sizes.ROW, 14), "Improve", "primary")
+        gui.canvas.paragraph(HOW, rect)
+
+    def _set(self, actions: dict[int, int | None], dragging: bool = False) -> None:
+        self.document.edit(edits.set_actions(self.document.level, self.name, actions), dragging)
+
+    def _choose(self, action: int | None) -> None:
+        self._set({self.cursor: action})
+
+    def _toggle(self, state: int, action: int) -> None:
+        if self.board and self.board.world.action_counts[state]:
+            self.cursor, before = state, self.document.level
+            if action != NONE:
+                self._choose(action)
+                if self.document.level is before:
+                    self._choose(None)
+
+    def _move(self, way: int) -> None:
+        assert self.board
+        self.cursor = self.board.world.state_beside(self.cursor, way)
+
+    def _draw(self, way: int) -> None:
+        self._choose(way)
+        self._move(way)
+
+    def _drag(self, view: GridView, pointer: Pointer) -> None:
+        """Each cell that the left button leaves points to the next. The other buttons pan."""
+        camera, (rows, width) = view.camera, view.level.shape
+        if pointer.button != 1:
+            camera.pan(pointer.moved)
+            return
+        cell = camera.cell_at(pointer.position)
+        arrows: dict[int, int | None] = {}
+        for (row, column), after in pairwise(edits.line(camera.cell_at(pointer.before), cell)):
+            if 0 <= row < rows and 0 <= column < width:
+                arrows[row * width + column] = _nearest_way(
+                    Vector2(after[1] - column, after[0] - row)
+                )
+        if arrows:
+            self._set(
+                arrows, dragging=camera.cell_at(pointer.before) != camera.cell_at(pointer.start)
+            )
+        clicked = pointer.phase == "up" and cell == camera.cell_at(pointer.start)
+        if clicked and (found := view.pick(pointer.position)):
+            self._toggle(found[0], _nearest_way(pointer.position - camera.position(cell[::-1])))
+
+    def _improve(self) -> None:
+        def apply(drawn: DrawnPolicy) -> None:
+            if drawn.improvement:
+                self._set(dict(drawn.improvement))
+                self._improved = self.document.level, list(drawn.improvement)
+
+        self.host.wait_for("Improving", partial(evaluated, self.document.level, self.name), apply)
+
+    def _new(self) -> None:
+        names = (f"policy-{number}" for number in count(2))
+        self.name = next(name for name in names if name not in self.document.level.policies)
+
+    def _delete(self) -> None:
+        level = self.document.level
+        others = {name: each for name, each in level.policies.items() if name != self.name}
+        self.document.edit(edits.with_policies(level, others))
+        self.name = next(iter(others), "mine")
+
+    def _rename(self, typed: str) -> None:
+        self.document.edit(edits.rename_policy(self.document.level, self.name, typed))
+        self.name = typed.strip()
+
+
+def _nearest_way(offset: Vector2) -> int:
+    return max(range(4), key=lambda way: offset.dot(WAYS[way]))
