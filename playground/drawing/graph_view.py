@@ -184,7 +184,11 @@ class GraphView(View):
                 canvas.text(
                     number(board.q[pair]), (pill.centerx, pill.y + 24), 12, ink, "center", greedy
                 )
-            if greedy:
+            if board.arrows and board.arrows.proportional and not greedy:
+                share = board.arrows.q[pair] / board.arrows.q[pair[0]].max()
+                if share > 0.05:
+                    canvas.disc(pill.midleft, 7 * share, Role.TEXT)
+            elif greedy:
                 bad = wrong is not None and wrong[pair]
                 canvas.disc(pill.midleft, 7, Role.TEXT)
                 key = 2, 2 if bad else 0, canvas.theme.rgb(Role.PANEL)

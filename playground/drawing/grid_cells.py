@@ -128,7 +128,7 @@ class Cells:
         kinds, size = self.kinds.ravel()[states], min(12, numeral_size(camera))
         for index in np.flatnonzero(np.array([bool(text) for text in texts])[kinds]):
             char, text = self.chars[kinds[index]], texts[kinds[index]]
-            if canvas.width_of(text, size, True) > camera.side * 0.33:
+            if canvas.width_of(text, size, True) + 0.7 * size > camera.side * 0.32:
                 text = char
             square = camera.square(*divmod(states[index], camera.shape[1]))
             centre = (
@@ -213,7 +213,8 @@ def _numerals(
     )
     for state, (left, top), numbers, places in cells:
         for value, shade, (across, down) in zip(numbers, places, spots, strict=True):
-            text, x, y = _compact(value, length), left + across * side, top + down * side
+            x, y = left + across * side, top + down * side
+            text = _compact(value, 5 if abs(value) < 0.45 and size >= 10 else length)
             if text not in fits:
                 fitted = canvas.fitting_size(text, size, room, 7)
                 fits[text] = fitted, canvas.width_of(text, fitted) + 1

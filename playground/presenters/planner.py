@@ -45,6 +45,8 @@ class PlannerPresenter(Presenter):
     def __init__(self, planned: Planned) -> None:
         self.planned = planned
         self.world = planned.world
+        self.policy_kind = "greedy" if planned.state.fixed_policy is None else "fixed"
+        self.policy_kind = "present" if planned.state.phases else self.policy_kind
 
     def board(self, view: str, metrics: Metrics) -> Board:
         planner, counts = self.planned.state, self.world.action_counts
@@ -103,7 +105,7 @@ class PlannerPresenter(Presenter):
             return Verdict(
                 "Ready.", "It knows the rules, and starts every value at 0. Press Run or Step."
             )
-        verdict = policy_verdict(self.world, metrics, after, self.world.max_steps)
+        verdict = policy_verdict(self.world, metrics, after, self.world.max_steps, self.policy_kind)
         if planner.phases:
             return Verdict(f"{planner.phase}.", " ".join(verdict))
         if metrics.performance and metrics.performance.is_optimal:
@@ -114,7 +116,7 @@ class PlannerPresenter(Presenter):
         return [
             Figure("Now", self.planned.state.phase),
             Figure("Sweeps finished", f"{self.planned.rounds:,}"),
-            *exact_figures(self.world, metrics, explores=False),
+            *exact_figures(self.world, metrics, explores=False, kind=self.policy_kind),
         ]
 
     def policies(self) -> Callable[[], Policies]:
@@ -204,7 +206,8 @@ def _mean_row(backup: Backup) -> tuple[str, Spans]:
     d = decimals_for(backup.new, backup.old)
     pairs = [pair for pair in zip(backup.weights, backup.action_values, strict=True) if pair[0]]
     if len({weight for weight, _ in pairs}) == 1 and 1 < len(pairs) <= 4:
-        sums = f"({' + '.join(bracketed(value, d) for _, value in pairs)}) / {len(pairs)}"
+        terms = " + ".join(number(value, d) for _, value in pairs).replace("+ −", "− ")
+        sums = f"({terms}) / {len(pairs)}"
         sign = equals(sum(as_shown(value, d) for _, value in pairs) / len(pairs), backup.new, d)
     else:
         sums = " + ".join(

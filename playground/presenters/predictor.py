@@ -22,6 +22,7 @@ class PredictorPresenter(LearnerPresenter):
     """Its boards have one number a state, and arrows in proportion to their probabilities."""
 
     value_symbol = "V"
+    policy_kind = "fixed"
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
@@ -51,8 +52,9 @@ class PredictorPresenter(LearnerPresenter):
         if view == boards.VALUES:
             return board
         if view == POLICY:
-            likeliest = policy.max(axis=1)
-            return Board(likeliest, policy, Scale(0, 1), board.arrows, caption="Probabilities")
+            each = None if self.run.world.bounds else policy  # a grid has its arrows for these
+            caption = "Each state shows the probability of its likeliest action"
+            return Board(policy.max(axis=1), each, Scale(0, 1), board.arrows, caption=caption)
         if not accuracy or not accuracy.exact:
             return Board(caption=accuracy.why_not if accuracy else "Working out the exact answer…")
         if view == boards.EXACT and accuracy.policies.reference.policy is None:
@@ -65,6 +67,8 @@ class PredictorPresenter(LearnerPresenter):
 
 
 class PolicyGradientPresenter(PredictorPresenter):
+    policy_kind = "greedy"
+
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         needing_values = (boards.VALUES, boards.ERROR) if run.v is None else ()

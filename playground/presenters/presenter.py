@@ -26,6 +26,7 @@ class Presenter(ABC):
     """Turns one process into plain data. Methods that return work return it on a copy."""
 
     views: Sequence[str]
+    policy_kind = "greedy"  # of the policy that its arrows show
     measurable = False  # whether it has policies to hold against the exact answer
     inspectable = False  # whether the past of one Q-value can be looked into
 

@@ -14,7 +14,9 @@ LOST, ROUTE, BEST, SAFE = (
 )
 
 
-def policy_verdict(world: FiniteWorld, metrics: Metrics, after: str, max_steps: int) -> Verdict:
+def policy_verdict(
+    world: FiniteWorld, metrics: Metrics, after: str, max_steps: int, kind: str = "greedy"
+) -> Verdict:
     """`after` says how far the run has come, as in "After 3 episodes"."""
     if not metrics.performance:
         return Verdict("", "Working out how good it is…")
@@ -31,7 +33,7 @@ def policy_verdict(world: FiniteWorld, metrics: Metrics, after: str, max_steps: 
             BEST if has_goal else "Found the best policy.", f"It {own}. {_why(world, metrics)}"
         )
     if has_goal and (failure := _failure(greedy, optimal, max_steps)):
-        return Verdict(LOST, f"{after} its greedy route {failure}. {best}")
+        return Verdict(LOST, f"{after} its {kind} route {failure}. {best}")
     if _is_safer(found) and metrics.accuracy and found.behaviour:
         exploring = (
             f"{number(found.behaviour.total, 1)}, not {number(found.optimal_exploring or 0, 1)}"
@@ -46,7 +48,7 @@ def policy_verdict(world: FiniteWorld, metrics: Metrics, after: str, max_steps: 
         )
     if has_goal:
         return Verdict(ROUTE, f"It {own}. {best}")
-    return Verdict("Not the best yet.", f"{after} its greedy policy {own}. {best}")
+    return Verdict("Not the best yet.", f"{after} its {kind} policy {own}. {best}")
 
 
 def _does(world: FiniteWorld, expected: Expectation) -> str:
@@ -88,7 +90,12 @@ def _why(world: FiniteWorld, metrics: Metrics) -> str:
 
 
 def exact_figures(
-    world: FiniteWorld, metrics: Metrics, explores: bool, symbol: str = "Q", chooses: bool = True
+    world: FiniteWorld,
+    metrics: Metrics,
+    explores: bool,
+    symbol: str = "Q",
+    chooses: bool = True,
+    kind: str = "greedy",
 ) -> list[Figure]:
     """A figure that cannot be had is left out. One who `chooses` has greedy actions to judge."""
     accuracy, found = metrics.accuracy, metrics.performance
@@ -97,7 +104,7 @@ def exact_figures(
     if chooses and (not accuracy or accuracy.exact):
         states = int((world.action_counts > 0).sum())
         correct = f"{accuracy.correct:,} of {states:,}" if accuracy else PENDING
-        tip = f"States where every greedy action is a best one{against}"
+        tip = f"States where every {kind} action is a best one{against}"
         figures.append(Figure("Correct arrows", correct, tip))
     if chooses and accuracy and accuracy.exact and (undecided := accuracy.exact.undecided.sum()):
         tip = "The goal is too far for the numbers to tell the best action. These never count."
@@ -106,7 +113,7 @@ def exact_figures(
         error = number(accuracy.error or 0) if accuracy else PENDING
         tip = f"The root mean square over all of its values{against}"
         figures.append(Figure(f"Error in {symbol}", error, tip))
-    who = "Greedy policy" if chooses else "The policy"
+    who = f"{kind.title()} policy" if chooses else "The policy"
     figures.append(_expected(world, who, found and found.greedy, "followed its arrows"))
     if explores and chooses:
         habit = "went on acting as it does now, and learned no more"

@@ -107,6 +107,7 @@ def test_policy_iteration_evaluates_to_the_end_unless_it_is_limited(limit, value
         simulation.run(sweeps=1)
     assert simulation.values[0] == pytest.approx(value, abs=2e-4)
     assert simulation.display.verdict().headline == "Improving the policy."
+    assert "greedy" not in str(simulation.display.figures()).lower()
     assert simulation.display.board().arrows.meaning == "the policy's action"
 
 

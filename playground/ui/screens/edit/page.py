@@ -19,6 +19,7 @@ from playground.ui.screens.common.page import Page
 from playground.ui.screens.edit.forms import level_form
 from playground.ui.screens.edit.saving import save_as
 from playground.ui.services import Services
+from playground.wording import number
 
 
 class DocumentPage(Page):
@@ -32,7 +33,8 @@ class DocumentPage(Page):
 
     def rules(self) -> str:
         if (level := self.document.level) is not self._rules[0]:
-            self._rules = level, grid_rules(level) if isinstance(level, GridLevel) else ""
+            rules = grid_rules(level) if isinstance(level, GridLevel) else ""
+            self._rules = level, f"{rules} γ {number(level.gamma, 6)}".strip()
         return self._rules[1]
 
     def commands(self) -> list[Command]:

@@ -103,8 +103,7 @@ class AgentPanel(Panel):
         else:
             self._draw_earlier_runs(rect)
         reset = cut(buttons, "right", 68, 6)
-        fixed = "policy" in settings and settings.get("driver", "self") == "self"
-        label = "Run the policy" if fixed else "Run the greedy policy"
+        label = f"Run the {simulation.display.presenter.policy_kind} policy"
         command_button(gui, buttons, "Greedy run", label=label)
         command_button(gui, reset, "Reset")
 
