@@ -49,7 +49,7 @@ def play(app: App, seconds: float, events: Callable[[], list[pygame.Event]] = li
     return times
 
 
-def opened(scene: str) -> tuple[App, Any]:
+def opened(scene: str, compiled: bool = True) -> tuple[App, Any]:
     """The window on that scene, running, and the playback of what runs."""
     app, (level, agent, screen) = new_app(SIZE), SCENES[scene]
     if level and level.isdigit():
@@ -64,6 +64,8 @@ def opened(scene: str) -> tuple[App, Any]:
     play(app, 0.1)
     workspace = _screen(app).workspace
     if run := workspace.comparison or workspace.learn:
+        if compiled:
+            run.timeline.run.compile()
         run.playback.set_speed(SPEEDS.index(120) if "120" in scene else len(SPEEDS))
         run.playback.toggle()
     return app, run and run.playback
@@ -74,7 +76,7 @@ def _screen(app: App) -> Any:
 
 
 def frame_times(scene: str, warm_up: float, seconds: float) -> list[float]:
-    app, rng = opened(scene)[0], Random(0)
+    app, rng = opened(scene, compiled=warm_up > 0)[0], Random(0)
 
     def stroke() -> list[pygame.Event]:
         row, column = rng.randrange(5, 95), rng.randrange(5, 95)

@@ -7,7 +7,13 @@ from numpy.random import Generator
 
 from playground.agents.agent import GAMMA
 from playground.agents.memory import NONE, Memory, Transition, Update
-from playground.agents.support.policy_gradient import ALPHA_V, POLICY_ALPHA, ascend, policy_learner
+from playground.agents.support.policy_gradient import (
+    ALPHA_V,
+    POLICY_ALPHA,
+    ascend,
+    first_policy,
+    policy_learner,
+)
 from playground.agents.support.updates import target_record
 from playground.arrays import Floats
 from playground.kernels import kernel
@@ -16,6 +22,7 @@ from playground.worlds.world import World
 
 
 class Critic(NamedTuple):
+    policy: Floats
     alpha_v: float
     v: Floats
     discount: Floats  # one number: gamma to the power of the episode's time
@@ -24,7 +31,7 @@ class Critic(NamedTuple):
 
 @kernel
 def learn(memory: Memory[Critic], step: Transition, rng: Generator) -> Update:
-    alpha_v, v, discount, _ = memory.own
+    _, alpha_v, v, discount, _ = memory.own
     discount[0] = discount[0] * memory.gamma if step.time > 0 else 1.0
     old = v[step.state]
     future = 0.0 if step.terminated else v[step.next_state]
@@ -36,7 +43,8 @@ def learn(memory: Memory[Critic], step: Transition, rng: Generator) -> Update:
 
 
 def own_memory(world: World, settings: Settings) -> Critic:
-    return Critic(settings["alpha_v"], np.zeros(world.q_shape[0]), np.ones(1), np.zeros(6))
+    policy, v = first_policy(world), np.zeros(world.q_shape[0])
+    return Critic(policy, settings["alpha_v"], v, np.ones(1), np.zeros(6))
 
 
 AGENT = policy_learner(

@@ -28,7 +28,7 @@ def explore(memory: Memory[Any], state: int, point: Point, rng: Generator) -> tu
     if memory.strategy == EPSILON_GREEDY:
         return epsilon_greedy(memory, state, point, rng)
     if memory.strategy == SOFTMAX:
-        action = softmax_action(memory, state, memory.temperature, rng)
+        action = softmax_action(memory, state, rng)
     else:
         action = ucb_action(memory, state, rng)
     return action, memory.q[state, action] < memory.q[state, best_action(memory, memory.q, state)]
@@ -39,7 +39,7 @@ def exploring_probability(memory: Memory[Any], state: int, action: int) -> float
     if memory.strategy == EPSILON_GREEDY:
         return epsilon_greedy_probability(memory, state, action)
     if memory.strategy == SOFTMAX:
-        return softmax_probability(memory, state, action, memory.temperature)
+        return softmax_probability(memory, state, action)
     return ucb_probability(memory, state, action)
 
 
@@ -67,26 +67,26 @@ def exploring_policy(q: Floats, memory: Memory[Any]) -> Floats:
 
 
 @kernel
-def softmax_sum(memory: Memory[Any], state: int, temperature: float) -> tuple[float, float]:
+def softmax_sum(memory: Memory[Any], state: int) -> tuple[float, float]:
     """The highest value, which is taken off each so that none overflows, and the sum of all."""
     top, total = memory.q[state, best_action(memory, memory.q, state)], 0.0
     for action in range(memory.action_counts[state]):
-        total += math.exp((memory.q[state, action] - top) / temperature)
+        total += math.exp((memory.q[state, action] - top) / memory.temperature)
     return top, total
 
 
 @kernel
-def softmax_probability(memory: Memory[Any], state: int, action: int, temperature: float) -> float:
-    top, total = softmax_sum(memory, state, temperature)
-    return math.exp((memory.q[state, action] - top) / temperature) / total
+def softmax_probability(memory: Memory[Any], state: int, action: int) -> float:
+    top, total = softmax_sum(memory, state)
+    return math.exp((memory.q[state, action] - top) / memory.temperature) / total
 
 
 @kernel
-def softmax_action(memory: Memory[Any], state: int, temperature: float, rng: Generator) -> int:
-    top, total = softmax_sum(memory, state, temperature)
+def softmax_action(memory: Memory[Any], state: int, rng: Generator) -> int:
+    top, total = softmax_sum(memory, state)
     left = rng.random() * total
     for action in range(memory.action_counts[state]):
-        left -= math.exp((memory.q[state, action] - top) / temperature)
+        left -= math.exp((memory.q[state, action] - top) / memory.temperature)
         if left < 0:
             return action
     return best_action(memory, memory.q, state)  # only rounding leads here

@@ -8,6 +8,7 @@ from numpy.random import Generator
 from playground.agents.memory import Memory
 from playground.arrays import Floats, Ints, Point, available, evenly
 from playground.kernels import kernel
+from playground.tasks import check_in
 
 
 @kernel
@@ -82,7 +83,11 @@ def epsilon_greedy_policy(
     """Every action's probability. Exact ties share the greedy part, unless the first takes it."""
     exists = available(action_counts)
     q = np.where(exists & ~np.isnan(q), q, -np.inf)
+    check_in()  # on the largest grids, each of these lines takes a good part of a frame
     best = exists & (q == q.max(axis=1, keepdims=True))
+    check_in()
     if first_tie:
         best &= best.cumsum(axis=1) == 1
-    return (1 - epsilon) * evenly(best) + epsilon * evenly(exists)
+    greedy_part = (1 - epsilon) * evenly(best)
+    check_in()
+    return greedy_part + epsilon * evenly(exists)

@@ -10,7 +10,13 @@ from numpy.random import Generator
 from playground.agents.agent import GAMMA, Explanation, Mark
 from playground.agents.memory import NO_UPDATE, NONE, Memory, Target, Transition, Update
 from playground.agents.support.episode import Steps, keep, new_steps, steps_fit
-from playground.agents.support.policy_gradient import ALPHA_V, POLICY_ALPHA, ascend, policy_learner
+from playground.agents.support.policy_gradient import (
+    ALPHA_V,
+    POLICY_ALPHA,
+    ascend,
+    first_policy,
+    policy_learner,
+)
 from playground.arrays import Floats
 from playground.kernels import kernel
 from playground.parameters import Parameter, Settings
@@ -27,6 +33,7 @@ BASELINE = Parameter(
 
 
 class Episode(NamedTuple):
+    policy: Floats
     has_baseline: bool
     alpha_v: float
     v: Floats  # all 0 with no baseline
@@ -37,7 +44,7 @@ class Episode(NamedTuple):
 
 @kernel
 def learn(memory: Memory[Episode], step: Transition, rng: Generator) -> Update:
-    has_baseline, alpha_v, v, steps, returns, _ = memory.own
+    _, has_baseline, alpha_v, v, steps, returns, _ = memory.own
     keep(steps, step)
     update = NO_UPDATE
     if step.terminated or step.truncated:
@@ -67,6 +74,7 @@ def defaults(world: World, chosen: Mapping[str, object]) -> Settings:
 
 def own_memory(world: World, settings: Settings) -> Episode:
     return Episode(
+        policy=first_policy(world),
         has_baseline=settings["baseline"] == "value",
         alpha_v=settings.get("alpha_v", 0.0),
         v=np.zeros(world.q_shape[0]),

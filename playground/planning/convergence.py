@@ -19,6 +19,7 @@ from playground.worlds.table import Table
 RESTARTED = "The sweeps got stuck on values that are not the best, so they began again from below."
 TOO_FINE = "What is left to gain is too small for a sweep to add, so it was solved exactly."
 TIED = "Some actions tie in these values, yet differ. Their arrows were solved exactly."
+SAMPLE = 97  # one state in so many gets a first look
 
 
 class Sweep(NamedTuple):
@@ -81,10 +82,13 @@ class ConvergenceCheck:
         self, sweep: Sweep, status: Convergence, exact: Solution, stuck: bool
     ) -> Convergence:
         """The values are right. Sweeps go on while they may still turn a wrong arrow."""
-        wrong = (sweep.greedy() & ~exact.optimal).any(axis=1)
         # Where rewards are rare, the news of one is still spreading in values that are all but 0.
-        spreading = (sweep.before == 0) & (sweep.values != 0)
-        if wrong.any() and (spreading.any() or not stuck):
+        hopeful = not stuck or ((sweep.before == 0) & (sweep.values != 0)).any()
+        some = np.flatnonzero(self._table.action_counts[::SAMPLE]) * SAMPLE
+        if hopeful and not exact.optimal[some, sweep.policy[some]].all():  # quick to see
+            return status
+        wrong = sweep.greedy() & ~exact.optimal
+        if hopeful and wrong.any():
             return status
         if wrong.any() or exact.undecided.any() or not self._earns(sweep, exact):
             sweep.policy[:] = exact.route

@@ -91,4 +91,4 @@ class PolicyGradientPresenter(PredictorPresenter):
     def _shown_policy(self) -> Floats:
         policy = self.run.own_policy
         assert policy is not None
-        return policy
+        return boards.unchanging(policy)

@@ -14,6 +14,7 @@ from playground.planning.paths import edges, steps_to
 from playground.planning.policies import check_finite
 from playground.planning.solve import Solution
 from playground.runs.evaluation import ReferencePolicy, correct_states, rms_error
+from playground.tasks import check_in
 from playground.worlds.world import FiniteWorld
 
 
@@ -102,8 +103,10 @@ class Evaluator:
                 check_finite(self.world, exact.values)
             except PlaygroundError as endless:
                 return Accuracy(policies, None, str(endless))
+        check_in()
         accepted = reference.accepted_arrows(table, exact, greedy)
         correct = int(correct_states(greedy, accepted, exact.undecided).sum())
+        check_in()
         error = None
         if q is not None:
             error = rms_error(q, exact.q, table.available)

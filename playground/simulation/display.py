@@ -106,6 +106,8 @@ class Display:
     def verdict(self) -> Verdict:
         metrics = self.metrics
         verdict = self.presenter.verdict(metrics)
+        if metrics.lagging and not verdict.headline and self._playback.playing:
+            return Verdict("", "Pause, and it works out how good the policy is.")
         if metrics.lagging and metrics.performance and self._process.steps:
             return verdict._replace(reason=f"{verdict.reason} (As of a moment ago.)")
         return verdict

@@ -8,6 +8,7 @@ from playground.runs.metrics import Accuracy, Evaluator, Limits, Metrics, Perfor
 from playground.tasks import Latest, TaskGroup
 
 LAGGING = 1.0  # seconds
+HUGE = 500_000  # outcomes: returns take so long that they are worked out only in a pause
 
 
 class LiveMetrics:
@@ -45,7 +46,11 @@ class LiveMetrics:
             self._accuracy.forget()
             self._performance.forget()
         behind = self._accuracy.follow(tasks, key, prepare)
-        if accuracy := self._accuracy.value:
+        if behind and self.evaluator.world.outcome_count > HUGE:
+            self._performance.forget()
+            if not self._limits.fresh:
+                self._limits.forget()
+        elif accuracy := self._accuracy.value:
             behind |= self.follow_limits(tasks)
             if self._limits.fresh:
                 work = partial(self.evaluator.performance, accuracy.policies)

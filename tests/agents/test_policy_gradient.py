@@ -5,7 +5,7 @@ from scipy.special import log_softmax
 import playground
 from benchmarks.shares import shares, trained
 from playground import Simulation
-from playground.agents.support.policy_gradient import ascend
+from playground.agents.support.policy_gradient import ascend, refresh_policy
 from tests.runs.helpers import run_of
 
 
@@ -13,6 +13,7 @@ from tests.runs.helpers import run_of
 def test_the_gradient_matches_finite_differences(action):
     memory = run_of("cliff-walk", "actor-critic", alpha=1).state.memory
     h = memory.q[0] = np.random.default_rng(action).normal(size=4)
+    refresh_policy(memory, 0)
     ascend(memory, 0, action, 1.0, 1.0)
     slopes = [(log_softmax(h + d) - log_softmax(h - d))[action] / 2e-6 for d in 1e-6 * np.eye(4)]
     assert memory.q[0] - h == pytest.approx(slopes, abs=1e-8)

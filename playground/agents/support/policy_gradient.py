@@ -8,18 +8,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from numpy.random import Generator
-
 from playground.agents.agent import ALPHA, Agent, GradientStep, state_value
-from playground.agents.exploration import (
-    softmax_action,
-    softmax_policy,
-    softmax_probability,
-    softmax_sum,
-)
-from playground.agents.fixed_policy import transfer_values
-from playground.agents.memory import Memory
-from playground.arrays import Point
+from playground.agents.exploration import softmax_policy
+from playground.agents.fixed_policy import act, probability, transfer_values
+from playground.agents.memory import Memory, StateMap
+from playground.agents.policy import best_action
+from playground.arrays import Floats, available, evenly
 from playground.kernels import kernel
 from playground.parameters import Settings
 from playground.worlds.world import World
@@ -29,43 +23,52 @@ ALPHA_V = replace(ALPHA, name="alpha_v", label="Step size of V", default=0.1, sy
 
 
 @kernel
-def act(memory: Memory[Any], state: int, point: Point, rng: Generator) -> tuple[int, bool]:
-    return softmax_action(memory, state, 1.0, rng), False
-
-
-@kernel
-def probability(memory: Memory[Any], state: int, action: int) -> float:
-    return softmax_probability(memory, state, action, 1.0)
-
-
-@kernel
 def ascend(memory: Memory[Any], state: int, action: int, discount: float, error: float) -> None:
     """h <- h + alpha x discount x error x the gradient of ln pi(action | state).
 
     That gradient is 1 - pi for the action that was taken, and -pi for each of the others.
     """
-    h, record = memory.q, memory.own.gradient_step
-    top, total = softmax_sum(memory, state, 1.0)
+    h, pi, record = memory.q, memory.own.policy, memory.own.gradient_step
+    record[0], record[1], record[2] = h[state, action], memory.alpha, discount
+    record[3], record[4] = error, pi[state, action]
     for other in range(memory.action_counts[state]):
-        old = h[state, other]
-        pi = math.exp(old - top) / total
-        gradient = 1 - pi if other == action else -pi
-        h[state, other] = old + memory.alpha * discount * error * gradient
-        if other == action:
-            record[0], record[1], record[2], record[3] = old, memory.alpha, discount, error
-            record[4], record[5] = pi, h[state, other]
+        gradient = (1.0 if other == action else 0.0) - pi[state, other]
+        h[state, other] += memory.alpha * discount * error * gradient
+    record[5] = h[state, action]
+    refresh_policy(memory, state)
+
+
+@kernel
+def refresh_policy(memory: Memory[Any], state: int) -> None:
+    """The softmax of the state's preferences. It is kept, as exponentials are slow."""
+    h, pi = memory.q, memory.own.policy
+    top, total = h[state, best_action(memory, h, state)], 0.0
+    for action in range(memory.action_counts[state]):
+        pi[state, action] = math.exp(h[state, action] - top)
+        total += pi[state, action]
+    for action in range(memory.action_counts[state]):
+        pi[state, action] /= total
+
+
+def first_policy(world: World) -> Floats:
+    return evenly(available(world.action_counts))
+
+
+def transfer(old: Memory[Any], new: Memory[Any], states: StateMap) -> None:
+    transfer_values(old, new, states)
+    new.own.policy[:] = softmax_policy(new.q, new.action_counts)
 
 
 def policy_learner(own_memory: Callable[[World, Settings], Any], **declared: Any) -> Agent:
-    """Its own memory has `v`, and `gradient_step` with room for the six numbers of one."""
+    """Its own memory has `policy`, `v`, and `gradient_step` with room for six numbers."""
     shared: dict[str, Any] = {
         "learns": "policy",
         "act": act,
         "probability": probability,
-        "policy": lambda h, memory: softmax_policy(h, memory.action_counts),
+        "policy": lambda h, memory: memory.own.policy,
         "value": state_value,
         "state_values": lambda memory: memory.own.v,
         "gradient_step": lambda memory: GradientStep(*memory.own.gradient_step.tolist()),
-        "transfer": transfer_values,
+        "transfer": transfer,
     }
     return Agent(own_memory=own_memory, **shared | declared)

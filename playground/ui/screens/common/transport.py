@@ -50,7 +50,7 @@ def transport_commands(playback: Playback, presenting: bool) -> list[Command]:
 
 def draw_transport(host: Host, rect: Rect, playback: Playback) -> None:
     gui, timeline, run = host.gui, playback.timeline, playback.timeline.run
-    if playback.playing and playback.speed > 30:
+    if playback.playing and playback.speed > 30 and not host.paints.hurried:
         host.paints.hurried = (BOARD, CHART, CARD) if playback.speed >= 1000 else (CHART, CARD)
     gui.canvas.box(rect, Role.PANEL, sizes.RADIUS)
     row, label = rect.inflate(-16, -16), "❚❚  Pause" if playback.running else "▶  Run"

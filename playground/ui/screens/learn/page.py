@@ -19,6 +19,7 @@ from playground.presenters.presenter import Export
 from playground.presenters.roles import Role
 from playground.simulation.film import film_so_far
 from playground.simulation.greedy_replay import GreedyReplay
+from playground.simulation.live_metrics import HUGE
 from playground.simulation.simulation import Simulation
 from playground.simulation.workspace import Workspace
 from playground.ui.kit.commands import Command, arrow_commands
@@ -33,7 +34,7 @@ from playground.ui.screens.common.board import (
     show_chart,
 )
 from playground.ui.screens.common.exports import Write, export_command, picture_command
-from playground.ui.screens.common.layout import BOARD, CARD, frame, parts
+from playground.ui.screens.common.layout import BOARD, CARD, CHART, frame, parts
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.common.transport import draw_transport, transport_commands
 from playground.ui.screens.learn.labs import LAB_PANELS
@@ -111,6 +112,8 @@ class LearnPage(Page):
         self.board.follow(simulation.world, self._board)
         busy |= simulation.update(seconds, self.host.spare_seconds, self.tasks)
         self.host.flat_out = simulation.playback.flat_out
+        if busy and simulation.world.outcome_count > HUGE:
+            self.host.paints.hurried = BOARD, CHART, CARD
         return busy | self.panel.update(self.tasks) | self.board.view.restless
 
     def draw(self, rect: Rect) -> None:
