@@ -37,11 +37,19 @@ class Solved:
     policy: Ints  # per state, a best action; -1 where no agent acts
     optimal: Bools  # states x actions: every best action
     undecided: Bools  # per state: too close to call, so `optimal` has all that cannot be told apart
+    _policy_name: str | None = field(repr=False)
+    _sweeps: int | None = field(repr=False)
 
     def _repr_png_(self) -> bytes:
-        simulation = Simulation(self.world, "value-iteration", gamma=self.gamma)
-        simulation.process.skip_to_end()
-        return simulation.picture().encoded(".png")
+        planner, settings = "value-iteration", {"sweep": "synchronous"}
+        if self._policy_name is not None:
+            planner, settings = "policy-evaluation", settings | {"policy": self._policy_name}
+        simulation = Simulation(self.world, planner, gamma=self.gamma, **settings)
+        if self._sweeps is None:
+            simulation.process.skip_to_end()
+        else:
+            simulation.run(sweeps=self._sweeps)
+        return simulation.picture(None if self._sweeps is None else "values").encoded(".png")
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +96,9 @@ def solve(
     found = answer(world, discount, method, policy=policy, sweeps=sweeps).solution
     route = np.where(world.action_counts > 0, found.route, -1)
     q = _existing(world, found.q)
-    return Solved(world, discount, found.values, q, route, found.optimal, found.undecided)
+    return Solved(
+        world, discount, found.values, q, route, found.optimal, found.undecided, policy, sweeps
+    )
 
 
 def train(

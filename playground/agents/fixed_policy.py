@@ -40,7 +40,7 @@ def probability(memory: Memory[Any], state: int, action: int) -> float:
 
 
 def chosen_policy(world: World, settings: Settings) -> Floats:
-    return named_policy(world, settings["policy"], settings["gamma"])
+    return named_policy(world, POLICY.value_in(settings), settings["gamma"])
 
 
 def initial_values(world: World, settings: Settings) -> Floats:

@@ -85,8 +85,9 @@ def _sweep(results: Results, episodes: int) -> Chart:
     groups = defaultdict[str, dict[Any, Measured]](dict)
     for each in results.measured:
         groups[_label(each)][each.trial.swept[name]] = each
-    values, taken = sorted(next(iter(groups.values()))), results.subject.episodes <= episodes
-    names = values if isinstance(values[0], str) else []
+    values = sorted(next(iter(groups.values())), key=lambda value: (isinstance(value, str), value))
+    names = [*map(value_text, values)] if isinstance(values[-1], str) else []
+    taken = results.subject.episodes <= episodes
     x = np.array(range(len(names)) if names else values, float)
     places, series = _places([group[values[0]] for group in groups.values()]), []
     for (label, group), place in zip(groups.items(), places, strict=True):

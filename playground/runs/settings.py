@@ -56,6 +56,8 @@ def parameters_for(world: World, agent: Agent, chosen: Mapping[str, object]) -> 
         found[name] = replace(found[name], default=defaults[name])
     found["gamma"] = replace(GAMMA, default=float(world.gamma))
     found["max_steps"] = replace(MAX_STEPS, default=world.max_steps)
+    if DRIVER.value_in(chosen) not in ("self", "policy"):  # then nobody follows it
+        found.pop(POLICY.name, None)
     if POLICY.name in found:
         found[POLICY.name] = replace(POLICY, choices=policy_names(world))
     if isinstance(world, MountainCar):

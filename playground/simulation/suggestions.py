@@ -1,6 +1,7 @@
 """What a level suggests: the agent to watch, how many episodes, and the settings that suit it."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from playground.agents.agent import EPSILON, EPSILON_DECAY
@@ -10,6 +11,7 @@ from playground.levels.fields import COMMA, Keys
 from playground.levels.library import find_level
 from playground.levels.source import LevelError, Source, read_bytes
 from playground.parameters import Parameter, Settings, fitting
+from playground.planning.policies import POLICY, policy_names
 from playground.runs.settings import EPISODES
 from playground.simulation.registry import DEFAULT_AGENT, METHODS, SETTINGS, Method
 from playground.wording import shown, suggestion
@@ -69,7 +71,8 @@ def _problems(world: World) -> Iterator[Problem]:
     for name, keys in [(first_agent(world), ("agent",)), *named]:
         if name.lower() not in METHODS:
             yield Problem(f"there is no agent {shown(name)}; {suggestion(name, METHODS)}", keys)
-    yield from _setting_problems(suggest.settings, SETTINGS, ("settings",))
+    known = SETTINGS | {POLICY.name: replace(POLICY, choices=policy_names(world))}
+    yield from _setting_problems(suggest.settings, known, ("settings",))
     for name, given in suggest.agents.items():
         yield from _setting_problems(given, SETTINGS | {EPISODES.name: EPISODES}, ("agents", name))
         own = METHODS[name.lower()].parameters(world, suggested(world, name.lower()))

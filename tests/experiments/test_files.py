@@ -170,3 +170,8 @@ def test_a_log_axis_is_symmetric_where_it_must_show_negative_numbers(run, measur
     figure = ExperimentFigure(results)
     assert figure.charts[0].y_scale == scale
     assert ("symmetric log" in figure.caption) == (scale == "symlog")
+
+
+def test_a_sweep_of_step_sizes_can_hold_the_sample_mean(run):
+    results = run(f"{BASE}sweep: {{alpha: [1, 1/n, 0.5]}}\nplot: sweep")
+    assert charts_of(results)[0].x_names == ["0.5", "1", "1/n"]

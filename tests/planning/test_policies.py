@@ -10,8 +10,10 @@ import playground
 from playground import PlaygroundError, Simulation
 from playground.cli import main
 from playground.levels import edits
+from playground.levels.document import Document
 from playground.levels.reader import parse_level
 from playground.levels.writer import level_text
+from playground.simulation.suggestions import check_suggestions
 from tests.runs.helpers import world_of
 
 GRID = "gamma: 1\ngrid: |\n  S..\n  ..G\npolicies:\n  edge: |  # mine\n    >>v\n    ^>.\n"
@@ -117,3 +119,24 @@ def test_train_prints_what_each_kind_of_agent_learns(capsys):
         report = json.loads(capsys.readouterr().out)
         assert report.keys() & {"q", "v", "policy"} == keys
         assert all(np.isclose(sum(p.values()), 1) for p in report.get("policy", {}).values())
+
+
+def test_a_policy_that_nobody_would_follow_is_refused():
+    with pytest.raises(PlaygroundError, match="policy does not apply"):
+        Simulation("racing-car", "td", driver="random", policy="slow")
+    with pytest.raises(PlaygroundError, match="policy must be one of"):
+        check_suggestions(world_of(GRID + "suggest: {settings: {policy: egde}}"), None)
+
+
+def test_a_notebook_shows_the_values_that_were_asked_for():
+    asked = {}, {"policy": "uniform"}, {"policy": "uniform", "sweeps": 2}
+    pictures = {playground.solve("small-gridworld", **each)._repr_png_() for each in asked}
+    assert len(pictures) == 3
+
+
+def test_a_draft_keeps_its_policies():
+    level = parse_level(GRID.encode(), "a.yaml")
+    document = Document(level)
+    document.edit(drawn := edits.set_actions(level, "new", {0: 2}))
+    document._draft.release()
+    assert Document.recover().level == drawn
