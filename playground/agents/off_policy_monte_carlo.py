@@ -15,6 +15,7 @@ from playground.kernels import kernel
 from playground.parameters import Parameter, Settings
 from playground.worlds.world import World
 
+LARGEST_RATIO = 1e290  # over a long episode, a product of ratios can overflow a float
 SAMPLING = Parameter(
     "sampling",
     "Sampling",
@@ -69,6 +70,7 @@ def learn(memory: Memory[Sampling], step: Transition, rng: Generator) -> Update:
                 target = Target(rewards, discount, future, last_state, NONE, scale)
                 update = Update(state, action, target, old, alpha, new)
             ratio *= target_probability(memory, state, action) / steps.behaviour_probabilities[time]
+            ratio = min(ratio, LARGEST_RATIO)
     return update
 
 

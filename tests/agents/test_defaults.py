@@ -78,3 +78,14 @@ def test_default_features_join_states(level):
 @pytest.mark.parametrize("agent", AGENTS)
 def test_every_agent_runs_on_a_graph_as_it_comes(agent):
     assert go(run_of("racing-car", agent), 120).counts.episodes == 1
+
+
+def test_a_long_greedy_episode_does_not_overflow_the_importance_ratio():
+    world = world_of(
+        "start: a\nmax_steps: 5000\nstates: {a: {x: [{to: a, reward: 1}], y: [{to: a}]}}"
+    )
+    run = run_of(world, "off-policy-monte-carlo", driver="policy", policy="x")
+    run.state.memory.q[0] = 1, -1
+    run.state.driver_memory.own.policy[0] = 0.5, 0  # it always takes x, which counts as a half
+    run.train(2)
+    assert run.q[0, 0] == pytest.approx(10, abs=0.01)

@@ -1,4 +1,4 @@
-"""The images in `expected` were checked by eye. Delete one to have it drawn anew."""
+"""Boards are held against the images in `expected`. Delete one to have it drawn anew."""
 
 import itertools
 from pathlib import Path
