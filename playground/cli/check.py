@@ -1,4 +1,4 @@
-"""`playground check` and `playground check-agent`."""
+"""`playground check`."""
 
 import glob
 import sys
@@ -45,18 +45,3 @@ def _check_level(name: str, quietly: bool) -> dict[str, Any]:
         for line in found or [f"{name}: ok, {counted(states, 'state')} to act in"]:
             say(line)
     return {"level": name, "ok": True, "states": states, "warnings": found}
-
-
-def check_agent(args: Namespace) -> None:
-    from playground.homework import check
-
-    report = check.check_agent(args.agent, args.rule)
-    if args.json:
-        say_json({"passed": report.passed, "checks": [each._asdict() for each in report.checks]})
-    else:
-        for name, passed, detail in report.checks:
-            say(f"{'pass' if passed else 'FAIL'}  {name}{': ' if detail else ''}{detail}")
-        passes = sum(each.passed for each in report.checks)
-        say(f"{passes} of {len(report.checks)} checks pass as {args.rule}.")
-    if not report.passed:
-        sys.exit(1)

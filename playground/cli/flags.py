@@ -1,0 +1,61 @@
+"""The parser that each command adds its flags to."""
+
+import argparse
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from playground.agents.agent import GAMMA
+from playground.agents.registry import AGENTS
+from playground.errors import PlaygroundError
+from playground.files import typed_path
+from playground.parameters import Parameter
+from playground.runs.settings import ALL_PARAMETERS, MAX_STEPS
+
+LEVEL = "a file, a name from `playground list`, or gym:ID"
+
+
+class Parser(argparse.ArgumentParser):
+    """Its errors are one line, like all others."""
+
+    def __init__(self, **options: Any) -> None:
+        self.flags: list[str] = []
+        self._commands: Any = None
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise PlaygroundError(f"{message}; see `{self.prog} --help`")
+
+    def command(
+        self, name: str, run: Callable[[argparse.Namespace], None], help: str, json: bool = True
+    ) -> "Parser":
+        self._commands = self._commands or self.add_subparsers(metavar="COMMAND")
+        parser: Parser = self._commands.add_parser(name, help=help, description=help)
+        parser.set_defaults(command=run, parser=parser)
+        if json:
+            parser.flag("--json", "print one JSON object and nothing else", action="store_true")
+        return parser
+
+    def flag(self, name: str, help: str, **options: Any) -> None:
+        self.flags.append(name)
+        self.add_argument(name, help=help.replace("%", "%%"), **options)
+
+    def path(self, name: str, help: str, metavar: str, **options: Any) -> None:
+        self.flag(name, help, type=typed_path, metavar=metavar, **options)
+
+    def settings(self, *parameters: Parameter, run: bool = False) -> None:
+        """Those of a `run` are checked later, since their ranges depend on the agent."""
+        for each in parameters:
+            kind = "|".join(each.choices) if 0 < len(each.choices) < 5 else each.name.upper()
+            check = str if each.name in ALL_PARAMETERS and run else each.check
+            self.flag(each.flag, _help(each), dest=each.name, type=check, metavar=kind)
+
+
+def _help(parameter: Parameter) -> str:
+    twins = [p for agent in AGENTS.values() for p in agent.parameters if p.name == parameter.name]
+    default = f"{parameter.default}"
+    if parameter.name in (GAMMA.name, MAX_STEPS.name):
+        default = "the level's"
+    elif any(twin.default != parameter.default for twin in twins):
+        default += ", or the agent's own"
+    values = f": {', '.join(parameter.choices)}" if len(parameter.choices) >= 5 else ""
+    return f"{parameter.help[0].lower()}{parameter.help[1:]}{values} (default: {default})"
