@@ -62,7 +62,8 @@ def gesture(app: App, rng: Random) -> list[Event]:
         return [Event(pygame.WINDOWRESIZED, x=app.window.size[0], y=app.window.size[1])]
     if luck < 0.016 and not app.host.overlays:
         labs, experiments = catalogue.studies(catalogue.files_of(studies=True)).values()
-        opens = rng.choice(catalogue.shipped_items() + labs + experiments).opens
+        levels = [item for items in catalogue.levels([]).values() for item in items]
+        opens = rng.choice(levels + labs + experiments).opens
         app.navigation.open(opens) if isinstance(opens, Setup) else app.navigation.open_path(opens)
         return []
     if luck < 0.018:

@@ -17,4 +17,3 @@ states:
     bet 8: *bet
   done: {}
   safe: {}
-layout: {done: [0, 0], B: [2.7, 0], A: [3.8, 0], safe: [4.8, 0]}

@@ -11,6 +11,7 @@ states:
     slow: [{to: cool, p: 0.5, reward: 1}, {to: warm, p: 0.5, reward: 1}]
     fast: [{to: overheated, reward: -10}]
   overheated: {}
+layout: {cool: [0, 0], warm: [1.9, 0], overheated: [3.7, 0]}
 suggest:
   agent: value-iteration
   episodes: 500

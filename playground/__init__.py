@@ -5,9 +5,19 @@ from typing import TYPE_CHECKING
 from playground.errors import PlaygroundError
 
 if TYPE_CHECKING:
-    from playground.api import Simulation, Solved, Trained, World, load, solve, train
+    from playground.api import Simulation, Solved, Trained, World, from_arrays, load, solve, train
 
-__all__ = ["PlaygroundError", "Simulation", "Solved", "Trained", "World", "load", "solve", "train"]
+__all__ = [
+    "PlaygroundError",
+    "Simulation",
+    "Solved",
+    "Trained",
+    "World",
+    "from_arrays",
+    "load",
+    "solve",
+    "train",
+]
 
 if not TYPE_CHECKING:  # type checkers would take any misspelt name for one of these
 

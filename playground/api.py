@@ -16,12 +16,14 @@ from playground.runs.run import Run
 from playground.simulation.registry import DEFAULT_AGENT, find_learner, learner, no_table
 from playground.simulation.simulation import Simulation
 from playground.simulation.suggestions import load_level, suggested_episodes, with_suggestions
+from playground.worlds.from_arrays import from_arrays
+from playground.worlds.load import with_rules
 from playground.worlds.world import FiniteWorld, World
 
 if TYPE_CHECKING:
     import gymnasium
 
-__all__ = ["Simulation", "Solved", "Trained", "World", "load", "solve", "train"]
+__all__ = ["Simulation", "Solved", "Trained", "World", "from_arrays", "load", "solve", "train"]
 
 AnyLevel: TypeAlias = "str | Path | World | gymnasium.Env[Any, Any]"
 
@@ -69,12 +71,16 @@ class Trained:
         return Simulation.around(self._first).picture(with_chart=True).encoded(".png")
 
 
-def load(level: AnyLevel) -> World:
-    """A level file's path, a level's name, `mountain-car`, `gym:ID` or a Gymnasium environment."""
+def load(level: AnyLevel, *, slip: float | None = None, step_reward: float | None = None) -> World:
+    """A level file's path, a level's name, `mountain-car`, `gym:ID` or a Gymnasium environment.
+
+    `slip` and `step_reward` take the place of a grid's own.
+    """
     world = load_level(level)
     for doubt in world.doubts if world is not level else ():
         warnings.warn(f"{world.name}: {doubt}", stacklevel=2)
-    return world
+    given = {"slip": slip, "step_reward": step_reward}
+    return with_rules(world, {name: value for name, value in given.items() if value is not None})
 
 
 def solve(

@@ -1,5 +1,6 @@
 """Importing this registers `playground/Level-v0`: any level as a Gymnasium environment."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -37,11 +38,31 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         self.action_space = spaces.Discrete(self._width)
         if isinstance(self.world, FiniteWorld):
             self.observation_space = spaces.Discrete(states)
+            table = self.world.table
+            self.initial_state_distrib = np.bincount(table.starts, table.start_probability, states)
         else:
             self.observation_space = spaces.Box(*np.array(self.world.bounds, np.float32))
         self._data, self._start, self._move = self.world.dynamics
         self._state, self._point = self._start(self._data, np.random.default_rng(0))
         self._time, self._ended = 0, True
+
+    @cached_property
+    def P(self) -> dict[int, dict[int, list[tuple[float, int, float, bool]]]]:
+        """`P[state][action]` lists (probability, next state, reward, terminated).
+
+        As in Gymnasium's own, a state where no agent acts leads to itself, and ends.
+        """
+        if not isinstance(self.world, FiniteWorld):
+            raise AttributeError(f"{self.world.name} has continuous states, and so no table P")
+        return {
+            state: {
+                action: self.world.transitions(state, action % count)
+                if count
+                else [(1.0, state, 0.0, True)]
+                for action in range(self._width)
+            }
+            for state, count in enumerate(self.world.action_counts.tolist())
+        }
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

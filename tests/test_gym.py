@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-import playground.gym  # noqa: F401 (it registers the environment)
+import playground
+import playground.gym
 from playground.levels.library import shipped_levels
 from tests.runs.helpers import world_of
 
@@ -71,3 +72,18 @@ def test_a_step_limit_given_to_make_replaces_the_levels(options, limit):
     env = gymnasium.make("playground/Level-v0", **options)
     env.reset(seed=0)
     assert [env.step(3)[3] for _ in range(limit)] == [False] * (limit - 1) + [True]
+
+
+def test_the_table_is_gymnasium_s_own_on_the_frozen_lake():
+    def merged(outcomes):
+        found = {}
+        for probability, *outcome in outcomes:
+            found[tuple(outcome)] = found.get(tuple(outcome), 0) + probability
+        return found
+
+    ours = gymnasium.make("playground/Level-v0", level="frozen-lake")
+    theirs = gymnasium.make("FrozenLake-v1").unwrapped.P
+    for state, actions in ours.unwrapped.P.items():
+        for action, outcomes in actions.items():  # theirs go left, down, right, up
+            assert merged(outcomes) == pytest.approx(merged(theirs[state][3 - action]))
+    assert playground.solve(ours).values[0] == pytest.approx(0.542026, abs=1e-6)

@@ -8,6 +8,7 @@ from playground.agents.agent import GAMMA
 from playground.agents.registry import AGENTS
 from playground.errors import PlaygroundError
 from playground.files import typed_path
+from playground.levels.rules import GRID_RULES
 from playground.parameters import Parameter
 from playground.runs.settings import ALL_PARAMETERS, MAX_STEPS
 
@@ -53,7 +54,7 @@ class Parser(argparse.ArgumentParser):
 def _help(parameter: Parameter) -> str:
     twins = [p for agent in AGENTS.values() for p in agent.parameters if p.name == parameter.name]
     default = f"{parameter.default}"
-    if parameter.name in (GAMMA.name, MAX_STEPS.name):
+    if parameter.name in (GAMMA.name, MAX_STEPS.name) or parameter in GRID_RULES:
         default = "the level's"
     elif any(twin.default != parameter.default for twin in twins):
         default += ", or the agent's own"

@@ -4,12 +4,14 @@ from argparse import Namespace
 
 from playground.agents.registry import DRIVERS
 from playground.errors import PlaygroundError
+from playground.levels.rules import GRID_RULES
 from playground.parameters import Settings
 from playground.runs.run import Run
 from playground.runs.saved import load_run
 from playground.simulation.registry import DEFAULT_AGENT, LABS, SETTINGS, find_method
 from playground.simulation.setup import AgentSetup, Setup
 from playground.simulation.suggestions import first_agent, load_level
+from playground.worlds.load import with_rules
 from playground.worlds.world import World
 
 SWEEPING = ("value-iteration", "policy-evaluation")  # in place, or synchronously
@@ -23,6 +25,8 @@ def setup_of(args: Namespace, agent: str | None = DEFAULT_AGENT) -> Setup:
         return Setup(resume=str(args.resume))
     if args.level is None and args.agent not in LABS:
         raise PlaygroundError("name a LEVEL, such as cliff-walk; `playground list` has them all")
+    if args.level is None and rules_of(args):
+        raise PlaygroundError("--slip and --step-reward change a grid; name one")
     name = args.agent
     if name is None:
         name = _implied_planner(args, chosen) or agent
@@ -35,7 +39,15 @@ def setup_of(args: Namespace, agent: str | None = DEFAULT_AGENT) -> Setup:
     if chosen.keys() & {"policy", "driver"} == {"policy"} and name in DRIVERS:
         raise PlaygroundError(f"to have {name} learn from that policy, add --driver policy")
     agents = () if name is None else (AgentSetup(name=name, settings=chosen),)
-    return Setup(level=args.level, agents=agents, view=view if agent is None else "")
+    return Setup(
+        level=args.level, rules=rules_of(args), agents=agents, view=view if agent is None else ""
+    )
+
+
+def rules_of(args: Namespace) -> Settings:
+    """The numbers that were typed in place of the level's own."""
+    typed = {rule.name: getattr(args, rule.name, None) for rule in GRID_RULES}
+    return {name: value for name, value in typed.items() if value is not None}
 
 
 def _implied_planner(args: Namespace, chosen: Settings) -> str | None:
@@ -68,7 +80,12 @@ def _check_resumed(args: Namespace, run: Run, chosen: Settings) -> None:
             word = name.replace("_", "-")
             had = f"{word} {saved[name]}" if name in saved else f"no {word}"
             raise PlaygroundError(f"{args.resume}: this run has {had}; leave out --{word} {value}")
-    if args.level is not None and not load_level(args.level).same_rules_as(run.world):
+    rules = rules_of(args)
+    if not with_rules(run.world, rules).same_rules_as(run.world):
+        flags = " and ".join(rule.flag for rule in GRID_RULES if rule.name in rules)
+        raise PlaygroundError(f"{args.resume}: this run has other rules; leave out {flags}")
+    named = args.level is not None and with_rules(load_level(args.level), rules)
+    if named and not named.same_rules_as(run.world):
         raise PlaygroundError(
             f"{args.resume}: this run is on a level other than {args.level} as it is now; "
             "leave out the level"

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from playground.agents.agent import GAMMA
 from playground.cli import check, experiment, homework, listing, render, solve, train, window
 from playground.cli.flags import LEVEL, Parser
+from playground.levels.rules import GRID_RULES
 from playground.parameters import Parameter
 from playground.planning.answers import SWEEP_COUNT
 from playground.planning.policies import POLICY
@@ -64,7 +65,7 @@ def _parser() -> Parser:
         "solve", solve.solve_level, "print optimal values, policy and a sample path"
     )
     parser.add_argument("level", metavar="LEVEL", help=LEVEL)
-    parser.settings(GAMMA, METHOD, SWEEP, SEED)
+    parser.settings(GAMMA, METHOD, SWEEP, SEED, *GRID_RULES)
     parser.flag(
         "--policy", "give this policy's values: " + POLICY.help.partition(": ")[2], metavar="NAME"
     )
@@ -97,6 +98,7 @@ def _run_flags(parser: Parser, *more: Parameter) -> None:
     parser.flag("--agent", agents, metavar="NAME")
     parser.path("--resume", "go on with a saved run; needs no LEVEL", "FILE")
     parser.settings(*sorted((*ALL_PARAMETERS.values(), *more), key=lambda p: p.name), run=True)
+    parser.settings(*GRID_RULES)
 
 
 def _training_flags(parser: Parser, *more: Parameter) -> None:

@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from playground.arrays import Floats
+from playground.cli.inputs import rules_of
 from playground.cli.terminal import say, say_json, say_table, say_wrapped
 from playground.errors import PlaygroundError
 from playground.levels.model import ARROWS
@@ -18,6 +19,7 @@ from playground.simulation.registry import no_table
 from playground.simulation.suggestions import load_level
 from playground.wording import counted, number
 from playground.worlds.grid import GridWorld
+from playground.worlds.load import with_rules
 from playground.worlds.warnings import located_warnings
 from playground.worlds.world import FiniteWorld, World
 
@@ -26,7 +28,7 @@ MOST_ROWS, MOST_COLUMNS = 50, 24  # that are printed for people
 
 
 def solve_level(args: Namespace) -> None:
-    world, method = load_level(args.level), args.method or METHODS[0]
+    world, method = with_rules(load_level(args.level), rules_of(args)), args.method or METHODS[0]
     if not isinstance(world, FiniteWorld):
         raise PlaygroundError(no_table(world))
     gamma = world.gamma if args.gamma is None else args.gamma

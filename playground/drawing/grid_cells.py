@@ -42,14 +42,16 @@ class Cells:
         self.kinds = np.searchsorted([ord(char) for char in self.chars], codes).reshape(level.shape)
         self.acting = np.array([level.acts_on(char) for char in self.chars])
         own = [
-            TILE_COLOURS.index(tiles.TINY_COLOURS.get(char, Role.SPECIAL)) for char in self.chars
+            TILE_COLOURS.index(tiles.colour_of(char, level.tile(char), tiny=True))
+            for char in self.chars
         ]
         self._tile_shades = (FAR_LOWER + 1 + np.array(own, np.uint8))[self.kinds]
         self._heated = (self.acting & (np.array(self.chars) != START))[self.kinds]
 
     def draw(self, canvas: Canvas, camera: Camera, board: Board) -> None:
         """Everything that lies under the agent's trail."""
-        valued = board.values is not None
+        valued = board.values is not None and not board.terrain
+        numbered = board.values is not None and camera.cell >= ARROWS
         smallest = ARROWS if self.kinds.size > 400 or valued else 8  # for pictures of tiles
         if camera.cell < smallest or (
             camera.cell < ONE_NUMBER and (valued or self.kinds.size > 400)
@@ -61,7 +63,8 @@ class Cells:
         kinds = self.kinds.ravel()[states]
         for kind in np.unique(kinds[~self.acting[kinds]] if valued else kinds).tolist():
             char = self.chars[kind]
-            tiles.draw_tiles(
+            draw = tiles.draw_grounds if numbered and self.acting[kind] else tiles.draw_tiles
+            draw(
                 canvas,
                 char,
                 self.level.tile(char),
@@ -98,7 +101,7 @@ class Cells:
         rows, columns = camera.visible()
         window = slice(rows.start, rows.stop), slice(columns.start, columns.stop)
         shades = self._tile_shades[window].copy()
-        if board.values is not None:
+        if board.values is not None and not board.terrain:
             heat = board.scale.shades(board.values.reshape(self.level.shape)[window])
             if board.tries is not None:
                 tries = board.tries.reshape(*self.level.shape, 4)[window]
@@ -129,14 +132,14 @@ class Cells:
         for index in np.flatnonzero(np.array([bool(text) for text in texts])[kinds]):
             char, text = self.chars[kinds[index]], texts[kinds[index]]
             if canvas.width_of(text, size, True) + 0.7 * size > camera.side * 0.32:
-                text = char
+                text = tiles.symbol(char, self.level.tile(char))
             square = camera.square(*divmod(states[index], camera.shape[1]))
             centre = (
                 square.left + (canvas.width_of(text, size, True) + 0.7 * size) / 2,
                 square.bottom - 0.68 * size,
             )
             if camera.rect.collidepoint(centre):
-                canvas.tag(text, centre, tiles.TINY_COLOURS.get(char, Role.SPECIAL), size)
+                canvas.tag(text, centre, tiles.colour_of(char, self.level.tile(char), True), size)
 
 
 def wedge(square: FRect, action: int) -> list[tuple[float, float]]:
@@ -148,6 +151,8 @@ def wedge(square: FRect, action: int) -> list[tuple[float, float]]:
 def _shades(camera: Camera, board: Board, states: Ints) -> NDArray[np.uint8]:
     """One for each number that a cell shows."""
     assert board.values is not None
+    if board.terrain:  # the shade nearest to the floor's, for the choice of ink
+        return np.full((len(states), 1), UNTRIED, np.uint8)
     if board.q is not None and shows_four(camera, board):
         return board.scale.shades(board.q[states], board.untried(states, per_action=True))
     return board.scale.shades(board.values[states], board.untried(states, per_action=False))[
@@ -206,7 +211,7 @@ def _numerals(
         values, size, room = board.values[states, None], min(22, max(10, side // 4)), side - 4
         spots, length = [(0.5, 0.38 if board.arrows else 0.5)], 5
     inks = [canvas.theme.ink_on(colour) for colour in palette]
-    inks[UNTRIED] = canvas.theme.rgb(Role.MUTED)
+    inks[UNTRIED] = canvas.theme.rgb(Role.TEXT if board.terrain else Role.MUTED)
     fits: dict[str, tuple[float, float]] = {}  # each text's size and width
     cells = zip(
         states.tolist(), _corners(camera, states), values.tolist(), shades.tolist(), strict=True

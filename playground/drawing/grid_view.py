@@ -14,7 +14,7 @@ from playground.drawing.canvas import Canvas
 from playground.drawing.grid_cells import ARROWS, ONE_NUMBER, Cells, numeral_size, shows_four, wedge
 from playground.drawing.layout import cut
 from playground.drawing.theme import Colour
-from playground.drawing.tiles import WAYS, draw_agent
+from playground.drawing.tiles import WAYS, draw_agent, nearest_way
 from playground.drawing.view import View
 from playground.levels.model import GridLevel
 from playground.presenters.data import Board, Light, Move
@@ -38,6 +38,10 @@ class GridView(View):
         self.camera = camera or Camera()
         self.cells = Cells(level)
         self._wedges = self._numbered = False
+
+    def succeed(self, before: View) -> None:
+        if isinstance(before, GridView):
+            self.camera = before.camera
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         camera, area = self.camera, rect.copy()
@@ -81,7 +85,7 @@ class GridView(View):
         if not (0 <= row < rows and 0 <= column < columns):
             return None
         offset = Vector2(position) - self.camera.position((column, row))
-        action = max(range(4), key=lambda action: offset.dot(WAYS[action]))
+        action = nearest_way(offset)
         return row * columns + column, action if self._wedges else NONE
 
     def wheel(self, turns: int, position: Point | None = None) -> None:

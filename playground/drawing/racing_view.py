@@ -7,40 +7,41 @@ from pygame import FRect, Rect, Vector2
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.car_picture import HEIGHT, draw_car
-from playground.drawing.graph_view import GraphView
+from playground.drawing.graph.view import GraphView
 from playground.drawing.layout import cut
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
-from playground.worlds.graph import GraphWorld
 
 HEAT = {"cool": 0, "warm": 1, "overheated": 2}
+BOTH = 690  # the width that has room for the track and the graph
 PACE = {"slow": 110, "fast": 420}  # units a second
 
 
 class RacingView(GraphView):
     restless = True
 
-    def __init__(self, world: GraphWorld) -> None:
-        super().__init__(world)
-        self._clock = self._travelled = 0.0
+    _clock = _travelled = 0.0
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         graph, track = rect.copy(), rect
-        if rect.width >= 640:
-            track = cut(graph, "left", min(rect.width * 0.32, rect.width - 480), sizes.GAP)
-        if rect.width >= 640 or not board.bare:
+        if rect.width >= BOTH:
+            track = cut(graph, "left", min(rect.width * 0.3, rect.width - 540), sizes.GAP)
+        if rect.width >= BOTH or not board.bare:
             super().draw(canvas, graph, board)
-        if rect.width >= 640 or board.bare:
+        if rect.width >= BOTH or board.bare:
             with canvas.clipped(track):
                 self._track(canvas, track, board)
 
+    def height_at(self, width: int) -> int:
+        return 360
+
     def _track(self, canvas: Canvas, rect: Rect, board: Board) -> None:
-        world, step = self.world, board.move.step if board.move else None
+        diagram, step = self.diagram, board.move.step if board.move else None
         state = board.agent[0] if board.agent else board.lights[0].state if board.lights else 0
-        heat = HEAT[world.states[step.next_state if step else state]]
-        action = world.actions[step.state][step.action] if step else ""
+        heat = HEAT[diagram.states[step.next_state if step else state]]
+        action = diagram.actions[step.state][step.action] if step else ""
         if not step and len(board.lights) > 1:  # a planner: show the action that it backs up
-            action = world.actions[state][board.lights[1].action]
+            action = diagram.actions[state][board.lights[1].action]
         pace = 0 if heat == 2 else PACE.get(action, 0)
         self._travelled += pace * min(0.1, abs(board.clock - self._clock))
         self._clock = board.clock

@@ -3,6 +3,7 @@
 from pygame import Rect
 
 from playground.drawing.canvas import Canvas
+from playground.drawing.layout import columns, rows
 from playground.presenters.roles import Role
 
 
@@ -29,3 +30,9 @@ def sketch_weights(canvas: Canvas, rect: Rect) -> None:
         bar = Rect(area.x + k * area.width // 8, 0, area.width // 8 - 6, area.height * share)
         bar.bottom = area.bottom
         canvas.box(bar, Role.BAD if share == 1 else Role.ACCENT, 3)
+
+
+def sketch_table(canvas: Canvas, rect: Rect) -> None:
+    for length, line in enumerate(rows(_ground(canvas, rect), 5, 4), 2):
+        for place, cell in enumerate(columns(line, 6, 4)[:length]):
+            canvas.box(cell, Role.LINE if place else Role.ACCENT, 3)

@@ -7,6 +7,7 @@ from pygame.typing import Point
 from playground.agents.memory import NONE
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
+from playground.drawing.sketches import sketch_table
 from playground.drawing.theme import RGB
 from playground.drawing.view import View
 from playground.presenters.data import Board
@@ -35,6 +36,9 @@ class TableView(View):
         self._cells: dict[tuple[int, int], Rect] = {}
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
+        if board.bare and board.unlabelled:
+            sketch_table(canvas, rect)
+            return
         count, widest = self.world.q_shape
         names = min(160, max(56, round(canvas.width_of(self._longest_name, sizes.SMALL)) + 28))
         lines, room = (max(1, rect.height // LINE - 1), max(1, (rect.width - names) // COLUMN - 1))
@@ -90,7 +94,11 @@ class TableView(View):
         ink, y, used = canvas.theme.ink_on(ground), cell.centery, 0.0
         if row is not None:
             used = canvas.text(
-                number(row[state]), (cell.right - 5, y), sizes.SMALL, ink, "midright"
+                number(row[state], 4 if abs(row[state]) < 1 else 2),
+                (cell.right - 5, y),
+                sizes.SMALL,
+                ink,
+                "midright",
             ).width
         if action != NONE:
             name = sign + self.world.actions[state][action]

@@ -25,19 +25,38 @@ TINY_COLOURS = COLOURS | {CLIFF: Role.SPIKE, START: Role.TEXT}  # in cells of a 
 CAPTIONED = 40  # the smallest cell that has room for words
 
 
+def nearest_way(offset: Vector2) -> int:
+    return max(range(4), key=lambda way: offset.dot(WAYS[way]))
+
+
+def colour_of(char: str, tile: Tile, tiny: bool = False) -> Role:
+    if tile.slip and char != START:
+        return Role.ICE
+    return (TINY_COLOURS if tiny else COLOURS).get(char, Role.SPECIAL)
+
+
+def draw_grounds(
+    canvas: Canvas, char: str, tile: Tile, side: float, corners: Sequence[Point]
+) -> None:
+    """Only their colour, for tiles that a number will stand on."""
+    key = ".", colour_of(char, tile), False
+    canvas.sprites(_tile, (side, side), ((key, corner) for corner in corners))
+
+
 def draw_tiles(
     canvas: Canvas, char: str, tile: Tile, side: float, corners: Sequence[Point]
 ) -> None:
     """Whole cells, for tiles that show no values."""
     caption = _caption(char, tile) if side >= CAPTIONED else ""
-    canvas.sprites(_tile, (side, side), (((char, bool(caption)), corner) for corner in corners))
-    ink = canvas.theme.ink_on(COLOURS.get(char, Role.SPECIAL))
+    key = char, colour_of(char, tile), bool(caption)
+    canvas.sprites(_tile, (side, side), ((key, corner) for corner in corners))
+    ink = canvas.theme.ink_on(key[1])
     texts = []
     if caption:
         texts.append((caption, 0.8, canvas.fitting_size(caption, max(10, side / 6), side - 2, 7)))
     if char not in (GOAL, CLIFF, HOLE, WALL, ".", "F") and side >= 12:
-        label = char + _effect(tile) if side >= CAPTIONED else char
-        texts.append((label, 0.4 if caption else 0.5, side * (0.45 if label == char else 0.28)))
+        label = symbol(char, tile) + (_effect(tile) if side >= CAPTIONED else "")
+        texts.append((label, 0.4 if caption else 0.5, side * (0.45 if len(label) == 1 else 0.28)))
     for text, drop, size in texts:
         canvas.numerals((text, at[0] + side / 2, at[1] + side * drop, size, ink) for at in corners)
 
@@ -45,7 +64,13 @@ def draw_tiles(
 def badge_text(char: str, tile: Tile) -> str:
     """What marks out a tile that an agent stands on, in a corner of its cell."""
     reward = "" if tile.reward is None else " " + signed(tile.reward)
-    return (("" if char in ".F" else char + _effect(tile)) + reward).strip()
+    return (
+        ("" if char in ".F" and not tile.slip else symbol(char, tile) + _effect(tile)) + reward
+    ).strip()
+
+
+def symbol(char: str, tile: Tile) -> str:
+    return "❄" if tile.slip and char != START else char
 
 
 def _caption(char: str, tile: Tile) -> str:
@@ -58,9 +83,9 @@ def _effect(tile: Tile) -> str:
     return {"jump": f"→{tile.to or '?'}", "restart": "↺"}.get(tile.then, "")
 
 
-def _tile(canvas: Canvas, rect: FRect, key: tuple[str, bool]) -> None:
-    char, captioned = key
-    canvas.box(rect, COLOURS.get(char, Role.SPECIAL), rect.width / 10)
+def _tile(canvas: Canvas, rect: FRect, key: tuple[str, Role, bool]) -> None:
+    char, ground, captioned = key
+    canvas.box(rect, ground, rect.width / 10)
     art = rect.scale_by(0.58).move(0, -0.1 * rect.height if captioned else 0)
 
     def shape(colour: Colour, *points: Point) -> None:

@@ -13,6 +13,15 @@ class View:
     restless = False  # it moves even while the run is paused
     shape: tuple[int, int] | None = None  # the rows and columns of a grid
     hint = ""  # a key to what it last drew
+    live = False  # it is in the window, where it must not wait for anything
+
+    @property
+    def pending(self) -> bool:
+        """Whether a later frame will show more of the same board."""
+        return False
+
+    def succeed(self, before: "View") -> None:
+        """Take over the zoom of the view of this level before it was edited."""
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         raise NotImplementedError

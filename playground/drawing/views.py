@@ -7,7 +7,8 @@ from playground.drawing import sizes
 from playground.drawing.baird_view import BairdView
 from playground.drawing.canvas import Canvas
 from playground.drawing.chart import draw_chart, draw_key, key_height
-from playground.drawing.graph_view import MOST_ACTIONS, MOST_STATES, GraphView
+from playground.drawing.graph.diagram import Diagram, too_large
+from playground.drawing.graph.view import GraphView
 from playground.drawing.grid_view import GridView
 from playground.drawing.layout import columns, cut
 from playground.drawing.legend import draw_legend
@@ -64,6 +65,7 @@ def view_for(world: World, board: Board | None = None) -> View:
     if isinstance(world, MountainCar):
         return MountainView(world)
     assert isinstance(world, GraphWorld)
-    if len(world.states) > MOST_STATES or world.table.width > MOST_ACTIONS:
+    if too_large(len(world.states), int(world.action_counts.sum()), world.outcome_count):
         return TableView(world)
-    return RacingView(world) if set(world.states) == set(HEAT) else GraphView(world)
+    kind = RacingView if set(world.states) == set(HEAT) else GraphView
+    return kind(Diagram.of_world(world), TableView(world))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from playground.arrays import Floats
-from playground.experiments.plan import value_text, worded
+from playground.experiments.plan import Trial, value_text, worded
 from playground.experiments.runner import Measured, Results, fate
 from playground.presenters.boards import path_trail
 from playground.presenters.data import Board, Chart, Guide, Series
@@ -34,7 +34,7 @@ def charts_of(results: Results) -> list[Chart]:
     return [replace(chart, y_scale=scale, y_range=limits, legend=False) for chart in charts]
 
 
-def route_boards(results: Results) -> list[Board]:
+def route_boards(results: Results) -> list[tuple[Trial, Board]]:
     """For each trial, the most common greedy route in bold, and the other runs' faintly."""
     boards = []
     styles = [series for chart in charts_of(results) for series in chart.series]
@@ -49,7 +49,7 @@ def route_boards(results: Results) -> list[Board]:
             board.other_trails = [path_trail(route) for route in measured.routes.values()]
             share = f"{count} of {len(measured.routes)} runs"
             board.caption = f"{measured.trial.title}\nGreedy: {fate(usual)} in {share}"
-        boards.append(board)
+        boards.append((measured.trial, board))
     return boards
 
 

@@ -35,7 +35,10 @@ class ExperimentFigure:
             )
         self._routes = []
         if "routes" in design.show and isinstance(subject, LevelSubject):
-            self._routes = [(view_for(subject.world), board) for board in route_boards(results)]
+            self._routes = [
+                (view_for(subject.world_for(trial.chosen)), board)
+                for trial, board in route_boards(results)
+            ]
 
     def picture(self, theme: Theme = LIGHT) -> Picture:
         def paint(canvas: Canvas, rect: Rect) -> None:

@@ -16,7 +16,6 @@ from playground.files import is_file
 from playground.levels.fields import COMMA, Keys, is_empty
 from playground.parameters import Settings
 from playground.runs.many import check_driver, check_size
-from playground.runs.run import Run
 from playground.simulation.registry import METHODS
 from playground.wording import shown, suggestion
 from playground.worlds.grid import GridWorld
@@ -189,7 +188,7 @@ class Plan:
                         chosen[name] = parameter.check(offered[name])
             if agent and isinstance(self.subject, LevelSubject):
                 with self._at(*keys):
-                    Run(self.subject.world, agent, chosen)  # an agent may refuse the level
+                    self.subject.run(agent, chosen)  # an agent may refuse the level
             unused -= set(chosen)
             yield Trial(" ".join(label.split()), agent, chosen, swept)
         for name in sorted(unused):

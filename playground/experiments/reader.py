@@ -10,13 +10,13 @@ from playground.errors import PlaygroundError
 from playground.files import bundled, is_file, typed_path, user_folder
 from playground.levels.fields import CONTROL, AnyCase, Number, Section, Text, Whole
 from playground.levels.library import yaml_files
+from playground.levels.model import OneOrMore
 from playground.levels.source import Source, read_bytes
 from playground.runs.settings import EPISODES, RUNS
 from playground.wording import suggestion
 
 Episodes = Annotated[Whole, Field(ge=1, le=EPISODES.high)]
 Extra = Annotated[Literal["means", "routes"], AnyCase]
-OneOrMore = BeforeValidator(lambda typed: [typed] if isinstance(typed, str) else typed)
 
 
 class Entry(Section):

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from playground.arrays import Floats, Ints
 from playground.errors import PlaygroundError
 from playground.experiments.labs import Lab
 from playground.experiments.reader import Design
+from playground.levels.rules import GRID_RULES
 from playground.parameters import Parameter, Settings, in_effect
 from playground.planning.rollout import Rollout
 from playground.planning.solve import Solution
@@ -20,11 +22,13 @@ from playground.runs.replay import greedy_replay
 from playground.runs.run import Run
 from playground.runs.settings import ALL_PARAMETERS, parameters_for
 from playground.runs.tally import CUT, FIRST_ACTION, RETURN, STEPS
-from playground.worlds.table import Table
+from playground.worlds.grid import GridWorld
+from playground.worlds.load import with_rules
 from playground.worlds.world import FiniteWorld, World
 
 ERROR_POINTS = 100  # the error costs far more to measure than an episode does to run
 ROUTES = 20  # runs whose greedy route is looked at
+RULES = [rule.name for rule in GRID_RULES]
 Y_LABELS = {
     "return": "Return per episode",
     "steps": "Steps per episode",
@@ -69,7 +73,9 @@ class LabSubject:
 class LevelSubject:
     design: Design
     world: World
-    _exact: list[tuple[ReferencePolicy, Solution]] = field(default_factory=list)  # the latest
+    _exact: list[tuple[World, ReferencePolicy, Solution]] = field(
+        default_factory=list
+    )  # the latest
 
     @property
     def axis_labels(self) -> tuple[str, str]:
@@ -84,7 +90,7 @@ class LevelSubject:
 
     @property
     def known(self) -> dict[str, Parameter]:
-        return ALL_PARAMETERS
+        return ALL_PARAMETERS | {rule.name: rule for rule in GRID_RULES}
 
     @property
     def first_actions(self) -> list[str]:
@@ -93,12 +99,21 @@ class LevelSubject:
 
     def parameters(self, agent: Agent | None, chosen: Settings) -> list[Parameter]:
         assert agent
-        return parameters_for(self.world, agent, chosen)
+        rules = GRID_RULES if isinstance(self.world, GridWorld) else ()
+        return [*parameters_for(self.world, agent, chosen), *rules]
+
+    def world_for(self, chosen: Settings) -> World:
+        """With the slip and the step reward of one trial."""
+        return _with_rules(self.world, tuple(item for item in chosen.items() if item[0] in RULES))
+
+    def run(self, agent: Agent, chosen: Settings, index: int = 0) -> Run:
+        settings = {name: value for name, value in chosen.items() if name not in RULES}
+        return Run(self.world_for(chosen), agent, settings, index, bins=self.design.episodes)
 
     def sample(self, agent: Agent | None, chosen: Settings, index: int) -> Sample:
         assert agent
         design = self.design
-        run = Run(self.world, agent, chosen, index, bins=design.episodes)
+        run = self.run(agent, chosen, index)
         run.compile()
         values = self._measure(run)
         wanted = "routes" in design.show and index < ROUTES and not np.isnan(values[-1])
@@ -125,22 +140,28 @@ class LevelSubject:
         return values
 
     def _error_after(self, run: Run, episodes: int) -> float:
-        assert isinstance(self.world, FiniteWorld)
+        assert isinstance(run.world, FiniteWorld)
         run.train(episodes)
-        table = self.world.table
-        exact = self._solution(reference_for(run), table)
+        table = run.world.table
+        exact = self._solution(reference_for(run), run.world)
         if run.agent.learns == "q":
             return rms_error(run.q, exact.q, table.available)
         if run.v is None:
             raise PlaygroundError(f"{run.agent.title} learns no values here; measure its return")
         return rms_error(run.v, exact.values, table.action_counts > 0)
 
-    def _solution(self, reference: ReferencePolicy, table: Table) -> Solution:
-        for known, exact in self._exact:
-            if known.same_as(reference):
+    def _solution(self, reference: ReferencePolicy, world: FiniteWorld) -> Solution:
+        table = world.table
+        for solved, known, exact in self._exact:
+            if solved is world and known.same_as(reference):
                 return exact
         exact = reference.solution(table)
         if not np.isfinite(exact.q[table.available]).all():
             raise PlaygroundError(f"{reference.label} has no finite values here; lower gamma")
-        self._exact = [(reference, exact), *self._exact[:3]]
+        self._exact = [(world, reference, exact), *self._exact[:3]]
         return exact
+
+
+@lru_cache(4)
+def _with_rules(world: World, rules: tuple[tuple[str, float], ...]) -> World:
+    return with_rules(world, dict(rules))

@@ -9,7 +9,7 @@ from playground.agents.agent import Agent
 from playground.agents.memory import Transition
 from playground.arrays import Floats
 from playground.wording import number
-from playground.worlds.from_gym import numbered_world
+from playground.worlds.graph import numbered_world
 from playground.worlds.table import Table, build_table
 
 STATES, ACTIONS = 3, 4

@@ -21,7 +21,7 @@ from playground.labs.history import History
 from playground.parameters import Parameter, Settings, resolve
 from playground.runs.process import FOREVER, Diverged, Process, Step
 from playground.tasks import TaskGroup, check_in
-from playground.worlds.from_gym import numbered_world
+from playground.worlds.graph import numbered_world
 from playground.worlds.table import build_table
 from playground.worlds.world import World
 

@@ -12,7 +12,7 @@ from playground.errors import PlaygroundError
 from playground.planning.chains import as_probabilities
 from playground.planning.evaluate import policy_q
 from playground.planning.solve import solve
-from playground.worlds.from_gym import numbered_world
+from playground.worlds.graph import numbered_world
 from playground.worlds.grid import GridWorld
 from playground.worlds.table import Table, build_table
 from playground.worlds.world import World

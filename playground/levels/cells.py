@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from playground.arrays import Bools, Ints
+from playground.arrays import Bools, Floats, Ints
 from playground.levels.model import START, WALL, GridLevel
 
 DIRECTIONS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # up, right, down, left, as (rows, columns)
+TURNS = np.array([0, 3, 1])  # to the right of the intended direction: straight on, left, right
 
 
 class Cells:
@@ -29,10 +30,10 @@ class Cells:
         """For each tile in use, the cells that it restarts or jumps to; none for other tiles."""
         return [self.where({"restart": START, "jump": t.to}.get(t.then)) for t in self.tiles]
 
-    def turns(self) -> dict[int, float]:
-        """The chance of each number of right turns away from the intended direction."""
-        slip = self.level.slip
-        return {turn: p for turn, p in {0: 1 - slip, 3: slip / 2, 1: slip / 2}.items() if p > 0}
+    def turn_probabilities(self) -> Floats:
+        """As cells x TURNS: how likely a move from there is to take each."""
+        slips = [self.level.slip if tile.slip is None else tile.slip for tile in self.tiles]
+        return np.array([(1 - slip, slip / 2, slip / 2) for slip in slips])[self.kind]
 
     def moves(self) -> tuple[Ints, Bools]:
         """As cells x directions: where a move ends after the wind, and whether it was blocked."""

@@ -78,6 +78,8 @@ def _tile_fault(cells: Cells, char: str) -> str | None:
         return "has `when: leave`, which needs `then` to be end, restart or jump"
     if char == START and not level.acts_on(START):
         return "is the start, so an agent must stand on it; add `when: leave` or remove `then`"
+    if tile.slip is not None and tile.then != "stay":
+        return "has `slip`, but no move begins on it; remove `slip` or `then`"
     if tile.then != "jump":
         return "has `to` but does not jump; add `then: jump` or remove `to`" if tile.to else None
     if not tile.to:
@@ -95,8 +97,9 @@ def _too_many_outcomes(cells: Cells) -> Iterator[Problem]:
     fan = np.array([max(1, len(places)) for places in cells.throws()])[cells.kind]
     if 12 * len(fan) * fan.max() <= MAX_OUTCOMES:
         return
-    landed = cells.moves()[0][cells.acting & ~cells.leaving]
-    entering = np.where(cells.leaving, 1, fan)[landed].sum() * len(cells.turns())
+    moving = cells.acting & ~cells.leaving
+    turns = (cells.turn_probabilities()[moving] > 0).sum(axis=1)
+    entering = np.where(cells.leaving, 1, fan)[cells.moves()[0][moving]].sum(axis=1) @ turns
     if (count := entering + 4 * fan[cells.leaving].sum()) > MAX_OUTCOMES:
         message = f"the moves have {count:,} outcomes, over the limit of {MAX_OUTCOMES:,}; "
         yield Problem(message + "use fewer starts, landing tiles, restarts or jumps", ("grid",))
@@ -104,14 +107,22 @@ def _too_many_outcomes(cells: Cells) -> Iterator[Problem]:
 
 def _graph_problems(level: GraphLevel) -> Iterator[Problem]:
     states = level.states
+    if not states:
+        yield Problem("the graph has no states; add one", ("states",))
+        return
     if not any(states.values()):
         yield Problem("no state has an action; give the start at least one", ("states",))
         return
-    if level.start not in states:
-        yield _no_such_state(level, level.start, ("start",))
-    elif not states[level.start]:
-        message = f"the start {shown(level.start)} has no actions; add one, or start elsewhere"
-        yield Problem(message, ("start",))
+    if not level.start:
+        yield Problem("no state is a start; mark one", ("start",))
+    for start, count in Counter(level.start).items():
+        if start not in states:
+            yield _no_such_state(level, start, ("start",))
+        elif not states[start]:
+            message = f"the start {shown(start)} has no actions; add one, or start elsewhere"
+            yield Problem(message, ("start",))
+        elif count > 1:
+            yield Problem(f"the start {shown(start)} is listed twice; keep one", ("start",))
     widest = max(states, key=lambda state: len(states[state]))
     if len(states) * len(states[widest]) > MAX_PAIRS:
         message = f"{len(states):,} states times the {len(states[widest]):,} actions of "
@@ -131,7 +142,10 @@ def _action_problems(level: GraphLevel, state: str, action: str) -> Iterator[Pro
         if branch.to not in level.states:
             yield _no_such_state(level, branch.to, ("states", state, action, index, "to"))
     total = math.fsum(branch.p for branch in branches)
-    if round(abs(total - 1), 12) > 1e-6:  # rounded, so that three of 0.333333 are inside
+    if not branches:
+        message = f"in state {shown(state)}, action {shown(action)} leads nowhere; "
+        yield Problem(message + "give it an outcome", ("states", state, action))
+    elif round(abs(total - 1), 12) > 1e-6:  # rounded, so that three of 0.333333 are inside
         message = f"in state {shown(state)}, the probabilities of action {shown(action)} "
         message += f"sum to {total:.9g}; make them sum to 1 (fractions such as 1/3 work)"
         yield Problem(message, ("states", state, action))

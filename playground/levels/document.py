@@ -95,20 +95,36 @@ class Document:
 
     def save(self, file_name: str | None = None, overwrite: bool = False) -> Path:
         """Writes the level's own file, or else `file_name` or a free name in the user's folder."""
+        path, data = self.prepared(file_name)
+        self.write(path, data, overwrite)
+        return path
+
+    def check_savable(self) -> None:
         for problem in each_problem(self.level):
             raise LevelError(f"the level cannot be saved yet: {problem.message}")
+
+    def prepared(self, file_name: str | None = None) -> tuple[Path, bytes]:
+        """The first half of `save`, which changes nothing, and is safe on a thread."""
+        self.check_savable()
         if file_name is None and self.path and not self.needs_file_name:
             path = self.path
         else:
             path = saved_path(file_name or free_file_name(self.level.name)).absolute()
-        data = level_text(self.level, self._original, str(path))
+        return path, level_text(self.level, self._original, str(path))
+
+    def write(self, path: Path, data: bytes, overwrite: bool = False) -> None:
+        """The second half of `save`."""
         if not overwrite:
             self._check_unclaimed(path)
         write_atomically(path, data)
         self.path, self._original, self._seen, self._saved = path, data, data, self.level
         self._step_open, self.file_error = False, None
         self.discard()
-        return path
+
+    def set_aside(self) -> None:
+        """Leaves the edits in their draft, for `recover` to find."""
+        self._draft.keep(Unsaved(self.level, self.path, self._original))
+        self._draft.release()
 
     def changed_on_disk(self) -> bool:
         """Whether the file differs from when it was last opened, saved, reloaded or ignored."""

@@ -91,3 +91,9 @@ def claim_abandoned() -> tuple[Draft, Unsaved] | None:
         if unsaved := draft.claim():
             return draft, unsaved
     return None
+
+
+def any_abandoned() -> bool:
+    if found := claim_abandoned():
+        found[0].release()
+    return found is not None

@@ -3,9 +3,9 @@
 Values are given as typed text or as numbers. One that a file could not hold raises `LevelError`.
 """
 
-import math
 import re
 from collections.abc import Iterable, Mapping
+from itertools import count
 from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, ValidationError
@@ -17,12 +17,13 @@ from playground.levels.model import (
     BUILT_IN,
     FLOOR,
     GOAL,
+    HOLE,
     MAX_SIDE,
     PLAIN,
     START,
-    Branch,
     GraphLevel,
     GridLevel,
+    Tile,
 )
 from playground.levels.source import LevelError
 from playground.levels.spelling import brief, number_text
@@ -31,6 +32,7 @@ from playground.wording import shown, with_decimal_point
 Model = TypeVar("Model", bound=BaseModel)
 AnyLevel = TypeVar("AnyLevel", bound=GridLevel | GraphLevel)
 Typed = str | float | None  # None, or blank text, means the default
+ICE = Tile.model_construct(slip=2 / 3)
 
 
 def blank_grid(rows: int, columns: int) -> GridLevel:
@@ -38,6 +40,34 @@ def blank_grid(rows: int, columns: int) -> GridLevel:
     check_size(rows, columns)
     level = paint(GridLevel(grid=(FLOOR * columns,) * rows), [(rows - 1, columns - 1)], GOAL)
     return paint(level, [(0, 0)], START)
+
+
+def new_grid() -> GridLevel:
+    """What the editor starts with. A hole is worse than the goal, and than walking for ever."""
+    return set_tile(set_tile(blank_grid(6, 10), GOAL, reward=10), HOLE, reward=-20)
+
+
+def ice_of(level: GridLevel) -> str | None:
+    """The first tile of the level's own that is slippery."""
+    return next(
+        (c for c, tile in level.tiles.items() if tile.slip and c not in (FLOOR, START)), None
+    )
+
+
+def with_ice(level: GridLevel) -> tuple[GridLevel, str]:
+    """The level with one more tile, which is slippery; and that tile's character."""
+    char = next(char for char in map(chr, count(ord("I"))) if _is_free(level, char))
+    return set_tile(level, char, slip=ICE.slip), char
+
+
+def _is_free(level: GridLevel, char: str) -> bool:
+    return char.isupper() and char not in level.characters
+
+
+def lost_by_resizing(level: GridLevel, resized: GridLevel) -> list[str]:
+    """Which of the start and the goal the level had, and has no more."""
+    before, after = set("".join(level.grid)), set("".join(resized.grid))
+    return [name for char, name in ((START, "start"), (GOAL, "goal")) if char in before - after]
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -108,10 +138,10 @@ def flood(level: GridLevel, cell: Cell) -> list[Cell]:
 
 def set_key(level: AnyLevel, key: str, typed: Typed) -> AnyLevel:
     """Sets name, description, gamma, max_steps, step_reward, bump_reward, slip or wind."""
-    value: Any = _stripped(typed) if key in ("name", "description", "wind") else _number(typed)
+    value: Any = _stripped(typed) if key in ("name", "description", "wind") else typed_number(typed)
     if key == "wind" and value is not None:
         value = re.split(r"\s*,\s*|\s+", str(value).strip("[], ")) if value != "[]" else None
-    changed = _validated(type(level), dict(level) | {key: value})
+    changed = validated(type(level), dict(level) | {key: value})
     if isinstance(changed, GridLevel) and (problem := misshapen(changed)):
         raise LevelError(problem.message)
     return changed
@@ -126,14 +156,15 @@ def key_text(model: BaseModel, key: str) -> str:
 
 
 def set_tile(level: GridLevel, char: str, **fields: Typed) -> GridLevel:
-    """Defines a tile, or changes its reward, then, to or when. Ceasing to jump drops `to`."""
+    """Defines a tile, or changes one of its fields. Ceasing to jump drops `to`."""
     typed: dict[Any, Any] = brief(level.tiles.get(char) or BUILT_IN.get(char, PLAIN), char)
     typed |= {
-        k: _number(value) if k == "reward" else _stripped(value) for k, value in fields.items()
+        k: typed_number(value) if k in ("reward", "slip") else _stripped(value)
+        for k, value in fields.items()
     }
     if "then" in fields and "to" not in fields and str(typed["then"]).lower() != "jump":
         typed["to"] = None
-    return _validated(GridLevel, dict(level) | {"tiles": level.tiles | {char: typed}})
+    return validated(GridLevel, dict(level) | {"tiles": level.tiles | {char: typed}})
 
 
 def remove_tile(level: GridLevel, char: str) -> GridLevel:
@@ -146,31 +177,6 @@ def remove_tile(level: GridLevel, char: str) -> GridLevel:
             tiles[other] = tile.model_copy(update={"to": None})
     grid = tuple(row.replace(char, FLOOR) for row in level.grid)
     return level.model_copy(update={"tiles": tiles, "grid": grid})
-
-
-def set_reward(level: GraphLevel, state: str, action: str, index: int, typed: Typed) -> GraphLevel:
-    """`index` counts the action's outcomes in the level, those with `p: 0` included."""
-    branches = list(level.states[state][action])
-    branches[index] = _validated(Branch, dict(branches[index]) | {"reward": _number(typed)})
-    return _with_branches(level, state, action, branches)
-
-
-def set_probability(
-    level: GraphLevel, state: str, action: str, index: int, typed: Typed
-) -> GraphLevel:
-    """The action's other outcomes share the rest, in proportion, or equally if they had none."""
-    others = list(level.states[state][action])
-    old = others.pop(index)
-    chosen = _validated(Branch, dict(old) | {"p": _number(typed)})
-    if chosen == old:
-        return level
-    if not others:
-        raise LevelError("this action has one outcome, so its probability stays 1")
-    total = math.fsum(branch.p for branch in others)
-    for place, branch in enumerate(others):
-        p = (1 - chosen.p) * (branch.p / total if total else 1 / len(others))
-        others[place] = branch.model_copy(update={"p": float(f"{p:.12g}")})  # 0.3, not 0.300…04
-    return _with_branches(level, state, action, [*others[:index], chosen, *others[index:]])
 
 
 def set_actions(level: AnyLevel, name: str, actions: Mapping[int, int | None]) -> AnyLevel:
@@ -206,21 +212,16 @@ def rename_policy(level: AnyLevel, name: str, typed: str) -> AnyLevel:
     return with_policies(level, {new if k == name else k: v for k, v in level.policies.items()})
 
 
-def _with_branches(level: GraphLevel, state: str, action: str, new: list[Branch]) -> GraphLevel:
-    actions = level.states[state] | {action: tuple(new)}
-    return level.model_copy(update={"states": level.states | {state: actions}})
-
-
 def _stripped(typed: Typed) -> Typed:
     return typed.strip() or None if isinstance(typed, str) else typed
 
 
-def _number(typed: Typed) -> Typed:
+def typed_number(typed: Typed) -> Typed:
     """A keypad may have only a decimal comma."""
     return _stripped(with_decimal_point(typed.strip()) if isinstance(typed, str) else typed)
 
 
-def _validated(model: type[Model], typed: dict[str, Any]) -> Model:
+def validated(model: type[Model], typed: dict[str, Any]) -> Model:
     try:
         return model.model_validate(typed)
     except ValidationError as error:

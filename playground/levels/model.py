@@ -56,6 +56,7 @@ class Tile(Section):
     then: Annotated[Literal["stay", "end", "restart", "jump"], AnyCase] = "stay"
     to: Character | None = None
     when: Annotated[Literal["enter", "leave"], AnyCase] = "enter"
+    slip: Chance | None = None  # of the moves that begin on it; None is the level's
 
 
 PLAIN = Tile.model_construct()
@@ -201,10 +202,13 @@ Choice = Annotated[
 Position = Annotated[tuple[Coordinate, Coordinate], BeforeValidator(_pair)]
 
 
+OneOrMore = BeforeValidator(lambda typed: [typed] if isinstance(typed, str) else typed)
+
+
 class GraphLevel(BaseLevel):
     name_keys = ("start",)
 
-    start: Name
+    start: Annotated[Many[Name], OneOrMore]  # each is equally likely
     states: Pairs[Name, Actions]
     layout: Pairs[Name, Position] = Field(default_factory=dict)
     policies: Pairs[Name, Annotated[Pairs[Name, Choice], OrNothing]] = Field(default_factory=dict)

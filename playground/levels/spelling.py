@@ -64,6 +64,13 @@ def inline(value: Any, key: Key = "", flow: bool = True) -> str:
         value = brief(value, key)
     if isinstance(value, dict):
         return "{" + ", ".join(f"{inline(k)}: {inline(v, k)}" for k, v in value.items()) + "}"
+    if (
+        key == "start"
+        and isinstance(value, tuple)
+        and len(value) == 1
+        and isinstance(value[0], str)
+    ):
+        value = value[0]
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(inline, value)) + "]"
     if isinstance(value, int | float):

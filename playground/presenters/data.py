@@ -137,6 +137,7 @@ class Board:
     parts: "Sequence[Chart | Board]" = ()  # to draw side by side, in place of this one
     weights: Floats | None = None  # of Baird's example, with
     features: Floats | None = None  # each state's features
+    terrain: bool = False  # a grid's cells have their tiles' colours, and not their values'
     unlabelled: bool = False  # with no numbers on its rows and columns
     clock: float = 0.0  # seconds, for what moves on its own
 

@@ -45,8 +45,8 @@ class PlannerPresenter(Presenter):
     def __init__(self, planned: Planned) -> None:
         self.planned = planned
         self.world = planned.world
-        self.policy_kind = "greedy" if planned.state.fixed_policy is None else "fixed"
-        self.policy_kind = "present" if planned.state.phases else self.policy_kind
+        if planned.state.phases:
+            self.policy_kind = "present"
 
     def board(self, view: str, metrics: Metrics) -> Board:
         planner, counts = self.planned.state, self.world.action_counts
@@ -164,6 +164,7 @@ class EvaluationPresenter(PlannerPresenter):
     """Of the planner that evaluates a fixed policy."""
 
     views = (boards.VALUES, boards.Q_VALUES, boards.EXACT, boards.ERROR)
+    policy_kind = "fixed"
 
     def card(self) -> Card:
         backup, rule = self.planned.state.last, "{V(s)} ← Σ π Σ p [ r + γ <V(s′)> ]"

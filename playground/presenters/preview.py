@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from playground.errors import PlaygroundError
 from playground.levels.checks import Cell, problems
-from playground.levels.model import Level
-from playground.planning.solve import solve
+from playground.levels.model import CLIFF, HOLE, Level
+from playground.planning.solve import Solution, solve
+from playground.planning.totals import policy_values
 from playground.presenters.boards import solution_board
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
@@ -24,6 +27,7 @@ class Preview(NamedTuple):
     cells: tuple[Cell, ...] = ()  # what the message is about
     world: FiniteWorld | None = None
     board: Board | None = None
+    label: str = "Mend this"  # of the cells
 
 
 def preview_of(level: Level) -> Preview:
@@ -41,8 +45,35 @@ def preview_of(level: Level) -> Preview:
             f"Optimal values, discounted by γ {number(world.gamma, 6)}. The start is worth {value}."
         )
         found = Preview(text, Role.MUTED, world=world, board=board)
+        if isinstance(world, GridWorld):
+            found = _with_hazards(found, world, solution)
     for warning in warnings(world):
         states = warning.states.tolist() if isinstance(world, GridWorld) else []
         cells = tuple(divmod(state, world.shape[1]) for state in states)  # type: ignore[attr-defined]
-        return found._replace(message=sentence(warning.message), colour=Role.OLD, cells=cells)
+        return found._replace(
+            message=sentence(warning.message), colour=Role.OLD, cells=cells, label="Out of reach"
+        )
     return found
+
+
+def _with_hazards(found: Preview, world: GridWorld, solution: Solution) -> Preview:
+    """It warns if the best route is more likely to end in a cliff or a hole than not."""
+    table, tiles = world.table, np.array(list("".join(world.level.grid)))
+    hazard = table.terminated & np.isin(tiles, (CLIFF, HOLE))[world.landed]
+    route = table.pairs % table.width == solution.route[table.pairs // table.width]
+    if not (hazard & route).any():
+        return found
+    risk = table.start_value(
+        policy_values(table._replace(reward=hazard.astype(float)), 1, solution.route)
+    )
+    if risk <= 0.5:
+        return found
+    followed = table._replace(next_state=np.where(route, table.next_state, table.starts[0]))
+    ends = np.unique(
+        world.landed[hazard & route & followed.reachable()[table.pairs // table.width]]
+    )
+    what = "a hole" if tiles[ends[0]] == HOLE else "a fall"
+    how = "" if risk > 0.995 else f" {risk:.0%} of the time"
+    message = f"The best route ends in {what}{how}. Make that cost more, or the goal pay more."
+    cells = tuple(divmod(state, world.shape[1]) for state in ends.tolist())
+    return found._replace(message=message, colour=Role.OLD, cells=cells, label="Ends here")

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from playground.levels.model import CLIFF, GOAL, HOLE, GridLevel
+from playground.levels.model import CLIFF, GOAL, HOLE, START, WALL, GridLevel, Tile
 from playground.wording import number, signed
 from playground.worlds.grid import GridWorld
 from playground.worlds.world import World
@@ -36,8 +36,29 @@ def grid_rules(level: GridLevel) -> str:
                 f"Leaving {char}" if tile.when == "leave" else TILE_NAMES.get(char, f"Tile {char}")
             )
             rules.append(f"{name} {reward}{EFFECTS[tile.then]}")
+    for char, tile in level.tiles.items():
+        if char in present and tile.slip is not None:
+            rules.append(f"On {char}, {number(100 * tile.slip, 0)}% of moves slip sideways")
     if level.slip:
-        rules.append(f"{number(100 * level.slip, 0)}% of moves slip sideways")
+        others = "other " if any(level.tile(char).slip is not None for char in present) else ""
+        rules.append(f"{number(100 * level.slip, 0)}% of {others}moves slip sideways")
     if any(level.wind):
         rules.append("Wind pushes as marked")
     return ". ".join(rules) + "."
+
+
+def tile_rules(level: GridLevel, char: str, tile: Tile) -> str:
+    """What one tile does, in a few words."""
+    if char == WALL:
+        return "Blocks the way"
+    parts = ["Episodes begin here"] if char == START else []
+    if char != START or tile.reward is not None:
+        parts.append(f"Pays {signed(level.step_reward if tile.reward is None else tile.reward)}")
+    if tile.then != "stay":
+        parts.append(
+            {"end": "ends", "restart": "restarts", "jump": f"jumps to {tile.to or '?'}"}[tile.then]
+        )
+        parts[-1] += " on leaving" if tile.when == "leave" else ""
+    elif slip := level.slip if tile.slip is None else tile.slip:
+        parts.append(f"{number(100 * slip, 0)}% slip")
+    return ", ".join(parts)

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from playground.levels.model import GraphLevel, GridLevel
-from playground.worlds.from_gym import numbered_world
-from playground.worlds.graph import GraphWorld
+from playground.worlds.graph import GraphWorld, numbered_world
 from playground.worlds.grid import GridWorld
 from playground.worlds.load import compile_level
 from playground.worlds.mountain_car import MountainCar

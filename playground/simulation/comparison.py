@@ -57,7 +57,9 @@ class Comparison:
 
     @classmethod
     def open(cls, setup: Setup, world: World | None = None) -> "Comparison":
-        lanes = (Setup(level=setup.level, agents=(agent,)) for agent in setup.agents)
+        lanes = (
+            Setup(level=setup.level, rules=setup.rules, agents=(agent,)) for agent in setup.agents
+        )
         comparison = cls([Simulation.open(lane, world) for lane in lanes])
         comparison.timeline.extend(setup.last_step)
         comparison.playback.seek(setup.step)

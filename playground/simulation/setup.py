@@ -31,6 +31,7 @@ class Setup(Section):
     """`model_dump(mode="json")` and `model_validate` turn it into JSON's types and back."""
 
     level: str | GridLevel | GraphLevel | None = None  # by name, or whole; a lab has its own
+    rules: dict[str, Any] = Field(default_factory=dict)  # numbers in place of the level's own
     agents: tuple[AgentSetup, ...] = ()  # if none, those that the screen starts with
     screen: Screen = "learn"
     resume: str | None = None  # a saved run to go on from, in place of the level and the agent

@@ -24,6 +24,7 @@ from playground.simulation.setup import AgentSetup, Change, Setup
 from playground.simulation.suggestions import first_agent, load_level, with_suggestions
 from playground.tasks import TaskGroup, check_in
 from playground.wording import counted, slug
+from playground.worlds.load import with_rules
 from playground.worlds.world import World
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ class Simulation:
             simulation = cls.around(load_run(setup.resume))
         else:
             if setup.level is not None:
-                world = world or load_level(setup.level)
+                world = world or with_rules(load_level(setup.level), setup.rules)
             agents = setup.agents or (AgentSetup(name=first_agent(world or load_level(None))),)
             first = agents[0]
             simulation = cls(world, first.name, **first.settings)

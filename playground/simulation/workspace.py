@@ -10,9 +10,8 @@ from pathlib import Path
 from playground.errors import PlaygroundError
 from playground.levels.document import Document
 from playground.levels.library import find_level
+from playground.levels.rules import set_rules
 from playground.parameters import Settings
-from playground.presenters.data import Chart
-from playground.presenters.roles import Role
 from playground.simulation.command import command_for
 from playground.simulation.comparison import Comparison
 from playground.simulation.recent import KeptRun, RecentRuns
@@ -20,13 +19,11 @@ from playground.simulation.registry import DEFAULT_AGENT, METHODS
 from playground.simulation.setup import Screen, Setup
 from playground.simulation.simulation import Simulation
 from playground.simulation.suggestions import check_suggestions, first_agent, load_level
-from playground.wording import distinct
-from playground.worlds.load import compile_level
+from playground.worlds.load import compile_level, with_rules
 from playground.worlds.world import FiniteWorld, World
 
 RIVALS = ("q-learning", "sarsa", "expected-sarsa", "dyna-q")
 RUN_SCREENS: tuple[Screen, ...] = ("learn", "play", "compare")
-MOST_CURVES = 3  # of kept runs, on the chart
 
 
 class Workspace:
@@ -55,7 +52,11 @@ class Workspace:
             simulation = Simulation.open(setup)
             return cls.around(simulation, "learn", recent, name)
         document = _document(name) if name else Document(setup.level)  # type: ignore[arg-type]
-        world = compile_level(document.level) if document else load_level(name)
+        if document and setup.rules:
+            document.edit(set_rules(document.level, setup.rules))
+        world = (
+            compile_level(document.level) if document else with_rules(load_level(name), setup.rules)
+        )
         check_suggestions(world, name or None)
         workspace = cls(recent, name, world, document)
         if setup.screen == "compare" and setup.agents:
@@ -126,9 +127,11 @@ class Workspace:
             self._compare_as_in_learn()
         self.screen = screen
 
-    def replace(self, run: Simulation | Comparison, screen: Screen = "learn") -> None:
+    def replace(
+        self, run: Simulation | Comparison, screen: Screen = "learn", keep: bool = True
+    ) -> None:
         """Put a run in the place of the one on that screen, which is kept."""
-        kept = self._keep(screen)
+        kept = self._keep(screen) if keep else None
         if isinstance(run, Comparison):
             self.comparison = run
         elif screen == "play":
@@ -144,7 +147,8 @@ class Workspace:
         """Whether a kept run is of this very level."""
         if self.is_lab or self.outdated or not self.world or _is_lab(run):
             return False
-        return self.world.name == run.world.name and self.world.same_rules_as(run.world)
+        alike = self.world.name == run.world.name and self.world.same_rules_as(run.world)
+        return alike and _same_policies(run, self.world)
 
     def bring_back(self, kept: KeptRun, run: Simulation | Comparison) -> None:
         self.recent.release(kept)
@@ -166,14 +170,21 @@ class Workspace:
     def tune(self, settings: Settings) -> None:
         self._before_a_change().set(**settings)
 
-    def adopt(self, world: World) -> list[PlaygroundError]:
-        """Go on in the edited level. Returns why any agent no longer suits it, and was left."""
+    def adopt(
+        self, world: World, learn: Simulation | None = None, keep: bool = True
+    ) -> list[PlaygroundError]:
+        """Go on in the edited level. Returns why any agent no longer suits it, and was left.
+
+        `learn` is the run for Learn, if one has been made already.
+        """
         same = self.world is not None and self.world.same_rules_as(world)
         self.world, errors = world, []
         for screen in RUN_SCREENS:
             run = self._run_on(screen)
             try:
-                if run and same and _same_names(run.world, world) and _same_policies(run, world):
+                if learn and screen == "learn":
+                    self.replace(learn, keep=keep)
+                elif run and same and _same_names(run.world, world) and _same_policies(run, world):
                     run.relabel(world)
                 elif run:
                     self.replace(
@@ -201,35 +212,6 @@ class Workspace:
         assert self.world
         suited = (method for method in METHODS.values() if not method.refusal(self.world))
         return self.own_agents | {m.name: m.title for m in suited if m.agent or not learners_only}
-
-    def chart(self) -> Chart:
-        """Learn's, with the curves of earlier runs as faint lines."""
-        assert self.learn
-        chart = self.learn.display.chart()
-        if self.learn.display.inspection:
-            return chart
-        shown = [(kept.curve, label) for label, kept in self.earlier_runs().items() if kept.shown]
-        faint = [
-            curve._replace(colour=Role.MUTED, label=label, style="faint", dashes=place)
-            for place, (curve, label) in enumerate(shown, 1)
-            if curve
-        ]
-        chart.series = [*faint, *chart.series]
-        if self.learn.edited:  # the episodes from before had another best
-            chart.guides = [g._replace(label=f"since the edit, {g.label}") for g in chart.guides]
-        return chart
-
-    def earlier_runs(self) -> dict[str, KeptRun]:
-        """Those whose curve could stand beside Learn's, named by how they differed from its run."""
-        assert self.learn
-        kind = self.learn.world.name, self.learn.method.presenter
-        runs = [
-            kept
-            for kept in self.recent.runs
-            if kept.curve and kept.setup.screen == "learn" and kept.kind == kind
-        ][:MOST_CURVES]
-        labels = distinct([_difference(kept.setup, self.learn) for kept in runs])
-        return dict(zip(labels, runs, strict=True))
 
     def rival(self) -> Simulation:
         """One more for the comparison."""
@@ -262,12 +244,16 @@ class Workspace:
         simulation = self.play if self.screen == "play" else self.learn
         assert simulation
         if simulation.steps < simulation.timeline.last:
-            self.recent.keep(simulation.forked(), self.screen, self.name)
+            self.recent.keep(simulation.forked(), self.screen, self._level_name())
         return simulation
 
     def _keep(self, screen: Screen) -> KeptRun | None:
-        run, path = self._run_on(screen), self.document.path if self.document else None
-        return self.recent.keep(run, screen, str(path or self.name)) if run else None
+        run = self._run_on(screen)
+        return self.recent.keep(run, screen, self._level_name()) if run else None
+
+    def _level_name(self) -> str:
+        """By which a kept run finds its file again."""
+        return str((self.document and self.document.path) or self.name)
 
     def _compare_as_in_learn(self) -> None:
         """Settings that were given in Learn since the last visit carry over."""
@@ -316,16 +302,3 @@ def _same_policies(run: Simulation | Comparison, world: World) -> bool:
     old, new = (dict(each.level.policies) if each.level else {} for each in (run.world, world))
     names = (agent.settings.get("policy") for agent in run.setup.agents)
     return all(old.get(name or "") == new.get(name or "") for name in names)
-
-
-def _difference(setup: Setup, simulation: Simulation) -> str:
-    agent, now = setup.agents[0], simulation.settings
-    if agent.name != simulation.method.name:
-        return METHODS[agent.name].title if agent.name in METHODS else "your agent"
-    settings = dict(agent.settings)
-    for change in setup.changes:
-        settings |= change.settings
-    differing = (
-        p for p in simulation.parameters if settings.get(p.name, now[p.name]) != now[p.name]
-    )
-    return ", ".join(p.worded(settings[p.name]) for p in differing) or "before"

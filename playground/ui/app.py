@@ -82,7 +82,7 @@ class App:
         host.clock, host.flat_out = host.clock + seconds, False
         for event in events:
             busy = True
-            if stale and event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
+            if stale and event.type in (pygame.KEYDOWN, pygame.TEXTINPUT, pygame.MOUSEBUTTONDOWN):
                 self._update(0)  # an earlier event may have changed which controls there are
                 self._draw()
             stale |= event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONUP, pygame.DROPFILE)

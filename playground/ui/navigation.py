@@ -8,7 +8,7 @@ from pygame import Surface
 
 from playground.errors import PlaygroundError
 from playground.experiments.reader import Experiment, is_experiment, read_experiment
-from playground.levels import edits
+from playground.levels import edits, graph_edits
 from playground.levels.document import Document
 from playground.levels.library import SUFFIXES
 from playground.simulation.comparison import Comparison
@@ -47,7 +47,9 @@ class Navigation:
         return [
             Command("Levels", home, ("Esc",), "Back to the levels. A run is kept"),
             Command("Open…", self._ask_for_file, ("Ctrl+O",), "Open a level, run or experiment"),
-            Command("New level", self._new_level, ("Ctrl+N",), "Draw a level of your own"),
+            Command("New level", self._new_level, ("Ctrl+N",), "Draw a grid of your own"),
+            Command("New graph", self._new_graph, ("Ctrl+Shift+N",), "Draw any MDP as a graph"),
+            Command("Drafts", self.offer_draft),
         ]
 
     def screenshot(self) -> Surface:
@@ -97,7 +99,7 @@ class Navigation:
         self._host.wait_for("Bringing the run back", kept.reopened, show)
 
     def offer_draft(self) -> None:
-        """Bring back the edits that a crash interrupted."""
+        """Bring back the edits that a crash interrupted, or that were kept as a draft."""
         if document := Document.recover():
 
             def discard() -> None:
@@ -105,10 +107,15 @@ class Navigation:
                 self.offer_draft()
 
             restore = partial(self.show, Workspace(self._recent, "", None, document))
-            text = f"The window closed before your edits to {document.level.name[:80]} were saved."
-            choices: Choices = [("Bring them back", restore), ("Discard", discard), ("Later", None)]
+            text = f"Your edits to {document.level.name[:80]} were kept, but not saved."
+            choices: Choices = [
+                ("Bring them back", restore),
+                ("Discard", discard),
+                ("Later", document.set_aside),
+            ]
             dialog = Dialog(self._host, "Unsaved edits", text, choices)
             dialog.lasting = True
+            dialog.escape = document.set_aside
             self._host.show(dialog)
 
     def _go(self, screen: Callable[[], Screen]) -> None:
@@ -129,4 +136,7 @@ class Navigation:
         self._host.show(OpenDialog(self._host, title, (*SUFFIXES, ".run"), self.open_path))
 
     def _new_level(self) -> None:
-        self.show(Workspace(self._recent, "", None, Document(edits.blank_grid(6, 10))))
+        self.show(Workspace(self._recent, "", None, Document(edits.new_grid())))
+
+    def _new_graph(self) -> None:
+        self.show(Workspace(self._recent, "", None, Document(graph_edits.blank_graph())))

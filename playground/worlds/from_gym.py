@@ -11,7 +11,7 @@ import numpy as np
 from playground.arrays import within
 from playground.errors import PlaygroundError
 from playground.tasks import Cancelled
-from playground.worlds.graph import GraphWorld
+from playground.worlds.graph import GraphWorld, numbered_world
 from playground.worlds.gym_check import Mismatch, check_steps, unlikely
 from playground.worlds.table import Table, build_table
 
@@ -79,12 +79,6 @@ def _time_limit(env: Any) -> int | None:
     """That of a `TimeLimit` wrapper, which no sampled episode may have reached."""
     wrapped = env.has_wrapper_attr("_max_episode_steps")
     return int(env.get_wrapper_attr("_max_episode_steps")) if wrapped else None
-
-
-def numbered_world(table: Table, **common: Any) -> GraphWorld:
-    states = tuple(map(str, range(len(table.action_counts))))
-    actions = tuple(tuple(map(str, range(count))) for count in table.action_counts)
-    return GraphWorld(table=table, states=states, actions=actions, layout={}, level=None, **common)
 
 
 def _table(env: Any) -> Table:

@@ -1,12 +1,13 @@
 """A graph level as a transition table."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from playground.arrays import Ints, Point
 from playground.levels.model import NO_SUGGESTION, GraphLevel
-from playground.worlds.table import build_table
+from playground.worlds.table import Table, build_table
 from playground.worlds.world import FiniteWorld, World
 
 
@@ -51,7 +52,8 @@ def compile_graph(level: GraphLevel) -> GraphWorld:
         if branch.p > 0
     ]
     pairs, probability, next_state, reward = map(np.array, zip(*outcomes, strict=True))
-    starts = (np.arange(len(number)) == number[level.start]).astype(np.float64)
+    starts = np.zeros(len(number))
+    starts[[number[name] for name in level.start]] = 1
     terminated = counts[next_state] == 0
     return GraphWorld(
         name=level.name,
@@ -65,3 +67,10 @@ def compile_graph(level: GraphLevel) -> GraphWorld:
         layout=dict(level.layout),
         level=level,
     )
+
+
+def numbered_world(table: Table, **common: Any) -> GraphWorld:
+    """For a table that came from no level. States and actions go by their numbers."""
+    states = tuple(map(str, range(len(table.action_counts))))
+    actions = tuple(tuple(map(str, range(count))) for count in table.action_counts)
+    return GraphWorld(table=table, states=states, actions=actions, layout={}, level=None, **common)

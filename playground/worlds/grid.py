@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from playground.arrays import Bools, Floats, Ints, Point
-from playground.levels.cells import Cells
+from playground.levels.cells import TURNS, Cells
 from playground.levels.model import CLIFF, HOLE, NO_SUGGESTION, START, GridLevel
 from playground.worlds.table import build_table
 from playground.worlds.world import FiniteWorld, World
@@ -97,14 +97,12 @@ def compile_grid(level: GridLevel) -> GridWorld:
 
 def _slips(cells: Cells) -> tuple[Ints, Floats, Ints]:
     """The pair, chance and heading of every way that an action can go."""
-    turns = cells.turns()
-    possible = np.zeros((len(cells.kind), 4, len(turns)), np.bool_)
-    possible[cells.acting] = True
-    possible[cells.leaving, :, 1:] = False
-    pairs, way = np.divmod(np.flatnonzero(possible), len(turns))
-    leaving = cells.leaving[pairs // 4]
-    probability = np.where(leaving, 1.0, np.array(list(turns.values()))[way])
-    return pairs, probability, np.where(leaving, -1, (pairs + np.array(list(turns))[way]) % 4)
+    chances = cells.turn_probabilities()
+    chances[cells.leaving] = 1, 0, 0
+    possible = ((chances > 0) & cells.acting[:, None])[:, None].repeat(4, axis=1)
+    pairs, turn = np.divmod(np.flatnonzero(possible), len(TURNS))
+    heading = np.where(cells.leaving[pairs // 4], -1, (pairs + TURNS[turn]) % 4)
+    return pairs, chances[pairs // 4, turn], heading
 
 
 def _arrivals(cells: Cells, origin: Ints, heading: Ints) -> tuple[Ints, Floats, Bools]:

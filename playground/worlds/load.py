@@ -1,12 +1,14 @@
 """From a level, or its name, to a world."""
 
 import os
+from collections.abc import Mapping
 
 from playground.files import is_file, typed_path
 from playground.levels.checks import each_problem
 from playground.levels.library import find_level
 from playground.levels.model import GraphLevel, GridLevel, Level
 from playground.levels.reader import read_level
+from playground.levels.rules import set_rules
 from playground.levels.source import LevelError
 from playground.worlds.from_gym import PREFIX, env_world, gym_world
 from playground.worlds.graph import compile_graph
@@ -40,3 +42,13 @@ def compile_level(level: Level) -> FiniteWorld:
     for problem in each_problem(level):
         raise LevelError(problem.message)
     return compile_grid(level) if isinstance(level, GridLevel) else compile_graph(level)
+
+
+def with_rules(world: World, rules: Mapping[str, object]) -> World:
+    """The world of its level with other numbers, named as `levels.rules` names them."""
+    if not rules:
+        return world
+    if world.level is None:
+        name = next(iter(rules)).replace("_", "-")
+        raise LevelError(f"{name} changes a level's rules, and {world.name} has no level file")
+    return compile_level(set_rules(world.level, rules))

@@ -5,12 +5,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from playground.arrays import Bools, Floats, Ints, Point, arrays_in
+from playground.errors import PlaygroundError
 from playground.levels.model import NO_SUGGESTION, Level, Suggestion
 from playground.wording import brief
 from playground.worlds.table import Outcome, Table, move, start
@@ -114,6 +116,10 @@ class World(ABC):
         """What came of an action, as it reads after "it chose left"."""
         return ""
 
+    def transitions(self, state: int, action: int) -> list[tuple[float, int, float, bool]]:
+        """Each outcome's probability, next state and reward, and whether it ends the episode."""
+        raise PlaygroundError(f"{self.name} has continuous states, and so no list of outcomes")
+
     def same_rules_as(self, other: "World") -> bool:
         """Whether an agent could not tell the two apart."""
         if type(self) is not type(other) or (self.gamma, self.max_steps) != (
@@ -171,3 +177,20 @@ class FiniteWorld(World):
     @property
     def falls(self) -> Bools:
         return np.zeros_like(self.table.terminated)
+
+    def transitions(self, state: int, action: int) -> list[tuple[float, int, float, bool]]:
+        table = self.table
+        _check_number("state", state, len(table.action_counts))
+        if not table.action_counts[state]:
+            raise PlaygroundError(f"state {state} has no actions, since no agent acts there")
+        _check_number(f"in state {state}, action", action, int(table.action_counts[state]))
+        rows = table.outcomes(state, action)
+        columns = table.probability, table.next_state, table.reward, table.terminated
+        return list(
+            zip(*(column[rows.start : rows.stop].tolist() for column in columns), strict=True)
+        )
+
+
+def _check_number(name: str, given: object, count: int) -> None:
+    if not (isinstance(given, Integral) and 0 <= int(given) < count):
+        raise PlaygroundError(f"{name} must be a number from 0 to {count - 1}, not {given!r}")

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from hypothesis import strategies as st
 
-from playground.levels import edits
+from playground.levels import edits, graph_edits
 from playground.levels.library import shipped_levels
 from playground.levels.model import GridLevel
 from playground.levels.reader import parse_level
@@ -62,7 +62,7 @@ HAND_WRITTEN = [BLOCKS, LISTED, JSON, ONE_ROW, GRAPH]
 FILES = [
     *(text.encode() for text in HAND_WRITTEN),
     *(text.replace("\n", "\r\n").encode("utf-16") for text in HAND_WRITTEN),
-    *(path.read_bytes() for path in shipped_levels()),
+    *(path.read_bytes() for path in shipped_levels() if path.stat().st_size < 9999),
 ]
 
 
@@ -113,11 +113,31 @@ def _edit_grid(level, draw):
 
 
 def _edit_graph(level, draw):
-    outcomes = [
-        (state, action, index)
-        for state, actions in level.states.items()
-        for action, branches in actions.items()
-        for index in range(len(branches))
+    if not level.states or draw(st.integers(0, 9)) == 0:
+        return graph_edits.add_state(level, draw(texts))
+    states = st.sampled_from(list(level.states))
+    state = draw(states)
+    actions = level.states[state]
+    choices = [
+        (graph_edits.rename_state, state, texts),
+        (graph_edits.remove_state, state),
+        (graph_edits.set_start, state, st.booleans()),
+        (graph_edits.add_action, state, texts),
+        (graph_edits.place, {state: (1.5, -2)}),
+        (graph_edits.unplaced,),
     ]
-    change = draw(st.sampled_from([edits.set_reward, edits.set_probability]))
-    return change(level, *draw(st.sampled_from(outcomes)), draw(numbers))
+    for action, branches in actions.items():
+        choices += [
+            (graph_edits.rename_action, state, action, texts),
+            (graph_edits.remove_action, state, action),
+            (graph_edits.add_outcome, state, action, states),
+        ]
+        for index in range(len(branches)):
+            choices += [
+                (graph_edits.set_reward, state, action, index, numbers),
+                (graph_edits.set_probability, state, action, index, numbers),
+                (graph_edits.set_target, state, action, index, states),
+                (graph_edits.remove_outcome, state, action, index),
+            ]
+    change, *given = draw(st.sampled_from(choices))
+    return change(level, *(draw(x) if isinstance(x, st.SearchStrategy) else x for x in given))

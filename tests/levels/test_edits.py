@@ -10,10 +10,6 @@ ROOMS = parse("grid: [S.#., .#.., '#..G']\nwind: [0, 1, 2, 3]")
 BET = parse("start: a\nstates: {a: {go: [{to: a, p: .5}, {to: a, p: .3}, {to: a, p: .2}]}}")
 
 
-def chances(level):
-    return [branch.p for branch in level.states["a"]["go"]]
-
-
 def test_a_blank_grid_can_run():
     assert edits.blank_grid(2, 3).grid == ("S..", "..G")
     assert problems(edits.blank_grid(1, 1)) == []
@@ -84,24 +80,6 @@ def test_removing_a_tile_leaves_floor_and_no_jump_to_it():
 
 def test_removing_a_built_in_tile_restores_it():
     assert edits.remove_tile(edits.set_tile(ROOMS, "G", reward=7), "G") == ROOMS
-
-
-def test_other_outcomes_share_the_remaining_probability():
-    assert chances(edits.set_probability(BET, "a", "go", 0, "0.9")) == [0.9, 0.06, 0.04]
-    certain = edits.set_probability(BET, "a", "go", 1, 1)
-    assert chances(certain) == [0, 1, 0]
-    assert chances(edits.set_probability(certain, "a", "go", 1, "1/2")) == [0.25, 0.5, 0.25]
-
-
-def test_a_lone_outcome_stays_certain():
-    level = parse("start: a\nstates: {a: {go: [{to: a}]}}")
-    with pytest.raises(LevelError, match="stays 1"):
-        edits.set_probability(level, "a", "go", 0, 0.5)
-
-
-def test_one_reward_changes():
-    level = edits.set_reward(BET, "a", "go", 2, "-10")
-    assert [branch.reward for branch in level.states["a"]["go"]] == [0, 0, -10]
 
 
 def test_a_number_box_takes_a_decimal_comma():

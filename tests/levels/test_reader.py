@@ -69,7 +69,7 @@ def test_an_alias_repeats_its_anchor():
 @pytest.mark.parametrize("name", ["on", "no", "010", "凉", "null", "~", "1e3", "Start"])
 def test_names_stay_as_typed(name):
     level = parse(f"start: {name}\nstates:\n  {name}:\n    {name}:\n    - to: {name}\n")
-    assert level.start == level.states[name][name][0].to == name
+    assert level.start[0] == level.states[name][name][0].to == name
 
 
 def test_a_lower_case_tile_of_ones_own_is_not_the_built_in():

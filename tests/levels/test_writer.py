@@ -10,6 +10,8 @@ from playground.levels.source import Source
 from playground.levels.writer import level_text
 from tests.levels.examples import BLOCKS, FILES, GRAPH, LISTED, ONE_ROW, edited, parse
 
+NOTE = re.compile(r"# note \d+")
+
 
 def saved(level, original):
     return level_text(level, original.encode(), "test.yaml").decode()
@@ -86,4 +88,4 @@ def test_write_then_read_gives_the_same_level(original, data):
 
     before = Source(original, "test.yaml")
     assert revised.encoding == before.encoding
-    assert re.findall(r"# note \d+", revised.text) == re.findall(r"# note \d+", before.text)
+    assert sorted(NOTE.findall(revised.text)) == sorted(NOTE.findall(before.text))

@@ -67,6 +67,11 @@ class User:
 
     def settle(self):
         """Until the exact figures have caught up."""
+        page = getattr(self.app.navigation.screen, "page", None)
+        if board := getattr(page, "board", None):
+            self.until(lambda: not board.view.pending)
+        if laying_out := getattr(page, "laying_out", None):
+            self.until(lambda: laying_out.fresh and page.preview.fresh)
         if self.workspace and self.workspace.screen == "learn":
             display, tasks = self.simulation.display, self.app.navigation.screen.page.tasks
             self.until(lambda: not display.update(0, tasks))
@@ -113,6 +118,10 @@ class User:
 
     def type(self, name, typed):
         self.click(name)
+        self.enter(typed)
+
+    def enter(self, typed):
+        """Into the text box that is open."""
         self.send([pygame.Event(pygame.TEXTINPUT, text=typed)])
         self.press("return")
 

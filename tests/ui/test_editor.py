@@ -33,8 +33,8 @@ def test_from_a_blank_grid_to_a_saved_level_that_an_agent_learns(user, home):
     user.type("Name", "../<b>Mine</b>")
     user.type("Discount γ", "1")
     user.click("Done")
-    assert solved(user).board.values[0] == -13  # 14 moves, and the last is free
-    user.press("ctrl+s", "e", "n")
+    assert solved(user).board.values[0] == -3  # 13 moves, and one more that pays 10
+    user.press("ctrl+s", "return", "e", "n")
     assert user.simulation.steps == 1
     [saved] = (home / "levels").iterdir()
     assert read_level(saved).grid[:3] == ("S..#......", "...#.CC...", "...#.CC...")
@@ -49,7 +49,7 @@ def test_the_keyboard_paints_and_everything_undoes(user, file):
     user.press(
         "e", "right", "5", "space", "6", "down", "shift+left", "7", "f", "up", "right", "space"
     )
-    assert user.document.level.grid == ("SF.", "HHG")
+    assert user.document.level.grid == ("SI.", "HHG")
     user.type("Rows", "3")
     user.press(*["ctrl+z"] * 4)
     assert not user.document.dirty
@@ -228,3 +228,36 @@ def test_a_key_and_a_quit_together_ask_only_once(user, file):
     user.send([pygame.Event(pygame.QUIT)])
     user.click("Cancel")
     assert (user.dialog, user.app.running) == (None, True)
+
+
+def test_ice_is_slippery_and_the_palette_says_so(user):
+    user.click("New level")
+    assert user.sees("Ice Pays −1, 67% slip")
+    user.click("Ice")
+    user.drag(user.cell(1, 1), user.cell(1, 2))
+    world = solved(user).world
+    assert user.document.level.grid[1].startswith(".II.")
+    assert [each[:2] for each in world.transitions(11, 1)] == pytest.approx(
+        np.array([(1 / 3, 12), (1 / 3, 1), (1 / 3, 21)])
+    )
+    assert world.transitions(10, 1) == [(1, 11, -1, False)]
+
+
+def test_a_new_level_s_hole_is_shunned_and_an_old_one_s_is_warned_of(user, file):
+    user.click("New level", "Hole")
+    user.drag(user.cell(0, 1))
+    assert "The start is worth" in solved(user).message
+    user.document.undo()
+    user.open(file)
+    user.press("e", "right", "6", "space")
+    assert solved(user).message.startswith("The best route ends in a hole.")
+    assert solved(user).cells == ((0, 1),)
+
+
+def test_shrinking_asks_before_it_drops_the_only_goal(user, file):
+    user.open(file)
+    user.do("Edit")
+    user.type("Rows", "1")
+    assert user.sees("no goal")
+    user.click("Cancel")
+    assert not user.document.dirty

@@ -57,6 +57,7 @@ class Gui:
         self.focus = ""  # the key of the control that Tab has reached
         self.focus_moved = False
         self.entry: Entry | None = None
+        self.wanted = ""  # the name or key of a text box that is to open as soon as it is drawn
         self.scrolls: dict[str, float] = {}
         self.hovered: Control | None = None
         self.held: tuple[Control, Pointer] | None = None
@@ -89,7 +90,7 @@ class Gui:
 
     def end(self) -> None:
         self.hovered = self._at("click", "drag", "tip")
-        self.focus_moved = False
+        self.focus_moved, self.wanted = False, ""
         if self.entry and not self._keyed(self.entry.key):
             self.stop_typing(commit=False)
         if not self.entry and (focused := self.focused) and focused.visible:
@@ -131,7 +132,6 @@ class Gui:
         """Returns whether the key was used up, as every key is while someone types."""
         name, focused, self.pointing = names[-1], self.focused, False
         if name == "Tab":
-            self.stop_typing()
             self.move_focus(-1 if "Shift+Tab" in names else 1)
         elif (entry := self.entry) and name in ("Enter", "Esc"):
             if name == "Enter":
@@ -153,13 +153,16 @@ class Gui:
         return True
 
     def move_focus(self, way: int) -> None:
+        """A text box opens in the next frame, since what was just typed may change the screen."""
+        self.focus = self.entry.key if self.entry else self.focus
+        self.stop_typing()
         if stops := [c for c in self.controls if c.click or c.nudge or c.readable]:
             keys = [control.key for control in stops]
             place = keys.index(self.focus) + way if self.focus in keys else min(0, way)
             control = stops[place % len(stops)]
             self.focus, self.focus_moved = control.key, True
-            if control.typed and control.click:
-                control.click()
+            if control.typed:
+                self.wanted = control.key
 
     def _point(self, control: Control, pointer: Pointer) -> None:
         self.held = None if pointer.phase == "up" else (control, pointer)

@@ -69,6 +69,7 @@ class Overlay:
     dims = True
     lasting = False  # it stays when the screen changes
     focus_before = ""
+    escape: Action | None = None  # what Esc does, besides closing it
 
     def __init__(self, host: Host, title: str) -> None:
         self.host = host
@@ -80,7 +81,7 @@ class Overlay:
             self.gui.move_focus(1 if key % 2 else -1)
 
         arrows = family("Focus", ("Up", "Down", "Left", "Right"), "", "", move)
-        return [Command("Dismiss", self.dismiss, ("Esc",)), *arrows]
+        return [Command("Dismiss", lambda: self.dismiss(self.escape), ("Esc",)), *arrows]
 
     def update(self, seconds: float) -> bool:
         """Returns whether anything is moving."""

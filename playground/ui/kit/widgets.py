@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Literal
 
-from pygame import Rect
+from pygame import FRect, Rect
 
 from playground.drawing import sizes
 from playground.drawing.layout import cut
@@ -77,8 +77,9 @@ def slider(
     slide: Callable[[float], object],
     nudge: Callable[[int], object],
     tip: str = "",
+    marks: Sequence[float] = (),
 ) -> None:
-    """`share` is where its knob stands, from 0 to 1."""
+    """`share` is where its knob stands, from 0 to 1, and `marks` are shares too."""
     canvas, track = gui.canvas, Rect(rect.x + 8, rect.centery - 2, rect.width - 16, 4)
 
     def drag(pointer: Pointer) -> None:
@@ -89,6 +90,8 @@ def slider(
     filled = Rect(track.topleft, (round(track.width * min(1, share)), 4))
     canvas.box(track, Role.HOVER, 2)
     canvas.box(filled, Role.ACCENT, 2)
+    for mark in marks:
+        canvas.fill(FRect(track.x + mark * track.width - 0.75, track.y - 6, 1.5, 16), Role.OLD)
     canvas.disc(filled.midright, 7.5, Role.ACCENT)
     canvas.disc(filled.midright, 3.5 if hot else 5.5, Role.PANEL)
 
@@ -111,6 +114,8 @@ def field(
 
     hot = gui.add(Control(name, rect, start_typing, tip=tip, typed=not flat))
     canvas, key, inner = gui.canvas, gui.controls[-1].key, rect.inflate(-12, 0)
+    if gui.wanted in (name, key) and not gui.entry:
+        start_typing()
     if gui.entry and gui.entry.key == key:
         gui.entry.draw(canvas, rect, gui.density)
     elif flat:

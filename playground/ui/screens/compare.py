@@ -73,7 +73,7 @@ class ComparePage(Page):
         busy = super().update(seconds)
         busy |= comparison.update(seconds, self.host.spare_seconds, self.tasks)
         self.host.flat_out = comparison.playback.flat_out
-        return busy
+        return busy or any(control.view.pending for control in self._controls)
 
     def draw(self, rect: Rect) -> None:
         (main, side, bar), comparison = frame(rect), self.comparison

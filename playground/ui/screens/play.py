@@ -53,7 +53,7 @@ class PlayPage(Page):
         simulation, busy = self.simulation, super().update(seconds)
         self.board.follow(simulation.world)
         busy |= simulation.playback.update(seconds, self.host.spare_seconds, self.tasks)
-        return busy | simulation.display.update_limits(self.tasks) | self.board.view.restless
+        return busy | simulation.display.update_limits(self.tasks) | self.board.moving
 
     def draw(self, rect: Rect) -> None:
         (main, side, bar), canvas, game = frame(rect), self.gui.canvas, self._game()

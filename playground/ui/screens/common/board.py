@@ -6,7 +6,6 @@ from functools import partial
 from pygame import Rect
 
 from playground.drawing.chart import chart_panel
-from playground.drawing.grid_view import GridView
 from playground.drawing.tiles import WAYS
 from playground.drawing.view import View
 from playground.drawing.views import view_for
@@ -27,14 +26,19 @@ class BoardControl:
         self.host = host
         self.world = world
         self.view = view_for(world, board)
+        self.view.live = True
+
+    @property
+    def moving(self) -> bool:
+        return self.view.restless or self.view.pending
 
     def follow(self, world: World, board: Board | None = None) -> None:
-        """An edited grid keeps its zoom."""
+        """An edited level keeps its zoom."""
         if world is not self.world:
             before = self.view
             self.world, self.view = world, view_for(world, board)
-            if isinstance(before, GridView) and isinstance(self.view, GridView):
-                self.view.camera = before.camera
+            self.view.live = True
+            self.view.succeed(before)
 
     def draw(
         self,

@@ -72,6 +72,10 @@ def tile_form(host: Host, document: Document, char: str) -> Dialog:
     def commit(key: str, text: str) -> None:
         document.edit(edits.set_tile(grid_of(document), char, **{key: text}))
 
+    def number(rect: Rect, label: str, key: str, hint: str) -> None:
+        text = edits.key_text(grid_of(document).tile(char), key)
+        field(host.gui, _labelled(host.gui, rect, label), label, text, partial(commit, key), hint)
+
     def choice(rect: Rect, label: str, key: str, options: dict[str, str]) -> None:
         current = options.get(getattr(grid_of(document).tile(char), key), "choose one")
         choices = [(text, partial(commit, key, value)) for value, text in options.items()]
@@ -79,15 +83,7 @@ def tile_form(host: Host, document: Document, char: str) -> Dialog:
 
     def body(rect: Rect) -> None:
         level = grid_of(document)
-        reward = edits.key_text(level.tile(char), "reward")
-        field(
-            host.gui,
-            _labelled(host.gui, rect, "Reward"),
-            "Reward",
-            reward,
-            partial(commit, "reward"),
-            "the step reward",
-        )
+        number(rect, "Reward", "reward", "the step reward")
         thens = {
             "stay": "stay on it",
             "end": "end the episode",
@@ -96,6 +92,8 @@ def tile_form(host: Host, document: Document, char: str) -> Dialog:
         }
         choice(rect, "Then", "then", thens)
         choice(rect, "When", "when", {"enter": "on entering it", "leave": "on leaving it"})
+        if level.tile(char).then == "stay" or level.tile(char).slip is not None:
+            number(rect, "Slip, 0 to 1", "slip", "the level's")
         if level.tile(char).then == "jump":
             choice(rect, "Jump to", "to", {c: c for c in level.characters if level.acts_on(c)})
 
@@ -103,7 +101,7 @@ def tile_form(host: Host, document: Document, char: str) -> Dialog:
         document.edit(edits.remove_tile(grid_of(document), char))
 
     choices = [("Done", None), ("Reset tile" if char in BUILT_IN else "Remove tile", remove)]
-    return Dialog(host, f"Tile {char}", choices=choices, body=body, size=(440, LINE * 4))
+    return Dialog(host, f"Tile {char}", choices=choices, body=body, size=(440, LINE * 5))
 
 
 def new_tile_form(host: Host, document: Document, then: Callable[[str], object]) -> Dialog:

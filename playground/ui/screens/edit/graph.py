@@ -1,94 +1,162 @@
-"""Change a graph's rewards and probabilities, and see its best policy follow."""
+"""Draw a graph, and see its optimal values follow."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from pygame import Rect
 
+from playground.agents.memory import NONE
 from playground.drawing import sizes
-from playground.drawing.graph_view import GraphView
+from playground.drawing.graph.diagram import Diagram, too_large
+from playground.drawing.graph.layout import editing_unit, lay_out
+from playground.drawing.graph.view import GraphView
 from playground.drawing.layout import cut
-from playground.levels import edits
-from playground.levels.model import GraphLevel, Level
-from playground.presenters.data import Board
+from playground.drawing.tiles import WAYS
+from playground.levels.model import GraphLevel
+from playground.presenters.data import Board, Light
 from playground.presenters.roles import Role
 from playground.simulation.workspace import Workspace
-from playground.ui.kit.widgets import command_button, field, scrolling
-from playground.ui.screens.common.board import BoardControl
+from playground.tasks import Latest
+from playground.ui.kit.commands import ARROWS, Command, arrow_commands, family
+from playground.ui.kit.gui import Control
+from playground.ui.screens.common.board import BoardControl, camera_commands
 from playground.ui.screens.common.layout import frame
+from playground.ui.screens.edit.graph_editing import GraphEditing
+from playground.ui.screens.edit.graph_mouse import SNAP, GraphMouse
+from playground.ui.screens.edit.graph_panel import GraphPanel
 from playground.ui.screens.edit.page import Editor
 from playground.ui.services import Services
+from playground.worlds.graph import GraphWorld
 
-LINE, TITLE = 30, -1  # a line's height, and what stands for an outcome's index on a title line
+HINT = "Double-click to add a state. Drag its + to add an action. Drag an action to add an outcome."
 
 
 class GraphEditor(Editor):
     def __init__(self, services: Services, workspace: Workspace) -> None:
         super().__init__(services, workspace)
-        self._board: BoardControl | None = None
-        self._listed: GraphLevel | None = None
-        self._lines: list[tuple[str, str, int]] = []  # the state, action and outcome of each
+        self.editing = GraphEditing(self.host, self.document)
+        self.editing.select(next(iter(self.editing.level.start), None))
+        self.mouse = GraphMouse(self.editing)
+        self.panel = GraphPanel(self.editing)
+        self.laying_out: Latest[GraphView | None] = Latest(patience=float("inf"))
+        self._table: BoardControl | None = None  # of a graph that is too large to draw
 
-    @property
-    def level(self) -> GraphLevel:
-        assert isinstance(self.document.level, GraphLevel)
-        return self.document.level
+    def commands(self) -> list[Command]:
+        if not isinstance(self.document.level, GraphLevel):  # an undo has just made it a grid
+            return super().commands()
+        editing, state, action = self.editing, self.editing.state, self.editing.action
+        selected = [
+            Command("Add action", partial(editing.add_outcome, None), ("A",), "Add an action"),
+            Command("Rename", editing.rename, ("F2", "R"), "Rename the state or action"),
+            Command(
+                "Delete",
+                editing.delete,
+                ("Delete", "Backspace"),
+                "Delete the state or action",
+                "Delete",
+            ),
+            Command("Start", editing.toggle_start, ("S",), "Make it a start, or not"),
+            Command("Ending", editing.toggle_ending, ("X",), "Make it an ending, or not"),
+        ]
+        outcome = partial(editing.add_outcome, action) if action else None
+        arrange = editing.arrange if editing.level.layout else None
+        view = editing.view or (self._table and self._table.view)
+        return [
+            Command("Add state", editing.add_state, ("N",), "Add a state"),
+            *(each if state else each._replace(action=None) for each in selected),
+            Command("Add outcome", outcome, ("O",), "Add an outcome to the action"),
+            *family(
+                "Select", ARROWS, "Arrows", "Select a state; up, down: an action", self._select
+            ),
+            *arrow_commands("Move", "Move the state", self._move, "Shift+"),
+            Command("Arrange", arrange, ("G",), "Lay the graph out automatically"),
+            Command("Fit", editing.fit, ("F",), "Show the whole graph"),
+            *super().commands(),
+            *(camera_commands(view) if view else ()),
+        ]
 
     def update(self, seconds: float) -> bool:
-        busy = super().update(seconds)
+        busy, editing, level = super().update(seconds), self.editing, self.editing.level
+        view = self.laying_out.value
+        if view and editing.view and view is not editing.view:
+            view.camera = editing.view.camera
+        editing.view = view
+        busy |= self.laying_out.follow(self.tasks, level, lambda: partial(_laid_out, level))
         world = self.preview.value.world if self.preview.value else None
-        if world and not (self._board and self._board.world is world):
-            self._board = BoardControl(self.host, world)
-            if isinstance(view := self._board.view, GraphView):  # with no picture above it
-                self._board.view = GraphView(view.world)
-        if self._listed is not self.level:
-            self._listed = self.level
-            self._lines = [
-                (state, action, index)
-                for state, actions in self.level.states.items()
-                for action, branches in actions.items()
-                for index in range(TITLE, len(branches))
-            ]
-        return busy
+        if view or not world or not self.laying_out.fresh:
+            self._table = self._table if not view and world else None
+        elif self._table:
+            self._table.follow(world)
+        else:
+            self._table = BoardControl(self.host, world)
+        return busy or bool(self._table and self._table.moving)
 
     def draw(self, rect: Rect) -> None:
-        (main, side, bar), canvas, preview = frame(rect), self.gui.canvas, self.preview.value
+        (main, side, bar), canvas = frame(rect), self.gui.canvas
         inner = canvas.panel(main)
         self.draw_status(cut(inner, "bottom", 36, 6).move(0, 6))
-        if self._board and preview and preview.world is self._board.world:
-            self._board.draw(inner, preview.board or Board(), self._scroll_to)
-        self._draw_list(canvas.panel(side, "Outcomes"))
+        if view := self.editing.view:
+            canvas.paragraph(HINT, cut(inner, "top", 18))
+            view.draw(canvas, inner, self._board(view.diagram.states, view.diagram.actions))
+            self.gui.add(Control("Board", inner, drag=self.mouse.drag, wheel=view.wheel))
+            with canvas.clipped(inner):
+                self.mouse.draw(view)
+            if not view.diagram.states:
+                words = "Double-click anywhere to add the first state"
+                canvas.text(words, inner.center, sizes.LARGE, Role.MUTED, "center")
+        elif self._table and isinstance(world := self._table.world, GraphWorld):
+            self._table.draw(
+                inner, self._board(world.states, world.actions), partial(self._picked, world)
+            )
+        self.panel.draw(canvas.panel(side))
         self.draw_bar(bar)
 
-    def _scroll_to(self, state: int, action: int) -> None:
-        name = list(self.level.states)[state]
-        places = (k for k, line in enumerate(self._lines) if line[0] == name)
-        self.gui.scrolls["Outcomes"] = LINE * next(places, 0)
+    def _board(self, states: tuple[str, ...], actions: tuple[tuple[str, ...], ...]) -> Board:
+        """With the optimal values, if they are of these very states and actions."""
+        preview, board = self.preview.value, Board()
+        world = preview.world if preview else None
+        if (
+            preview
+            and preview.board
+            and isinstance(world, GraphWorld)
+            and (world.states, world.actions) == (states, actions)
+        ):
+            board = preview.board
+        if self.editing.state not in states:
+            return board
+        state = states.index(self.editing.state)
+        lights = [Light(state, NONE, Role.FUTURE)]
+        if self.editing.action in actions[state]:
+            lights.append(Light(state, actions[state].index(self.editing.action), Role.FUTURE))
+        return replace(board, lights=lights)
 
-    def _draw_list(self, rect: Rect) -> None:
-        gui = self.gui
-        for label, right in (("probability", rect.right - 62), ("reward", rect.right - 6)):
-            gui.canvas.text(label, (right, rect.y - 14), sizes.TINY, Role.MUTED, "midright")
-        settings = cut(rect, "bottom", sizes.ROW, 8)
-        with scrolling(gui, "Outcomes", rect, LINE * len(self._lines)) as top:
-            first = max(0, (rect.y - top) // LINE - 2)
-            for k, line in enumerate(self._lines[first : first + rect.height // LINE + 5], first):
-                self._draw_line(Rect(rect.x, top + k * LINE, rect.width, LINE - 3), *line)
-        command_button(gui, settings, "Name and rules…")
+    def _picked(self, world: GraphWorld, state: int, action: int) -> None:
+        self.editing.select(
+            world.states[state], None if action == NONE else world.actions[state][action]
+        )
 
-    def _draw_line(self, rect: Rect, state: str, action: str, index: int) -> None:
-        def commit(edit: Callable[..., Level], text: str) -> None:
-            self.document.edit(edit(self.level, state, action, index, text))
+    def _select(self, way: int) -> None:
+        editing, step = self.editing, 1 if way in (1, 2) else -1
+        if editing.state and way % 2 == 0:
+            actions = [None, *editing.level.states[editing.state]]
+            editing.select(
+                editing.state, actions[(actions.index(editing.action) + step) % len(actions)]
+            )
+        elif names := list(editing.level.states):
+            place = names.index(editing.state) + step if editing.state else 0
+            editing.select(names[place % len(names)])
 
-        canvas = self.gui.canvas
-        if index == TITLE:
-            spot = rect.move(0, 4).midleft
-            canvas.text(f"{state}, {action}", spot, sizes.LABEL, bold=True, width=rect.width)
-            return
-        branch = self.level.states[state][action][index]
-        reward, probability = cut(rect, "right", 60, 4), cut(rect, "right", 60, 4)
-        canvas.text(f"→ {branch.to}", rect.midleft, sizes.LABEL, Role.MUTED, width=rect.width)
-        boxes = (probability, "p", edits.set_probability), (reward, "reward", edits.set_reward)
-        for place, key, edit in boxes:
-            name = f"{state} {action} {index} {key}"
-            field(self.gui, place, name, edits.key_text(branch, key), partial(commit, edit))
+    def _move(self, way: int) -> None:
+        state, positions = self.editing.state, self.editing.positions()
+        if state in positions:
+            self.editing.move_state(state, positions[state] + WAYS[way] * SNAP)
+            self.editing.fit()
+
+
+def _laid_out(level: GraphLevel) -> GraphView | None:
+    outcomes = [len(each) for actions in level.states.values() for each in actions.values()]
+    if too_large(len(level.states), len(outcomes), sum(outcomes)):
+        return None
+    diagram = Diagram.of_level(level)
+    layout = lay_out(diagram, editing_unit(diagram))
+    return GraphView(diagram, layout=layout) if layout else None

@@ -10,18 +10,20 @@ from pygame import Rect
 from playground.drawing import sizes
 from playground.drawing.grid_view import GridView
 from playground.drawing.layout import columns, cut
-from playground.drawing.legend import draw_legend, legend_width
+from playground.drawing.legend import draw_legend
 from playground.drawing.tiles import WAYS, draw_tiles
 from playground.levels import edits
 from playground.levels.checks import Cell
 from playground.levels.model import WALL, GridLevel
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
+from playground.presenters.rules import tile_rules
 from playground.simulation.workspace import Workspace
 from playground.ui.kit.commands import Command, arrow_commands, digit_commands
+from playground.ui.kit.dialogs import Dialog
 from playground.ui.kit.gui import Control, Pointer
 from playground.ui.kit.parameters import parameter_rows
-from playground.ui.kit.widgets import command_button, list_row, scrolling
+from playground.ui.kit.widgets import command_button, list_row, scrolling, switch
 from playground.ui.screens.common.board import camera_commands
 from playground.ui.screens.common.layout import frame
 from playground.ui.screens.edit.forms import SIZE, generate_form, grid_of, new_tile_form, tile_form
@@ -30,9 +32,9 @@ from playground.ui.services import Services
 from playground.worlds.grid import GridWorld
 
 BRUSH, _, FILL = TOOLS = ("Brush", "Rectangle", "Fill")
-NAMES = dict(
-    zip(".#SGCHF", ("Floor", "Wall", "Start", "Goal", "Cliff", "Hole", "Ice"), strict=True)
-)
+ICE = "ice"  # stands in the palette for a slippery tile, until the level has one
+NAMES = {".": "Floor", "#": "Wall", "S": "Start", "G": "Goal", "C": "Cliff", "H": "Hole"}
+TILE_ROW = 38
 
 
 class GridEditor(Editor):
@@ -42,6 +44,7 @@ class GridEditor(Editor):
         self.tool = BRUSH
         self.cursor: Cell = (0, 0)
         self.corner: Cell | None = None  # of a rectangle that is being drawn
+        self.heat = False  # cells are coloured by their values, and not by their tiles
         self._char = WALL
 
     @property
@@ -50,11 +53,16 @@ class GridEditor(Editor):
 
     @property
     def palette(self) -> list[str]:
-        return [*NAMES, *(char for char in self.level.tiles if char not in NAMES)]
+        level = self.level
+        ice = edits.ice_of(level) or ICE
+        frozen = ["F"] if any("F" in row for row in level.grid) else []
+        return list(dict.fromkeys([*NAMES, ice, *frozen, *level.tiles]))
 
     @property
     def char(self) -> str:
         """The tile in hand, unless it has been removed or undone."""
+        if self._char == ICE:
+            return edits.ice_of(self.level) or ICE
         return self._char if self._char in self.palette else WALL
 
     def take(self, char: str) -> None:
@@ -88,6 +96,7 @@ class GridEditor(Editor):
                 "Tile", len(palette), "Take that tile", lambda k: self.take(palette[k])
             ),
             *(Command(tool, partial(self.use, tool), (tool[0],), tool) for tool in TOOLS),
+            Command("Next view", self._toggle_heat, ("V",), "Colour by tile, or by value"),
             Command("Change tile…", change, ("T",), "Change what the tile does"),
             Command(
                 "New tile…", lambda: host.show(new_tile_form(host, document, self._change_tile))
@@ -110,14 +119,21 @@ class GridEditor(Editor):
         self._draw_side(self.gui.canvas.panel(side))
         self.draw_bar(bar)
 
+    def _with_tile(self, char: str) -> tuple[GridLevel, str]:
+        return edits.with_ice(self.level) if char == ICE else (self.level, char)
+
     def _paint(self, cells: list[Cell], dragging: bool = False) -> None:
-        self.document.edit(edits.paint(self.level, cells, self.char), dragging)
+        level, char = self._with_tile(self.char)
+        self.document.edit(edits.paint(level, cells, char), dragging)
 
     def _paint_area(self, cells: Callable[[], list[Cell]]) -> None:
-        level, char = self.level, self.char
+        level, char = self._with_tile(self.char)
         self.host.wait_for(
             "Painting", lambda: edits.paint(level, cells(), char), self.document.edit
         )
+
+    def _toggle_heat(self) -> None:
+        self.heat = not self.heat
 
     def _inside(self, cell: Cell) -> Cell:
         rows, columns = self.level.shape
@@ -149,11 +165,20 @@ class GridEditor(Editor):
     def _change_tile(self, char: str = "") -> None:
         self.take(char or self.char)
         if self.char != WALL:
+            self.document.edit(self._with_tile(self.char)[0])
             self.host.show(tile_form(self.host, self.document, self.char))
 
     def _resize(self, name: str, value: Any) -> None:
         size = dict(zip(("rows", "columns"), self.level.shape, strict=True)) | {name: value}
-        self.document.edit(edits.resize(self.level, **size))
+        resized = edits.resize(self.level, **size)
+        resize = partial(self.document.edit, resized)
+        if lost := edits.lost_by_resizing(self.level, resized):
+            text = f"The grid would be left with no {' and no '.join(lost)}."
+            self.host.show(
+                Dialog(self.host, "Cut it off?", text, [("Cancel", None), ("Resize", resize)])
+            )
+        else:
+            resize()
 
     def _draw_board(self, rect: Rect) -> None:
         gui, canvas, preview, board = self.gui, self.gui.canvas, self.preview.value, Board()
@@ -164,9 +189,12 @@ class GridEditor(Editor):
             and isinstance(world, GridWorld)
             and world.shape == self.level.shape
         ):
-            self.view.world, board = world, replace(preview.board, q=None)
+            self.view.world, board = world, replace(preview.board, q=None, terrain=not self.heat)
         status = cut(rect, "bottom", 36, 6).move(0, 6)
-        draw_legend(canvas, cut(status, "right", legend_width(canvas, board), 8).move(0, -9), board)
+        options = cut(status, "right", 150, 12)
+        switch(gui, cut(options, "top", 20), "Colour by value", self.heat, self._toggle_heat)
+        if self.heat:
+            draw_legend(canvas, options, board)
         self.draw_status(status)
         self.view.draw(canvas, rect, board)
         hot = gui.add(Control("Board", rect, drag=self._drag, wheel=self.view.wheel))
@@ -175,7 +203,7 @@ class GridEditor(Editor):
             for k, cell in enumerate(preview.cells[:200] if preview else ()):
                 canvas.outline(camera.square(*cell).inflate(4, 4), Role.BAD, 3, 6)
                 if not k and preview:
-                    words = "Mend this" if preview.colour == Role.BAD else "Out of reach"
+                    words = preview.label
                     canvas.tag(words, camera.square(*cell).move(0, -12).midtop, Role.BAD)
             if hot and (under := camera.cell_at(gui.mouse)) == self._inside(under):
                 canvas.outline(camera.square(*under), Role.MUTED, 1, 4)
@@ -183,28 +211,36 @@ class GridEditor(Editor):
             canvas.outline(area.inflate(3, 3), Role.ACCENT, 2.5, 5)
 
     def _draw_side(self, rect: Rect) -> None:
-        gui, half = self.gui, rect.width // 2
-        for tool, place in zip(TOOLS, columns(cut(rect, "top", 30, 10), 3, 2), strict=True):
+        gui = self.gui
+        for tool, place in zip(TOOLS, columns(cut(rect, "top", 26, 4), 3, 2), strict=True):
             command_button(gui, place, tool, "chosen" if tool == self.tool else "flat")
-        lower = cut(rect, "bottom", 170, 8)
-        with scrolling(gui, "Tiles", rect, 42 * ((len(self.palette) + 1) // 2)) as top:
-            for k, char in enumerate(self.palette):
-                self._draw_tile(
-                    Rect(rect.x + k % 2 * half, top + k // 2 * 42, half - 2, 40), char, k
-                )
-        change, new = columns(cut(lower, "top", 30, 8), 2)
+        lower = cut(rect, "bottom", 158, 6)
+        palette = self.palette
+        with scrolling(gui, "Tiles", rect, TILE_ROW * len(palette)) as top:
+            for k, char in enumerate(palette):
+                self._draw_tile(Rect(rect.x, top + k * TILE_ROW, rect.width, TILE_ROW - 1), char, k)
+        change, new = columns(cut(lower, "top", 28, 5), 2)
         command_button(gui, change, "Change tile…")
         command_button(gui, new, "New tile…")
         size = dict(zip(("rows", "columns"), self.level.shape, strict=True))
         parameter_rows(self.host, lower, SIZE, size, self._resize)
-        command_button(gui, cut(lower, "bottom", 30, 6), "Random maze or lake…")
-        command_button(gui, cut(lower, "bottom", 30), "Name and rules…")
+        command_button(gui, cut(lower, "bottom", 28, 5), "Random maze or lake…")
+        command_button(gui, cut(lower, "bottom", 28), "Name and rules…")
 
-    def _draw_tile(self, rect: Rect, char: str, place: int) -> None:
-        canvas, name = self.gui.canvas, NAMES.get(char, f"Tile {char}")
-        control = Control(name, rect, partial(self.take, char), tip=f"{char} in the file")
-        line = list_row(self.gui, control, char == self.char)
-        draw_tiles(canvas, char, self.level.tile(char), 30, [rect.move(5, 5).topleft])
-        canvas.text(name, (rect.x + 42, rect.centery), sizes.LABEL, bold=char == self.char)
+    def _draw_tile(self, rect: Rect, entry: str, place: int) -> None:
+        canvas, chosen = self.gui.canvas, entry == self.char
+        char, tile = ("I", edits.ICE) if entry == ICE else (entry, self.level.tile(entry))
+        name = (
+            "Ice" if entry in (ICE, edits.ice_of(self.level)) else NAMES.get(char, f"Tile {char}")
+        )
+        tip = "" if entry == ICE else f"{char} in the file"
+        line = list_row(self.gui, Control(name, rect, partial(self.take, entry), tip=tip), chosen)
+        draw_tiles(canvas, char, tile, 29, [rect.move(4, 4).topleft])
+        canvas.text(name, (rect.x + 42, rect.y + 11), sizes.LABEL, bold=chosen)
+        rules, room = tile_rules(self.level, char, tile), rect.width - 46
+        size = canvas.fitting_size(rules, sizes.TINY, room, 9)
+        canvas.text(rules, (rect.x + 42, rect.y + 27), size, Role.MUTED, width=room)
         if place < 9:
-            canvas.text(str(place + 1), line.midright, sizes.TINY, Role.MUTED, "midright")
+            canvas.text(
+                str(place + 1), line.move(0, -8).midright, sizes.TINY, Role.MUTED, "midright"
+            )

@@ -12,7 +12,7 @@ from playground.drawing.card import draw_verdict, verdict_height
 from playground.drawing.grid_view import GridView
 from playground.drawing.layout import columns, cut
 from playground.drawing.legend import draw_legend
-from playground.drawing.tiles import WAYS
+from playground.drawing.tiles import nearest_way
 from playground.levels import edits
 from playground.levels.model import Level
 from playground.presenters.data import Board, Light
@@ -94,7 +94,7 @@ class PolicyPage(DocumentPage):
                 self.cursor = int(world.table.starts[0])
         else:  # its states may be those of another level
             self.board = None
-        return busy
+        return busy or bool(self.board and self.board.view.pending)
 
     def draw(self, rect: Rect) -> None:
         (main, side, bar), canvas, drawn = frame(rect), self.gui.canvas, self.drawn.value
@@ -166,7 +166,7 @@ class PolicyPage(DocumentPage):
         arrows: dict[int, int | None] = {}
         for (row, column), after in pairwise(edits.line(camera.cell_at(pointer.before), cell)):
             if 0 <= row < rows and 0 <= column < width:
-                arrows[row * width + column] = _nearest_way(
+                arrows[row * width + column] = nearest_way(
                     Vector2(after[1] - column, after[0] - row)
                 )
         if arrows:
@@ -175,7 +175,7 @@ class PolicyPage(DocumentPage):
             )
         clicked = pointer.phase == "up" and cell == camera.cell_at(pointer.start)
         if clicked and (found := view.pick(pointer.position)):
-            self._toggle(found[0], _nearest_way(pointer.position - camera.position(cell[::-1])))
+            self._toggle(found[0], nearest_way(pointer.position - camera.position(cell[::-1])))
 
     def _improve(self) -> None:
         def apply(drawn: DrawnPolicy) -> None:
@@ -198,7 +198,3 @@ class PolicyPage(DocumentPage):
     def _rename(self, typed: str) -> None:
         self.document.edit(edits.rename_policy(self.document.level, self.name, typed))
         self.name = typed.strip()
-
-
-def _nearest_way(offset: Vector2) -> int:
-    return max(range(4), key=lambda way: offset.dot(WAYS[way]))

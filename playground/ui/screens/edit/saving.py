@@ -1,13 +1,17 @@
 """Saving a level, with a question wherever something could be lost."""
 
 from functools import partial
+from pathlib import Path
 
 from pygame import Rect
 
 from playground.drawing.layout import cut
 from playground.files import user_folder
+from playground.levels import edits
+from playground.levels.checks import each_problem
 from playground.levels.document import Document, SaveConflict
 from playground.levels.library import free_file_name
+from playground.levels.model import UNTITLED
 from playground.ui.kit.commands import Action
 from playground.ui.kit.dialogs import Choices, Dialog
 from playground.ui.kit.host import Host
@@ -15,63 +19,69 @@ from playground.ui.kit.widgets import field
 from playground.wording import sentence
 
 
-def save(
-    host: Host,
-    document: Document,
-    then: Action = lambda: None,
-    name: str | None = None,
-    overwrite: bool = False,
-) -> None:
-    """If it fails, the edits stay and `then` is not called."""
-    try:
-        path = document.save(name, overwrite)
-    except SaveConflict as conflict:
-        choices = [
-            (
-                "Save as a copy",
-                partial(save, host, document, then, free_file_name(document.level.name)),
-            ),
-            ("Overwrite", partial(save, host, document, then, name, True)),
-            ("Cancel", None),
-        ]
-        host.show(Dialog(host, "Overwrite it?", sentence(str(conflict)), choices))
+def save(host: Host, document: Document, then: Action = lambda: None) -> None:
+    """If it fails, the edits stay and `then` is not called. A new file's name is asked for."""
+    if document.needs_file_name:
+        save_as(host, document, then)
     else:
-        host.notices.say(f"Saved {path}")
-        then()
+        _write(host, document, then)
 
 
-def save_as(host: Host, document: Document) -> None:
-    typed = {"name": free_file_name(document.level.name)}
-
+def save_as(host: Host, document: Document, then: Action = lambda: None) -> None:
     def body(rect: Rect) -> None:
-        field(
-            host.gui,
-            cut(rect, "top", 30, 8),
-            "File name",
-            typed["name"],
-            lambda text: typed.update(name=text),
-        )
+        place = cut(rect, "top", 30, 8)
+        field(host.gui, place, "File name", typed["name"], lambda text: typed.update(name=text))
+        if host.gui.entry:
+            host.gui.entry.after = {"Enter": partial(dialog.dismiss, write), "Esc": dialog.dismiss}
         host.gui.canvas.paragraph(f"In {user_folder('levels')}", rect)
 
-    choices = [("Save", lambda: save(host, document, name=typed["name"])), ("Cancel", None)]
-    host.show(Dialog(host, "Save as", choices=choices, body=body, size=(500, 92)))
+    def write() -> None:
+        """A level that has no name takes its file's."""
+        if document.level.name == UNTITLED and typed["name"] != suggested:
+            document.edit(
+                edits.set_key(document.level, "name", typed["name"].removesuffix(".yaml"))
+            )
+        _write(host, document, then, typed["name"])
+
+    document.check_savable()
+    suggested = free_file_name(document.level.name)
+    typed = {"name": suggested}
+    dialog = Dialog(host, "Save as", "", [("Save", write), ("Cancel", None)], body, (500, 92))
+    host.show(dialog)
+    host.gui.wanted = "File name"
+
+
+def _write(
+    host: Host, document: Document, then: Action, name: str | None = None, overwrite: bool = False
+) -> None:
+    """The file's text is made on a thread, since a large graph's takes seconds."""
+
+    def write(prepared: tuple[Path, bytes]) -> None:
+        try:
+            document.write(*prepared, overwrite)
+        except SaveConflict as conflict:
+            copy = partial(_write, host, document, then, free_file_name(document.level.name))
+            anyway = partial(_write, host, document, then, name, True)
+            choices = [("Save as a copy", copy), ("Overwrite", anyway), ("Cancel", None)]
+            host.show(Dialog(host, "Overwrite it?", sentence(str(conflict)), choices))
+        else:
+            host.notices.say(f"Saved {prepared[0]}")
+            then()
+
+    host.wait_for("Saving", partial(document.prepared, name), write, lasting=True)
 
 
 def confirm_leaving(host: Host, document: Document, then: Action) -> None:
-    def discard() -> None:
-        document.discard()
+    """A level that cannot be saved yet can stay a draft."""
+
+    def after(action: Action) -> None:
+        action()
         then()
 
-    choices: Choices = [
-        ("Save", partial(save, host, document, then)),
-        ("Discard", discard),
-        ("Cancel", None),
-    ]
-    host.show(
-        Dialog(
-            host,
-            "Save your edits?",
-            f"{document.level.name[:80]} has changes that are not saved.",
-            choices,
-        )
-    )
+    text = f"{document.level.name[:80]} has changes that are not saved."
+    first: tuple[str, Action] = "Save", partial(save, host, document, then)
+    if problem := next(each_problem(document.level), None):
+        text += f" It cannot be saved until this is mended: {problem.message}."
+        first = "Keep as a draft", partial(after, document.set_aside)
+    choices: Choices = [first, ("Discard", partial(after, document.discard)), ("Cancel", None)]
+    host.show(Dialog(host, "Save your edits?", text, choices))

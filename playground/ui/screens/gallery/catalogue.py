@@ -15,6 +15,7 @@ from playground.drawing.view import View
 from playground.drawing.views import view_for
 from playground.errors import PlaygroundError
 from playground.experiments.reader import experiment_files, read_experiment
+from playground.files import bundled
 from playground.levels.library import saved_levels, shipped_levels
 from playground.levels.model import GridLevel
 from playground.levels.reader import read_level
@@ -26,7 +27,13 @@ from playground.worlds.mountain_car import MountainCar
 
 Painter = Callable[[Canvas, Rect], object]
 Files = list[tuple[Path, int]]  # each with the time of its last change
-FIRST = ("cliff-walk", "racing-car", "frozen-lake", "windy", "dyna-maze", "cliff-walk-book")
+TOPICS = {
+    "Cliffs and mazes": ("cliff-walk", "cliff-walk-book", "windy", "dyna-maze"),
+    "Small MDPs, as graphs": ("racing-car", "racing-car-lecture", "recycling-robot", "forest"),
+    "Risk and discount": ("four-by-three", "bridge", "two-exits", "frozen-lake", "frozen-lake-8x8"),
+    "Planning and prediction": ("small-gridworld", "jumps", "gambler", "random-walk"),
+    "Harder for a learner": ("maximization-bias", "mountain-car"),
+}
 
 
 class Item(NamedTuple):
@@ -44,14 +51,11 @@ Sections = dict[str, list[Item]]
 
 
 @cache
-def shipped_items() -> list[Item]:
-    order = (*FIRST, *(path.stem for path in shipped_levels()))
-    paths = sorted(shipped_levels(), key=lambda path: order.index(path.stem))
-    items, car = [_level_item(path, 0) for path in paths], MountainCar()
-    items.insert(
-        4, Item(car.name, car.description, _bare(view_for(car)), Setup(level="mountain-car"))
-    )
-    return items
+def shipped_item(name: str) -> Item:
+    if name == "mountain-car":
+        car = MountainCar()
+        return Item(car.name, car.description, _bare(view_for(car)), Setup(level=name))
+    return _level_item(bundled("levels") / f"{name}.yaml", 0)
 
 
 def files_of(studies: bool) -> Files:
@@ -62,8 +66,9 @@ def files_of(studies: bool) -> Files:
     return found
 
 
-def own_levels(files: Files) -> Sections:
-    return {"Your levels": [_level_item(*file) for file in files]}
+def levels(files: Files) -> Sections:
+    shipped = {topic: list(map(shipped_item, names)) for topic, names in TOPICS.items()}
+    return {"Your levels": [_level_item(*file) for file in files]} | shipped
 
 
 def studies(files: Files) -> Sections:

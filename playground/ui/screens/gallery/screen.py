@@ -8,6 +8,7 @@ from pygame import Rect
 from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.drawing.tiles import draw_agent
+from playground.levels.drafts import any_abandoned
 from playground.presenters.roles import Role
 from playground.simulation.setup import Setup
 from playground.tasks import Latest
@@ -31,7 +32,7 @@ class Gallery(Screen):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self.tab = LEVELS
-        self._shipped = catalogue.shipped_items()
+        self._has_drafts = False
         self._read: dict[str, Latest[Sections]] = {tab: Latest(patience=60) for tab in TABS}
         self._files: tuple[str, float, catalogue.Files] = "", 0.0, []  # for which tab, and when
         self._columns = 1
@@ -48,25 +49,26 @@ class Gallery(Screen):
         if tab != self.tab or self.host.clock > listed + 0.5:
             files = catalogue.files_of(self.tab == STUDIES)
             self._files = self.tab, self.host.clock, files
-        read = partial(catalogue.studies if self.tab == STUDIES else catalogue.own_levels, files)
+            self._has_drafts = any_abandoned()
+        read = partial(catalogue.studies if self.tab == STUDIES else catalogue.levels, files)
         return super().update(seconds) | self._read[self.tab].follow(
             self.tasks, files, lambda: read
         )
 
     def draw(self, rect: Rect) -> None:
         gui, canvas = self.gui, self.gui.canvas
-        cards = Rect(rect.x, rect.y + 38, rect.width, rect.height - 38)
+        cards = Rect(rect.x, rect.y + 74, rect.width, rect.height - 74)
         sections = self._read[self.tab].value or {}
-        if self.tab == LEVELS:
-            sections = sections | {"Levels": self._shipped}
         self._draw_sections(cards.inflate(-2 * max(6, (rect.width - 1500) // 2), 0), sections)
         line = header(self.services, rect)
         draw_agent(canvas, cut(line, "left", 36).center, 12)
         canvas.text("RL Playground", cut(line, "left", 170).midleft, sizes.TITLE, bold=True)
         tabs(gui, line, TABS, self.tab, partial(setattr, self, "tab"))
-        cut(line, "right", 12)
-        for name in ("Open…", "New level"):
-            command_button(gui, cut(line, "right", 88, 6), name)
+        line = cut(rect, "top", 30).move(-6, 6)
+        for name, label in (("Open…", ""), ("New graph", ""), ("New level", "New grid")):
+            command_button(gui, cut(line, "right", 92, 6), name, label=label)
+        if self._has_drafts:
+            command_button(gui, cut(line, "right", 92, 6), "Drafts", "primary")
 
     def _open(self, item: Item) -> None:
         if isinstance(item.opens, Path):
@@ -101,7 +103,7 @@ class Gallery(Screen):
     def _draw_hero(self, rect: Rect) -> None:
         canvas, inner = self.gui.canvas, self.gui.canvas.panel(rect).inflate(-20, -12)
         picture = cut(inner, "right", min(430, inner.width // 2), 24)
-        self.host.paints.once(canvas, picture, self._shipped[0].paint)
+        self.host.paints.once(canvas, picture, catalogue.shipped_item("cliff-walk").paint)
         canvas.text("Watch an agent learn", cut(inner, "top", 32, 6).midleft, 24, bold=True)
         place = cut(cut(inner, "bottom", 38), "left", 200)
         canvas.paragraph(WELCOME, inner, sizes.BODY)

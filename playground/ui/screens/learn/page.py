@@ -14,9 +14,10 @@ from playground.drawing.legend import draw_legend, legend_width
 from playground.drawing.pictures import Picture
 from playground.files import write_atomically
 from playground.outputs import GIF
-from playground.presenters.data import Board, Card
+from playground.presenters.data import Board, Card, Chart
 from playground.presenters.presenter import Export
 from playground.presenters.roles import Role
+from playground.simulation.earlier_runs import chart_with_earlier_runs
 from playground.simulation.film import film_so_far
 from playground.simulation.greedy_replay import GreedyReplay
 from playground.simulation.live_metrics import HUGE
@@ -93,7 +94,7 @@ class LearnPage(Page):
 
         commands = [
             picture_command(self.host, "Board", stem, board),
-            self.picture_export("Chart", simulation.world, self.workspace.chart),
+            self.picture_export("Chart", simulation.world, self._chart),
             self.picture_export("Update", simulation.world, simulation.display.card),
             export_command(self.host, stem, Export("Learning as GIF", ".gif", GIF, gif)),
             *(export_command(self.host, stem, export) for export in files),
@@ -103,18 +104,19 @@ class LearnPage(Page):
         return commands
 
     def update(self, seconds: float) -> bool:
+        busy = super().update(seconds) | self.panel.update(self.tasks)
         assert self.workspace.learn
         if self.workspace.learn is not self.simulation:
             self.tasks.cancel()
             self.simulation = self.workspace.learn
             self._board = self.simulation.display.board()
-        simulation, busy = self.simulation, super().update(seconds)
+        simulation = self.simulation
         self.board.follow(simulation.world, self._board)
         busy |= simulation.update(seconds, self.host.spare_seconds, self.tasks)
         self.host.flat_out = simulation.playback.flat_out
         if busy and simulation.world.outcome_count > HUGE:
             self.host.paints.hurried = BOARD, CHART, CARD
-        return busy | self.panel.update(self.tasks) | self.board.view.restless
+        return busy | self.board.moving
 
     def draw(self, rect: Rect) -> None:
         canvas, display = self.gui.canvas, self.simulation.display
@@ -128,11 +130,14 @@ class LearnPage(Page):
             self.panel.draw(canvas.panel(side))
             board, card, chart = parts(main, self.board.view.shape)
             self._draw_board(board)
-            show_chart(self.host, chart, self.workspace.chart)
+            show_chart(self.host, chart, self._chart)
         self.host.paints.in_turn(
             canvas, CARD, card, lambda: draw_card(canvas, card, display.card())
         )
         self.gui.add(Control("Update", card, readable=True))
+
+    def _chart(self) -> Chart:
+        return chart_with_earlier_runs(self.simulation, self.workspace.recent)
 
     def _draw_board(self, rect: Rect) -> None:
         gui, canvas, display = self.gui, self.gui.canvas, self.simulation.display

@@ -7,10 +7,12 @@ from typing import Any
 from pygame import Rect
 
 from playground.drawing import sizes
-from playground.drawing.layout import cut
+from playground.drawing.layout import columns, cut
 from playground.parameters import Parameter, Settings
 from playground.presenters.roles import Role
+from playground.simulation.earlier_runs import earlier_runs
 from playground.simulation.inspection import Inspection
+from playground.simulation.live_rules import LiveRules
 from playground.simulation.simulation import Simulation
 from playground.simulation.workspace import Workspace
 from playground.tasks import TaskGroup
@@ -19,7 +21,8 @@ from playground.ui.kit.dialogs import Choices, dropdown
 from playground.ui.kit.gui import Control
 from playground.ui.kit.host import Host
 from playground.ui.kit.parameters import parameter_rows, settings_dialog
-from playground.ui.kit.widgets import command_button, figures, heading, list_row, switch
+from playground.ui.kit.widgets import button, command_button, figures, heading, list_row, switch
+from playground.ui.screens.learn.rules import RuleSliders
 from playground.wording import number
 
 MAIN = ("policy", "alpha", "alpha_v", "epsilon", "temperature", "bonus", "gamma", "sweep")
@@ -71,15 +74,56 @@ class Panel:
 
 
 class AgentPanel(Panel):
+    """A level that has a file has a second tab, for its rules."""
+
+    def __init__(self, host: Host, workspace: Workspace) -> None:
+        super().__init__(host, workspace)
+        document = workspace.document
+        self.sliders = RuleSliders(host, LiveRules(workspace, document)) if document else None
+        self.shows_rules = False
+
+    def update(self, tasks: TaskGroup) -> bool:
+        return bool(self.sliders and self.sliders.update(tasks))
+
     def commands(self) -> list[Command]:
-        details = partial(setattr, self, "details", not self.details)
+        def details() -> None:
+            self.details, self.shows_rules = self.shows_rules or not self.details, False
+
+        rules = partial(self._show_tab, not self.shows_rules)
+        tab = Command("Rules", rules, ("U",), "The level's rules as sliders, or back")
         return [
             *super().commands(),
+            *([tab, *self.sliders.commands()] if self.sliders else ()),
             Command("Details", details, ("F",), "The figures behind the sentence"),
             Command("All settings…", self._all_settings, ("O",), "All of the agent's settings"),
         ]
 
     def draw(self, rect: Rect) -> None:
+        if self.sliders:
+            self.shows_rules &= not self.simulation.display.inspection
+            for place, label in zip(
+                columns(cut(rect, "top", 24, 6), 2, 2), ("Agent", "Rules"), strict=True
+            ):
+                chosen = self.shows_rules == (label == "Rules")
+                click = partial(self._show_tab, label == "Rules")
+                button(
+                    self.gui,
+                    place,
+                    label,
+                    click,
+                    "chosen" if chosen else "flat",
+                    name=f"{label} tab",
+                )
+        if self.sliders and self.shows_rules:
+            self.sliders.draw(rect)
+        else:
+            self._draw_agent(rect)
+
+    def _show_tab(self, rules: bool) -> None:
+        self.shows_rules = rules
+        self.simulation.display.inspect()
+
+    def _draw_agent(self, rect: Rect) -> None:
         gui, canvas, simulation = self.gui, self.gui.canvas, self.simulation
         place = cut(rect, "top", sizes.ROW, 6)
         dropdown(self.host, place, "Agent", simulation.title, self._agents, "Who learns, or plans.")
@@ -122,7 +166,9 @@ class AgentPanel(Panel):
         self.host.show(settings_dialog(self.host, title, self._settings, self.change))
 
     def _draw_earlier_runs(self, rect: Rect) -> None:
-        runs = list(self.workspace.earlier_runs().items())[: max(0, (rect.height - 30) // 26)]
+        runs = list(earlier_runs(self.simulation, self.workspace.recent).items())[
+            : max(0, (rect.height - 30) // 26)
+        ]
         if runs:
             heading(self.gui, rect, "Earlier runs on the chart")
         for label, kept in runs:

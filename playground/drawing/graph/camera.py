@@ -1,0 +1,65 @@
+"""Which part of a graph's layout is on screen, and how large."""
+
+from pygame import FRect, Rect, Vector2
+from pygame.typing import Point
+
+LARGEST_FIT, LARGEST = 1.5, 3.0
+READABLE = 0.72  # the least zoom at which the window opens a graph
+
+
+class GraphCamera:
+    """It fits the graph into its rectangle, until someone zooms or pans."""
+
+    def __init__(self) -> None:
+        self.zoom = 1.0
+        self.centre = Vector2()
+        self.fitting = True
+        self.rect = Rect(0, 0, 1, 1)
+        self._bounds = FRect(0, 0, 1, 1)
+        self._whole = 1.0  # the zoom that shows all of it
+
+    @property
+    def shows_all(self) -> bool:
+        return self.rect.inflate(2, 2).contains(self.box(self._bounds))
+
+    def frame(self, rect: Rect, bounds: FRect, least: float) -> None:
+        self.rect, self._bounds = rect.copy(), bounds
+        self._whole = max(
+            1e-9, min(LARGEST_FIT, rect.width / bounds.width, rect.height / bounds.height)
+        )
+        if self.fitting:
+            self.zoom = max(least, self._whole)
+            for axis in (0, 1):
+                slack = max(0, bounds.size[axis] - rect.size[axis] / self.zoom) / 2
+                middle = bounds.center[axis]
+                self.centre[axis] = min(max(self.centre[axis], middle - slack), middle + slack)
+
+    def position(self, point: Point) -> Vector2:
+        return (Vector2(point) - self.centre) * self.zoom + self.rect.center
+
+    def box(self, box: FRect) -> FRect:
+        return FRect(self.position(box.topleft), Vector2(box.size) * self.zoom)
+
+    def point_at(self, position: Point) -> Vector2:
+        return (Vector2(position) - self.rect.center) / self.zoom + self.centre
+
+    def zoom_by(self, turns: int, position: Point | None) -> None:
+        """The spot under `position` stays where it is."""
+        anchor = position or self.rect.center
+        spot = self.point_at(anchor)
+        self.zoom = min(LARGEST, max(min(self._whole, 0.5), self.zoom * 1.25**turns))
+        self.centre += spot - self.point_at(anchor)
+        self.fitting = False
+
+    def pan(self, by: Point) -> None:
+        """Some of the graph always stays in view."""
+        if Vector2(by).length_squared():
+            near = self._bounds.inflate(Vector2(self.rect.size) * 0.8 / self.zoom)
+            self.centre = Vector2(
+                FRect(self.centre - Vector2(by) / self.zoom, (0, 0)).clamp(near).topleft
+            )
+            self.fitting = False
+
+    def reveal(self, point: Point) -> None:
+        if not self.rect.scale_by(0.9).collidepoint(self.position(point)) and not self.shows_all:
+            self.centre = Vector2(point)

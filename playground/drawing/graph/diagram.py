@@ -1,0 +1,130 @@
+"""What a graph's picture holds, and where a layout has put it. Sizes are those at zoom 1."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from pygame import FRect, Vector2
+
+from playground.arrays import Floats, Point
+from playground.drawing import fonts
+from playground.levels.model import GraphLevel
+from playground.wording import number, signed
+from playground.worlds.graph import GraphWorld
+
+Pair: TypeAlias = tuple[int, int]  # a state and an action
+Edge: TypeAlias = tuple[int, int, int]  # a state, an action and a next state
+Outcome: TypeAlias = tuple[float, int, float]  # probability, next state, reward
+
+NAME_SIZE, LABEL_SIZE = 13, 13
+ACTION_HEIGHT, LABEL_HEIGHT = 36, 16
+MOST_STATES, MOST_ACTIONS, MOST_EDGES = 30, 60, 100  # past any, it is shown as a table
+
+
+@dataclass(frozen=True)
+class Diagram:
+    states: tuple[str, ...]
+    actions: tuple[tuple[str, ...], ...]
+    labels: dict[Edge, str]
+    starts: tuple[int, ...]
+    placed: dict[int, Point]  # by the user, in the level's own units
+
+    @classmethod
+    def of_level(cls, level: GraphLevel) -> "Diagram":
+        """The level may be half made."""
+        numbers = {name: state for state, name in enumerate(level.states)}
+        outcomes = {
+            (state, action): [(b.p, numbers[b.to], b.reward) for b in branches if b.to in numbers]
+            for state, actions in enumerate(level.states.values())
+            for action, branches in enumerate(actions.values())
+        }
+        return cls(
+            tuple(level.states),
+            tuple(map(tuple, level.states.values())),
+            _labels(outcomes),
+            tuple(numbers[name] for name in level.start if name in numbers),
+            {numbers[name]: point for name, point in level.layout.items() if name in numbers},
+        )
+
+    @classmethod
+    def of_world(cls, world: GraphWorld) -> "Diagram":
+        if world.level:
+            return cls.of_level(world.level)
+        outcomes = {
+            (state, action): [each[:3] for each in world.transitions(state, action)]
+            for state, action in np.argwhere(world.table.available).tolist()
+        }
+        return cls(world.states, world.actions, _labels(outcomes), tuple(world.table.starts), {})
+
+    @cached_property
+    def radius(self) -> float:
+        """Of every state."""
+        widest = max((_width(name, NAME_SIZE, bold=True) for name in self.states), default=0)
+        return min(42, max(28, widest / 2 + 6))
+
+    @cached_property
+    def action_sizes(self) -> dict[Pair, Point]:
+        return {
+            (state, action): (min(150, max(58, _width(name, NAME_SIZE) + 20)), ACTION_HEIGHT)
+            for state, names in enumerate(self.actions)
+            for action, name in enumerate(names)
+        }
+
+    @cached_property
+    def label_sizes(self) -> dict[Edge, Point]:
+        return {e: (_width(text, LABEL_SIZE) + 8, LABEL_HEIGHT) for e, text in self.labels.items()}
+
+    def same_shape(self, other: "Diagram") -> bool:
+        """Whether a layout of one will do for the other."""
+        return (self.states, self.actions, self.labels.keys()) == (
+            other.states,
+            other.actions,
+            other.labels.keys(),
+        )
+
+
+class Arrow(NamedTuple):
+    points: Floats  # from the action to the rim of the next state
+    label: FRect
+
+
+@dataclass
+class Layout:
+    states: list[Vector2]
+    actions: dict[Pair, FRect] = field(default_factory=dict)
+    stems: dict[Pair, Floats] = field(default_factory=dict)  # from a state to each of its actions
+    arrows: dict[Edge, Arrow] = field(default_factory=dict)
+    unit: float = 0  # of the picture, to one of the level's, if the user placed states
+
+    def bounds(self, radius: float) -> FRect:
+        boxes = [box_at(centre, (2 * radius + 20, 2 * radius + 20)) for centre in self.states]
+        boxes += [box.inflate(16, 16) for box in self.actions.values()]
+        for points, label in self.arrows.values():
+            boxes += [label, FRect(*points.min(axis=0), *np.ptp(points, axis=0)).inflate(6, 6)]
+        return boxes[0].unionall(boxes) if boxes else FRect(-450, -225, 900, 450)
+
+
+def too_large(states: int, actions: int, outcomes: int) -> bool:
+    return states > MOST_STATES or actions > MOST_ACTIONS or outcomes > MOST_EDGES
+
+
+def box_at(centre: Vector2 | Floats | Point, size: Point) -> FRect:
+    return FRect(centre[0] - size[0] / 2, centre[1] - size[1] / 2, *size)
+
+
+def _labels(outcomes: dict[Pair, list[Outcome]]) -> dict[Edge, str]:
+    """Outcomes that lead to one state share an arrow."""
+    texts: dict[Edge, list[str]] = {}
+    for pair, listed in outcomes.items():
+        for probability, target, reward in listed:
+            chance = f"{number(probability * 100, 1)}% " if probability < 1 else ""
+            texts.setdefault((*pair, target), []).append(
+                chance + (signed(reward) if reward or not chance else "+0")
+            )
+    return {edge: ", ".join(parts[:2] + ["…"][: len(parts[2:])]) for edge, parts in texts.items()}
+
+
+def _width(text: str, size: int, bold: bool = False) -> float:
+    """Whatever the canvas's scale, give or take."""
+    return fonts.width_of(text, 4 * size, bold) / 4

@@ -1,0 +1,166 @@
+"""A level's rules on sliders: the run in Learn follows them, and each has its thresholds."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from playground.errors import PlaygroundError
+from playground.levels.document import Document
+from playground.levels.model import Level
+from playground.levels.rules import Rule, level_rules
+from playground.simulation.simulation import Simulation
+from playground.simulation.thresholds import MOST_OUTCOMES, RuleScale, thresholds
+from playground.simulation.workspace import Workspace
+from playground.tasks import Latest, TaskGroup
+from playground.worlds.load import compile_level
+from playground.worlds.world import World
+
+MOST_SWEEPS = 2000  # that a planner makes by itself after a change
+
+
+class Rerun(NamedTuple):
+    source: Simulation
+    world: World
+    simulation: Simulation | None  # None where the source is to keep what it has learned
+
+
+class LiveRules:
+    """After a change, a learner takes as many steps again, and a planner converges again."""
+
+    def __init__(self, workspace: Workspace, document: Document) -> None:
+        self.workspace = workspace
+        self.document = document
+        self.keep_learning = False  # a learner goes on from what it knows, in place of that
+        self.thresholds: dict[str, list[float] | None] = {}  # by rule, as far as they are known
+        self._rules: dict[str, Rule] = {}
+        self._level: Level | None = None  # that the rules are of
+        self._rewards = RuleScale(1)
+        self._gamma = -1.0
+        self._changed = False
+        self._made: tuple[Simulation | None, int] = None, 0  # the latest rerun, and its steps
+        self._rerun: Latest[Rerun] = Latest(patience=0.5)
+        self._search: Latest[list[float] | None] = Latest()
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        if self.document.level is not self._level:
+            self._read()
+            self._rescale()
+        return self._rules
+
+    @property
+    def pending(self) -> bool:
+        """Whether the run has yet to follow the latest change."""
+        return self._changed
+
+    def scale(self, rule: Rule) -> RuleScale:
+        return RuleScale(None) if rule.is_probability else self._rewards
+
+    def set(self, name: str, value: object, dragging: bool = False) -> None:
+        """A rule's thresholds do not depend on its own value, so they stay."""
+        self.document.edit(self.rules[name].set(value), dragging)
+        if self.document.level is self._level:
+            return
+        self._read()
+        self._changed = True
+        self.thresholds = {name: self.thresholds[name]} if name in self.thresholds else {}
+        rule = self._rules.get(name)
+        if rule and not 0 <= self.scale(rule).share(rule.value) <= 1:
+            self._rescale()
+
+    def undo(self) -> None:
+        self.document.undo()
+        self._changed = True
+
+    def follow(self, tasks: TaskGroup) -> bool:
+        """Let the run follow the rules. Returns whether it is behind."""
+        if rerun := self._rerun.value:
+            self._rerun.value = None
+            if rerun.source is self.workspace.learn:
+                self._adopt(rerun)
+            else:
+                self._rerun.forget()
+        if self._changed and self.workspace.outdated:
+            self._changed = self._rerun.follow(tasks, self.document.level, self._prepare)
+        else:
+            self._changed = False
+        if not self._changed:
+            self._rerun.forget()
+        return self._changed
+
+    def find_thresholds(self, tasks: TaskGroup, names: Sequence[str]) -> None:
+        """Of these rules, one after another."""
+        simulation, rules = self.workspace.learn, self.rules
+        assert simulation
+        if (gamma := simulation.settings["gamma"]) != self._gamma:
+            self._gamma, self.thresholds = gamma, {}
+        name = next((name for name in names if name in rules and name not in self.thresholds), None)
+        if name is None or simulation.world.outcome_count > MOST_OUTCOMES:
+            return
+        work = partial(thresholds, rules[name], self.scale(rules[name]), gamma)
+        if not self._search.follow(tasks, (self._level, gamma, name), lambda: work):
+            self.thresholds[name] = self._search.value
+            self._search.forget()
+            self.find_thresholds(tasks, names)
+
+    def _read(self) -> None:
+        self._level, self._rules = self.document.level, level_rules(self.document.level)
+
+    def _rescale(self) -> None:
+        rewards = [rule.value for rule in self._rules.values() if not rule.is_probability]
+        self._rewards, self.thresholds = RuleScale.for_rewards(rewards), {}
+
+    def _prepare(self) -> Callable[[], Rerun]:
+        source, level = self.workspace.learn, self.document.level
+        assert source
+        by_hand = source.process.driven_by_hand or any(
+            event.action is not None for event in source.timeline.events
+        )
+        if source.method.agent and (self.keep_learning or by_hand):
+            return lambda: Rerun(source, compile_level(level), None)
+        steps = source.steps
+        converges = not source.method.agent and (
+            source.process.finished or not steps or self._made == (source, steps)
+        )
+
+        def rerun() -> Rerun:
+            world = compile_level(level)
+            simulation = source.adopted(world, keep_learning=False)
+            with suppress(PlaygroundError):  # the window reports it, once the run goes on
+                if converges:
+                    simulation.run(sweeps=_sweeps_for(simulation))
+                else:
+                    simulation.run(steps=steps)
+            return Rerun(source, world, simulation)
+
+        return rerun
+
+    def _adopt(self, rerun: Rerun) -> None:
+        """Of the runs that one drag passes through, only the first is worth keeping."""
+        source, workspace = rerun.source, self.workspace
+        untouched = not source.timeline.events and (
+            source.playback.playing or source.timeline.last == self._made[1]
+        )
+        successor = rerun.simulation or source.adopted(rerun.world)
+        successor.playback.follow(source.playback)
+        errors = workspace.adopt(
+            rerun.world, successor, keep=not (self._made[0] is source and untouched)
+        )
+        partway = (
+            not source.method.agent
+            and not successor.process.finished
+            and successor.steps == source.steps
+        )
+        self._made = (None, 0) if partway else (successor, successor.steps)
+        for error in errors:
+            raise error
+
+
+def _sweeps_for(simulation: Simulation) -> int:
+    """Values that have no limit get a few sweeps, to show them growing."""
+    try:
+        simulation.process.check_ends()
+    except PlaygroundError:
+        return 30
+    return MOST_SWEEPS

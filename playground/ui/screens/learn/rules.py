@@ -1,0 +1,110 @@
+"""The level's rules as sliders, each marked where the best policy changes."""
+
+from bisect import bisect_left
+from functools import partial
+from itertools import islice
+
+from pygame import Rect
+
+from playground.drawing import sizes
+from playground.drawing.layout import columns, cut
+from playground.levels.rules import Rule
+from playground.levels.spelling import number_text
+from playground.presenters.roles import Role
+from playground.simulation.live_rules import LiveRules
+from playground.simulation.thresholds import MOST_OUTCOMES
+from playground.tasks import TaskGroup
+from playground.ui.kit.commands import Command
+from playground.ui.kit.gui import Control
+from playground.ui.kit.host import Host
+from playground.ui.kit.widgets import command_button, field, scrolling, slider, switch
+from playground.wording import number
+
+ROW = 60
+TIP = "A mark shows where the best policy changes. The file changes only on Save."
+KEEP_TIP = "Off, it learns again from the start under the new rules, for as many steps."
+
+
+class RuleSliders:
+    def __init__(self, host: Host, live: LiveRules) -> None:
+        self.host = host
+        self.gui = host.gui
+        self.live = live
+        self._shown: list[str] = []  # the rules that the last frame drew
+
+    def commands(self) -> list[Command]:
+        undo = self.live.undo if self.live.document.can_undo else None
+        return [Command("Undo", undo, ("Ctrl+Z",), "Undo a change to the rules")]
+
+    def update(self, tasks: TaskGroup) -> bool:
+        shown, self._shown = self._shown, []
+        behind = self.live.follow(self.host.tasks)
+        if not (behind or self.gui.held):  # it asks for no frames, which would only slow it
+            self.live.find_thresholds(tasks, shown)
+        return behind
+
+    def draw(self, rect: Rect) -> None:
+        gui, live, rules = self.gui, self.live, self.live.rules
+        undo, save = columns(cut(rect, "bottom", sizes.ROW, 6), 2)
+        keep = (
+            cut(rect, "bottom", 26, 4)
+            if live.workspace.learn and live.workspace.learn.method.agent
+            else None
+        )
+        with scrolling(gui, "Rule list", rect, ROW * len(rules)) as top:
+            first = max(0, (rect.y - top) // ROW - 1)
+            visible = islice(rules.values(), first, first + rect.height // ROW + 3)
+            for place, rule in enumerate(visible, first):
+                self.draw_rule(Rect(rect.x, top + place * ROW, rect.width, ROW), rule)
+        if keep:
+            flip = partial(setattr, live, "keep_learning", not live.keep_learning)
+            switch(gui, keep, "Keep what it learned", live.keep_learning, flip, KEEP_TIP)
+        command_button(gui, undo, "Undo")
+        command_button(gui, save, "Save")
+
+    def draw_rule(self, rect: Rect, rule: Rule) -> None:
+        gui, canvas, live, scale = self.gui, self.gui.canvas, self.live, self.live.scale(rule)
+        self._shown.append(rule.name)
+        line, track = cut(rect, "top", 21), cut(rect, "top", 19)
+        box = cut(line, "right", 56)
+        size = canvas.fitting_size(rule.label, sizes.LABEL, line.width, sizes.TINY)
+        canvas.text(rule.label, line.midleft, size, width=line.width)
+        gui.add(Control(f"{rule.label} help", line, tip=f"{rule.label}. {TIP}"))
+
+        def slide(share: float) -> None:
+            began = gui.held is not None and gui.held[1].phase == "down"
+            live.set(rule.name, scale.rounded(share), dragging=not began)
+
+        def nudge(notches: int) -> None:
+            live.set(rule.name, scale.nudged(live.rules[rule.name].value, notches))
+
+        marks = [scale.share(value) for value in live.thresholds.get(rule.name) or ()]
+        slider(
+            gui, track.inflate(8, 0), rule.label, scale.share(rule.value), slide, nudge, TIP, marks
+        )
+        text, commit = number_text(rule.value), partial(live.set, rule.name)
+        field(
+            gui,
+            box.inflate(0, 4).move(4, -2),
+            f"{rule.label} value",
+            text,
+            commit,
+            tip="Click to type a value.",
+            flat=True,
+        )
+        words = self._threshold_words(rule)
+        size = canvas.fitting_size(words, sizes.TINY, rect.width, 9)
+        canvas.text(words, (rect.x, rect.y + 7), size, Role.MUTED, width=rect.width)
+
+    def _threshold_words(self, rule: Rule) -> str:
+        """The nearest on either side of its value."""
+        live = self.live
+        if live.workspace.world and live.workspace.world.outcome_count > MOST_OUTCOMES:
+            return "Too large a level to mark changes"
+        if rule.name not in live.thresholds:
+            return "…"
+        if (values := live.thresholds[rule.name]) is None:
+            return "The best policy changes very often"
+        place = bisect_left(values, rule.value)
+        near = [number(value, 4) for value in values[max(0, place - 1) : place + 1]]
+        return f"Policy changes at {' and '.join(near)}" if near else "One best policy throughout"

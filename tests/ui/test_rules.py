@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+from playground.levels.reader import read_level
+
+FINE = "warm, fast → overheated"
+
+
+def followed(user):
+    user.until(lambda: not user.workspace.outdated)
+    return user.simulation
+
+
+def test_a_planner_follows_a_rule_and_its_threshold_is_marked(user):
+    user.open("racing-car-lecture")
+    user.click("Rules tab")
+    user.waits_to_see("Policy changes at 14.5")
+    user.type(f"{FINE} value", "20")
+    assert followed(user).values[:2] == pytest.approx([(2 + 0.45 * 20) / 0.55, 20], abs=1e-4)
+    assert user.simulation.policy[1].tolist() == [0, 1]
+    user.click("Undo")
+    assert followed(user).values[:2] == pytest.approx([15.5, 14.5], abs=1e-4)
+
+
+def test_a_learner_learns_again_and_the_first_run_is_kept(user):
+    user.open("racing-car-lecture", "q-learning")
+    user.simulation.run(episodes=300)
+    steps = user.simulation.steps
+    user.press("u")
+    slider = user.control(FINE).rect
+    for share in (0.7, 0.9, 0.99):
+        user.drag((slider.x + share * slider.width, slider.centery))
+        followed(user)
+    assert (user.simulation.steps, np.argmax(user.simulation.q[1])) == (steps, 1)
+    assert len(user.workspace.recent.runs) == 1
+
+
+def test_a_learner_may_keep_what_it_learned(user):
+    user.open("cliff-walk")
+    user.simulation.run(episodes=20)
+    q = user.simulation.q
+    user.click("Rules tab", "Keep what it learned")
+    user.type("Slip value", "0.2")
+    assert followed(user).world.is_random
+    np.testing.assert_array_equal(user.simulation.q, q)
+
+
+def test_a_drag_is_one_step_to_undo_and_the_file_changes_only_on_save(user, tmp_path):
+    file = tmp_path / "mine.yaml"
+    file.write_text("grid: [S.G]  # mine\n")
+    user.open(file)
+    user.press("u")
+    slider = user.control("Slip").rect
+    user.drag(slider.move(30, 0).midleft, slider.move(60, 0).midleft, slider.center)
+    assert (followed(user).world.level.slip, read_level(file).slip) == (0.5, 0)
+    user.press("ctrl+z")
+    assert not user.document.dirty
+    user.type("Step reward value", "-0,5")
+    user.click("Save")
+    assert read_level(file).step_reward == -0.5
+    assert "# mine" in file.read_text()
