@@ -19,7 +19,7 @@ class Kind(NamedTuple):
     holds: Callable[[Path], bool]  # whether a file is of this kind
 
 
-def _beginning(pattern: bytes) -> Callable[[Path], bool]:
+def beginning(pattern: bytes) -> Callable[[Path], bool]:
     def holds(path: Path) -> bool:
         with path.open("rb") as file:
             return re.match(pattern, file.read(2000), re.DOTALL) is not None
@@ -27,9 +27,9 @@ def _beginning(pattern: bytes) -> Callable[[Path], bool]:
     return holds
 
 
-def _csv(header: bytes) -> Callable[[Path], bool]:
+def csv_with(header: bytes) -> Callable[[Path], bool]:
     """A file with more columns than we write is one that someone has worked on."""
-    return _beginning(rb"(\xef\xbb\xbf)?(" + header + rb")(\r|\n|$)")
+    return beginning(rb"(\xef\xbb\xbf)?(" + header + rb")(\r|\n|$)")
 
 
 def _is_saved_run(path: Path) -> bool:
@@ -41,21 +41,21 @@ def _is_saved_run(path: Path) -> bool:
 
 
 SAVED_RUN = Kind("a saved run", _is_saved_run)
-PNG = Kind("a PNG picture", _beginning(rb"\x89PNG"))
-GIF = Kind("a GIF", _beginning(rb"GIF8"))
-SVG = Kind("an SVG picture", _beginning(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?(<![^>]*>\s*)*<svg"))
-PDF = Kind("a PDF file", _beginning(rb"%PDF"))
+PNG = Kind("a PNG picture", beginning(rb"\x89PNG"))
+GIF = Kind("a GIF", beginning(rb"GIF8"))
+SVG = Kind("an SVG picture", beginning(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?(<![^>]*>\s*)*<svg"))
+PDF = Kind("a PDF file", beginning(rb"%PDF"))
 PICTURES = {".png": PNG, ".svg": SVG, ".pdf": PDF, ".gif": GIF}
 CURVES = Kind(
     "a file of learning curves",
-    _csv(rb"run,episode,return,steps|first_episode,last_episode,mean_return,mean_steps"),
+    csv_with(rb"run,episode,return,steps|first_episode,last_episode,mean_return,mean_steps"),
 )
-Q_TABLE = Kind("a Q-table", _csv(rb"state,action,q"))
+Q_TABLE = Kind("a Q-table", csv_with(rb"state,action,q"))
 RESULT_TABLE = Kind(
     "an experiment's table",
-    _csv(rb"label,(\w+,)*mean,mean_margin,final,final_margin,cut(,diverged)?"),
+    csv_with(rb"label,(\w+,)*mean,mean_margin,final,final_margin,cut(,diverged)?"),
 )
-RESULT_CURVES = Kind("an experiment's curves", _csv(rb"label,(\w+,)*episode,mean,low,high"))
+RESULT_CURVES = Kind("an experiment's curves", csv_with(rb"label,(\w+,)*episode,mean,low,high"))
 
 
 def identity(path: Path) -> str:
