@@ -1,6 +1,7 @@
 """What an agent declares, and the parameters that most of them share."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -77,6 +78,10 @@ STRATEGIC = (
 TABULAR = (TABULAR_ALPHA, *STRATEGIC)
 
 Defaults = Callable[[World, Mapping[str, object]], Settings]
+
+
+class NotReady(Exception):
+    """An agent in another process has not answered yet."""
 
 
 class Mark(NamedTuple):
@@ -196,6 +201,11 @@ class Agent:
     )
     fit: Callable[[Memory[Any]], None] | None = None  # slow work between episodes
     compiles: bool = True
+
+    # For a user's agent, which may fail or be `NotReady` halfway: what wraps each step, given
+    # whether the window is taking it.
+    whole_step: Callable[[Memory[Any], bool], AbstractContextManager[None]] | None = None
+    takes_gamma: bool = True
 
     @property
     def tabular(self) -> bool:

@@ -25,8 +25,7 @@ from playground.agents import (
     td_lambda,
 )
 from playground.agents.agent import Agent
-from playground.agents.support.user import user_agent
-from playground.agents.support.user_code import load_class
+from playground.agents.support.user import user_file_agent
 from playground.errors import PlaygroundError
 from playground.wording import suggestion
 
@@ -58,12 +57,13 @@ AGENTS = {
 DRIVERS = {fixed_policy.DRIVER.name: fixed_policy.DRIVER} | {
     name: agent for name, agent in AGENTS.items() if agent.fit is None and agent.learns != "v"
 }
+OWN_AGENT = re.compile(r"(?is)(.+\.py)(?::(\w*))?")  # its file, and perhaps its class
 
 
 def find_agent(name: str) -> Agent:
-    """A built-in agent by name, or a user's as `FILE.py:Class`, read afresh on every call."""
-    if own := re.fullmatch(r"(?is)(.+\.py)(?::(\w*))?", name):
-        return user_agent(load_class(own[1], own[2] or ""), name)
+    """A built-in agent by name, or a user's as `FILE.py[:Class]`, read afresh on every call."""
+    if own := OWN_AGENT.fullmatch(name):
+        return user_file_agent(own[1], own[2] or "")
     if ":" in name:
         raise PlaygroundError(f"name your own agent as FILE.py:Class, not {name!r}")
     if name not in AGENTS:

@@ -1,5 +1,6 @@
 """One agent learning in one world. One seed gives one run, however it is stepped."""
 
+import copy
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -7,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents.agent import Agent, FixedPolicy
+from playground.agents.agent import Agent, FixedPolicy, NotReady
 from playground.agents.memory import NONE, Memory, Transition
 from playground.agents.registry import DRIVERS
 from playground.agents.support.updates import target_value
 from playground.arrays import Floats, arrays_in, best_values
+from playground.errors import PlaygroundError
 from playground.kernels import compiled
 from playground.parameters import Settings
 from playground.runs.loop import Loop, diverged, make_loop
@@ -53,7 +55,9 @@ class Run(Process[State]):
         self.index = index
         self.driver = DRIVERS.get(settings["driver"])
         self._data, start, move = world.dynamics
-        self._loop = self._plain_loop = make_loop(start, move, agent, self.driver)
+        # A cached loop would keep a user's agent, and so its process, for ever.
+        make = make_loop.__wrapped__ if agent.whole_step else make_loop
+        self._loop = self._plain_loop = make(start, move, agent, self.driver)
         self.fast = False
         rng = np.random.default_rng([settings["seed"], index])
         memory = agent.new_memory(world, settings)
@@ -216,10 +220,10 @@ class Run(Process[State]):
         if not self.agent.compiles:  # a user's code may raise, and the loop_state must keep up
             steps = 1
         given = StopCondition(self.steps + steps, rounds, self.settings["max_steps"], **stop)
-        if self.waiting:
-            self._catch_up(given)
+        if self.agent.whole_step:
+            self._take_whole_step(given, watched=tasks is not None)
         else:
-            self._go(given)
+            self._take(given)
         self._check_values()
 
     def train(self, episodes: int) -> None:
@@ -237,6 +241,26 @@ class Run(Process[State]):
     def _call(self, loop: Loop, stop: StopCondition) -> LoopState:
         _, memory, driver_memory, tally, rng, loop_state, *_ = self.state
         return loop(self._data, memory, driver_memory or memory, tally, rng, loop_state, stop)
+
+    def _take(self, stop: StopCondition) -> None:
+        if self.waiting:
+            self._catch_up(stop)
+        else:
+            self._go(stop)
+
+    def _take_whole_step(self, stop: StopCondition, watched: bool) -> None:
+        """A step in which a user's agent fails, or is not ready, is undone."""
+        assert self.agent.whole_step
+        before, rng_state = self.state, self.state.rng.bit_generator.state
+        if watched and before.driver_memory:
+            before = before._replace(driver_memory=_copied(before.driver_memory))
+        try:
+            with self.agent.whole_step(before.memory, watched):
+                self._take(stop)
+        except (NotReady, PlaygroundError) as error:
+            self.state, before.rng.bit_generator.state = before, rng_state
+            if not isinstance(error, NotReady):
+                raise
 
     def _go(self, stop: StopCondition) -> None:
         loop_state, by_hand = self._call(self._loop, stop), stop.action != NONE
@@ -281,6 +305,11 @@ class Run(Process[State]):
     def _unchanging(self, state: State) -> Iterable[object]:
         constants = (array for array in arrays_in(state) if not array.flags.writeable)
         return state.settings, state.loop, state.learned, *constants
+
+
+def _copied(memory: Memory[Any]) -> Memory[Any]:
+    constants = {id(array): array for array in arrays_in(memory) if not array.flags.writeable}
+    return copy.deepcopy(memory, constants)
 
 
 def _tuned(memory: Any, fields: Settings) -> Any:

@@ -1,9 +1,10 @@
-"""A user's plain Python class as an agent. Each method gets the arguments that it names."""
+"""A user's plain Python class as an agent. One that is named by its file gets its own process."""
 
-import inspect
 import math
-from contextlib import suppress
-from numbers import Integral
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from numpy.random import Generator
@@ -16,42 +17,78 @@ from playground.agents.agent import (
     INITIAL_Q,
     Agent,
     Explanation,
+    NotReady,
 )
 from playground.agents.memory import Memory, StateMap, Target, Transition, Update
 from playground.agents.policy import epsilon_now
-from playground.agents.support.user_agent import Method, UserAgent
-from playground.agents.support.user_code import AgentError, Mistake, Where, guarded, seeded_globals
-from playground.arrays import Floats, Ints, Point
+from playground.agents.support.user_class import Description, UserClass
+from playground.agents.support.user_code import AgentError
+from playground.agents.support.user_remote import RemoteClass, RemoteStepper
+from playground.agents.support.user_steps import Learned, LocalStepper
+from playground.arrays import Floats, Point
+from playground.errors import PlaygroundError
+from playground.files import is_file, typed_path
 from playground.parameters import Settings
-from playground.wording import suggestion
 from playground.worlds.world import World
 
-LIVE = ("alpha", "gamma", "epsilon", "rng")
-STEP = ("state", "action", "reward", "next_state", "next_action", "terminated", "truncated")
-OFFERED = {
-    "__init__": ("action_counts", "n_states", "n_actions", "initial_q"),
-    "act": ("state", *LIVE),
-    "learn": (*STEP, *LIVE),
-}
+AT_START = ("alpha", "gamma", "epsilon", "initial_q", "seed")
+
+
+@dataclass
+class Own:
+    """The user's instance. `memory.q` is a copy of its table, which is read when it is needed."""
+
+    stepper: LocalStepper | RemoteStepper
+    stale: bool = True  # `memory.q` may lack changes to other states than those of the steps
+    failed: bool = False  # and that has been reported
+    learned: list[tuple[int, Learned]] = field(default_factory=list)  # in the unfinished step
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Own":
+        stepper = memo[id(self.stepper)] = self.stepper.checkpoint(self.stale, memo)
+        return Own(stepper, self.stale, self.failed)
 
 
 def user_agent(cls: type, name: str) -> Agent:
-    methods = {method: _method(cls, method, name) for method in OFFERED}
-    asked = {argument for method in methods.values() for argument in method.asks} | {"gamma"}
+    """It runs in this process, where a debugger can follow it."""
+    user = UserClass(cls)
+    return _agent(name, user.description, partial(LocalStepper, user))
+
+
+def user_file_agent(file: str, class_name: str) -> Agent:
+    """With no `class_name`, the file's one agent."""
+    user = RemoteClass(existing(file), class_name)
+    name = f"{file}:{class_name or user.description.title}"
+    return _agent(name, user.description, partial(RemoteStepper, user))
+
+
+def existing(file: str) -> str:
+    if not is_file(typed_path(file)):
+        raise PlaygroundError(f"there is no file {file!r}")
+    return str(typed_path(file))
+
+
+def _agent(
+    name: str, user: Description, make: Callable[..., LocalStepper | RemoteStepper]
+) -> Agent:
+    asked = user.takes - {"epsilon_decay"} | {"gamma"}
     asked |= {"epsilon_decay"} if "epsilon" in asked else set()
     needs_next_action = "next_action" in asked
     estimates: Any = "optimal policy"
-    if getattr(cls, "on_policy", needs_next_action):
+    if user.on_policy:
         estimates = "behaviour policy" if needs_next_action else "own policy"
+    summary = user.summary or "Your own agent."
+    if "gamma" not in user.takes:
+        summary += " It takes no γ, so γ sets only the exact answer."
 
-    def own_memory(world: World, settings: Settings) -> UserAgent:
-        with seeded_globals(settings["seed"]):
-            return _new_instance(cls, methods, world.action_counts, settings["initial_q"])
+    def own_memory(world: World, settings: Settings) -> Own:
+        given = {name: settings[name] for name in AT_START}
+        given["alpha"] = ALPHA.default if given["alpha"] == "1/n" else given["alpha"]  # a driver's
+        return Own(make(world.action_counts, given))
 
     return Agent(
         name=name,
-        title=cls.__name__,
-        summary=(cls.__doc__ or "").strip().partition("\n")[0] or "Your own agent.",
+        title=user.title,
+        summary=summary,
         rule="",
         learn=learn,
         parameters=tuple(
@@ -70,91 +107,82 @@ def user_agent(cls: type, name: str) -> Agent:
         value=value,
         table=table,
         compiles=False,
+        whole_step=whole_step,
+        takes_gamma="gamma" in user.takes,
     )
 
 
-def _new_instance(
-    cls: type, methods: dict[str, Method], counts: Ints, initial_q: float
-) -> UserAgent:
-    # An ending gets one action, so that `max(self.q[next_state])` never meets an empty row.
-    offered = {"action_counts": counts.clip(1).tolist(), "initial_q": initial_q}
-    offered |= {"n_states": len(counts), "n_actions": int(counts.max())}
-    init = methods["__init__"]
-    instance = UserAgent(guarded(init.where, lambda: cls(**init.arguments(offered))), methods)
-    instance.attempt("__init__", lambda: instance.table(counts))
-    return instance
+@contextmanager
+def whole_step(memory: Memory[Own], watched: bool) -> Iterator[None]:
+    """What the step learned reaches `memory.q` only if the step is finished."""
+    own = memory.own
+    try:
+        with own.stepper.step(watched):
+            yield
+    except AgentError:
+        own.failed = True
+        raise
+    finally:
+        updates, own.learned = own.learned, []
+    for state, learned in updates:
+        memory.q[state, : len(learned.row)] = learned.row
+        if learned.values is not None:
+            memory.q[:] = learned.values
+        own.stale = learned.values is None
 
 
-def act(memory: Memory[UserAgent], state: int, point: Point, rng: Generator) -> tuple[int, bool]:
-    """An action, and whether it is other than a best one."""
-    instance, count = memory.own, int(memory.action_counts[state])
-
-    def work() -> tuple[int, bool]:
-        action = instance.call("act", {"state": int(state), **_live(memory, rng)})
-        if not (isinstance(action, Integral) and 0 <= int(action) < count):
-            raise Mistake(
-                f"act returned {action!r:.40} in state {state}; "
-                f"it must return a whole number from 0 to {count - 1}"
-            )
-        row = instance.row(state, count)
-        return int(action), row[int(action)] < max(row)
-
-    return instance.attempt("act", work)
+def act(memory: Memory[Own], state: int, point: Point, rng: Generator) -> tuple[int, bool]:
+    given = _settings(memory) | {"state": int(state)}
+    answer, rng.bit_generator.state = memory.own.stepper.call("act", given, rng.bit_generator.state)
+    action, explored = answer
+    return action, explored
 
 
-def learn(memory: Memory[UserAgent], step: Transition, rng: Generator) -> Update:
-    instance, count = memory.own, int(memory.action_counts[step.state])
-    plain = (int(step.state), int(step.action), float(step.reward), int(step.next_state))
-    ending = (max(int(step.next_action), 0), bool(step.terminated), bool(step.truncated))
-
-    def work() -> Update:
-        old = instance.row(step.state, count)[step.action]
-        instance.call("learn", dict(zip(STEP, plain + ending, strict=True)) | _live(memory, rng))
-        new = instance.row(step.state, count)[step.action]
-        if step.terminated or step.truncated:  # a rule may change any value, not only this one
-            memory.q[:] = instance.table(memory.action_counts)
-        unknown = Target(step.reward, math.nan, math.nan)
-        return Update(step.state, step.action, unknown, old, math.nan, new)
-
-    return instance.attempt("learn", work)
-
-
-def value(memory: Memory[UserAgent], state: int, point: Point, action: int) -> float:
-    instance, count = memory.own, int(memory.action_counts[state])
-    with suppress(AgentError):
-        memory.q[state, :count] = instance.attempt("learn", lambda: instance.row(state, count))
-    return float(memory.q[state, action])
+def learn(memory: Memory[Own], step: Transition, rng: Generator) -> Update:
+    stepper = memory.own.stepper
+    given = _settings(memory) | {
+        "state": int(step.state),
+        "action": int(step.action),
+        "reward": float(step.reward),
+        "next_state": int(step.next_state),
+        "next_action": max(int(step.next_action), 0),
+        "terminated": bool(step.terminated),
+        "truncated": bool(step.truncated),
+    }
+    learned, rng.bit_generator.state = stepper.call(
+        "learn", given, stepper.watched, rng.bit_generator.state
+    )
+    memory.own.learned.append((step.state, learned))
+    unknown = Target(step.reward, math.nan, math.nan)
+    return Update(step.state, step.action, unknown, learned.old, math.nan, learned.row[step.action])
 
 
-def table(memory: Memory[UserAgent]) -> Floats:
-    """Looking never fails: a broken table shows its last good values, and stops the next step."""
-    instance = memory.own
-    with suppress(AgentError):
-        memory.q[:] = instance.attempt("learn", lambda: instance.table(memory.action_counts))
+def value(memory: Memory[Own], state: int, point: Point, action: int) -> float:
+    own = memory.own
+    if (own.stale or own.learned) and not (own.failed or own.stepper.hurried):
+        return own.stepper.row(int(state))[action]
+    return float(table(memory)[state, action])
+
+
+def table(memory: Memory[Own]) -> Floats:
+    """A run that has failed shows its last good values, and the window those that have come."""
+    own = memory.own
+    if own.stale:
+        try:
+            memory.q[:], own.stale = own.stepper.values(), False
+        except NotReady:
+            pass
+        except AgentError:
+            if not (own.failed or own.stepper.hurried):
+                raise
     return memory.q
 
 
-def transfer(old: Memory[UserAgent], new: Memory[UserAgent], states: StateMap) -> None:
+def transfer(old: Memory[Own], new: Memory[Own], states: StateMap) -> None:
     states.copy_rows(table(old), table(new))
-    new.own.set_values(new.q, new.action_counts)
+    with new.own.stepper.step(watched=False):
+        new.own.stepper.call("set_values", new.q.copy())
 
 
-def _live(memory: Memory[UserAgent], rng: Generator) -> dict[str, Any]:
-    return dict(zip(LIVE, (memory.alpha, memory.gamma, epsilon_now(memory), rng), strict=True))
-
-
-def _method(cls: type, method: str, name: str) -> Method:
-    function = getattr(cls, method, None)
-    if not inspect.isfunction(function):
-        raise AgentError(f"{name}: the class needs a method `{method}`")
-    code = inspect.unwrap(function).__code__
-    where, asks = Where(code.co_filename, code.co_firstlineno), []
-    for argument in list(inspect.signature(function).parameters.values())[1:]:
-        if argument.name in OFFERED[method]:
-            asks.append(argument.name)
-        elif argument.name in LIVE:
-            raise where.error(f"{argument.name} changes during a run: take it in `act` or `learn`")
-        elif argument.default is argument.empty and not str(argument).startswith("*"):
-            advice = suggestion(argument.name, OFFERED[method])
-            raise where.error(f"{method} cannot be given {argument.name!r}; {advice}")
-    return Method(where, tuple(asks))
+def _settings(memory: Memory[Own]) -> dict[str, Any]:
+    return {"alpha": memory.alpha, "gamma": memory.gamma, "epsilon": epsilon_now(memory)}

@@ -1,100 +1,219 @@
-"""One instance of a user's class: calling its methods, and reading its table `self.q`."""
+"""One instance of a user's class: giving it its settings, and calling its methods."""
 
 import copy
-import math
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import replace
+from numbers import Integral, Real
+from types import SimpleNamespace
+from typing import Any, TypeVar
 
 import numpy as np
 
-from playground.agents.memory import NONE
-from playground.agents.support.user_code import AgentError, Mistake, Where, guarded, seeded_globals
-from playground.arrays import Floats, Ints, available
+from playground.agents.support.user_class import WIDTHS, Method, UserClass
+from playground.agents.support.user_code import AgentError, Mistake, guarded
+from playground.agents.support.user_names import SETTINGS, attributes
+from playground.agents.support.user_table import (
+    MISFITS,
+    UserTable,
+    fills_as_it_goes,
+    is_keyed_by_pair,
+)
+from playground.arrays import Floats, Ints
 
 T = TypeVar("T")
 
 
-class Method(NamedTuple):
-    where: Where
-    asks: tuple[str, ...]
+class Discrete(int):
+    """Stands in for Gymnasium's space of that name, and for its size too."""
 
-    def arguments(self, offered: dict[str, Any]) -> dict[str, Any]:
-        return {name: offered[name] for name in self.asks}
+    @property
+    def n(self) -> int:
+        return int(self)
+
+    def sample(self) -> int:
+        return int(np.random.randint(self.n))
 
 
-@dataclass
 class UserAgent:
-    """One instance of the user's class. After a failure it goes no further, so replays agree."""
+    """After a failure it goes no further, so that replays agree."""
 
-    instance: Any
-    methods: dict[str, Method]
-    failure: str = ""
-    calls: int = 0
+    def __init__(self, user: UserClass, counts: Ints, settings: Mapping[str, Any]) -> None:
+        """`settings` are alpha, gamma, epsilon, initial_q and seed."""
+        self.user = user
+        self.counts = counts
+        self.failure = ""
+        self.rng = np.random.default_rng(settings["seed"])
+        self._settings = dict(settings)
+        self._sizes = _sizes(counts, user.takes)
+        self._make_instance()
+        self.table = guarded(user.init.where, self._find_table)
+        self.values()
+        self.table.check_rows_apart(self.instance, counts)
+        uneven = len(np.unique(counts[counts > 0])) > 1
+        if uneven and user.takes & WIDTHS and "action_counts" not in user.takes:
+            raise user.init.where.error(
+                "here the states differ in their number of actions, so take action_counts"
+            )
 
-    def attempt(self, method: str, work: Callable[[], T]) -> T:
+    def _make_instance(self) -> None:
+        # New objects, which can then be found again under whatever names the instance keeps them.
+        self._given = {name: float(repr(float(self._settings[name]))) for name in SETTINGS}
+        start = {"min_epsilon": 0.0, "epsilon_decay": 1.0, "rng": self.rng}
+        init = self.user.init
+        arguments = init.arguments(self._settings | self._given | self._sizes | start)
+        self.instance = guarded(init.where, lambda: self.user.cls(**arguments))
+        self._kept = {
+            name: _places_of(self._given[name], self.instance) + self._named(name)
+            for name in SETTINGS
+            if name in init.takes
+        }
+
+    def _named(self, setting: str) -> list[tuple[Any, str]]:
+        names = attributes(self.instance, setting)
+        stored = {name: inspect.getattr_static(self.instance, name, None) for name in names}
+        return [(self.instance, name) for name in names if isinstance(stored[name], Real)]
+
+    def take_over_settings(self) -> None:
+        """From now on, also set those that the class gives fixed values, as in `self.lr = 0.1`."""
+        self._kept = {
+            name: self._named(name) for name in SETTINGS if self._named(name)
+        } | self._kept
+
+    def can_set(self, setting: str) -> bool:
+        return setting in self.user.takes or setting in self._kept
+
+    def _find_table(self) -> UserTable:
+        found = attributes(self.instance, "q")
+        name = next((n for n in found if hasattr(getattr(self.instance, n), "__getitem__")), None)
+        if name is None:
+            raise Mistake("the agent has no Q-table; keep it as self.q")
+        q = getattr(self.instance, name)
+        table = UserTable(name, self.user.line_that_sets(name), is_keyed_by_pair(q))
+        if not fills_as_it_goes(q):
+            return table
+        one, other = self._first_entry(table), self._first_entry(table)
+        return one if one.missing == other.missing else replace(one, missing=0.0, predictable=False)
+
+    def _first_entry(self, table: UserTable) -> UserTable:
+        """The layout of a dictionary that starts empty, from a spare instance's step of size 0."""
+        spare, state = copy.copy(self), int(np.flatnonzero(self.counts)[0])
+        spare._make_instance()
+        step = {"state": state, "action": 0, "reward": 0.0, "next_state": state, "next_action": 0}
+        given = step | {"terminated": False, "truncated": False, "alpha": 0.0, "gamma": 1.0}
+        spare.take_over_settings()
+        for method in (self.user.act, self.user.learn):
+            with suppress(Exception):  # it will fail again, and be reported, in the run itself
+                spare._call(method, given | {"epsilon": 1.0})
+        q = getattr(spare.instance, table.name)
+        if is_keyed_by_pair(q):
+            return replace(table, by_pair=True, missing=float(q.get((state, 0), 0.0)))
+        table = replace(table, by_pair=False, missing=0.0)
+        try:
+            table.missing = table.row(spare.instance, state, len(q[state]) or 1)[0]
+        except MISFITS:
+            raise table.where.error(
+                f"the keys of self.{table.name} must be states, or (state, action)"
+            ) from None
+        return replace(table, new_row=q[state] if isinstance(q, Mapping) else None)
+
+    def attempt(self, method: Method, work: Callable[[], T]) -> T:
         if self.failure:
             raise AgentError(self.failure)
         try:
-            return guarded(self.methods[method].where, work)
+            return guarded(method.where, work)
         except AgentError as error:
             self.failure = str(error)
             raise
 
-    def call(self, method: str, offered: dict[str, Any]) -> Any:
-        function = getattr(self.instance, method)
-        arguments = self.methods[method].arguments(offered)
-        # `random` and `np.random` follow the run's generator, without drawing from it.
-        self.calls += 1
-        seed = offered["rng"].bit_generator.state["state"]["state"] + self.calls
-        with seeded_globals(seed % 2**32):
-            return function(**arguments)
+    def _call(self, method: Method, given: dict[str, Any]) -> Any:
+        for name, places in self._kept.items():
+            for holder, key in places:
+                if isinstance(holder, dict):
+                    holder[key] = given[name]
+                else:
+                    object.__setattr__(holder, key, given[name])
+        arguments = method.arguments(given | self._sizes | {"rng": self.rng})
+        return getattr(self.instance, method.name)(**arguments)
 
-    def row(self, state: int, count: int) -> list[float]:
-        try:
-            values = self.instance.q[state]
-            row, size = [float(values[action]) for action in range(count)], len(values)
-        except (AttributeError, LookupError, TypeError, ValueError):
-            size = NONE
-        if size != count:
-            raise Mistake(
-                f"self.q[{state}] must hold {count} numbers, one for each action of that state; "
-                "make self.q as [np.zeros(n) for n in action_counts]"
+    def check_settings_reach_it(self, given: Mapping[str, Any]) -> None:
+        for name, places in self._kept.items():
+            passed = name in self.user.act.takes or name in self.user.learn.takes
+            if not (places or passed) and given[name] != self._given[name]:
+                raise self.user.init.where.error(
+                    f"{name} has changed, and the agent cannot be told; keep it as self.{name}"
+                )
+
+    def act(self, given: dict[str, Any]) -> int:
+        """`given` holds the state and the settings."""
+        method, state = self.user.act, given["state"]
+        action = self.attempt(method, lambda: self._call(method, given))
+        if not (isinstance(action, Integral) and 0 <= int(action) < self.counts[state]):
+            shown = action.item() if isinstance(action, np.generic) else action
+            self.failure = str(
+                method.where.error(
+                    f"{method.name} returned {shown!r:.40} in state {state}; "
+                    f"it must return a whole number from 0 to {self.counts[state] - 1}"
+                )
             )
-        if not all(map(math.isfinite, row)):
-            raise Mistake(f"self.q[{state}] is {row}; every value must be a finite number")
-        return row
+            raise AgentError(self.failure)
+        return int(action)
 
-    def table(self, counts: Ints) -> Floats:
-        q, acting = np.zeros((len(counts), counts.max())), np.flatnonzero(counts).tolist()
-        with suppress(AttributeError, LookupError, TypeError, ValueError):
-            rows = [self.instance.q[state] for state in acting]
-            q[available(counts)] = np.concatenate(rows)
-            if list(map(len, rows)) == counts[acting].tolist() and np.isfinite(q).all():
-                return q
-        for state in acting:  # ten times slower, but it reads any kind of row and names a bad one
-            q[state, : counts[state]] = self.row(state, counts[state])
-        return q
+    def learn(self, given: dict[str, Any]) -> None:
+        """`given` holds the step and the settings."""
+        self.attempt(self.user.learn, lambda: self._call(self.user.learn, given))
 
-    def set_values(self, q: Floats, counts: Ints) -> None:
-        """Write these values into the instance's own table."""
+    def row(self, state: int) -> list[float]:
+        count = int(self.counts[state])
+        return self.attempt(self.user.learn, lambda: self.table.row(self.instance, state, count))
 
-        def work() -> None:
-            for state, action in np.argwhere(available(counts)).tolist():
-                self.instance.q[state][action] = float(q[state, action])
-            if not np.allclose(self.table(counts), q):
-                raise Mistake("self.q must keep the values put in it; make it a table of floats")
+    def values(self) -> Floats:
+        return self.attempt(self.user.learn, lambda: self.table.read(self.instance, self.counts))
 
-        self.attempt("__init__", work)
+    def set_row(self, state: int, values: Sequence[float]) -> None:
+        guarded(self.table.where, lambda: self.table.write(self.instance, state, values))
+
+    def set_values(self, q: Floats) -> None:
+        for state in np.flatnonzero(self.counts).tolist():
+            self.set_row(state, q[state, : self.counts[state]].tolist())
+        if not np.allclose(self.values(), q, rtol=1e-3):
+            raise self.table.where.error(
+                f"self.{self.table.name} must keep the values put in it; make it a table of floats"
+            )
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "UserAgent":
-        twin = guarded(self.methods["__init__"].where, lambda: _copied(self.instance, memo))
-        return replace(self, instance=twin)
+        twin = copy.copy(self)
+        try:
+            changing = copy.deepcopy((self.instance, self._kept, self.rng), memo)
+        except Exception as error:
+            message = f"rewind copies the agent, so keep this outside it: {error}"
+            raise self.user.init.where.error(message) from error
+        twin.instance, twin._kept, twin.rng = changing
+        return twin
 
 
-def _copied(instance: object, memo: dict[int, Any]) -> object:
-    try:
-        return copy.deepcopy(instance, memo)
-    except TypeError as error:
-        raise Mistake(f"rewind copies the agent, so keep this outside it: {error}") from error
+def _sizes(counts: Ints, wanted: frozenset[str]) -> dict[str, Any]:
+    states, actions = Discrete(len(counts)), Discrete(counts.max())
+    spaces = {"observation_space": states, "action_space": actions}
+    sizes = spaces | {
+        "n_states": states.n,
+        "n_actions": actions.n,
+        # An ending gets one action, so that `max(self.q[next_state])` never meets an empty row.
+        "action_counts": counts.clip(1).tolist(),
+        "states": list(range(states)),
+        "actions": list(range(actions)),
+        "env": SimpleNamespace(**spaces),
+    }
+    return {name: size for name, size in sizes.items() if name in wanted}
+
+
+def _places_of(setting: float, instance: object) -> list[tuple[Any, str]]:
+    """Where the instance, or one of its attributes, holds this very object."""
+
+    def contents(holder: Any) -> dict[str, Any]:
+        slots = {name: getattr(holder, name, None) for name in getattr(holder, "__slots__", ())}
+        return holder if type(holder) is dict else dict(getattr(holder, "__dict__", slots))
+
+    holders = [instance, *contents(instance).values()]
+    return [(h, key) for h in holders for key, value in contents(h).items() if value is setting]

@@ -1,11 +1,14 @@
 """Loading and calling a user's own code, with every failure pinned to their file and line."""
 
 import random
+import signal
 import sys
+import sysconfig
 import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, TextIO, TypeVar
 
@@ -13,10 +16,10 @@ import numpy as np
 from numpy.random.mtrand import get_bit_generator, set_bit_generator
 
 from playground.errors import PlaygroundError
-from playground.files import is_file, typed_path
-from playground.wording import suggestion
 
 T = TypeVar("T")
+
+LIBRARIES = Path(sysconfig.get_path("stdlib")), Path(__file__).parents[2]
 
 
 class AgentError(PlaygroundError):
@@ -28,13 +31,16 @@ class Mistake(Exception):
 
 
 class Where(NamedTuple):
-    """The place to blame when a traceback shows no better line of that file."""
+    """A line of a user's file."""
 
     file: str
     line: int
 
-    def error(self, message: str) -> AgentError:
-        return AgentError(f"{self.file}:{self.line}: {message}")
+    def error(self, message: str, folder: Path = Path()) -> AgentError:
+        """A file in the folder goes by its short name."""
+        path, folder = Path(self.file), folder.resolve()
+        name = path.relative_to(folder) if path.is_relative_to(folder) else self.file
+        return AgentError(f"{name}:{self.line}: {message}")
 
 
 class PrintsAside:
@@ -74,37 +80,54 @@ def seeded_globals(seed: int) -> Iterator[None]:
             set_bit_generator(numpy)
 
 
+def is_users(file: str) -> bool:
+    """Whether a file of a traceback is neither Python's, a package's nor this program's."""
+    path = Path(file)
+    installed = {"site-packages", "dist-packages"} & set(path.parts)
+    return path.suffix == ".py" and not (installed or any(map(path.is_relative_to, LIBRARIES)))
+
+
 def guarded(where: Where, work: Callable[[], T]) -> T:
+    """`where` is blamed for a failure whose traceback shows no line of the user's."""
     try:
         with PRINTS_ASIDE:
             return work()
+    except AgentError:
+        raise
     except Mistake as mistake:
         raise where.error(str(mistake)) from None
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
+        if isinstance(error, KeyboardInterrupt) and _hears_ctrl_c():
+            raise
         frames = traceback.walk_tb(error.__traceback__)
-        lines = [line for frame, line in frames if frame.f_code.co_filename == where.file]
+        places = [Where(frame.f_code.co_filename, line) for frame, line in frames]
         reason = str(error)
-        if isinstance(error, SyntaxError) and error.filename == where.file and error.lineno:
-            lines, reason = [error.lineno], error.msg
-        message = " ".join(f"{type(error).__name__}: {reason}".split()).removesuffix(":")
-        raise Where(where.file, lines[-1] if lines else where.line).error(message) from error
+        if isinstance(error, SyntaxError) and error.filename and error.lineno:
+            places.append(Where(error.filename, error.lineno))
+            reason = error.msg
+        own = [place for place in places if place.file == where.file or is_users(place.file)]
+        message = " ".join(f"{type(error).__name__}: {reason[:500]}".split()).removesuffix(":")
+        raise (own[-1] if own else where).error(message) from error
 
 
-def load_class(file: str, name: str) -> type:
-    """Runs the file afresh from its source, so that an edit is never hidden by old bytecode."""
-    path = typed_path(file)
-    if not is_file(path):
-        raise PlaygroundError(f"there is no file {file!r}")
-    module = ModuleType(f"user_agent_{path.stem}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # dataclasses look for it there
-    guarded(Where(file, 1), lambda: exec(compile(path.read_bytes(), file, "exec"), vars(module)))
-    classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
-    if name in classes:
-        return classes[name]
-    own = [key for key, value in classes.items() if value.__module__ == module.__name__]
-    if not own:
-        raise PlaygroundError(f"{file} defines no class")
-    if not name:
-        raise PlaygroundError(f"name the class too, as in {file}:{own[-1]}")
-    raise PlaygroundError(f"{file} has no class {name!r}; {suggestion(name, own)}")
+def _hears_ctrl_c() -> bool:
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    return on_main_thread and callable(signal.getsignal(signal.SIGINT))
+
+
+def load_module(file: str) -> ModuleType:
+    """Runs the file from its source. It changes `sys.path`, so it is for the agent's process."""
+    folder = Path(file).absolute().parent
+    # In a folder of submissions, one called statistics.py must not hide Python's from the others.
+    hides = any(path.stem in sys.stdlib_module_names for path in folder.glob("*.py"))
+    sys.path.insert(len(sys.path) if hides else 0, str(folder))
+    module = ModuleType("user_agent")
+    module.__file__, module.__path__, module.__package__ = file, [str(folder)], module.__name__
+    sys.modules[module.__name__] = module  # dataclasses and relative imports look for it there
+
+    def run() -> None:
+        exec(compile(Path(file).read_bytes(), file, "exec", dont_inherit=True), vars(module))
+
+    with seeded_globals(0):
+        guarded(Where(file, 1), run)
+    return module
