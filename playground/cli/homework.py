@@ -1,29 +1,127 @@
-"""`playground check-agent`."""
+"""`playground new-agent`, `check-agent` and `grade`."""
 
 import sys
 from argparse import Namespace
+from functools import partial
 
 from playground.cli.flags import Parser
-from playground.cli.terminal import say, say_json
+from playground.cli.terminal import say, say_json, say_table, with_progress
+from playground.errors import PlaygroundError
+from playground.files import typed_path
+from playground.homework import feedback
+from playground.homework.check import check_agent as checked
+from playground.homework.check import check_rule
+from playground.homework.grade import MARKS, RESULTS, grade, write_gradescope, write_marks
+from playground.homework.report import PARTS, TIME_LIMIT, Report, failure
+from playground.homework.starter import write_starter
+from playground.homework.submissions import submissions_in
+from playground.outputs import check_output, identity
+from playground.parameters import Parameter
+from playground.wording import counted, number
+
+SECONDS = Parameter("time_limit", "Time limit", TIME_LIMIT, "Seconds for each agent", 0.1, 3600)
+POINTS = Parameter("points", "Points", 1.0, "The full score on Gradescope", 0, 1e6)
+NO_SANDBOX = "The limits guard against accidents. This is no sandbox: the code runs as you."
 
 
 def add_commands(top: Parser) -> None:
+    parser = top.command("new-agent", new_agent, "write a starter file for an agent", json=False)
+    parser.add_argument("file", type=typed_path, metavar="FILE.py", help="the file to write")
+    _rule_flag(parser)
+
     parser = top.command("check-agent", check_agent, "test your own agent against a rule")
-    parser.add_argument("agent", metavar="FILE.py:Class", help="your agent")
+    parser.add_argument("agent", metavar="FILE.py[:Class]", help="your agent, or its folder")
+    _rule_flag(parser)
+    parser.settings(SECONDS)
+    parser.path("--gradescope", "also write Gradescope's results file", "FILE.json")
+    parser.settings(POINTS)
+    parser.epilog = NO_SANDBOX
+
+    parser = top.command("grade", grade_folder, "mark a folder of agents")
+    each = "each .py file or subfolder in it is a submission"
+    parser.add_argument("folder", type=typed_path, metavar="FOLDER", help=each)
+    _rule_flag(parser)
+    where = "the marks; the feedback goes to FILE-feedback (default: marks.csv)"
+    parser.path("--out", where, "FILE.csv", default="marks.csv")
+    parser.settings(SECONDS)
+    parser.epilog = NO_SANDBOX
+
+
+def _rule_flag(parser: Parser) -> None:
     rules = "q-learning, sarsa or expected-sarsa"
-    parser.flag("--as", rules, dest="rule", metavar="NAME", required=True)
+    parser.flag("--as", rules, dest="rule", metavar="RULE", required=True)
+
+
+def new_agent(args: Namespace) -> None:
+    check_rule(args.rule)
+    write_starter(args.file, args.rule)
+    say(f"Wrote {args.file}. Fill in the parts marked TODO, then test it with `check-agent`.")
 
 
 def check_agent(args: Namespace) -> None:
-    from playground.homework import check
-
-    report = check.check_agent(args.agent, args.rule)
+    check_rule(args.rule)
+    points = POINTS.default if args.points is None else args.points
+    if args.gradescope:
+        check_output(args.gradescope, RESULTS)
+    elif args.points is not None:
+        raise PlaygroundError("--points goes with --gradescope")
+    try:
+        report = checked(args.agent, args.rule, args.time_limit or TIME_LIMIT)
+    except PlaygroundError as error:
+        if args.gradescope:  # a student who misnamed the file must be told so
+            write_gradescope(args.gradescope, failure("loads", error), float(points))
+        raise
+    if args.gradescope:
+        write_gradescope(args.gradescope, report, float(points))
     if args.json:
-        say_json({"passed": report.passed, "checks": [each._asdict() for each in report.checks]})
+        say_json(report.as_json())
     else:
-        for name, passed, detail in report.checks:
-            say(f"{'pass' if passed else 'FAIL'}  {name}{': ' if detail else ''}{detail}")
-        passes = sum(each.passed for each in report.checks)
-        say(f"{passes} of {len(report.checks)} checks pass as {args.rule}.")
+        _say_report(report, args.rule)
     if not report.passed:
         sys.exit(1)
+
+
+def _say_report(report: Report, rule: str) -> None:
+    for name, passed, detail in report.checks:
+        say(f"{'pass' if passed else 'FAIL'}  {name}: {detail}")
+    made = {check.name for check in report.checks}
+    if later := [name for part in PARTS for name in part.checks if name not in made]:
+        say(f"Not checked until that is mended: {', '.join(later)}.")
+    found = counted(len(report.findings), "finding") if report.findings else "Every check passes"
+    say(f"{found} as {rule}. Score: {report.score:g} of 1.")
+
+
+def grade_folder(args: Namespace) -> None:
+    check_rule(args.rule)
+    submissions, others = submissions_in(args.folder)
+    if args.out.suffix.lower() != ".csv":
+        raise PlaygroundError(f"{args.out}: name a file that ends in .csv")
+    check_output(args.out, MARKS)
+    pages = {name: feedback.page_path(args.out, name) for name in submissions}
+    for page in pages.values():
+        check_output(page, feedback.PAGE)
+    seconds = args.time_limit or TIME_LIMIT
+    reports = with_progress("Marking", partial(grade, submissions, args.rule, seconds))
+    write_marks(args.out, reports)
+    for name, report in reports.items():
+        feedback.write_page(pages[name], name, args.rule, report)
+    skipped = [path.name for path in others if identity(path) != identity(args.out)]
+    if args.json:
+        marked = [{"name": name} | report.as_json() for name, report in reports.items()]
+        say_json({"submissions": marked, "skipped": skipped})
+        return
+    _say_marks(reports)
+    if skipped:
+        say(f"Not marked, as they are no .py files: {', '.join(skipped)}")
+    say(f"Wrote {args.out}, and a page for each in {feedback.feedback_folder(args.out)}")
+
+
+def _say_marks(reports: dict[str, Report]) -> None:
+    rows = [
+        (name, f"{report.score:.1f}", ", ".join(check.name for check in report.findings))
+        for name, report in reports.items()
+    ]
+    say_table([("name", "score", "findings"), *rows], "<><")
+    mean = number(sum(report.score for report in reports.values()) / len(reports))
+    right = sum(report.passed for report in reports.values())
+    say(f"{counted(len(reports), 'submission')}, {right} right. Mean score: {mean}")

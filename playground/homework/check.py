@@ -1,46 +1,51 @@
-"""Does a user's agent follow a rule? The checks of learning and of acting, as one report."""
+"""Does a user's agent follow a rule? It is tried in a process of its own, within a time limit."""
 
-from typing import NamedTuple
+import os
+from contextlib import closing
+from pathlib import Path
 
-from playground.agents.registry import find_agent
+from playground.agents.registry import OWN_AGENT
+from playground.agents.support.user import existing
 from playground.agents.support.user_code import AgentError
+from playground.agents.support.user_process import AgentProcess, result_of
 from playground.errors import PlaygroundError
-from playground.homework import acting, learning
-from playground.homework.harness import AgentHarness
-from playground.homework.learning import RULES
+from playground.files import typed_path
+from playground.homework.report import RULES, TIME_LIMIT, Report, failure
+from playground.homework.submissions import agent_file
+from playground.homework.verdict import judge
 from playground.wording import suggestion
 
 
-class Check(NamedTuple):
-    name: str
-    passed: bool
-    detail: str
+def check_rule(rule: str) -> None:
+    if rule not in RULES:
+        raise PlaygroundError(f"there is no check for {rule!r}; {suggestion(rule, RULES)}")
 
 
-class Report(NamedTuple):
-    checks: list[Check]
-
-    @property
-    def passed(self) -> bool:
-        return all(check.passed for check in self.checks)
-
-
-def check_agent(spec: str, rule_name: str) -> Report:
+def check_agent(spec: str, rule: str, seconds: float = TIME_LIMIT) -> Report:
     """Code that fails is a failed check. Only a wrong file, class or rule name is an error."""
-    if rule_name not in RULES:
-        advice = suggestion(rule_name, RULES)
-        raise PlaygroundError(f"there is no check for {rule_name!r}; {advice}")
-    if ".py" not in spec.lower():
-        raise PlaygroundError(f"name your own agent as FILE.py:Class, not {spec!r}")
+    check_rule(rule)
+    if os.path.isdir(typed_path(spec)):  # noqa: PTH112 (no name is too odd for this one)
+        return check_submission(typed_path(spec), rule, seconds, quiet=False)
+    if not (own := OWN_AGENT.fullmatch(spec)):
+        raise PlaygroundError(f"name your own agent as FILE.py or FILE.py:Class, not {spec!r}")
+    file = existing(own[1])
+    return _verdict(AgentProcess(file), seconds, file, own[2] or "", rule, "")
+
+
+def check_submission(path: Path, rule: str, seconds: float, quiet: bool = True) -> Report:
+    """A file or a folder, which runs in its own folder. Having no agent is a failed check too."""
     try:
-        agent = find_agent(spec)
-        AgentHarness(agent)
-    except AgentError as error:
-        return Report([Check("loads", False, str(error))])
-    checks = [Check("loads", True, f"{agent.title} starts with a table of the right shape.")]
-    for name, check in (learning.CHECKS | acting.CHECKS).items():
+        file = agent_file(path, rule)
+        process = AgentProcess(file.name, file.parent, quiet)
+        return _verdict(process, seconds, file.name, "", rule, rule)
+    except PlaygroundError as error:
+        return failure("loads", error)
+
+
+def _verdict(process: AgentProcess, seconds: float, *arguments: str) -> Report:
+    """One that has to be stopped earns nothing, since how far it got depends on the machine."""
+    with closing(process):
         try:
-            checks.append(Check(name, *check(AgentHarness(agent), rule_name)))
+            return result_of(process.submit(seconds, judge, *arguments))
         except AgentError as error:
-            checks.append(Check(name, False, str(error)))
-    return Report(checks)
+            return failure("finishes", error)

@@ -1,60 +1,86 @@
-"""A user's agent in a made-up world, where its values can be set and its moves chosen for it."""
+"""A user's agent in a made-up world, where its values and its episodes can be set."""
 
+import random
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
-from playground.agents.agent import Agent
-from playground.agents.memory import Transition
-from playground.arrays import Floats
-from playground.wording import number
-from playground.worlds.graph import numbered_world
-from playground.worlds.table import Table, build_table
+from playground.agents.support.user_agent import UserAgent
+from playground.agents.support.user_class import WIDTHS, UserClass
+from playground.agents.support.user_code import AgentError
+from playground.arrays import available
 
-STATES, ACTIONS = 3, 4
-
-Verdict: TypeAlias = tuple[bool, str]  # whether a check passed, and the numbers that say so
+STATES = 5  # in which the agent acts
+END = STATES  # the state that ends an episode. Nothing is ever written to its values.
 
 
-def shown(value: float) -> str:
-    return number(value, 4)
+class Setting(NamedTuple):
+    alpha: float = 0.5
+    gamma: float = 0.8
+    epsilon: float = 0.2
+    actions: int = 4
+    initial_q: float = 0.0
 
 
-def listed(values: Iterable[float]) -> str:
-    return f"[{', '.join(map(shown, values))}]"
+class Episode(NamedTuple):
+    """It terminates if its last state is END. If not, the step limit cuts it."""
+
+    states: Sequence[int]
+    rewards: Sequence[float]
 
 
-def _world_table() -> Table:
-    pairs = np.arange(STATES * ACTIONS)
-    ones, nothing = np.ones(len(pairs)), np.zeros(len(pairs))
-    counts = np.full(STATES, ACTIONS)
-    return build_table(counts, pairs, ones, pairs % STATES, nothing, nothing > 0, np.ones(STATES))
+def shown(value: float, digits: int = 7) -> str:
+    """With no exponent, since the examples are to be checked by hand."""
+    text = np.format_float_positional(value + 0.0, digits, fractional=False, trim="-")
+    return text.replace("-", "−")
+
+
+def listed(values: Iterable[float], digits: int = 7) -> str:
+    return f"[{', '.join(shown(value, digits) for value in values)}]"
+
+
+def action_counts_for(user: UserClass) -> tuple[int, ...]:
+    """An agent that is never told how many actions there are gets the four of a grid."""
+    return (4, 2, 5) if user.takes & (WIDTHS | {"action_counts"}) else (4,)
 
 
 class AgentHarness:
-    """A fresh instance of the agent. Its world only gives the table its shape."""
+    """A fresh instance of the agent. Each one gets random numbers that depend only on `seed`."""
 
-    def __init__(self, agent: Agent) -> None:
-        world = numbered_world(_world_table(), name="", description="", gamma=1.0, max_steps=1)
-        self.agent, self._memory = agent, agent.new_memory(world, {"seed": 0})
-        self._rng = np.random.default_rng(0)
+    def __init__(self, user: UserClass, setting: Setting, seed: int = 0) -> None:
+        random.seed(seed)
+        np.random.seed(seed)
+        counts = np.array([setting.actions] * STATES + [0])
+        self.setting = setting
+        self.agent = UserAgent(user, counts, setting._asdict() | {"seed": seed})
+        self.agent.take_over_settings()
+        self._given = {"alpha": setting.alpha, "gamma": setting.gamma, "epsilon": setting.epsilon}
 
-    def set_values(self, q: Floats) -> None:
-        self._memory.own.set_values(q, self._memory.action_counts)
+    def act(self, state: int) -> int:
+        return self.agent.act(self._given | {"state": state})
 
-    def learn(self, step: Transition, alpha: float, gamma: float, epsilon: float) -> Floats:
-        """The table after one step."""
-        memory = self._memory._replace(alpha=alpha, gamma=gamma, epsilon=epsilon)
-        self.agent.learn(memory, step, self._rng)
-        q: Floats = memory.own.attempt("learn", lambda: memory.own.table(memory.action_counts))
-        return q
+    def learn(self, episode: Episode, time: int, action: int, next_action: int) -> None:
+        state, next_state = episode.states[time : time + 2]
+        step = {
+            "state": state,
+            "action": action,
+            "reward": float(episode.rewards[time]),
+            "next_state": next_state,
+            "next_action": next_action,
+            "terminated": next_state == END,
+            "truncated": next_state != END and time == len(episode.rewards) - 1,
+        }
+        self.agent.learn(self._given | step)
 
-    def shares(self, values: Sequence[float], epsilon: float, draws: int) -> Floats:
-        """How often it takes each action in a state that has these values."""
-        q = np.zeros((STATES, ACTIONS))
-        q[1] = values
-        self.set_values(q)
-        memory = self._memory._replace(epsilon=epsilon)
-        actions = [self.agent.act(memory, 1, (0.0, 0.0), self._rng)[0] for _ in range(draws)]
-        return np.bincount(actions, minlength=ACTIONS) / draws
+    def check_it_keeps_fractions(self) -> None:
+        self.agent.set_values(np.where(available(self.agent.counts), 0.5, 0.0))
+
+    def end_values(self) -> list[float]:
+        """What the table holds for the ending, which is often nothing."""
+        for count in (self.setting.actions, 1):
+            with suppress(AgentError):
+                row = self.agent.table.row(self.agent.instance, END, count)
+                return row * (self.setting.actions // count)
+        return [0.0] * self.setting.actions

@@ -1,142 +1,174 @@
-"""Checks of `learn`. All but the last are set up so that one mistake fails one check."""
+"""Checks of `learn`: the agent plays whole episodes, and each update is held against the rule."""
 
-from collections.abc import Mapping, Sequence
+import random
 from typing import NamedTuple
 
 import numpy as np
 
-from playground.agents.memory import Transition
+from playground.agents.support.user_class import UserClass
+from playground.agents.support.user_code import AgentError
 from playground.arrays import Floats
-from playground.homework.harness import ACTIONS, STATES, AgentHarness, Verdict, listed, shown
+from playground.homework.episodes import Trial, trials
+from playground.homework.harness import END, STATES, AgentHarness, Episode, Setting, shown
+from playground.homework.report import UPDATE_CHECKS, Check
+from playground.homework.updates import Update, diagnosis
 
-RULES = {
-    "q-learning": "the max over the next actions",
-    "sarsa": "the value of the next action",
-    "expected-sarsa": "the ε-greedy mean of the next values",
+PASSES = {
+    "step size": "A value moves toward its target by α.",
+    "discount": "The future value is discounted by γ.",
+    "next value": "The future value is the rule's.",
+    "termination": "There is no future value after termination.",
+    "time limit": "The future value still counts after a time limit.",
+    "any step": "Every update of the random episodes was right, with values from 1e-6 to 1e7.",
 }
-OLD, REWARD, TAKEN = 2.0, -1.0, 2
-TENS = (10.0,) * ACTIONS  # all three rules agree on the future of such a state
-TOLERANCE = 1e-4  # leaves room for a table of 32-bit floats
 
 
-class Case(NamedTuple):
-    """One step from state 0, whose value is OLD, to state 1, where TAKEN is the next action."""
-
-    next_values: Sequence[float]
-    alpha: float = 0.5
-    gamma: float = 1.0
-    epsilon: float = 0.2
-    terminated: bool = False
-    truncated: bool = False
+class Played(NamedTuple):
+    check: str
+    updates: list[Update]
+    fault: str = ""  # other than a wrong update
 
 
-def futures(values: Sequence[float], taken: int, epsilon: float) -> dict[str, float]:
-    best, mean = max(values), sum(values) / len(values)
-    expected = epsilon * mean + (1 - epsilon) * best
-    return {"q-learning": best, "sarsa": values[taken], "expected-sarsa": expected}
+class LearningChecks:
+    """If `act` is faulty, the agent is told which actions were taken, as by a driver."""
 
+    def __init__(self, user: UserClass, rule: str, act_is_faulty: bool) -> None:
+        self._user = user
+        self._rule = rule
+        needed = {"state", "action", *(["next_action"] if rule == "sarsa" else [])}
+        self._driven = act_is_faulty and needed <= user.learn.takes.keys()
+        self._rng = random.Random(0)
+        self.wrong: Update | None = None  # the update of the finding
 
-def step_size(harness: AgentHarness, rule: str) -> Verdict:
-    mistakes = {"alpha is not used": REWARD, "the value does not change": OLD}
-    mistakes["the old value is not subtracted from the target"] = OLD + 0.25 * REWARD
-    return _judge(harness, Case((0.0,) * ACTIONS, alpha=0.25), REWARD, mistakes)
+    def run(self) -> list[Check]:
+        """Those that pass, up to the first that fails."""
+        played: list[Played] = []
+        check, complete = UPDATE_CHECKS[0], True
+        try:
+            AgentHarness(self._user, Setting()).check_it_keeps_fractions()
+            for seed, trial in enumerate(trials(self._user)):
+                check = trial.check
+                played += self._play_trial(trial, seed)
+        except AgentError as error:
+            played.append(Played(check, [], str(error)))
+            complete = False
+        failed = next((each for each in played if each.fault or self._wrong_in(each)), None)
+        if failed is None:
+            return [Check(name, True, words) for name, words in PASSES.items()]
+        finding = self._finding(failed, played if complete else [])
+        earlier = UPDATE_CHECKS[: UPDATE_CHECKS.index(failed.check)]
+        return [*(Check(n, True, PASSES[n]) for n in earlier if n != finding.name), finding]
 
+    def _wrong_in(self, played: Played) -> Update | None:
+        return next((update for update in played.updates if not update.follows(self._rule)), None)
 
-def discount(harness: AgentHarness, rule: str) -> Verdict:
-    mistakes = {"the discount is missing": _moved(REWARD + 10)}
-    mistakes["the reward is discounted too"] = _moved(0.8 * (REWARD + 10))
-    return _judge(harness, Case(TENS, gamma=0.8), REWARD + 0.8 * 10, mistakes)
+    def _finding(self, failed: Played, everything: list[Played]) -> Check:
+        if failed.fault:
+            return Check(failed.check, False, failed.fault)
+        self.wrong = self._wrong_in(failed)
+        assert self.wrong
+        updates = [update for each in everything for update in each.updates]
+        mistake = diagnosis(updates, self._rule) if updates else None
+        words = f"{mistake.words}. " if mistake else ""
+        name = mistake.check if mistake else failed.check
+        detail = f"{words}{self.wrong.example(self._rule)}{self._advice(name)}"
+        return Check(name, False, detail)
 
+    def _advice(self, check: str) -> str:
+        agent, learn = AgentHarness(self._user, Setting()).agent, self._user.learn.name
+        if untold := [name for name in ("alpha", "gamma") if not agent.can_set(name)]:
+            return f" Let `{learn}` take {' and '.join(untold)}."
+        if (
+            check == "next value"
+            and self._rule == "sarsa"
+            and "next_action" not in agent.user.takes
+        ):
+            return f" Let `{learn}` take `next_action`, the action that really comes next."
+        return ""
 
-def next_value(harness: AgentHarness, rule: str) -> Verdict:
-    verdicts = []
-    for values in ((4.0, 10.0, -6.0, 0.0), (-3.0, -8.0, -5.0, -3.0)):
-        future = futures(values, TAKEN, 0.2)
-        mistakes = {
-            f"it uses {RULES[other]}, as {other} does": _moved(REWARD + future[other])
-            for other in RULES
-        }
-        mistakes["it uses the plain mean of the next values"] = _moved(REWARD + sum(values) / 4)
-        verdicts.append(_judge(harness, Case(values), REWARD + future[rule], mistakes))
-    passed, detail = min(verdicts, key=lambda verdict: verdict[0])
-    if rule == "sarsa" and not harness.agent.needs_next_action:
-        return False, f"{detail} Sarsa's `learn` must take `next_action`, which really comes next."
-    return passed, detail
+    def _play_trial(self, trial: Trial, seed: int) -> list[Played]:
+        harness, played = AgentHarness(self._user, trial.setting, seed), list[Played]()
+        table = harness.agent.table
+        # A dictionary's rows may be made in `act`, or start at values that cannot be known.
+        needs_rows = not table.predictable or (self._driven and table.missing is not None)
+        for rows, episode in trial.episodes:
+            if needs_rows and not played:
+                rows = {state: [0.0] * trial.setting.actions for state in range(STATES)} | rows
+            for state, values in rows.items():
+                harness.agent.set_row(state, values)
+            played.append(Played(trial.check, *self._play(harness, episode)))
+        return played
 
+    def _play(self, harness: AgentHarness, episode: Episode) -> tuple[list[Update], str]:
+        """In the order of a run: an agent that takes `next_action` acts before it learns."""
 
-def termination(harness: AgentHarness, rule: str) -> Verdict:
-    mistakes = {"it adds a future value after termination": _moved(REWARD + 10)}
-    return _judge(harness, Case(TENS, terminated=True), REWARD, mistakes)
-
-
-def time_limit(harness: AgentHarness, rule: str) -> Verdict:
-    mistakes = {"it drops the future value after a time limit": _moved(REWARD)}
-    return _judge(harness, Case(TENS, truncated=True), REWARD + 10, mistakes)
-
-
-def any_step(harness: AgentHarness, rule: str) -> Verdict:
-    """Random steps, with settings that keep changing. No other value may move."""
-    rng, trials = np.random.default_rng(0), 200
-    for _ in range(trials):
-        q: Floats = rng.choice(np.linspace(-7.5, 7.5, 7), (STATES, ACTIONS))
-        state, after, action, taken = rng.integers([STATES, STATES, ACTIONS, ACTIONS]).tolist()
-        alpha, gamma, epsilon = (rng.integers(1, 11, 3) / 10).tolist()
-        reward, ending = float(rng.integers(-5, 6)), int(rng.integers(5))
-        case = Case(q[after].tolist(), alpha, gamma, epsilon, ending == 0, ending == 1)
-        future = 0.0 if case.terminated else futures(case.next_values, taken, epsilon)[rule]
-        right = q.copy()
-        right[state, action] += alpha * (reward + gamma * future - q[state, action])
-        step = Transition(state, action, reward, after, taken)
-        found = _learn(harness, q, step, case)
-        for s, a in np.argwhere(np.abs(found - right) > TOLERANCE):
-            return False, (
-                f"Q({s},{a}) went from {shown(q[s, a])} to {shown(found[s, a])}, and should be "
-                f"{shown(right[s, a])}. From state {state}, action {action} led to state {after}: "
-                f"{_given(case, step)}."
+        def choose(state: int) -> int:
+            return (
+                self._rng.randrange(harness.setting.actions) if self._driven else harness.act(state)
             )
-    return True, f"All {trials} random steps gave the right table."
+
+        told, actions = "next_action" in self._user.takes, list[int]()
+        tables, end_values = [harness.agent.values()], harness.end_values()
+        for time, state in enumerate(episode.states[:-1]):
+            if len(actions) == time:
+                actions.append(choose(state))
+            if told and episode.states[time + 1] != END:
+                actions.append(choose(episode.states[time + 1]))
+            harness.learn(episode, time, actions[time], (*actions, 0)[time + 1])
+            tables.append(harness.agent.values())
+        updates = _updates(harness.setting, episode, actions, tables[0], tables[-1], end_values)
+        return updates, _stray_change(updates, tables) or _late_change(updates, tables)
 
 
-def _judge(
-    harness: AgentHarness, case: Case, target: float, mistakes: Mapping[str, float]
-) -> Verdict:
-    """`mistakes` are the values that known mistakes would give."""
-    q, step = np.zeros((STATES, ACTIONS)), Transition(0, 1, REWARD, 1, TAKEN)
-    q[0, 1], q[1] = OLD, case.next_values
-    found, right = _learn(harness, q, step, case)[0, 1], _moved(target, case.alpha)
-    went = f"Q went from {shown(OLD)} to {shown(found)}"
-    given = f"target {shown(target)}: {_given(case, step)}"
-    if abs(found - right) <= TOLERANCE:
-        return True, f"{went} ({given})."
-    named = [name for name, value in mistakes.items() if abs(found - value) <= TOLERANCE]
-    why = f"{named[0][0].upper()}{named[0][1:]}. " if named else ""
-    return False, f"{why}{went}, and should be {shown(right)} ({given})."
+def _updates(
+    setting: Setting,
+    episode: Episode,
+    actions: list[int],
+    before: Floats,
+    after: Floats,
+    end_values: list[float],
+) -> list[Update]:
+    q, updates = before.copy(), []
+    for time, reward in enumerate(episode.rewards):
+        (state, next_state), action = episode.states[time : time + 2], actions[time]
+        update = Update(
+            setting,
+            state,
+            action,
+            reward,
+            next_state,
+            next_action=actions[time + 1] if time + 1 < len(actions) else None,
+            truncated=next_state != END and time == len(episode.rewards) - 1,
+            values=q[state].tolist(),
+            next_values=end_values if next_state == END else q[next_state].tolist(),
+            new=float(after[state, action]),
+        )
+        q[state, action] = update.new
+        updates.append(update)
+    return updates
 
 
-def _learn(harness: AgentHarness, q: Floats, step: Transition, case: Case) -> Floats:
-    harness.set_values(q)
-    step = step._replace(terminated=case.terminated, truncated=case.truncated)
-    return harness.learn(step, case.alpha, case.gamma, case.epsilon)
+def _stray_change(updates: list[Update], tables: list[Floats]) -> str:
+    changed = tables[0] != tables[-1]
+    for update in updates:
+        changed[update.state, update.action] = False
+    for state, action in np.argwhere(changed).tolist():
+        taken = ", then ".join(f"action {u.action} in state {u.state}" for u in updates)
+        return (
+            f"It changes a value of an action that was not taken. It took {taken}, and "
+            f"Q({state}, {action}) went from {shown(tables[0][state, action])} to "
+            f"{shown(tables[-1][state, action])}."
+        )
+    return ""
 
 
-def _moved(target: float, alpha: float = 0.5) -> float:
-    return OLD + alpha * (target - OLD)
-
-
-def _given(case: Case, step: Transition) -> str:
-    ending = "terminated" if case.terminated else f"next action {step.next_action}"
-    return (
-        f"reward {shown(step.reward)}, next values {listed(case.next_values)}, {ending}, "
-        f"{'cut by the time limit, ' * case.truncated}"
-        f"α {shown(case.alpha)}, γ {shown(case.gamma)}, ε {shown(case.epsilon)}"
-    )
-
-
-CHECKS = {
-    "step size": step_size,
-    "discount": discount,
-    "next value": next_value,
-    "termination": termination,
-    "time limit": time_limit,
-    "any step": any_step,
-}
+def _late_change(updates: list[Update], tables: list[Floats]) -> str:
+    """An update may wait for one step, as a Sarsa's does that is not told the next action."""
+    for update, table in zip(updates, tables[2:], strict=False):
+        if (then := table[update.state, update.action]) != update.new:
+            return (
+                f"It changes a value long after its step. Two steps after action {update.action} "
+                f"in state {update.state}, Q({update.state}, {update.action}) was {shown(then)}, "
+                f"and at the end of the episode it was {shown(update.new)}."
+            )
+    return ""

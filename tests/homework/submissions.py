@@ -3,9 +3,15 @@
 import re
 from pathlib import Path
 
-DOCS = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"```python\n(.*?)```", DOCS, re.DOTALL)
-Q_LEARNING = next(example for example in EXAMPLES if "class MyAgent" in example)
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def examples_in(page):
+    return re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+
+
+EXAMPLES = examples_in("python.md")
+Q_LEARNING = examples_in("your-agent.md")[0]
 MAX = "self.q[next_state].max()"
 UPDATE = Q_LEARNING.splitlines()[-1].strip()
 

@@ -1,0 +1,67 @@
+"""Marking a folder of submissions, and the files that hold the marks."""
+
+import json
+import re
+from pathlib import Path
+
+from playground.files import write_atomically
+from playground.homework.check import check_submission
+from playground.homework.report import PARTS, Report
+from playground.outputs import Kind, beginning, csv_with
+from playground.runs.csv_files import write_csv
+from playground.runs.many import in_parallel
+
+COLUMNS = ("name", "score", "passed", *(part.name for part in PARTS), "findings")
+MARKS = Kind("a file of marks as `grade` writes it", csv_with(",".join(COLUMNS).encode()))
+RESULTS = Kind("a results file for Gradescope", beginning(rb'\s*\{\s*"score"'))
+# A spreadsheet would make 7 of 007, and a date of 3-4 or of sep2.
+NOT_TEXT = re.compile(
+    r"(?i)[\s$(]*\.?\d[\d\s.,:/e+%)-]*|true|false"
+    r"|[\d\s-]*(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[\s-]*\d+"
+)
+
+
+def grade(submissions: dict[str, Path], rule: str, seconds: float) -> dict[str, Report]:
+    """Each has a fresh process, so none can affect another's mark."""
+    names, reports = list(submissions), dict[str, Report]()
+
+    def mark(index: int) -> None:
+        reports[names[index]] = check_submission(submissions[names[index]], rule, seconds)
+
+    in_parallel(mark, len(names))
+    return {name: reports[name] for name in names}
+
+
+def write_marks(path: Path, reports: dict[str, Report]) -> None:
+    rows = (
+        (
+            f"'{name}" if NOT_TEXT.fullmatch(name) else name,
+            report.score,
+            "yes" if report.passed else "no",
+            *map(report.earned, PARTS),
+            " ".join(f"{check.name}: {check.detail}" for check in report.findings),
+        )
+        for name, report in reports.items()
+    )
+    write_csv(path, COLUMNS, rows)
+
+
+def write_gradescope(path: Path, report: Report, points: float) -> None:
+    tests = [
+        {
+            "name": part.name,
+            "score": round(points * report.earned(part), 6),
+            "max_score": round(points * part.weight, 6),
+            "status": "passed" if report.earned(part) else "failed",
+            "output": report.outcome(part),
+        }
+        for part in PARTS
+    ]
+    results = {
+        "score": round(points * report.score, 6),
+        "output": "\n".join(check.detail for check in report.findings) or "Every check passed.",
+        "output_format": "text",
+        "test_output_format": "text",
+        "tests": tests,
+    }
+    write_atomically(path, json.dumps(results, indent=2).encode())
