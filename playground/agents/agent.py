@@ -1,7 +1,6 @@
 """What an agent declares, and the parameters that most of them share."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -78,10 +77,6 @@ STRATEGIC = (
 TABULAR = (TABULAR_ALPHA, *STRATEGIC)
 
 Defaults = Callable[[World, Mapping[str, object]], Settings]
-
-
-class NotReady(Exception):
-    """An agent in another process has not answered yet."""
 
 
 class Mark(NamedTuple):
@@ -200,11 +195,7 @@ class Agent:
         None
     )
     fit: Callable[[Memory[Any]], None] | None = None  # slow work between episodes
-    compiles: bool = True
-
-    # For a user's agent, which may fail or be `NotReady` halfway: what wraps each step, given
-    # whether the window is taking it.
-    whole_step: Callable[[Memory[Any], bool], AbstractContextManager[None]] | None = None
+    compiles: bool = True  # all do but a user's
     takes_gamma: bool = True
 
     @property

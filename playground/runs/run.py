@@ -1,6 +1,5 @@
 """One agent learning in one world. One seed gives one run, however it is stepped."""
 
-import copy
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -8,19 +7,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents.agent import Agent, FixedPolicy, NotReady
+from playground.agents.agent import Agent, FixedPolicy
 from playground.agents.memory import NONE, Memory, Transition
 from playground.agents.registry import DRIVERS
 from playground.agents.support.updates import target_value
 from playground.arrays import Floats, arrays_in, best_values
-from playground.errors import PlaygroundError
 from playground.kernels import compiled
 from playground.parameters import Settings
+from playground.runs.lookahead import Lookahead
 from playground.runs.loop import Loop, diverged, make_loop
 from playground.runs.loop_state import Counts, Latest, LoopState, Place, StopCondition, taking
 from playground.runs.process import FOREVER, Process, Step, overshot
 from playground.runs.settings import ALL_PARAMETERS, run_settings
 from playground.runs.tally import Curve, Tally, curve_of, new_tally
+from playground.runs.user_steps import take_user_steps
 from playground.tasks import TaskGroup, check_in
 from playground.worlds.world import World
 
@@ -56,8 +56,9 @@ class Run(Process[State]):
         self.driver = DRIVERS.get(settings["driver"])
         self._data, start, move = world.dynamics
         # A cached loop would keep a user's agent, and so its process, for ever.
-        make = make_loop.__wrapped__ if agent.whole_step else make_loop
+        make = make_loop if agent.compiles else make_loop.__wrapped__
         self._loop = self._plain_loop = make(start, move, agent, self.driver)
+        self._lookahead = None if agent.compiles or self.driver else Lookahead(world)
         self.fast = False
         rng = np.random.default_rng([settings["seed"], index])
         memory = agent.new_memory(world, settings)
@@ -217,13 +218,12 @@ class Run(Process[State]):
                 steps = 1  # so that whoever watches a value sees what the fit did to it
                 if self.counts.episodes > 0 and not self._worked_on(self._refit, tasks):
                     return
-        if not self.agent.compiles:  # a user's code may raise, and the loop_state must keep up
-            steps = 1
         given = StopCondition(self.steps + steps, rounds, self.settings["max_steps"], **stop)
-        if self.agent.whole_step:
-            self._take_whole_step(given, watched=tasks is not None)
-        else:
+        if self.agent.compiles:
             self._take(given)
+        else:
+            lookahead = None if self.waiting else self._lookahead
+            take_user_steps(self, self._take, given, lookahead, watched=tasks is not None)
         self._check_values()
 
     def train(self, episodes: int) -> None:
@@ -243,24 +243,7 @@ class Run(Process[State]):
         return loop(self._data, memory, driver_memory or memory, tally, rng, loop_state, stop)
 
     def _take(self, stop: StopCondition) -> None:
-        if self.waiting:
-            self._catch_up(stop)
-        else:
-            self._go(stop)
-
-    def _take_whole_step(self, stop: StopCondition, watched: bool) -> None:
-        """A step in which a user's agent fails, or is not ready, is undone."""
-        assert self.agent.whole_step
-        before, rng_state = self.state, self.state.rng.bit_generator.state
-        if watched and before.driver_memory:
-            before = before._replace(driver_memory=_copied(before.driver_memory))
-        try:
-            with self.agent.whole_step(before.memory, watched):
-                self._take(stop)
-        except (NotReady, PlaygroundError) as error:
-            self.state, before.rng.bit_generator.state = before, rng_state
-            if not isinstance(error, NotReady):
-                raise
+        (self._catch_up if self.waiting else self._go)(stop)
 
     def _go(self, stop: StopCondition) -> None:
         loop_state, by_hand = self._call(self._loop, stop), stop.action != NONE
@@ -305,11 +288,6 @@ class Run(Process[State]):
     def _unchanging(self, state: State) -> Iterable[object]:
         constants = (array for array in arrays_in(state) if not array.flags.writeable)
         return state.settings, state.loop, state.learned, *constants
-
-
-def _copied(memory: Memory[Any]) -> Memory[Any]:
-    constants = {id(array): array for array in arrays_in(memory) if not array.flags.writeable}
-    return copy.deepcopy(memory, constants)
 
 
 def _tuned(memory: Any, fields: Settings) -> Any:

@@ -106,12 +106,13 @@ LATE = "if self.q[36].sum() < -55: "
     [
         ((UPDATE, f"{UPDATE}\n        {LATE}1 / 0"), "17: ZeroDivisionError"),
         ((UPDATE, f"{UPDATE}\n        {LATE}raise SystemExit"), "17: SystemExit$"),
+        ((UPDATE, f"{UPDATE}\n        {LATE}raise KeyboardInterrupt"), "17: KeyboardInterrupt$"),
         ((UPDATE, f"{UPDATE}\n        {LATE}np.zeros(0).max()"), "17: ValueError"),
         (
             (UPDATE, f"{UPDATE}\n        {LATE}self.q[0][0] = np.nan"),
             r"\d+: self.q\[\d+\] is .*nan",
         ),
-        ((UPDATE, f"{UPDATE}\n        {LATE}self.q[state] = 3"), r"14: self.q\[\d+\] must hold 4"),
+        ((UPDATE, f"{UPDATE}\n        {LATE}self.q[state] = 3"), "6: self.q must hold 4"),
         (("values = self", f"{LATE}return 4\n        values = self"), "8: act returned 4 in"),
         (("values = self", f"{LATE}return -1\n        values = self"), "8: act returned -1 in"),
         (("values = self", f"{LATE}return\n        values = self"), "8: act returned None in"),
@@ -134,12 +135,12 @@ def test_a_failure_names_its_line_and_leaves_the_run_consistent(swap, message, s
         (("epsilon:", "epsilon"), r"py:10: SyntaxError"),
         (("import numpy", "import absent_module"), r"py:1: ModuleNotFoundError"),
         (("import numpy as np", "\nraise SystemExit(3)"), r"py:2: SystemExit: 3"),
-        (("np.zeros(n)", "np.zeros(n + 1)"), r"py:5: self.q\[0\] must hold 4 numbers"),
-        (("self.q = ", "self.table = "), r"py:5: self.q\[0\] must hold"),
-        (("next_state, term", "nextstate, term"), r"py:14: .* did you mean 'next_state'"),
-        (("self, action_counts", "self, action_counts, alpha=0.1"), r"py:5: alpha changes"),
-        (("def learn", "def update"), "needs a method `learn`"),
-        (("self.q = ", "self.np = np; self.q = "), r"py:5: rewind copies the agent"),
+        (("np.zeros(n)", "np.zeros(n + 1)"), "py:6: self.q must hold 4 numbers"),
+        (("self.q = ", "self.store = "), "py:5: the agent has no Q-table"),
+        (("[np.zeros(n) for n in action_counts]", "[[0.0] * 4] * 48"), "py:6: .* share one row"),
+        (("next_state, term", "nextstat, term"), r"py:14: .* did you mean 'next_state'"),
+        (("def learn", "def improve"), "py:4: MyAgent needs a method `learn`"),
+        (("state, action, reward", "s2, action, reward"), "py:14: .* both stand for next_state"),
     ],
 )
 def test_a_class_that_cannot_start_says_why(swap, message, start):
@@ -153,12 +154,16 @@ def test_padding_cannot_pass_for_an_action(start):
         start(source, "maximization-bias")
 
 
-@pytest.mark.parametrize(
-    ("ending", "message"), [("", "name the class too"), (":Myagent", "did you mean 'MyAgent'")]
-)
-def test_a_wrong_class_name_gets_the_right_one(ending, message, tmp_path):
-    with pytest.raises(PlaygroundError, match=message):
-        find_agent(spec_of(tmp_path, Q_LEARNING).removesuffix(":MyAgent") + ending)
+def test_a_wrong_class_name_gets_the_right_one(tmp_path):
+    with pytest.raises(PlaygroundError, match="did you mean 'MyAgent'"):
+        find_agent(spec_of(tmp_path, Q_LEARNING).replace(":MyAgent", ":Myagent"))
+
+
+def test_an_agent_that_cannot_be_copied_runs_and_says_why_it_cannot_rewind(start):
+    timeline = Timeline(start(changed(Q_LEARNING, ("self.q = ", "self.np = np; self.q = "))))
+    timeline.seek(5)
+    with pytest.raises(AgentError, match="py:5: rewind copies the agent"):
+        timeline.seek(2)
 
 
 def test_a_drive_letter_is_part_of_the_path():

@@ -176,8 +176,8 @@ def test_an_error_in_your_agent_pauses_at_its_line_and_r_reloads_it(user, tmp_pa
     file.write_text(OWN_AGENT.format("1 / 0"))
     user.open("cliff-walk", f"{file}:Mine")
     user.press("space")
+    assert user.waits_to_see("mine.py:9")
     assert not user.simulation.playback.playing
-    assert user.sees("mine.py:9")
     file.write_text(OWN_AGENT.format("reward"))
     user.press("r", "n")
     assert user.simulation.q[36, 0] == -1

@@ -17,14 +17,13 @@ from playground.agents.agent import (
     INITIAL_Q,
     Agent,
     Explanation,
-    NotReady,
 )
 from playground.agents.memory import Memory, StateMap, Target, Transition, Update
 from playground.agents.policy import epsilon_now
 from playground.agents.support.user_class import Description, UserClass
-from playground.agents.support.user_code import AgentError
+from playground.agents.support.user_code import AgentError, NotReady
 from playground.agents.support.user_remote import RemoteClass, RemoteStepper
-from playground.agents.support.user_steps import Learned, LocalStepper
+from playground.agents.support.user_stepper import Learned, LocalStepper
 from playground.arrays import Floats, Point
 from playground.errors import PlaygroundError
 from playground.files import is_file, typed_path
@@ -107,7 +106,6 @@ def _agent(
         value=value,
         table=table,
         compiles=False,
-        whole_step=whole_step,
         takes_gamma="gamma" in user.takes,
     )
 
@@ -179,6 +177,7 @@ def table(memory: Memory[Own]) -> Floats:
 
 
 def transfer(old: Memory[Own], new: Memory[Own], states: StateMap) -> None:
+    old.own.stepper.watched = False  # so that it waits for the whole table
     states.copy_rows(table(old), table(new))
     with new.own.stepper.step(watched=False):
         new.own.stepper.call("set_values", new.q.copy())

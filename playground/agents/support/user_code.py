@@ -26,6 +26,10 @@ class AgentError(PlaygroundError):
     """A user's agent failed. The message starts with `file:line:`."""
 
 
+class NotReady(Exception):
+    """An agent in another process has not answered yet."""
+
+
 class Mistake(Exception):
     """Code that ran, and gave something that cannot be used."""
 

@@ -1,41 +1,58 @@
-"""What an agent's process holds for runs: the class, and its instances by their keys."""
+"""What an agent's process holds for runs: the user's class, and its instances by their keys."""
 
 import copy
 import sys
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 from playground.agents.support.user_class import Description, UserClass, load_class
 from playground.agents.support.user_code import AgentError
-from playground.agents.support.user_steps import Stepper
+from playground.agents.support.user_stepper import Stepper
+from playground.agents.support.user_worker import Channel
 
-_classes: list[UserClass] = []
-_steppers: dict[int, Stepper] = {}
+Call: TypeAlias = tuple[str, tuple[Any, ...]]  # a method of Stepper, and its arguments
+
+classes: list[UserClass] = []  # just the one
+kept: dict[int, Any] = {}
 
 
 def load(file: str, name: str) -> Description:
-    _classes.append(load_class(file, name))
-    return _classes[0].description
+    classes.append(load_class(file, name))
+    return classes[0].description
 
 
-def make(key: int, *arguments: Any) -> None:
-    _steppers[key] = Stepper(_classes[0], *arguments)
-
-
-def call(key: int, method: str, arguments: tuple[Any, ...]) -> Any:
-    return getattr(_steppers[key], method)(*arguments)
-
-
-def duplicate(source: int, key: int) -> int:
-    """Returns the copy's size in bytes. One that cannot be made fails only when it is used."""
-    parts: dict[int, Any] = {}
-    try:
-        _steppers[key] = copy.deepcopy(_steppers[source], parts)
-    except AgentError as error:
-        stepper = _steppers[key] = copy.copy(_steppers[source])
-        stepper.agent = copy.copy(stepper.agent)
-        stepper.agent.failure = str(error)
-    return sum(map(sys.getsizeof, parts.values()))
+def keep(key: int, make: Callable[..., object], arguments: tuple[Any, ...]) -> int:
+    """Returns its size in bytes, if it is a copy."""
+    kept[key] = make(*arguments)
+    return int(getattr(kept[key], "bytes", 0))
 
 
 def drop(key: int) -> None:
-    _steppers.pop(key, None)
+    kept.pop(key, None)
+
+
+def new_stepper(*arguments: Any) -> Stepper:
+    return Stepper(classes[0], *arguments)
+
+
+def duplicate(key: int) -> Stepper:
+    """A copy that cannot be made fails only if it is used."""
+    parts: dict[int, Any] = {}
+    try:
+        twin: Stepper = copy.deepcopy(kept[key], parts)
+    except AgentError as error:
+        twin = copy.copy(kept[key])
+        twin.agent = copy.copy(twin.agent)
+        twin.agent.failure = str(error)
+    twin.bytes = sum(map(sys.getsizeof, parts.values()))
+    return twin
+
+
+def call(key: int, call: Call) -> Any:
+    Channel.printed = 0
+    return getattr(kept[key], call[0])(*call[1])
+
+
+def replay(key: int, calls: list[Call]) -> None:
+    for each in calls:
+        call(key, each)

@@ -25,8 +25,8 @@ SETTINGS = {
     "epsilon": "eps exploration_rate initial_epsilon epsilon_start start_epsilon",
 }
 SIZES = {
-    "n_states": "num_states n_s state_size state_dim n_obs n_observations obs_size",
-    "n_actions": "num_actions n_a n_action action_size action_dim",
+    "n_states": "num_states state_size state_dim n_obs n_observations obs_size",
+    "n_actions": "num_actions n_action action_size action_dim",
     "action_counts": "",
     "states": "",
     "actions": "action_list possible_actions",
@@ -42,7 +42,7 @@ START = {
 }
 NAMES = METHODS | TABLE | STEP | SETTINGS | SIZES | START | {"rng": ""}
 
-# What each method can be given. `na` is a number of actions in one, and an action in another.
+# What each method can be given.
 OFFERED = {
     "__init__": (*SIZES, *SETTINGS, *START, "rng"),
     "act": ("state", *SETTINGS, "rng", *SIZES),

@@ -13,7 +13,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
@@ -26,6 +26,7 @@ from playground.tasks import check_in
 
 T = TypeVar("T")
 
+PROGRAM = "from playground.agents.support.user_worker import main; main()"
 MEMORY = 2**30  # bytes
 WAITING = 3  # Limits count processor time. Code that waits is given so many times as long.
 ENVIRONMENT = {
@@ -57,7 +58,7 @@ class AgentProcess:
         self._stacks = tempfile.TemporaryFile()  # noqa: SIM115
         # Not `multiprocessing`, which would run a user's main script again in the new process.
         self._child = subprocess.Popen(
-            [sys.executable, "-B", "-P", "-m", "playground.agents.support.user_worker"],
+            [sys.executable, "-B", "-P", "-c", PROGRAM],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._stacks,
@@ -121,7 +122,7 @@ class AgentProcess:
                 if job is None or job is not self._job:
                     job, waited, used_before = self._job, 0.0, used
                 if process.memory_info().rss > MEMORY:
-                    self._overrun = f"it used over {MEMORY // 2**30} GB of memory"
+                    self._overrun = f"it used over {MEMORY / 2**30:.2g} GB of memory"
                 elif job and max(used - used_before, waited / WAITING) > job.seconds:
                     self._overrun = f"it ran past the time limit of {job.seconds:g} s"
             if self._overrun:
@@ -160,10 +161,9 @@ class AgentProcess:
 
 def result_of(future: Future[T]) -> T:
     """Waits in such a way that a task can still be cancelled."""
-    while True:
-        with suppress(TimeoutError):
-            return future.result(0.05)
+    while not future.done() and not wait([future], 0.05).done:
         check_in()
+    return future.result()
 
 
 def _search_path() -> str:

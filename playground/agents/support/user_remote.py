@@ -1,8 +1,9 @@
 """An instance of a user's class in its own process, as a run sees it.
 
-The window cannot wait for a slow call, so it gives the step up, and takes it again in a later
-frame with the answers that have come since. If the step has changed by then, as by a slider, the
-instance is made anew: from a saved copy, and the calls that followed it. Rewinding does the same.
+The instance may be ahead of the run: the window gives up a step whose answer is late, and steps are
+played ahead in batches. The run then finds its answers waiting. If it asks for something else, as
+after a slider has moved, the instance is made anew from a saved copy and the calls that followed
+it. Rewinding does the same.
 """
 
 import copy
@@ -10,22 +11,24 @@ import itertools
 import threading
 import time
 import weakref
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any, TypeVar
 
-from playground.agents.agent import NotReady
 from playground.agents.support import user_host
+from playground.agents.support.user_code import AgentError, NotReady
+from playground.agents.support.user_host import Call
 from playground.agents.support.user_process import AgentProcess, result_of
 from playground.arrays import Floats, Ints
 from playground.tasks import Task
 
-STEP_SECONDS, SETUP_SECONDS = 5, 15  # time limits: for a call in a step, and for any other
+T = TypeVar("T")
+
+STEP_SECONDS, SETUP_SECONDS = 5, 15  # time limits: for a step, and for anything else
 PATIENCE = 0.003  # seconds that a frame waits for an answer
 REST = 0.2  # seconds without a step, after which the window has a large table read
-
-Call: TypeAlias = tuple[str, tuple[Any, ...]]  # a method of Stepper, and its arguments
 
 
 class RemoteClass:
@@ -38,41 +41,42 @@ class RemoteClass:
 
 
 class Handle:
-    """One instance, which its process keeps for as long as this lives."""
+    """What `make(*arguments)` returns in the agent's process, which keeps it while this lives."""
 
     _keys = itertools.count()
 
-    def __init__(self, owner: RemoteClass) -> None:
+    def __init__(self, owner: RemoteClass, make: Callable[..., object], *arguments: Any) -> None:
         self.owner = owner
         self.key = next(self._keys)
-        self.size: Future[int] | None = None
+        self.made = owner.process.submit(SETUP_SECONDS, user_host.keep, self.key, make, arguments)
         weakref.finalize(self, owner.process.submit, SETUP_SECONDS, user_host.drop, self.key)
 
-    def submit(self, call: Call) -> Future[Any]:
+    def submit(self, seconds: float, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        return self.owner.process.submit(seconds, function, self.key, *arguments)
+
+    def call(self, call: Call) -> Future[Any]:
         seconds = STEP_SECONDS if call[0] in ("act", "learn") else SETUP_SECONDS
-        return self.owner.process.submit(seconds, user_host.call, self.key, *call)
+        return self.submit(seconds, user_host.call, call)
 
     def duplicate(self) -> "Handle":
-        twin = Handle(self.owner)
-        twin.size = self.owner.process.submit(
-            SETUP_SECONDS, user_host.duplicate, self.key, twin.key
-        )
-        return twin
+        return Handle(self.owner, user_host.duplicate, self.key)
 
 
 class RemoteStepper:
     """Offers what a LocalStepper does."""
 
     def __init__(self, owner: RemoteClass, counts: Ints, settings: Mapping[str, Any]) -> None:
-        live = Handle(owner)
-        result_of(owner.process.submit(SETUP_SECONDS, user_host.make, live.key, counts, settings))
+        live = Handle(owner, user_host.new_stepper, counts, settings)
+        result_of(live.made)
+        self.owner = owner
         self.watched = False  # by the window
         self._live: Handle | None = live
         self._saved: Handle | None = None  # there is none until a checkpoint is asked for
         self._since: list[Call] = []  # the calls of the finished steps since then
         self._most_since = max(400, int(counts.sum()) // 50)
-        self._begun: list[tuple[Call, Future[Any]]] = []  # the calls of the unfinished step
-        self._answered = 0  # of those, in this attempt at it
+        self._ahead: deque[tuple[Call, Future[Any]]] = deque()  # later calls to the instance
+        self._answered = 0  # of those, in the step under way
+        self._batch: Future[list[tuple[Call, Any]]] | None = None  # still being played
         self._reading: Future[Floats] | None = None  # of the table, after the last finished step
         self._stepped = 0.0
 
@@ -80,76 +84,91 @@ class RemoteStepper:
     def hurried(self) -> bool:
         return self.watched and not isinstance(threading.current_thread(), Task)
 
+    @property
+    def is_ahead(self) -> bool:
+        return bool(self._ahead or self._batch)
+
+    def play_ahead(self, play: Callable[..., list[tuple[Call, Any]]], *arguments: Any) -> None:
+        """`play` gets the instance's key, and returns the calls that it made with their answers."""
+        self._batch = self._instance().submit(STEP_SECONDS, play, *arguments)
+
     @contextmanager
     def step(self, watched: bool) -> Iterator[None]:
         """The calls of one step, which count only if all of them are answered."""
-        self.watched, self._answered = watched, 0
-        yield
-        if self._answered < len(self._begun):
-            self._abandon_unanswered()
-        if self._saved:
-            self._since += [call for call, _ in self._begun]
-        self._begun, self._reading, self._stepped = [], None, time.perf_counter()
-        if self._live and len(self._since) >= self._most_since:
+        self.watched = watched
+        try:
+            yield
+            calls = [self._ahead.popleft()[0] for _ in range(self._answered)]
+        finally:
+            self._answered = 0
+        self._since += calls if self._saved else []
+        self._reading, self._stepped = None, time.perf_counter()
+        if len(self._since) >= self._most_since and self._live and not self.is_ahead:
             self._saved, self._since = self._live.duplicate(), []
 
     def call(self, method: str, *arguments: Any) -> Any:
+        if self._batch:
+            self._ahead += ((call, _finished(answer)) for call, answer in self._await(self._batch))
+            self._batch = None
         wanted = method, arguments
-        if self._answered < len(self._begun) and self._begun[self._answered][0] != wanted:
-            self._abandon_unanswered()
-        if self._answered == len(self._begun):
-            self._live = self._live or self._remade([call for call, _ in self._begun])
-            self._begun.append((wanted, self._live.submit(wanted)))
-        future = self._begun[self._answered][1]
-        if self.hurried and not _comes_soon(future):
-            raise NotReady
-        answer = result_of(future)
+        if self._answered == len(self._ahead) or self._ahead[self._answered][0] != wanted:
+            future = self._instance().call(wanted)
+            self._ahead.append((wanted, future))
+        answer = self._await(self._ahead[self._answered][1])
         self._answered += 1
         return answer
 
     def row(self, state: int) -> list[float]:
-        self._live = self._live or self._remade([])
-        row: list[float] = result_of(self._live.submit(("row", (state,))))
+        row: list[float] = result_of(self._instance().call(("row", (state,))))
         return row
 
     def values(self) -> Floats:
         """As they were after the last finished step."""
         if not self._reading:
-            busy = not all(future.done() for _, future in self._begun)
-            if self.hurried and (busy or time.perf_counter() < self._stepped + REST):
+            busy = self._batch or (self._ahead and self._ahead[-1][1])
+            resting = time.perf_counter() > self._stepped + REST and (not busy or busy.done())
+            if self.hurried and not resting:
                 raise NotReady
-            if not self._begun:
-                self._live = self._live or self._remade([])
-            settled = self._remade([]) if self._begun or not self._live else self._live
-            self._reading = settled.submit(("values", ()))
-        if self.hurried and not self._reading.done():
-            raise NotReady
-        return result_of(self._reading)
+            instance = self._remade(self._since) if self.is_ahead else self._instance()
+            self._reading = instance.call(("values", ()))
+        return self._await(self._reading)
 
     def checkpoint(self, with_values: bool, memo: dict[int, Any]) -> "RemoteStepper":
         """An independent copy, which waits for nothing and has no instance until it needs one."""
-        if self._live and not self._begun:
+        if self._live and not self.is_ahead:
             self._saved = self._saved or self._live.duplicate()
             if with_values and not self._reading:
-                self._reading = self._live.submit(("values", ()))
+                self._reading = self._live.call(("values", ()))
         twin = copy.copy(self)
-        twin._live, twin._since, twin._begun = None, list(self._since), []
+        twin._live, twin._batch, twin._ahead, twin._since = None, None, deque(), list(self._since)
         return twin
 
     def __sizeof__(self) -> int:
-        size = self._saved.size if self._saved else None
-        return size.result() if size and size.done() and not size.exception() else 0
+        made = self._saved.made if self._saved else None
+        return made.result() if made and made.done() and not made.exception() else 0
 
-    def _abandon_unanswered(self) -> None:
-        self._live, self._begun = None, self._begun[: self._answered]
+    def _await(self, future: Future[T]) -> T:
+        if self.hurried and not future.done() and not wait([future], PATIENCE).done:
+            raise NotReady
+        return result_of(future)
 
-    def _remade(self, more: list[Call]) -> Handle:
-        assert self._saved
+    def _instance(self) -> Handle:
+        """One that has had just the calls which were answered so far."""
+        if not self._live or self._batch or len(self._ahead) > self._answered:
+            answered = list(self._ahead)[: self._answered]
+            self._live = self._remade(self._since + [call for call, _ in answered])
+            self._ahead, self._batch = deque(answered), None
+        return self._live
+
+    def _remade(self, calls: list[Call]) -> Handle:
+        if not self._saved:
+            raise AgentError("the agent failed halfway through a step; start again")
         handle = self._saved.duplicate()
-        for call in (*self._since, *more):
-            handle.submit(call)
+        handle.submit(SETUP_SECONDS + STEP_SECONDS * len(calls), user_host.replay, calls)
         return handle
 
 
-def _comes_soon(future: Future[Any]) -> bool:
-    return bool(wait([future], PATIENCE).done)
+def _finished(answer: object) -> Future[Any]:
+    future: Future[Any] = Future()
+    future.set_exception(answer) if isinstance(answer, AgentError) else future.set_result(answer)
+    return future

@@ -24,9 +24,9 @@ class Channel(io.TextIOBase):
     """The way back to the parent. It is also the file that the user's code prints to."""
 
     encoding = "utf-8"
+    printed = 0  # characters, in the call under way
 
     def __init__(self, pipe: BinaryIO) -> None:
-        self.printed = 0
         self._pipe = pipe
         self._lock = threading.Lock()
 
@@ -36,10 +36,11 @@ class Channel(io.TextIOBase):
             self._pipe.flush()
 
     def write(self, text: str) -> int:
-        room, self.printed = SHOWN - self.printed, self.printed + len(text)
+        room = SHOWN - Channel.printed
+        Channel.printed += len(text)
         if room > 0:
             self.send("print", text if len(text) < room else f"{text[:room]}\n[and more]\n")
-        if self.printed > FLOOD:
+        if Channel.printed > FLOOD:
             raise OSError(f"it printed over {FLOOD:,} characters, and was stopped")
         return len(text)
 
@@ -60,7 +61,7 @@ def main() -> None:
     channel.send("result", os.getpid())
     while True:
         function, arguments = pickle.loads(calls.get())
-        channel.printed = 0
+        Channel.printed = 0
         try:
             channel.send("result", function(*arguments))
         except PlaygroundError as error:
@@ -93,7 +94,3 @@ def _seed_new_generators() -> None:
 
     random.Random.seed = seeded  # type: ignore[method-assign]
     bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
-
-
-if __name__ == "__main__":
-    main()

@@ -26,6 +26,7 @@ class Stepper:
     def __init__(self, user: UserClass, counts: Ints, settings: Mapping[str, Any]) -> None:
         with seeded_globals(settings["seed"]):
             self.agent = UserAgent(user, counts, settings)
+        self.bytes = 0  # known of a copy
         self._size = int(counts.sum())
         self._calls = self._steps_unread = 0
         self._next_reading = 0.0
@@ -74,7 +75,7 @@ class Stepper:
 class LocalStepper(Stepper):
     """One in the run's own process, which answers every call at once."""
 
-    watched = hurried = False
+    watched = hurried = is_ahead = False
 
     def step(self, watched: bool) -> AbstractContextManager[None]:
         return nullcontext()

@@ -1,0 +1,98 @@
+"""A user's agent plays several steps ahead in its own process, since each trip there is slow.
+
+The run then takes the same steps itself, and finds the agent's answers waiting.
+"""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.agents.memory import Memory
+from playground.agents.support import user_host
+from playground.agents.support.user import Own, user_agent
+from playground.agents.support.user_code import AgentError
+from playground.agents.support.user_host import Call
+from playground.agents.support.user_remote import Handle, RemoteStepper
+from playground.runs.loop import Loop, diverged, make_loop
+from playground.runs.loop_state import LoopState, Place, StopCondition
+from playground.runs.tally import Tally, new_tally
+from playground.worlds.world import World
+
+BATCH_SECONDS = 0.03
+MOST_STEPS = 256  # that the window is ahead
+BRISK = 0.1  # seconds: a window that uses up a batch so soon gets one twice as long
+
+
+class Lookahead:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._course: Handle | None = None
+        self._pace, self._asked = 1, 0.0
+
+    def start(
+        self, memory: Memory[Own], rng: Generator, place: Place, stop: StopCondition, watched: bool
+    ) -> None:
+        """`stop` counts from now. The window asks for a step or two, so its own pace counts."""
+        stepper = memory.own.stepper
+        if not isinstance(stepper, RemoteStepper) or stepper.is_ahead:
+            return
+        if watched:
+            now = time.perf_counter()
+            self._pace = min(2 * self._pace, MOST_STEPS) if now < self._asked + BRISK else 1
+            self._asked, stop = now, stop._replace(steps=self._pace)
+        if stop.steps > 1:
+            if not self._course:
+                parts = tuple(self._world.dynamics), new_tally(self._world, 2)
+                self._course = Handle(stepper.owner, _course, *parts)
+            settings: Any = memory._replace(q=np.empty(0), action_counts=np.empty(0, np.int64))
+            settings = settings._replace(own=None)
+            stepper.play_ahead(_play, self._course.key, settings, rng, place, stop, watched)
+
+
+def _course(dynamics: tuple[Any, ...], tally: Tally) -> tuple[Loop, Any, Tally]:
+    data, start, move = dynamics
+    agent = user_agent(user_host.classes[0].cls, "")
+    return make_loop.__wrapped__(start, move, agent, None), data, tally
+
+
+class Recorder:
+    """Passes calls on to an instance, and notes them with their answers."""
+
+    def __init__(self, key: int, watched: bool) -> None:
+        self.watched = watched
+        self.calls: list[tuple[Call, Any]] = []
+        self._key = key
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        try:
+            answer = user_host.call(self._key, (method, arguments))
+        except AgentError as error:
+            self.calls.append(((method, arguments), error))
+            raise
+        self.calls.append(((method, arguments), answer))
+        return answer
+
+
+def _play(
+    key: int,
+    course: int,
+    memory: Memory[Any],
+    rng: Generator,
+    place: Place,
+    stop: StopCondition,
+    watched: bool,
+) -> list[tuple[Call, Any]]:
+    recorder: Any = Recorder(key, watched)
+    loop, data, tally = user_host.kept[course]
+    memory, state = memory._replace(own=Own(recorder)), LoopState(place)
+    deadline = time.perf_counter() + BATCH_SECONDS
+    with suppress(AgentError):
+        for steps in range(1, stop.steps + 1):
+            state = loop(data, memory, memory, tally, rng, state, stop._replace(steps=steps))
+            over = state.counts.episodes >= stop.episodes or diverged(state.latest.update)
+            if over or time.perf_counter() > deadline:
+                break
+    return list(recorder.calls)
