@@ -103,7 +103,7 @@ def trained_json(trained: Trained) -> dict[str, object]:
     world = run.world
     report = {
         "agent": run.agent.name,
-        "settings": run.settings,
+        "settings": _settings_used(run),
         "steps": run.steps + int(steps[1:].sum()),
         "first_episode": run.counts.episodes - returns.shape[1] + 1,
         "returns": returns.tolist(),
@@ -121,13 +121,17 @@ def trained_json(trained: Trained) -> dict[str, object]:
     return report
 
 
+def _settings_used(run: Run) -> dict[str, object]:
+    return {k: v for k, v in run.settings.items() if k != "gamma" or run.agent.takes_gamma}
+
+
 def _say_summary(trained: Trained) -> None:
     returns, steps, cut, run = trained
     (runs, episodes), latest = returns.shape, min(LATEST, returns.shape[1])
     size = f"{counted(runs, 'run')} of {counted(run.counts.episodes, 'episode')}"
     total = counted(run.steps + int(steps[1:].sum()), "step")
     say(f"{run.agent.title} on {run.world.name}: {size}, {total}")
-    say_wrapped((f"{k.replace('_', '-')} {v}" for k, v in run.settings.items()), ", ")
+    say_wrapped((f"{k.replace('_', '-')} {v}" for k, v in _settings_used(run).items()), ", ")
     say()
     for count in sorted({episodes, latest}, reverse=True):
         span = f"{run.counts.episodes - count + 1:,} to {run.counts.episodes:,}"

@@ -165,6 +165,12 @@ def test_a_users_agent_trains_and_is_graded(cli):
     assert said.code == 1 and "FAIL" in said.out
 
 
+def test_train_shows_no_gamma_for_an_agent_that_takes_none(cli):
+    Path("mine.py").write_text(AGENT.replace(", gamma", "").replace("gamma", "0.9"))
+    said = cli("train cliff-walk --agent mine.py --episodes 1")
+    assert "alpha 0.5" in said.out and "gamma" not in said.out
+
+
 def test_a_tilde_that_the_shell_left_alone_is_the_home_folder(cli, monkeypatch, tmp_path):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
