@@ -185,7 +185,8 @@ class LearnerPresenter(Presenter):
             return partial(write_run_curve, run=run.copy())
 
         def q_table() -> Callable[[Path], object]:
-            return partial(write_q, world=run.world, q=run.q.copy())
+            twin = run.copy()  # a user's agent may take a while to hand over its table
+            return lambda path: write_q(path, twin.world, twin.q)
 
         table = Export("Q-table as CSV", "-q.csv", Q_TABLE, q_table)
         return [

@@ -1,5 +1,6 @@
 """The Compare page: two to four agents race, and many seeds show whether the gap is real."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -47,7 +48,7 @@ class ComparePage(Page):
     def commands(self) -> list[Command]:
         comparison, count = self.comparison, len(self.comparison.simulations)
         seeds = partial(comparison.want_many_seeds, not comparison.many_seeds)
-        add = (lambda: self._splice(count, self.workspace.rival())) if count < MOST else None
+        add = partial(self._splice, count, self.workspace.rival) if count < MOST else None
         return [
             *transport_commands(comparison.playback, self.presenting),
             Command("Reset", partial(self._splice, count), ("R",), "Start the race again"),
@@ -88,12 +89,15 @@ class ComparePage(Page):
         if comparison.playback.error:
             banner(self.gui.canvas, main, sentence(comparison.playback.error), Role.BAD)
 
-    def _splice(self, place: int, *newcomer: Simulation) -> None:
+    def _splice(self, place: int, *newcomer: Callable[[], Simulation]) -> None:
         """A new race, without the agent at this place, or with another there."""
-        lanes = self.comparison.simulations
-        before = [lane.restarted() for lane in lanes[:place]]
-        after = [lane.restarted() for lane in lanes[place + 1 :]]
-        self.workspace.replace(self.comparison.replaced([*before, *newcomer, *after]), "compare")
+        starts: list[Callable[[], Simulation]] = [s.restarted for s in self.comparison.simulations]
+        starts[place : place + 1] = newcomer
+        self.host.wait_for(
+            "Setting up",
+            lambda: [start() for start in starts],
+            lambda lanes: self.workspace.replace(self.comparison.replaced(lanes), "compare"),
+        )
 
     def _draw_boards(self, rect: Rect) -> None:
         canvas, comparison = self.gui.canvas, self.comparison
@@ -150,7 +154,8 @@ class ComparePage(Page):
             progress_bar(gui, cut(rect, "top", 6), comparison.summaries.progress)
 
     def _restart(self, place: int, agent: str | None = None, **settings: Any) -> None:
-        self._splice(place, self.comparison.simulations[place].restarted(agent, **settings))
+        lane = self.comparison.simulations[place]
+        self._splice(place, partial(lane.restarted, agent, **settings))
 
     def _agents(self, place: int) -> Choices:
         titles = self.workspace.agent_titles(learners_only=True)

@@ -59,6 +59,8 @@ class LevelScreen(Screen):
         show = partial(self.workspace.show, tab)
         if tab not in RUN_SCREENS:
             show()
+        elif tab == "compare" and self.workspace.own_agents:  # which take a while to load
+            self._rebuild(partial(self.host.wait_for, "Setting up", show, lambda _: None))
         else:
             self._rebuild(show)
 
