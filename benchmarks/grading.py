@@ -58,7 +58,8 @@ def frames_with(file: Path, source: str) -> str:
     workspace.learn.playback.toggle()
     times = play(app, 4)
     app.window.destroy()
-    return f"99% under {np.percentile(times, 99):.1f} ms, at {workspace.learn.steps / 4:,.0f} steps a second"
+    pace = workspace.learn.steps / 4
+    return f"99% under {np.percentile(times, 99):.1f} ms, at {pace:,.0f} steps a second"
 
 
 def measure() -> list[tuple[str, str, str]]:

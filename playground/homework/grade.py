@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playground.files import write_atomically
 from playground.homework.check import check_submission
-from playground.homework.report import PARTS, Report
+from playground.homework.report import PARTS, Report, as_text
 from playground.outputs import Kind, beginning, csv_with
 from playground.runs.csv_files import write_csv
 from playground.runs.many import in_parallel
@@ -29,7 +29,7 @@ def grade(submissions: dict[str, Path], rule: str, seconds: float) -> dict[str, 
         reports[names[index]] = check_submission(submissions[names[index]], rule, seconds)
 
     in_parallel(mark, len(names))
-    return {name: reports[name] for name in names}
+    return {name: as_text(reports[name]) for name in names}
 
 
 def write_marks(path: Path, reports: dict[str, Report]) -> None:

@@ -68,3 +68,9 @@ class Report(NamedTuple):
 
 def failure(name: str, error: Exception) -> Report:
     return Report([Check(name, False, str(error))])
+
+
+def as_text(report: Report) -> Report:
+    """A user's error or file name may hold what no file can, which becomes an escape."""
+    details = (check.detail.encode("utf-8", "backslashreplace").decode() for check in report.checks)
+    return Report([c._replace(detail=d) for c, d in zip(report.checks, details, strict=True)])

@@ -69,6 +69,14 @@ class SettingsOfItsOwn(Lists):
         super().learn(state, action, reward, next_state, done, self.lr, self.discount)
 
 
+class WithATolerance(Lists):
+    eps = 1e-12
+
+    def act(self, state, epsilon):
+        top = max(self.q[state])
+        return epsilon_greedy([value >= top - self.eps for value in self.q[state]], epsilon)
+
+
 class RemembersItsMove(Lists):
     def act(self, state, epsilon):
         self.last = state, super().act(state, epsilon)

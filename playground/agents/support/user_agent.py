@@ -65,21 +65,22 @@ class UserAgent:
         arguments = init.arguments(self._settings | self._given | self._sizes | start)
         self.instance = guarded(init.where, lambda: self.user.cls(**arguments))
         self._kept = {
-            name: _places_of(self._given[name], self.instance) + self._named(name)
-            for name in SETTINGS
+            name: _places_of(value, self.instance) or self._named(name)
+            for name, value in self._given.items()
             if name in init.takes
         }
 
     def _named(self, setting: str) -> list[tuple[Any, str]]:
+        """The attribute that holds the setting, going by its name."""
         names = attributes(self.instance, setting)
         stored = {name: inspect.getattr_static(self.instance, name, None) for name in names}
-        return [(self.instance, name) for name in names if isinstance(stored[name], Real)]
+        return [(self.instance, name) for name in names if isinstance(stored[name], Real)][:1]
 
     def take_over_settings(self) -> None:
-        """From now on, also set those that the class gives fixed values, as in `self.lr = 0.1`."""
-        self._kept = {
-            name: self._named(name) for name in SETTINGS if self._named(name)
-        } | self._kept
+        """From now on, also set those that the class fixes for itself, as in `self.lr = 0.1`."""
+        for name in SETTINGS.keys() - self.user.takes:
+            if places := self._named(name):
+                self._kept[name] = places
 
     def can_set(self, setting: str) -> bool:
         return setting in self.user.takes or setting in self._kept

@@ -108,9 +108,11 @@ class AgentProcess:
         assert self._child.stdout
         while True:
             kind, content = pickle.load(self._child.stdout)
-            if kind != "print":
+            if kind == "overrun":
+                self._overrun = content
+            elif kind != "print":
                 return kind, content
-            if not self._quiet:
+            elif not self._quiet:
                 print(content.translate(CONTROLS), end="", file=sys.stderr, flush=True)
 
     def _watch(self, process: psutil.Process) -> None:

@@ -16,15 +16,15 @@ from numpy.random import bit_generator
 
 from playground.errors import PlaygroundError
 
-FLOOD = 20_000_000  # characters in one call
+FLOOD = 20_000_000  # bytes in one call
 SHOWN = 10_000  # of them
 
 
-class Channel(io.TextIOBase):
+class Channel(io.BufferedIOBase):
     """The way back to the parent. It is also the file that the user's code prints to."""
 
-    encoding = "utf-8"
-    printed = 0  # characters, in the call under way
+    name = "<stderr>"
+    printed = 0  # bytes, in the call under way
 
     def __init__(self, pipe: BinaryIO) -> None:
         self._pipe = pipe
@@ -35,14 +35,22 @@ class Channel(io.TextIOBase):
             self._pipe.write(pickle.dumps((kind, content)))
             self._pipe.flush()
 
-    def write(self, text: str) -> int:
+    def writable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        """It stays open for the next call."""
+
+    def write(self, data: Any) -> int:
         room = SHOWN - Channel.printed
-        Channel.printed += len(text)
+        Channel.printed += len(data)
         if room > 0:
-            self.send("print", text if len(text) < room else f"{text[:room]}\n[and more]\n")
+            text = bytes(data[:room]).decode("utf-8", "replace")
+            self.send("print", text if len(data) < room else f"{text}\n[and more]\n")
         if Channel.printed > FLOOD:
-            raise OSError(f"it printed over {FLOOD:,} characters, and was stopped")
-        return len(text)
+            self.send("overrun", f"it printed over {FLOOD // 10**6} MB")
+            threading.Event().wait()  # to be stopped
+        return len(data)
 
 
 def main() -> None:
@@ -52,7 +60,9 @@ def main() -> None:
     channel, stacks = Channel(os.fdopen(os.dup(1), "wb")), os.dup(2)
     for stream in range(3):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    sys.stdout = sys.stderr = channel
+    sys.stdout = sys.stderr = io.TextIOWrapper(
+        channel, "utf-8", "replace", "\n", write_through=True
+    )
     faulthandler.enable(stacks)
     _seed_new_generators()
     calls: SimpleQueue[bytes] = SimpleQueue()
