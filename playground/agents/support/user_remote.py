@@ -78,6 +78,7 @@ class RemoteStepper:
         self._answered = 0  # of those, in the step under way
         self._batch: Future[list[tuple[Call, Any]]] | None = None  # still being played
         self._reading: Future[Floats] | None = None  # of the table, after the last finished step
+        self._late: Future[Any] | None = None  # one frame has waited for it, and no other will
         self._stepped = 0.0
 
     @property
@@ -148,8 +149,10 @@ class RemoteStepper:
         return made.result() if made and made.done() and not made.exception() else 0
 
     def _await(self, future: Future[T]) -> T:
-        if self.hurried and not future.done() and not wait([future], PATIENCE).done:
-            raise NotReady
+        if self.hurried and not future.done():
+            patience, self._late = 0 if future is self._late else PATIENCE, future
+            if not wait([future], patience).done:
+                raise NotReady
         return result_of(future)
 
     def _instance(self) -> Handle:
