@@ -14,6 +14,7 @@ import pygame
 from pygame.typing import Point
 
 from playground.errors import PlaygroundError
+from playground.experiments.reader import experiment_files
 from playground.levels.library import shipped_levels
 from playground.simulation.setup import Setup
 from playground.ui.app import App, new_app
@@ -61,7 +62,7 @@ def gesture(app: App, rng: Random) -> list[Event]:
         app.window.size = rng.choice(SIZES)
         return [Event(pygame.WINDOWRESIZED, x=app.window.size[0], y=app.window.size[1])]
     if luck < 0.016 and not app.host.overlays:
-        labs, experiments = catalogue.studies(catalogue.files_of(studies=True)).values()
+        labs, experiments = catalogue.studies(catalogue.dated(experiment_files())).values()
         levels = [item for items in catalogue.levels([]).values() for item in items]
         opens = rng.choice(levels + labs + experiments).opens
         app.navigation.open(opens) if isinstance(opens, Setup) else app.navigation.open_path(opens)

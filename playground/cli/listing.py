@@ -9,6 +9,7 @@ from typing import Any
 from playground.cli.terminal import say, say_json, say_table
 from playground.errors import PlaygroundError
 from playground.experiments.reader import experiment_files, read_experiment
+from playground.lessons.reader import lesson_name, own_lessons, read_lesson, shipped_lessons
 from playground.levels.library import saved_levels, shipped_levels
 from playground.simulation.registry import METHODS
 from playground.simulation.suggestions import load_level
@@ -21,7 +22,11 @@ def list_all(args: Namespace) -> None:
     levels += [_described(path, load_level) for path in saved_levels()]
     agents = [(name, method.summary) for name, method in METHODS.items()]
     experiments = [_described(path, read_experiment) for path in experiment_files()]
-    groups = {"levels": levels, "agents": agents, "experiments": experiments}
+    lessons = [
+        (lesson_name(path), _described(path, read_lesson)[1])
+        for path in shipped_lessons() + own_lessons()
+    ]
+    groups = {"lessons": lessons, "levels": levels, "agents": agents, "experiments": experiments}
     if args.json:
         keys = "name", "description"
         say_json({k: [dict(zip(keys, row, strict=True)) for row in v] for k, v in groups.items()})
@@ -30,7 +35,7 @@ def list_all(args: Namespace) -> None:
         say(title.capitalize())
         say_table([(name, textwrap.shorten(text, 200)) for name, text in rows], "<<")
         say()
-    say("Try: playground open cliff-walk --agent sarsa")
+    say("Try: playground lesson 1, or playground open cliff-walk --agent sarsa")
 
 
 def _described(path: Path, read: Callable[[Path], Any]) -> tuple[str, str]:

@@ -56,10 +56,15 @@ def _parser() -> Parser:
     parser.flag("--view", VIEW, metavar="NAME")
     _run_flags(parser, SWEEP, EVALUATION_SWEEPS)
 
-    top.command("list", listing.list_all, "list the levels, agents and experiments")
+    parser = top.command("lesson", window.open_lesson, "open the window on a lesson", json=False)
+    parser.add_argument(
+        "lesson", metavar="NAME_OR_FILE", help="or its number; see `playground list`"
+    )
 
-    parser = top.command("check", check.check_levels, "check level files")
-    parser.add_argument("levels", nargs="+", metavar="LEVEL", help=LEVEL)
+    top.command("list", listing.list_all, "list the lessons, levels, agents and experiments")
+
+    parser = top.command("check", check.check_levels, "check level files, and play lessons through")
+    parser.add_argument("levels", nargs="+", metavar="FILE", help=f"a lesson, or {LEVEL}")
 
     parser = top.command(
         "solve", solve.solve_level, "print optimal values, policy and a sample path"

@@ -1,8 +1,9 @@
-"""`playground` and `playground open`: a mistake is reported before any window appears."""
+"""`playground`, `open` and `lesson`: a mistake is reported before any window appears."""
 
 from argparse import Namespace
 
 from playground.cli.inputs import setup_of
+from playground.lessons.reader import find_lesson, read_lesson
 from playground.simulation.recent import RecentRuns
 from playground.simulation.workspace import Workspace
 
@@ -23,3 +24,10 @@ def open_level(args: Namespace) -> None:
     from playground.ui.app import open_window
 
     return open_window(workspace)
+
+
+def open_lesson(args: Namespace) -> None:
+    lesson = read_lesson(find_lesson(args.lesson))
+    from playground.ui.app import open_window
+
+    open_window(lesson)

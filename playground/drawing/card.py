@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 from pygame import Rect
 from pygame.typing import Point
@@ -33,6 +34,7 @@ def draw_verdict(canvas: Canvas, rect: Rect, verdict: Verdict) -> None:
 
 def draw_card(canvas: Canvas, rect: Rect, card: Card) -> None:
     """One that is wide and low has its words at the left, and its sums at the right."""
+    card = replace(card, note=card.note or card.prompt)
     if rect.width > 5 * rect.height:
         _draw_wide(canvas, canvas.panel(rect), card)
         return

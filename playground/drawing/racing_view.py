@@ -4,6 +4,7 @@ import math
 
 from pygame import FRect, Rect, Vector2
 
+from playground.agents.memory import NONE
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.car_picture import HEIGHT, draw_car
@@ -26,9 +27,9 @@ class RacingView(GraphView):
         graph, track = rect.copy(), rect
         if rect.width >= BOTH:
             track = cut(graph, "left", min(rect.width * 0.3, rect.width - 540), sizes.GAP)
-        if rect.width >= BOTH or not board.bare:
+        if rect.width >= BOTH or not board.unlabelled:
             super().draw(canvas, graph, board)
-        if rect.width >= BOTH or board.bare:
+        if rect.width >= BOTH or board.unlabelled:
             with canvas.clipped(track):
                 self._track(canvas, track, board)
 
@@ -40,8 +41,9 @@ class RacingView(GraphView):
         state = board.agent[0] if board.agent else board.lights[0].state if board.lights else 0
         heat = HEAT[diagram.states[step.next_state if step else state]]
         action = diagram.actions[step.state][step.action] if step else ""
-        if not step and len(board.lights) > 1:  # a planner: show the action that it backs up
-            action = diagram.actions[state][board.lights[1].action]
+        for light in board.lights[::-1] if not step else ():  # a planner's backed-up action
+            if light.state == state and light.action != NONE:
+                action = diagram.actions[state][light.action]
         pace = 0 if heat == 2 else PACE.get(action, 0)
         self._travelled += pace * min(0.1, abs(board.clock - self._clock))
         self._clock = board.clock

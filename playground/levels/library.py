@@ -51,7 +51,7 @@ def is_shipped(path: Path) -> bool:
 
 def saved_path(file_name: str) -> Path:
     """Where a level of that file name is, or would be, in the user's folder. Any text will do."""
-    stem = _safe_stem(file_name)
+    stem = safe_stem(file_name)
     if stem.casefold() in _shipped_names():
         raise LevelError(f"{stem!r} is the name of a shipped level; choose another file name")
     same = (path for path in saved_levels() if path.stem.casefold() == stem.casefold())
@@ -60,7 +60,7 @@ def saved_path(file_name: str) -> Path:
 
 def free_file_name(level_name: str) -> str:
     """A file name that recalls the level's name, and that no other level has."""
-    stem = _safe_stem(level_name.lower(), longest=50)
+    stem = safe_stem(level_name.lower(), longest=50)
     taken = _shipped_names() | {path.stem.casefold() for path in user_folder("levels").glob("*")}
     names = (stem if copy == 1 else f"{stem}-{copy}" for copy in itertools.count(1))
     return next(name for name in names if name.casefold() not in taken)
@@ -70,7 +70,7 @@ def _shipped_names() -> set[str]:
     return {*(path.stem for path in shipped_levels()), *BUILT_IN_WORLDS}
 
 
-def _safe_stem(text: str, longest: int = 60) -> str:
+def safe_stem(text: str, longest: int = 60) -> str:
     """Letters, marks and digits of any script, joined by hyphens, in under 255 bytes."""
     text = re.sub(r"(?i)\.ya?ml$", "", unicodedata.normalize("NFC", text.strip()))
     kept = (c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in text)

@@ -73,6 +73,8 @@ def inline(value: Any, key: Key = "", flow: bool = True) -> str:
         value = value[0]
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(inline, value)) + "]"
+    if isinstance(value, bool):
+        return str(value).lower()
     if isinstance(value, int | float):
         return number_text(value)
     if value is None or isinstance(value, Null):

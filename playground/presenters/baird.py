@@ -5,7 +5,7 @@ import numpy as np
 from playground.agents.agent import Mark
 from playground.agents.memory import NONE
 from playground.labs.baird import GAMMA, Baird, weight_name
-from playground.presenters.data import Board, Card, Chart, Rows, Series, Verdict
+from playground.presenters.data import PROMPT, Board, Card, Chart, Rows, Series, Verdict
 from playground.presenters.presenter import Presenter
 from playground.presenters.roles import Role
 from playground.presenters.scales import error_scale
@@ -64,7 +64,7 @@ class BairdPresenter(Presenter):
         lab, errors = self.lab, self.lab.state.history.rows[:, 0]
         error = f"The error is {number(lab.error)}"
         if not lab.steps:
-            return Verdict("Ready.", "The values should all fall to 0. Press Run or Step.")
+            return Verdict("Ready.", f"The values should all fall to 0.{PROMPT}")
         if lab.error < 0.01:
             return Verdict("Converged.", f"{error}.")
         if lab.error > 2.5 * errors[0]:

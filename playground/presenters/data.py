@@ -16,6 +16,9 @@ Spans: TypeAlias = Sequence[tuple[str, Role]]  # one line of text in several col
 Rows: TypeAlias = list[tuple[str, Spans]]
 
 
+PROMPT = " Press Run or Step."  # ends a verdict before the first step
+
+
 class Verdict(NamedTuple):
     """How the agent is doing: a few words, and the sentence that bears them out."""
 
@@ -38,6 +41,7 @@ class Card:
     rows: Rows = field(default_factory=list)
     note: str = ""
     title: str = "This update"
+    prompt: str = ""  # what can be done next, said where there is no note
 
 
 class Series(NamedTuple):

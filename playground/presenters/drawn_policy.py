@@ -25,6 +25,11 @@ class DrawnPolicy(NamedTuple):
     improvement: dict[int, int] | None = None  # the better action, in each state that has one
 
 
+def first_policy(level: Level) -> str:
+    """The name of the one that the Policy page opens with."""
+    return next(iter(level.policies), "mine")
+
+
 def evaluated(level: Level, name: str) -> DrawnPolicy:
     """A policy that the level does not have yet acts evenly."""
     for problem in each_problem(level):

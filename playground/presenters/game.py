@@ -31,7 +31,7 @@ def game_of(run: Any, metrics: Metrics) -> Game:
         best, guides = number(metrics.limits.total), [Guide(metrics.limits.total, "best")]
     figures = [
         Figure(label, best, "The highest expected return within the step limit."),
-        Figure("Steps", f"{step.time + run.moved:,} of {run.world.max_steps:,}"),
+        Figure("Steps", f"{step.time + run.moved:,} of {run.settings['max_steps']:,}"),
     ]
     games = Series(run.curve.episodes, run.curve.means[:, RETURN], Role.AGENT, style="points")
     return Game(

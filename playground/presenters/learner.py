@@ -16,7 +16,17 @@ from playground.outputs import CURVES, Q_TABLE, SAVED_RUN
 from playground.planning.rollout import Rollout
 from playground.presenters import boards
 from playground.presenters.curves import episode_chart, episode_dots, mean_line, measure_for
-from playground.presenters.data import Board, Card, Chart, Figure, Light, Move, Series, Verdict
+from playground.presenters.data import (
+    PROMPT,
+    Board,
+    Card,
+    Chart,
+    Figure,
+    Light,
+    Move,
+    Series,
+    Verdict,
+)
 from playground.presenters.presenter import Export, Presenter
 from playground.presenters.roles import Role
 from playground.presenters.scales import count_scale, error_scale
@@ -77,7 +87,7 @@ class LearnerPresenter(Presenter):
     def card(self) -> Card:
         run = self.run
         if not run.moved:
-            words = "Press Run or Step, and each update appears here with its numbers."
+            words = "Each update will appear here, with its numbers."
             return Card(words, run.agent.rule)
         update, step, note = run.latest.update, run.latest.step, self._explanation().note
         if update.state == NONE:
@@ -98,8 +108,8 @@ class LearnerPresenter(Presenter):
             rows = [change_row(update.old, update.new)]
         else:
             rows = update_rows(update)
-        note = note or "Click any value to see the updates that made it."
-        return Card(self._sentence(), run.agent.rule, rows, note)
+        prompt = "Click any value to see the updates that made it."
+        return Card(self._sentence(), run.agent.rule, rows, note, prompt=prompt)
 
     def chart(self, metrics: Metrics) -> Chart:
         curve, measure = self.run.curve, measure_for(self.run.world)
@@ -112,8 +122,8 @@ class LearnerPresenter(Presenter):
     def verdict(self, metrics: Metrics) -> Verdict:
         run, accuracy = self.run, metrics.accuracy
         if not run.steps:
-            first = "Move with the arrows" if run.driven_by_hand else "Press Run or Step"
-            return Verdict("Ready.", f"It knows nothing of this level yet. {first}.")
+            first = " Move with the arrows." if run.driven_by_hand else PROMPT
+            return Verdict("Ready.", f"It knows nothing of this level yet.{first}")
         if run.agent.policy_name:
             return Verdict("Not learning.", "It acts at random, as a baseline for other agents.")
         if not isinstance(run.world, FiniteWorld):

@@ -12,6 +12,7 @@ from playground.planning.planners import Backup
 from playground.planning.rollout import Rollout, roll_out
 from playground.presenters import boards
 from playground.presenters.data import (
+    PROMPT,
     Arrows,
     Board,
     Card,
@@ -71,7 +72,7 @@ class PlannerPresenter(Presenter):
         rule = f"{{V(s)}} ← {'max over a of ' if maximises else ''}Σ p [ r + γ <V(s′)> ]"
         if backup is None:
             return Card(
-                "Press Run or Step, and each backup appears here.", rule, title="This backup"
+                "Each backup will appear here, with its numbers.", rule, title="This backup"
             )
         names, d = self.world.action_names(backup.state), decimals_for(backup.new, backup.old)
         shown = [number(value, d) for value in backup.action_values]
@@ -102,9 +103,7 @@ class PlannerPresenter(Presenter):
                 "Converged.", "Every value is the true one, and every arrow is a best action."
             )
         if not planner.backups:
-            return Verdict(
-                "Ready.", "It knows the rules, and starts every value at 0. Press Run or Step."
-            )
+            return Verdict("Ready.", f"It knows the rules, and starts every value at 0.{PROMPT}")
         verdict = policy_verdict(self.world, metrics, after, self.world.max_steps, self.policy_kind)
         if planner.phases:
             return Verdict(f"{planner.phase}.", " ".join(verdict))
@@ -172,8 +171,8 @@ class EvaluationPresenter(PlannerPresenter):
             return replace(super().card(), rule=rule)
         words = f"In {self.world.place_name(backup.state)}, each action counts by its probability."
         rows = [_mean_row(backup), change_row(backup.old, backup.new)]
-        note = self.planned.state.note or "Click any value to see the whole backup that made it."
-        return Card(words, rule, rows, note, "This backup")
+        prompt = "Click any value to see the whole backup that made it."
+        return Card(words, rule, rows, self.planned.state.note, "This backup", prompt)
 
     def verdict(self, metrics: Metrics) -> Verdict:
         planner, accuracy = self.planned.state, metrics.accuracy

@@ -6,7 +6,7 @@ from playground.agents.agent import Mark
 from playground.agents.memory import NONE
 from playground.arrays import Floats
 from playground.labs.prediction import Prediction
-from playground.presenters.data import Board, Card, Chart, Guide, Light, Series, Verdict
+from playground.presenters.data import PROMPT, Board, Card, Chart, Guide, Light, Series, Verdict
 from playground.presenters.presenter import Presenter
 from playground.presenters.roles import Role
 from playground.presenters.scales import error_scale, value_scale
@@ -40,7 +40,7 @@ class PredictionPresenter(Presenter):
             f"w ← w + α [ {target} − {{V(s)}} ] x(s)" if lab.linear else f"fit {{V(s)}} to {target}"
         )
         if update is None:
-            return Card("Press Run or Step, and each update appears here with its numbers.", rule)
+            return Card("Each update will appear here, with its numbers.", rule)
         place = lab.world.place_name(update.state)
         if lab.linear:
             rows = gradient_rows(
@@ -73,7 +73,7 @@ class PredictionPresenter(Presenter):
         if lab.grid:
             task = f"It learns what each cell is worth under the {lab.settings['policy']} policy."
         if not lab.steps:
-            return Verdict("Ready.", f"{task} Press Run or Step.")
+            return Verdict("Ready.", task + PROMPT)
         return Verdict(f"Error {number(lab.error, 3)}.", task)
 
     def _given(self) -> list[int]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from playground.agents.memory import NONE
 from playground.arrays import Floats
 from playground.presenters import boards
-from playground.presenters.data import Board, Card, Verdict
+from playground.presenters.data import PROMPT, Board, Card, Verdict
 from playground.presenters.learner import LearnerPresenter
 from playground.presenters.scales import Scale, error_scale
 from playground.presenters.sums import policy_gradient_row, target_rows
@@ -34,7 +34,7 @@ class PredictorPresenter(LearnerPresenter):
         if accuracy and accuracy.why_not:
             return Verdict("No true values.", sentence(accuracy.why_not))
         if not self.run.steps:
-            return Verdict("Ready.", "It will learn what each state is worth. Press Run or Step.")
+            return Verdict("Ready.", f"It will learn what each state is worth.{PROMPT}")
         if not accuracy or accuracy.error is None:
             return Verdict("Predicting.", "It learns what each state is worth to whoever acts.")
         whose = accuracy.policies.reference.label

@@ -1,5 +1,6 @@
 """Two to four simulations that race on one level, and many seeds of each."""
 
+import copy
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from playground.arrays import Floats, Ints
 from playground.errors import PlaygroundError
 from playground.parameters import Settings
+from playground.presenters.boards import ERROR, EXACT
 from playground.presenters.curves import episode_chart, measure_for
 from playground.presenters.data import Board, Chart, Series
 from playground.presenters.roles import series_places
@@ -28,6 +30,7 @@ from playground.worlds.world import World
 
 MOST = 4
 SIZES = replace(RUNS, label="Seeds", low=2, step=0), replace(EPISODES, step=0)
+EXACT_VIEWS = EXACT, ERROR  # which need figures that a race does not work out
 POINTS = 125  # on a curve of many seeds; each is the mean of some episodes
 
 
@@ -88,6 +91,17 @@ class Comparison:
         successor.playback.follow(self.playback)
         return successor
 
+    def forked(self) -> "Comparison":
+        """An independent copy, on its way to the end of the timeline."""
+        twin = copy.copy(self)
+        twin.timeline = self.timeline.fork(self.timeline.last)
+        lanes = zip(self.simulations, twin.timeline.run.processes, strict=True)
+        twin.simulations = [lane.on(Timeline(process)) for lane, process in lanes]
+        twin.playback = Playback(twin.timeline, self.simulations[0].method.speed(self.world))
+        twin.playback.seek(self.timeline.last)
+        twin.sizes, twin.many_seeds, twin.summaries = dict(self.sizes), False, Latest()
+        return twin
+
     def adopted(self, world: World, keep_learning: bool = False) -> "Comparison":
         """A race always starts again in an edited world."""
         return self.replaced(
@@ -113,8 +127,13 @@ class Comparison:
 
     def boards(self) -> list[Board]:
         """On one colour scale."""
-        presenters = (simulation.display.presenter for simulation in self.simulations)
-        boards = [presenter.board(presenter.views[0], Metrics()) for presenter in presenters]
+        displays = (simulation.display for simulation in self.simulations)
+        boards = [
+            each.presenter.board(
+                each.view if each.view not in EXACT_VIEWS else each.presenter.views[0], Metrics()
+            )
+            for each in displays
+        ]
         scale = shared_scale([board.scale for board in boards])
         alike = len({simulation.display.view for simulation in self.simulations}) == 1
         for board in boards:

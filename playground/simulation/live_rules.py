@@ -129,7 +129,7 @@ class LiveRules:
             simulation = source.adopted(world, keep_learning=False)
             with suppress(PlaygroundError):  # the window reports it, once the run goes on
                 if converges:
-                    simulation.run(sweeps=_sweeps_for(simulation))
+                    converge(simulation)
                 else:
                     simulation.run(steps=steps)
             return Rerun(source, world, simulation)
@@ -157,10 +157,11 @@ class LiveRules:
             raise error
 
 
-def _sweeps_for(simulation: Simulation) -> int:
+def converge(planner: Simulation) -> None:
     """Values that have no limit get a few sweeps, to show them growing."""
     try:
-        simulation.process.check_ends()
+        planner.process.check_ends()
     except PlaygroundError:
-        return 30
-    return MOST_SWEEPS
+        planner.run(sweeps=30)
+    else:
+        planner.run(sweeps=MOST_SWEEPS)

@@ -2,17 +2,19 @@
 
 import math
 import time
+from bisect import bisect_left
 from typing import Any
 
 from playground.errors import PlaygroundError
 from playground.presenters.data import Board
 from playground.runs.process import FOREVER
 from playground.runs.timeline import Timeline
-from playground.tasks import Latest, TaskGroup
+from playground.tasks import Latest, TaskGroup, check_in
 
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 300, 1000, 3000, 10_000, 100_000, 1_000_000, FOREVER)
 FIRST_NOTCH, LATER_NOTCHES = 5.0, 2.5  # seconds at each speed, while it speeds up by itself
 ANIMATION = 0.45  # seconds that one move takes, when there is time
+REPLAY_SECONDS = 3
 LINGER = 1.4  # seconds
 SEEK_SECONDS = 0.025  # a frame: someone who seeks wants to arrive, not to watch
 
@@ -33,6 +35,7 @@ class Playback:
         self._owed = 0.0  # steps
         self._goal: int | None = None
         self._round_goal: int | None = None
+        self._until = FOREVER  # the step at which playing stops
         self._behind = False  # plain Python has not kept up
         self._compiling: Latest[None] = Latest()
 
@@ -67,6 +70,7 @@ class Playback:
     def pause(self) -> None:
         self.playing = False
         self._goal = self._round_goal = None
+        self._until = FOREVER
 
     def stop_seeking(self) -> None:
         self._goal = None
@@ -81,6 +85,29 @@ class Playback:
     def finish_round(self) -> None:
         self.pause()
         self._round_goal = self.timeline.run.rounds + 1
+
+    def run_now(self, steps: int, rounds: int = FOREVER) -> None:
+        """So many steps, or until `rounds` are finished in all. A short run never compiles."""
+        timeline, run = self.timeline, self.timeline.run
+        goal, began = run.steps + steps, time.perf_counter()
+        while run.steps < goal:
+            check_in(max(run.steps / goal, run.rounds / max(rounds, 1)))
+            if run.driven_by_hand and not timeline.steered:
+                raise PlaygroundError("your keys drive: give each step an action")
+            if time.perf_counter() - began > 0.5:
+                run.compile()
+                began = math.inf
+            if not timeline.stride(goal, rounds=rounds):
+                return
+
+    def replay_from(self, first: int) -> None:
+        """Go back to a step at once, and play from there to the present one in a few seconds."""
+        last = self.timeline.run.steps
+        if first < last:
+            self.timeline.seek(first)
+            self.toggle()
+            self._until = last
+            self.set_speed(bisect_left(SPEEDS, max(2, (last - first) / REPLAY_SECONDS)))
 
     def set_speed(self, notch: int) -> None:
         self.speed = SPEEDS[min(len(SPEEDS) - 1, max(0, notch))]
@@ -134,7 +161,9 @@ class Playback:
             else:
                 self._owed = min(self._owed + seconds * self.speed, 1 + self.speed / 10)
                 deadline = time.perf_counter() + budget
-                timeline.advance(min(room, int(self._owed)), budget, tasks=tasks)
+                timeline.advance(
+                    min(room, int(self._owed), self._until - before), budget, tasks=tasks
+                )
                 self.flat_out = self.speed == FOREVER and time.perf_counter() >= deadline
                 self._owed -= run.steps - before
         except PlaygroundError as error:
@@ -145,7 +174,7 @@ class Playback:
         if seconds:
             self.pace += ((run.steps - before) / seconds - self.pace) * 0.1
         ended = run.finished and not (self._goal is not None and self._goal < run.steps)
-        if ended or run.steps == self._goal or run.rounds == self._round_goal:
+        if ended or run.steps in (self._goal, self._until) or run.rounds == self._round_goal:
             self.pause()
         elif (self._owed >= 1 or not self.playing) and run.steps != before:
             self._behind = True

@@ -1,7 +1,6 @@
 """One level, one learner, planner or lab, its settings and its timeline."""
 
 import copy
-import time
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,7 +21,7 @@ from playground.simulation.playback import Playback
 from playground.simulation.registry import DEFAULT_AGENT, SETTINGS, Method, find_method, learner
 from playground.simulation.setup import AgentSetup, Change, Setup
 from playground.simulation.suggestions import first_agent, load_level, with_suggestions
-from playground.tasks import TaskGroup, check_in
+from playground.tasks import TaskGroup
 from playground.wording import counted, slug
 from playground.worlds.load import with_rules
 from playground.worlds.world import World
@@ -182,7 +181,7 @@ class Simulation:
         if action is not None:
             self.timeline.steer(self._checked_action(action))
         before = self.steps
-        self._go(1, FOREVER)
+        self.playback.run_now(1, FOREVER)
         if self.steps == before:
             raise PlaygroundError(f"{self.title} has converged, and has no step left to take")
         return self.process.latest_step
@@ -198,7 +197,7 @@ class Simulation:
             raise PlaygroundError(f"give {self.title} either steps or {unit}")
         if not counts:
             self.process.check_ends()
-        self._go(
+        self.playback.run_now(
             counts.get("steps", FOREVER), min(FOREVER, self.rounds + counts.get(unit, FOREVER))
         )
 
@@ -208,7 +207,7 @@ class Simulation:
             raise PlaygroundError(f"this run's timeline starts at step {self.timeline.first:,}")
         if step != self.steps:
             self.timeline.rewind_toward(step)
-        self._go(step - self.steps, FOREVER)
+        self.playback.run_now(step - self.steps, FOREVER)
 
     def set(self, **settings: Any) -> None:
         """Change settings from the next step on. If it has been rewound, that drops the future."""
@@ -220,6 +219,19 @@ class Simulation:
             self.chosen = self.chosen | changed
             self.playback.stop_seeking()
             self.timeline.tune(changed)
+
+    def check_settings(self, changed: Settings) -> Settings:
+        """Typed and in range, if a run with these in place of its own could start."""
+        kept = fitting(self.method.parameters(self.world, self.settings | changed), self.settings)
+        parameters = self.method.parameters(self.world, kept | changed)
+        checked = resolve(parameters, kept | changed, self.method.name, SETTINGS.values())
+        return {name: checked[name] for name in changed}
+
+    def changes_live(self, changed: Settings) -> bool:
+        """Whether these can change in the middle of the run."""
+        now, new = self.settings, self.check_settings(changed)
+        live = {p.name for p in self.parameters if p.changes_live(now[p.name], new.get(p.name))}
+        return live >= new.keys()
 
     def restarted(self, agent: str | type | None = None, **settings: Any) -> "Simulation":
         """A new one at step 0, with the settings that were given here, as far as they apply.
@@ -259,9 +271,14 @@ class Simulation:
 
     def forked(self) -> "Simulation":
         """An independent copy, on its way to the end of the timeline."""
-        twin = copy.copy(self)
-        twin._use(self.timeline.fork(self.timeline.last))
+        twin = self.on(self.timeline.fork(self.timeline.last))
         twin.playback.seek(self.timeline.last)
+        return twin
+
+    def on(self, timeline: Timeline[Process[Any]]) -> "Simulation":
+        """One like it, whose process is a copy of its own."""
+        twin = copy.copy(self)
+        twin._use(timeline)
         twin.display.view = self.display.view
         return twin
 
@@ -283,19 +300,6 @@ class Simulation:
         """One frame's worth of running, and of following it. Returns whether anything moves."""
         return self.playback.update(seconds, budget, tasks) | self.display.update(seconds, tasks)
 
-    def _go(self, steps: int, rounds: int) -> None:
-        """A short run is over before it compiles."""
-        goal, began, timeline = self.steps + steps, time.perf_counter(), self.timeline
-        while self.steps < goal:
-            check_in(max(self.steps / goal, self.rounds / max(rounds, 1)))
-            if self.process.driven_by_hand and not timeline.steered:
-                raise PlaygroundError("your keys drive: give each step an action")
-            if time.perf_counter() - began > 0.5:
-                self.process.compile()
-                began = float("inf")
-            if not timeline.stride(goal, rounds=rounds):
-                return
-
     def _checked_action(self, action: object) -> int:
         moves = self.process.moves
         if not moves:
@@ -305,15 +309,10 @@ class Simulation:
         return int(action)
 
     def _checked_settings(self, changed: Settings) -> Settings:
-        parameters = self.parameters
-        checked = resolve(parameters, self.settings | changed, self.method.name, SETTINGS.values())
-        for parameter in parameters:
-            name = parameter.name
-            if name in changed and not parameter.changes_live(self.settings[name], checked[name]):
-                raise PlaygroundError(
-                    f"{parameter.name} cannot change during a run: use `restarted`"
-                )
-        return {name: checked[name] for name in changed}
+        for name, value in (checked := self.check_settings(changed)).items():
+            if not self.changes_live({name: value}):
+                raise PlaygroundError(f"{name} cannot change during a run: use `restarted`")
+        return checked
 
     def _schedule(self, change: Change) -> None:
         """Make a change at its step, when the timeline comes to that."""

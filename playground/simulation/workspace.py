@@ -84,6 +84,32 @@ class Workspace:
         workspace.screen = screen
         return workspace
 
+    @classmethod
+    def unfiled(
+        cls, recent: RecentRuns, world: World, run: Simulation | Comparison | None, screen: Screen
+    ) -> "Workspace":
+        """On a level that belongs to no file."""
+        if run:
+            return cls.around(run, screen, recent, "")
+        workspace = cls(recent, "", world, Document(world.level) if world.level else None)
+        workspace.show(screen)
+        return workspace
+
+    @property
+    def run(self) -> Simulation | Comparison | None:
+        """The one on screen."""
+        return self._run_on(self.screen)
+
+    @property
+    def setup(self) -> Setup:
+        """What opens the screen again as it is now."""
+        if not self.run:
+            return Setup(level=self.document.level if self.document else None, screen=self.screen)
+        setup = self.run.setup
+        return setup.model_copy(
+            update={"screen": self.screen, "level": setup.level or self.name or None}
+        )
+
     @property
     def is_lab(self) -> bool:
         return bool(self.learn and _is_lab(self.learn))

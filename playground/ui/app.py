@@ -17,6 +17,7 @@ from playground.drawing.theme import LIGHT, THEMES
 from playground.drawing.tiles import draw_agent
 from playground.errors import PlaygroundError
 from playground.glossary import terms_in
+from playground.lessons.reader import Lesson
 from playground.presenters.roles import Role
 from playground.simulation.recent import RecentRuns
 from playground.simulation.workspace import Workspace
@@ -210,9 +211,9 @@ def new_app(size: tuple[int, int] | None = None, recent: RecentRuns | None = Non
     return app
 
 
-def open_window(workspace: Workspace | None) -> None:
-    app = new_app(recent=workspace.recent if workspace else None)
-    if workspace:
-        app.navigation.show(workspace)
+def open_window(first: Workspace | Lesson | None) -> None:
+    app = new_app(recent=first.recent if isinstance(first, Workspace) else None)
+    if first:
+        app.navigation.show(first)
     app.navigation.offer_draft()
     app.run()

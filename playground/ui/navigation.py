@@ -8,6 +8,7 @@ from pygame import Surface
 
 from playground.errors import PlaygroundError
 from playground.experiments.reader import Experiment, is_experiment, read_experiment
+from playground.lessons.reader import Lesson, is_lesson, read_lesson
 from playground.levels import edits, graph_edits
 from playground.levels.document import Document
 from playground.levels.library import SUFFIXES
@@ -23,6 +24,7 @@ from playground.ui.kit.host import Host
 from playground.ui.preferences import Preferences
 from playground.ui.screens.experiment import ExperimentScreen
 from playground.ui.screens.gallery.screen import Gallery
+from playground.ui.screens.lesson.screen import LessonScreen
 from playground.ui.screens.level import LevelScreen
 from playground.ui.services import Screen, Services
 
@@ -43,10 +45,11 @@ class Navigation:
         self.screen: Screen = self.gallery
 
     def commands(self) -> list[Command]:
-        home = partial(self._go, lambda: self.gallery)
         return [
-            Command("Levels", home, ("Esc",), "Back to the levels. A run is kept"),
-            Command("Open…", self._ask_for_file, ("Ctrl+O",), "Open a level, run or experiment"),
+            Command("Levels", self.home, ("Esc",), "Back to the first screen. A run is kept"),
+            Command(
+                "Open…", self._ask_for_file, ("Ctrl+O",), "Open a level, lesson, run or experiment"
+            ),
             Command("New level", self._new_level, ("Ctrl+N",), "Draw a grid of your own"),
             Command("New graph", self._new_graph, ("Ctrl+Shift+N",), "Draw any MDP as a graph"),
             Command("Drafts", self.offer_draft),
@@ -55,9 +58,16 @@ class Navigation:
     def screenshot(self) -> Surface:
         return self._screenshot()
 
-    def show(self, found: Workspace | Experiment) -> None:
+    def home(self) -> None:
+        self._go(lambda: self.gallery)
+
+    def show(self, found: Workspace | Experiment | Lesson) -> None:
         if isinstance(found, Experiment):
             self._go(partial(ExperimentScreen, self._services, found))
+        elif isinstance(found, Lesson):
+            if not found.number:
+                self._services.recording = str(found.path.absolute())
+            self._go(partial(LessonScreen, self._services, found))
         else:
             self._go(partial(LevelScreen, self._services, found))
 
@@ -70,14 +80,16 @@ class Navigation:
         self._host.wait_for("Opening", partial(Workspace.open, setup, self._recent), show)
 
     def open_path(self, path: Path) -> None:
-        """A level, a saved run or an experiment."""
+        """A level, a saved run, an experiment or a lesson."""
 
-        def read() -> Workspace | Experiment:
+        def read() -> Workspace | Experiment | Lesson:
             if path.suffix.lower() == ".run":
                 return Workspace.open(Setup(resume=str(path)), self._recent)
             try:
                 return Workspace.open(Setup(level=str(path)), self._recent)
             except PlaygroundError:
+                if is_lesson(path):
+                    return read_lesson(path)
                 if not is_experiment(path):
                     raise
             return read_experiment(path)
@@ -132,7 +144,7 @@ class Navigation:
         self.screen.leave(change)
 
     def _ask_for_file(self) -> None:
-        title = "Open a level, run or experiment"
+        title = "Open a level, lesson, run or experiment"
         self._host.show(OpenDialog(self._host, title, (*SUFFIXES, ".run"), self.open_path))
 
     def _new_level(self) -> None:

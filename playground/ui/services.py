@@ -8,6 +8,7 @@ from pygame import Rect, Surface
 
 from playground.simulation.recent import KeptRun, RecentRuns
 from playground.simulation.setup import Setup
+from playground.simulation.workspace import Workspace
 from playground.tasks import TaskGroup
 from playground.ui.kit.commands import Action, Command
 from playground.ui.kit.host import Host
@@ -21,6 +22,10 @@ class Navigator(Protocol):
 
     def bring_back(self, kept: KeptRun) -> None: ...
 
+    def show(self, found: Workspace) -> None: ...
+
+    def home(self) -> None: ...
+
     def screenshot(self) -> Surface: ...
 
 
@@ -30,6 +35,7 @@ class Services:
     navigate: Navigator
     recent: RecentRuns
     preferences: Preferences
+    recording: str = "My lecture"  # the lesson that screens are added to
 
 
 class Screen:

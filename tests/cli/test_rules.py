@@ -33,8 +33,5 @@ def test_an_experiment_sweeps_them(cli, tmp_path):
         "level: two.yaml\nagents: [q-learning]\nepisodes: 2\nruns: 1\nshow: routes\n"
         "settings: {slip: 0.5}\nsweep: {step-reward: [-3, -7]}"
     )
-    table = cli("experiment e.yaml").out
-    assert "-3.00" in table.replace("−", "-") or "-3 " in table.replace("−", "-")
-    rows = (tmp_path / "results" / "e.csv").read_text("utf-8-sig").splitlines()
-    print(rows, table)
-    assert 0
+    table = cli("experiment e.yaml --json").json["table"]
+    assert [(row["step_reward"], row["mean"]) for row in table] == [(-3, -3), (-7, -7)]

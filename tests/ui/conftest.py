@@ -21,15 +21,18 @@ class User:
         self.send([])
 
     @property
+    def holder(self):
+        """What has the page and the workspace: a level's screen, or a lesson's scene."""
+        return getattr(self.app.navigation.screen, "shown", self.app.navigation.screen)
+
+    @property
     def workspace(self):
-        return getattr(self.app.navigation.screen, "workspace", None)
+        return getattr(self.holder, "workspace", None)
 
     @property
     def simulation(self):
         """The one on screen, or the comparison."""
-        runs = {"learn": "learn", "play": "play", "compare": "comparison"}
-        name = runs.get(self.workspace.screen) if self.workspace else None
-        return name and getattr(self.workspace, name)
+        return self.workspace and self.workspace.run
 
     @property
     def document(self):
@@ -67,13 +70,13 @@ class User:
 
     def settle(self):
         """Until the exact figures have caught up."""
-        page = getattr(self.app.navigation.screen, "page", None)
+        page = getattr(self.holder, "page", None)
         if board := getattr(page, "board", None):
             self.until(lambda: not board.view.pending)
         if laying_out := getattr(page, "laying_out", None):
             self.until(lambda: laying_out.fresh and page.preview.fresh)
         if self.workspace and self.workspace.screen == "learn":
-            display, tasks = self.simulation.display, self.app.navigation.screen.page.tasks
+            display, tasks = self.simulation.display, page.tasks
             self.until(lambda: not display.update(0, tasks))
         self.send([])
 
@@ -127,8 +130,8 @@ class User:
 
     @property
     def camera(self):
-        page = self.app.navigation.screen.page
-        return getattr(page, "board", page).view.camera
+        page = self.holder.page
+        return (page.board or page).view.camera
 
     def cell(self, row, column):
         return self.camera.position((column, row))

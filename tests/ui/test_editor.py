@@ -100,9 +100,11 @@ def test_a_smaller_fine_makes_the_car_go_fast_when_warm(user, home):
     user.open("racing-car-lecture")
     user.press("e")
     assert solved(user).board.q[1].argmax() == 0
-    user.type("warm fast 0 reward", "20")
+    user.press("right")
+    user.type("fast 1 reward", "20")
     assert solved(user).board.q[1].argmax() == 1
     user.click("Save")
+    user.press("return")
     [copy] = (home / "levels").iterdir()
     assert read_level(copy).states["warm"]["fast"][0].reward == 20
     assert load_world("racing-car-lecture").table.reward.min() == -10

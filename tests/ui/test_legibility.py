@@ -10,6 +10,7 @@ from playground.drawing.pixel_canvas import PixelCanvas
 from playground.levels.library import shipped_levels
 from playground.ui.display import SMALLEST, first_size, scale_for
 from playground.ui.preferences import Preferences
+from tests.ui.legibility import faults, show_on
 
 DISPLAYS = {"small": (SMALLEST, 1), "full HD": ((1920, 1080), 1), "dense": ((1280, 800), 2)}
 
@@ -19,29 +20,14 @@ def every_numeral(monkeypatch):
     monkeypatch.setattr(PixelCanvas, "lists_numerals", True)
 
 
-def show_on(user, size, density=1, theme="light"):
-    user.app.window.size = size
-    surface = pygame.Surface((size[0] * density, size[1] * density))
-    user.app.surface = lambda: surface
-    user.app.preferences.theme = theme
-    user.send([])
-
-
-def faults(user):
-    """What is wrong with the text of the screen, or of the dialog on top."""
-    user.app.host.notices.text = ""
-    user.settle()
-    written = [each for each in user.app.gui.written if each.text.strip()]
-    found = [f"clipped: {each.text}" for each in written if not each.whole]
-    inks = [each.rect.inflate(-1, 0.75 * each.size - each.rect.height) for each in written]
-    for k, ink in enumerate(inks):
-        found += (f"{written[k].text} on {written[j].text}" for j in ink.collidelistall(inks[:k]))
-    return found
-
-
 def walk(user, tmp_path):
     """Yields a name at each screen."""
-    yield "gallery"
+    yield "lessons"
+    user.click("Levels")
+    user.waits_to_see("Cliffs and mazes")
+    yield "levels"
+    user.do("New graph")
+    yield "an empty graph"
     user.click("Labs and experiments")
     user.waits_to_see("Experiments")
     yield "labs and experiments"
@@ -64,7 +50,9 @@ def walk(user, tmp_path):
             user.do("Policy")
             user.waits_to_see("The start is worth")
             yield f"{level}, Policy"
-            user.do("Edit")
+            user.do("Learn", "Rules")
+            yield f"{level}, Rules"
+            user.do("Rules", "Edit")
     for name in (
         "Help",
         "Name and rules…",
@@ -72,6 +60,7 @@ def walk(user, tmp_path):
         "Random maze or lake…",
         "Save as…",
         "Open…",
+        "Add this screen to a lesson…",
     ):
         user.do(name)
         yield name

@@ -15,7 +15,7 @@ def test_a_dragged_route_is_valued_saved_and_learned(user, home):
     assert user.waits_to_see("2 short. The start is worth −15, and −13 at best.")
     user.press("ctrl+z")
     assert not user.document.dirty
-    user.press("ctrl+y", "ctrl+s")
+    user.press("ctrl+y", "ctrl+s", "return")
     [file] = (home / "levels").iterdir()
     assert read_level(file).policies["mine"][1] == ">>>>>>>>>>>v"
     user.do("Learn")

@@ -76,7 +76,7 @@ def _place_action(
     for edge in edges:
         bends = BENDS[5:] if edge[2] == pair[0] else BENDS  # a way back must clear the stem
         curves = _curves(spots, states[edge[2]], bends)
-        needed = diagram.label_sizes[edge][0] + (40 if edge[2] == pair[0] else 22)
+        needed = diagram.label_sizes[edge][0] + (44 if edge[2] == pair[0] else 30)
         each = _line_cost(taken, curves, size, radius, needed)
         options[edge] = curves[np.arange(len(spots)), each.argmin(axis=1)]
         costs += each.min(axis=1) / len(edges) ** 0.5
@@ -136,5 +136,5 @@ def _place_label(taken: Occupancy, points: Floats, size: Point) -> FRect:
     """On its arrow, so that it cannot be taken for another's, and clear of the arrow's head."""
     off_middle = np.abs(np.linspace(-0.6, 0.4, len(points)))
     on_head = (np.abs(points - points[-1]) < np.divide(size, 2) + 10).all(axis=1)
-    costs = taken.box_cost(points, size) + 0.6 * off_middle + 3 * on_head
+    costs = taken.box_cost(points, (size[0] + 8, size[1] + 4)) + 0.6 * off_middle + 3 * on_head
     return box_at(points[costs.argmin()], size)

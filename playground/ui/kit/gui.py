@@ -139,7 +139,7 @@ class Gui:
             self.stop_typing(commit=False)
             if after := entry.after.get(name):
                 after()
-        elif self.entry and name == "Ctrl+S":
+        elif self.entry and name in ("Ctrl+S", "Page Down", "Page Up", "F1", "F11"):
             self.stop_typing()
             return False
         elif self.entry:

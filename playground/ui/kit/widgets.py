@@ -127,6 +127,12 @@ def field(
         canvas.text(text or hint, inner.midleft, sizes.LABEL, colour, width=inner.width)
 
 
+def labelled(gui: Gui, line: Rect, label: str, width: int) -> Rect:
+    """Writes a label at the left of the line, and returns the room beside it."""
+    gui.canvas.text(label, cut(line, "left", width).midleft, sizes.LABEL, Role.MUTED)
+    return line
+
+
 def switch(gui: Gui, rect: Rect, label: str, on: bool, flip: Action, tip: str = "") -> None:
     gui.add(Control(label, rect, flip, tip=tip))
     canvas, track = gui.canvas, Rect(rect.right - 34, rect.centery - 9, 34, 18)

@@ -20,7 +20,7 @@ from playground.ui.kit.notices import banner
 from playground.ui.kit.parameters import parameter_rows, settings_dialog
 from playground.ui.kit.widgets import button, command_button, figures, heading, progress_bar
 from playground.ui.screens.common.board import BoardControl, show_chart
-from playground.ui.screens.common.layout import BOARD, CARD, frame
+from playground.ui.screens.common.layout import BOARD, CARD
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.common.transport import draw_transport, transport_commands
 from playground.ui.services import Services
@@ -76,17 +76,22 @@ class ComparePage(Page):
         return busy or any(control.view.pending for control in self._controls)
 
     def draw(self, rect: Rect) -> None:
-        (main, side, bar), comparison = frame(rect), self.comparison
+        (main, side, bar), comparison = self.frame(rect), self.comparison
         draw_transport(self.host, bar, comparison.playback)
-        if self.presenting:
+        if side and self.presenting:
             main.union_ip(side)
-        else:
+        elif side:
             self._draw_side(self.gui.canvas.panel(side, "In the race"))
         chart = cut(main, "bottom", max(176, main.height * 0.34), sizes.GAP)
-        show_chart(self.host, chart, comparison.chart, CARD)
+        show_chart(self.host, chart, lambda: self.mask.chart(comparison.chart()), CARD)
         self._draw_boards(main)
         if comparison.playback.error:
             banner(self.gui.canvas, main, sentence(comparison.playback.error), Role.BAD)
+
+    def change(self, name: str, value: Any) -> None:
+        """For all of the agents."""
+        lanes = [lane.restarted(**{name: value}) for lane in self.comparison.simulations]
+        self.workspace.replace(self.comparison.replaced(lanes), "compare")
 
     def _splice(self, place: int, *newcomer: Simulation) -> None:
         """A new race, without the agent at this place, or with another there."""
@@ -103,7 +108,7 @@ class ComparePage(Page):
             zip(self._places(rect), comparison.labels(), strict=True)
         ):
             inner = canvas.panel(place).inflate(8, 10)
-            title, board = cut(inner, "top", 20, 2), self._boards[k]
+            title, board = cut(inner, "top", 20, 2), self.mask.board(self._boards[k])
             text = f"{label} · episode {comparison.simulations[k].rounds + 1:,}"
             size = canvas.fitting_size(text, sizes.LABEL, title.width, sizes.TINY, bold=True)
             colour = SERIES[comparison.places[k]]
@@ -111,7 +116,10 @@ class ComparePage(Page):
             if title.right - used.right > 170:
                 draw_legend(canvas, cut(title, "right", title.right - used.right - 10), board)
             self._controls[k].draw(
-                inner, board, turn=k % 2 if BOARD in self.host.paints.hurried else BOARD
+                inner,
+                board,
+                self.picked,
+                turn=k % 2 if BOARD in self.host.paints.hurried else BOARD,
             )
 
     def _places(self, rect: Rect) -> list[Rect]:

@@ -9,33 +9,21 @@ from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.errors import PlaygroundError
 from playground.levels.document import Document
-from playground.levels.model import GridLevel
 from playground.presenters.roles import Role
 from playground.simulation.setup import Screen as Tab
 from playground.simulation.workspace import RUN_SCREENS, Workspace
 from playground.ui.kit.commands import Action, Command
 from playground.ui.kit.dialogs import Dialog
-from playground.ui.kit.gui import Control
 from playground.ui.kit.widgets import command_button, tabs_width
 from playground.ui.screens.common.exports import window_command
-from playground.ui.screens.common.header import draw_title, header
+from playground.ui.screens.common.header import draw_rules, draw_title, header
 from playground.ui.screens.common.page import Page
-from playground.ui.screens.compare import ComparePage
-from playground.ui.screens.edit.graph import GraphEditor
-from playground.ui.screens.edit.grid import GridEditor
-from playground.ui.screens.edit.policy import PolicyPage
+from playground.ui.screens.common.recording import ask_for_lesson
 from playground.ui.screens.edit.saving import confirm_leaving, save
-from playground.ui.screens.learn.page import LearnPage
-from playground.ui.screens.play import PlayPage
+from playground.ui.screens.pages import page_kind
 from playground.ui.services import Screen, Services
 from playground.worlds.world import World
 
-PAGES: dict[Tab, type[Page]] = {
-    "learn": LearnPage,
-    "play": PlayPage,
-    "compare": ComparePage,
-    "policy": PolicyPage,
-}
 PURPOSES = {
     "learn": "Watch an agent learn",
     "play": "Play the level yourself",
@@ -117,12 +105,7 @@ class LevelScreen(Screen):
         for name in names:
             place, chosen = cut(row, "left", tabs_width(gui, [name])), workspace.screen.title()
             command_button(gui, place, name, "chosen" if name == chosen else "flat")
-        rules, unsaved = self.page.rules(), "Not saved" if document and document.dirty else ""
-        lines = len(canvas.wrapped(rules, sizes.SMALL, rect.width - 100))
-        line = cut(rect, "top", 17 * min(2, max(1, lines)), 5).inflate(-16, 0)
-        canvas.text(unsaved, cut(line, "right", 84).midright, sizes.SMALL, Role.OLD, "midright")
-        canvas.paragraph(rules, line)
-        gui.add(Control("Rules", line, tip=rules if lines > 2 else "", readable=bool(rules)))
+        draw_rules(gui, rect, self.page.rules(), "Not saved" if document and document.dirty else "")
         if trouble := document and (document.file_error or document.draft_error):
             lines = min(4, len(canvas.wrapped(trouble, sizes.SMALL, rect.width - 24)))
             strip = cut(rect, "top", 6 + 17 * lines, 8)
@@ -130,16 +113,19 @@ class LevelScreen(Screen):
             canvas.paragraph(trouble, strip.inflate(-24, -4), colour=Role.TEXT)
 
     def _exports(self) -> list[Command]:
-        return [*self.page.exports(), window_command(self.services, self.workspace.stem)]
+        def record() -> None:
+            ask_for_lesson(self.services, self.workspace.setup)
+
+        lesson = Command(
+            "Add this screen to a lesson…", record, ("Ctrl+L",), "Add this screen to a lesson"
+        )
+        return [*self.page.exports(), window_command(self.services, self.workspace.stem), lesson]
 
     def _present(self) -> None:
         self.presenting = not self.presenting
 
     def _wanted_page(self) -> Page:
-        """A reload, or its undoing, can change the kind of level, and with that the editor."""
-        document = self.workspace.document
-        editor = GridEditor if document and isinstance(document.level, GridLevel) else GraphEditor
-        kind = PAGES.get(self.workspace.screen, editor)
+        kind = page_kind(self.workspace)
         if kind not in self._pages:
             self._pages[kind] = kind(self.services, self.workspace)
         return self._pages[kind]

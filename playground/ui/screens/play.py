@@ -18,12 +18,13 @@ from playground.ui.screens.common.board import (
     move_commands,
     show_chart,
 )
-from playground.ui.screens.common.layout import frame
 from playground.ui.screens.common.page import Page
 from playground.ui.services import Services
 
 
 class PlayPage(Page):
+    board: BoardControl
+
     def __init__(self, services: Services, workspace: Workspace) -> None:
         super().__init__(services, workspace)
         self.board = BoardControl(self.host, self.simulation.world)
@@ -56,18 +57,24 @@ class PlayPage(Page):
         return busy | simulation.display.update_limits(self.tasks) | self.board.moving
 
     def draw(self, rect: Rect) -> None:
-        (main, side, bar), canvas, game = frame(rect), self.gui.canvas, self._game()
+        (main, side, bar), canvas, game = self.frame(rect), self.gui.canvas, self._game()
         self.simulation.playback.animate(game.board)
-        self.board.draw(canvas.panel(main), game.board, self._clicked)
+        self.board.draw(canvas.panel(main), self.mask.board(game.board), self._clicked)
         line = canvas.panel(bar)
+        if self.guide:  # which has taken the place of the score
+            score = "" if self.mask.hidden else f"Return {game.score}"
+            sentence = game.sentence if self.simulation.steps else ""
+            game = game._replace(
+                result=score, sentence="" if "update" in self.mask.hidden else sentence
+            )
         result = canvas.text(game.result, line.midright, sizes.LABEL, Role.AGENT, "midright", True)
         room = line.width - result.width - 10
         size = canvas.fitting_size(game.sentence, sizes.BODY, room, sizes.TINY)
         canvas.text(game.sentence, line.midleft, size, width=room)
-        show_chart(
-            self.host, cut(side, "bottom", side.height * 0.36, sizes.GAP), lambda: game.chart
-        )
-        self._draw_score(canvas.panel(side, "Your score"), game)
+        if side:
+            chart = cut(side, "bottom", side.height * 0.36, sizes.GAP)
+            show_chart(self.host, chart, lambda: game.chart)
+            self._draw_score(canvas.panel(side, "Your score"), game)
 
     def _game(self) -> Game:
         return game_of(self.simulation.process, self.simulation.display.metrics)
@@ -78,7 +85,9 @@ class PlayPage(Page):
 
     def _clicked(self, state: int, action: int) -> None:
         agent = self._game().board.agent
-        if agent and state == agent[0] and action >= 0:
+        if self.picked and self.mask.hidden:
+            self.picked(state, action)
+        elif agent and state == agent[0] and action >= 0 and self.gui.commands["Action 1"].action:
             self.workspace.move(action)
 
     def _draw_score(self, rect: Rect, game: Game) -> None:

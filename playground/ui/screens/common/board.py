@@ -40,6 +40,12 @@ class BoardControl:
             self.view.live = True
             self.view.succeed(before)
 
+    def drag(self, picked: Callable[[int, int], object] | None, pointer: Pointer) -> None:
+        self.view.pan(pointer.moved)
+        clicked = pointer.phase == "up" and pointer.start.distance_to(pointer.position) < CLICK
+        if clicked and picked and (found := self.view.pick(pointer.position)):
+            picked(*found)
+
     def draw(
         self,
         rect: Rect,
@@ -49,16 +55,10 @@ class BoardControl:
     ) -> None:
         host, view = self.host, self.view
 
-        def drag(pointer: Pointer) -> None:
-            view.pan(pointer.moved)
-            clicked = pointer.phase == "up" and pointer.start.distance_to(pointer.position) < CLICK
-            if clicked and picked and (found := view.pick(pointer.position)):
-                picked(*found)
-
         board.clock = host.clock
         paint = partial(view.draw, host.gui.canvas, rect, board)
         host.paints.in_turn(host.gui.canvas, turn, rect.inflate(4, 4), paint)
-        control = Control("Board", rect, drag=drag, wheel=view.wheel)
+        control = Control("Board", rect, drag=partial(self.drag, picked), wheel=view.wheel)
         if host.gui.add(control) and (found := view.pick(host.gui.mouse)):
             control.tip = described(self.world, board, *found)
 

@@ -8,8 +8,10 @@ from pygame import Rect
 from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.drawing.theme import THEMES
+from playground.presenters.roles import Role
 from playground.ui.kit.commands import Command
 from playground.ui.kit.dialogs import Choices, unfold
+from playground.ui.kit.gui import Control, Gui
 from playground.ui.kit.widgets import button, command_button, tabs_width
 from playground.ui.preferences import TEXT_SIZES
 from playground.ui.services import Services
@@ -44,9 +46,20 @@ def header(services: Services, rect: Rect, exports: Sequence[Command] = ()) -> R
     return line
 
 
-def draw_title(services: Services, line: Rect, title: str) -> None:
-    """After the way back to the levels."""
+def draw_title(services: Services, line: Rect, title: str, home: str = "Levels") -> None:
+    """After the way back to the first screen."""
     gui = services.host.gui
-    command_button(gui, cut(line, "left", 72, 8), "Levels", "flat", "‹ Levels")
+    command_button(
+        gui, cut(line, "left", tabs_width(gui, [f"‹ {home}"]), 8), "Levels", "flat", f"‹ {home}"
+    )
     size = gui.canvas.fitting_size(title, sizes.TITLE, line.width - 6, sizes.SMALL, bold=True)
     gui.canvas.text(title, line.midleft, size, bold=True, width=line.width - 6)
+
+
+def draw_rules(gui: Gui, rect: Rect, rules: str, note: str = "") -> None:
+    """Cuts the level's rules off `rect`, with a note at their right."""
+    lines = len(gui.canvas.wrapped(rules, sizes.SMALL, rect.width - 100))
+    line = cut(rect, "top", 17 * min(2, max(1, lines)), 5).inflate(-16, 0)
+    gui.canvas.text(note, cut(line, "right", 84).midright, sizes.SMALL, Role.OLD, "midright")
+    gui.canvas.paragraph(rules, line)
+    gui.add(Control("Rules", line, tip=rules if lines > 2 else "", readable=bool(rules)))

@@ -24,6 +24,10 @@ def frame(rect: Rect) -> tuple[Rect, Rect, Rect]:
     return main, cut(main, "right", min(320, max(256, rect.width // 5 + 24)), sizes.GAP), bar
 
 
+def guide_width(rect: Rect) -> int:
+    return min(380, max(300, round(rect.width * 0.26)))
+
+
 def parts(main: Rect, shape: tuple[int, int] | None) -> Parts:
     """The card and the chart go below the board, or beside it if that gives larger cells."""
     wide, tall = main.copy(), main.copy()

@@ -10,8 +10,9 @@ from playground.presenters.roles import Role
 from playground.runs.process import FOREVER
 from playground.simulation.playback import SPEEDS, Playback
 from playground.ui.kit.commands import Command
+from playground.ui.kit.gui import Control
 from playground.ui.kit.host import Host
-from playground.ui.kit.widgets import command_button, slider
+from playground.ui.kit.widgets import command_button, progress_bar, slider
 from playground.ui.screens.common.layout import BOARD, CARD, CHART
 from playground.wording import compact
 
@@ -57,7 +58,8 @@ def draw_transport(host: Host, rect: Rect, playback: Playback) -> None:
     command_button(gui, cut(row, "left", 96, 6), "Run", "primary", label)
     for name in ("Back", "Step", run.round_name):
         command_button(gui, cut(row, "left", 30 + 7 * len(name), 6), name)
-    _draw_speed(host, cut(row, "right", 204, 12).move(-6, 0), playback)
+    if gui.commands["Faster"].action:
+        _draw_speed(host, cut(row, "right", 204, 12).move(-6, 0), playback)
     place = cut(row, "right", 176)
     text = f"step {run.steps:,}, {run.round_name.lower()} {run.rounds + 1:,}"
     if run.finished or gui.canvas.width_of(text, sizes.SMALL) > place.width:
@@ -65,6 +67,14 @@ def draw_transport(host: Host, rect: Rect, playback: Playback) -> None:
     gui.canvas.text(text, place.midleft, sizes.SMALL, Role.MUTED)
     first, last = timeline.first, timeline.last
     span = max(1, last - first)
+    if not gui.commands["Rewind"].action:
+        gui.add(Control("Timeline", row.inflate(-12, -8)))
+        progress_bar(
+            gui,
+            Rect(row.x + 14, row.centery - 2, row.width - 28, 4),
+            (playback.position - first) / span,
+        )
+        return
     slider(
         gui,
         row.inflate(-12, -8),

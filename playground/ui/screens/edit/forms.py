@@ -5,7 +5,6 @@ from functools import partial
 
 from pygame import Rect
 
-from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.errors import PlaygroundError
 from playground.levels import edits
@@ -13,13 +12,12 @@ from playground.levels.document import Document
 from playground.levels.generate import random_lake, random_maze
 from playground.levels.model import BUILT_IN, MAX_SIDE, GridLevel
 from playground.parameters import Parameter, Settings
-from playground.presenters.roles import Role
 from playground.runs.settings import SEED
 from playground.ui.kit.dialogs import Dialog, dropdown
 from playground.ui.kit.gui import Gui
 from playground.ui.kit.host import Host
 from playground.ui.kit.parameters import parameter_rows
-from playground.ui.kit.widgets import field
+from playground.ui.kit.widgets import field, labelled
 
 LINE = 38
 COMMON_KEYS = (  # key, label, what an empty box means
@@ -47,9 +45,7 @@ def grid_of(document: Document) -> GridLevel:
 
 def _labelled(gui: Gui, rect: Rect, label: str) -> Rect:
     """Cuts a line off `rect`, and returns the room beside its label."""
-    line = cut(rect, "top", LINE - 8, 8)
-    gui.canvas.text(label, cut(line, "left", 116).midleft, sizes.LABEL, Role.MUTED)
-    return line
+    return labelled(gui, cut(rect, "top", LINE - 8, 8), label, 116)
 
 
 def level_form(host: Host, document: Document) -> Dialog:

@@ -20,7 +20,6 @@ from playground.tasks import Latest
 from playground.ui.kit.commands import ARROWS, Command, arrow_commands, family
 from playground.ui.kit.gui import Control
 from playground.ui.screens.common.board import BoardControl, camera_commands
-from playground.ui.screens.common.layout import frame
 from playground.ui.screens.edit.graph_editing import GraphEditing
 from playground.ui.screens.edit.graph_mouse import SNAP, GraphMouse
 from playground.ui.screens.edit.graph_panel import GraphPanel
@@ -92,7 +91,7 @@ class GraphEditor(Editor):
         return busy or bool(self._table and self._table.moving)
 
     def draw(self, rect: Rect) -> None:
-        (main, side, bar), canvas = frame(rect), self.gui.canvas
+        (main, side, bar), canvas = self.frame(rect), self.gui.canvas
         inner = canvas.panel(main)
         self.draw_status(cut(inner, "bottom", 36, 6).move(0, 6))
         if view := self.editing.view:
@@ -121,7 +120,7 @@ class GraphEditor(Editor):
             and isinstance(world, GraphWorld)
             and (world.states, world.actions) == (states, actions)
         ):
-            board = preview.board
+            board = self.mask.board(preview.board)
         if self.editing.state not in states:
             return board
         state = states.index(self.editing.state)

@@ -25,7 +25,6 @@ from playground.ui.kit.gui import Control, Pointer
 from playground.ui.kit.parameters import parameter_rows
 from playground.ui.kit.widgets import command_button, list_row, scrolling, switch
 from playground.ui.screens.common.board import camera_commands
-from playground.ui.screens.common.layout import frame
 from playground.ui.screens.edit.forms import SIZE, generate_form, grid_of, new_tile_form, tile_form
 from playground.ui.screens.edit.page import Editor
 from playground.ui.services import Services
@@ -114,7 +113,7 @@ class GridEditor(Editor):
         return super().update(seconds)
 
     def draw(self, rect: Rect) -> None:
-        main, side, bar = frame(rect)
+        main, side, bar = self.frame(rect)
         self._draw_board(self.gui.canvas.panel(main))
         self._draw_side(self.gui.canvas.panel(side))
         self.draw_bar(bar)
@@ -196,7 +195,7 @@ class GridEditor(Editor):
         if self.heat:
             draw_legend(canvas, options, board)
         self.draw_status(status)
-        self.view.draw(canvas, rect, board)
+        self.view.draw(canvas, rect, self.mask.board(board))
         hot = gui.add(Control("Board", rect, drag=self._drag, wheel=self.view.wheel))
         camera = self.view.camera
         with canvas.clipped(rect):

@@ -68,9 +68,12 @@ class DocumentPage(Page):
         gui, document, workspace = self.gui, self.document, self.workspace
         gui.canvas.box(rect, Role.PANEL, sizes.RADIUS)
         row = rect.inflate(-16, -16)
-        command_button(gui, cut(row, "left", 96, 6), "Edit or Learn", "primary", "▶  Learn")
+        if not self.guide:
+            command_button(gui, cut(row, "left", 96, 6), "Edit or Learn", "primary", "▶  Learn")
         command_button(gui, cut(row, "left", 66, 6), "Undo")
         command_button(gui, cut(row, "left", 66, 24), "Redo")
+        if self.guide:
+            return
         switch(
             gui,
             cut(row, "left", 264),
@@ -102,7 +105,14 @@ class Editor(DocumentPage):
         level, busy = self.document.level, super().update(seconds)
         return busy | self.preview.follow(self.tasks, level, lambda: partial(preview_of, level))
 
+    def frame(self, rect: Rect) -> tuple[Rect, Rect, Rect]:
+        """Its tools stay beside a lesson's guide."""
+        main, side, bar = super().frame(rect)
+        return main, side or cut(main, "right", 256, sizes.GAP), bar
+
     def draw_status(self, rect: Rect) -> None:
+        if self.mask.hidden:
+            return
         if (preview := self.preview.value) and self.preview.lag < 0.3:
             self.gui.canvas.paragraph(preview.message, rect, sizes.LABEL, preview.colour)
         else:

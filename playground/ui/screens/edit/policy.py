@@ -16,7 +16,7 @@ from playground.drawing.tiles import nearest_way
 from playground.levels import edits
 from playground.levels.model import Level
 from playground.presenters.data import Board, Light
-from playground.presenters.drawn_policy import DrawnPolicy, evaluated
+from playground.presenters.drawn_policy import DrawnPolicy, evaluated, first_policy
 from playground.presenters.roles import Role
 from playground.simulation.workspace import Workspace
 from playground.tasks import Latest
@@ -25,7 +25,6 @@ from playground.ui.kit.dialogs import dropdown
 from playground.ui.kit.gui import Control, Pointer
 from playground.ui.kit.widgets import command_button, field
 from playground.ui.screens.common.board import BoardControl, camera_commands
-from playground.ui.screens.common.layout import frame
 from playground.ui.screens.edit.page import DocumentPage
 from playground.ui.services import Services
 from playground.wording import counted
@@ -40,10 +39,9 @@ HOW = (
 class PolicyPage(DocumentPage):
     def __init__(self, services: Services, workspace: Workspace) -> None:
         super().__init__(services, workspace)
-        self.name = next(iter(self.document.level.policies), "mine")
+        self.name = first_policy(self.document.level)
         self.cursor = NONE  # a state
         self.drawn: Latest[DrawnPolicy] = Latest(patience=2)
-        self.board: BoardControl | None = None
         self._improved: tuple[Level | None, list[int]] = None, []  # to what, and which states
 
     def commands(self) -> list[Command]:
@@ -97,26 +95,30 @@ class PolicyPage(DocumentPage):
         return busy or bool(self.board and self.board.view.pending)
 
     def draw(self, rect: Rect) -> None:
-        (main, side, bar), canvas, drawn = frame(rect), self.gui.canvas, self.drawn.value
+        (main, side, bar), canvas, drawn = self.frame(rect), self.gui.canvas, self.drawn.value
         inner = canvas.panel(main)
         if drawn:
-            top = cut(inner, "top", verdict_height(canvas, drawn.verdict, inner.width))
-            draw_verdict(canvas, top, drawn.verdict)
+            verdict = self.mask.verdict(drawn.verdict)
+            draw_verdict(
+                canvas, cut(inner, "top", verdict_height(canvas, verdict, inner.width)), verdict
+            )
         if drawn and drawn.board and self.board:
             self._draw_board(inner, self.board, drawn.board)
-        self._draw_side(canvas.panel(side, "Your policy"))
+        if side:
+            self._draw_side(canvas.panel(side, "Your policy"))
         self.draw_bar(bar)
 
     def _draw_board(self, rect: Rect, control: BoardControl, board: Board) -> None:
         changed = self._improved[1] if self._improved[0] is self.document.level else []
         lights = [Light(self.cursor, NONE, Role.FUTURE)]
         lights += [Light(state, NONE, Role.OLD) for state in changed[:500]]
+        board = self.mask.board(replace(board, lights=lights))
         line = cut(rect, "bottom", 20, 4)
         draw_legend(self.gui.canvas, line, board)
         if changed:
             text = f"Improve changed the {counted(len(changed), 'outlined state')}."
             self.gui.canvas.text(text, line.midleft, sizes.LABEL, Role.OLD)
-        control.draw(rect, replace(board, lights=lights), self._toggle)
+        control.draw(rect, board, self._toggle)
         if isinstance(view := control.view, GridView):
             self.gui.add(Control("Arrows", rect, drag=partial(self._drag, view)))
 
@@ -193,7 +195,7 @@ class PolicyPage(DocumentPage):
         level = self.document.level
         others = {name: each for name, each in level.policies.items() if name != self.name}
         self.document.edit(edits.with_policies(level, others))
-        self.name = next(iter(others), "mine")
+        self.name = first_policy(self.document.level)
 
     def _rename(self, typed: str) -> None:
         self.document.edit(edits.rename_policy(self.document.level, self.name, typed))

@@ -14,9 +14,9 @@ from playground.drawing.sketches import sketch_broken, sketch_fit, sketch_weight
 from playground.drawing.view import View
 from playground.drawing.views import view_for
 from playground.errors import PlaygroundError
-from playground.experiments.reader import experiment_files, read_experiment
+from playground.experiments.reader import read_experiment
 from playground.files import bundled
-from playground.levels.library import saved_levels, shipped_levels
+from playground.levels.library import shipped_levels
 from playground.levels.model import GridLevel
 from playground.levels.reader import read_level
 from playground.presenters.data import Board
@@ -58,9 +58,9 @@ def shipped_item(name: str) -> Item:
     return _level_item(bundled("levels") / f"{name}.yaml", 0)
 
 
-def files_of(studies: bool) -> Files:
+def dated(paths: list[Path]) -> Files:
     found = []
-    for path in experiment_files() if studies else saved_levels():
+    for path in paths:
         with suppress(OSError):
             found.append((path, path.stat().st_mtime_ns))
     return found
@@ -102,8 +102,11 @@ def _experiment_item(path: Path, changed: int) -> Item:
 
 
 def _broken_item(path: Path, error: PlaygroundError) -> Item:
-    message = str(error).replace(f"{path}: ", "").replace(f"{path}:", "Line ")
-    return Item(path.name, message, sketch_broken, path)
+    return Item(path.name, without_path(path, error), sketch_broken, path)
+
+
+def without_path(path: Path, error: PlaygroundError) -> str:
+    return str(error).replace(f"{path}: ", "").replace(f"{path}:", "Line ")
 
 
 def _bare(view: View) -> Painter:

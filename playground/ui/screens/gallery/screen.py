@@ -1,5 +1,6 @@
-"""The gallery: levels, labs and experiments, as cards."""
+"""The first screen: lessons, levels, labs and experiments, as cards."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,67 +9,92 @@ from pygame import Rect
 from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.drawing.tiles import draw_agent
+from playground.experiments.reader import experiment_files
+from playground.files import user_folder
+from playground.lessons.reader import shipped_lessons
 from playground.levels.drafts import any_abandoned
+from playground.levels.library import saved_levels, yaml_files
 from playground.presenters.roles import Role
 from playground.simulation.setup import Setup
 from playground.tasks import Latest
 from playground.ui.kit.commands import Command, arrow_commands
 from playground.ui.kit.gui import Control
-from playground.ui.kit.widgets import command_button, scrolling, tabs
+from playground.ui.kit.widgets import command_button, scrolling, tabs, tabs_width
 from playground.ui.screens.common.header import header
-from playground.ui.screens.gallery import catalogue
+from playground.ui.screens.gallery import catalogue, course
 from playground.ui.screens.gallery.catalogue import Item, Sections
+from playground.ui.screens.gallery.course import Entry, draw_entry, entries, next_entry
 from playground.ui.services import Screen, Services
 
-LEVELS, STUDIES = TABS = ("Levels", "Labs and experiments")
-CARD_WIDTH, CARD_HEIGHT, HERO, HEADING = 236, 214, 168, 40
+LESSONS, LEVELS, STUDIES = TABS = ("Lessons", "Levels", "Labs and experiments")
+CARD, HERO, HEADING = (236, 200), 150, 36
 WELCOME = (
-    "Knowing nothing at first, Q-learning finds the shortest way along the cliff's edge by trial "
-    "and error. You see every number."
+    "Twelve lessons of about five minutes, for someone who has never heard of it. You predict, "
+    "the simulation runs, and the guide explains."
 )
+FOLDERS: dict[str, Callable[[], list[Path]]] = {
+    LESSONS: lambda: yaml_files(user_folder("lessons")),
+    LEVELS: saved_levels,
+    STUDIES: experiment_files,
+}
+Card = Callable[[Rect], object]
 
 
 class Gallery(Screen):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
-        self.tab = LEVELS
+        self.tab = LESSONS
         self._has_drafts = False
-        self._read: dict[str, Latest[Sections]] = {tab: Latest(patience=60) for tab in TABS}
+        self._read: dict[str, Latest[Sections]] = {tab: Latest(patience=60) for tab in TABS[1:]}
+        self._own_lessons: Latest[list[Entry]] = Latest(patience=60)
+        self._course: list[Entry] = []
         self._files: tuple[str, float, catalogue.Files] = "", 0.0, []  # for which tab, and when
+        self._visits = 0
         self._columns = 1
 
     def commands(self) -> list[Command]:
-        start = partial(self.services.navigate.open, Setup(level="cliff-walk"), True)
+        navigate = self.services.navigate
+        watch = partial(navigate.open, Setup(level="cliff-walk"), True)
+        start = partial(navigate.open_path, next_entry(self._course).path) if self._course else None
         return [
-            Command("Start", start, ("Enter",), "Watch Q-learning on the cliff"),
+            Command("Start", start, ("Enter",), "Go on with the lessons"),
+            Command("Free play", watch, ("Ctrl+F",), "Watch Q-learning on the cliff"),
             *arrow_commands("Choose", "Choose a card", self._move),
         ]
 
     def update(self, seconds: float) -> bool:
-        tab, listed, files = self._files
+        busy, (tab, listed, files) = super().update(seconds), self._files
+        self._course = self._course or entries(catalogue.dated(shipped_lessons()))
         if tab != self.tab or self.host.clock > listed + 0.5:
-            files = catalogue.files_of(self.tab == STUDIES)
+            files = catalogue.dated(FOLDERS[self.tab]())
             self._files = self.tab, self.host.clock, files
             self._has_drafts = any_abandoned()
+        if self.tab == LESSONS:
+            key = files, self._visits
+            return busy | self._own_lessons.follow(self.tasks, key, lambda: partial(entries, files))
         read = partial(catalogue.studies if self.tab == STUDIES else catalogue.levels, files)
-        return super().update(seconds) | self._read[self.tab].follow(
-            self.tasks, files, lambda: read
-        )
+        return busy | self._read[self.tab].follow(self.tasks, files, lambda: read)
+
+    def close(self) -> None:
+        """Progress is read again on the way back."""
+        super().close()
+        self._course, self._visits = [], self._visits + 1
 
     def draw(self, rect: Rect) -> None:
         gui, canvas = self.gui, self.gui.canvas
-        cards = Rect(rect.x, rect.y + 74, rect.width, rect.height - 74)
-        sections = self._read[self.tab].value or {}
-        self._draw_sections(cards.inflate(-2 * max(6, (rect.width - 1500) // 2), 0), sections)
+        cards = Rect(rect.x, rect.y + 38, rect.width, rect.height - 38)
+        self._draw_sections(cards.inflate(-2 * max(6, (rect.width - 1500) // 2), 0))
         line = header(self.services, rect)
-        draw_agent(canvas, cut(line, "left", 36).center, 12)
-        canvas.text("RL Playground", cut(line, "left", 170).midleft, sizes.TITLE, bold=True)
+        draw_agent(canvas, cut(line, "left", 32).center, 12)
+        canvas.text("RL Playground", cut(line, "left", 156).midleft, sizes.TITLE, bold=True)
         tabs(gui, line, TABS, self.tab, partial(setattr, self, "tab"))
-        line = cut(rect, "top", 30).move(-6, 6)
-        for name, label in (("Open…", ""), ("New graph", ""), ("New level", "New grid")):
-            command_button(gui, cut(line, "right", 92, 6), name, label=label)
+        cut(line, "right", 4)
+        buttons = {"Open…": "Open…", "New graph": "New graph", "New level": "New grid"}
+        for name, label in buttons.items():
+            place = cut(line, "right", tabs_width(gui, [label]) - 4, 5)
+            command_button(gui, place, name, label=label)
         if self._has_drafts:
-            command_button(gui, cut(line, "right", 92, 6), "Drafts", "primary")
+            command_button(gui, cut(line, "right", 58), "Drafts", "primary")
 
     def _open(self, item: Item) -> None:
         if isinstance(item.opens, Path):
@@ -79,35 +105,56 @@ class Gallery(Screen):
     def _move(self, way: int) -> None:
         self.gui.move_focus((-self._columns, 1, self._columns, -1)[way] if self.gui.focus else 1)
 
-    def _draw_sections(self, rect: Rect, sections: Sections) -> None:
-        across = self._columns = max(1, (rect.width + sizes.GAP) // (CARD_WIDTH + sizes.GAP))
-        wide, high = (rect.width + sizes.GAP) // across, CARD_HEIGHT + sizes.GAP
-        hero = HERO if self.tab == LEVELS else 0
-        heights = {
-            title: HEADING + high * -(-len(items) // across)
-            for title, items in sections.items()
-            if items
+    def _cards(self) -> dict[str, list[Card]]:
+        if self.tab != LESSONS:
+            sections = (self._read[self.tab].value or {}).items()
+            return {
+                title: [partial(self._draw_card, item=item) for item in items]
+                for title, items in sections
+            }
+        draw = partial(draw_entry, self.gui, self.services.navigate.open_path)
+        done = sum(entry.progress.finished for entry in self._course)
+        lists = {
+            "Your lessons": self._own_lessons.value or [],
+            f"The course: {done} of {len(self._course)} finished": self._course,
         }
-        with scrolling(self.gui, self.tab, rect, hero + sum(heights.values())) as y:
-            if hero:
+        return {
+            title: [partial(draw, entry=each) for each in listed] for title, listed in lists.items()
+        }
+
+    def _draw_sections(self, rect: Rect) -> None:
+        (width, height), hero = (course.CARD, HERO) if self.tab == LESSONS else (CARD, 0)
+        across = self._columns = max(1, (rect.width + sizes.GAP) // (width + sizes.GAP))
+        wide, high = (rect.width + sizes.GAP) // across, height + sizes.GAP
+        sections = {title: cards for title, cards in self._cards().items() if cards}
+        heights = [HEADING + high * -(-len(cards) // across) for cards in sections.values()]
+        with scrolling(self.gui, self.tab, rect, hero + sum(heights)) as y:
+            if hero and self._course:
                 self._draw_hero(Rect(rect.x, y, rect.width, hero))
             y += hero
-            for title, height in heights.items():
-                spot = rect.x + 2, y + HEADING - 17
+            for (title, cards), section in zip(sections.items(), heights, strict=True):
+                spot = rect.x + 2, y + HEADING - 16
                 self.gui.canvas.text(title, spot, sizes.LARGE, Role.MUTED, bold=True)
-                for k, item in enumerate(sections[title]):
+                for k, draw in enumerate(cards):
                     corner = rect.x + k % across * wide, y + HEADING + k // across * high
-                    self._draw_card(Rect(corner, (wide - sizes.GAP, CARD_HEIGHT)), item)
-                y += height
+                    draw(Rect(corner, (wide - sizes.GAP, height)))
+                y += section
 
     def _draw_hero(self, rect: Rect) -> None:
-        canvas, inner = self.gui.canvas, self.gui.canvas.panel(rect).inflate(-20, -12)
-        picture = cut(inner, "right", min(430, inner.width // 2), 24)
+        canvas, inner = self.gui.canvas, self.gui.canvas.panel(rect).inflate(-20, -4)
+        picture, entry = (
+            cut(inner, "right", min(400, inner.width * 0.36), 24),
+            next_entry(self._course),
+        )
         self.host.paints.once(canvas, picture, catalogue.shipped_item("cliff-walk").paint)
-        canvas.text("Watch an agent learn", cut(inner, "top", 32, 6).midleft, 24, bold=True)
-        place = cut(cut(inner, "bottom", 38), "left", 200)
+        canvas.text("Learn reinforcement learning", cut(inner, "top", 32, 4).midleft, 24, bold=True)
+        buttons = cut(inner, "bottom", 38)
         canvas.paragraph(WELCOME, inner, sizes.BODY)
-        command_button(self.gui, place, "Start", "primary", "▶  Start on the cliff")
+        label = f"▶  {'Go on with' if entry.progress.step else 'Start'} lesson {entry.number}"
+        command_button(self.gui, cut(buttons, "left", 210, 8), "Start", "primary", label)
+        command_button(
+            self.gui, cut(buttons, "left", 180), "Free play", label="Free play on the cliff"
+        )
 
     def _draw_card(self, rect: Rect, item: Item) -> None:
         canvas, inner = self.gui.canvas, rect.inflate(-24, -22)
@@ -118,7 +165,7 @@ class Gallery(Screen):
         canvas.box(rect, Role.ACCENT if hot else Role.PANEL, sizes.RADIUS)
         if hot:
             canvas.box(rect.inflate(-4, -4), Role.PANEL, sizes.RADIUS - 2)
-        self.host.paints.once(canvas, cut(inner, "top", 94, 8), item.paint)
+        self.host.paints.once(canvas, cut(inner, "top", 84, 6), item.paint)
         size = canvas.fitting_size(item.title, sizes.BODY, inner.width, sizes.TINY, bold=True)
         fits = canvas.width_of(item.title, size, bold=True) <= inner.width
         canvas.text(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import pygame
 from pygame import Rect
@@ -35,7 +36,7 @@ from playground.ui.screens.common.board import (
     show_chart,
 )
 from playground.ui.screens.common.exports import Write, export_command, picture_command
-from playground.ui.screens.common.layout import BOARD, CARD, CHART, frame, parts
+from playground.ui.screens.common.layout import BOARD, CARD, CHART, parts
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.common.transport import draw_transport, transport_commands
 from playground.ui.screens.learn.labs import LAB_PANELS
@@ -46,6 +47,7 @@ from playground.wording import sentence
 
 class LearnPage(Page):
     can_present = True
+    board: BoardControl
 
     def __init__(self, services: Services, workspace: Workspace) -> None:
         super().__init__(services, workspace)
@@ -79,6 +81,9 @@ class LearnPage(Page):
         if display.inspection:
             return commands + arrow_commands("Inspect", "Another state", display.inspect_beside)
         return commands + move_commands(list(simulation.process.moves), self.workspace.move)
+
+    def change(self, name: str, value: Any) -> None:
+        self.panel.change(name, value)
 
     def exports(self) -> list[Command]:
         simulation, stem = self.simulation, self.workspace.stem
@@ -125,18 +130,21 @@ class LearnPage(Page):
             card = cut(rect, "bottom", 96, 6)
             self._draw_board(rect)
         else:
-            main, side, bar = frame(rect)
+            main, side, bar = self.frame(rect)
             draw_transport(self.host, bar, self.simulation.playback)
-            self.panel.draw(canvas.panel(side))
+            if side:
+                self.panel.draw(canvas.panel(side))
             board, card, chart = parts(main, self.board.view.shape)
             self._draw_board(board)
             show_chart(self.host, chart, self._chart)
         self.host.paints.in_turn(
-            canvas, CARD, card, lambda: draw_card(canvas, card, display.card())
+            canvas, CARD, card, lambda: draw_card(canvas, card, self.mask.card(display.card()))
         )
         self.gui.add(Control("Update", card, readable=True))
 
     def _chart(self) -> Chart:
+        if self.guide:
+            return self.mask.chart(self.simulation.display.chart())
         return chart_with_earlier_runs(self.simulation, self.workspace.recent)
 
     def _draw_board(self, rect: Rect) -> None:
@@ -144,7 +152,7 @@ class LearnPage(Page):
         inner = canvas.panel(rect).inflate(0, 6)
         if self.host.paints.due(CARD) or BOARD not in self.host.paints.hurried:
             self._board = display.board()
-        board, verdict = self._board, display.verdict()
+        board, verdict = self.mask.board(self._board), self.mask.verdict(display.verdict())
         details = "Details" in gui.commands and not self.presenting
         width = inner.width - (68 if details else 0)
         top = cut(inner, "top", verdict_height(canvas, verdict, width))
@@ -168,7 +176,9 @@ class LearnPage(Page):
         """Which numbers the board shows, and what its colours mean."""
         gui, canvas, display = self.gui, self.gui.canvas, self.simulation.display
         views = display.presenter.views if display.presenter.views[1:] else []
-        if tabs_width(gui, views, sizes.SMALL) + 250 < rect.width:
+        if views and not gui.commands["Next view"].action:
+            canvas.text(display.view, cut(rect, "left", 110).midleft, sizes.SMALL, Role.MUTED)
+        elif tabs_width(gui, views, sizes.SMALL) + 250 < rect.width:
             tabs(gui, rect, views, display.view, display.show, sizes.SMALL)
         elif views:
             choices = [(view, partial(display.show, view)) for view in views]
@@ -181,10 +191,12 @@ class LearnPage(Page):
 
     def _picked(self, state: int, action: int) -> None:
         display = self.simulation.display
-        if derive := display.derivation(state):
+        if self.picked and self.mask.hidden:
+            self.picked(state, action)
+        elif derive := display.derivation(state):
             self.simulation.playback.pause()
             self.host.wait_for("Finding the backup", derive, self._show_sums)
-        else:
+        elif not self.guide:
             display.inspect(state, action)
 
     def _show_sums(self, card: Card) -> None:

@@ -66,8 +66,7 @@ class Panel:
         self.replace(partial(self.simulation.restarted, agent, **settings))
 
     def change(self, name: str, value: Any) -> None:
-        parameter = next(each for each in self.simulation.parameters if each.name == name)
-        if parameter.changes_live(self.simulation.settings[name], value):
+        if self.simulation.changes_live({name: value}):
             self.workspace.tune({name: value})
         else:
             self.restart(**{name: value})

@@ -1,0 +1,1 @@
+"""Lessons: their files, and each step worked out on a simulation. No pygame."""

@@ -1,0 +1,42 @@
+"""The form that adds the screen on show to a lesson."""
+
+from functools import partial
+
+from pygame import Rect
+
+from playground.drawing.layout import cut
+from playground.lessons.recording import add_step, lesson_path
+from playground.simulation.setup import Setup
+from playground.ui.kit.dialogs import Dialog
+from playground.ui.kit.widgets import field, labelled
+from playground.ui.services import Services
+
+TEXT = "It becomes the lesson's last step. A new name starts a new lesson, on the first screen."
+BOXES = {"Lesson": "a name, or the path of a .yaml file", "Title": "none", "Words": "none"}
+
+
+def ask_for_lesson(services: Services, setup: Setup) -> None:
+    host, typed = services.host, dict.fromkeys(BOXES, "") | {"Lesson": services.recording}
+
+    def body(rect: Rect) -> None:
+        for label, hint in BOXES.items():
+            place = labelled(host.gui, cut(rect, "top", 30, 8), label, 70)
+            field(host.gui, place, label, typed[label], partial(typed.__setitem__, label), hint)
+
+    def add() -> None:
+        """The form stays until the step is written, so that a refusal loses no words."""
+        host.show(dialog)
+        path = lesson_path(typed["Lesson"])
+
+        def added(number: int) -> None:
+            services.recording = typed["Lesson"]
+            dialog.dismiss()
+            host.notices.say(f"Added as step {number} of {path}")
+
+        work = partial(add_step, path, setup, typed["Title"], typed["Words"])
+        host.wait_for("Adding the step", work, added, lasting=True)
+
+    choices = [("Add", add), ("Cancel", None)]
+    dialog = Dialog(host, "Add this screen to a lesson", TEXT, choices, body, (600, 122))
+    host.show(dialog)
+    host.gui.wanted = "Title"

@@ -1,0 +1,1 @@
+"""A lesson: a real screen, with a guide beside it."""

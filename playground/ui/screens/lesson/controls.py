@@ -1,0 +1,94 @@
+"""The controls that a step offers: which of a page's commands work, and what the guide shows."""
+
+from functools import partial
+
+from pygame import Rect
+
+from playground.drawing import sizes
+from playground.drawing.layout import columns, cut
+from playground.lessons.controls import BUTTONS, MOVE, RUN, STEP, VIEWS, Controls
+from playground.presenters.roles import Role
+from playground.simulation.comparison import Comparison
+from playground.ui.kit.commands import Command
+from playground.ui.kit.parameters import parameter_rows, row_height
+from playground.ui.kit.widgets import button, command_button
+from playground.ui.screens.common.page import Page
+from playground.ui.screens.edit.page import DocumentPage
+from playground.ui.screens.learn.page import LearnPage
+from playground.ui.screens.learn.panel import AgentPanel
+from playground.ui.screens.learn.rules import ROW
+from playground.ui.screens.lesson.guide import Block
+
+STEPPING = ("Step", "Back", "Episode", "Sweep")
+TRANSPORT = (*STEPPING, "Run", "Rewind", "Latest", "Slower", "Faster")
+ENABLED_BY = {RUN: TRANSPORT, STEP: STEPPING, VIEWS: ("Next view",), MOVE: ("Move", "Action")}
+ALWAYS = ("Zoom", "Pan", "Close")
+NEVER = ("Save as…", "New", "Details", "Inspect", "Rules")
+
+
+def allowed_commands(page: Page, controls: Controls, locked: bool) -> list[Command]:
+    """The others are greyed out. An editor's all work, unless a question is open."""
+    names = [name for each in controls.commands for name in ENABLED_BY.get(each, (each,))]
+    editing = isinstance(page, DocumentPage)
+
+    def works(name: str) -> bool:
+        if name.startswith(ALWAYS) or (locked or not editing):
+            return name.startswith(ALWAYS) or any(
+                name == n or name.startswith(f"{n} ") for n in names
+            )
+        return name != "Improve" or name in names
+
+    commands = (command for command in page.commands() if command.name not in NEVER)
+    return [c if works(c.name) else c._replace(action=None, keys=(), help="") for c in commands]
+
+
+def control_blocks(page: Page, controls: Controls) -> list[Block]:
+    gui, run, blocks = page.gui, page.workspace.run, []
+    simulation = run.simulations[0] if isinstance(run, Comparison) else run
+    for parameter in simulation.parameters if simulation else ():
+        if simulation and parameter.name in controls.settings:
+            rows = partial(
+                parameter_rows,
+                parameters=[parameter],
+                settings=simulation.settings,
+                change=page.change,
+            )
+            blocks.append(Block(row_height(parameter), partial(rows, page.host)))
+    if isinstance(page, LearnPage) and isinstance(page.panel, AgentPanel) and page.panel.sliders:
+        sliders = page.panel.sliders
+        rules = (sliders.live.rules[name] for name in controls.rules if name in sliders.live.rules)
+        blocks += [Block(ROW, partial(sliders.draw_rule, rule=rule)) for rule in rules]
+    if simulation and MOVE in controls.commands:
+        blocks.append(Block(38, partial(_draw_moves, page, list(simulation.process.moves[:6]))))
+    if names := [name for name in controls.commands if name in BUTTONS]:
+
+        def draw(rect: Rect) -> None:
+            for name, place in zip(names, columns(cut(rect, "top", 30), len(names)), strict=True):
+                command_button(gui, place, name)
+
+        blocks.append(Block(38, draw))
+    return blocks
+
+
+def _draw_moves(page: Page, names: list[str], rect: Rect) -> None:
+    for action, place in enumerate(columns(cut(rect, "top", 32), len(names), 6)):
+        name, tip = names[action], f"Key {action + 1}, or an arrow key."
+        size = int(page.gui.canvas.fitting_size(name, sizes.LABEL, place.width - 4, 9))
+        button(page.gui, place, name, partial(page.workspace.move, action), tip=tip, size=size)
+
+
+def point_at(page: Page, names: tuple[str, ...]) -> None:
+    """Outlines controls that have just been drawn. A setting's or a rule's goes by its label."""
+    run, labels = page.workspace.run, {MOVE: "Board", VIEWS: "Legend"}
+    simulation = run.simulations[0] if isinstance(run, Comparison) else run
+    labels |= {each.name: each.label for each in (simulation.parameters if simulation else ())}
+    if isinstance(page, LearnPage) and isinstance(page.panel, AgentPanel) and page.panel.sliders:
+        labels |= {
+            name: rule.label
+            for name, rule in page.panel.sliders.live.rules.items()
+            if name in names
+        }
+    wanted = {labels.get(name, name) for name in names}
+    for control in page.gui.controls:
+        if control.name in wanted and control.visible:
+            page.gui.canvas.outline(control.visible.inflate(5, 5), Role.MARK, 2.5, 10)

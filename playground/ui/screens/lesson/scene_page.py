@@ -1,0 +1,127 @@
+"""A lesson's scene on a real page, and whether the learner has met the task there."""
+
+from collections.abc import Callable
+from functools import partial
+
+from pygame import Rect
+
+from playground.errors import PlaygroundError
+from playground.lessons.facts import Facts
+from playground.lessons.model import Task
+from playground.lessons.scene import Scene
+from playground.lessons.staging import is_met
+from playground.presenters.mask import Mask
+from playground.simulation.workspace import Workspace
+from playground.tasks import Latest, TaskGroup
+from playground.ui.kit.commands import Action
+from playground.ui.screens.common.page import Page
+from playground.ui.screens.edit.saving import confirm_leaving
+from playground.ui.screens.pages import page_kind
+from playground.ui.services import Services
+from playground.worlds.load import load_world
+
+
+def ready(scene: Scene, plays: bool) -> Scene:
+    """A copy for the window. If it `plays`, it goes through its latest moves again, to be seen."""
+    copy = scene.copy()
+    if plays and copy.run and scene.moved_from is not None:
+        copy.run.playback.replay_from(scene.moved_from)
+    return copy
+
+
+class ScenePage:
+    def __init__(
+        self,
+        services: Services,
+        scene: Scene,
+        mask: Mask,
+        picked: Callable[[int, int], object],
+        before: "ScenePage | None",
+    ) -> None:
+        self.scene = scene
+        self.workspace = Workspace.unfiled(services.recent, scene.world, scene.run, scene.screen)
+        self.as_met: Scene | None = None  # the learner's own, when it met the task
+        self.explanation: str | None = None  # the task's, with that scene's figures
+        self._services, self._mask, self._picked = services, mask, picked
+        self._last = scene.run.timeline.last if scene.run else 0
+        self._check: Latest[tuple[Scene, str] | None] = Latest(ease=6, patience=float("inf"))
+        self.page = self._new_page()
+        if before and before.page.board and self.page.board:
+            self.page.board.view.succeed(before.page.board.view)
+
+    def update(self, seconds: float) -> bool:
+        if type(self.page) is not page_kind(self.workspace):
+            self.page.close()
+            self.page = self._new_page()
+        return self.page.update(seconds)
+
+    def draw(self, rect: Rect, guide: Callable[[Rect], object], locked: bool) -> None:
+        """An editor takes no edits while it is `locked`."""
+        controls, first, guides = self.page.gui.controls, len(self.page.gui.controls), []
+
+        def beside(side: Rect) -> None:
+            count = len(controls)
+            guide(side)
+            guides.extend(controls[count:])
+
+        self.page.guide = beside
+        self.page.draw(rect)
+        for control in controls[first:] if locked and not self.scene.run else ():
+            if control not in guides:
+                control.click = control.drag = None
+            if control.name == "Board" and self.page.board and control not in guides:
+                control.drag = partial(self.page.board.drag, self._picked)
+
+    def follow(self, tasks: TaskGroup, task: Task) -> bool:
+        """Holds the task against the screen, beside the frames. Returns whether that is behind."""
+        if found := self._check.value:
+            self.as_met, self.explanation = found
+            return False
+        workspace, run = self.workspace, self.workspace.run
+        level = workspace.document.level if workspace.document and not run else None
+        moment = run and (run.timeline.run.steps, run.timeline.events[-1:])
+        return self._check.follow(tasks, (run, moment, level), partial(self._prepare, task))
+
+    def leave(self, then: Action) -> None:
+        """Only an edited level is worth a question. A drawn policy or a rule is an exercise."""
+        document = self.workspace.document
+        if document and document.dirty and self.scene.screen == "edit":
+            confirm_leaving(self.page.host, document, then)
+        else:
+            then()
+
+    def hand_over(self) -> Workspace:
+        self.page.close()
+        return self.workspace
+
+    def close(self) -> None:
+        """A run that the learner took further is kept among the recent ones."""
+        self.page.close()
+        if self.workspace.document:
+            self.workspace.document.discard()
+        run = self.workspace.run
+        if run and (run is not self.scene.run or run.timeline.last > self._last):
+            self.workspace.close()
+
+    def _new_page(self) -> Page:
+        page = page_kind(self.workspace)(self._services, self.workspace)
+        page.mask, page.picked = self._mask, self._picked
+        return page
+
+    def _prepare(self, task: Task) -> Callable[[], tuple[Scene, str] | None]:
+        screen, run, document = self.scene.screen, self.workspace.run, self.workspace.document
+        fork, level = run and run.forked(), document and document.level
+        step = run.timeline.run.steps if run else 0
+
+        def check() -> tuple[Scene, str] | None:
+            try:
+                if fork:
+                    fork.timeline.seek(step)
+                    fork.playback.pause()
+                scene = Scene(screen, fork.world if fork else load_world(level), fork)
+                facts = Facts(scene)
+                return (scene, facts.text(task.explain)) if is_met(facts, task.until) else None
+            except PlaygroundError:  # such as a level that is half made
+                return None
+
+        return check

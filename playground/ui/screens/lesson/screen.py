@@ -1,0 +1,290 @@
+"""A lesson: each step puts a real page on screen, and the guide takes its side panel's place."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from random import Random
+
+from pygame import Rect
+
+from playground.drawing import sizes
+from playground.drawing.layout import cut
+from playground.errors import PlaygroundError
+from playground.lessons.answers import NameAnswer
+from playground.lessons.controls import RUN, STEP, Controls
+from playground.lessons.model import Step
+from playground.lessons.progress import Progress, load_progress, save_progress
+from playground.lessons.reader import Lesson, parse_lesson
+from playground.lessons.scene import Scene
+from playground.lessons.staging import Stage, Staging
+from playground.levels.source import read_bytes
+from playground.presenters.mask import Mask
+from playground.ui.kit.commands import Action, Command, digit_commands
+from playground.ui.kit.widgets import command_button
+from playground.ui.screens.common.header import draw_rules, draw_title, header
+from playground.ui.screens.common.layout import guide_width
+from playground.ui.screens.lesson.attempt import Attempt
+from playground.ui.screens.lesson.controls import allowed_commands, control_blocks, point_at
+from playground.ui.screens.lesson.guide import ANSWER, Block, Guide
+from playground.ui.screens.lesson.pictures import draw_convergence, draw_table_sizes
+from playground.ui.screens.lesson.scene_page import ScenePage, ready
+from playground.ui.services import Screen, Services
+
+WATCH_SECONDS = 0.5
+
+
+class LessonScreen(Screen):
+    def __init__(self, services: Services, lesson: Lesson) -> None:
+        super().__init__(services)
+        self.staging = Staging(lesson)
+        self.guide = Guide(self.gui, lesson, self.answer)
+        self.progress = load_progress(lesson)
+        self.attempt = Attempt(Stage(self.progress.step, Step(), None, None))
+        self.shown: ScenePage | None = None
+        self._trouble = ""  # why the file could not be read again
+        self._example = False  # one from a picture is on screen
+        self._began = False
+        self._watched = self.host.clock, lesson.data
+
+    @property
+    def lesson(self) -> Lesson:
+        return self.staging.lesson
+
+    @property
+    def controls(self) -> Controls:
+        """None work while a question is open."""
+        return Controls() if self.attempt.asking else self.attempt.stage.controls
+
+    def commands(self) -> list[Command]:
+        attempt, index, question = (
+            self.attempt,
+            self.attempt.stage.index,
+            self.attempt.stage.question,
+        )
+        back = partial(self.go, index - 1) if index else None
+        forward = None if attempt.open else self._next
+        if self._example:
+            back = forward = partial(self.go, index)
+        show = self._show_how if attempt.open else None
+        another = self._another if question and question.repeatable and not attempt.open else None
+        commands = [
+            Command("Next", forward, ("Enter",), "The next step"),
+            Command(
+                "Forward", show or forward, ("Page Down",), "Show the answer; then the next step"
+            ),
+            Command("Previous", back, ("Page Up",), "The step before"),
+            Command("Hint", self._hint if attempt.open and attempt.hint else None),
+            Command("Show me", show),
+            Command("Another one", another),
+            Command(
+                "Free play",
+                self._free_play if self.shown else None,
+                ("Ctrl+F",),
+                "Leave with this screen and all its controls",
+            ),
+            Command("Present", self._present, ("F11", "P"), "Present to a hall"),
+            *(
+                [Command("Leave", self._present, ("Esc",), "Leave Present")]
+                if self.presenting
+                else []
+            ),
+        ]
+        if attempt.asking and question and isinstance(question.answer, NameAnswer):
+            options = question.answer.options
+            picks = digit_commands(
+                "Option", len(options), "Pick that answer", lambda k: self.answer(options[k])
+            )
+            commands += [pick._replace(repeats=False) for pick in picks]
+        return commands + (
+            allowed_commands(self.shown.page, self.controls, attempt.asking) if self.shown else []
+        )
+
+    def update(self, seconds: float) -> bool:
+        if not self._began:
+            self._began = True
+            self.go(self.progress.step)
+        self._watch_file()
+        busy, attempt, shown = super().update(seconds), self.attempt, self.shown
+        if not shown:
+            return busy
+        busy |= shown.update(seconds)
+        if attempt.open and (task := attempt.stage.step.task):
+            busy |= shown.follow(self.tasks, task)
+            if shown.explanation is not None:
+                attempt.outcome, attempt.explanation, attempt.own = "Done", shown.explanation, True
+        return busy
+
+    def leave(self, then: Action) -> None:
+        self.shown.leave(then) if self.shown else then()
+
+    def close(self) -> None:
+        super().close()
+        if self.shown:
+            self.shown.close()
+
+    def draw(self, rect: Rect) -> None:
+        if not self.presenting:
+            line = header(self.services, rect)
+            command_button(self.gui, cut(line, "right", 78), "Free play", "flat")
+            number = self.lesson.number
+            draw_title(
+                self.services, line, f"{number}. " * bool(number) + self.lesson.title, "Lessons"
+            )
+        if self.shown:
+            draw_rules(self.gui, rect, self.shown.page.rules())
+            self.shown.draw(rect, self._draw_guide, self.attempt.asking)
+            point_at(self.shown.page, self.attempt.stage.pointed)
+            return
+        cut(rect, "top", 0 if self.presenting else 6)
+        side, picture = (
+            cut(rect, "right", guide_width(rect), sizes.GAP),
+            self.attempt.stage.step.picture,
+        )
+        if picture == "convergence":
+            draw_convergence(self.gui, rect, None if self.attempt.asking else self._show_example)
+        elif picture:
+            draw_table_sizes(self.gui, rect)
+        else:
+            self.gui.canvas.panel(rect)
+        self._draw_guide(side)
+
+    def go(self, index: int, own: Scene | None = None) -> None:
+        """A step that cannot be worked out says why, and can be passed."""
+        staging = self.staging
+
+        def stage() -> Stage:
+            try:
+                return staging.stage(index, own)
+            except PlaygroundError as error:
+                return Stage(index, Step(title="This step is broken"), None, None, str(error))
+
+        self.leave(partial(self._begin, stage))
+
+    def answer(self, given: str) -> None:
+        attempt, question = self.attempt, self.attempt.stage.question
+        if not (attempt.asking and question):
+            return
+        reply = question.answer.judge(given)
+        if reply.right:
+            self._reveal("Right")
+        else:
+            attempt.reply, attempt.wrong = reply.text, True
+            self._open_answer_box()
+
+    def _begin(self, staged: Callable[[], Stage], example: bool = False) -> None:
+        def work() -> tuple[Stage, Scene | None]:
+            stage = staged()
+            plays = not (stage.question or stage.task or stage.step.open)
+            return stage, None if stage.step.picture or not stage.scene else ready(
+                stage.scene, plays
+            )
+
+        def begin(found: tuple[Stage, Scene | None]) -> None:
+            self.attempt, self._example = Attempt(found[0]), example
+            self.gui.stop_typing(commit=False)
+            self.gui.scrolls["Guide"], self.gui.focus = 0, ""
+            self._show(found[1])
+            self._open_answer_box()
+            self._save(Progress(step=found[0].index, finished=self.progress.finished))
+
+        self.host.wait_for("Working the step out", work, begin)
+
+    def _show(self, scene: Scene | None) -> None:
+        stage, controls = self.attempt.stage, self.controls
+        if self.shown:
+            self.shown.close()
+        before, self.shown = self.shown, None
+        if scene:
+            mask = stage.question.mask if stage.question and self.attempt.asking else Mask()
+            mask = replace(
+                mask, lights=stage.lights, prompts=bool({RUN, STEP} & set(controls.commands))
+            )
+            self.shown = ScenePage(self.services, scene, mask, self._picked, before)
+
+    def _reveal(self, outcome: str) -> None:
+        """What was predicted now happens."""
+        attempt, stage = self.attempt, self.attempt.stage
+        question, end = stage.question, stage.question.after if stage.question else stage.end
+
+        def reveal(scene: Scene | None) -> None:
+            attempt.outcome, attempt.explanation = outcome, stage.task.explain if stage.task else ""
+            if question and len(question.solution) <= 14:
+                attempt.outcome, attempt.explanation = (
+                    f"{outcome}: {question.solution}",
+                    question.explanation,
+                )
+            elif question:
+                attempt.explanation = f"{question.solution.rstrip('.')}.\n{question.explanation}"
+            self.gui.stop_typing(commit=False)
+            self.gui.focus = ""
+            self._show(scene)
+
+        work = partial(ready, end, plays=True) if end and not stage.step.picture else lambda: None
+        self.leave(partial(self.host.wait_for, "Working the step out", work, reveal))
+
+    def _open_answer_box(self) -> None:
+        question = self.attempt.stage.question
+        if question and not isinstance(question.answer, NameAnswer):
+            self.gui.wanted = ANSWER
+
+    def _picked(self, state: int, action: int) -> None:
+        question = self.attempt.stage.question
+        if self.shown and question and question.takes_cell:
+            self.attempt.typed = self.shown.scene.world.state_name(state)
+            self.answer(self.attempt.typed)
+
+    def _hint(self) -> None:
+        self.attempt.reply, self.attempt.wrong = self.attempt.hint, False
+        self._open_answer_box()
+
+    def _show_how(self) -> None:
+        self._reveal("The answer" if self.attempt.asking else "One way to do it")
+
+    def _another(self) -> None:
+        self._begin(partial(self.staging.another, self.attempt.stage, Random()))
+
+    def _next(self) -> None:
+        index = self.attempt.stage.index + 1
+        if index < len(self.lesson.steps):
+            self.go(index, self.shown.as_met if self.shown and self.attempt.own else None)
+        else:
+            self._save(Progress(finished=True))
+            self.services.navigate.home()
+
+    def _show_example(self, name: str, example: Step) -> None:
+        self._begin(partial(self.staging.example, self.attempt.stage.index, name, example), True)
+
+    def _free_play(self) -> None:
+        assert self.shown
+        workspace, self.shown = self.shown.hand_over(), None
+        self.services.navigate.show(workspace)
+
+    def _present(self) -> None:
+        self.presenting = not self.presenting
+
+    def _save(self, progress: Progress) -> None:
+        if progress != self.progress:
+            self.progress = progress
+            save_progress(self.lesson, progress)
+
+    def _draw_guide(self, rect: Rect) -> None:
+        blocks: list[Block] = control_blocks(self.shown.page, self.controls) if self.shown else []
+        self.guide.draw(rect, self.attempt, blocks, self._trouble)
+
+    def _watch_file(self) -> None:
+        """A file that has turned broken leaves the last good lesson on screen."""
+        if self.host.clock < self._watched[0] + WATCH_SECONDS or self.host.overlays:
+            return
+        seen = self._watched[1]
+        try:
+            self._watched = self.host.clock, b""
+            self._watched = self.host.clock, read_bytes(self.lesson.path)
+            if self._watched[1] == seen:
+                return
+            lesson = parse_lesson(self._watched[1], self.lesson.path)
+        except PlaygroundError as error:
+            self._trouble = f"The file is broken, so the last good lesson goes on. {error}"
+            return
+        self.staging, self.guide.lesson, self._trouble = Staging(lesson), lesson, ""
+        self.host.notices.say("The lesson was reloaded from its file")
+        self.go(min(self.attempt.stage.index, len(lesson.steps) - 1))

@@ -1,0 +1,26 @@
+"""Which page shows which tab of an open level."""
+
+from playground.levels.model import GridLevel
+from playground.simulation.setup import Screen
+from playground.simulation.workspace import Workspace
+from playground.ui.screens.common.page import Page
+from playground.ui.screens.compare import ComparePage
+from playground.ui.screens.edit.graph import GraphEditor
+from playground.ui.screens.edit.grid import GridEditor
+from playground.ui.screens.edit.policy import PolicyPage
+from playground.ui.screens.learn.page import LearnPage
+from playground.ui.screens.play import PlayPage
+
+PAGES: dict[Screen, type[Page]] = {
+    "learn": LearnPage,
+    "play": PlayPage,
+    "compare": ComparePage,
+    "policy": PolicyPage,
+}
+
+
+def page_kind(workspace: Workspace) -> type[Page]:
+    """A reload, or its undoing, can change the kind of level, and with that the editor."""
+    document = workspace.document
+    editor = GridEditor if document and isinstance(document.level, GridLevel) else GraphEditor
+    return PAGES.get(workspace.screen, editor)
