@@ -1,5 +1,5 @@
 name: Random walk
-description: Only the right end pays. To a walker who flips a coin, A to E are worth 1/6 to 5/6.
+description: Five states in a row, between two endings. Only the right one pays.
 gamma: 1
 start: C
 states:

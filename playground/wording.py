@@ -10,7 +10,7 @@ from functools import lru_cache
 def number(value: float, decimals: int = 2) -> str:
     """A number for people: a real minus sign, never a false 0, and 1.00 for what is not quite 1."""
     if math.isnan(value):
-        return "none"
+        return "?"
     if abs(value) < 1e-10:  # no more than the rounding of a sum
         return "0"
     if math.isinf(value):

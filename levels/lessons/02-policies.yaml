@@ -16,6 +16,7 @@ steps:
       >>>.
       ^.>.
       >>^<
+    hide: values
     say: >
       In this grid, each cell is a state, and the actions are up, right, down and left. You start
       at S. The flag pays +10, the hole −10, and both end the episode. Any other step pays −1.
@@ -24,6 +25,7 @@ steps:
 
   - title: The value of a state
     point: {state: "0,1"}
+    hide: values
     say: >
       Start in some state, and follow the policy to the end. The discounted return that you get is
       that state's value, written V.
@@ -37,7 +39,7 @@ steps:
       replies:
         9: You left out γ. The +10 comes one step later, so multiply it by 0.9.
         10: That is the value of the next cell. This one must first pay for a step.
-      explain: −1 + 0.9 × 10. The number in each cell is its value.
+      explain: That is −1 + 0.9 × 10.
 
   - title: A short cut
     point: {state: "0,0"}
@@ -53,16 +55,16 @@ steps:
       replies:
         7: You left out γ. Multiply the next value by 0.9 first.
         6.3: γ multiplies only the next value, not the reward.
-      explain: Every method in this course is built on that one line.
+      explain: Each cell now shows its value. Every method in this course builds on that equation.
 
   - title: Values belong to a policy
-    point: {state: "2,0"}
+    point: {state: "1,2"}
     holds: {"value(2,0)": below 0}
     say: >
       The start is worth {value(2,0)}. Follow the arrows from S, and you will see why: they lead
       into the hole.
     ask:
-      text: We turn one arrow, in row 1, column 2, to point up. Which values change?
+      text: We turn the outlined arrow to point up. Which values change?
       then:
         draw: |
           >>>.

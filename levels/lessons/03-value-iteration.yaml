@@ -21,7 +21,9 @@ steps:
       text: What is the new value of cool?
       number: new value
       hint: Work out both lines of the card, and take the larger.
-      explain: Slow scores 1 and fast scores 2. So far, it looks only one step ahead.
+      explain: >
+        Slow scores 1 and fast 2. In the card's formula, Σ means add up, p is a probability, r a
+        reward, and s′ the next state.
 
   - title: The second sweep
     run: {steps: 1}
@@ -35,7 +37,7 @@ steps:
       text: What is the new value of cool?
       number: new value
       hint: Fast is half of (2 + 1.8) plus half of (2 + 0.9). Is slow any higher?
-      explain: Now it looks two steps ahead. Each sweep adds one more.
+      explain: The first sweep looked one step ahead, and this one looks two. Each adds one more.
 
   - title: One more
     say: >

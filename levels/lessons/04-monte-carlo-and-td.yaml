@@ -89,11 +89,11 @@ steps:
       text: Whose guesses will end closer to the truth?
       then: {run: {episodes: 100}}
       choices:
-        - text: Monte Carlo's
-          reply: Its targets are right on average, but each one throws the guess about.
         - text: TD's
           right: true
           holds: {error(td): below error(monte-carlo-prediction)}
+        - text: Monte Carlo's
+          reply: Its targets are right on average, but each one throws the guess about.
       holds: {episodes(td): 100, episodes(monte-carlo-prediction): 100}
       explain: TD is off by about {error(td)}, and Monte Carlo by {error(monte-carlo-prediction)}.
 

@@ -52,25 +52,25 @@ steps:
       text: About how much does it earn in an episode?
       hide: chart
       choices:
-        - text: About 10
-          reply: That is what its arrows would earn. With ε at 1, it never follows them.
         - text: Less than half of that
           right: true
           holds: {exploring return: below 5}
+        - text: About 10
+          reply: That is what its arrows would earn. With ε at 1, it never follows them.
       explain: It earns {exploring return} on average. It knows the way, and does not take it.
 
   - title: Explore first, exploit later
     open:
       level: two-exits
       agent: q-learning
-      settings: {alpha: 0.5, epsilon: 1, epsilon_decay: 0.99, initial_q: 0}
+      settings: {alpha: 0.5, epsilon: 1, epsilon_decay: 0.997, initial_q: 0}
     point: {control: Chart}
     say: >
       So let ε shrink. Here it starts at 1, and is multiplied by {setting(epsilon decay)} after
       each episode. This is called decay.
     ask:
-      text: How will the returns go, over 500 episodes?
-      then: {run: {episodes: 500}}
+      text: How will the returns go, over 1,500 episodes?
+      then: {run: {episodes: 1500}}
       choices:
         - text: Low at first, and then close to 10
           right: true

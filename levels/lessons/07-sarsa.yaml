@@ -14,11 +14,11 @@ steps:
     ask:
       text: Why does it keep falling?
       choices:
-        - text: Its arrows point into the cliff
-          reply: Follow them from S. They lead to the flag.
         - text: Some of its random moves go over the edge
           right: true
           holds: {greedy return: -12, exploring return: below -25}
+        - text: Its arrows point into the cliff
+          reply: Follow them from S. They lead to the flag.
       explain: Its arrows would earn {greedy return}. With random moves mixed in, it earns {exploring return}.
 
   - title: Sarsa's target
@@ -40,9 +40,10 @@ steps:
   - title: A race
     open: {level: cliff-walk, agents: [q-learning, sarsa], settings: {alpha: 0.2, epsilon: 0.1, seed: 0}}
     view: values
+    hide: chart
     say: >
-      The two agents differ in nothing but that one number in the target. Each cell now shows only
-      its highest Q-value, and its greedy action.
+      The two agents differ in nothing but that one number in the target. A cell's colour now
+      shows its highest Q-value, and its arrow the greedy action.
     ask:
       text: Which route will Sarsa learn?
       then: {run: {episodes: 600}}
@@ -65,11 +66,11 @@ steps:
       text: Which earns more in an episode, as they really act?
       hide: chart
       choices:
-        - text: Q-learning
-          reply: It would, if it followed its arrows. Think of its falls.
         - text: Sarsa
           right: true
           holds: {exploring return(sarsa): above exploring return(q-learning)}
+        - text: Q-learning
+          reply: It would, if it followed its arrows. Think of its falls.
       explain: >
         Sarsa earns {exploring return(sarsa)} on average, and Q-learning {exploring return(q-learning)}.
         A few more steps cost less than the falls.

@@ -37,11 +37,11 @@ steps:
       text: What will Q-learning have learned after 500 episodes?
       then: {run: {episodes: 500}}
       choices:
-        - text: To wander and fall, as the driver does
-          reply: Its target takes the max. It does not care what the driver does next.
         - text: The best route
           right: true
           holds: {greedy return: 10, falls: above 400, "value(1,0)": "optimal value(1,0)"}
+        - text: To wander and fall, as the driver does
+          reply: Its target takes the max. It does not care what the driver does next.
       explain: The driver fell {falls} times. Yet the start has its optimal value, {value(1,0)}.
 
   - title: Sarsa as a passenger

@@ -63,11 +63,11 @@ steps:
       text: Which will drive better after 20,000 steps?
       then: {run: {steps: 20000}}
       choices:
-        - text: The table, since its cells are finer
-          reply: Finer cells are more exact in the end, but each one must be learned alone.
         - text: The tiles
           right: true
           holds: {"mean steps(semi-gradient-sarsa, 5)": below 250, "mean steps(q-learning, 5)": above 800}
+        - text: The table, since its cells are finer
+          reply: Finer cells are more exact in the end, but each one must be learned alone.
       explain: >
         The tiles now need {mean steps(semi-gradient-sarsa, 5)} steps, and the table
         {mean steps(q-learning, 5)}. Compare the smooth map with the speckled one.

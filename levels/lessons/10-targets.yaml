@@ -51,11 +51,11 @@ steps:
       text: With the oracle's step size, how will the error go?
       then: {run: {episodes: 500}}
       choices:
-        - text: It falls smoothly, as with the oracle
-          reply: Every episode pulls all of its states toward −1, or all toward +1.
         - text: It keeps jumping about
           right: true
           holds: {error: above 0.1}
+        - text: It falls smoothly, as with the oracle
+          reply: Every episode pulls all of its states toward −1, or all toward +1.
       explain: It is {error} just now. The staircase never holds still.
 
   - title: Calm the noise

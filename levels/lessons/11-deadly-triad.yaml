@@ -55,11 +55,11 @@ steps:
       text: What will the error do now?
       then: {run: {sweeps: 1000}}
       choices:
-        - text: Diverge as before
-          reply: The correction makes each update go downhill on a fixed measure of error.
         - text: Stay bounded
           right: true
           holds: {error: below 5}
+        - text: Diverge as before
+          reply: The correction makes each update go downhill on a fixed measure of error.
       explain: It is {error}. It falls very slowly from there, but it does not explode.
 
   - title: What converges

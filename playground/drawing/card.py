@@ -74,6 +74,7 @@ def _draw_wide(canvas: Canvas, inner: Rect, card: Card) -> None:
 
 def draw_rows(canvas: Canvas, rect: Rect, rows: Rows, size: float, small: float) -> None:
     column = 12 + max((canvas.width_of(label[:14], small) for label, _ in rows), default=0)
+    size = min([size, *(_fitting(canvas, spans, size, rect.width - column) for _, spans in rows)])
     for place, (label, spans) in enumerate(rows):
         y = rect.y + (place + 0.5) * rect.height / len(rows)
         canvas.text(label, (rect.x, y), small, Role.MUTED, width=column - 4)
@@ -82,8 +83,7 @@ def draw_rows(canvas: Canvas, rect: Rect, rows: Rows, size: float, small: float)
 
 def _draw_spans(canvas: Canvas, spans: Spans, position: Point, size: float, width: float) -> None:
     """In a smaller size if that is what fits. Its underlines match the outlines on the board."""
-    while size > 9 and sum(canvas.width_of(text, size) for text, _ in spans) > width:
-        size -= 0.5
+    size = _fitting(canvas, spans, size, width)
     x, right = position[0], position[0] + width
     for text, colour in spans:
         if text and x < right:
@@ -91,6 +91,12 @@ def _draw_spans(canvas: Canvas, spans: Spans, position: Point, size: float, widt
             x, under = rect.right, [rect.move(0, 2).bottomleft, rect.move(0, 2).bottomright]
             if colour in (Role.OLD, Role.FUTURE):
                 canvas.dashed(under, colour, 1, 5 if colour == Role.FUTURE else 0)
+
+
+def _fitting(canvas: Canvas, spans: Spans, size: float, width: float) -> float:
+    while size > 9 and sum(canvas.width_of(text, size) for text, _ in spans) > width:
+        size -= 0.5
+    return size
 
 
 def _coloured(rule: str) -> Spans:

@@ -16,14 +16,14 @@ BAR = 70
 
 def legend_width(canvas: Canvas, board: Board) -> float:
     """It leaves room for the scale's ends to change, so that what stands beside it holds still."""
-    if board.values is None:
+    if board.values is None or board.terrain:
         return 0
     return BAR + 92 + sum(canvas.width_of(label, sizes.TINY) + 28 for label, _ in _swatches(board))
 
 
 def draw_legend(canvas: Canvas, rect: Rect, board: Board) -> None:
     """At the right of the rectangle, with as many of its parts as fit."""
-    if board.values is None:
+    if board.values is None or board.terrain:
         return
     (low, high), y = board.scale.ends, rect.centery
     x = canvas.text(high, rect.midright, sizes.TINY, Role.MUTED, "midright").left - 5

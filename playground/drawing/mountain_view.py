@@ -86,7 +86,7 @@ class MountainView(View):
     def _colours(self, canvas: Canvas, board: Board) -> None:
         cells, name = self.world.cells, board.scale.palette
         shades = np.full(cells**2, UNTRIED, np.uint8)
-        if board.values is not None:
+        if board.values is not None and not board.terrain:
             untried = None if board.tries is None else board.tries.sum(axis=1) == 0
             shades = board.scale.shades(board.values, untried)
         elif board.arrows:

@@ -14,7 +14,7 @@ from playground.presenters.data import Board
 from playground.presenters.roles import Role
 
 HEAT = {"cool": 0, "warm": 1, "overheated": 2}
-BOTH = 690  # the width that has room for the track and the graph
+ABOVE, BESIDE = 410, 740  # the height, and the width, that have room for the track and the graph
 PACE = {"slow": 110, "fast": 420}  # units a second
 
 
@@ -24,12 +24,15 @@ class RacingView(GraphView):
     _clock = _travelled = 0.0
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
-        graph, track = rect.copy(), rect
-        if rect.width >= BOTH:
-            track = cut(graph, "left", min(rect.width * 0.3, rect.width - 540), sizes.GAP)
-        if rect.width >= BOTH or not board.unlabelled:
+        """The track goes above the graph or beside it, or is left out, as there is room."""
+        graph, track = rect.copy(), rect if board.unlabelled else None
+        if not track and rect.height >= ABOVE:
+            track = cut(graph, "top", min(190, rect.height - 290), sizes.GAP)
+        elif not track and rect.width >= BESIDE:
+            track = cut(graph, "left", min(rect.width * 0.3, rect.width - 560), sizes.GAP)
+        if not board.unlabelled:
             super().draw(canvas, graph, board)
-        if rect.width >= BOTH or board.unlabelled:
+        if track:
             with canvas.clipped(track):
                 self._track(canvas, track, board)
 
@@ -74,7 +77,7 @@ class RacingView(GraphView):
             heat,
             board.clock,
         )
-        if rect.height > 140:
+        if rect.height > 115:
             _gauges(canvas, rect, heat, action if pace else "stopped")
 
 

@@ -22,6 +22,8 @@ def shade_of(canvas: Canvas, board: Board, state: int, action: int) -> RGB:
     """The colour of one action's value, or with NONE of the state's."""
     states, values = np.array([state]), board.values if action == NONE else board.q
     assert values is not None
+    if board.terrain:
+        return canvas.theme.rgb(Role.RAISED)
     shades = board.scale.shades(values[states], board.untried(states, per_action=action != NONE))
     return canvas.theme.palette(board.scale.palette)[shades.flat[max(action, 0)]]
 

@@ -20,6 +20,11 @@ class View:
         """Whether a later frame will show more of the same board."""
         return False
 
+    @property
+    def proportions(self) -> tuple[float, float]:
+        """Its height and width, in any unit."""
+        return self.shape or (1, 2)
+
     def succeed(self, before: "View") -> None:
         """Take over the zoom of the view of this level before it was edited."""
 

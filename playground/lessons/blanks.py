@@ -32,10 +32,11 @@ def blank_update(card: Card, before: Run, after: Run, sums: bool) -> Card:
         target = [*target, (f" + {number(gamma, 4)} × ", TEXT), (bracketed(future, d), FUTURE)]
     if ratio != 1:
         target = [(f"{number(ratio, 3)} × (", TEXT), *target, (")", TEXT)]
+    error = "error" if source == NONE else "TD error"
     rows = [
         ("target", [*target, BLANK] if len(target) > 1 else target),
-        ("TD error", [("target − ", TEXT), (bracketed(old, d), OLD), BLANK]),
-        ("new value", [(number(old, d), OLD), (f" + {number(alpha, 4)} × TD error", TEXT), BLANK]),
+        (error, [("target − ", TEXT), (bracketed(old, d), OLD), BLANK]),
+        ("new value", [(number(old, d), OLD), (f" + {number(alpha, 4)} × {error}", TEXT), BLANK]),
     ]
     return Card(card.sentence, card.rule, rows, title=card.title)
 

@@ -33,8 +33,8 @@ def figure_name(text: str) -> str:
 def worded(value: Value) -> str:
     if isinstance(value, Named):
         return value.text
-    if isinstance(value, Integral):
-        return f"{value:,}".replace("-", "−")
+    if isinstance(value, Integral) or (abs(value) < 1e7 and float(value).is_integer()):
+        return f"{int(value):,}".replace("-", "−")
     return number(value, decimals_for(value))
 
 

@@ -129,6 +129,7 @@ class Step(Actions):
     point: Annotated[
         Many[Pointer], BeforeValidator(lambda typed: [typed] if isinstance(typed, dict) else typed)
     ] = ()
+    hide: Annotated[Many[Part], OneOrMore] = ()
     controls: Names = ()
     holds: Conditions = Field(default_factory=dict)
     ask: Ask | None = None

@@ -49,7 +49,7 @@ def scene_after(ask: Ask, scene: Scene | None) -> Scene | None:
 def question_of(ask: Ask, scene: Scene | None, after: Scene | None) -> Question:
     """While it is open, what it asks about has either not happened yet, or is hidden."""
     now, then = Facts(scene), Facts(after)
-    hidden: set[str] = {"verdict", *ask.hide}
+    hidden: set[str] = set(ask.hide)
     answer: NumberAnswer | NameAnswer
     if ask.choices:
         texts = [now.text(choice.text) for choice in ask.choices]
@@ -80,7 +80,14 @@ def question_of(ask: Ask, scene: Scene | None, after: Scene | None) -> Question:
         hidden |= {"arrows", "update"} if ask.action else {"values", "update", "chart"}
     texts = [now.text(ask.text), now.text(ask.hint), then.text(ask.explain)]
     question = Question(
-        texts[0], answer, solution, texts[1], texts[2], Mask(frozenset(hidden)), after, predicts
+        texts[0],
+        answer,
+        solution,
+        texts[1],
+        texts[2],
+        Mask(frozenset(hidden), asking=True),
+        after,
+        predicts,
     )
     return _with_sums(question, ask, scene, after) if ask.number and scene and after else question
 

@@ -31,7 +31,10 @@ def update_slips(before: Run, after: Run, asked: str) -> Iterator[Slip]:
         yield Slip(old - target, "The other way round: the target minus the old value.")
     if asked == "new value":
         yield Slip(target, "That is the target. The value moves only the share α of the way to it.")
-        yield Slip(target - old, "That is the TD error. Multiply it by α, and add the old value.")
+        yield Slip(
+            target - old,
+            "That is the target minus the old value. Multiply it by α, and add the old value.",
+        )
         yield Slip(alpha * (target - old), "That is the change. Now add it to the old value.")
         yield Slip(old + alpha * target, "α multiplies the gap: the target minus the old value.")
         yield Slip(

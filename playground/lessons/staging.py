@@ -4,6 +4,8 @@ A step that opens nothing goes on from the end of the one before, as the file ha
 the same however it was reached. Only after a task may it go on from the learner's own screen.
 """
 
+import threading
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -43,21 +45,28 @@ class Staging:
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self._stages: dict[int, Stage] = {}
+        self._lock = threading.Lock()
 
     def stage(self, index: int, own: Scene | None = None) -> Stage:
         """It may take long. The learner's `own` scene is used if all that the step says holds."""
         steps = self.lesson.steps
         if own and not steps[index].open:
-            try:
+            with suppress(LessonError):
                 return self._staged(index, own)
-            except LessonError:
-                pass
         first = next((k for k in range(index, 0, -1) if steps[k].open or k in self._stages), 0)
         for k in range(first, index + 1):
             check_in()
             if k not in self._stages:
-                self._stages[k] = self._staged(k, self._stages[k - 1].end if k > first else None)
+                with self._lock:  # it may be in the works, for `look_ahead`
+                    before = self._stages[k - 1].end if k > first else None
+                    self._stages[k] = self._stages.get(k) or self._staged(k, before)
         return self._stages[index]
+
+    def look_ahead(self, index: int) -> None:
+        """Works a step out while the one before it is being read."""
+        if index < len(self.lesson.steps):
+            with suppress(PlaygroundError):  # that is told when the step is reached
+                self.stage(index)
 
     def another(self, stage: Stage, rng: Random) -> Stage:
         """The same question about another update. What the file claims of the first is dropped."""

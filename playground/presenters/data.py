@@ -124,7 +124,7 @@ class Arrows:
 class Board:
     """What to show on a picture of the world."""
 
-    values: Floats | None = None  # one number per state
+    values: Floats | None = None  # one number per state; NaN shows as a question mark
     q: Floats | None = None  # one per action, shown where there is room
     scale: Scale = field(default_factory=lambda: Scale(-1, 1))
     arrows: Arrows | None = None
@@ -141,7 +141,7 @@ class Board:
     parts: "Sequence[Chart | Board]" = ()  # to draw side by side, in place of this one
     weights: Floats | None = None  # of Baird's example, with
     features: Floats | None = None  # each state's features
-    terrain: bool = False  # a grid's cells have their tiles' colours, and not their values'
+    terrain: bool = False  # states have their tiles' colours, and not their values'
     unlabelled: bool = False  # with no numbers on its rows and columns
     clock: float = 0.0  # seconds, for what moves on its own
 

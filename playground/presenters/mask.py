@@ -2,24 +2,29 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from playground.presenters.data import PROMPT, Board, Card, Chart, Light, Verdict
 
-HIDDEN = "Hidden until you have answered."
+HIDDEN = "Hidden for now."
 
 
 @dataclass(frozen=True)
 class Mask:
     """Each method takes what a presenter made, and returns what may be shown."""
 
-    hidden: frozenset[str] = frozenset()  # verdict, values, arrows, chart, update
+    hidden: frozenset[str] = frozenset()  # values, arrows, chart, update
+    asking: bool = False  # a question is open
     upcoming: Board | None = None  # with a move that is shown before its update is made
     blanks: Card | None = None  # in place of the card
     lights: tuple[Light, ...] = ()
+    scripted: bool = False  # the moves by hand were the lesson's, and not the learner's
     prompts: bool = True  # whether words such as "Press Run" are true
 
     def board(self, board: Board) -> Board:
-        if "values" in self.hidden and not (board.parts or board.weights is not None):
-            board = Board(agent=board.agent, move=board.move, trail=board.trail)
+        if "values" in self.hidden and board.values is not None and board.weights is None:
+            unknown = np.full(len(board.values), np.nan)
+            board = replace(board, values=unknown, q=None, tries=None, marks=(), terrain=True)
         if "arrows" in self.hidden:
             board = replace(board, arrows=None, lights=[], trail=board.trail[:0], tries=None)
         if then := self.upcoming:
@@ -29,16 +34,21 @@ class Mask:
     def card(self, card: Card) -> Card:
         if "update" in self.hidden:
             return Card(HIDDEN, title=card.title)
-        return self.blanks or (card if self.prompts else replace(card, prompt=""))
+        card = self.blanks or card
+        if self.scripted:
+            card = replace(card, sentence=card.sentence.replace(" you chose ", " it chose ", 1))
+        return card if self.prompts else replace(card, prompt="")
 
     def chart(self, chart: Chart) -> Chart:
         if "chart" in self.hidden:
             return Chart(chart.title, empty=HIDDEN)
-        return replace(chart, guides=()) if self.hidden else chart
+        return replace(chart, guides=()) if self.asking else chart
 
     def verdict(self, verdict: Verdict) -> Verdict:
-        if self.hidden:
+        if self.asking:
             return Verdict("Your turn.", "The guide has a question.")
+        if self.hidden:
+            return Verdict("")
         return (
             verdict
             if self.prompts

@@ -71,6 +71,8 @@ class User:
     def settle(self):
         """Until the exact figures have caught up."""
         page = getattr(self.holder, "page", None)
+        if drawn := getattr(page, "drawn", None):
+            self.until(lambda: drawn.fresh)
         if board := getattr(page, "board", None):
             self.until(lambda: not board.view.pending)
         if laying_out := getattr(page, "laying_out", None):

@@ -38,6 +38,11 @@ class GraphView(View):
     def pending(self) -> bool:
         return self._task is not None and not self._settled
 
+    @property
+    def proportions(self) -> tuple[float, float]:
+        bounds = self.layout.bounds(self.diagram.radius) if self.layout else None
+        return (bounds.height, bounds.width) if bounds else super().proportions
+
     def succeed(self, before: View) -> None:
         """Until its own layout is ready, that of the same graph with other numbers will do."""
         if isinstance(before, GraphView) and before.diagram.same_shape(self.diagram):

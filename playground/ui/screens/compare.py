@@ -124,7 +124,7 @@ class ComparePage(Page):
 
     def _places(self, rect: Rect) -> list[Rect]:
         """Side by side, stacked, or two by two: whichever makes the boards largest."""
-        count, (high, wide) = len(self._controls), self._controls[0].view.shape or (1, 2)
+        count, (high, wide) = len(self._controls), self._controls[0].view.proportions
         square = [cell for row in rows(rect, 2) for cell in columns(row, 2)]
         options = columns(rect, count), rows(rect, count), square[:count]
         return max(options, key=lambda o: min((o[0].height - 50) / high, (o[0].width - 30) / wide))

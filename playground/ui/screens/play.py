@@ -62,7 +62,7 @@ class PlayPage(Page):
         self.board.draw(canvas.panel(main), self.mask.board(game.board), self._clicked)
         line = canvas.panel(bar)
         if self.guide:  # which has taken the place of the score
-            score = "" if self.mask.hidden else f"Return {game.score}"
+            score = "" if self.mask.asking else f"Score {game.score}"
             sentence = game.sentence if self.simulation.steps else ""
             game = game._replace(
                 result=score, sentence="" if "update" in self.mask.hidden else sentence
@@ -85,7 +85,7 @@ class PlayPage(Page):
 
     def _clicked(self, state: int, action: int) -> None:
         agent = self._game().board.agent
-        if self.picked and self.mask.hidden:
+        if self.picked and self.mask.asking:
             self.picked(state, action)
         elif agent and state == agent[0] and action >= 0 and self.gui.commands["Action 1"].action:
             self.workspace.move(action)

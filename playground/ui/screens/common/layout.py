@@ -6,7 +6,7 @@ from pygame import Rect
 
 from playground.drawing import sizes
 from playground.drawing.grid_cells import FOUR_NUMBERS
-from playground.drawing.layout import columns, cut, rows
+from playground.drawing.layout import cut, rows
 
 BOARD, CHART, CARD = range(3)  # their turns to be painted, in a fast run
 
@@ -39,4 +39,5 @@ def parts(main: Rect, shape: tuple[int, int] | None) -> Parts:
 
     if cell(tall) > 1.1 * cell(wide) and cell(wide) < 1.5 * FOUR_NUMBERS:
         return Parts(tall, *rows(beside, 2, sizes.GAP))
-    return Parts(wide, *columns(below, 2, sizes.GAP))
+    card = cut(below, "left", max(main.width / 2 - 4, min(410, main.width * 0.6)), sizes.GAP)
+    return Parts(wide, card, below)

@@ -192,8 +192,7 @@ class GridEditor(Editor):
         status = cut(rect, "bottom", 36, 6).move(0, 6)
         options = cut(status, "right", 150, 12)
         switch(gui, cut(options, "top", 20), "Colour by value", self.heat, self._toggle_heat)
-        if self.heat:
-            draw_legend(canvas, options, board)
+        draw_legend(canvas, options, board)
         self.draw_status(status)
         self.view.draw(canvas, rect, self.mask.board(board))
         hot = gui.add(Control("Board", rect, drag=self._drag, wheel=self.view.wheel))

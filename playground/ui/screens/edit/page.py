@@ -111,7 +111,7 @@ class Editor(DocumentPage):
         return main, side or cut(main, "right", 256, sizes.GAP), bar
 
     def draw_status(self, rect: Rect) -> None:
-        if self.mask.hidden:
+        if self.mask.asking or self.mask.hidden:
             return
         if (preview := self.preview.value) and self.preview.lag < 0.3:
             self.gui.canvas.paragraph(preview.message, rect, sizes.LABEL, preview.colour)

@@ -110,7 +110,9 @@ class PolicyPage(DocumentPage):
 
     def _draw_board(self, rect: Rect, control: BoardControl, board: Board) -> None:
         changed = self._improved[1] if self._improved[0] is self.document.level else []
-        lights = [Light(self.cursor, NONE, Role.FUTURE)]
+        lights = (
+            [] if self.mask.lights or self.mask.hidden else [Light(self.cursor, NONE, Role.FUTURE)]
+        )
         lights += [Light(state, NONE, Role.OLD) for state in changed[:500]]
         board = self.mask.board(replace(board, lights=lights))
         line = cut(rect, "bottom", 20, 4)

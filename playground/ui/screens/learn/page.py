@@ -191,7 +191,7 @@ class LearnPage(Page):
 
     def _picked(self, state: int, action: int) -> None:
         display = self.simulation.display
-        if self.picked and self.mask.hidden:
+        if self.picked and self.mask.asking:
             self.picked(state, action)
         elif derive := display.derivation(state):
             self.simulation.playback.pause()

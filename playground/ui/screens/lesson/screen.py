@@ -11,7 +11,7 @@ from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.errors import PlaygroundError
 from playground.lessons.answers import NameAnswer
-from playground.lessons.controls import RUN, STEP, Controls
+from playground.lessons.controls import MOVE, RUN, STEP, Controls
 from playground.lessons.model import Step
 from playground.lessons.progress import Progress, load_progress, save_progress
 from playground.lessons.reader import Lesson, parse_lesson
@@ -185,6 +185,7 @@ class LessonScreen(Screen):
             self.gui.scrolls["Guide"], self.gui.focus = 0, ""
             self._show(found[1])
             self._open_answer_box()
+            self.tasks.start(partial(self.staging.look_ahead, found[0].index + 1))
             self._save(Progress(step=found[0].index, finished=self.progress.finished))
 
         self.host.wait_for("Working the step out", work, begin)
@@ -197,7 +198,11 @@ class LessonScreen(Screen):
         if scene:
             mask = stage.question.mask if stage.question and self.attempt.asking else Mask()
             mask = replace(
-                mask, lights=stage.lights, prompts=bool({RUN, STEP} & set(controls.commands))
+                mask,
+                hidden=mask.hidden | set(stage.step.hide),
+                lights=stage.lights,
+                scripted=MOVE not in controls.commands,
+                prompts=bool({RUN, STEP} & set(controls.commands)),
             )
             self.shown = ScenePage(self.services, scene, mask, self._picked, before)
 
