@@ -4,6 +4,7 @@ import math
 
 from pygame import FRect, Rect, Vector2
 
+from playground.agents.memory import NONE
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.car_picture import HEIGHT, draw_car
@@ -13,7 +14,7 @@ from playground.presenters.data import Board
 from playground.presenters.roles import Role
 
 HEAT = {"cool": 0, "warm": 1, "overheated": 2}
-BOTH = 690  # the width that has room for the track and the graph
+ABOVE, BESIDE = 410, 740  # the height, and the width, that have room for the track and the graph
 PACE = {"slow": 110, "fast": 420}  # units a second
 
 
@@ -23,12 +24,15 @@ class RacingView(GraphView):
     _clock = _travelled = 0.0
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
-        graph, track = rect.copy(), rect
-        if rect.width >= BOTH:
-            track = cut(graph, "left", min(rect.width * 0.3, rect.width - 540), sizes.GAP)
-        if rect.width >= BOTH or not board.bare:
+        """The track goes above the graph or beside it, or is left out, as there is room."""
+        graph, track = rect.copy(), rect if board.unlabelled else None
+        if not track and rect.height >= ABOVE:
+            track = cut(graph, "top", min(190, rect.height - 290), sizes.GAP)
+        elif not track and rect.width >= BESIDE:
+            track = cut(graph, "left", min(rect.width * 0.3, rect.width - 560), sizes.GAP)
+        if not board.unlabelled:
             super().draw(canvas, graph, board)
-        if rect.width >= BOTH or board.bare:
+        if track:
             with canvas.clipped(track):
                 self._track(canvas, track, board)
 
@@ -40,8 +44,9 @@ class RacingView(GraphView):
         state = board.agent[0] if board.agent else board.lights[0].state if board.lights else 0
         heat = HEAT[diagram.states[step.next_state if step else state]]
         action = diagram.actions[step.state][step.action] if step else ""
-        if not step and len(board.lights) > 1:  # a planner: show the action that it backs up
-            action = diagram.actions[state][board.lights[1].action]
+        for light in board.lights[::-1] if not step else ():  # a planner's backed-up action
+            if light.state == state and light.action != NONE:
+                action = diagram.actions[state][light.action]
         pace = 0 if heat == 2 else PACE.get(action, 0)
         self._travelled += pace * min(0.1, abs(board.clock - self._clock))
         self._clock = board.clock
@@ -72,7 +77,7 @@ class RacingView(GraphView):
             heat,
             board.clock,
         )
-        if rect.height > 140:
+        if rect.height > 115:
             _gauges(canvas, rect, heat, action if pace else "stopped")
 
 

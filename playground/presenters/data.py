@@ -16,6 +16,9 @@ Spans: TypeAlias = Sequence[tuple[str, Role]]  # one line of text in several col
 Rows: TypeAlias = list[tuple[str, Spans]]
 
 
+PROMPT = " Press Run or Step."  # ends a verdict before the first step
+
+
 class Verdict(NamedTuple):
     """How the agent is doing: a few words, and the sentence that bears them out."""
 
@@ -38,6 +41,7 @@ class Card:
     rows: Rows = field(default_factory=list)
     note: str = ""
     title: str = "This update"
+    prompt: str = ""  # what can be done next, said where there is no note
 
 
 class Series(NamedTuple):
@@ -120,7 +124,7 @@ class Arrows:
 class Board:
     """What to show on a picture of the world."""
 
-    values: Floats | None = None  # one number per state
+    values: Floats | None = None  # one number per state; NaN shows as a question mark
     q: Floats | None = None  # one per action, shown where there is room
     scale: Scale = field(default_factory=lambda: Scale(-1, 1))
     arrows: Arrows | None = None
@@ -137,7 +141,7 @@ class Board:
     parts: "Sequence[Chart | Board]" = ()  # to draw side by side, in place of this one
     weights: Floats | None = None  # of Baird's example, with
     features: Floats | None = None  # each state's features
-    terrain: bool = False  # a grid's cells have their tiles' colours, and not their values'
+    terrain: bool = False  # states have their tiles' colours, and not their values'
     unlabelled: bool = False  # with no numbers on its rows and columns
     clock: float = 0.0  # seconds, for what moves on its own
 
