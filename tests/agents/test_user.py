@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from playground.agents.registry import find_agent
+from playground.agents.support.user import user_agent
 from playground.agents.support.user_code import AgentError
 from playground.errors import PlaygroundError
 from playground.runs.evaluation import reference_for
@@ -24,13 +25,20 @@ def start(tmp_path):
     return start
 
 
+def start_here(source, level="cliff-walk", **chosen):
+    """As a class in this process, which is quicker."""
+    names = {"__name__": "my_agent"}
+    exec(compile(source, "my_agent.py", "exec"), names)
+    return run_of(level, user_agent(names["MyAgent"], "MyAgent"), **chosen)
+
+
 @pytest.mark.parametrize("level", ["frozen-lake", "maximization-bias", "mountain-car"])
 @pytest.mark.parametrize(
     ("source", "name"), [(Q_LEARNING, "q-learning"), (SARSA, "sarsa")], ids=[0, 1]
 )
-def test_from_the_same_moves_it_learns_what_the_built_in_agent_does(source, name, level, start):
+def test_from_the_same_moves_it_learns_what_the_built_in_agent_does(source, name, level):
     chosen = {"driver": "random", "max_steps": 7}
-    own, built_in = start(source, level, **chosen), run_of(level, name, **chosen)
+    own, built_in = start_here(source, level, **chosen), run_of(level, name, **chosen)
     for run in (own, built_in):
         go(run, 300).tune({"alpha": 0.2, "gamma": 0.5})
         go(run, 300)
@@ -59,8 +67,8 @@ def test_epsilon_arrives_with_its_decay_and_prints_go_to_standard_error(start, c
     assert capsys.readouterr() == ("result\n", "hello\n0.5\n0.25\n0.125\n")
 
 
-def test_it_is_judged_by_what_it_says_it_learns(start):
-    labels = [reference_for(start(s)).label for s in (Q_LEARNING, SARSA, EXPECTED_SARSA)]
+def test_it_is_judged_by_what_it_says_it_learns():
+    labels = [reference_for(start_here(s)).label for s in (Q_LEARNING, SARSA, EXPECTED_SARSA)]
     assert labels == ["the optimal policy", *["the best ε-greedy policy"] * 2]
 
 
@@ -75,19 +83,19 @@ def test_rewind_repeats_it_and_history_sees_its_changes(start):
     assert history(timeline.fork(), 400, 36, 0).changes[0].new == late[36, 0]
 
 
-def test_global_random_numbers_follow_the_seed_and_are_left_as_they_were(start):
+def test_global_random_numbers_follow_the_seed_and_are_left_as_they_were():
     swaps = [(", rng", ""), ("rng.integers", "random.randrange"), ("rng.", "np.random.")]
     source = "import random\n" + changed(Q_LEARNING, *swaps, ("np.zeros", "np.random.rand"))
     before = random.getstate(), np.random.get_state()
-    one, again, other = (go(start(source, seed=seed), 200).q for seed in (1, 1, 2))
+    one, again, other = (go(start_here(source, seed=seed), 200).q for seed in (1, 1, 2))
     assert np.array_equal(one, again)
     assert not np.array_equal(one, other)
     np.testing.assert_equal((random.getstate(), np.random.get_state()), before)
 
 
-def test_global_random_numbers_follow_the_seed_in_an_agent_that_also_takes_rng(start):
+def test_global_random_numbers_follow_the_seed_in_an_agent_that_also_takes_rng():
     source = "import random\n" + changed(Q_LEARNING, ("+= alpha", "+= random.random() * alpha"))
-    one, again = (go(start(source), 50).q for _ in range(2))
+    one, again = (go(start_here(source), 50).q for _ in range(2))
     assert np.array_equal(one, again)
 
 
