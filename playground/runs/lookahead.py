@@ -22,7 +22,7 @@ from playground.runs.tally import Tally, new_tally
 from playground.worlds.world import World
 
 BATCH_SECONDS = 0.03
-MOST_STEPS = 256  # that the window is ahead
+MOST_STEPS = 64  # that the window is ahead: a longer batch takes too much of a frame to receive
 BRISK = 0.1  # seconds: a window that uses up a batch so soon gets one twice as long
 
 
