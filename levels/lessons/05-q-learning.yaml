@@ -109,7 +109,7 @@ steps:
       The sentence above the board judges the greedy route: where the arrows lead from S. The
       chart shows each episode's return.
 
-      Run starts slowly and speeds up. You can also drag the Speed slider.
+      The bar at the bottom runs it, steps it, and sets its speed.
     task:
       text: Press Run, and wait until it has found the best route.
       until: {greedy return: -12}

@@ -34,7 +34,7 @@ steps:
     task:
       text: Raise ε, and run until the arrows lead to the flag.
       until: {greedy return: 10}
-      hint: The flag is six steps away, so it takes a lot of chance. Try ε above 0.8, and more speed.
+      hint: The flag is six steps away, so it takes a lot of chance. Try ε above 0.8.
       solution: {set: {epsilon: 0.9}, run: {episodes: 300}}
       explain: Random moves carried it to the flag, and the news travelled back.
 

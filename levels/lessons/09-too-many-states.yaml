@@ -70,7 +70,7 @@ steps:
           reply: Finer cells are more exact in the end, but each one must be learned alone.
       explain: >
         The tiles now need {mean steps(semi-gradient-sarsa, 5)} steps, and the table
-        {mean steps(q-learning, 5)}. Compare the smooth map with the speckled one.
+        {mean steps(q-learning, 5)}. The tiles fill the whole map, and the table only where it has been.
 
   - title: How tables grow
     picture: table-sizes

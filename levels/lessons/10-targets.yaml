@@ -2,6 +2,7 @@ title: What to aim at
 description: Three targets and four approximators, with their bias and their noise.
 steps:
   - title: A long walk
+    hide: limits
     open: {agent: prediction, settings: {target: oracle, given: 1000, alpha: 0.05}}
     say: >
       This random walk has 1,000 states in a row, and each step jumps up to 100 either way. The left
@@ -11,6 +12,7 @@ steps:
       right one its error.
 
   - title: If an oracle told us
+    hide: limits
     say: >
       Our approximator cuts the states into {setting(groups)} groups, with one weight each. It is
       linear: a value is a sum of weights.
@@ -28,6 +30,7 @@ steps:
       explain: The error stops at {error}. That much is the approximator's own fault.
 
   - title: Other approximators
+    hide: limits
     open: {agent: prediction, settings: {target: oracle, given: 20}}
     controls: [approximator, Run]
     say: >
@@ -41,6 +44,7 @@ steps:
       explain: The error is {error}. An approximator does well where its shape suits the true values.
 
   - title: Monte Carlo targets
+    hide: limits
     open: {agent: prediction, settings: {target: monte-carlo, alpha: 0.05}}
     say: >
       There is no oracle in real life. Monte Carlo puts the episode's return in its place.
@@ -59,6 +63,7 @@ steps:
       explain: It is {error} just now. The staircase never holds still.
 
   - title: Calm the noise
+    hide: limits
     open: {agent: prediction, settings: {target: monte-carlo, alpha: 0.05}}
     controls: [alpha, Run, Reset]
     say: >
@@ -66,7 +71,7 @@ steps:
     task:
       text: Type a smaller α, and run until the error is below 0.1 after 2,000 episodes or more.
       until: {error: below 0.1, episodes: at least 2000}
-      hint: Try 0.001, and turn the speed up.
+      hint: Try 0.001. With a tiny α it takes longer still.
       solution: {set: {alpha: 0.001}, run: {episodes: 2000}}
       explain: The error is {error}, and the staircase hardly shakes.
 
@@ -85,7 +90,7 @@ steps:
         - text: Somewhere else, with a larger error
           right: true
           holds: {error: [above 0.09, below 0.2]}
-      explain: Its error is {error}. It hovers round the TD fixed point, which is flatter than the truth.
+      explain: Its error is {error}. It hovers round the dotted TD fixed point, which is flatter than the dashed best fit.
 
   - title: What you have learned
     say: >

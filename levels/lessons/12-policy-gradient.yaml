@@ -75,7 +75,7 @@ steps:
 
   - title: Actor and critic
     open: {level: cliff-walk, agent: actor-critic, settings: {alpha: 0.1, alpha_v: 0.1}}
-    run: {steps: 500}
+    run: {steps: 512}
     view: values
     say: >
       REINFORCE waits for the end, as Monte Carlo does. Actor-critic bootstraps instead.
@@ -93,7 +93,7 @@ steps:
     say: >
       It needs no ε. It explores because its policy is random, and it grows surer as it learns.
     task:
-      text: Run it, faster if you like, until it earns more than −20 on average.
+      text: Run it until it earns more than −20 on average.
       until: {exploring return: above -20}
       solution: {run: {episodes: 500}}
       explain: After {episodes} episodes it earns {exploring return}.

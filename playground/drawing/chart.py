@@ -178,6 +178,7 @@ def _draw_series(canvas: Canvas, area: FRect, series: Series, points: Floats) ->
 
 def _draw_guides(canvas: Canvas, area: FRect, chart: Chart, axis: Axis) -> None:
     shares = axis.shares(np.array([guide.y for guide in chart.guides], float)).tolist()
+    taken: list[FRect] = []
     for k, (guide, share) in enumerate(zip(chart.guides, shares, strict=True)):
         y = area.bottom - share * area.height
         if 0 <= share <= 1:
@@ -187,6 +188,9 @@ def _draw_guides(canvas: Canvas, area: FRect, chart: Chart, axis: Axis) -> None:
             place = FRect(area.x + 3, y - 15, canvas.width_of(text, sizes.TINY) + 4, 13)
             if k % 2:
                 place.topright = area.right - 3, min(y + 2, area.bottom - 13)
+            if (other := place.collidelist(taken)) >= 0:
+                place.bottom = taken[other].top
+            taken.append(place)
             canvas.fill(place, Role.PANEL)
             canvas.text(text, place.center, sizes.TINY, guide.colour, "center")
 

@@ -49,7 +49,7 @@ class NumberAnswer:
             return Reply(True)
         given = min(numbers, key=lambda number: abs(number - self.exact))
         # A slip was made with rounded operands too.
-        loose = self.tolerance + abs(self.exact - self.by_hand)
+        loose = self.tolerance + max(self.tolerance, abs(self.exact - self.by_hand))
         for value, reply in self.slips:
             if (
                 abs(value - given) <= min(loose, abs(self.exact - given))

@@ -73,7 +73,7 @@ class Choice(Section):
     reply: Words = ""
 
 
-Part = Annotated[Literal["values", "arrows", "chart", "update", "sums"], AnyCase]
+Part = Annotated[Literal["values", "arrows", "chart", "update", "limits", "sums"], AnyCase]
 
 
 class Ask(Section):

@@ -53,6 +53,7 @@ class Series(NamedTuple):
     band: Floats | None = None  # half the height of a band around it
     dashes: int = 0  # which pattern; 0 is a solid line
     diverged: Sequence[float] = ()  # where to draw a cross
+    limit: bool = False  # it shows where learning will end
 
     def styled(self, place: int) -> "Series":
         """With the colour and dashes of one line among several."""

@@ -13,7 +13,7 @@ HIDDEN = "Hidden for now."
 class Mask:
     """Each method takes what a presenter made, and returns what may be shown."""
 
-    hidden: frozenset[str] = frozenset()  # values, arrows, chart, update
+    hidden: frozenset[str] = frozenset()  # values, arrows, chart, update, limits
     asking: bool = False  # a question is open
     upcoming: Board | None = None  # with a move that is shown before its update is made
     blanks: Card | None = None  # in place of the card
@@ -25,6 +25,9 @@ class Mask:
         if "values" in self.hidden and board.values is not None and board.weights is None:
             unknown = np.full(len(board.values), np.nan)
             board = replace(board, values=unknown, q=None, tries=None, marks=(), terrain=True)
+        if board.parts and self._hides_limits:
+            parts = [self._unlimited(p) if isinstance(p, Chart) else p for p in board.parts]
+            board = replace(board, parts=parts)
         if "arrows" in self.hidden:
             board = replace(board, arrows=None, lights=[], trail=board.trail[:0], tries=None)
         if then := self.upcoming:
@@ -42,15 +45,24 @@ class Mask:
     def chart(self, chart: Chart) -> Chart:
         if "chart" in self.hidden:
             return Chart(chart.title, empty=HIDDEN)
-        return replace(chart, guides=()) if self.asking else chart
+        return self._unlimited(chart) if self._hides_limits else chart
 
     def verdict(self, verdict: Verdict) -> Verdict:
         if self.asking:
             return Verdict("Your turn.", "The guide has a question.")
-        if self.hidden:
+        if "values" in self.hidden:
             return Verdict("")
         return (
             verdict
             if self.prompts
             else verdict._replace(reason=verdict.reason.removesuffix(PROMPT))
         )
+
+    @property
+    def _hides_limits(self) -> bool:
+        return self.asking or "limits" in self.hidden
+
+    @staticmethod
+    def _unlimited(chart: Chart) -> Chart:
+        """Without the lines that show where learning will end."""
+        return replace(chart, guides=(), series=[each for each in chart.series if not each.limit])

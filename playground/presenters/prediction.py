@@ -87,7 +87,14 @@ class PredictionPresenter(Presenter):
 
         def lines(less: Floats) -> list[Series]:
             return [
-                Series(x[some], (each - less)[some], LOOKS[name][1], LOOKS[name][0], dashes=place)
+                Series(
+                    x[some],
+                    (each - less)[some],
+                    LOOKS[name][1],
+                    LOOKS[name][0],
+                    dashes=place,
+                    limit=name != LEARNED,
+                )
                 for place, (name, each) in enumerate(values.items())
             ][::-1]
 

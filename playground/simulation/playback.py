@@ -89,12 +89,15 @@ class Playback:
     def run_now(self, steps: int, rounds: int = FOREVER) -> None:
         """So many steps, or until `rounds` are finished in all. A short run never compiles."""
         timeline, run = self.timeline, self.timeline.run
-        goal, began = run.steps + steps, time.perf_counter()
+        goal, first, began = run.steps + steps, run.rounds, time.perf_counter()
         while run.steps < goal:
-            check_in(max(run.steps / goal, run.rounds / max(rounds, 1)))
+            share = max(
+                1 - (goal - run.steps) / steps, (run.rounds - first) / max(rounds - first, 1)
+            )
+            check_in(share)
             if run.driven_by_hand and not timeline.steered:
                 raise PlaygroundError("your keys drive: give each step an action")
-            if time.perf_counter() - began > 0.5:
+            if time.perf_counter() - began > 0.5 + 2 * share:
                 run.compile()
                 began = math.inf
             if not timeline.stride(goal, rounds=rounds):
@@ -107,7 +110,11 @@ class Playback:
             self.timeline.seek(first)
             self.toggle()
             self._until = last
-            self.set_speed(bisect_left(SPEEDS, max(2, (last - first) / REPLAY_SECONDS)))
+            self.pace_for(last - first, REPLAY_SECONDS)
+
+    def pace_for(self, steps: int, seconds: float) -> None:
+        """Set the speed at which so many steps take at most so long."""
+        self.set_speed(bisect_left(SPEEDS, max(2, steps / seconds)))
 
     def set_speed(self, notch: int) -> None:
         self.speed = SPEEDS[min(len(SPEEDS) - 1, max(0, notch))]

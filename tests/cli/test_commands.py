@@ -205,3 +205,12 @@ def test_open_hands_its_choices_to_the_window(cli, monkeypatch, line, agent, set
     assert cli(line).code == 0
     assert calls[0].learn.method.name == agent
     assert settings.items() <= calls[0].learn.settings.items()
+
+
+def test_check_plays_a_lesson_through_and_list_has_the_course(cli, tmp_path):
+    assert cli("check value-iteration --json").json["levels"][0]["steps"] == 8
+    (tmp_path / "a.yaml").write_text("steps:\n- open: {level: windy}\n  controls: Jump")
+    said = cli("check a.yaml")
+    assert (said.code, "a.yaml:3: this screen has no control 'Jump'" in said.err) == (2, True)
+    assert len(cli("list --json").json["lessons"]) == 12
+    assert "did you mean 'sarsa'" in cli("lesson sarsaa").err

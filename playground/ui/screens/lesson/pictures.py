@@ -20,7 +20,9 @@ KEY = "✓ converges, if the step size shrinks suitably.   ✕ can diverge.   �
 def draw_table_sizes(gui: Gui, rect: Rect) -> None:
     canvas, most = gui.canvas, math.log10(TABLE_SIZES[-1][1])
     inner = canvas.panel(rect, "How many rows a table needs").inflate(-12, -12)
-    words = "Each bar's length counts the digits of its number. A little more is ten times as many."
+    words = (
+        "A bar's length is the count of digits in its number, so each small step is ten times more."
+    )
     canvas.paragraph(words, cut(inner, "bottom", 40), sizes.BODY)
     for (name, states), line in zip(TABLE_SIZES, rows(inner, len(TABLE_SIZES)), strict=True):
         digits = math.log10(states)

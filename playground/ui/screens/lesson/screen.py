@@ -31,6 +31,7 @@ from playground.ui.screens.lesson.scene_page import ScenePage, ready
 from playground.ui.services import Screen, Services
 
 WATCH_SECONDS = 0.5
+TASK_SECONDS = 15  # that a task's run takes, at the speed that it starts with
 
 
 class LessonScreen(Screen):
@@ -184,6 +185,10 @@ class LessonScreen(Screen):
             self.gui.stop_typing(commit=False)
             self.gui.scrolls["Guide"], self.gui.focus = 0, ""
             self._show(found[1])
+            if found[0].task and found[1] and found[1].run and (end := found[0].end) and end.run:
+                found[1].run.playback.pace_for(
+                    end.run.timeline.last - (end.moved_from or 0), TASK_SECONDS
+                )
             self._open_answer_box()
             self.tasks.start(partial(self.staging.look_ahead, found[0].index + 1))
             self._save(Progress(step=found[0].index, finished=self.progress.finished))

@@ -1,0 +1,125 @@
+import pytest
+
+from playground.lessons.reader import find_lesson, read_lesson
+
+UPDATE = """
+steps:
+- open: {level: {name: Step, step_reward: -7, grid: [S.G]}, settings: {alpha: 0.25}}
+  controls: [Run, Views, Move, alpha, Reset]
+  ask: {text: 'New?', number: new value, then: {moves: right}}
+- say: The end.
+"""
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "mine.yaml").write_text(UPDATE)
+    return tmp_path / "mine.yaml"
+
+
+def test_enter_starts_the_course_and_progress_is_kept(user):
+    user.press("return", "return")
+    assert user.sees("Step 2 of 9")
+    user.press("escape")
+    user.waits_to_see("Go on with lesson 1")
+    user.press("return")
+    assert user.sees("Step 2 of 9")
+
+
+def test_a_broken_progress_file_loses_nothing_else(user, home):
+    for number in "12":
+        user.drop(find_lesson(number))
+        user.press("page down", "escape")
+    (home / "progress" / "states-actions-rewards.json").write_bytes(b'\xff{"step": -')
+    user.drop(find_lesson("1"))
+    assert user.sees("Step 1 of 9")
+    user.drop(find_lesson("2"))
+    assert user.sees("Step 2 of 8")
+
+
+def test_the_answer_is_nowhere_until_it_is_given(user, file, monkeypatch):
+    monkeypatch.setattr(type(user.app.gui.canvas), "lists_numerals", True)
+    user.drop(file)
+    user.press("escape")  # out of the answer's box
+    tip = user.hover(user.cell(0, 0) + (40, 0))
+    assert tip == "In row 0, column 0, right: 0, not tried yet"
+    user.press("n", "space", "end", "v", "right", "i", "f")
+    user.drag(user.control("Timeline").rect.midright)
+    user.settle()
+    assert (user.simulation.steps, user.simulation.timeline.last) == (0, 0)
+    assert "1.75" not in user.text
+    assert "best possible" not in user.text
+    user.type("Answer", "-7/4")
+    user.until(lambda: user.simulation.steps == 1)
+    assert user.sees("0 + 0.25 × (−7) = −1.75")
+
+
+def test_a_value_that_is_on_the_board_is_hidden_there(user, tmp_path, monkeypatch):
+    monkeypatch.setattr(type(user.app.gui.canvas), "lists_numerals", True)
+    (tmp_path / "a.yaml").write_text(
+        "steps:\n- open: {level: racing-car-lecture}\n  run: converge\n"
+        "  ask: {text: '?', number: value(cool)}"
+    )
+    user.drop(tmp_path / "a.yaml")
+    user.settle()
+    assert "15.5" not in user.text
+    user.press("page down")
+    assert user.waits_to_see("cool 15.50")
+
+
+def test_a_cell_can_be_clicked(user, tmp_path):
+    (tmp_path / "a.yaml").write_text(
+        "steps:\n- open: {level: windy}\n  moves: [right, right, right]\n"
+        "  ask: {text: 'Where?', cell: next state, then: {moves: right}}"
+    )
+    user.drop(tmp_path / "a.yaml")
+    user.drag(user.cell(3, 4))
+    assert user.sees("Not that one")
+    user.drag(user.cell(2, 4))
+    assert user.sees("Right")
+
+
+def test_it_reloads_when_saved_and_a_broken_file_leaves_it_running(user, file):
+    user.drop(file)
+    file.write_text(UPDATE.replace("New?", "And now?"))
+    user.waits_to_see("And now?")
+    file.write_text("steps: [")
+    user.waits_to_see("The file is broken")
+    assert user.sees("And now?")
+
+
+def test_free_play_takes_the_screen_along_with_all_its_controls(user, file):
+    user.drop(file)
+    user.press("page down")
+    user.until(lambda: user.simulation.steps == 1)
+    user.click("Free play", "Step")
+    assert (user.simulation.steps, user.sees("Rules")) == (2, True)
+
+
+def test_a_lecture_is_recorded_and_presented_with_a_clicker(user, home):
+    user.open("cliff-walk", "sarsa")
+    user.simulation.run(steps=50)
+    values = user.simulation.values.tolist()
+    for tab in ("Learn", "Compare", "Play", "Policy", "Edit"):
+        user.do(tab)
+        user.press("ctrl+l")
+        user.enter(f"On {tab}")
+        user.click("Add")
+    user.press("escape")
+    user.waits_to_see("Your lessons")
+    user.click("My-lecture")
+    assert user.simulation.values.tolist() == values
+    user.press("f11")
+    for tab in ("Compare", "Play", "Policy", "Edit"):
+        user.press("page down")
+        assert user.sees(f"On {tab}")
+    assert len(read_lesson(home / "lessons" / "My-lecture.yaml").steps) == 5
+
+
+def test_a_cell_of_the_convergence_table_opens_its_example(user, tmp_path):
+    (tmp_path / "a.yaml").write_text("steps: [{picture: convergence}]")
+    user.drop(tmp_path / "a.yaml")
+    user.click("Off-policy TD, linear", "Step")
+    assert user.simulation.steps == 1
+    user.click("Previous")
+    assert user.sees("Does prediction converge?")
