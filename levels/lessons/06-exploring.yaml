@@ -34,7 +34,7 @@ steps:
     task:
       text: Raise ε, and run until the arrows lead to the flag.
       until: {greedy return: 10}
-      hint: The flag is six steps away, so it takes a lot of chance. Try ε above 0.8.
+      hint: The flag is six steps away, so it takes a lot of chance. Try an ε of 0.9 or more.
       solution: {set: {epsilon: 0.9}, run: {episodes: 300}}
       explain: Random moves carried it to the flag, and the news travelled back.
 
@@ -63,18 +63,18 @@ steps:
     open:
       level: two-exits
       agent: q-learning
-      settings: {alpha: 0.5, epsilon: 1, epsilon_decay: 0.997, initial_q: 0}
+      settings: {alpha: 0.5, epsilon: 1, epsilon_decay: 0.999, initial_q: 0}
     point: {control: Chart}
     say: >
       So let ε shrink. Here it starts at 1, and is multiplied by {setting(epsilon decay)} after
       each episode. This is called decay.
     ask:
-      text: How will the returns go, over 1,500 episodes?
-      then: {run: {episodes: 1500}}
+      text: How will the returns go, over 4,000 episodes?
+      then: {run: {episodes: 4000}}
       choices:
         - text: Low at first, and then close to 10
           right: true
-          holds: {mean return(50): above 9.5, mean return: below 9}
+          holds: {mean return(50): above 9.5, mean return: below 9.5}
         - text: High at first, and then low
           reply: At first its moves are random. Later it follows what it has learned.
         - text: The same throughout

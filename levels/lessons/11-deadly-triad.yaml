@@ -40,7 +40,7 @@ steps:
       text: Turn just one off, and run until the error is below 0.01.
       until: {error: below 0.01}
       hint: Any of the three will do.
-      solution: {set: {bootstrapping: "off"}, run: {sweeps: 1000}}
+      solution: {set: {approximation: "off"}, run: {sweeps: 12000}}
       explain: Try the other two as well. Any two of the three are safe here.
 
   - title: Keeping all three

@@ -23,7 +23,7 @@ from playground.ui.kit.file_dialog import OpenDialog
 from playground.ui.kit.host import Host
 from playground.ui.preferences import Preferences
 from playground.ui.screens.experiment import ExperimentScreen
-from playground.ui.screens.gallery.screen import Gallery
+from playground.ui.screens.gallery.screen import LESSONS, LEVELS, STUDIES, Gallery
 from playground.ui.screens.lesson.screen import LessonScreen
 from playground.ui.screens.level import LevelScreen
 from playground.ui.services import Screen, Services
@@ -59,6 +59,11 @@ class Navigation:
         return self._screenshot()
 
     def home(self) -> None:
+        """To the first screen's tab that lists what is on screen."""
+        if isinstance(screen := self.screen, LevelScreen):
+            self.gallery.tab = STUDIES if screen.workspace.is_lab else LEVELS
+        elif screen is not self.gallery:
+            self.gallery.tab = LESSONS if isinstance(screen, LessonScreen) else STUDIES
         self._go(lambda: self.gallery)
 
     def show(self, found: Workspace | Experiment | Lesson) -> None:

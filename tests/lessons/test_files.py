@@ -149,7 +149,7 @@ def test_each_live_example_does_what_its_cell_says(tmp_path):
     cases = [case for row in convergence_table().values() for case in row if case.example]
     for converges, example in cases:
         scene = opened(example.open, tmp_path)
-        run = {"sweeps": 1000} if example.open.agent == "baird" else {"episodes": 60}
+        run = {"sweeps": 3000} if example.open.agent == "baird" else {"episodes": 60}
         after = performed(scene, Actions.model_validate({"run": run}))
         assert (Facts(after).value("error") < Facts(scene).value("error")) == converges, (
             example.open

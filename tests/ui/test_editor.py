@@ -118,7 +118,7 @@ def test_leaving_asks_and_saving_keeps_comments(user, file):
     assert user.app.running
     user.press("escape")
     user.click("Save")
-    assert user.sees("Watch an agent learn")
+    assert user.waits_to_see("Cliffs and mazes")
     assert "# my level\n" in file.read_text()
     assert "name: Mine  # keep me\ngrid: |\n  S#.\n" in file.read_text()
 
@@ -174,6 +174,7 @@ def test_a_broken_file_only_spoils_its_own_card(user, home):
     (home / "levels").mkdir(parents=True)
     (home / "levels" / "bad.yaml").write_bytes(b"\xff\x00grid")
     (home / "levels" / "good.yaml").write_text("grid: [SG]")
+    user.click("Levels")
     user.waits_to_see("Your levels")
     user.click("bad.yaml")
     assert "bad.yaml" in user.app.host.notices.text

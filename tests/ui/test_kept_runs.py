@@ -99,7 +99,7 @@ def test_dragging_a_slider_under_a_slow_fit_starts_one_task_at_a_time(user):
 def test_a_mistyped_path_leaves_the_dialog_open(user):
     user.do("Open…")
     user.type("File", "clif.yaml")
-    assert user.dialog == "Open a level, run or experiment"
+    assert user.dialog == "Open a level, lesson, run or experiment"
     assert "no such file" in user.app.host.notices.text
 
 

@@ -30,7 +30,7 @@ def figures(user):
 
 
 def test_one_click_starts_slowly_and_shows_q_learning_find_the_edge_within_90_seconds(user):
-    user.click("Start")
+    user.click("Free play")
     user.idle(4)
     assert user.simulation.steps in (4, 5)
     user.idle(86)

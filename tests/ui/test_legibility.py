@@ -28,6 +28,7 @@ def walk(user, tmp_path):
     yield "levels"
     user.do("New graph")
     yield "an empty graph"
+    user.do("Levels")
     user.click("Labs and experiments")
     user.waits_to_see("Experiments")
     yield "labs and experiments"

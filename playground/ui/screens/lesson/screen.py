@@ -19,6 +19,7 @@ from playground.lessons.scene import Scene
 from playground.lessons.staging import Stage, Staging
 from playground.levels.source import read_bytes
 from playground.presenters.mask import Mask
+from playground.simulation.simulation import Simulation
 from playground.ui.kit.commands import Action, Command, digit_commands
 from playground.ui.kit.widgets import command_button
 from playground.ui.screens.common.header import draw_rules, draw_title, header
@@ -185,6 +186,8 @@ class LessonScreen(Screen):
             self.gui.stop_typing(commit=False)
             self.gui.scrolls["Guide"], self.gui.focus = 0, ""
             self._show(found[1])
+            if example and found[1] and isinstance(run := found[1].run, Simulation):
+                run.playback.pace_for(run.method.speed(run.world), 1)
             if found[0].task and found[1] and found[1].run and (end := found[0].end) and end.run:
                 found[1].run.playback.pace_for(
                     end.run.timeline.last - (end.moved_from or 0), TASK_SECONDS
