@@ -22,6 +22,8 @@ def ask_for_lesson(services: Services, setup: Setup) -> None:
         for label, hint in BOXES.items():
             place = labelled(host.gui, cut(rect, "top", 30, 8), label, 70)
             field(host.gui, place, label, typed[label], partial(typed.__setitem__, label), hint)
+        if host.gui.entry:
+            host.gui.entry.after = {"Esc": dialog.dismiss}
 
     def add() -> None:
         """The form stays until the step is written, so that a refusal loses no words."""
