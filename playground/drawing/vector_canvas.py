@@ -3,12 +3,13 @@
 import io
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib import patches
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.image import BboxImage
@@ -43,6 +44,17 @@ class VectorCanvas(Canvas):
         with _saving, matplotlib.rc_context(SAVING):
             warnings.filterwarnings("ignore", "Glyph .* missing from")  # it is drawn as a box
             self._figure.savefig(file, format=kind, metadata=undated)
+        return file.getvalue()
+
+    @staticmethod
+    def pdf_of(pages: Iterable["VectorCanvas"]) -> bytes:
+        """One PDF, with a page for each canvas."""
+        file = io.BytesIO()
+        with _saving, matplotlib.rc_context(SAVING):
+            warnings.filterwarnings("ignore", "Glyph .* missing from")
+            with PdfPages(file, metadata={"CreationDate": None}) as pdf:
+                for page in pages:
+                    page._figure.savefig(pdf, format="pdf")
         return file.getvalue()
 
     def box(self, rect: Area, colour: Colour, radius: float = 8) -> None:
