@@ -5,7 +5,17 @@ import re
 from collections.abc import Sequence
 
 from playground.agents.agent import GAMMA
-from playground.cli import check, experiment, homework, listing, render, solve, train, window
+from playground.cli import (
+    check,
+    experiment,
+    homework,
+    listing,
+    render,
+    solve,
+    train,
+    window,
+    worksheet,
+)
 from playground.cli.flags import LEVEL, Parser
 from playground.parameters import Parameter
 from playground.planning.answers import SWEEP_COUNT
@@ -88,6 +98,7 @@ def _parser() -> Parser:
     parser.path("--out", where, "FOLDER", default="results")
 
     homework.add_commands(top)
+    worksheet.add_command(top)
     return top
 
 

@@ -1,0 +1,148 @@
+"""`playground worksheet`."""
+
+from argparse import Namespace
+from typing import Any
+
+import numpy as np
+
+from playground.agents.memory import NONE, Transition
+from playground.arrays import Floats
+from playground.cli.flags import LEVEL, Parser
+from playground.cli.outputs import check_outputs, say_written
+from playground.cli.solve import per_action_json
+from playground.cli.terminal import say, say_json, with_progress
+from playground.errors import PlaygroundError
+from playground.files import write_atomically
+from playground.outputs import PDF
+from playground.parameters import Parameter
+from playground.simulation.registry import DEFAULT_AGENT, SETTINGS
+from playground.simulation.suggestions import load_level
+from playground.worksheets import sweeps
+from playground.worksheets.experience import COLUMNS, MOST_STEPS, read_experience
+from playground.worksheets.worksheet import (
+    AGENTS,
+    EVALUATION_SWEEPS,
+    Worksheet,
+    check_agent,
+    make_worksheet,
+    small_world,
+)
+from playground.worlds.world import FiniteWorld
+
+STEPS = Parameter("steps", "Steps", 8, "How many steps a learner takes", 1, MOST_STEPS)
+SWEEPS = Parameter("sweeps", "Sweeps", 3, "How many sweeps a planner makes", 1, 20)
+VARIANTS = Parameter("variants", "Variants", 1, "How many different sheets to make", 1, 200)
+PAPER = Parameter("paper", "Paper", "a4", "The size of the pages", choices=("a4", "letter"))
+RULE_SETTINGS = ("alpha", "gamma", "epsilon", "initial_q", "initial_v", "policy", "ties")
+RUN_SETTINGS = (*RULE_SETTINGS, "max_steps", "seed")
+
+
+def add_command(top: Parser) -> None:
+    parser = top.command("worksheet", worksheet, "make an exercise to print, and its key")
+    parser.epilog = "A level may suggest other defaults. The sheet shows the settings in force."
+    parser.add_argument("level", metavar="LEVEL", help=LEVEL)
+    parser.flag("--agent", f"{', '.join(AGENTS)} (default: {DEFAULT_AGENT})", metavar="NAME")
+    parser.path("--out", "the sheet; its key goes to FILE-key.pdf", "FILE.pdf", required=True)
+    parser.path("--experience", f"your own steps, in the columns {', '.join(COLUMNS)}", "FILE.csv")
+    parser.flag("--random-values", "start from random whole numbers", action="store_true")
+    parser.settings(STEPS, SWEEPS, VARIANTS, PAPER)
+    parser.settings(*(SETTINGS[name] for name in RUN_SETTINGS), run=True)
+    orders = "a planner's order: in-place or synchronous (default: synchronous)"
+    parser.flag("--sweep", orders, type=SETTINGS["sweep"].check, metavar="ORDER")
+    between = f"policy iteration's sweeps before each that improves (default: {EVALUATION_SWEEPS})"
+    parser.flag(
+        "--evaluation-sweeps", between, type=SETTINGS["evaluation_sweeps"].check, metavar="K"
+    )
+
+
+def worksheet(args: Namespace) -> None:
+    from playground.worksheets.pages import pdf_of
+
+    if args.out.suffix.lower() != ".pdf":
+        raise PlaygroundError(f"{args.out}: must end in .pdf")
+    args.key = args.out.with_stem(f"{args.out.stem}-key")
+    check_outputs(args, {"out": PDF, "key": PDF})
+    agent, world = _agent(args), small_world(load_level(args.level))
+    steps = _sweeps(args, agent) if agent in sweeps.RULES else _steps(args, agent, world)
+    typed = {name: getattr(args, name) for name in (*RUN_SETTINGS, "sweep", "evaluation_sweeps")}
+    chosen = {name: SETTINGS[name].check(v) for name, v in typed.items() if v is not None}
+    made = make_worksheet(world, agent, chosen, steps, args.variants or 1, args.random_values)
+
+    paper = PAPER.check(args.paper or PAPER.default)
+    key = with_progress("The key", lambda: pdf_of(made, paper, key=True))
+    sheet = with_progress("The sheet", lambda: pdf_of(made, paper, key=False))
+    write_atomically(args.key, key)
+    write_atomically(args.out, sheet)
+    notes = _notes(args, agent, made, steps)
+    if args.json:
+        files = {"out": str(args.out), "key": str(args.key)}
+        say_json(files | {"agent": agent, "notes": notes} | _json(made))
+        return
+    for note in notes:
+        say(note)
+    say_written(args, "out", "key")
+
+
+def _agent(args: Namespace) -> str:
+    if args.agent is not None:
+        check_agent(args.agent)
+        return str(args.agent)
+    if args.sweeps is None:
+        return DEFAULT_AGENT if args.policy is None else "td"
+    return "value-iteration" if args.policy is None else "policy-evaluation"
+
+
+def _sweeps(args: Namespace, agent: str) -> int:
+    """For a planner, `--steps` counts sweeps too."""
+    if args.experience:
+        raise PlaygroundError(f"{agent} plans from the rules, so it takes no experience")
+    if args.steps and args.sweeps:
+        raise PlaygroundError(f"give {agent} either steps or sweeps")
+    return int(SWEEPS.check(args.sweeps or args.steps or SWEEPS.default))
+
+
+def _steps(args: Namespace, agent: str, world: FiniteWorld) -> int | list[Transition]:
+    if args.sweeps:
+        raise PlaygroundError(f"sweeps goes with a planner; give {agent} --steps")
+    if not args.experience:
+        return int(args.steps or STEPS.default)
+    steps = read_experience(args.experience, world)
+    if args.steps and args.steps > len(steps):
+        raise PlaygroundError(f"{args.experience}: has only {len(steps)} of the {args.steps} steps")
+    return steps[: args.steps]
+
+
+def _notes(
+    args: Namespace, agent: str, made: Worksheet, steps: int | list[Transition]
+) -> list[str]:
+    """What the teacher did not ask for, and should know before printing."""
+    notes = []
+    if made.random_values and not args.random_values:
+        notes.append("So that their answers differ, the sheets start from random values.")
+    if agent == "sarsa" and not isinstance(steps, int):
+        unknown = [n for n, s in enumerate(steps, 1) if s.next_action == NONE and not s.terminated]
+        if unknown:
+            notes.append(
+                f"The agent chose the next action after step {', '.join(map(str, unknown))}. "
+                "To choose it yourself, add a column next_action."
+            )
+    if made.sheets[0].changes_nothing:
+        notes.append("No value changes on this sheet. Try --random-values, or more steps.")
+    return notes
+
+
+def _json(made: Worksheet) -> dict[str, Any]:
+    world = made.world
+
+    def named(values: Floats) -> dict[str, Any]:
+        if values.ndim == 2:
+            return per_action_json(world, values)
+        return {
+            world.state_name(s): values[s] for s in np.flatnonzero(world.action_counts).tolist()
+        }
+
+    sheets = [
+        {"start": {name: named(values) for name, values in start.items()}, "steps": steps}
+        for _, start, steps in made.sheets
+    ]
+    return {"settings": made.settings, "sheets": sheets}
