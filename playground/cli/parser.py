@@ -5,7 +5,17 @@ import re
 from collections.abc import Sequence
 
 from playground.agents.agent import GAMMA
-from playground.cli import check, experiment, homework, listing, render, solve, train, window
+from playground.cli import (
+    check,
+    experiment,
+    homework,
+    listing,
+    render,
+    solve,
+    train,
+    window,
+    worksheet,
+)
 from playground.cli.flags import LEVEL, Parser
 from playground.levels.rules import GRID_RULES
 from playground.parameters import Parameter
@@ -94,6 +104,7 @@ def _parser() -> Parser:
     parser.path("--out", where, "FOLDER", default="results")
 
     homework.add_commands(top)
+    worksheet.add_command(top)
     return top
 
 
