@@ -1,5 +1,5 @@
 title: Learning from someone else
-description: An agent learns from your driving. When does that need importance sampling?
+description: You drive and the agent watches. Meet importance sampling.
 steps:
   - title: You drive
     open:

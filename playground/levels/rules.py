@@ -71,6 +71,8 @@ def _graph_rules(level: GraphLevel) -> Iterator[Rule]:
         for action, branches in actions.items():
             for index, branch in enumerate(branches):
                 name, label = f"{state}, {action}, {branch.to}", f"{state}, {action} → {branch.to}"
+                if len(branches) == 1 and branch.to == state:
+                    label = f"{state}, {action}"
                 names[name] = names.get(name, 0) + 1
                 again = f" {names[name]}" if names[name] > 1 else ""
                 change = partial(graph_edits.set_reward, level, state, action, index)

@@ -83,6 +83,7 @@ class App:
         host.clock, host.flat_out = host.clock + seconds, False
         for event in events:
             busy = True
+            host.paints.notice_input()
             if stale and event.type in (pygame.KEYDOWN, pygame.TEXTINPUT, pygame.MOUSEBUTTONDOWN):
                 self._update(0)  # an earlier event may have changed which controls there are
                 self._draw()

@@ -1,6 +1,7 @@
 """Saves painting what has not changed, or what changes too fast to be read."""
 
 from collections.abc import Callable, Container, Hashable
+from typing import NamedTuple
 
 from pygame import Rect, Surface
 
@@ -8,38 +9,51 @@ from playground.drawing.canvas import Canvas, Written
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.presenters.roles import Role
 from playground.ui.kit.commands import Action
+from playground.ui.kit.gui import Control, Gui
 
 TURNS = 3
+
+
+class Painted(NamedTuple):
+    pixels: Surface
+    written: list[Written]
+    controls: list[Control]
 
 
 class PaintCache:
     def __init__(self) -> None:
         self.hurried: Container[int] = ()  # the turns whose parts change too fast to be read
         self._turn = 0
-        self._moving: dict[Hashable, tuple[Surface, list[Written]]] = {}
+        self._since_input = 0  # frames
+        self._moving: dict[Hashable, Painted] = {}
         self._still: dict[Hashable, tuple[Surface, list[Written]]] = {}
 
     def due(self, turn: int) -> bool:
         return turn not in self.hurried or self._turn == turn
 
-    def in_turn(self, canvas: PixelCanvas, turn: int, rect: Rect, paint: Action) -> None:
-        """A hurried part is painted in one frame of every three."""
+    def notice_input(self) -> None:
+        self._since_input = 0
+
+    def in_turn(self, gui: Gui, turn: int, rect: Rect, paint: Action) -> None:
+        """A hurried part is painted in one frame of every three, unless its controls are in use."""
+        canvas = gui.canvas
         area = canvas.to_pixels(rect).clip(canvas.surface.get_rect())
         key = *area, canvas.theme
-        if not self.due(turn) and key in self._moving:
-            canvas.surface.blit(self._moving[key][0], area)
-            canvas.written += self._moving[key][1]
+        kept = self._moving.pop(key, None)
+        in_use = kept and kept.controls and (self._since_input < 2 or gui.entry or gui.wanted)
+        if kept and not (self.due(turn) or in_use):
+            canvas.surface.blit(kept.pixels, area)
+            canvas.written += kept.written
+            for control in kept.controls:
+                gui.add(control)
+            self._moving[key] = kept
             return
-        first = len(canvas.written)
+        texts, controls = len(canvas.written), len(gui.controls)
         paint()
-        if turn not in self.hurried:
-            self._moving.pop(key, None)
-            return
-        copy = (
-            self._moving[key][0] if key in self._moving else Surface(area.size, 0, canvas.surface)
-        )
-        copy.blit(canvas.surface, (0, 0), area)
-        self._moving[key] = copy, canvas.written[first:]
+        if turn in self.hurried:
+            pixels = kept.pixels if kept else Surface(area.size, 0, canvas.surface)
+            pixels.blit(canvas.surface, (0, 0), area)
+            self._moving[key] = Painted(pixels, canvas.written[texts:], gui.controls[controls:])
 
     def once(
         self, canvas: PixelCanvas, rect: Rect, paint: Callable[[Canvas, Rect], object]
@@ -60,6 +74,7 @@ class PaintCache:
         canvas.written += (each for each in moved if canvas.clip.colliderect(each.rect))
 
     def end_frame(self) -> None:
-        if not self.hurried or len(self._moving) > 12:
+        if not self.hurried or len(self._moving) > 16:
             self._moving.clear()
+        self._since_input += 1
         self._turn, self.hurried = (self._turn + 1) % TURNS, ()

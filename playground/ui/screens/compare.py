@@ -22,7 +22,7 @@ from playground.ui.kit.widgets import button, command_button, figures, heading, 
 from playground.ui.screens.common.board import BoardControl, show_chart
 from playground.ui.screens.common.layout import BOARD, CARD
 from playground.ui.screens.common.page import Page
-from playground.ui.screens.common.transport import draw_transport, transport_commands
+from playground.ui.screens.common.transport import draw_transport, keep_pace, transport_commands
 from playground.ui.services import Services
 from playground.wording import sentence
 
@@ -72,7 +72,7 @@ class ComparePage(Page):
             ]
         busy = super().update(seconds)
         busy |= comparison.update(seconds, self.host.spare_seconds, self.tasks)
-        self.host.flat_out = comparison.playback.flat_out
+        keep_pace(self.host, comparison.playback)
         return busy or any(control.view.pending for control in self._controls)
 
     def draw(self, rect: Rect) -> None:
@@ -81,7 +81,7 @@ class ComparePage(Page):
         if side and self.presenting:
             main.union_ip(side)
         elif side:
-            self._draw_side(self.gui.canvas.panel(side, "In the race"))
+            self.host.paints.in_turn(self.gui, CARD, side, partial(self._draw_side, side))
         chart = cut(main, "bottom", max(176, main.height * 0.34), sizes.GAP)
         show_chart(self.host, chart, lambda: self.mask.chart(comparison.chart()), CARD)
         self._draw_boards(main)
@@ -129,7 +129,8 @@ class ComparePage(Page):
         options = columns(rect, count), rows(rect, count), square[:count]
         return max(options, key=lambda o: min((o[0].height - 50) / high, (o[0].width - 30) / wide))
 
-    def _draw_side(self, rect: Rect) -> None:
+    def _draw_side(self, side: Rect) -> None:
+        rect = self.gui.canvas.panel(side, "In the race")
         gui, comparison, lanes = self.gui, self.comparison, self.comparison.simulations
         for place, lane in enumerate(lanes):
             line = cut(rect, "top", 28, 5)

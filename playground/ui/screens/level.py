@@ -16,7 +16,8 @@ from playground.ui.kit.commands import Action, Command
 from playground.ui.kit.dialogs import Dialog
 from playground.ui.kit.widgets import command_button, tabs_width
 from playground.ui.screens.common.exports import window_command
-from playground.ui.screens.common.header import draw_rules, draw_title, header
+from playground.ui.screens.common.header import HEADER, draw_rules, draw_title, header
+from playground.ui.screens.common.layout import CARD
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.common.recording import ask_for_lesson
 from playground.ui.screens.edit.saving import confirm_leaving, save
@@ -93,18 +94,23 @@ class LevelScreen(Screen):
 
     def draw(self, rect: Rect) -> None:
         if not self.presenting:
-            self._draw_header(rect)
+            line = cut(rect, "top", HEADER)
+            self.host.paints.in_turn(self.gui, CARD, line, partial(self._draw_header, line.copy()))
+            self._draw_rules(rect)
         self.page.draw(rect)
 
     def _draw_header(self, rect: Rect) -> None:
-        gui, canvas, workspace = self.gui, self.gui.canvas, self.workspace
-        line, document = header(self.services, rect, self._exports()), workspace.document
+        gui, workspace = self.gui, self.workspace
+        line = header(self.services, rect, self._exports())
         names = [tab.title() for tab in workspace.screens] if workspace.screens[1:] else []
         row = cut(line, "right", tabs_width(gui, names) + 12 + max(0, line.width - 700) // 2)
         draw_title(self.services, line, workspace.title)
         for name in names:
             place, chosen = cut(row, "left", tabs_width(gui, [name])), workspace.screen.title()
             command_button(gui, place, name, "chosen" if name == chosen else "flat")
+
+    def _draw_rules(self, rect: Rect) -> None:
+        gui, canvas, document = self.gui, self.gui.canvas, self.workspace.document
         draw_rules(gui, rect, self.page.rules(), "Not saved" if document and document.dirty else "")
         if trouble := document and (document.file_error or document.draft_error):
             lines = min(4, len(canvas.wrapped(trouble, sizes.SMALL, rect.width - 24)))

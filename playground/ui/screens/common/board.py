@@ -57,7 +57,7 @@ class BoardControl:
 
         board.clock = host.clock
         paint = partial(view.draw, host.gui.canvas, rect, board)
-        host.paints.in_turn(host.gui.canvas, turn, rect.inflate(4, 4), paint)
+        host.paints.in_turn(host.gui, turn, rect.inflate(4, 4), paint)
         control = Control("Board", rect, drag=partial(self.drag, picked), wheel=view.wheel)
         if host.gui.add(control) and (found := view.pick(host.gui.mouse)):
             control.tip = described(self.world, board, *found)
@@ -65,7 +65,7 @@ class BoardControl:
 
 def show_chart(host: Host, rect: Rect, chart: Callable[[], Chart], turn: int = CHART) -> None:
     canvas = host.gui.canvas
-    host.paints.in_turn(canvas, turn, rect, lambda: chart_panel(canvas, rect, chart()))
+    host.paints.in_turn(host.gui, turn, rect, lambda: chart_panel(canvas, rect, chart()))
     host.gui.add(Control("Chart", rect, readable=True))
 
 

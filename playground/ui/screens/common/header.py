@@ -17,11 +17,13 @@ from playground.ui.preferences import TEXT_SIZES
 from playground.ui.services import Services
 from playground.wording import distinct
 
+HEADER = 30  # its height
+
 
 def header(services: Services, rect: Rect, exports: Sequence[Command] = ()) -> Rect:
     """Cuts the line off `rect`, and draws the buttons at its right. Returns what is free of it."""
     gui, preferences = services.host.gui, services.preferences
-    line = cut(rect, "top", 28, 2)
+    line = cut(rect, "top", HEADER - 2, 2)
 
     def menu(name: str, choices: Choices, tip: str, *ticked: str) -> None:
         place = cut(line, "right", tabs_width(gui, [f"{name} ▾"]) - 4)

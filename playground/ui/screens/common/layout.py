@@ -28,7 +28,7 @@ def guide_width(rect: Rect) -> int:
     return min(380, max(300, round(rect.width * 0.26)))
 
 
-def parts(main: Rect, shape: tuple[int, int] | None) -> Parts:
+def parts(main: Rect, shape: tuple[int, int] | None, least_card: int = 0) -> Parts:
     """The card and the chart go below the board, or beside it if that gives larger cells."""
     wide, tall = main.copy(), main.copy()
     below = cut(wide, "bottom", min(330, max(186, main.height * 0.355)), sizes.GAP)
@@ -39,5 +39,5 @@ def parts(main: Rect, shape: tuple[int, int] | None) -> Parts:
 
     if cell(tall) > 1.1 * cell(wide) and cell(wide) < 1.5 * FOUR_NUMBERS:
         return Parts(tall, *rows(beside, 2, sizes.GAP))
-    card = cut(below, "left", max(main.width / 2 - 4, min(410, main.width * 0.6)), sizes.GAP)
+    card = cut(below, "left", max(main.width / 2 - 4, min(least_card, main.width * 0.6)), sizes.GAP)
     return Parts(wide, card, below)

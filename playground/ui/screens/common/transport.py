@@ -49,10 +49,21 @@ def transport_commands(playback: Playback, presenting: bool) -> list[Command]:
     ]
 
 
+def keep_pace(host: Host, playback: Playback, costly: bool = False) -> None:
+    """Parts that change too fast to be read, or that are `costly`, take turns to be painted."""
+    host.flat_out = playback.flat_out
+    if costly or (playback.playing and playback.speed > 60):
+        host.paints.hurried = BOARD, CHART, CARD
+    elif playback.playing:
+        host.paints.hurried = (CHART, CARD) if playback.speed > 8 else (CHART,)
+
+
 def draw_transport(host: Host, rect: Rect, playback: Playback) -> None:
+    host.paints.in_turn(host.gui, CARD, rect, partial(_draw_transport, host, rect, playback))
+
+
+def _draw_transport(host: Host, rect: Rect, playback: Playback) -> None:
     gui, timeline, run = host.gui, playback.timeline, playback.timeline.run
-    if playback.playing and playback.speed > 30 and not host.paints.hurried:
-        host.paints.hurried = (BOARD, CHART, CARD) if playback.speed >= 1000 else (CHART, CARD)
     gui.canvas.box(rect, Role.PANEL, sizes.RADIUS)
     row, label = rect.inflate(-16, -16), "❚❚  Pause" if playback.running else "▶  Run"
     command_button(gui, cut(row, "left", 96, 6), "Run", "primary", label)

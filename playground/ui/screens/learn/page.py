@@ -38,7 +38,7 @@ from playground.ui.screens.common.board import (
 from playground.ui.screens.common.exports import Write, export_command, picture_command
 from playground.ui.screens.common.layout import BOARD, CARD, CHART, parts
 from playground.ui.screens.common.page import Page
-from playground.ui.screens.common.transport import draw_transport, transport_commands
+from playground.ui.screens.common.transport import draw_transport, keep_pace, transport_commands
 from playground.ui.screens.learn.labs import LAB_PANELS
 from playground.ui.screens.learn.panel import AgentPanel
 from playground.ui.services import Services
@@ -118,9 +118,7 @@ class LearnPage(Page):
         simulation = self.simulation
         self.board.follow(simulation.world, self._board)
         busy |= simulation.update(seconds, self.host.spare_seconds, self.tasks)
-        self.host.flat_out = simulation.playback.flat_out
-        if busy and simulation.world.outcome_count > HUGE:
-            self.host.paints.hurried = BOARD, CHART, CARD
+        keep_pace(self.host, simulation.playback, busy and simulation.world.outcome_count > HUGE)
         return busy | self.board.moving
 
     def draw(self, rect: Rect) -> None:
@@ -133,12 +131,14 @@ class LearnPage(Page):
             main, side, bar = self.frame(rect)
             draw_transport(self.host, bar, self.simulation.playback)
             if side:
-                self.panel.draw(canvas.panel(side))
-            board, card, chart = parts(main, self.board.view.shape)
+                self.host.paints.in_turn(
+                    self.gui, CHART, side, lambda: self.panel.draw(canvas.panel(side))
+                )
+            board, card, chart = parts(main, self.board.view.shape, 410 if self.guide else 0)
             self._draw_board(board)
             show_chart(self.host, chart, self._chart)
         self.host.paints.in_turn(
-            canvas, CARD, card, lambda: draw_card(canvas, card, self.mask.card(display.card()))
+            self.gui, CARD, card, lambda: draw_card(canvas, card, self.mask.card(display.card()))
         )
         self.gui.add(Control("Update", card, readable=True))
 

@@ -23,7 +23,7 @@ from playground.simulation.simulation import Simulation
 from playground.ui.kit.commands import Action, Command, digit_commands
 from playground.ui.kit.widgets import command_button
 from playground.ui.screens.common.header import draw_rules, draw_title, header
-from playground.ui.screens.common.layout import guide_width
+from playground.ui.screens.common.layout import CHART, guide_width
 from playground.ui.screens.lesson.attempt import Attempt
 from playground.ui.screens.lesson.controls import allowed_commands, control_blocks, point_at
 from playground.ui.screens.lesson.guide import ANSWER, Block, Guide
@@ -200,6 +200,7 @@ class LessonScreen(Screen):
 
     def _show(self, scene: Scene | None) -> None:
         stage, controls = self.attempt.stage, self.controls
+        self.host.paints.notice_input()
         if self.shown:
             self.shown.close()
         before, self.shown = self.shown, None
@@ -282,7 +283,8 @@ class LessonScreen(Screen):
 
     def _draw_guide(self, rect: Rect) -> None:
         blocks: list[Block] = control_blocks(self.shown.page, self.controls) if self.shown else []
-        self.guide.draw(rect, self.attempt, blocks, self._trouble)
+        draw = partial(self.guide.draw, rect, self.attempt, blocks, self._trouble)
+        self.host.paints.in_turn(self.gui, CHART, rect, draw)
 
     def _watch_file(self) -> None:
         """A file that has turned broken leaves the last good lesson on screen."""
