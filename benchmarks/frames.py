@@ -3,20 +3,26 @@
 Each scene gets a fresh process. `python -m benchmarks.frames MINUTES` watches memory instead.
 """
 
+import itertools
 import os
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import numpy as np
 import pygame
+from pygame import Vector2
 
 from benchmarks.processes import apart, peak_megabytes
-from benchmarks.stress import drag_events, mouse_at
+from benchmarks.stress import drag_events, key_events, mouse_at
+from playground import train
+from playground.lessons.progress import Progress, save_progress
+from playground.lessons.reader import find_lesson, read_lesson
 from playground.levels.edits import blank_grid
 from playground.levels.writer import level_text
 from playground.simulation.playback import SPEEDS
@@ -36,6 +42,12 @@ SCENES: dict[str, tuple[str | None, str, Screen]] = {  # level, agent, screen
     "painting 100 x 100": ("100", "", "edit"),
     "the prediction lab": (None, "prediction", "learn"),
     "the deadly triad": (None, "baird", "learn"),
+    "dragging a state in the graph editor": ("recycling-robot", "", "edit"),
+    "dragging a rule's slider": ("four-by-three", "value-iteration", "learn"),
+    "drawing a policy": ("cliff-walk", "", "policy"),
+    "playing": ("cliff-walk", "", "play"),
+    "a lesson, running on the cliff": (None, "", "learn"),
+    "scrolling the levels": (None, "", "learn"),
 }
 
 
@@ -58,15 +70,26 @@ def opened(scene: str, compiled: bool = True) -> tuple[App, Any]:
         level = str(file)
     settings = {"tdc": "on"} if agent == "baird" else {}  # or it would diverge and stop
     agents = (AgentSetup(name=agent, settings=settings),) if agent else ()
-    app.navigation.open(Setup(level=level, agents=agents, screen=screen))
+    if "lesson" in scene:
+        lesson = read_lesson(find_lesson("q-learning"))
+        save_progress(lesson, Progress(step=7))
+        app.navigation.show(lesson)
+    elif "scrolling" in scene:
+        app.navigation.gallery.tab = "Levels"
+    else:
+        app.navigation.open(Setup(level=level, agents=agents, screen=screen))
+    play(app, 0.1)
     while app.host.overlays:
         play(app, 0.05)
-    play(app, 0.1)
-    workspace = _screen(app).workspace
-    if run := workspace.comparison or workspace.learn:
+    play(app, 1.5 if screen != "learn" or not level else 0.1)
+    holder = getattr(_screen(app), "shown", _screen(app))
+    run = holder.workspace.run if hasattr(holder, "workspace") else None
+    if run and screen != "play" and "slider" not in scene:
         if compiled:
             run.timeline.run.compile()
-        run.playback.set_speed(SPEEDS.index(120) if "120" in scene else len(SPEEDS))
+        run.playback.set_speed(
+            SPEEDS.index(120) if "120" in scene or "lesson" in scene else len(SPEEDS)
+        )
         run.playback.toggle()
     return app, run and run.playback
 
@@ -75,17 +98,64 @@ def _screen(app: App) -> Any:
     return app.navigation.screen
 
 
+def gestures(scene: str, app: App) -> Callable[[], list[pygame.Event]]:
+    """What the user does in each frame."""
+    rng, frames = Random(0), itertools.count()
+
+    def stroke(camera: Any, rows: int, columns: int) -> list[pygame.Event]:
+        row, column = rng.randrange(rows), rng.randrange(columns - 2)
+        return drag_events([mouse_at(app, camera.position((column + k, row))) for k in (0, 2)])
+
+    def circling(centre: Vector2) -> list[pygame.Event]:
+        """The button goes down once, and stays down."""
+        frame = next(frames)
+        events = drag_events([mouse_at(app, centre + Vector2(50, 0).rotate(3 * frame) - (50, 0))])
+        return events[: 1 if frame else 2]
+
+    if "painting" in scene:
+        return lambda: stroke(_screen(app).page.view.camera, 100, 100)
+    if "policy" in scene:
+        return lambda: (
+            stroke(_screen(app).page.board.view.camera, 3, 12) if next(frames) % 6 == 0 else []
+        )
+    if "editor" in scene:
+        view = _screen(app).page.editing.view
+        return partial(circling, view.camera.position(view.layout.states[1]))
+    if "slider" in scene:
+        app.gui.commands["Rules"].action()  # type: ignore[misc]
+        play(app, 0.1)
+        slider = next(control for control in app.gui.controls if control.name == "Step reward")
+        return partial(circling, Vector2(slider.rect.center))
+    if "playing" in scene:
+        return lambda: key_events(rng.choice(("up", "right"))) if next(frames) % 6 == 0 else []
+    if "scrolling" in scene:
+        wheel = partial(pygame.Event, pygame.MOUSEWHEEL, x=0)
+        return lambda: [*drag_events([(900, 500)])[:1], wheel(y=1 if next(frames) % 20 > 9 else -1)]
+    return list
+
+
 def frame_times(scene: str, warm_up: float, seconds: float) -> list[float]:
-    app, rng = opened(scene, compiled=warm_up > 0)[0], Random(0)
-
-    def stroke() -> list[pygame.Event]:
-        row, column = rng.randrange(5, 95), rng.randrange(5, 95)
-        ends = (_screen(app).page.view.camera.position((column + k, row)) for k in (0, 2))
-        return drag_events([mouse_at(app, end) for end in ends])
-
-    events = stroke if SCENES[scene][2] == "edit" else list
+    app = opened(scene, compiled=warm_up > 0)[0]
+    events = gestures(scene, app)
     play(app, warm_up, events)
     return play(app, seconds, events)
+
+
+def top_speed() -> list[float]:
+    """The window's steps a second over `train`'s, in five pairs of timings that take turns."""
+    (app, playback), ratios = opened("the cliff"), []
+    play(app, 3)
+    for _ in range(5):
+        before, began = playback.timeline.last, time.perf_counter()
+        play(app, 2)
+        window = (playback.timeline.last - before) / (time.perf_counter() - began)
+        playback.pause()
+        play(app, 0.5)
+        began = time.perf_counter()
+        steps = train("cliff-walk", episodes=3_000_000).steps.sum()
+        ratios.append(window / (steps / (time.perf_counter() - began)))
+        playback.toggle()
+    return ratios
 
 
 def long_run() -> tuple[float, float]:
@@ -107,6 +177,10 @@ def measure() -> list[tuple[str, str, str]]:
     for scene in SCENES:
         times = apart(frame_times, scene, 8, 10)
         rows.append((f"Frames: {scene}", f"99% under {np.percentile(times, 99):.1f} ms", "16 ms"))
+    low, middle, high = np.percentile(apart(top_speed), (0, 50, 100))
+    rows.append(
+        ("The window's top speed", f"{middle:.2f} of `train`'s ({low:.2f} to {high:.2f})", "half")
+    )
     seek, memory = apart(long_run)
     rows.append(("Slowest of 50 seeks in 100 million steps", f"{seek:.0f} ms", "under 100 ms"))
     rows.append(("Peak memory by then", f"{memory:.0f} MB", "under 500 MB"))

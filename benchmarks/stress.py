@@ -1,6 +1,7 @@
 """A seeded random tester: keys, clicks, drags, resizes and changes of scene.
 
-`python -m benchmarks.stress [EVENTS] [SEED]` ends with a traceback if the window ever raises.
+`python -m benchmarks.stress [EVENTS] [SEED]` ends with a traceback if the window ever raises,
+or loses an edit or a run.
 """
 
 import os
@@ -13,17 +14,20 @@ from random import Random
 import pygame
 from pygame.typing import Point
 
+from benchmarks.losses import LossWatch
 from playground.errors import PlaygroundError
 from playground.experiments.reader import experiment_files
+from playground.lessons.reader import shipped_lessons
 from playground.levels.library import shipped_levels
 from playground.simulation.setup import Setup
 from playground.ui.app import App, new_app
 from playground.ui.screens.gallery import catalogue
+from playground.ui.screens.lesson.screen import LessonScreen
 
 Event = pygame.Event
 SIZES = ((1024, 640), (1280, 800), (1920, 1080), (1111, 999))
-NAMED = "space return escape tab up down left right home end f1 f11 backspace - = , ."
-KEYS = [*NAMED.split(), "page up", "page down", *"nbrgviemltfwasdzyop123456789"]
+NAMED = "space return escape tab up down left right home end f1 f11 backspace delete f2 - = , ."
+KEYS = [*NAMED.split(), "page up", "page down", *"nbrgviemltfwasdzyopux123456789"]
 MODIFIERS = (0, 0, 0, 0, pygame.KMOD_SHIFT, pygame.KMOD_CTRL)
 TEXTS = ("0", "1", "3", "12", "0.5", "-7", "1e9", "nan", "", "<b>凉$", "0 1 0", "0,5", "x", "-1e-9")
 
@@ -48,6 +52,14 @@ def mouse_at(app: App, point: Point) -> tuple[int, int]:
     return round(point[0] * scale), round(point[1] * scale)
 
 
+def somewhere(rng: Random) -> Setup | Path:
+    """A lesson as often as a level, lab or experiment."""
+    if rng.random() < 0.5:
+        return rng.choice(shipped_lessons())
+    sections = catalogue.levels([]) | catalogue.studies(catalogue.dated(experiment_files()))
+    return rng.choice([item for items in sections.values() for item in items]).opens
+
+
 def gesture(app: App, rng: Random) -> list[Event]:
     def inside(rect: pygame.Rect) -> tuple[int, int]:
         return mouse_at(
@@ -62,32 +74,54 @@ def gesture(app: App, rng: Random) -> list[Event]:
         app.window.size = rng.choice(SIZES)
         return [Event(pygame.WINDOWRESIZED, x=app.window.size[0], y=app.window.size[1])]
     if luck < 0.016 and not app.host.overlays:
-        labs, experiments = catalogue.studies(catalogue.dated(experiment_files())).values()
-        levels = [item for items in catalogue.levels([]).values() for item in items]
-        opens = rng.choice(levels + labs + experiments).opens
+        opens = somewhere(rng)
         app.navigation.open(opens) if isinstance(opens, Setup) else app.navigation.open_path(opens)
         return []
     if luck < 0.018:
         return [Event(pygame.DROPFILE, file=str(rng.choice(shipped_levels())))]
+    if luck < 0.021:
+        return key_events("n", pygame.KMOD_CTRL | rng.choice((0, pygame.KMOD_SHIFT)))
+    if luck < 0.024:
+        app.preferences.theme = rng.choice(("light", "dark"))
+        return key_events("f11")
+    if luck < 0.04 and isinstance(app.navigation.screen, LessonScreen):
+        return key_events("page down")
     if luck < 0.05:
         return [Event(pygame.MOUSEWHEEL, x=0, y=rng.randint(-4, 4))]
     if luck < 0.2:
         points = [inside(whole), inside(whole), inside(whole.inflate(200, 200))]
         return drag_events(points, rng.choice((1, 1, 2, 3)))
+    if luck < 0.23:
+        return drag_events([inside(whole)]) * 2
+    if luck < 0.27:
+        return drag_events([inside(control), inside(rng.choice([whole, control]))])
     if luck < 0.6:
         return drag_events([inside(control if luck < 0.5 else whole)])
     return key_events(rng.choice(KEYS), rng.choice(MODIFIERS))
 
 
+def where(app: App) -> str:
+    screen = app.navigation.screen
+    page = getattr(getattr(screen, "shown", screen), "page", screen)
+    parts = {
+        type(page).__name__: True,
+        "lesson": isinstance(screen, LessonScreen) and page is not screen,
+        "Present": screen.presenting,
+        "dark": app.preferences.theme == "dark",
+    }
+    return " ".join(part for part, applies in parts.items() if applies)
+
+
 def stress(app: App, events: int, seed: int, folder: Path) -> Counter[str]:
     """Returns how many events each kind of screen got. Whatever is saved goes to `folder`."""
-    rng, seen = Random(seed), Counter[str]()
+    rng, seen, watch = Random(seed), Counter[str](), LossWatch(app)
     while seen.total() < events:
         app.host.folder = folder
         batch = gesture(app, rng)
-        screen = app.navigation.screen
-        seen[type(getattr(screen, "page", screen)).__name__] += len(batch)
+        seen[where(app)] += len(batch)
+        watch.before_frame()
         app.frame(pygame.event.get() + batch, rng.choice((0.016, 0.016, 0.25)))
+        watch.after_frame()
         for error in app.host.errors:
             if not isinstance(error, PlaygroundError):
                 raise error
@@ -98,4 +132,5 @@ if __name__ == "__main__":
     count, first_seed = map(int, [*sys.argv[1:], *("200000", "0")[len(sys.argv) - 1 :]])
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"SDL_VIDEODRIVER": "dummy", "PLAYGROUND_HOME": home}
-        print(dict(stress(new_app(), count, first_seed, Path(home))))
+        for name, events in sorted(stress(new_app(), count, first_seed, Path(home)).items()):
+            print(f"{events:7,} {name}")

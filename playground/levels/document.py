@@ -110,7 +110,7 @@ class Document:
             path = self.path
         else:
             path = saved_path(file_name or free_file_name(self.level.name)).absolute()
-        return path, level_text(self.level, self._original, str(path))
+        return path, level_text(self.level, self._original, str(path), self._saved)
 
     def write(self, path: Path, data: bytes, overwrite: bool = False) -> None:
         """The second half of `save`."""

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from playground.levels.excerpt import excerpt
 from playground.levels.model import GraphLevel, Level
 from playground.levels.reader import level_in
 from playground.levels.source import LevelError, Source
@@ -12,11 +13,18 @@ from playground.levels.splices import Splicer
 PASSES = 8
 
 
-def level_text(level: Level, original: bytes | None = None, origin: str = "") -> bytes:
+def level_text(
+    level: Level, original: bytes | None = None, origin: str = "", said: Level | None = None
+) -> bytes:
     """A file that reads back as `level`, and differs from `original` only where it must.
 
     `origin` is the name that the file will have, which is the level's if the file gives none.
+    `said` is the level that `original` holds, with which a graph's other states need not be read.
     """
+    if original and isinstance(level, GraphLevel) and isinstance(said, GraphLevel):
+        with suppress(LevelError):
+            if data := _revised_in_part(level, original, origin, said):
+                return data
     text = fresh_text(level)
     if original is not None:
         source = Source(original, origin)
@@ -28,6 +36,18 @@ def level_text(level: Level, original: bytes | None = None, origin: str = "") ->
     if not _same(level_in(Source(text.encode(), origin)), level):
         raise LevelError("this level would not read back the same; simplify its names")
     return text.encode()
+
+
+def _revised_in_part(level: GraphLevel, data: bytes, origin: str, said: GraphLevel) -> bytes | None:
+    if not (part := excerpt(data, said, level)):
+        return None
+    source = Source(part.data, origin)
+    found = level_in(source)
+    if not _same(found.model_copy(update={"name": said.name}), part.before):
+        return None
+    revised = _revised(part.after, part.data, source)
+    whole = revised and all(revised.count(line) == 1 for line in part.left_out)
+    return part.restored(revised) if revised and whole else None
 
 
 def _revised(level: Level, data: bytes, source: Source) -> bytes | None:

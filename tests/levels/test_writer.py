@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from playground.levels import edits
+from playground.levels import edits, graph_edits, writer
 from playground.levels.reader import level_in
 from playground.levels.source import Source
 from playground.levels.writer import level_text
@@ -79,13 +79,32 @@ def test_comments_survive_even_when_the_layout_cannot():
 @settings(max_examples=400)
 @given(st.sampled_from(FILES), st.data())
 def test_write_then_read_gives_the_same_level(original, data):
-    level = parse(original)
+    level = said = parse(original)
     for _ in range(data.draw(st.integers(0, 6))):
         level = edited(level, data.draw)
     fresh = Source(level_text(level, None, "test.yaml"), "test.yaml")
-    revised = Source(level_text(level, original, "test.yaml"), "test.yaml")
+    known = data.draw(st.sampled_from([None, said]))
+    revised = Source(level_text(level, original, "test.yaml", known), "test.yaml")
     assert level_in(fresh) == level_in(revised) == level
+    assert list(getattr(level_in(revised), "states", ())) == list(getattr(level, "states", ()))
 
     before = Source(original, "test.yaml")
     assert revised.encoding == before.encoding
     assert sorted(NOTE.findall(revised.text)) == sorted(NOTE.findall(before.text))
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_large_graph_s_other_states_are_not_read_again(newline, monkeypatch):
+    lines = [f"  s{k}:  # note {k}\n    go: [{{to: s{(k + 1) % 300}}}]\n" for k in range(300)]
+    text = ("version: 1\nstart: s0\nstates:\n" + "".join(lines) + "gamma: 0.5\n").replace(
+        "\n", newline
+    )
+    level = parse(text)
+    read = []
+    monkeypatch.setattr(
+        writer, "Source", lambda data, origin: read.append(len(data)) or Source(data, origin)
+    )
+    edited = graph_edits.set_reward(level, "s7", "go", 0, 3)
+    data = level_text(edited, text.encode(), "test.yaml", level)
+    assert data.decode() == text.replace("{to: s8}", "{to: s8, reward: 3}")
+    assert max(read) < 300

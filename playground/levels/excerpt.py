@@ -1,0 +1,74 @@
+"""A graph's file without the states that an edit left alone, so that a large one saves quickly."""
+
+import re
+import uuid
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from playground.levels.model import GraphLevel
+
+STATES = re.compile(rb"^states:[ \t]*(?:#.*|\r)?\n(?:[ \t]*(?:#.*|\r)?\n)*( +)", re.MULTILINE)
+NEXT_KEY = re.compile(rb"^[^\s#]|\Z", re.MULTILINE)
+ANCHOR = re.compile(rb"[:,\[-]\s*&")
+
+
+class Excerpt(NamedTuple):
+    """One placeholder state stands for each stretch that is left out."""
+
+    data: bytes
+    before: GraphLevel  # what `data` should say
+    after: GraphLevel  # and what it is to say
+    left_out: dict[bytes, bytes]  # by the line of its placeholder
+
+    def restored(self, data: bytes) -> bytes:
+        for line, text in self.left_out.items():
+            data = data.replace(line, text)
+        return data
+
+
+def excerpt(data: bytes, before: GraphLevel, after: GraphLevel) -> Excerpt | None:
+    """`data` says `before`. None unless each state starts a line, and no alias could reach it."""
+    if not (heading := STATES.search(data)) or ANCHOR.search(data):
+        return None
+    indent, end = heading[1], NEXT_KEY.search(data, heading.end())
+    assert end
+    lines = re.compile(rb"^%s[^\s#]" % indent, re.MULTILINE)
+    starts = [found.start() for found in lines.finditer(data, heading.start(1), end.start())]
+    if len(starts) != len(before.states):
+        return None
+    texts = dict(
+        zip(before.states, (data[a:b] for a, b in pairwise([*starts, end.start()])), strict=True)
+    )
+    parts, left_out, stand_ins = [data[: starts[0]]], {}, dict[str, str]()
+    for shift, names in _stretches(before, after):
+        text = b"".join(texts[name] for name in names)
+        if shift is not None:
+            stand_ins |= dict.fromkeys(names, placeholder := f"s{uuid.uuid4().hex}")
+            line, body = b"%s%s: {}" % (indent, placeholder.encode()), text.rstrip()
+            left_out[line], text = body, line + text[len(body) :]
+        parts.append(text)
+    shortened = (
+        level.model_copy(
+            update={
+                "states": {
+                    stand_ins.get(s, s): {} if s in stand_ins else a
+                    for s, a in level.states.items()
+                }
+            }
+        )
+        for level in (before, after)
+    )
+    return Excerpt(
+        b"".join([*parts, data[end.start() :]]), next(shortened), next(shortened), left_out
+    )
+
+
+def _stretches(before: GraphLevel, after: GraphLevel) -> list[tuple[int | None, list[str]]]:
+    """Neighbours that have moved by the same number of places; by None, if they changed."""
+    old, new = ({name: k for k, name in enumerate(level.states)} for level in (before, after))
+
+    def shift(name: str) -> int | None:
+        same = name in new and list(before.states[name].items()) == list(after.states[name].items())
+        return new[name] - old[name] if same else None
+
+    return [(moved, list(names)) for moved, names in groupby(before.states, shift)]
