@@ -1,8 +1,11 @@
 """From the command to the first frame, against a bare pygame_gui window."""
 
+import os
 import subprocess
 import sys
+import tempfile
 import time
+from statistics import median
 
 BARE = """
 import os, pygame, pygame_gui
@@ -22,13 +25,18 @@ main([])
 """
 
 
-def seconds(program: str) -> float:
+def seconds(program: str, cache: str) -> float:
+    """Both programs keep their bytecode, as an installed one does."""
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
     began = time.perf_counter()
-    subprocess.run([sys.executable, "-c", program], check=True, capture_output=True)
+    subprocess.run([sys.executable, "-c", program], check=True, capture_output=True, env=env)
     return time.perf_counter() - began
 
 
 def measure() -> list[tuple[str, str, str]]:
-    ours, bare = map(min, zip(*((seconds(OURS), seconds(BARE)) for _ in range(5)), strict=True))
-    measured = f"{ours / bare:.1f} times ({ours:.2f} against {bare:.2f} s)"
+    with tempfile.TemporaryDirectory() as cache:
+        pairs = [(seconds(OURS, cache), seconds(BARE, cache)) for _ in range(10)][1:]
+    ratios = [ours / bare for ours, bare in pairs]
+    ours = median(ours for ours, _ in pairs)
+    measured = f"{median(ratios):.1f} times ({min(ratios):.1f} to {max(ratios):.1f}; {ours:.2f} s)"
     return [("Launch to first frame", measured, "at most 3 times a bare pygame_gui window")]

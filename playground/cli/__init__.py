@@ -39,6 +39,10 @@ def _drop_output() -> None:
 
 
 def _run(argv: Sequence[str]) -> None:
+    if not argv:  # the commands take a tenth of a second to import
+        from playground.ui.app import open_window
+
+        return open_window(None)
     from playground.cli.parser import parse
 
     try:

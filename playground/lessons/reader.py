@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from playground.errors import PlaygroundError
@@ -37,8 +38,8 @@ class Lesson:
     @property
     def number(self) -> int | None:
         """Its place in the shipped course."""
-        shipped = [path.resolve() for path in shipped_lessons()]
-        return shipped.index(self.path.resolve()) + 1 if self.path.resolve() in shipped else None
+        shipped, path = shipped_lessons(), self.path.resolve()
+        return shipped.index(path) + 1 if path in shipped else None
 
     @contextmanager
     def at(self, *keys: str | int) -> Iterator[None]:
@@ -51,8 +52,9 @@ class Lesson:
             raise LessonError(str(self.source.error(keys, str(error)))) from None
 
 
+@cache
 def shipped_lessons() -> list[Path]:
-    return yaml_files(bundled("levels") / "lessons")
+    return yaml_files(bundled("levels").resolve() / "lessons")
 
 
 def own_lessons() -> list[Path]:
@@ -70,7 +72,7 @@ def is_level(path: Path) -> bool:
 
 def lesson_name(path: Path) -> str:
     """A shipped file's name starts with a number, which only puts it in order."""
-    return re.sub(r"^\d+-", "", path.stem) if path in shipped_lessons() else path.stem
+    return re.sub(r"^\d+-", "", path.stem) if path.resolve() in shipped_lessons() else path.stem
 
 
 def find_lesson(name_or_path: str) -> Path:

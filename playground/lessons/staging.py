@@ -24,6 +24,8 @@ from playground.presenters.roles import Role
 from playground.simulation.simulation import Simulation
 from playground.tasks import check_in
 
+KEPT_STAGES = 4  # the latest, since each may hold a large level and its run
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -53,14 +55,14 @@ class Staging:
         if own and not steps[index].open:
             with suppress(LessonError):
                 return self._staged(index, own)
-        first = next((k for k in range(index, 0, -1) if steps[k].open or k in self._stages), 0)
-        for k in range(first, index + 1):
-            check_in()
-            if k not in self._stages:
-                with self._lock:  # it may be in the works, for `look_ahead`
-                    before = self._stages[k - 1].end if k > first else None
-                    self._stages[k] = self._stages.get(k) or self._staged(k, before)
-        return self._stages[index]
+        with self._lock:  # the step may be in the works, for `look_ahead`
+            first = next((k for k in range(index, 0, -1) if steps[k].open or k in self._stages), 0)
+            for k in range(first, index + 1):
+                check_in()
+                before = self._stages[k - 1].end if k > first else None
+                self._stages[k] = self._stages.pop(k, None) or self._staged(k, before)
+                self._stages = dict(list(self._stages.items())[-KEPT_STAGES:])
+            return self._stages[index]
 
     def look_ahead(self, index: int) -> None:
         """Works a step out while the one before it is being read."""

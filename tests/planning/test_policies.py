@@ -5,15 +5,20 @@ import re
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import playground
 from playground import PlaygroundError, Simulation
 from playground.cli import main
+from playground.errors import PlaygroundError
 from playground.levels import edits
 from playground.levels.document import Document
 from playground.levels.reader import parse_level
 from playground.levels.writer import level_text
+from playground.planning.policies import named_policy
 from playground.simulation.suggestions import check_suggestions
+from playground.worlds.load import compile_level
 from tests.runs.helpers import world_of
 
 GRID = "gamma: 1\ngrid: |\n  S..\n  ..G\npolicies:\n  edge: |  # mine\n    >>v\n    ^>.\n"
@@ -140,3 +145,31 @@ def test_a_draft_keeps_its_policies():
     document.edit(drawn := edits.set_actions(level, "new", {0: 2}))
     document._draft.release()
     assert Document.recover().level == drawn
+
+
+JUNK = st.recursive(
+    st.sampled_from(["a", "go", "stay", "1", "0.5", "-1", "2/3", "nan", ">v", "^.", "", None]),
+    lambda inner: (
+        st.lists(inner, max_size=2)
+        | st.dictionaries(st.sampled_from(["a", "b", "go", "stay"]), inner)
+    ),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(
+        ["grid: [S., .G]", "start: a\nstates: {a: {go: [{to: b}], stay: [{to: a}]}, b: }"]
+    ),
+    JUNK,
+)
+def test_any_policy_loads_or_gets_a_located_error(level, policy):
+    text = f"{level}\npolicies:\n  mine: {json.dumps(policy)}"
+    try:
+        world = compile_level(parse_level(text.encode(), "a.yaml"))
+    except PlaygroundError as error:
+        assert re.match(r"a\.yaml:\d+: ", str(error))
+    else:
+        sums = named_policy(world, "mine", 0.9).sum(axis=1)
+        assert sums == pytest.approx(world.action_counts > 0)
