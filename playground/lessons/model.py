@@ -146,8 +146,14 @@ class Step(Actions):
         return self
 
 
+def _few_enough(typed: Any) -> Any:
+    if isinstance(typed, list) and len(typed) > MOST_STEPS:
+        raise ValueError(f"has {len(typed):,} entries; the limit is {MOST_STEPS}")
+    return typed
+
+
 class Plan(Section):
     version: Annotated[Whole, Field(ge=1, le=VERSION)] = VERSION
     title: Annotated[Text, Field(max_length=200)] = ""
     description: Words = ""
-    steps: Annotated[Many[Step], Field(min_length=1, max_length=MOST_STEPS)]
+    steps: Annotated[Many[Step], BeforeValidator(_few_enough), Field(min_length=1)]

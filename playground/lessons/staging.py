@@ -60,7 +60,8 @@ class Staging:
             for k in range(first, index + 1):
                 check_in()
                 before = self._stages[k - 1].end if k > first else None
-                self._stages[k] = self._stages.pop(k, None) or self._staged(k, before)
+                stage = self._stages.pop(k) if k in self._stages else self._staged(k, before)
+                self._stages[k] = stage
                 self._stages = dict(list(self._stages.items())[-KEPT_STAGES:])
             return self._stages[index]
 

@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import playground
-from playground import PlaygroundError, Simulation
 from playground.cli import main
 from playground.errors import PlaygroundError
 from playground.levels import edits
@@ -172,4 +171,4 @@ def test_any_policy_loads_or_gets_a_located_error(level, policy):
         assert re.match(r"a\.yaml:\d+: ", str(error))
     else:
         sums = named_policy(world, "mine", 0.9).sum(axis=1)
-        assert sums == pytest.approx(world.action_counts > 0)
+        assert sums == pytest.approx((world.action_counts > 0) * 1.0)

@@ -14,10 +14,10 @@ from playground.lessons.answers import NameAnswer
 from playground.lessons.controls import MOVE, RUN, STEP, Controls
 from playground.lessons.model import Step
 from playground.lessons.progress import Progress, load_progress, save_progress
-from playground.lessons.reader import Lesson, parse_lesson
+from playground.lessons.reader import Lesson
 from playground.lessons.scene import Scene
 from playground.lessons.staging import Stage, Staging
-from playground.levels.source import read_bytes
+from playground.lessons.watching import WatchedLesson
 from playground.presenters.mask import Mask
 from playground.simulation.simulation import Simulation
 from playground.ui.kit.commands import Action, Command, digit_commands
@@ -31,7 +31,6 @@ from playground.ui.screens.lesson.pictures import draw_convergence, draw_table_s
 from playground.ui.screens.lesson.scene_page import ScenePage, ready
 from playground.ui.services import Screen, Services
 
-WATCH_SECONDS = 0.5
 TASK_SECONDS = 15  # that a task's run takes, at the speed that it starts with
 
 
@@ -43,10 +42,9 @@ class LessonScreen(Screen):
         self.progress = load_progress(lesson)
         self.attempt = Attempt(Stage(self.progress.step, Step(), None, None))
         self.shown: ScenePage | None = None
-        self._trouble = ""  # why the file could not be read again
         self._example = False  # one from a picture is on screen
         self._began = False
-        self._watched = self.host.clock, lesson.data
+        self._file = WatchedLesson(lesson)
 
     @property
     def lesson(self) -> Lesson:
@@ -105,7 +103,7 @@ class LessonScreen(Screen):
         if not self._began:
             self._began = True
             self.go(self.progress.step)
-        self._watch_file()
+        self._reload()
         busy, attempt, shown = super().update(seconds), self.attempt, self.shown
         if not shown:
             return busy
@@ -283,23 +281,11 @@ class LessonScreen(Screen):
 
     def _draw_guide(self, rect: Rect) -> None:
         blocks: list[Block] = control_blocks(self.shown.page, self.controls) if self.shown else []
-        draw = partial(self.guide.draw, rect, self.attempt, blocks, self._trouble)
+        draw = partial(self.guide.draw, rect, self.attempt, blocks, self._file.trouble)
         self.host.paints.in_turn(self.gui, CHART, rect, draw)
 
-    def _watch_file(self) -> None:
-        """A file that has turned broken leaves the last good lesson on screen."""
-        if self.host.clock < self._watched[0] + WATCH_SECONDS or self.host.overlays:
-            return
-        seen = self._watched[1]
-        try:
-            self._watched = self.host.clock, b""
-            self._watched = self.host.clock, read_bytes(self.lesson.path)
-            if self._watched[1] == seen:
-                return
-            lesson = parse_lesson(self._watched[1], self.lesson.path)
-        except PlaygroundError as error:
-            self._trouble = f"The file is broken, so the last good lesson goes on. {error}"
-            return
-        self.staging, self.guide.lesson, self._trouble = Staging(lesson), lesson, ""
-        self.host.notices.say("The lesson was reloaded from its file")
-        self.go(min(self.attempt.stage.index, len(lesson.steps) - 1))
+    def _reload(self) -> None:
+        if not self.host.overlays and (lesson := self._file.changed(self.host.clock)):
+            self.staging, self.guide.lesson = Staging(lesson), lesson
+            self.host.notices.say("The lesson was reloaded from its file")
+            self.go(min(self.attempt.stage.index, len(lesson.steps) - 1))
