@@ -41,6 +41,7 @@ class Stage:
     pointed: tuple[str, ...] = ()  # controls
     question: Question | None = None
     task: Task | None = None  # with its figures filled in, those of `explain` for its solution
+    is_example: bool = False  # it is not the step, but what the step's picture links to
 
 
 class Staging:
@@ -91,7 +92,9 @@ class Staging:
         scene = opened(step.open, self.lesson.path.parent)
         text = f"{name}.\nPress Run, and watch the error. Back returns to the table."
         step = step.model_copy(update={"title": "A live example"})
-        return Stage(index, step, scene, scene, text, controls.offered(scene, step.controls))
+        return Stage(
+            index, step, scene, scene, text, controls.offered(scene, step.controls), is_example=True
+        )
 
     def _staged(self, index: int, before: Scene | None) -> Stage:
         step, keys = self.lesson.steps[index], ("steps", index)

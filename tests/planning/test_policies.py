@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import playground
+from playground import PlaygroundError, Simulation
 from playground.cli import main
-from playground.errors import PlaygroundError
 from playground.levels import edits
 from playground.levels.document import Document
 from playground.levels.reader import parse_level

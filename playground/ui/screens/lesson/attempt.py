@@ -1,8 +1,14 @@
 """What a learner has done at one step of a lesson."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
+from playground.lessons.answers import NameAnswer
+from playground.lessons.controls import MOVE, RUN, STEP, Controls
 from playground.lessons.staging import Stage
+from playground.presenters.mask import Mask
+
+SHORT = 14  # characters of an answer that fits in the heading
 
 
 @dataclass
@@ -28,3 +34,39 @@ class Attempt:
     def hint(self) -> str:
         prompt = self.stage.question or self.stage.task
         return prompt.hint if prompt else ""
+
+    @property
+    def options(self) -> Sequence[str]:
+        """To pick from, while the question is open."""
+        answer = self.stage.question.answer if self.stage.question and self.open else None
+        return answer.options if isinstance(answer, NameAnswer) else ()
+
+    @property
+    def can_repeat(self) -> bool:
+        return bool(self.stage.question and self.stage.question.repeatable and not self.open)
+
+    @property
+    def controls(self) -> Controls:
+        """None work while a question is open."""
+        return Controls() if self.asking else self.stage.controls
+
+    @property
+    def mask(self) -> Mask:
+        stage, commands = self.stage, self.controls.commands
+        mask = stage.question.mask if stage.question and self.open else Mask()
+        return replace(
+            mask,
+            hidden=mask.hidden | set(stage.step.hide),
+            lights=stage.lights,
+            scripted=MOVE not in commands,
+            prompts=RUN in commands or STEP in commands,
+        )
+
+    def conclude(self, outcome: str) -> None:
+        """With the answer, or the task's solution."""
+        question, task = self.stage.question, self.stage.task
+        self.outcome, self.explanation = outcome, task.explain if task else ""
+        if question and len(question.solution) <= SHORT:
+            self.outcome, self.explanation = f"{outcome}: {question.solution}", question.explanation
+        elif question:
+            self.explanation = f"{question.solution.rstrip('.')}.\n{question.explanation}"

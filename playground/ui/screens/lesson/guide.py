@@ -8,7 +8,6 @@ from pygame import Rect
 
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut
-from playground.lessons.answers import NameAnswer
 from playground.lessons.reader import Lesson
 from playground.presenters.roles import Role
 from playground.ui.kit.gui import Control, Gui
@@ -101,7 +100,7 @@ class Guide:
         else:
             blocks = [self._heading(attempt.outcome, colour)]
             blocks += self._paragraphs(attempt.explanation, width)
-            if question and question.repeatable:
+            if attempt.can_repeat:
                 blocks.append(
                     Block(
                         32,
@@ -128,9 +127,8 @@ class Guide:
 
     def _inputs(self, attempt: Attempt, width: int) -> list[Block]:
         question = attempt.stage.question
-        if question and isinstance(question.answer, NameAnswer) and question.answer.options:
-            options = enumerate(question.answer.options, 1)
-            return [self._option(number, text, width) for number, text in options]
+        if attempt.options:
+            return [self._option(k, text, width) for k, text in enumerate(attempt.options, 1)]
         return [Block(38, partial(self._draw_answer_box, attempt))] if question else []
 
     def _option(self, number: int, text: str, width: int) -> Block:

@@ -9,8 +9,9 @@ from playground.errors import PlaygroundError
 from playground.lessons.facts import Facts
 from playground.lessons.model import Task
 from playground.lessons.scene import Scene
-from playground.lessons.staging import is_met
+from playground.lessons.staging import Stage, is_met
 from playground.presenters.mask import Mask
+from playground.simulation.simulation import Simulation
 from playground.simulation.workspace import Workspace
 from playground.tasks import Latest, TaskGroup
 from playground.ui.kit.commands import Action
@@ -20,6 +21,8 @@ from playground.ui.screens.pages import page_kind
 from playground.ui.services import Services
 from playground.worlds.load import load_world
 
+TASK_SECONDS = 15  # that a task's solution would take, at the speed that its step starts with
+
 
 def ready(scene: Scene, plays: bool) -> Scene:
     """A copy for the window. If it `plays`, it goes through its latest moves again, to be seen."""
@@ -27,6 +30,19 @@ def ready(scene: Scene, plays: bool) -> Scene:
     if plays and copy.run and scene.moved_from is not None:
         copy.run.playback.replay_from(scene.moved_from)
     return copy
+
+
+def opening_scene(stage: Stage) -> Scene | None:
+    """As the step begins, at a speed that suits its task."""
+    if stage.step.picture or not stage.scene:
+        return None
+    scene = ready(stage.scene, plays=not (stage.question or stage.task or stage.step.open))
+    if scene.run and stage.task and stage.end and stage.end.run:
+        steps = stage.end.run.timeline.last - (stage.end.moved_from or 0)
+        scene.run.playback.pace_for(steps, TASK_SECONDS)
+    elif stage.is_example and isinstance(scene.run, Simulation):
+        scene.run.playback.pace_for(scene.run.method.speed(scene.world), 1)
+    return scene
 
 
 class ScenePage:

@@ -1,7 +1,6 @@
 """A lesson: each step puts a real page on screen, and the guide takes its side panel's place."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -11,15 +10,12 @@ from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.errors import PlaygroundError
 from playground.lessons.answers import NameAnswer
-from playground.lessons.controls import MOVE, RUN, STEP, Controls
 from playground.lessons.model import Step
 from playground.lessons.progress import Progress, load_progress, save_progress
 from playground.lessons.reader import Lesson
 from playground.lessons.scene import Scene
 from playground.lessons.staging import Stage, Staging
 from playground.lessons.watching import WatchedLesson
-from playground.presenters.mask import Mask
-from playground.simulation.simulation import Simulation
 from playground.ui.kit.commands import Action, Command, digit_commands
 from playground.ui.kit.widgets import command_button
 from playground.ui.screens.common.header import draw_rules, draw_title, header
@@ -28,10 +24,8 @@ from playground.ui.screens.lesson.attempt import Attempt
 from playground.ui.screens.lesson.controls import allowed_commands, control_blocks, point_at
 from playground.ui.screens.lesson.guide import ANSWER, Block, Guide
 from playground.ui.screens.lesson.pictures import draw_convergence, draw_table_sizes
-from playground.ui.screens.lesson.scene_page import ScenePage, ready
+from playground.ui.screens.lesson.scene_page import ScenePage, opening_scene, ready
 from playground.ui.services import Screen, Services
-
-TASK_SECONDS = 15  # that a task's run takes, at the speed that it starts with
 
 
 class LessonScreen(Screen):
@@ -42,7 +36,6 @@ class LessonScreen(Screen):
         self.progress = load_progress(lesson)
         self.attempt = Attempt(Stage(self.progress.step, Step(), None, None))
         self.shown: ScenePage | None = None
-        self._example = False  # one from a picture is on screen
         self._began = False
         self._file = WatchedLesson(lesson)
 
@@ -50,54 +43,20 @@ class LessonScreen(Screen):
     def lesson(self) -> Lesson:
         return self.staging.lesson
 
-    @property
-    def controls(self) -> Controls:
-        """None work while a question is open."""
-        return Controls() if self.attempt.asking else self.attempt.stage.controls
-
     def commands(self) -> list[Command]:
-        attempt, index, question = (
-            self.attempt,
-            self.attempt.stage.index,
-            self.attempt.stage.question,
-        )
-        back = partial(self.go, index - 1) if index else None
-        forward = None if attempt.open else self._next
-        if self._example:
-            back = forward = partial(self.go, index)
-        show = self._show_how if attempt.open else None
-        another = self._another if question and question.repeatable and not attempt.open else None
+        free = self._free_play if self.shown else None
         commands = [
-            Command("Next", forward, ("Enter",), "The next step"),
-            Command(
-                "Forward", show or forward, ("Page Down",), "Show the answer; then the next step"
-            ),
-            Command("Previous", back, ("Page Up",), "The step before"),
-            Command("Hint", self._hint if attempt.open and attempt.hint else None),
-            Command("Show me", show),
-            Command("Another one", another),
-            Command(
-                "Free play",
-                self._free_play if self.shown else None,
-                ("Ctrl+F",),
-                "Leave with this screen and all its controls",
-            ),
+            *self._step_commands(),
+            Command("Free play", free, ("Ctrl+F",), "Leave with this screen and all its controls"),
             Command("Present", self._present, ("F11", "P"), "Present to a hall"),
-            *(
-                [Command("Leave", self._present, ("Esc",), "Leave Present")]
-                if self.presenting
-                else []
-            ),
         ]
-        if attempt.asking and question and isinstance(question.answer, NameAnswer):
-            options = question.answer.options
-            picks = digit_commands(
-                "Option", len(options), "Pick that answer", lambda k: self.answer(options[k])
+        if self.presenting:
+            commands.append(Command("Leave", self._present, ("Esc",), "Leave Present"))
+        if self.shown:
+            commands += allowed_commands(
+                self.shown.page, self.attempt.controls, self.attempt.asking
             )
-            commands += [pick._replace(repeats=False) for pick in picks]
-        return commands + (
-            allowed_commands(self.shown.page, self.controls, attempt.asking) if self.shown else []
-        )
+        return commands
 
     def update(self, seconds: float) -> bool:
         if not self._began:
@@ -126,10 +85,8 @@ class LessonScreen(Screen):
         if not self.presenting:
             line = header(self.services, rect)
             command_button(self.gui, cut(line, "right", 78), "Free play", "flat")
-            number = self.lesson.number
-            draw_title(
-                self.services, line, f"{number}. " * bool(number) + self.lesson.title, "Lessons"
-            )
+            number, title = self.lesson.number, self.lesson.title
+            draw_title(self.services, line, f"{number}. {title}" if number else title, "Lessons")
         if self.shown:
             draw_rules(self.gui, rect, self.shown.page.rules())
             self.shown.draw(rect, self._draw_guide, self.attempt.asking)
@@ -171,64 +128,58 @@ class LessonScreen(Screen):
             attempt.reply, attempt.wrong = reply.text, True
             self._open_answer_box()
 
-    def _begin(self, staged: Callable[[], Stage], example: bool = False) -> None:
+    def _step_commands(self) -> list[Command]:
+        attempt, index, options = self.attempt, self.attempt.stage.index, self.attempt.options
+        back = partial(self.go, index - 1) if index else None
+        forward = None if attempt.open else self._next
+        if attempt.stage.is_example:
+            back = forward = partial(self.go, index)
+        show = self._show_how if attempt.open else None
+        picks = digit_commands(
+            "Option", len(options), "Pick that answer", lambda k: self.answer(options[k])
+        )
+        return [
+            Command("Next", forward, ("Enter",), "The next step"),
+            Command("Forward", show or forward, ("Page Down",), "Show the answer; then go on"),
+            Command("Previous", back, ("Page Up",), "The step before"),
+            Command("Hint", self._hint if attempt.open and attempt.hint else None),
+            Command("Show me", show),
+            Command("Another one", self._another if attempt.can_repeat else None),
+            *(pick._replace(repeats=False) for pick in picks),
+        ]
+
+    def _begin(self, staged: Callable[[], Stage]) -> None:
         def work() -> tuple[Stage, Scene | None]:
             stage = staged()
-            plays = not (stage.question or stage.task or stage.step.open)
-            return stage, None if stage.step.picture or not stage.scene else ready(
-                stage.scene, plays
-            )
+            return stage, opening_scene(stage)
 
-        def begin(found: tuple[Stage, Scene | None]) -> None:
-            self.attempt, self._example = Attempt(found[0]), example
-            self.gui.stop_typing(commit=False)
-            self.gui.scrolls["Guide"], self.gui.focus = 0, ""
-            self._show(found[1])
-            if example and found[1] and isinstance(run := found[1].run, Simulation):
-                run.playback.pace_for(run.method.speed(run.world), 1)
-            if found[0].task and found[1] and found[1].run and (end := found[0].end) and end.run:
-                found[1].run.playback.pace_for(
-                    end.run.timeline.last - (end.moved_from or 0), TASK_SECONDS
-                )
-            self._open_answer_box()
-            self.tasks.start(partial(self.staging.look_ahead, found[0].index + 1))
-            self._save(Progress(step=found[0].index, finished=self.progress.finished))
+        self.host.wait_for("Working the step out", work, lambda found: self._enter(*found))
 
-        self.host.wait_for("Working the step out", work, begin)
+    def _enter(self, stage: Stage, scene: Scene | None) -> None:
+        self.attempt = Attempt(stage)
+        self.gui.scrolls["Guide"] = 0
+        self._show(scene)
+        self._open_answer_box()
+        self.tasks.start(partial(self.staging.look_ahead, stage.index + 1))
+        self._save(Progress(step=stage.index, finished=self.progress.finished))
 
     def _show(self, scene: Scene | None) -> None:
-        stage, controls = self.attempt.stage, self.controls
+        self.gui.stop_typing(commit=False)
+        self.gui.focus = ""
         self.host.paints.notice_input()
-        if self.shown:
-            self.shown.close()
         before, self.shown = self.shown, None
+        if before:
+            before.close()
         if scene:
-            mask = stage.question.mask if stage.question and self.attempt.asking else Mask()
-            mask = replace(
-                mask,
-                hidden=mask.hidden | set(stage.step.hide),
-                lights=stage.lights,
-                scripted=MOVE not in controls.commands,
-                prompts=bool({RUN, STEP} & set(controls.commands)),
-            )
-            self.shown = ScenePage(self.services, scene, mask, self._picked, before)
+            self.shown = ScenePage(self.services, scene, self.attempt.mask, self._picked, before)
 
     def _reveal(self, outcome: str) -> None:
         """What was predicted now happens."""
         attempt, stage = self.attempt, self.attempt.stage
-        question, end = stage.question, stage.question.after if stage.question else stage.end
+        end = stage.question.after if stage.question else stage.end
 
         def reveal(scene: Scene | None) -> None:
-            attempt.outcome, attempt.explanation = outcome, stage.task.explain if stage.task else ""
-            if question and len(question.solution) <= 14:
-                attempt.outcome, attempt.explanation = (
-                    f"{outcome}: {question.solution}",
-                    question.explanation,
-                )
-            elif question:
-                attempt.explanation = f"{question.solution.rstrip('.')}.\n{question.explanation}"
-            self.gui.stop_typing(commit=False)
-            self.gui.focus = ""
+            attempt.conclude(outcome)
             self._show(scene)
 
         work = partial(ready, end, plays=True) if end and not stage.step.picture else lambda: None
@@ -264,7 +215,7 @@ class LessonScreen(Screen):
             self.services.navigate.home()
 
     def _show_example(self, name: str, example: Step) -> None:
-        self._begin(partial(self.staging.example, self.attempt.stage.index, name, example), True)
+        self._begin(partial(self.staging.example, self.attempt.stage.index, name, example))
 
     def _free_play(self) -> None:
         assert self.shown
@@ -280,7 +231,9 @@ class LessonScreen(Screen):
             save_progress(self.lesson, progress)
 
     def _draw_guide(self, rect: Rect) -> None:
-        blocks: list[Block] = control_blocks(self.shown.page, self.controls) if self.shown else []
+        blocks: list[Block] = (
+            control_blocks(self.shown.page, self.attempt.controls) if self.shown else []
+        )
         draw = partial(self.guide.draw, rect, self.attempt, blocks, self._file.trouble)
         self.host.paints.in_turn(self.gui, CHART, rect, draw)
 
