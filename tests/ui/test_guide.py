@@ -106,6 +106,7 @@ def test_a_lecture_is_recorded_and_presented_with_a_clicker(user, home):
         user.enter(f"On {tab}")
         user.click("Add")
     user.press("escape")
+    user.click("Lessons")
     user.waits_to_see("Your lessons")
     user.click("My-lecture")
     assert user.simulation.values.tolist() == values
