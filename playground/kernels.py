@@ -28,6 +28,14 @@ def kernel(function: F) -> F:
     return function
 
 
+@kernel
+def unsigned(index: int) -> int:
+    """An index that is not negative, as it is. Knowing that, compiled code does not test at each
+    use whether it counts from the end, which would take a fifth of a tabular step.
+    """
+    return int(index) & 0x7FFF_FFFF_FFFF_FFFF
+
+
 def compiled(function: F) -> F:
     """The same function as machine code that releases the GIL, built on its first call."""
     with _lock:

@@ -7,18 +7,19 @@ from numpy.random import Generator
 
 from playground.agents.memory import Memory
 from playground.arrays import Floats, Ints, Point, available, evenly
-from playground.kernels import kernel
+from playground.kernels import kernel, unsigned
 from playground.tasks import check_in
 
 
 @kernel
 def best_action(memory: Memory[Any], q: Floats, state: int) -> int:
     """The first action with the highest value."""
-    best = 0
+    best, highest = 0, q[state, 0]
     for action in range(1, memory.action_counts[state]):
-        if q[state, action] > q[state, best]:
-            best = action
-    return best
+        value = q[state, unsigned(action)]
+        if value > highest:
+            best, highest = action, value
+    return unsigned(best)
 
 
 @kernel
@@ -28,7 +29,7 @@ def greedy(memory: Memory[Any], q: Floats, state: int, rng: Generator) -> int:
     if not memory.first_tie:
         ties = 1
         for action in range(best + 1, memory.action_counts[state]):
-            if q[state, action] == q[state, best]:
+            if q[state, unsigned(action)] == q[state, unsigned(best)]:
                 ties += 1
                 if rng.random() * ties < 1:
                     best = action

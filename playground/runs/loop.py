@@ -10,7 +10,7 @@ from playground.agents.agent import Agent
 from playground.agents.exploration import UCB
 from playground.agents.memory import NO_UPDATE, NONE, Memory, Update
 from playground.agents.random_walker import learn_nothing
-from playground.kernels import kernel
+from playground.kernels import kernel, unsigned
 from playground.runs.loop_state import (
     Latest,
     LoopState,
@@ -56,7 +56,7 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
         stop: StopCondition,
     ) -> LoopState:
         def choose(place: Place) -> Place:
-            action, explored = act(driving, place.state, place.point, rng)
+            action, explored = act(driving, unsigned(place.state), place.point, rng)
             likelihood = probability(driving, place.state, action) if needs_probability else 1.0
             return taking(place, action, explored, likelihood)
 
@@ -75,7 +75,7 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
                 here = choose(here)
 
             # Move.
-            outcome = move(world, here.state, here.point, here.action, rng)
+            outcome = move(world, unsigned(here.state), here.point, unsigned(here.action), rng)
             if driving.strategy == UCB:
                 driving.tries[here.state, here.action] += 1
             there = after(here, outcome)

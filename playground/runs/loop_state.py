@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from playground.agents.memory import NO_UPDATE, NONE, Transition, Update
 from playground.arrays import Point
-from playground.kernels import kernel
+from playground.kernels import kernel, unsigned
 from playground.worlds.table import Outcome
 
 
@@ -80,7 +80,8 @@ def after(place: Place, outcome: Outcome) -> Place:
 
 @kernel
 def transition(here: Place, there: Place, outcome: Outcome, truncated: bool) -> Transition:
+    state, action, next_state = unsigned(here.state), unsigned(here.action), unsigned(there.state)
     return Transition(
-        here.state, here.action, outcome.reward, there.state, there.action, outcome.terminated,
+        state, action, outcome.reward, next_state, there.action, outcome.terminated,
         truncated, here.time, here.behaviour_probability, here.point, there.point,
     )  # fmt: skip
