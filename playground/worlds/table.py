@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.arrays import Bools, Floats, Ints, Point
-from playground.kernels import kernel
+from playground.kernels import kernel, unsigned
 
 
 class Table(NamedTuple):
@@ -130,8 +130,9 @@ def start(table: Table, rng: Generator) -> tuple[int, Point]:
 
 @kernel
 def move(table: Table, state: int, point: Point, action: int, rng: Generator) -> Outcome:
-    pair = state * table.width + action
-    row = draw(table.cumulative, table.first[pair], table.first[pair + 1] - 1, rng)
-    next_state = table.next_state[row]
+    pair = unsigned(state * table.width + action)
+    first, end = table.first[pair], table.first[unsigned(pair + 1)]
+    row = unsigned(draw(table.cumulative, first, end - 1, rng))
+    next_state = unsigned(table.next_state[row])
     next_point = (table.points[next_state, 0], table.points[next_state, 1])
     return Outcome(next_state, next_point, table.reward[row], table.terminated[row], row)
