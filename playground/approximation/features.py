@@ -7,12 +7,15 @@ import numpy as np
 
 from playground.arrays import Floats, Ints, Point, constant
 from playground.errors import PlaygroundError
-from playground.kernels import kernel
+from playground.kernels import kernel, unsigned
 from playground.parameters import Parameter, Settings
 
 ONE_HOT, TILES, FOURIER = range(3)  # aggregation is a single tiling
 MOST_ENTRIES = 16_000_000  # states x active features, at 16 bytes each
 JUST_INSIDE = 1 - 1e-12  # the far edge of the world belongs to the last tile
+# Their shifts are kept as a tuple. The compiler then knows how many there are, and finds a point's
+# tiles once for all the sums that use them. Each number costs a compile of its own.
+USUAL_TILINGS = (4, 8, 16)
 
 
 def _size(name: str, label: str, default: int, text: str, most: int, kind: str) -> Parameter:
@@ -44,7 +47,7 @@ class Features(NamedTuple):
     side: int  # tiles across the world
     low: Point
     high: Point
-    pattern: Floats  # along x and y: each tiling's shift, or each wave's frequency
+    pattern: Floats | tuple[Point, ...]  # along x and y: a tiling's shift, or a wave's frequency
     indices: Ints  # the active features at every state's centre
     values: Floats  # and their values
 
@@ -52,16 +55,15 @@ class Features(NamedTuple):
 @kernel
 def feature(features: Features, state: int, point: Point, k: int) -> tuple[int, float]:
     """The index and the value of the k-th active feature."""
-    if features.kind == ONE_HOT:
-        return state, 1.0
-    low, high, side = features.low, features.high, features.side
+    low, high, side, pattern = features.low, features.high, features.side, features.pattern
     x = min((point[0] - low[0]) / (high[0] - low[0]), JUST_INSIDE)
     y = min((point[1] - low[1]) / (high[1] - low[1]), JUST_INSIDE)
-    along_x, along_y = features.pattern[k, 0], features.pattern[k, 1]
+    if isinstance(pattern, tuple) or features.kind == TILES:  # a shifted tiling needs a spare tile
+        column, row = int(x * side + pattern[k][0]), int(y * side + pattern[k][1])
+        return unsigned((k * (side + 1) + row) * (side + 1) + column), 1.0
     if features.kind == FOURIER:
-        return k, math.cos(math.pi * (along_x * x + along_y * y))
-    column, row = int(x * side + along_x), int(y * side + along_y)
-    return (k * (side + 1) + row) * (side + 1) + column, 1.0  # a shifted tiling needs a spare tile
+        return k, math.cos(math.pi * (pattern[k][0] * x + pattern[k][1] * y))
+    return state, 1.0
 
 
 def make_features(
@@ -91,9 +93,9 @@ def make_features(
     else:
         column, row = (x * side + along_x).astype(np.int64), (y * side + along_y).astype(np.int64)
         size, indices = len(pattern) * (side + 1) ** 2, (k * (side + 1) + row) * (side + 1) + column
-    return Features(
-        kind, size, side, low, high, constant(pattern), constant(indices), constant(values)
-    )
+    usual = kind == TILES and len(pattern) in USUAL_TILINGS
+    kept = tuple(map(tuple, pattern.tolist())) if usual else constant(pattern)
+    return Features(kind, size, side, low, high, kept, constant(indices), constant(values))
 
 
 def _layout(points: Floats, settings: Settings) -> tuple[int, int, Floats]:

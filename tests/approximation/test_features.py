@@ -39,7 +39,7 @@ def test_no_two_tilings_share_an_edge(tilings):
     features = make_features(
         CAR.points, CAR.bounds, SIZES | {"features": "tiles", "tilings": tilings}
     )
-    assert [len(set(shifts)) for shifts in features.pattern.T] == [tilings] * 2
+    assert [len(set(shifts)) for shifts in np.transpose(features.pattern)] == [tilings] * 2
 
 
 def test_fourier_features_are_cosines():
