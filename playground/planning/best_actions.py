@@ -91,12 +91,13 @@ def improve_fully(
         if beaten.any() and not epsilon and (large or rounds > PATIENCE):
             sizes = found.size[states, policy] + UNDERFLOW
             ahead = found.values.copy()
-            run_sweeps(problem, gamma, ahead, improved, 3 * LOOK_AHEAD, True, sizes=sizes)
+            run_sweeps(problem, gamma, ahead, improved, LOOK_AHEAD, True, sizes=sizes)
         if gamma == 1 and not epsilon:
             improved = keep_ending(problem, improved, policy)
         if np.array_equal(improved, policy):
             return policy, found
         policy = improved
+        del found  # or two factorisations would be held at once
 
 
 def best_before(table: Table, gamma: float, values: Floats, policy: Floats) -> BestActions:
@@ -117,7 +118,7 @@ def losing_loops(table: Table, policy: Floats, values: Floats) -> Bools:
 def _swept(problem: Table, gamma: float, values: Floats, policy: Ints) -> Ints:
     """A head start, since sweeps cost far less than an evaluation. Faint values are no guide."""
     clear, swept = np.abs(values) > 1e-4, policy.copy()
-    run_sweeps(problem, gamma, values, swept, 3 * LOOK_AHEAD, True, sizes=np.abs(values) + 1e-4)
+    run_sweeps(problem, gamma, values, swept, LOOK_AHEAD, True, sizes=np.abs(values) + 1e-4)
     return np.where(clear, swept, policy)
 
 

@@ -8,10 +8,12 @@ import numpy as np
 from playground.arrays import Bools, Floats, Ints
 from playground.planning.backup import ROUNDING, expectation
 from playground.planning.paths import components, destinations
+from playground.planning.sweeps import LARGE
 from playground.tasks import check_in
 from playground.worlds.table import Table
 
 LONGEST = 1e13  # steps an episode may last before a factorisation loses track of its ending
+HUB = 2000  # moves into one state, such as the start that every fall leads back to
 
 
 class Chain(NamedTuple):
@@ -107,10 +109,13 @@ def _factorise(moves: Any, leak: Floats) -> Callable[[Floats], Floats] | None:
     from scipy.sparse.linalg import splu
 
     check_in()
-    matrix = diags_array(leak + moves.sum(axis=1)) - moves
+    matrix = (diags_array(leak + moves.sum(axis=1)) - moves).tocsc()
+    # Minimum degree halves the time and memory on a large grid, but a hub makes it slow.
+    suits = matrix.nnz > LARGE and np.diff(matrix.indptr).max() <= HUB
+    order = {"permc_spec": "MMD_AT_PLUS_A", "options": {"SymmetricMode": True}} if suits else {}
     try:
         # The diagonal dominates, so there is no need to pivot.
-        factors = splu(matrix.tocsc(), diag_pivot_thresh=0, relax=1, panel_size=4)
+        factors = splu(matrix, diag_pivot_thresh=0, relax=1, panel_size=4, **order)
     except RuntimeError:
         return None
     steps = factors.solve(np.ones(len(leak)))

@@ -14,7 +14,7 @@ from playground.tasks import check_in
 from playground.worlds.table import Table
 
 PATIENCE = 60  # rounds, after which compiling pays on a small table too
-LOOK_AHEAD = 100  # sweeps
+LOOK_AHEAD = 300  # sweeps
 
 
 class Evaluation(NamedTuple):
@@ -29,12 +29,16 @@ def iterate_policies(table: Table, gamma: float, policy: Ints, epsilon: float = 
     With gamma 1, the first policy must be sure to end, and so is every later one.
     """
     present, rounds = _evaluate(table, gamma, policy, epsilon), 0
-    while (improved := _improve(table, gamma, present)) is not None:
+    while True:
         check_in()
         rounds += 1
+        lead = _leads(table, gamma, present)
+        if lead.max() <= 1e-7 / horizon(table, gamma, present.values):  # provably within 1e-7
+            break
+        improved = np.where(lead.max(axis=1) > 0, lead.argmax(axis=1), present.policy)
         if not epsilon and (len(table.reward) > LARGE or rounds > PATIENCE):
             # Otherwise news would travel one cell per evaluation.
-            run_sweeps(table, gamma, present.values[:-1].copy(), improved, LOOK_AHEAD, fast=True)
+            look_ahead(table, gamma, lead, improved)
         if not epsilon and gamma == 1:
             improved = keep_ending(table, improved, present.policy)
         better = _evaluate(table, gamma, improved, epsilon)
@@ -45,6 +49,16 @@ def iterate_policies(table: Table, gamma: float, policy: Ints, epsilon: float = 
         if gain.max() <= ROUNDING * min(1.0, np.abs(present.values).max()):
             break
     return present
+
+
+def look_ahead(table: Table, gamma: float, advantage: Floats, policy: Ints) -> None:
+    """Improve `policy` by sweeps in which each action pays its advantage.
+
+    These add up only what is left to gain, so they see leads that the values would round away.
+    """
+    gains = table._replace(reward=advantage.ravel()[table.pairs])
+    values, sizes = np.zeros(len(policy)), np.ones(len(policy))
+    run_sweeps(gains, gamma, values, policy, LOOK_AHEAD, fast=True, sizes=sizes)
 
 
 def advantages(table: Table, gamma: float, present: Evaluation) -> tuple[Floats, Floats]:
@@ -82,16 +96,13 @@ def _evaluate(table: Table, gamma: float, policy: Ints, epsilon: float) -> Evalu
     return Evaluation(policy, *Equations(chain, gamma).solve_finely(chain.reward))
 
 
-def _improve(table: Table, gamma: float, present: Evaluation) -> Ints | None:
-    """A better policy, unless this one is provably within 1e-7 of the best."""
+def _leads(table: Table, gamma: float, present: Evaluation) -> Floats:
+    """How much better each action surely is than the policy's own."""
     advantage, doubt = advantages(table, gamma, present)
-    surely = advantage - doubt
-    lead = surely.max(axis=1) - np.nan_to_num(
-        (advantage + doubt)[np.arange(len(advantage)), present.policy], neginf=0
-    )
-    if lead.max() <= 1e-7 / horizon(table, gamma, present.values):
-        return None
-    return np.where(lead > 0, surely.argmax(axis=1), present.policy)
+    own = np.arange(len(advantage)), present.policy
+    lead = advantage - doubt - np.nan_to_num((advantage + doubt)[own], neginf=0)[:, None]
+    lead[own] = 0.0
+    return lead
 
 
 def horizon(table: Table, gamma: float, values: Floats) -> float:

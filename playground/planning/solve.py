@@ -9,7 +9,15 @@ from playground.errors import PlaygroundError
 from playground.planning import undiscounted
 from playground.planning.backup import ROUNDING, action_values, expectation
 from playground.planning.best_actions import best_actions
-from playground.planning.improve import horizon, iterate_policies, keep_ending
+from playground.planning.chains import chain_of, loops
+from playground.planning.improve import (
+    Evaluation,
+    advantages,
+    horizon,
+    iterate_policies,
+    keep_ending,
+    look_ahead,
+)
 from playground.planning.paths import head_for, head_for_end, last_states, sure_to_end
 from playground.planning.sweeps import LARGE, run_sweeps
 from playground.planning.totals import NoFiniteSolution, policy_values
@@ -101,6 +109,9 @@ def _iterate_values(table: Table, gamma: float, first: Ints, sweep: str) -> tupl
         sweeps = 4000 // (len(table.reward) + 200)  # a few milliseconds, uncompiled
     if run_sweeps(table, gamma, values, policy, sweeps, large, sweep == "synchronous") and large:
         return values, policy
+    if large:
+        swept = Evaluation(policy, np.append(values, 0.0), np.zeros(len(values) + 1))
+        look_ahead(table, gamma, advantages(table, gamma, swept)[0], policy)
     if gamma == 1:
         policy = keep_ending(table, policy, first)
     return _iterate_policies(table, gamma, policy)
@@ -129,6 +140,8 @@ def _route(table: Table, gamma: float, values: Floats, tied: Bools, policy: Ints
     rounding = ROUNDING * np.abs(values).max()
     risky = rounding > ACCURACY / 10 / horizon(table, gamma, values)
     if risky and not np.array_equal(route, policy):
+        if len(table.reward) > LARGE and gamma < 1 and loops(chain_of(table, policy)).max() < 0:
+            return policy  # it is sure to arrive too, and needs no factorisation to prove it best
         earned = policy_values(table, gamma, route)
         if not (earned >= values - ACCURACY / 2 - rounding).all():
             return policy
