@@ -1,29 +1,13 @@
-"""Steps per second of `train`, against the loop that most tutorials write."""
+"""Steps per second of `train`, against the same algorithm in C."""
 
 import time
 
-import gymnasium
-import numpy as np
-
+from benchmarks.reference import TURNS, median_and_range, share_of_c
 from playground.agents.registry import AGENTS
 from playground.levels.edits import blank_grid
 from playground.runs import many
 from playground.runs.run import Run
 from playground.worlds.load import compile_level, load_world
-
-
-def gymnasium_q_learning(steps: int) -> float:
-    env, rng = gymnasium.make("CliffWalking-v1"), np.random.default_rng(0)
-    q, alpha, gamma, epsilon = np.zeros((48, 4)), 0.5, 1.0, 0.1
-    state, _ = env.reset(seed=0)
-    began = time.perf_counter()
-    for _ in range(steps):
-        action = env.action_space.sample() if rng.random() < epsilon else np.argmax(q[state])
-        next_state, reward, terminated, truncated, _ = env.step(action)
-        future = 0.0 if terminated else np.max(q[next_state])
-        q[state, action] += alpha * (float(reward) + gamma * future - q[state, action])
-        state = env.reset()[0] if terminated or truncated else next_state
-    return steps / (time.perf_counter() - began)
 
 
 def train(episodes: int, runs: int, cores: int) -> float:
@@ -46,31 +30,27 @@ def cliff_seconds(agent: str) -> float:
 
 def _million_steps(run: Run) -> float:
     run.compile()
-    began = time.perf_counter()
+    began = time.process_time()
     run.advance(1_000_000)
-    return time.perf_counter() - began
+    return time.process_time() - began
 
 
 def measure() -> list[tuple[str, str, str]]:
     train(1, 2, 1)  # compiles
-    rates = [(train(200_000, 2, 1), gymnasium_q_learning(30_000)) for _ in range(5)]
-    ours, theirs = np.max(rates, axis=0)
-    one, two = np.max([(train(10_000, 40, 1), train(10_000, 40, 2)) for _ in range(20)], axis=0)
-    speed = f"{ours / theirs:.0f} times ({ours:,.0f} against {theirs:,.0f} steps a second)"
+    share = share_of_c("q_learning", "cliff-walk-book", "q-learning", episodes=300_000)
+    gains = [train(10_000, 40, 2) / train(10_000, 40, 1) for _ in range(TURNS)]
+    two_cores = f"{median_and_range(gains, '.2f')} times one core"
     rows = [
-        ("Q-learning on cliff-walk-book, one core", speed, "450 times Gymnasium and NumPy"),
-        ("40 runs of 10,000 episodes, two cores", f"{two / one:.2f} times one core", "1.7 times"),
+        ("Q-learning on cliff-walk-book, one core", share, "40% of C"),
+        ("40 runs of 10,000 episodes, two cores", two_cores, "1.7 times"),
     ]
     for agent in ("td", "actor-critic"):
-        own, usual = np.min(
-            [(cliff_seconds(agent), cliff_seconds("q-learning")) for _ in range(5)], axis=0
-        )
-        rows.append((f"A step of {agent}", f"{own / usual:.2f} steps of Q-learning", "at most 3"))
+        costs = [cliff_seconds(agent) / cliff_seconds("q-learning") for _ in range(TURNS)]
+        measured = f"{median_and_range(costs, '.2f')} steps of Q-learning"
+        rows.append((f"A step of {agent}", measured, "at most 3"))
     for agent in ("dyna-q", "sarsa-lambda"):
         # Where the arrays happen to lie in memory can slow any one size by half.
-        sides = range(496, 501), range(46, 51)
-        large, small = (np.median([step_seconds(agent, side) for side in near]) for near in sides)
-        rows.append(
-            (f"A step of {agent} on 500 x 500", f"{large / small:.2f} times 50 x 50", "about 1")
-        )
+        costs = [step_seconds(agent, 500 - k) / step_seconds(agent, 50 - k) for k in range(5)]
+        measured = f"{median_and_range(costs, '.2f')} times 50 x 50"
+        rows.append((f"A step of {agent} on 500 x 500", measured, "about 1"))
     return rows

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from benchmarks.processes import apart, peak_megabytes
+from benchmarks.reference import median_and_range
 from playground.levels.reader import parse_level
 from playground.planning.paths import destinations
 from playground.planning.solve import ACCURACY, optimal_values, solve
@@ -65,16 +66,26 @@ def speeds_against_quantecon() -> tuple[float, float]:
     return their_time / our_time, their_time / whole_time
 
 
-def largest_level_megabytes() -> float:
+def largest_level() -> tuple[dict[float, list[float]], float]:
+    """The seconds that `solve` takes, by gamma, and the peak memory."""
+    solve(slippery_cliff(50), 0.99)  # compiles
     table = slippery_cliff(500)
-    for gamma in (0.99, 1.0):
+    seconds: dict[float, list[float]] = {0.99: [], 0.9999: [], 1.0: []}
+    for gamma in [*seconds] * 3:
+        began = time.process_time()
         solve(table, gamma)
-    return peak_megabytes()
+        seconds[gamma].append(time.process_time() - began)
+    return seconds, peak_megabytes()
 
 
 def measure() -> list[tuple[str, str, str]]:
+    seconds, peak = apart(largest_level)
+    usual, slower = seconds.pop(0.99), []
+    for gamma, times in seconds.items():
+        ratio = median_and_range(np.divide(times, usual).tolist(), ".1f")
+        measured = f"{ratio} times gamma 0.99's {np.median(usual):.1f} s"
+        slower.append((f"Solve a slippery 500 x 500 cliff, gamma {gamma:g}", measured, "at most 3"))
     values, whole = speeds_against_quantecon()
-    peak = apart(largest_level_megabytes)
     growth = fastest(lambda: slippery_cliff(500), 3)[0] / fastest(lambda: slippery_cliff(250), 3)[0]
     return [
         (
@@ -83,6 +94,7 @@ def measure() -> list[tuple[str, str, str]]:
             "3 times",
         ),
         ("That, with the best actions of every state", f"{whole:.1f} times QuantEcon", ""),
-        ("Read, compile and solve 500 x 500, gamma 0.99 and 1", f"{peak:.0f} MB", "under 1000 MB"),
+        *slower,
+        ("Read, compile and solve 500 x 500, at each gamma", f"{peak:.0f} MB", "under 1000 MB"),
         ("Read and compile 500 x 500", f"{growth:.1f} times 250 x 250", "about 4 times"),
     ]
