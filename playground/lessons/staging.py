@@ -24,6 +24,8 @@ from playground.presenters.roles import Role
 from playground.simulation.simulation import Simulation
 from playground.tasks import check_in
 
+KEPT_STAGES = 4  # the latest, since each may hold a large level and its run
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -39,6 +41,7 @@ class Stage:
     pointed: tuple[str, ...] = ()  # controls
     question: Question | None = None
     task: Task | None = None  # with its figures filled in, those of `explain` for its solution
+    is_example: bool = False  # it is not the step, but what the step's picture links to
 
 
 class Staging:
@@ -53,14 +56,15 @@ class Staging:
         if own and not steps[index].open:
             with suppress(LessonError):
                 return self._staged(index, own)
-        first = next((k for k in range(index, 0, -1) if steps[k].open or k in self._stages), 0)
-        for k in range(first, index + 1):
-            check_in()
-            if k not in self._stages:
-                with self._lock:  # it may be in the works, for `look_ahead`
-                    before = self._stages[k - 1].end if k > first else None
-                    self._stages[k] = self._stages.get(k) or self._staged(k, before)
-        return self._stages[index]
+        with self._lock:  # the step may be in the works, for `look_ahead`
+            first = next((k for k in range(index, 0, -1) if steps[k].open or k in self._stages), 0)
+            for k in range(first, index + 1):
+                check_in()
+                before = self._stages[k - 1].end if k > first else None
+                stage = self._stages.pop(k) if k in self._stages else self._staged(k, before)
+                self._stages[k] = stage
+                self._stages = dict(list(self._stages.items())[-KEPT_STAGES:])
+            return self._stages[index]
 
     def look_ahead(self, index: int) -> None:
         """Works a step out while the one before it is being read."""
@@ -88,7 +92,9 @@ class Staging:
         scene = opened(step.open, self.lesson.path.parent)
         text = f"{name}.\nPress Run, and watch the error. Back returns to the table."
         step = step.model_copy(update={"title": "A live example"})
-        return Stage(index, step, scene, scene, text, controls.offered(scene, step.controls))
+        return Stage(
+            index, step, scene, scene, text, controls.offered(scene, step.controls), is_example=True
+        )
 
     def _staged(self, index: int, before: Scene | None) -> Stage:
         step, keys = self.lesson.steps[index], ("steps", index)
