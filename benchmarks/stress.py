@@ -17,7 +17,8 @@ from pygame.typing import Point
 from benchmarks.losses import LossWatch
 from playground.errors import PlaygroundError
 from playground.experiments.reader import experiment_files
-from playground.lessons.reader import shipped_lessons
+from playground.lessons.progress import Progress, save_progress
+from playground.lessons.reader import read_lesson, shipped_lessons
 from playground.levels.library import shipped_levels
 from playground.simulation.setup import Setup
 from playground.ui.app import App, new_app
@@ -53,9 +54,11 @@ def mouse_at(app: App, point: Point) -> tuple[int, int]:
 
 
 def somewhere(rng: Random) -> Setup | Path:
-    """A lesson as often as a level, lab or experiment."""
+    """Some step of a lesson, as often as a level, lab or experiment."""
     if rng.random() < 0.5:
-        return rng.choice(shipped_lessons())
+        lesson = read_lesson(rng.choice(shipped_lessons()))
+        save_progress(lesson, Progress(step=rng.randrange(len(lesson.steps))))
+        return lesson.path
     sections = catalogue.levels([]) | catalogue.studies(catalogue.dated(experiment_files()))
     return rng.choice([item for items in sections.values() for item in items]).opens
 
