@@ -43,6 +43,7 @@ steps:
     open: {level: racing-car-lecture, screen: play, settings: {max_steps: 6, seed: 8}}
     moves: [fast, fast]
     point: {state: warm, action: fast}
+    hide: verdict
     holds: {next state: warm}
     say: >
       One race, from start to end, is called an episode. It ends in a state with a double ring,
@@ -74,7 +75,7 @@ steps:
     open: {level: racing-car-lecture, screen: play, settings: {max_steps: 6, seed: 8}}
     controls: [Move, Start again]
     say: >
-      Six slow steps would give a return of 6. You can do better, if you let the state decide
+      The bar below shows the return so far. Six slow steps would give 6. You can do better, if you let the state decide
       your action. After six steps a new race begins, so try as often as you like.
     task:
       text: Finish a race of six steps with a return of 8 or more.

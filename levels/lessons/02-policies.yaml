@@ -7,19 +7,20 @@ steps:
       level: &garden
         name: Garden
         gamma: 0.9
-        tiles: {G: {reward: 10}, H: {reward: -10}}
+        tiles: {G: {reward: 10}, H: {reward: -20}}
         grid: |
           ...G
           .#.H
           S...
-    draw: &detour |
+    draw: |
       >>>.
       ^.>.
       >>^<
     hide: values
     say: >
       In this grid, each cell is a state, and the actions are up, right, down and left. You start
-      at S. The flag pays +10, the hole −10, and both end the episode. Any other step pays −1.
+      at S. The flag pays +10, the hole −20, and both end the episode. Any other step pays −1.
+      The dark cell is a wall.
 
       A policy says what to do in every state. Here, it is the arrows.
 
@@ -43,6 +44,7 @@ steps:
 
   - title: A short cut
     point: {state: "0,0"}
+    hide: verdict
     say: >
       You need not follow the whole route. A state's value is the next reward, plus γ times the
       value of the next state. This is the Bellman equation.
@@ -59,6 +61,7 @@ steps:
 
   - title: Values belong to a policy
     point: {state: "1,2"}
+    hide: verdict
     holds: {"value(2,0)": below 0}
     say: >
       The start is worth {value(2,0)}. Follow the arrows from S, and you will see why: they lead
@@ -108,7 +111,10 @@ steps:
 
   - title: Improving a policy
     open: {screen: policy, level: *garden}
-    draw: *detour
+    draw: |
+      >>v.
+      v.>.
+      >>>^
     controls: Improve
     say: >
       Values show how to do better. In each state, pick the action whose reward plus γ times the

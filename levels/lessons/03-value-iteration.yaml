@@ -4,6 +4,7 @@ steps:
   - title: Planning
     open: {level: racing-car-lecture, agent: value-iteration, settings: {sweep: synchronous}}
     view: values
+    hide: verdict
     say: >
       Back to the car, in a race with no time limit. What is the most that each state can be worth?
 
@@ -11,6 +12,7 @@ steps:
       Value iteration starts by guessing 0 for every state, and then mends its guesses.
 
   - title: A backup
+    hide: verdict
     say: >
       To mend one guess, score each action: its reward, plus γ times the guess for the next
       state. Where an action has several outcomes, weigh each by its probability.
@@ -26,6 +28,7 @@ steps:
         reward, and s′ the next state.
 
   - title: The second sweep
+    hide: verdict
     run: {steps: 1}
     holds: {value(cool): 2, value(warm): 1}
     say: >
@@ -40,6 +43,7 @@ steps:
       explain: The first sweep looked one step ahead, and this one looks two. Each adds one more.
 
   - title: One more
+    hide: verdict
     say: >
       Now warm. All backups in a sweep use the values from the sweep before, so cool still counts
       as 2.
@@ -53,6 +57,7 @@ steps:
       explain: You can now do value iteration by hand. Press Another one to practise.
 
   - title: Keep sweeping
+    hide: [verdict, arrows]
     say: >
       Cool has gone from 0 to 2 to {value(cool)}. The race never ends, so there are always more
       rewards to add.

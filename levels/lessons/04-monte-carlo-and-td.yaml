@@ -53,10 +53,12 @@ steps:
     ask:
       text: The walker now wins. Which state's value will change?
       cell: state
+      hide: update
       then: {moves: right}
       hint: TD updates only the state that it has just left.
       replies:
         C: That would be Monte Carlo. TD updates only the state that it has just left.
+        D: That was the step before. The walker is leaving E now.
         win: Nothing follows an ending, so it has no value to learn.
       holds: {value(E): 0.75, value(D): 0.5, value(C): 0.5}
       explain: Only E has heard the news.
@@ -80,6 +82,7 @@ steps:
       level: random-walk
       agents: [monte-carlo-prediction, td]
       settings: {alpha: 0.05, initial_v: 0.5, seed: 0}
+    hide: chart
     say: >
       The true values of A to E are 1/6, 2/6, 3/6, 4/6 and 5/6. Both agents will see the same
       100 walks, with a small α.
@@ -95,9 +98,10 @@ steps:
         - text: Monte Carlo's
           reply: Its targets are right on average, but each one throws the guess about.
       holds: {episodes(td): 100, episodes(monte-carlo-prediction): 100}
-      explain: TD is off by about {error(td)}, and Monte Carlo by {error(monte-carlo-prediction)}.
+      explain: A typical guess is off by {error(td)} with TD, and by {error(monte-carlo-prediction)} with Monte Carlo.
 
   - title: What you have learned
+    hide: chart
     say: >
       Both methods move a guess toward a target, by the share α.
 

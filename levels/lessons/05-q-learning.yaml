@@ -70,9 +70,9 @@ steps:
       With α at 0, nothing is learned. A large α learns fast, but forgets fast too, so in a world
       of chance it chases luck. This corridor has no chance.
     task:
-      text: Set α, and walk right to the flag, so that one visit teaches the full 10.
+      text: Set α so that the first walk to the flag teaches the full 10, and make that walk.
       until: {"q(0,3, right)": 10, episodes: 1}
-      hint: The value must go all of the way to its target. Reset starts again.
+      hint: The value must go all of the way to its target. If you have walked already, press Reset.
       solution: {set: {alpha: 1}, moves: [right, right, right, right]}
       explain: With α at 1, the target simply replaces the old value.
 
@@ -80,7 +80,7 @@ steps:
     open: {level: cliff-walk, agent: q-learning, settings: {alpha: 0.5, seed: 0}}
     run: {steps: 336}
     say: >
-      A harder world. Each step pays −1, and a fall −100. The agent has been choosing for itself,
+      A harder world. Each step pays −1, a fall −100, and γ is {setting(gamma)}. The agent has been choosing for itself,
       mostly greedily, for {steps} steps.
 
       The numbers are negative now, but the update is the same.

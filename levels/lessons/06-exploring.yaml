@@ -105,4 +105,4 @@ steps:
       A greedy agent can stay with the first good thing that it finds.
 
       Random moves free it, at a price. Decay lowers that price over time. Optimistic first values
-      make it explore with no randomness at all.
+      make it explore even with ε at 0.

@@ -77,6 +77,7 @@ steps:
 
   - title: On-policy and off-policy
     point: {state: "2,5"}
+    hide: update
     holds: {"value(sarsa, 2,5)": "below value(q-learning, 2,5)"}
     say: >
       The outlined cell is worth {value(q-learning, 2,5)} to Q-learning, and
@@ -101,7 +102,7 @@ steps:
           holds: {greedy return(sarsa): -12}
         - text: Away from the edge, as before
           reply: With no random moves, is the next action ever other than the greedy one?
-      explain: The next action is always the greedy one, so the two targets agree.
+      explain: Its next action is now a greedy one, so Sarsa too aims at the highest Q-value.
 
   - title: What you have learned
     say: >

@@ -58,7 +58,9 @@ steps:
         - text: Less than 0
           right: true
           holds: {"value(1,0)": below 0}
-      explain: It says {value(1,0)}. It has learned the driver's values, not the best ones.
+      explain: >
+        It says {value(1,0)}: the mean of the start's four Q-values, since the driver takes each as
+        often. It has learned the driver's values, not the best ones.
 
   - title: Returns of the wrong policy
     open:
@@ -78,8 +80,8 @@ steps:
       For each move, divide its probability under the target policy by that under the behaviour
       policy. For a move right, that is 0.5 / 0.2.
 
-      Multiply these over all the moves after the one being judged. The result is the importance
-      ratio ρ (rho), and the return is multiplied by it.
+      We are learning the Q-value of the first move, so multiply these over all the moves after
+      it. The result is the importance ratio ρ (rho). The return is multiplied by it.
     ask:
       text: After its first move, this episode goes right twice more, and wins. What is ρ?
       number: ratio
@@ -90,7 +92,9 @@ steps:
         15.625: Leave out the first move. A Q-value takes that action as given.
         0.16: The target policy's probability goes on top.
         5: Multiply the two. Do not add them.
-      explain: The walker makes such episodes too seldom, so each one counts for more.
+      explain: >
+        Such episodes come too seldom, so each counts for more. Alone, that target is far too high.
+        The many episodes that lose bring the mean down.
 
   - title: Why Q-learning needs no ratio
     open: {level: *ledge, agent: q-learning, settings: {driver: random, alpha: 0.5}}

@@ -1,5 +1,5 @@
 title: Too many states
-description: Mountain car as 1,600 cells, and then as features that generalise.
+description: Mountain car as a table, and then as features that generalise.
 steps:
   - title: Mountain car
     open: {level: mountain-car, screen: play}
@@ -28,6 +28,8 @@ steps:
   - title: A table learns slowly
     say: >
       An update changes one cell, and tells its neighbours nothing. Grey cells have not been tried.
+      Colour shows the cost to go: how many more steps the agent expects.
+
       An episode is cut off after {setting(max steps)} steps. A good driver needs about 110.
     ask:
       text: How long will an episode take, after 20 of them?
@@ -57,8 +59,7 @@ steps:
       Computing values from weights is called function approximation. Learning about states that
       you have not visited is called generalising.
 
-      Here is the table, and beside it Sarsa with tiles. Colour shows the cost to go: how many more
-      steps the agent expects.
+      Here is the table, and beside it Sarsa with tiles. Its full name is semi-gradient Sarsa.
     ask:
       text: Which will drive better after 20,000 steps?
       then: {run: {steps: 20000}}
@@ -69,8 +70,8 @@ steps:
         - text: The table, since its cells are finer
           reply: Finer cells are more exact in the end, but each one must be learned alone.
       explain: >
-        The tiles now need {mean steps(semi-gradient-sarsa, 5)} steps, and the table
-        {mean steps(q-learning, 5)}. The tiles fill the whole map, and the table only where it has been.
+        The tiles now need {mean steps(semi-gradient-sarsa, 5)} steps. The table takes
+        {mean steps(q-learning, 5)}, counting episodes that were cut off. The tiles fill the whole map, and the table only where it has been.
 
   - title: How tables grow
     picture: table-sizes

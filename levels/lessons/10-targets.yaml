@@ -9,7 +9,7 @@ steps:
       end pays −1, and the right end +1.
 
       The left chart has the true values. The middle one will show our approximation, and the
-      right one its error.
+      right one its RMS error: how far off a typical value is.
 
   - title: If an oracle told us
     hide: limits
@@ -34,12 +34,13 @@ steps:
     open: {agent: prediction, settings: {target: oracle, given: 20}}
     controls: [approximator, Run]
     say: >
-      Now the oracle tells only 20 values, and the rest must be guessed. A network fits a smooth
+      Now the oracle tells only 20 values, and the rest must be guessed. Linear is the
+      staircase. A network fits a smooth
       curve. A tree splits the states into ranges. Neighbours takes the mean of the nearest examples.
     task:
       text: Run each approximator, and find one whose error falls below 0.03.
       until: {error: below 0.03}
-      hint: The true values lie on nearly a straight line. Which one is smooth?
+      hint: The true values rise smoothly. Which approximator does not make steps?
       solution: {set: {approximator: network}, run: {episodes: 20}}
       explain: The error is {error}. An approximator does well where its shape suits the true values.
 
@@ -90,7 +91,9 @@ steps:
         - text: Somewhere else, with a larger error
           right: true
           holds: {error: [above 0.09, below 0.2]}
-      explain: Its error is {error}. It hovers round the dotted TD fixed point, which is flatter than the dashed best fit.
+      explain: >
+        Its error is {error}. It hovers round the dotted line, where TD's updates cancel out: the TD
+        fixed point. That is flatter than the dashed best fit.
 
   - title: What you have learned
     say: >

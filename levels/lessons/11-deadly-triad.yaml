@@ -24,11 +24,11 @@ steps:
 
   - title: Why it happens
     say: >
-      Each state is moved toward the value of the bottom one. But they all share a weight with
-      it, so that raises the target too.
+      Each update moves a state toward the value of the bottom one, where the target policy always
+      goes. The six top states share a weight with it, so raising them raises their target too.
 
-      On-policy, the agent would then spend its time in the bottom state, and correct it.
-      Off-policy, it goes there too seldom.
+      On-policy, the agent would spend its time in the bottom state, and correct it. But this agent
+      jumps anywhere, so only one update in seven does that.
 
   - title: The three switches
     open: {agent: baird}

@@ -24,7 +24,8 @@ steps:
   - title: REINFORCE
     say: >
       REINFORCE plays an episode. Then it raises the preference of each action that it took, in
-      proportion to the return that followed.
+      proportion to the return G that followed. On the card, ∇ln π is the change of preferences
+      that makes that action likelier.
 
       By chance, it now opens the worse door, left, and gets +1.
     ask:
@@ -59,7 +60,7 @@ steps:
     holds: {value(hall): [above 1, below 2], "probability(hall, left)": above 0.2}
     say: >
       It is less noisy to ask whether a return was better than usual. So this agent also learns
-      the state's value, now {value(hall)}, and subtracts it from each return. That is called a baseline.
+      the state's value V, now {value(hall)}, and subtracts it from each return. That is called a baseline.
 
       Left has a probability of {probability(hall, left)}. It opens that door, and gets +1.
     ask:

@@ -114,10 +114,8 @@ class GridView(View):
         """Rows' and columns' numbers, every so many if they would crowd; and the wind."""
         camera, (rows, columns) = self.camera, self.camera.visible()
         first, last = camera.square(rows[0], columns[0]), camera.square(rows[-1], columns[-1])
-        top, left = (
-            max(camera.rect.top, first.top) - STRIP / 2 - 1,
-            max(camera.rect.left, first.left) - 5,
-        )
+        top = max(camera.rect.top, first.top) - STRIP / 2 - 1
+        left = max(camera.rect.left, first.left) - 5
         bottom = min(camera.rect.bottom, last.bottom) + STRIP / 2 + 2
         needed = canvas.width_of(str(max(rows[-1], columns[-1])), sizes.TINY) + 8
         every = next(n for n in (1, 2, 5, 10, 20, 50, 100, 200, 10**9) if n * camera.cell >= needed)
@@ -126,10 +124,8 @@ class GridView(View):
             if camera.rect.top <= y <= camera.rect.bottom:
                 canvas.text(str(row), (left, y), sizes.TINY, Role.MUTED, "midright")
         for column in columns[-columns.start % every :: every]:
-            x, wind = (
-                camera.position((column, 0)).x,
-                self.level.wind[column] if self.level.wind else 0,
-            )
+            x = camera.position((column, 0)).x
+            wind = self.level.wind[column] if self.level.wind else 0
             if camera.rect.left <= x <= camera.rect.right - needed / 3:
                 canvas.text(str(column), (x, top), sizes.TINY, Role.MUTED, "center")
                 if wind and camera.cell >= 24:

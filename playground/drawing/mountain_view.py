@@ -99,10 +99,8 @@ class MountainView(View):
             some = np.arange(stride // 2, cells, stride)
             states = (some[:, None] * cells + some).ravel()
             best = board.arrows.at(states)[0]
-            states, actions = (
-                states[best.sum(axis=1) == 1],
-                best[best.sum(axis=1) == 1].argmax(axis=1),
-            )
+            states = states[best.sum(axis=1) == 1]
+            actions = best[best.sum(axis=1) == 1].argmax(axis=1)
             inks = (canvas.theme.ink_on(palette[shade]) for shade in shades[states].tolist())
             corners = (self._places(self.world.points[states]) - 4).tolist()
             canvas.sprites(

@@ -35,8 +35,8 @@ class VectorCanvas(Canvas):
     def __init__(self, size: tuple[int, int], theme: Theme) -> None:
         super().__init__(size, MEASURING_SCALE, theme)
         self._figure = Figure((size[0] / 72, size[1] / 72), frameon=False)
-        to_shares = Affine2D().scale(1 / size[0], -1 / size[1]).translate(0, 1)
-        self._transform = to_shares + self._figure.transFigure
+        self._to_shares = Affine2D().scale(1 / size[0], -1 / size[1]).translate(0, 1)
+        self._transform = self._to_shares + self._figure.transFigure
 
     def encoded(self, kind: str) -> bytes:
         """As `svg` or `pdf`."""
@@ -116,8 +116,10 @@ class VectorCanvas(Canvas):
         self._figure.add_artist(artist)
 
     def _bounds(self, rect: Area) -> TransformedBbox:
+        """In shares of the figure. Flipped by a transform, it would have a negative height."""
         corners = Bbox.from_extents(rect.left, rect.bottom, rect.right, rect.top)
-        return TransformedBbox(corners, self._transform)
+        shares = Bbox(self._to_shares.transform(corners.get_points()))
+        return TransformedBbox(shares, self._figure.transFigure)
 
     def _colour(self, colour: Colour) -> tuple[float, float, float]:
         red, green, blue = self.theme.rgb(colour)

@@ -21,9 +21,14 @@ class View:
         return False
 
     @property
+    def extent(self) -> tuple[float, float] | None:
+        """Its height and width, in cells of a grid. None if it fills any rectangle."""
+        return self.shape
+
+    @property
     def proportions(self) -> tuple[float, float]:
         """Its height and width, in any unit."""
-        return self.shape or (1, 2)
+        return self.extent or (1, 2)
 
     def succeed(self, before: "View") -> None:
         """Take over the zoom of the view of this level before it was edited."""

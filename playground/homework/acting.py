@@ -87,10 +87,8 @@ class Choices:
         return self.values if self._learns else self._harness.agent.row(1)
 
     def fit(self, probabilities: Floats) -> bool:
-        seen, due = (
-            np.stack([self.shares, 1 - self.shares]),
-            np.stack([probabilities, 1 - probabilities]),
-        )
+        seen = np.stack([self.shares, 1 - self.shares])
+        due = np.stack([probabilities, 1 - probabilities])
         divergence = (seen * np.log(seen.clip(1e-300) / due.clip(1e-300))).sum(axis=0)
         return bool((self.draws * divergence < SURPRISE).all())
 

@@ -30,6 +30,16 @@ def figure_name(text: str) -> str:
     return " ".join(text.partition("(")[0].lower().split())
 
 
+def template_of(words: str) -> str:
+    """Braces that hold no figure's name are doubled, and so stay text."""
+
+    def escaped(found: re.Match[str]) -> str:
+        is_figure = found[1] and figure_name(found[1]) in OF | PLAIN
+        return found[0] if is_figure else found[0].replace("{", "{{").replace("}", "}}")
+
+    return re.sub(r"\{([^{}]*)\}|[{}]", escaped, words)
+
+
 def worded(value: Value) -> str:
     if isinstance(value, Named):
         return value.text
@@ -94,6 +104,8 @@ class Facts:
         return ""
 
     def _meets(self, value: Value, demand: str) -> bool:
+        if not isinstance(value, Named) and demand.strip().startswith(("<", ">", "=")):
+            raise PlaygroundError(f"write {shown(demand)} in words: {', '.join(COMPARISONS)}")
         found = CONDITION.fullmatch(demand.strip())
         assert found
         word, other = found.groups()

@@ -73,7 +73,9 @@ class Choice(Section):
     reply: Words = ""
 
 
-Part = Annotated[Literal["values", "arrows", "chart", "update", "limits", "sums"], AnyCase]
+Part = Annotated[
+    Literal["values", "arrows", "verdict", "chart", "update", "limits", "sums"], AnyCase
+]
 
 
 class Ask(Section):

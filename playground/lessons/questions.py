@@ -67,10 +67,8 @@ def question_of(ask: Ask, scene: Scene | None, after: Scene | None) -> Question:
         own = [
             slips.Slip(then.number(wrong), now.text(text)) for wrong, text in ask.replies.items()
         ]
-        answer, solution = (
-            NumberAnswer(exact, exact, ask.within, own),
-            worded(then.value(ask.number)),
-        )
+        answer = NumberAnswer(exact, exact, ask.within, own)
+        solution = worded(then.value(ask.number))
     else:
         answer, solution = _name_answer(ask, now, then, scene)
     predicts = bool(ask.then) or figure_name(ask.number or "") in BY_HAND

@@ -8,6 +8,7 @@ from typing import Any
 
 from playground.errors import PlaygroundError
 from playground.files import typed_path, user_folder, write_atomically
+from playground.lessons.facts import template_of
 from playground.lessons.model import VERSION
 from playground.lessons.reader import parse_lesson, shipped_lessons
 from playground.lessons.staging import Staging
@@ -30,8 +31,11 @@ def lesson_path(typed: str) -> Path:
     return user_folder("lessons") / f"{safe_stem(typed)}.yaml"
 
 
-def add_step(path: Path, setup: Setup, title: str, words: str) -> int:
-    """Returns the step's number. The rest of the file stays as it is, byte for byte."""
+def add_step(path: Path, setup: Setup, title: str, words: str, name: str = "") -> int:
+    """Returns the step's number. The rest of the file stays as it is, byte for byte.
+
+    `name` is the title of a new lesson, if that is not to be the file's.
+    """
     if os.path.realpath(path) in map(os.path.realpath, shipped_lessons()):
         raise PlaygroundError(f"{path.name} is a shipped lesson; name one of your own")
     step = _step_text(setup, title, words)
@@ -39,7 +43,7 @@ def add_step(path: Path, setup: Setup, title: str, words: str) -> int:
         before = parse_lesson(read_bytes(path), path)
         data, number = _appended(before.data, before.source, step), len(before.steps) + 1
     else:
-        head = f"version: {VERSION}\ntitle: {inline(path.stem, flow=False)}\nsteps:\n"
+        head = f"version: {VERSION}\ntitle: {inline(name or path.stem, flow=False)}\nsteps:\n"
         data, number = (head + indent(step, "  ")).encode(), 1
     lesson = parse_lesson(data, path)
     if len(lesson.steps) != number:
@@ -84,7 +88,7 @@ def _step_text(setup: Setup, title: str, words: str) -> str:
     keys = setup.screen == "learn" and setup.agents[0].settings.get("driver") == "keys"
     parts = {
         "title": title.strip(),
-        "say": words.strip().replace("{", "{{").replace("}", "}}"),
+        "say": template_of(words.strip()),
         "view": setup.view if setup.screen == "learn" else "",
         "controls": ["Move", "Views"] if keys else controls.get(setup.screen),
     }

@@ -49,10 +49,8 @@ def update_slips(before: Run, after: Run, asked: str) -> Iterator[Slip]:
 
 
 def _wrong_targets(before: Run, after: Run) -> Iterator[Slip]:
-    step, (reward, gamma, future, source, action, ratio) = (
-        after.latest.step,
-        after.latest.update.target,
-    )
+    step = after.latest.step
+    reward, gamma, future, source, action, ratio = after.latest.update.target
     if source == NONE:
         for value in (before.values[step.state], before.values[after.place.state], reward):
             yield Slip(reward + before.settings["gamma"] * value, ENDED)

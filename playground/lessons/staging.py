@@ -13,7 +13,7 @@ from playground.agents.memory import NONE
 from playground.errors import PlaygroundError
 from playground.lessons import controls
 from playground.lessons.controls import Controls
-from playground.lessons.facts import Facts
+from playground.lessons.facts import Facts, figure_name
 from playground.lessons.figures import find_action, find_state
 from playground.lessons.model import Actions, Ask, Conditions, Step, Task
 from playground.lessons.questions import Question, another_scene, question_of, scene_after
@@ -78,7 +78,8 @@ class Staging:
         assert first.scene and stage.scene and isinstance(stage.scene.run, Simulation)
         scene, ask = another_scene(first.scene, stage.scene.run.steps, rng), stage.step.ask
         assert ask
-        plain = ask.model_copy(update={"replies": {}, "explain": "", "holds": {}})
+        words = f"What is the {figure_name(ask.number or '')} in this update?"
+        plain = ask.model_copy(update={"text": words, "replies": {}, "explain": "", "holds": {}})
         with self.lesson.at("steps", stage.index, "ask"):
             question = question_of(plain, scene, scene_after(plain, scene))
         text = "Here is another, from the same run. Its numbers are on the card."

@@ -120,13 +120,18 @@ def remove_action(level: GraphLevel, state: str, action: str) -> GraphLevel:
 
 
 def add_outcome(level: GraphLevel, state: str, action: str, to: str) -> GraphLevel:
-    """It gets the probability that the action lacks, or else an even share of the others'."""
+    """It gets the probability that the action lacks, or else an even share of the others'.
+
+    If all the others pay alike, so does it.
+    """
     others = list(level.states[state][action])
     share = 1 - _total(others)
     if share < 1e-6:
         share = Fraction(1, len(others) + 1)
         others = _scaled(others, 1 - share)
-    return _with_outcomes(level, state, action, [*others, Branch(to=to, p=float(share))])
+    rewards = {branch.reward for branch in others}
+    added = Branch(to=to, p=float(share), reward=rewards.pop() if len(rewards) == 1 else 0)
+    return _with_outcomes(level, state, action, [*others, added])
 
 
 def remove_outcome(level: GraphLevel, state: str, action: str, index: int) -> GraphLevel:

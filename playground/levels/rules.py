@@ -15,7 +15,7 @@ STEP_REWARD = Parameter(
     "step_reward", "Step reward", -1.0, "What a move on a grid pays", -MAX_REWARD, MAX_REWARD
 )
 GRID_RULES = SLIP, STEP_REWARD
-TILE_NAMES = {GOAL: "Goal", CLIFF: "Cliff", HOLE: "Hole"}
+TILE_NAMES: dict[str | None, str] = {GOAL: "Goal", CLIFF: "Cliff", HOLE: "Hole"}
 
 
 class Rule(NamedTuple):
@@ -54,11 +54,11 @@ def _grid_rules(level: GridLevel) -> Iterator[Rule]:
         if (value := getattr(level, key)) is not None:
             label = key.replace("_", " ").capitalize()
             yield Rule(key, label, value, partial(edits.set_key, level, key), key == "slip")
-    present = set("".join(level.grid))
+    present, names = set("".join(level.grid)), {edits.ice_of(level): "Ice"} | TILE_NAMES
     for char in filter(present.__contains__, level.characters):
         for field in ("reward", "slip"):
             if (value := getattr(level.tile(char), field)) is not None:
-                label = f"{TILE_NAMES.get(char, f'Tile {char}')} {field}"
+                label = f"{names.get(char, f'Tile {char}')} {field}"
                 yield Rule(
                     f"{char} {field}", label, value, partial(set_tile, char, field), field == "slip"
                 )

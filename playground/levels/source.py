@@ -140,7 +140,7 @@ class Source:
                 return self._fault(self.text.count("\n", 0, found.start()) + 1, message)
         advice = f"check the indentation, with spaces and no tabs; {QUOTE}"
         if "expected key" in problem:
-            advice = "line up the keys, and put a | after a key whose rows or lines follow below"
+            advice = f"line up the keys, and put a | after a key whose rows follow below; {QUOTE}"
         if re.search("expected (':'|',')|end of stream", problem):
             mark = cause.context_mark
             advice = "close every bracket and quote, put ': ' after a key, and indent rows alike"

@@ -18,6 +18,7 @@ class Game(NamedTuple):
     sentence: str
     result: str  # once a game is over
     score: str
+    steps: str
     figures: list[Figure]
     chart: Chart
 
@@ -29,9 +30,10 @@ def game_of(run: Any, metrics: Metrics) -> Game:
     best, guides = "…" if isinstance(run.world, FiniteWorld) else "not known", []
     if metrics.limits:
         best, guides = number(metrics.limits.total), [Guide(metrics.limits.total, "best")]
+    steps = f"{step.time + run.moved:,} of {run.settings['max_steps']:,}"
     figures = [
         Figure(label, best, "The highest expected return within the step limit."),
-        Figure("Steps", f"{step.time + run.moved:,} of {run.settings['max_steps']:,}"),
+        Figure("Steps", steps),
     ]
     games = Series(run.curve.episodes, run.curve.means[:, RETURN], Role.AGENT, style="points")
     return Game(
@@ -39,6 +41,7 @@ def game_of(run: Any, metrics: Metrics) -> Game:
         presenter.card().sentence if run.moved else HOW,
         f"You scored {score}. Move to play again." if over else "",
         score,
+        steps,
         figures,
         Chart("Your games", [games], guides, "game", "No game is finished yet."),
     )

@@ -13,7 +13,7 @@ HIDDEN = "Hidden for now."
 class Mask:
     """Each method takes what a presenter made, and returns what may be shown."""
 
-    hidden: frozenset[str] = frozenset()  # values, arrows, chart, update, limits
+    hidden: frozenset[str] = frozenset()  # values, arrows, verdict, chart, update, limits
     asking: bool = False  # a question is open
     upcoming: Board | None = None  # with a move that is shown before its update is made
     blanks: Card | None = None  # in place of the card
@@ -32,6 +32,8 @@ class Mask:
             board = replace(board, arrows=None, lights=[], trail=board.trail[:0], tries=None)
         if then := self.upcoming:
             board = replace(board, move=then.move, trail=then.trail, lights=then.lights, marks=())
+        if "update" in self.hidden:
+            board = replace(board, lights=[])
         return replace(board, lights=[*board.lights, *self.lights]) if self.lights else board
 
     def card(self, card: Card) -> Card:
@@ -50,7 +52,7 @@ class Mask:
     def verdict(self, verdict: Verdict) -> Verdict:
         if self.asking:
             return Verdict("Your turn.", "The guide has a question.")
-        if "values" in self.hidden:
+        if self.hidden & {"values", "verdict"}:
             return Verdict("")
         return (
             verdict

@@ -80,6 +80,8 @@ class PolicyGradientPresenter(PredictorPresenter):
 
     def card(self) -> Card:
         card, run = super().card(), self.run
+        if run.v is None:
+            card = replace(card, rule=card.rule.replace("[ G − {V(s)} ]", "G"))
         update = run.latest.update
         if update.state == NONE or not run.agent.gradient_step:
             return card

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from playground.levels.edits import ice_of
 from playground.levels.model import CLIFF, GOAL, HOLE, START, WALL, GridLevel, Tile
 from playground.wording import number, signed
 from playground.worlds.grid import GridWorld
@@ -38,7 +39,8 @@ def grid_rules(level: GridLevel) -> str:
             rules.append(f"{name} {reward}{EFFECTS[tile.then]}")
     for char, tile in level.tiles.items():
         if char in present and tile.slip is not None:
-            rules.append(f"On {char}, {number(100 * tile.slip, 0)}% of moves slip sideways")
+            name = "ice" if char == ice_of(level) else char
+            rules.append(f"On {name}, {number(100 * tile.slip, 0)}% of moves slip sideways")
     if level.slip:
         others = "other " if any(level.tile(char).slip is not None for char in present) else ""
         rules.append(f"{number(100 * level.slip, 0)}% of {others}moves slip sideways")

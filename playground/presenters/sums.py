@@ -68,11 +68,9 @@ def update_rows(update: Update) -> Rows:
 
 def gradient_rows(target: Target, old: float, alpha: float, features: Floats, new: float) -> Rows:
     """Step size x error x feature, for all active weights if they move alike, else for one."""
-    error, d, x = (
-        _visible_error(target_value(target), old),
-        decimals_for(target_value(target), old),
-        features[-1],
-    )
+    error = _visible_error(target_value(target), old)
+    d = decimals_for(target_value(target), old)
+    x = features[-1]
     sign = equals(as_shown(alpha, 4) * as_shown(error, d) * as_shown(x), alpha * error * x, 4)
     product = f"{number(alpha, 4)} × {bracketed(error, d)} × {bracketed(x)}"
     label = "each weight" if (features == x).all() else "last weight"

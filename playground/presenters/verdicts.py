@@ -6,12 +6,10 @@ from playground.wording import counted, number
 from playground.worlds.world import FiniteWorld
 
 PENDING = "…"
-LOST, ROUTE, BEST, SAFE = (
-    "Still lost.",
-    "Found a route.",
-    "Found the best route.",
-    "Safe on purpose.",
-)
+LOST = "Still lost."
+ROUTE = "Found a route."
+BEST = "Found the best route."
+SAFE = "Safe on purpose."
 
 
 def policy_verdict(
@@ -28,6 +26,8 @@ def policy_verdict(
     has_goal = optimal.arrival > 0.25
     thing = "route" if has_goal else "policy"
     own, best = _does(world, greedy), f"The best {thing} {_does(world, optimal)}."
+    if not has_goal and optimal.steps > 0.95 * max_steps:
+        own += f" in {counted(max_steps, 'step')}, undiscounted"
     if found.is_optimal:
         return Verdict(
             BEST if has_goal else "Found the best policy.", f"It {own}. {_why(world, metrics)}"
@@ -42,7 +42,7 @@ def policy_verdict(
         if metrics.accuracy.policies.reference.epsilon:
             return Verdict(SAFE, f"Its {thing} {own}. {why}")
         return Verdict(ROUTE if has_goal else "Not the best yet.", f"It {own}. {why}")
-    if own == _does(world, optimal):
+    if _does(world, greedy) == _does(world, optimal):
         return Verdict(
             ROUTE if has_goal else "Not the best yet.", f"It {own}, but γ favours another {thing}."
         )

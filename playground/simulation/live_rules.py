@@ -71,6 +71,8 @@ class LiveRules:
 
     def undo(self) -> None:
         self.document.undo()
+        self._read()
+        self.thresholds = {}
         self._changed = True
 
     def follow(self, tasks: TaskGroup) -> bool:

@@ -48,6 +48,10 @@ class Playback:
         return self.playing or self._round_goal is not None
 
     @property
+    def replaying(self) -> bool:
+        return self.playing and self._until != FOREVER
+
+    @property
     def position(self) -> int:
         """The step that it is at, or is seeking."""
         return int(self.timeline.run.steps if self._goal is None else self._goal)
@@ -123,15 +127,15 @@ class Playback:
     def change_speed(self, notches: int) -> None:
         self.set_speed(SPEEDS.index(self.speed) + notches)
 
-    def animate(self, board: Board) -> None:
-        """Someone who drives by hand must see the next start, soon after an episode ends."""
+    def animate(self, board: Board, drives: bool = True) -> None:
+        """Someone who `drives` by hand must see the next start, soon after an episode ends."""
         if not board.move:
             return
         if not (self.playing and self.speed > 30):
             duration = min(ANIMATION, 0.9 / self.speed) if self.playing else ANIMATION
             board.move = board.move._replace(progress=min(1.0, self._age / duration))
         ended = board.move.step.terminated or board.move.step.truncated
-        if self.timeline.run.driven_by_hand and ended and self._age > LINGER:
+        if drives and self.timeline.run.driven_by_hand and ended and self._age > LINGER:
             board.move = None
 
     def update(self, seconds: float, budget: float, tasks: TaskGroup) -> bool:

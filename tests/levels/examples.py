@@ -120,12 +120,13 @@ def _edit_graph(level, draw):
     actions = level.states[state]
     choices = [
         (graph_edits.rename_state, state, texts),
-        (graph_edits.remove_state, state),
         (graph_edits.set_start, state, st.booleans()),
         (graph_edits.add_action, state, texts),
         (graph_edits.place, {state: (1.5, -2)}),
         (graph_edits.unplaced,),
     ]
+    if len(level.states) > 1:  # a level with none is a draft, and is not written as a file
+        choices.append((graph_edits.remove_state, state))
     for action, branches in actions.items():
         choices += [
             (graph_edits.rename_action, state, action, texts),

@@ -76,7 +76,7 @@ def test_a_cell_can_be_clicked(user, tmp_path):
     user.drag(user.cell(3, 4))
     assert user.sees("Not that one")
     user.drag(user.cell(2, 4))
-    assert user.sees("Right")
+    assert user.sees("Correct")
 
 
 def test_it_reloads_when_saved_and_a_broken_file_leaves_it_running(user, file):

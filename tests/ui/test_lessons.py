@@ -94,7 +94,7 @@ def test_a_lesson_from_start_to_finish(user, path):
             if not isinstance(question.answer, NameAnswer) and not user.app.gui.entry:
                 user.click("Answer")
             give(user, question, right=True)
-            assert attempt(user).outcome.startswith("Right")
+            assert attempt(user).outcome.startswith("Correct")
         elif stage.task:
             found += looked_at(user)
             carry_out(user, stage.task)

@@ -4,7 +4,7 @@ from pygame import FRect, Rect, Vector2
 from pygame.typing import Point
 
 LARGEST_FIT, LARGEST = 1.5, 3.0
-READABLE = 0.72  # the least zoom at which the window opens a graph
+READABLE = 0.72  # the zoom at which the window opens a graph that is too large to show whole
 
 
 class GraphCamera:
@@ -23,12 +23,13 @@ class GraphCamera:
         return self.rect.inflate(2, 2).contains(self.box(self._bounds))
 
     def frame(self, rect: Rect, bounds: FRect, least: float) -> None:
+        """It shows the whole, unless that takes a zoom below `least`."""
         self.rect, self._bounds = rect.copy(), bounds
         self._whole = max(
             1e-9, min(LARGEST_FIT, rect.width / bounds.width, rect.height / bounds.height)
         )
         if self.fitting:
-            self.zoom = max(least, self._whole)
+            self.zoom = self._whole if self._whole >= least else READABLE
             for axis in (0, 1):
                 slack = max(0, bounds.size[axis] - rect.size[axis] / self.zoom) / 2
                 middle = bounds.center[axis]

@@ -8,8 +8,8 @@ from pygame.typing import Point
 from playground.agents.memory import NONE
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
-from playground.drawing.graph.camera import READABLE, GraphCamera
-from playground.drawing.graph.diagram import Diagram, Edge, Layout
+from playground.drawing.graph.camera import GraphCamera
+from playground.drawing.graph.diagram import NAME_SIZE, Diagram, Edge, Layout
 from playground.drawing.graph.layout import lay_out
 from playground.drawing.graph.painter import GraphPainter
 from playground.drawing.view import View
@@ -17,6 +17,8 @@ from playground.presenters.data import Board
 from playground.presenters.roles import Role
 from playground.tasks import Task
 
+LEAST_TEXT = 8  # pixels
+STATE = 54  # about as much of a layout as one cell is of a grid
 THUMBNAIL = 140  # the height below which a bare graph is only sketched
 
 
@@ -39,9 +41,9 @@ class GraphView(View):
         return self._task is not None and not self._settled
 
     @property
-    def proportions(self) -> tuple[float, float]:
+    def extent(self) -> tuple[float, float] | None:
         bounds = self.layout.bounds(self.diagram.radius) if self.layout else None
-        return (bounds.height, bounds.width) if bounds else super().proportions
+        return (bounds.height / STATE, bounds.width / STATE) if bounds else None
 
     def succeed(self, before: View) -> None:
         """Until its own layout is ready, that of the same graph with other numbers will do."""
@@ -60,11 +62,12 @@ class GraphView(View):
                 canvas.text("Laying the graph out…", rect.center, sizes.LABEL, Role.MUTED, "center")
             return
         camera, bounds = self.camera, self.layout.bounds(self.diagram.radius)
-        camera.frame(rect, bounds, READABLE if self.live else 0)
+        least = max(0.4, LEAST_TEXT / NAME_SIZE / canvas.scale) if self.live else 0
+        camera.frame(rect, bounds, least)
         focus = board.lights[0].state if board.lights else board.agent[0] if board.agent else NONE
         if focus not in (NONE, self._followed) and camera.fitting:
             camera.reveal(self.layout.states[focus])
-            camera.frame(rect, bounds, READABLE if self.live else 0)
+            camera.frame(rect, bounds, least)
         self._followed = focus
         self.hint = f"▸ marks {board.arrows.meaning}" if board.arrows else ""
         if not camera.shows_all:

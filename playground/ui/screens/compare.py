@@ -83,8 +83,9 @@ class ComparePage(Page):
             main.union_ip(side)
         elif side:
             self.host.paints.in_turn(self.gui, CARD, side, partial(self._draw_side, side))
-        chart = cut(main, "bottom", max(176, main.height * 0.34), sizes.GAP)
-        show_chart(self.host, chart, lambda: self.mask.chart(comparison.chart()), CARD)
+        if "chart" not in self.mask.hidden:
+            chart = cut(main, "bottom", max(176, main.height * 0.34), sizes.GAP)
+            show_chart(self.host, chart, lambda: self.mask.chart(comparison.chart()), CARD)
         self._draw_boards(main)
         if comparison.playback.error:
             banner(self.gui.canvas, main, sentence(comparison.playback.error), Role.BAD)

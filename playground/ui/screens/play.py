@@ -58,11 +58,12 @@ class PlayPage(Page):
 
     def draw(self, rect: Rect) -> None:
         (main, side, bar), canvas, game = self.frame(rect), self.gui.canvas, self._game()
-        self.simulation.playback.animate(game.board)
+        self.simulation.playback.animate(game.board, drives=not self.mask.scripted)
         self.board.draw(canvas.panel(main), self.mask.board(game.board), self._clicked)
         line = canvas.panel(bar)
         if self.guide:  # which has taken the place of the score
-            score = "" if self.mask.asking else f"Score {game.score}"
+            score = f"Step {game.steps} · Return {game.score}"
+            score = "" if self.mask.asking or "verdict" in self.mask.hidden else score
             sentence = game.sentence if self.simulation.steps else ""
             game = game._replace(
                 result=score, sentence="" if "update" in self.mask.hidden else sentence

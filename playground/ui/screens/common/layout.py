@@ -28,7 +28,7 @@ def guide_width(rect: Rect) -> int:
     return min(380, max(300, round(rect.width * 0.26)))
 
 
-def parts(main: Rect, shape: tuple[int, int] | None, least_card: int = 0) -> Parts:
+def parts(main: Rect, shape: tuple[float, float] | None, least_card: int = 0) -> Parts:
     """The card and the chart go below the board, or beside it if that gives larger cells."""
     wide, tall = main.copy(), main.copy()
     below = cut(wide, "bottom", min(330, max(186, main.height * 0.355)), sizes.GAP)

@@ -35,7 +35,8 @@ def ask_for_lesson(services: Services, setup: Setup) -> None:
             dialog.dismiss()
             host.notices.say(f"Added as step {number} of {path}")
 
-        work = partial(add_step, path, setup, typed["Title"], typed["Words"])
+        name = "" if typed["Lesson"].strip('" ').endswith(path.suffix) else typed["Lesson"].strip()
+        work = partial(add_step, path, setup, typed["Title"], typed["Words"], name)
         host.wait_for("Adding the step", work, added, lasting=True)
 
     choices = [("Add", add), ("Cancel", None)]

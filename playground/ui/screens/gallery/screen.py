@@ -142,10 +142,8 @@ class Gallery(Screen):
 
     def _draw_hero(self, rect: Rect) -> None:
         canvas, inner = self.gui.canvas, self.gui.canvas.panel(rect).inflate(-20, -4)
-        picture, entry = (
-            cut(inner, "right", min(400, inner.width * 0.36), 24),
-            next_entry(self._course),
-        )
+        picture = cut(inner, "right", min(400, inner.width * 0.36), 24)
+        entry = next_entry(self._course)
         self.host.paints.once(canvas, picture, catalogue.shipped_item("cliff-walk").paint)
         canvas.text("Learn reinforcement learning", cut(inner, "top", 32, 4).midleft, 24, bold=True)
         buttons = cut(inner, "bottom", 38)

@@ -123,7 +123,7 @@ class LearnPage(Page):
 
     def draw(self, rect: Rect) -> None:
         canvas, display = self.gui.canvas, self.simulation.display
-        if self.presenting:
+        if self.presenting and not self.guide:
             draw_transport(self.host, cut(rect, "bottom", sizes.BAR, 6), self.simulation.playback)
             card = cut(rect, "bottom", 96, 6)
             self._draw_board(rect)
@@ -134,7 +134,7 @@ class LearnPage(Page):
                 self.host.paints.in_turn(
                     self.gui, CHART, side, lambda: self.panel.draw(canvas.panel(side))
                 )
-            board, card, chart = parts(main, self.board.view.shape, 410 if self.guide else 0)
+            board, card, chart = parts(main, self.board.view.extent, 410 if self.guide else 0)
             self._draw_board(board)
             show_chart(self.host, chart, self._chart)
         self.host.paints.in_turn(

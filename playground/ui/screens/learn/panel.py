@@ -181,10 +181,8 @@ class AgentPanel(Panel):
         text = "Click one to go back to it." if inspection.changes else "None has changed it yet."
         canvas.paragraph(text if inspection.past.value else "Replaying…", cut(rect, "top", 18))
         for change in inspection.changes[: rect.height // 22]:
-            seek, tip = (
-                partial(simulation.playback.seek, change.step),
-                f"Episode {change.episode:,}",
-            )
+            seek = partial(simulation.playback.seek, change.step)
+            tip = f"Episode {change.episode:,}"
             control = Control("Jump", cut(rect, "top", 22).inflate(12, 0), seek, tip=tip)
             line = list_row(gui, control, change.step == simulation.steps)
             step = canvas.text(f"{change.step:,}", line.midleft, sizes.SMALL, Role.ACCENT)

@@ -21,7 +21,7 @@ from playground.ui.kit.widgets import command_button, field, scrolling, slider, 
 from playground.wording import number
 
 ROW = 60
-TIP = "A mark shows where the best policy changes. The file changes only on Save."
+TIP = "A mark shows where the best policy changes."
 KEEP_TIP = "Off, it learns again from the start under the new rules, for as many steps."
 
 
@@ -46,11 +46,8 @@ class RuleSliders:
     def draw(self, rect: Rect) -> None:
         gui, live, rules = self.gui, self.live, self.live.rules
         undo, save = columns(cut(rect, "bottom", sizes.ROW, 6), 2)
-        keep = (
-            cut(rect, "bottom", 26, 4)
-            if live.workspace.learn and live.workspace.learn.method.agent
-            else None
-        )
+        learns = live.workspace.learn and live.workspace.learn.method.agent
+        keep = cut(rect, "bottom", 26, 4) if learns else None
         with scrolling(gui, "Rule list", rect, ROW * len(rules)) as top:
             first = max(0, (rect.y - top) // ROW - 1)
             visible = islice(rules.values(), first, first + rect.height // ROW + 3)
@@ -107,4 +104,8 @@ class RuleSliders:
             return "The best policy changes very often"
         place = bisect_left(values, rule.value)
         near = [number(value, 4) for value in values[max(0, place - 1) : place + 1]]
-        return f"Policy changes at {' and '.join(near)}" if near else "One best policy throughout"
+        return (
+            f"Policy changes at {' and '.join(near)}"
+            if near
+            else "No change of policy on this slider"
+        )

@@ -17,7 +17,7 @@ class Attempt:
     typed: str = ""
     reply: str = ""  # to the latest wrong answer, or the hint
     wrong: bool = False  # which of those it is
-    outcome: str = ""  # once it is over: "Right" and so on
+    outcome: str = ""  # once it is over: "Correct" and so on
     explanation: str = ""
     own: bool = False  # the learner met the task, and was not shown how
 

@@ -65,6 +65,10 @@ class ScenePage:
         if before and before.page.board and self.page.board:
             self.page.board.view.succeed(before.page.board.view)
 
+    @property
+    def replaying(self) -> bool:
+        return bool(self.workspace.run and self.workspace.run.playback.replaying)
+
     def update(self, seconds: float) -> bool:
         if type(self.page) is not page_kind(self.workspace):
             self.page.close()
@@ -103,8 +107,10 @@ class ScenePage:
         document = self.workspace.document
         if document and document.dirty and self.scene.screen == "edit":
             confirm_leaving(self.page.host, document, then)
-        else:
-            then()
+            return
+        if document:
+            document.discard()
+        then()
 
     def hand_over(self) -> Workspace:
         self.page.close()

@@ -1,6 +1,7 @@
 """A lesson: each step puts a real page on screen, and the guide takes its side panel's place."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -88,15 +89,15 @@ class LessonScreen(Screen):
             number, title = self.lesson.number, self.lesson.title
             draw_title(self.services, line, f"{number}. {title}" if number else title, "Lessons")
         if self.shown:
+            self.shown.page.presenting = self.presenting
             draw_rules(self.gui, rect, self.shown.page.rules())
             self.shown.draw(rect, self._draw_guide, self.attempt.asking)
             point_at(self.shown.page, self.attempt.stage.pointed)
             return
         cut(rect, "top", 0 if self.presenting else 6)
-        side, picture = (
-            cut(rect, "right", guide_width(rect), sizes.GAP),
-            self.attempt.stage.step.picture,
-        )
+        cut(rect, "bottom", sizes.BAR, sizes.GAP)  # so that Next stays where it is in other steps
+        side = cut(rect, "right", guide_width(rect), sizes.GAP)
+        picture = self.attempt.stage.step.picture
         if picture == "convergence":
             draw_convergence(self.gui, rect, None if self.attempt.asking else self._show_example)
         elif picture:
@@ -123,7 +124,7 @@ class LessonScreen(Screen):
             return
         reply = question.answer.judge(given)
         if reply.right:
-            self._reveal("Right")
+            self._reveal("Correct")
         else:
             attempt.reply, attempt.wrong = reply.text, True
             self._open_answer_box()
@@ -234,7 +235,10 @@ class LessonScreen(Screen):
         blocks: list[Block] = (
             control_blocks(self.shown.page, self.attempt.controls) if self.shown else []
         )
-        draw = partial(self.guide.draw, rect, self.attempt, blocks, self._file.trouble)
+        attempt = self.attempt
+        if self.shown and self.shown.replaying:  # its figures are those of the replay's end
+            attempt = replace(attempt, explanation="")
+        draw = partial(self.guide.draw, rect, attempt, blocks, self._file.trouble)
         self.host.paints.in_turn(self.gui, CHART, rect, draw)
 
     def _reload(self) -> None:
