@@ -134,11 +134,11 @@ def gestures(scene: str, app: App) -> Callable[[], list[pygame.Event]]:
     return list
 
 
-def frame_times(scene: str, warm_up: float, seconds: float) -> list[float]:
+def frame_times(scene: str, warm_up: float, seconds: float, tries: int = 1) -> list[list[float]]:
     app = opened(scene, compiled=warm_up > 0)[0]
     events = gestures(scene, app)
     play(app, warm_up, events)
-    return play(app, seconds, events)
+    return [play(app, seconds, events) for _ in range(tries)]
 
 
 def top_speed() -> list[float]:
@@ -175,8 +175,10 @@ def long_run() -> tuple[float, float]:
 def measure() -> list[tuple[str, str, str]]:
     rows = []
     for scene in SCENES:
-        times = apart(frame_times, scene, 8, 10)
-        rows.append((f"Frames: {scene}", f"99% under {np.percentile(times, 99):.1f} ms", "16 ms"))
+        tries = [np.percentile(times, 99) for times in apart(frame_times, scene, 5, 5, 3)]
+        low, middle, high = np.percentile(tries, (0, 50, 100))
+        measured = f"99% under {middle:.1f} ms ({low:.1f} to {high:.1f})"
+        rows.append((f"Frames: {scene}", measured, "16 ms"))
     low, middle, high = np.percentile(apart(top_speed), (0, 50, 100))
     rows.append(
         ("The window's top speed", f"{middle:.2f} of `train`'s ({low:.2f} to {high:.2f})", "half")
@@ -185,7 +187,7 @@ def measure() -> list[tuple[str, str, str]]:
     rows.append(("Slowest of 50 seeks in 100 million steps", f"{seek:.0f} ms", "under 100 ms"))
     rows.append(("Peak memory by then", f"{memory:.0f} MB", "under 500 MB"))
     with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
-        times = apart(frame_times, "the cliff", 0, 15)
+        times = apart(frame_times, "the cliff", 0, 15)[0]
     del os.environ["NUMBA_CACHE_DIR"]
     return [*rows, ("Slowest frame while Numba compiles", f"{max(times):.0f} ms", "under 100 ms")]
 

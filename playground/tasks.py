@@ -10,9 +10,11 @@ T = TypeVar("T")
 
 SETTLED = 0.15  # seconds without a change of key
 LONGEST_REST = 0.4  # seconds, so that a figure is never much older than it takes to work out
+LONGEST_HOLD = 0.03  # seconds, since whoever holds the tasks may be waiting for one
 
 _free = threading.Event()
 _free.set()
+_held_until = 0.0
 
 
 class Cancelled(Exception):
@@ -33,6 +35,7 @@ class Task(threading.Thread, Generic[T]):
 
     def run(self) -> None:
         try:
+            check_in()
             self._value = self._work()
         except BaseException as error:
             self._error = error
@@ -168,7 +171,7 @@ def check_in(progress: float | None = None) -> None:
     """Long loops call this often. In a task it reports progress (0 to 1) and obeys `cancel`."""
     task = threading.current_thread()
     if isinstance(task, Task):
-        _free.wait(0.02)
+        _free.wait(_held_until - time.perf_counter())
         if task.cancelled:
             raise Cancelled
         if progress is not None:
@@ -178,6 +181,8 @@ def check_in(progress: float | None = None) -> None:
 @contextmanager
 def tasks_held() -> Iterator[None]:
     """Tasks pause at their next `check_in`, and leave the interpreter to whoever draws a frame."""
+    global _held_until
+    _held_until = time.perf_counter() + LONGEST_HOLD
     _free.clear()
     try:
         yield

@@ -112,7 +112,7 @@ steps:
   - title: Improving a policy
     open: {screen: policy, level: *garden}
     draw: |
-      >>v.
+      >>>.
       v.>.
       >>>^
     controls: Improve
@@ -123,7 +123,7 @@ steps:
       Improve does that in every state, and works the values out again.
     task:
       text: Press Improve until the heading says Optimal.
-      until: {"value(2,0)": at least 3, "value(2,1)": at least 4.5, "value(2,3)": at least 4.5}
+      until: {"value(2,0)": at least 3, "value(1,0)": at least 4.5, "value(2,1)": at least 4.5, "value(2,3)": at least 4.5}
       solution: {improve: 3}
       explain: Evaluating and improving by turns is called policy iteration.
 

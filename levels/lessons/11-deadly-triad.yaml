@@ -24,11 +24,11 @@ steps:
 
   - title: Why it happens
     say: >
-      Each update moves a state toward the value of the bottom one, where the target policy always
-      goes. The six top states share a weight with it, so raising them raises their target too.
+      The target policy always goes to the bottom state, so each update aims at that one's
+      value. The six top states share a weight with it, so raising them raises their target too.
 
-      On-policy, the agent would spend its time in the bottom state, and correct it. But this agent
-      jumps anywhere, so only one update in seven does that.
+      On-policy, the agent would stay at the bottom, and correct it. But this agent jumps
+      anywhere, so only one update in seven does that.
 
   - title: The three switches
     open: {agent: baird}

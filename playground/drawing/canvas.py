@@ -6,7 +6,6 @@ Text is never read as markup. One back end paints pixels, and the other SVG and 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,6 +14,7 @@ from pygame import FRect, Rect, Vector2
 from pygame.typing import Point
 
 from playground.drawing import fonts, sizes
+from playground.drawing.dashes import dashes
 from playground.drawing.theme import RGB, Colour, Theme
 from playground.presenters.roles import Role
 
@@ -107,21 +107,14 @@ class Canvas(ABC):
 
     def dashed(self, points: Points, colour: Colour, width: float = 1, pattern: int = 5) -> None:
         lengths = DASHES[pattern % len(DASHES)]
-        path = np.asarray(points, float)
-        if not lengths or len(path) < 2:
+        if lengths and len(points) > 1:
+            self.lines(dashes(np.asarray(points, float).tobytes(), lengths), colour, width)
+        else:
             self.line(points, colour, width)
-            return
-        along = np.append(0, np.hypot(*np.diff(path, axis=0).T).cumsum())
-        stretch = max(1.0, along[-1] / 1500)  # a ragged line would have thousands of dashes
-        cuts = np.append(
-            0, np.tile(lengths, int(along[-1] / stretch / sum(lengths)) + 1).cumsum() * stretch
-        )
-        stops = np.union1d(along, cuts[cuts < along[-1]])
-        spots = np.column_stack(
-            [np.interp(stops, along, path[:, axis]) for axis in (0, 1)]
-        ).tolist()
-        for start, end in list(pairwise(stops.searchsorted(cuts).tolist()))[::2]:
-            self.line(spots[start : end + 1], colour, width)
+
+    def lines(self, lines: Iterable[Points], colour: Colour, width: float = 1) -> None:
+        for points in lines:
+            self.line(points, colour, width)
 
     def ring(self, rect: Area, colour: Role, radius: float) -> None:
         """Around a lit value. That of the future is dashed, so colour need not tell it apart."""

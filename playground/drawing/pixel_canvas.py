@@ -84,17 +84,19 @@ class PixelCanvas(Canvas):
             pygame.draw.aalines(self.surface, rgb, True, corners)
 
     def line(self, points: Points, colour: Colour, width: float = 1) -> None:
-        if len(points) < 2:
-            return
-        spots, rgb = self._scaled(points), self.theme.rgb(colour)
-        thickness = max(1, round(width * self.scale))
-        if not self._smooth:
-            pygame.draw.lines(self.surface, rgb, False, spots, thickness)
-        elif thickness == 1:
-            pygame.draw.aalines(self.surface, rgb, False, spots)
-        else:
-            for start, end in pairwise(spots):
-                pygame.draw.aaline(self.surface, rgb, start, end, thickness)
+        if len(points) > 1:
+            self.lines([points], colour, width)
+
+    def lines(self, lines: Iterable[Points], colour: Colour, width: float = 1) -> None:
+        rgb, thickness = self.theme.rgb(colour), max(1, round(width * self.scale))
+        for spots in map(self._scaled, lines):
+            if not self._smooth:
+                pygame.draw.lines(self.surface, rgb, False, spots, thickness)
+            elif thickness == 1:
+                pygame.draw.aalines(self.surface, rgb, False, spots)
+            else:
+                for start, end in pairwise(spots):
+                    pygame.draw.aaline(self.surface, rgb, start, end, thickness)
 
     def image(self, shades: NDArray[np.uint8], palette: Sequence[RGB], rect: Area) -> None:
         small = pygame.image.frombuffer(shades.tobytes(), shades.shape[::-1], "P")

@@ -25,7 +25,7 @@ def level_text(
         with suppress(LevelError):
             if data := _revised_in_part(level, original, origin, said):
                 return data
-    text = fresh_text(level)
+    text, encoding = fresh_text(level), "utf-8"
     if original is not None:
         source = Source(original, origin)
         with suppress(LevelError):
@@ -33,9 +33,10 @@ def level_text(
                 return data
         # The layout cannot be kept, as when a grid replaces a graph. The comments still are.
         text = "\n".join([*source.comments(source.root, 0, len(source.text)), text])
+        encoding = source.encoding
     if not _same(level_in(Source(text.encode(), origin)), level):
         raise LevelError("this level would not read back the same; simplify its names")
-    return text.encode()
+    return (text if encoding == "utf-8" else f"\ufeff{text}").encode(encoding)
 
 
 def _revised_in_part(level: GraphLevel, data: bytes, origin: str, said: GraphLevel) -> bytes | None:

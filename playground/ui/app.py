@@ -5,6 +5,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -33,7 +34,7 @@ from playground.ui.kit.paint_cache import TURNS
 from playground.ui.navigation import Navigation
 from playground.ui.preferences import TEXT_SIZES, Preferences
 
-FRAME, WORK = 1 / 60, 0.0095  # seconds: from one frame to the next, and how much of that to fill
+FRAME, WORK = 1 / 60, 0.01  # seconds: from one frame to the next, and how much of that to fill
 MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 
 
@@ -79,26 +80,17 @@ class App:
 
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> bool:
         """Handle, update, draw. Returns whether another frame should follow at once."""
-        host, busy, stale = self.host, False, False
-        host.clock, host.flat_out = host.clock + seconds, False
-        for event in events:
-            busy = True
-            host.paints.notice_input()
-            if stale and event.type in (pygame.KEYDOWN, pygame.TEXTINPUT, pygame.MOUSEBUTTONDOWN):
-                self._update(0)  # an earlier event may have changed which controls there are
+        host = self.host
+        with (
+            nullcontext() if host.flat_out else tasks_held()
+        ):  # flat out, there is no rest for them
+            host.clock, host.flat_out = host.clock + seconds, False
+            busy = self._take_input(events, seconds)
+            busy |= self._update(seconds)
+            began = time.perf_counter()
+            with tasks_held():
                 self._draw()
-            stale |= event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONUP, pygame.DROPFILE)
-            self._repeat.notice(event)
-            self._input_method.notice(event)
-            self._guarded(partial(self._handle, event))
-        if held := self._repeat.due(seconds):
-            self._guarded(partial(self._press, held, repeated=True))
-        self._input_method.follow(typing=self.gui.entry is not None)
-        busy |= self._update(seconds)
-        began = time.perf_counter()
-        with tasks_held():
-            self._draw()
-            self.window.flip()
+                self.window.flip()
         self._drawing.append(time.perf_counter() - began)
         # Costly parts take turns, so the next frame will be like those that had the same turn.
         # Where drawing alone always overruns a frame, learning must not starve for it.
@@ -122,6 +114,24 @@ class App:
     def rest(self, frame_began: float) -> None:
         if not self.host.flat_out:
             time.sleep(max(0.0, frame_began + FRAME - time.perf_counter()))
+
+    def _take_input(self, events: Iterable[pygame.Event], seconds: float) -> bool:
+        """Returns whether there were any events."""
+        busy = stale = False
+        for event in events:
+            busy = True
+            self.host.paints.notice_input()
+            if stale and event.type in (pygame.KEYDOWN, pygame.TEXTINPUT, pygame.MOUSEBUTTONDOWN):
+                self._update(0)  # an earlier event may have changed which controls there are
+                self._draw()
+            stale |= event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONUP, pygame.DROPFILE)
+            self._repeat.notice(event)
+            self._input_method.notice(event)
+            self._guarded(partial(self._handle, event))
+        if held := self._repeat.due(seconds):
+            self._guarded(partial(self._press, held, repeated=True))
+        self._input_method.follow(typing=self.gui.entry is not None)
+        return busy
 
     def _guarded(self, action: Callable[[], object]) -> object:
         try:

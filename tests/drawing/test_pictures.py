@@ -81,7 +81,7 @@ def test_a_picture_shows_itself_in_a_notebook():
 @pytest.mark.parametrize("level", ["cliff-walk", "racing-car", "mountain-car"])
 def test_svg_clips_to_rectangles_that_have_an_area(tmp_path, level):
     """By the SVG standard a negative height is an error, and viewers then draw nothing."""
-    Simulation(level).picture("values").save(tmp_path / "a.svg")
+    Simulation(level).picture().save(tmp_path / "a.svg")
     rects = list(ElementTree.parse(tmp_path / "a.svg").iter("{http://www.w3.org/2000/svg}rect"))
     assert rects
     assert all(float(rect.get(side)) > 0 for rect in rects for side in ("width", "height"))

@@ -108,7 +108,7 @@ def test_a_lecture_is_recorded_and_presented_with_a_clicker(user, home):
     user.press("escape")
     user.click("Lessons")
     user.waits_to_see("Your lessons")
-    user.click("My-lecture")
+    user.click("My lecture")
     assert user.simulation.values.tolist() == values
     user.press("f11")
     for tab in ("Compare", "Play", "Policy", "Edit"):
@@ -124,3 +124,17 @@ def test_a_cell_of_the_convergence_table_opens_its_example(user, tmp_path):
     assert user.simulation.steps == 1
     user.click("Previous")
     assert user.sees("Does prediction converge?")
+
+
+def test_an_explanation_waits_for_the_run_that_it_tells_of(user, tmp_path):
+    path = tmp_path / "race.yaml"
+    path.write_text(
+        "steps:\n- open: {level: cliff-walk}\n  ask:\n    text: How many?\n    number: steps\n"
+        "    then: {run: {steps: 30}}\n    explain: It took {steps} steps.\n"
+    )
+    user.app.navigation.open_path(path)
+    user.waits_to_see("How many?")
+    user.enter("30")
+    assert (user.sees("Correct"), user.sees("It took 30 steps.")) == (True, False)
+    user.idle(5)
+    assert (user.sees("It took 30 steps."), user.simulation.steps) == (True, 30)

@@ -109,7 +109,8 @@ class LearnPage(Page):
         return commands
 
     def update(self, seconds: float) -> bool:
-        busy = super().update(seconds) | self.panel.update(self.tasks)
+        busy = super().update(seconds)
+        rerunning = self.panel.update(self.tasks)
         assert self.workspace.learn
         if self.workspace.learn is not self.simulation:
             self.tasks.cancel()
@@ -117,8 +118,9 @@ class LearnPage(Page):
             self._board = self.simulation.display.board()
         simulation = self.simulation
         self.board.follow(simulation.world, self._board)
-        busy |= simulation.update(seconds, self.host.spare_seconds, self.tasks)
-        keep_pace(self.host, simulation.playback, busy and simulation.world.outcome_count > HUGE)
+        busy |= rerunning | simulation.update(seconds, self.host.spare_seconds, self.tasks)
+        costly = rerunning or (busy and simulation.world.outcome_count > HUGE)
+        keep_pace(self.host, simulation.playback, costly)
         return busy | self.board.moving
 
     def draw(self, rect: Rect) -> None:
@@ -161,7 +163,8 @@ class LearnPage(Page):
             command_button(gui, place, "Details", "chosen" if self.panel.details else "flat")
         top.width = width
         if not self.presenting:
-            self._draw_view_bar(cut(inner, "bottom", 24, 3), board)
+            bar = cut(inner, "bottom", 24, 3)
+            self.host.paints.in_turn(gui, CHART, bar, partial(self._draw_view_bar, bar, board))
         draw_verdict(canvas, top, verdict)
         gui.add(Control("Verdict", top, readable=True))
         if board.caption and board.values is not None:
