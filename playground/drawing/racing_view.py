@@ -45,7 +45,7 @@ class RacingView(GraphView):
         heat = HEAT[diagram.states[step.next_state if step else state]]
         action = diagram.actions[step.state][step.action] if step else ""
         for light in board.lights[::-1] if not step else ():  # a planner's backed-up action
-            if light.state == state and light.action != NONE:
+            if light.state == state and light.action != NONE and light.colour != Role.MARK:
                 action = diagram.actions[state][light.action]
         pace = 0 if heat == 2 else PACE.get(action, 0)
         self._travelled += pace * min(0.1, abs(board.clock - self._clock))

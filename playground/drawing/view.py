@@ -13,6 +13,7 @@ class View:
     restless = False  # it moves even while the run is paused
     shape: tuple[int, int] | None = None  # the rows and columns of a grid
     hint = ""  # a key to what it last drew
+    overflows = False  # some of that was out of sight, and the hint says so
     live = False  # it is in the window, where it must not wait for anything
 
     @property

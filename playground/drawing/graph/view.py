@@ -70,9 +70,10 @@ class GraphView(View):
             camera.frame(rect, bounds, least)
         self._followed = focus
         self.hint = f"▸ marks {board.arrows.meaning}" if board.arrows else ""
-        if not camera.shows_all:
-            self.hint = "Drag or scroll to see the rest"
-        with canvas.clipped(rect, scrolls=not camera.shows_all):
+        self.overflows = not camera.shows_all
+        if self.overflows:
+            self.hint = "Drag to see the rest"
+        with canvas.clipped(rect, scrolls=self.overflows):
             GraphPainter(canvas, camera, self.diagram, self.layout, board).paint()
 
     def height_at(self, width: int) -> int:

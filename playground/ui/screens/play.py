@@ -62,7 +62,7 @@ class PlayPage(Page):
         self.board.draw(canvas.panel(main), self.mask.board(game.board), self._clicked)
         line = canvas.panel(bar)
         if self.guide:  # which has taken the place of the score
-            score = f"Step {game.steps} · Return {game.score}"
+            score = f"Step {game.steps} · Total reward {game.score}"
             score = "" if self.mask.asking or "verdict" in self.mask.hidden else score
             sentence = game.sentence if self.simulation.steps else ""
             game = game._replace(

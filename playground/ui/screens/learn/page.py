@@ -186,11 +186,14 @@ class LearnPage(Page):
         elif views:
             choices = [(view, partial(display.show, view)) for view in views]
             dropdown(self.host, cut(rect, "left", 124, 4), "View", display.view, lambda: choices)
-        legend = cut(rect, "right", min(rect.width, legend_width(canvas, board)))
+        view = self.board.view
+        needed = canvas.width_of(view.hint, sizes.TINY) + 10
+        room = max(0, rect.width - needed) if view.overflows else rect.width
+        legend = cut(rect, "right", min(room, legend_width(canvas, board)))
         draw_legend(canvas, legend, board)
         gui.add(Control("Legend", legend, readable=bool(legend)))
-        if canvas.width_of(self.board.view.hint, sizes.TINY) < rect.width - 8:
-            canvas.text(self.board.view.hint, rect.center, sizes.TINY, Role.MUTED, "center")
+        if needed <= rect.width + 1:
+            canvas.text(view.hint, rect.center, sizes.TINY, Role.MUTED, "center")
 
     def _picked(self, state: int, action: int) -> None:
         display = self.simulation.display
