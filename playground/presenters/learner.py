@@ -218,8 +218,10 @@ class LearnerPresenter(Presenter):
             )
         fixed = run.target_policy
         policy = fixed.probabilities if fixed else None
-        tries = visits if run.agent.tabular else None  # features give untried actions real values
         q = boards.unchanging(run.q)
+        # Features give untried actions real values, and so may a user's rule.
+        untouched = run.agent.tabular or not (run.agent.compiles or q[visits == 0].any())
+        tries = visits if untouched else None
         learned = boards.value_board(q, memory.action_counts, memory.first_tie, policy, tries)
         return boards.viewed(learned, view, metrics.accuracy, policy)
 

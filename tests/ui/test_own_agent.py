@@ -16,3 +16,11 @@ def test_the_window_goes_on_through_an_endless_loop_and_names_its_line(user, tmp
     file.write_text(Q_LEARNING)
     user.press("r", "n")
     assert user.simulation.steps == 1
+
+
+def test_its_untried_actions_look_untried(user, tmp_path):
+    (file := tmp_path / "mine.py").write_text(Q_LEARNING)
+    user.open("cliff-walk", str(file))
+    user.press("n", "n")
+    assert user.simulation.display.board().tries.sum() == 2
+    assert user.sees("not tried")
