@@ -25,7 +25,7 @@ from playground.agents import (
     td_lambda,
 )
 from playground.agents.agent import Agent
-from playground.agents.support.user import user_file_agent
+from playground.agents.support.user.adapter import user_file_agent
 from playground.errors import PlaygroundError
 from playground.wording import suggestion
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from playground.agents.support.user_class import UserClass
-from playground.agents.support.user_code import AgentError
+from playground.agents.support.user.classes import UserClass
+from playground.agents.support.user.code import AgentError
 from playground.arrays import Floats
 from playground.homework.harness import (
     END,

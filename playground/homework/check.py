@@ -5,9 +5,9 @@ from contextlib import closing
 from pathlib import Path
 
 from playground.agents.registry import OWN_AGENT
-from playground.agents.support.user import existing
-from playground.agents.support.user_code import AgentError
-from playground.agents.support.user_process import AgentProcess, result_of
+from playground.agents.support.user.adapter import existing
+from playground.agents.support.user.code import AgentError
+from playground.agents.support.user.process import AgentProcess, result_of
 from playground.errors import PlaygroundError
 from playground.files import typed_path
 from playground.homework.report import RULES, TIME_LIMIT, Report, failure

@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from playground.agents.support.user_class import UserClass
+from playground.agents.support.user.classes import UserClass
 from playground.homework.harness import END, STATES, Episode, Setting, action_counts_for
 
 SIZES = (1, 0.01, 0.000001, 1000, 1_000_000)  # of the values and rewards of random episodes

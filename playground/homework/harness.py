@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.agents.support.user_agent import UserAgent
-from playground.agents.support.user_class import WIDTHS, UserClass
-from playground.agents.support.user_code import AgentError
+from playground.agents.support.user.classes import WIDTHS, UserClass
+from playground.agents.support.user.code import AgentError
+from playground.agents.support.user.instance import UserAgent
 from playground.arrays import available
 
 STATES = 5  # in which the agent acts

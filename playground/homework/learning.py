@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.agents.support.user_class import UserClass
-from playground.agents.support.user_code import AgentError
+from playground.agents.support.user.classes import UserClass
+from playground.agents.support.user.code import AgentError
 from playground.arrays import Floats
 from playground.homework.episodes import Trial, trials
 from playground.homework.harness import END, STATES, AgentHarness, Episode, Setting, shown

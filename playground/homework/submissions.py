@@ -6,8 +6,8 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
-from playground.agents.support.user_class import is_named_after
-from playground.agents.support.user_names import plain, spellings
+from playground.agents.support.user.classes import is_named_after
+from playground.agents.support.user.names import plain, spellings
 from playground.errors import PlaygroundError
 from playground.files import is_file
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from playground.agents.support.user_class import UserClass, load_class
-from playground.agents.support.user_code import AgentError
+from playground.agents.support.user.classes import UserClass, load_class
+from playground.agents.support.user.code import AgentError
 from playground.homework.acting import ActingChecks, Choices
 from playground.homework.harness import AgentHarness, Setting, action_counts_for
 from playground.homework.learning import LearningChecks

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.agents.memory import Memory
-from playground.agents.support import user_host
-from playground.agents.support.user import Own, user_agent
-from playground.agents.support.user_code import AgentError
-from playground.agents.support.user_host import Call
-from playground.agents.support.user_remote import Handle, RemoteStepper
+from playground.agents.support.user import host
+from playground.agents.support.user.adapter import Own, user_agent
+from playground.agents.support.user.code import AgentError
+from playground.agents.support.user.host import Call
+from playground.agents.support.user.remote import Handle, RemoteStepper
 from playground.runs.loop import Loop, diverged, make_loop
 from playground.runs.loop_state import LoopState, Place, StopCondition
 from playground.runs.tally import Tally, new_tally
@@ -54,7 +54,7 @@ class Lookahead:
 
 def _course(dynamics: tuple[Any, ...], tally: Tally) -> tuple[Loop, Any, Tally]:
     data, start, move = dynamics
-    agent = user_agent(user_host.classes[0].cls, "")
+    agent = user_agent(host.classes[0].cls, "")
     return make_loop.__wrapped__(start, move, agent, None), data, tally
 
 
@@ -68,7 +68,7 @@ class Recorder:
 
     def call(self, method: str, *arguments: Any) -> Any:
         try:
-            answer = user_host.call(self._key, (method, arguments))
+            answer = host.call(self._key, (method, arguments))
         except AgentError as error:
             self.calls.append(((method, arguments), error))
             raise
@@ -86,7 +86,7 @@ def _play(
     watched: bool,
 ) -> list[tuple[Call, Any]]:
     recorder: Any = Recorder(key, watched)
-    loop, data, tally = user_host.kept[course]
+    loop, data, tally = host.kept[course]
     memory, state = memory._replace(own=Own(recorder)), LoopState(place)
     deadline = time.perf_counter() + BATCH_SECONDS
     with suppress(AgentError):

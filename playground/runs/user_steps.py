@@ -4,8 +4,8 @@ import copy
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from playground.agents.support.user import whole_step
-from playground.agents.support.user_code import AgentError, NotReady
+from playground.agents.support.user.adapter import whole_step
+from playground.agents.support.user.code import AgentError, NotReady
 from playground.arrays import arrays_in
 from playground.runs.lookahead import Lookahead
 from playground.runs.loop import diverged

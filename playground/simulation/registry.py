@@ -6,7 +6,7 @@ from typing import Any
 
 from playground.agents.agent import GAMMA, Agent
 from playground.agents.registry import AGENTS, find_agent
-from playground.agents.support.user import user_agent
+from playground.agents.support.user.adapter import user_agent
 from playground.errors import PlaygroundError
 from playground.labs import baird, prediction_settings
 from playground.labs.prediction import Prediction

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from playground.agents.registry import find_agent
-from playground.agents.support.user import user_agent
-from playground.agents.support.user_code import AgentError
+from playground.agents.support.user.adapter import user_agent
+from playground.agents.support.user.code import AgentError
 from playground.errors import PlaygroundError
 from playground.runs.evaluation import reference_for
 from playground.runs.history import history

@@ -9,9 +9,9 @@ import psutil
 import pytest
 
 from playground.agents.registry import find_agent
-from playground.agents.support import user_process, user_remote
-from playground.agents.support.user import user_agent
-from playground.agents.support.user_code import AgentError
+from playground.agents.support.user import process, remote
+from playground.agents.support.user.adapter import user_agent
+from playground.agents.support.user.code import AgentError
 from playground.runs.timeline import Timeline
 from playground.tasks import TaskGroup
 from tests.homework.submissions import Q_LEARNING, SARSA, UPDATE, changed, spec_of
@@ -45,7 +45,7 @@ def with_line(line):
     ids=["loop", "sleep", "one long call", "exit", "crash", "input"],
 )
 def test_an_accident_ends_the_agent_with_its_line(line, message, tmp_path, monkeypatch):
-    monkeypatch.setattr(user_remote, "STEP_SECONDS", 0.2 if "limit" in message else 60)
+    monkeypatch.setattr(remote, "STEP_SECONDS", 0.2 if "limit" in message else 60)
     run = run_of("cliff-walk", find_agent(spec_of(tmp_path, with_line(line))))
     for _ in range(2):
         with pytest.raises(AgentError, match=message):
@@ -54,7 +54,7 @@ def test_an_accident_ends_the_agent_with_its_line(line, message, tmp_path, monke
 
 
 def test_runaway_memory_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(user_process, "MEMORY", 200 * 2**20)
+    monkeypatch.setattr(process, "MEMORY", 200 * 2**20)
     line = "self.all = [b'x' * 10**6 + bytes(1) for _ in range(300)]; __import__('time').sleep(9)"
     with pytest.raises(AgentError, match=r"it used over .* of memory"):
         run_of("cliff-walk", find_agent(spec_of(tmp_path, with_line(line)))).advance(1)
@@ -112,25 +112,25 @@ def test_the_window_does_not_wait_for_a_slow_step(tmp_path):
 def test_steps_that_were_given_up_or_played_ahead_leave_no_trace(
     level, chosen, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(user_remote, "PATIENCE", 0)
+    monkeypatch.setattr(remote, "PATIENCE", 0)
     names = {"__name__": "agent"}
     exec(COUNTING, names)
     local = Timeline(run_of(level, user_agent(names["MyAgent"], "local"), **chosen))
-    remote = Timeline(run_of(level, find_agent(spec_of(tmp_path, COUNTING)), **chosen))
+    apart = Timeline(run_of(level, find_agent(spec_of(tmp_path, COUNTING)), **chosen))
 
     def go_to(step):
         local.seek(step)
-        until(lambda: remote.seek(step, tasks=TaskGroup()) or remote.run.steps == step)
+        until(lambda: apart.seek(step, tasks=TaskGroup()) or apart.run.steps == step)
 
     for step in (30, 260, 100, 101, 102, 400):
         go_to(step)
-        remote.advance(1, tasks=TaskGroup())  # which is seldom answered at once
-        go_to(remote.run.steps)
-        for timeline in (local, remote):
+        apart.advance(1, tasks=TaskGroup())  # which is seldom answered at once
+        go_to(apart.run.steps)
+        for timeline in (local, apart):
             timeline.tune({"alpha": step / 500})
             if 100 <= step < 102:
                 timeline.steer(1)
     go_to(420)
-    until(lambda: np.array_equal(remote.run.q, local.run.q))
-    assert_same(remote.run.state, local.run.state)
-    assert remote.run.q[9, 0] > 0
+    until(lambda: np.array_equal(apart.run.q, local.run.q))
+    assert_same(apart.run.state, local.run.state)
+    assert apart.run.q[9, 0] > 0

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from playground.agents.registry import find_agent
-from playground.agents.support.user import user_agent
-from playground.agents.support.user_code import AgentError
-from playground.agents.support.user_names import NAMES, OFFERED, spellings
+from playground.agents.support.user.adapter import user_agent
+from playground.agents.support.user.code import AgentError
+from playground.agents.support.user.names import NAMES, OFFERED, spellings
 from playground.errors import PlaygroundError
 from playground.runs.timeline import Timeline
 from playground.runs.transfer import transfer

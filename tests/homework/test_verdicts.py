@@ -2,7 +2,7 @@
 
 import pytest
 
-from playground.agents.support.user_class import UserClass
+from playground.agents.support.user.classes import UserClass
 from playground.homework.verdict import judge_class
 from tests.homework import right_agents
 from tests.homework.submissions import changed

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from playground.agents.support.user import user_agent
+from playground.agents.support.user.adapter import user_agent
 from playground.runs.evaluation import (
     behaviour_policy,
     correct_states,

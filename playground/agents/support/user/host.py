@@ -5,10 +5,10 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from playground.agents.support.user_class import Description, UserClass, load_class
-from playground.agents.support.user_code import AgentError
-from playground.agents.support.user_stepper import Stepper
-from playground.agents.support.user_worker import Channel
+from playground.agents.support.user.classes import Description, UserClass, load_class
+from playground.agents.support.user.code import AgentError
+from playground.agents.support.user.stepper import Stepper
+from playground.agents.support.user.worker import Channel
 
 Call: TypeAlias = tuple[str, tuple[Any, ...]]  # a method of Stepper, and its arguments
 

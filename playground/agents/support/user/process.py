@@ -21,12 +21,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
-from playground.agents.support.user_code import AgentError, Where, is_users
+from playground.agents.support.user.code import AgentError, Where, is_users
 from playground.tasks import check_in
 
 T = TypeVar("T")
 
-PROGRAM = "from playground.agents.support.user_worker import main; main()"
+PROGRAM = "from playground.agents.support.user.worker import main; main()"
 MEMORY = 2**30  # bytes
 WAITING = 3  # Limits count processor time. Code that waits is given so many times as long.
 ENVIRONMENT = {

@@ -17,10 +17,10 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from playground.agents.support import user_host
-from playground.agents.support.user_code import AgentError, NotReady
-from playground.agents.support.user_host import Call
-from playground.agents.support.user_process import AgentProcess, result_of
+from playground.agents.support.user import host
+from playground.agents.support.user.code import AgentError, NotReady
+from playground.agents.support.user.host import Call
+from playground.agents.support.user.process import AgentProcess, result_of
 from playground.arrays import Floats, Ints
 from playground.tasks import Task
 
@@ -37,7 +37,7 @@ class RemoteClass:
     def __init__(self, file: str, name: str) -> None:
         self.process = AgentProcess(file)
         weakref.finalize(self, self.process.close)
-        self.description = result_of(self.process.submit(SETUP_SECONDS, user_host.load, file, name))
+        self.description = result_of(self.process.submit(SETUP_SECONDS, host.load, file, name))
 
 
 class Handle:
@@ -48,25 +48,25 @@ class Handle:
     def __init__(self, owner: RemoteClass, make: Callable[..., object], *arguments: Any) -> None:
         self.owner = owner
         self.key = next(self._keys)
-        self.made = owner.process.submit(SETUP_SECONDS, user_host.keep, self.key, make, arguments)
-        weakref.finalize(self, owner.process.submit, SETUP_SECONDS, user_host.drop, self.key)
+        self.made = owner.process.submit(SETUP_SECONDS, host.keep, self.key, make, arguments)
+        weakref.finalize(self, owner.process.submit, SETUP_SECONDS, host.drop, self.key)
 
     def submit(self, seconds: float, function: Callable[..., T], *arguments: Any) -> Future[T]:
         return self.owner.process.submit(seconds, function, self.key, *arguments)
 
     def call(self, call: Call) -> Future[Any]:
         seconds = STEP_SECONDS if call[0] in ("act", "learn") else SETUP_SECONDS
-        return self.submit(seconds, user_host.call, call)
+        return self.submit(seconds, host.call, call)
 
     def duplicate(self) -> "Handle":
-        return Handle(self.owner, user_host.duplicate, self.key)
+        return Handle(self.owner, host.duplicate, self.key)
 
 
 class RemoteStepper:
     """Offers what a LocalStepper does."""
 
     def __init__(self, owner: RemoteClass, counts: Ints, settings: Mapping[str, Any]) -> None:
-        live = Handle(owner, user_host.new_stepper, counts, settings)
+        live = Handle(owner, host.new_stepper, counts, settings)
         result_of(live.made)
         self.owner = owner
         self.watched = False  # by the window
@@ -167,7 +167,7 @@ class RemoteStepper:
         if not self._saved:
             raise AgentError("the agent failed halfway through a step; start again")
         handle = self._saved.duplicate()
-        handle.submit(SETUP_SECONDS + STEP_SECONDS * len(calls), user_host.replay, calls)
+        handle.submit(SETUP_SECONDS + STEP_SECONDS * len(calls), host.replay, calls)
         return handle
 
 

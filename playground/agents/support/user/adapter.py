@@ -20,10 +20,10 @@ from playground.agents.agent import (
 )
 from playground.agents.memory import Memory, StateMap, Target, Transition, Update
 from playground.agents.policy import epsilon_now
-from playground.agents.support.user_class import Description, UserClass
-from playground.agents.support.user_code import AgentError, NotReady
-from playground.agents.support.user_remote import RemoteClass, RemoteStepper
-from playground.agents.support.user_stepper import Learned, LocalStepper
+from playground.agents.support.user.classes import Description, UserClass
+from playground.agents.support.user.code import AgentError, NotReady
+from playground.agents.support.user.remote import RemoteClass, RemoteStepper
+from playground.agents.support.user.stepper import Learned, LocalStepper
 from playground.arrays import Floats, Point
 from playground.errors import PlaygroundError
 from playground.files import is_file, typed_path

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NamedTuple
 
-from playground.agents.support.user_agent import UserAgent
-from playground.agents.support.user_class import UserClass
-from playground.agents.support.user_code import seeded_globals
+from playground.agents.support.user.classes import UserClass
+from playground.agents.support.user.code import seeded_globals
+from playground.agents.support.user.instance import UserAgent
 from playground.arrays import Floats, Ints
 
 SMALL = 1000  # values: a table of so few takes no longer to read than a step does

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.agents.support.user_code import Mistake, Where
+from playground.agents.support.user.code import Mistake, Where
 from playground.arrays import Floats, Ints, available
 
 MISFITS = (AttributeError, LookupError, TypeError, ValueError)

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from playground.agents.support.user_code import Where, load_module
-from playground.agents.support.user_names import METHODS, OFFERED, attributes, meaning_of, plain
+from playground.agents.support.user.code import Where, load_module
+from playground.agents.support.user.names import METHODS, OFFERED, attributes, meaning_of, plain
 from playground.errors import PlaygroundError
 from playground.wording import suggestion
 

@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from playground.agents.support.user_class import WIDTHS, Method, UserClass
-from playground.agents.support.user_code import AgentError, Mistake, guarded
-from playground.agents.support.user_names import SETTINGS, attributes
-from playground.agents.support.user_table import (
+from playground.agents.support.user.classes import WIDTHS, Method, UserClass
+from playground.agents.support.user.code import AgentError, Mistake, guarded
+from playground.agents.support.user.names import SETTINGS, attributes
+from playground.agents.support.user.table import (
     MISFITS,
     UserTable,
     fills_as_it_goes,

@@ -1,0 +1,1 @@
+"""Running a class that a user wrote as an agent."""
