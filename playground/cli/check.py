@@ -35,7 +35,8 @@ def _expanded(names: list[str]) -> Iterator[str]:
     for name in names:
         wild = set(name) & set("*?") and not is_file(typed_path(name))
         pattern = str(typed_path(name)).replace("[", "[[]")
-        yield from (wild and sorted(glob.glob(pattern))) or [name]  # noqa: PTH207
+        matches = sorted(glob.glob(pattern)) if wild else []  # noqa: PTH207
+        yield from matches or [name]
 
 
 def _check_level(name: str, quietly: bool) -> dict[str, Any]:

@@ -16,7 +16,8 @@ def experiment(args: Namespace) -> None:
     for file, kind in result_files(asked.path, args.out).items():
         check_output(file, kind)
     results = with_progress("Running", lambda: run_experiment(asked))
-    files, design = write_results(results, args.out), asked.design
+    files = write_results(results, args.out)
+    design = asked.design
     measure = results.subject.axis_labels[1]
     if args.json:
         table = [{key: _finite(value) for key, value in row.items()} for row in summary(results)]

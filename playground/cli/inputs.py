@@ -19,7 +19,8 @@ SWEEPING = ("value-iteration", "policy-evaluation")  # in place, or synchronousl
 
 def setup_of(args: Namespace, agent: str | None = DEFAULT_AGENT) -> Setup:
     """`agent` stands in if none is named, and with None the level's own choice does."""
-    chosen, view = _chosen_settings(args), getattr(args, "view", None) or ""
+    chosen = _chosen_settings(args)
+    view = getattr(args, "view", None) or ""
     if args.resume:
         _check_resumed(args, load_run(args.resume), chosen)
         return Setup(resume=str(args.resume))

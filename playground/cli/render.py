@@ -17,7 +17,8 @@ def render(args: Namespace) -> None:
     if ending not in PICTURES:
         raise PlaygroundError(f"{args.out}: must end in .png, .svg or .pdf, or in .gif for a film")
     check_outputs(args, {"out": PICTURES[ending]} | RUN_OUTPUTS)
-    setup, theme = setup_of(args), args.theme or ("dark" if ending in (".png", ".gif") else "light")
+    setup = setup_of(args)
+    theme = args.theme or ("dark" if ending in (".png", ".gif") else "light")
     simulation = Simulation.open(setup)
     view = simulation.display.view_named(args.view or simulation.display.view)
     if args.sweeps is not None and simulation.method.agent:

@@ -28,7 +28,8 @@ MOST_ROWS, MOST_COLUMNS = 50, 24  # that are printed for people
 
 
 def solve_level(args: Namespace) -> None:
-    world, method = with_rules(load_level(args.level), rules_of(args)), args.method or METHODS[0]
+    world = with_rules(load_level(args.level), rules_of(args))
+    method = args.method or METHODS[0]
     if not isinstance(world, FiniteWorld):
         raise PlaygroundError(no_table(world))
     gamma = world.gamma if args.gamma is None else args.gamma
@@ -54,9 +55,14 @@ def solve_level(args: Namespace) -> None:
         say(warning)
     start = world.table.start_value(solution.values)
     how = f"by {method}" if args.policy is None else f"under the policy {args.policy}"
-    how += "" if args.sweeps is None else f" after {counted(args.sweeps, 'sweep')}"
-    title = "Best actions" if args.sweeps is None else "Greedy actions"
-    title = title if args.policy is None else "Its actions"
+    if args.sweeps is not None:
+        how += f" after {counted(args.sweeps, 'sweep')}"
+    if args.policy is not None:
+        title = "Its actions"
+    elif args.sweeps is not None:
+        title = "Greedy actions"
+    else:
+        title = "Best actions"
     say(f"{world.name}, {how} with gamma {gamma:.12g}. The start is worth {_value(start)}.")
     say()
     if isinstance(world, GridWorld) and np.all(np.array(world.shape) <= (MOST_ROWS, MOST_COLUMNS)):

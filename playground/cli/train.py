@@ -40,8 +40,9 @@ def train(args: Namespace) -> None:
     check_trainable(simulation, args)
     check_outputs(args, RUN_OUTPUTS)
     warnings = located_warnings(simulation.world, args.level)
-    for warning in [] if args.json else warnings:
-        say(warning)
+    if not args.json:
+        for warning in warnings:
+            say(warning)
     trained = learn(simulation, args)
     share, advice = standing_of(trained.first) or (None, "")
     if args.json:
@@ -127,7 +128,8 @@ def _settings_used(run: Run) -> dict[str, object]:
 
 def _say_summary(trained: Trained) -> None:
     returns, steps, cut, run = trained
-    (runs, episodes), latest = returns.shape, min(LATEST, returns.shape[1])
+    runs, episodes = returns.shape
+    latest = min(LATEST, episodes)
     size = f"{counted(runs, 'run')} of {counted(run.counts.episodes, 'episode')}"
     total = counted(run.steps + int(steps[1:].sum()), "step")
     say(f"{run.agent.title} on {run.world.name}: {size}, {total}")

@@ -65,7 +65,8 @@ def worksheet(args: Namespace) -> None:
         raise PlaygroundError(f"{args.out}: must end in .pdf")
     args.key = args.out.with_stem(f"{args.out.stem}-key")
     check_outputs(args, {"out": PDF, "key": PDF})
-    agent, world = _agent(args), small_world(with_rules(load_level(args.level), rules_of(args)))
+    agent = _agent(args)
+    world = small_world(with_rules(load_level(args.level), rules_of(args)))
     steps = _sweeps(args, agent) if agent in sweeps.RULES else _steps(args, agent, world)
     typed = {name: getattr(args, name) for name in (*RUN_SETTINGS, "sweep", "evaluation_sweeps")}
     chosen = {name: SETTINGS[name].check(v) for name, v in typed.items() if v is not None}

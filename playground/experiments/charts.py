@@ -66,11 +66,12 @@ def _groups(results: Results) -> dict[str, list[tuple[str, Measured]]]:
 def _curves(results: Results, title: str, lines: list[tuple[str, Measured]]) -> Chart:
     episodes, design = results.subject.episodes, results.experiment.design
     width = max(design.smooth, math.ceil(len(episodes) / MOST_POINTS))
-    x, places = binned(episodes, width), _places([each for _, each in lines])
+    x = binned(episodes, width)
+    places = _places([each for _, each in lines])
     series, guides = [], []
     for (label, each), place in zip(lines, places, strict=True):
-        series.append(line := _series(x, binned(each.values, width), label).styled(place))
-        series[-1] = line._replace(diverged=line.diverged[:1])
+        line = _series(x, binned(each.values, width), label).styled(place)
+        series.append(line._replace(diverged=line.diverged[:1]))
         if "means" in design.show and not each.diverged:
             guides.append(Guide(float(each.values.mean()), colour=line.colour))
     x_label = results.subject.axis_labels[0].lower()
@@ -89,7 +90,8 @@ def _sweep(results: Results, episodes: int) -> Chart:
     names = [*map(value_text, values)] if isinstance(values[-1], str) else []
     taken = results.subject.episodes <= episodes
     x = np.array(range(len(names)) if names else values, float)
-    places, series = _places([group[values[0]] for group in groups.values()]), []
+    places = _places([group[values[0]] for group in groups.values()])
+    series = []
     for (label, group), place in zip(groups.items(), places, strict=True):
         means = np.column_stack([group[value].values[:, taken].mean(axis=1) for value in values])
         series.append(_series(x, means, label).styled(place)._replace(style="points"))
@@ -111,7 +113,8 @@ def _limits(lines: list[Series], scale: str) -> tuple[float, float] | None:
     """On a linear scale, a line that runs away is left to leave, or the others would look flat."""
     shown = [line for line in lines if not line.diverged and scale == "linear"] or lines
     values = np.concatenate([line.y for line in shown])
-    if not len(values := values[np.isfinite(values)]) or np.ptp(values) == 0:
+    values = values[np.isfinite(values)]
+    if not len(values) or np.ptp(values) == 0:
         return None
     low, high = float(values.min()), float(values.max())
     if scale == "linear":

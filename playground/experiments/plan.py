@@ -172,13 +172,15 @@ class Plan:
 
     def _trials_of(self, entry: Entry, *keys: str | int) -> Iterator[Trial]:
         """A shared or swept setting goes to those that have it. An entry's own must apply."""
-        agent, own = self._agent(entry, keys), self._given(entry.settings, *keys, "settings")
+        agent = self._agent(entry, keys)
+        own = self._given(entry.settings, *keys, "settings")
         for name, given in (self._shared | own).items():
             self._refuse_if(name in self._sweep, f"{name} is also swept; keep one", *given.keys)
         fixed = {name: given.values[0] for name, given in (self._shared | own).items()}
         words = worded({name: fixed[name] for name in own})
         label = entry.label or ", ".join([agent.title, *words] if agent else words) or "Lab"
-        unused, givens = set(own), self._shared | own | self._sweep
+        unused = set(own)
+        givens = self._shared | own | self._sweep
         for values in itertools.product(*(given.values for given in self._sweep.values())):
             swept = dict(zip(self._sweep, values, strict=True))
             offered, chosen = fixed | swept, {}
@@ -195,7 +197,8 @@ class Plan:
             self._refuse_if(True, f"{name} does not apply here; remove it", *own[name].keys)
 
     def _agent(self, entry: Entry, keys: Keys) -> Agent | None:
-        name, keys = (entry.agent or "").strip().lower(), (*keys, "agent")
+        name = (entry.agent or "").strip().lower()
+        keys = (*keys, "agent")
         if self.design.lab:
             self._refuse_if(name, "a lab has no agent; give only label and settings", *keys)
             return None

@@ -73,9 +73,8 @@ class LabSubject:
 class LevelSubject:
     design: Design
     world: World
-    _exact: list[tuple[World, ReferencePolicy, Solution]] = field(
-        default_factory=list
-    )  # the latest
+    # The latest few solutions, the newest first.
+    _exact: list[tuple[World, ReferencePolicy, Solution]] = field(default_factory=list)
 
     @property
     def axis_labels(self) -> tuple[str, str]:

@@ -46,7 +46,8 @@ def update_by_hand(after: Run) -> dict[str, float]:
     _, _, parts, old, alpha, _ = after.latest.update
     d = _decimals(after)
     future = as_shown(parts.discount, 4) * as_shown(parts.future, d)
-    target, old = as_shown(parts.ratio, 3) * (as_shown(parts.reward, d) + future), as_shown(old, d)
+    target = as_shown(parts.ratio, 3) * (as_shown(parts.reward, d) + future)
+    old = as_shown(old, d)
     new = old + as_shown(alpha, 4) * (target - old)
     return {"target": target, "td error": target - old, "new value": new}
 

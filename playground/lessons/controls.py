@@ -10,13 +10,8 @@ from playground.simulation.simulation import Simulation
 from playground.wording import shown, slug, suggestion
 
 RUN, STEP, MOVE, VIEWS = "Run", "Step", "Move", "Views"
-BUTTONS = (
-    "Reset",
-    "Start again",
-    "Greedy run",
-    "Many seeds",
-    "Improve",
-)  # the screen's commands of these names
+# The screen's commands of these names.
+BUTTONS = ("Reset", "Start again", "Greedy run", "Many seeds", "Improve")
 PARTS = {  # of each screen, which a step can point at
     "learn": ("Board", "Verdict", "Update", "Chart", "Timeline", "Speed", "Rules"),
     "compare": ("Board", "Chart", "Timeline", "Speed", "Rules"),
@@ -47,8 +42,10 @@ def available(scene: Scene) -> Controls:
     simulation = scene.run
     assert isinstance(simulation, Simulation)
     commands = [RUN, STEP, VIEWS, "Reset"]
-    commands += [MOVE] if simulation.process.moves else []
-    commands += ["Greedy run"] if simulation.display.presenter.measurable else []
+    if simulation.process.moves:
+        commands.append(MOVE)
+    if simulation.display.presenter.measurable:
+        commands.append("Greedy run")
     level = None if simulation.method.home else scene.world.level
     return Controls(
         tuple(commands), tuple(simulation.settings), tuple(level_rules(level)) if level else ()
@@ -82,12 +79,17 @@ def pointed(scene: Scene, controls: Controls, name: str) -> str:
 
 def check_within_reach(solution: Actions, scene: Scene, controls: Controls) -> None:
     """A learner must be able to do what the solution does."""
+    if scene.screen == "edit":
+        return
     needed = [*by_name(solution.set), *solution.rules]
-    needed += [MOVE] if solution.moves else []
-    needed += [RUN] if solution.run and STEP not in controls.commands else []
-    needed += ["Improve"] if solution.improve else []
+    if solution.moves:
+        needed.append(MOVE)
+    if solution.run and STEP not in controls.commands:
+        needed.append(RUN)
+    if solution.improve:
+        needed.append("Improve")
     there = {slug(name) for kind in controls for name in kind}
-    for name in needed if scene.screen != "edit" else ():
+    for name in needed:
         if slug(name) not in there:
             raise PlaygroundError(
                 f"the task cannot be met without {shown(name)}; add it to `controls`"

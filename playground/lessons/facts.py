@@ -98,9 +98,8 @@ class Facts:
             value = self.value(figure)
             for demand in demands:
                 if not self._meets(value, demand):
-                    return f"{figure} is {worded(value)}, and not {demand}".replace(
-                        "not not ", "must not be "
-                    )
+                    failure = f"{figure} is {worded(value)}, and not {demand}"
+                    return failure.replace("not not ", "must not be ")
         return ""
 
     def _meets(self, value: Value, demand: str) -> bool:

@@ -43,7 +43,9 @@ def scene_after(ask: Ask, scene: Scene | None) -> Scene | None:
     then = ask.then or (ONE_STEP if figure_name(ask.number or "") in BY_HAND else None)
     if then and not scene:
         raise PlaygroundError("no screen has been opened yet")
-    return performed(scene, then) if scene and then else scene and replace(scene, moved_from=None)
+    if not scene:
+        return None
+    return performed(scene, then) if then else replace(scene, moved_from=None)
 
 
 def question_of(ask: Ask, scene: Scene | None, after: Scene | None) -> Question:
@@ -59,11 +61,11 @@ def question_of(ask: Ask, scene: Scene | None, after: Scene | None) -> Question:
         solution = next(text for text, choice in pairs if choice.right)
         answer = NameAnswer([solution], {text: now.text(c.reply) for text, c in pairs}, texts)
     elif ask.number:
-        exact = then.number(ask.number) if figure_name(ask.number)[:1].isalpha() else None
-        if exact is None:
+        if not figure_name(ask.number)[:1].isalpha():
             raise PlaygroundError(
                 "an answer comes from the simulation; name a figure, not a number"
             )
+        exact = then.number(ask.number)
         own = [
             slips.Slip(then.number(wrong), now.text(text)) for wrong, text in ask.replies.items()
         ]
@@ -76,16 +78,15 @@ def question_of(ask: Ask, scene: Scene | None, after: Scene | None) -> Question:
         if scene and isinstance(scene.run, Simulation) and scene.run.method.home:
             raise PlaygroundError("a lab shows all its figures, so this question needs `then`")
         hidden |= {"arrows", "update"} if ask.action else {"values", "update", "chart"}
-    texts = [now.text(ask.text), now.text(ask.hint), then.text(ask.explain)]
     question = Question(
-        texts[0],
-        answer,
-        solution,
-        texts[1],
-        texts[2],
-        Mask(frozenset(hidden), asking=True),
-        after,
-        predicts,
+        text=now.text(ask.text),
+        answer=answer,
+        solution=solution,
+        hint=now.text(ask.hint),
+        explanation=then.text(ask.explain),
+        mask=Mask(frozenset(hidden), asking=True),
+        after=after,
+        predicts=predicts,
     )
     return _with_sums(question, ask, scene, after) if ask.number and scene and after else question
 
@@ -132,12 +133,14 @@ def _with_sums(question: Question, ask: Ask, scene: Scene, after: Scene) -> Ques
             raise PlaygroundError("with features, ask for the target or the TD error")
         sums = "sums" not in ask.hide
         card = blanks.blank_update(card, before, done, sums)
-        by_hand, usual = blanks.update_by_hand(done)[asked], slips.update_slips(before, done, asked)
+        by_hand = blanks.update_by_hand(done)[asked]
+        usual = slips.update_slips(before, done, asked)
         board.lights = [light for light in board.lights if sums or light.colour == Role.OLD]
     elif isinstance(done, Planned) and done.state.last and asked == "new value":
         backup = done.state.last
         card = blanks.blank_backup(card, done.world, backup)
-        by_hand, usual = blanks.backup_by_hand(backup), slips.backup_slips(backup)
+        by_hand = blanks.backup_by_hand(backup)
+        usual = slips.backup_slips(backup)
         board.lights = [light for light in board.lights[:1] if light.action == NONE]
     else:
         return question

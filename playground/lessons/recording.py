@@ -72,7 +72,10 @@ def _step_text(setup: Setup, title: str, words: str) -> str:
         raise PlaygroundError("a lesson cannot hold a saved run, or an agent of your own")
     opening: dict[str, Any] = {"screen": setup.screen}
     agents = [{"agent": agent.name, "settings": agent.settings} for agent in setup.agents]
-    opening |= {"agents": agents} if setup.screen == "compare" else agents[0] if agents else {}
+    if setup.screen == "compare":
+        opening["agents"] = agents
+    elif agents:
+        opening |= agents[0]
     changes = [
         change.model_dump(mode="json", exclude_defaults=True)
         for change in setup.changes

@@ -123,8 +123,9 @@ class Staging:
         with self.lesson.at(*keys, "view"):
             if step.view and scene.screen not in ("learn", "compare"):
                 raise PlaygroundError(f"the {scene.screen} screen has only one view")
-            for simulation in scene.simulations if step.view else ():
-                simulation.display.show(step.view)
+            if step.view:
+                for simulation in scene.simulations:
+                    simulation.display.show(step.view)
         return scene
 
     def _with_controls(self, stage: Stage, scene: Scene) -> Stage:

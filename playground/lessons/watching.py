@@ -18,7 +18,9 @@ class WatchedLesson:
         """The lesson anew, if its file differs from when it was last looked at, and is sound."""
         if clock < self._looked + INTERVAL:
             return None
-        before, self._seen, self._looked = self._seen, None, clock
+        self._looked = clock
+        before = self._seen
+        self._seen = None  # stays so if the file cannot be read
         try:
             self._seen = read_bytes(self._path)
             if self._seen == before:

@@ -145,10 +145,14 @@ def _action_problems(level: GraphLevel, state: str, action: str) -> Iterator[Pro
     if not branches:
         message = f"in state {shown(state)}, action {shown(action)} leads nowhere; "
         yield Problem(message + "give it an outcome", ("states", state, action))
-    elif round(abs(total - 1), 12) > 1e-6:  # rounded, so that three of 0.333333 are inside
+    elif not _is_one(total):
         message = f"in state {shown(state)}, the probabilities of action {shown(action)} "
         message += f"sum to {total:.9g}; make them sum to 1 (fractions such as 1/3 work)"
         yield Problem(message, ("states", state, action))
+
+
+def _is_one(total: float) -> bool:
+    return round(abs(total - 1), 12) <= 1e-6  # rounded, so that three of 0.333333 are inside
 
 
 def _no_such_state(level: GraphLevel, name: str, keys: Keys) -> Problem:
@@ -167,7 +171,8 @@ def _policy_problems(level: Level) -> Iterator[Problem]:
 
 
 def _arrow_problems(level: GridLevel, name: str) -> Iterator[Problem]:
-    (rows, columns), arrows = level.shape, level.policies[name]
+    rows, columns = level.shape
+    arrows = level.policies[name]
     if len(arrows) != rows:
         message = f"the policy {shown(name)} has {len(arrows)} rows where the grid has {rows}; "
         yield Problem(message + "write `|` and indent each row below it", ("policies", name))
@@ -190,6 +195,7 @@ def _choice_problems(level: GraphLevel, name: str) -> Iterator[Problem]:
                 )
                 message = f"state {shown(state)} has no action {shown(action)}; {advice}"
                 yield Problem(message, (*keys, action))
-        if round(abs((total := math.fsum(choice.values())) - 1), 12) > 1e-6:
+        total = math.fsum(choice.values())
+        if not _is_one(total):
             message = f"in state {shown(state)}, the policy's probabilities sum to {total:.9g}; "
             yield Problem(message + "make them sum to 1 (fractions such as 1/3 work)", keys)

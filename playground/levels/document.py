@@ -117,8 +117,11 @@ class Document:
         if not overwrite:
             self._check_unclaimed(path)
         write_atomically(path, data)
-        self.path, self._original, self._seen, self._saved = path, data, data, self.level
-        self._step_open, self.file_error = False, None
+        self.path = path
+        self._original = self._seen = data
+        self._saved = self.level
+        self._step_open = False
+        self.file_error = None
         self.discard()
 
     def set_aside(self) -> None:

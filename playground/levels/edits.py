@@ -120,7 +120,8 @@ def rectangle(corner: Cell, opposite: Cell) -> list[Cell]:
 
 def flood(level: GridLevel, cell: Cell) -> list[Cell]:
     """The cells with the same tile that are joined to this one by their sides."""
-    (rows, columns), (row, column) = level.shape, cell
+    rows, columns = level.shape
+    row, column = cell
     if not (0 <= row < rows and 0 <= column < columns):
         return []
     # In one string with a margin all round, a neighbour needs no test of its bounds.
@@ -213,7 +214,9 @@ def rename_policy(level: AnyLevel, name: str, typed: str) -> AnyLevel:
 
 
 def _stripped(typed: Typed) -> Typed:
-    return typed.strip() or None if isinstance(typed, str) else typed
+    if isinstance(typed, str):
+        return typed.strip() or None
+    return typed
 
 
 def typed_number(typed: Typed) -> Typed:

@@ -39,28 +39,32 @@ def excerpt(data: bytes, before: GraphLevel, after: GraphLevel) -> Excerpt | Non
     texts = dict(
         zip(before.states, (data[a:b] for a, b in pairwise([*starts, end.start()])), strict=True)
     )
-    parts, left_out, stand_ins = [data[: starts[0]]], {}, dict[str, str]()
+    parts = [data[: starts[0]]]
+    left_out: dict[bytes, bytes] = {}
+    stand_ins: dict[str, str] = {}
     for shift, names in _stretches(before, after):
         text = b"".join(texts[name] for name in names)
         if shift is not None:
-            stand_ins |= dict.fromkeys(names, placeholder := f"s{uuid.uuid4().hex}")
-            line, body = b"%s%s: {}" % (indent, placeholder.encode()), text.rstrip()
-            left_out[line], text = body, line + text[len(body) :]
+            placeholder = f"s{uuid.uuid4().hex}"
+            stand_ins |= dict.fromkeys(names, placeholder)
+            line = b"%s%s: {}" % (indent, placeholder.encode())
+            body = text.rstrip()
+            left_out[line] = body
+            text = line + text[len(body) :]
         parts.append(text)
-    shortened = (
-        level.model_copy(
-            update={
-                "states": {
-                    stand_ins.get(s, s): {} if s in stand_ins else a
-                    for s, a in level.states.items()
-                }
-            }
-        )
-        for level in (before, after)
-    )
+    parts.append(data[end.start() :])
     return Excerpt(
-        b"".join([*parts, data[end.start() :]]), next(shortened), next(shortened), left_out
+        b"".join(parts), _shortened(before, stand_ins), _shortened(after, stand_ins), left_out
     )
+
+
+def _shortened(level: GraphLevel, stand_ins: dict[str, str]) -> GraphLevel:
+    """The level with placeholders, which have no actions, for the states that are left out."""
+    states = {
+        stand_ins.get(name, name): {} if name in stand_ins else actions
+        for name, actions in level.states.items()
+    }
+    return level.model_copy(update={"states": states})
 
 
 def _stretches(before: GraphLevel, after: GraphLevel) -> list[tuple[int | None, list[str]]]:

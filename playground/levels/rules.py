@@ -54,7 +54,8 @@ def _grid_rules(level: GridLevel) -> Iterator[Rule]:
         if (value := getattr(level, key)) is not None:
             label = key.replace("_", " ").capitalize()
             yield Rule(key, label, value, partial(edits.set_key, level, key), key == "slip")
-    present, names = set("".join(level.grid)), {edits.ice_of(level): "Ice"} | TILE_NAMES
+    present = set("".join(level.grid))
+    names = {edits.ice_of(level): "Ice"} | TILE_NAMES
     for char in filter(present.__contains__, level.characters):
         for field in ("reward", "slip"):
             if (value := getattr(level.tile(char), field)) is not None:

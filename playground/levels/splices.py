@@ -88,7 +88,8 @@ class Splicer:
             return
         body = self._line_end(self.text.index("|", node.start))
         lines = list(ROW.finditer(self.text, body, end))
-        indent, gap = lines[0][1], " " if " " in lines[0][2].strip() else ""
+        indent = lines[0][1]
+        gap = " " if " " in lines[0][2].strip() else ""
         for line, was, row in zip(lines, old, new, strict=False):
             if was != row:
                 yield Splice(line.start(2), line.end(), gap.join(row))

@@ -36,9 +36,9 @@ def command_for(simulation: Simulation, level: str) -> str:
     chosen: Settings = {}
     for parameter in method.parameters(world, settings):  # a flag can change the later defaults
         so_far = with_suggestions(world, method, chosen)
-        if (value := settings[parameter.name]) != resolve(method.parameters(world, so_far), so_far)[
-            parameter.name
-        ]:
+        value = settings[parameter.name]
+        defaults = resolve(method.parameters(world, so_far), so_far)
+        if value != defaults[parameter.name]:
             chosen[parameter.name] = value
             words += [parameter.flag, str(value).removesuffix(".0")]
     return " ".join(map(windows_quoted if os.name == "nt" else shlex.quote, words))

@@ -35,7 +35,7 @@ POINTS = 125  # on a curve of many seeds; each is the mean of some episodes
 
 
 class Summary(NamedTuple):
-    """Of many seeds of one agent."""
+    """One agent over many seeds: its mean curve, and its overall mean with a 95% margin."""
 
     curve: Series
     overall: str
@@ -99,7 +99,9 @@ class Comparison:
         twin.simulations = [lane.on(Timeline(process)) for lane, process in lanes]
         twin.playback = Playback(twin.timeline, self.simulations[0].method.speed(self.world))
         twin.playback.seek(self.timeline.last)
-        twin.sizes, twin.many_seeds, twin.summaries = dict(self.sizes), False, Latest()
+        twin.sizes = dict(self.sizes)
+        twin.many_seeds = False
+        twin.summaries = Latest()
         return twin
 
     def adopted(self, world: World, keep_learning: bool = False) -> "Comparison":
@@ -115,7 +117,8 @@ class Comparison:
 
     def labels(self) -> list[str]:
         """Each agent's name, and whichever of its settings differ from the others'."""
-        labels, everyone = [], [simulation.settings for simulation in self.simulations]
+        everyone = [simulation.settings for simulation in self.simulations]
+        labels = []
         for simulation, own in zip(self.simulations, everyone, strict=True):
             differing = [
                 p.worded(own[p.name])
@@ -137,7 +140,8 @@ class Comparison:
         scale = shared_scale([board.scale for board in boards])
         alike = len({simulation.display.view for simulation in self.simulations}) == 1
         for board in boards:
-            board.scale = scale if alike else board.scale
+            if alike:
+                board.scale = scale
             self.playback.animate(board)
         return boards
 

@@ -24,7 +24,7 @@ def earlier_runs(simulation: Simulation, recent: RecentRuns) -> dict[str, KeptRu
 
 
 def chart_with_earlier_runs(simulation: Simulation, recent: RecentRuns) -> Chart:
-    """They are faint lines."""
+    """The simulation's chart, with the earlier runs that are shown as faint lines."""
     chart = simulation.display.chart()
     if simulation.display.inspection:
         return chart

@@ -35,7 +35,7 @@ class KeptRun:
         return built_in and not self.setup.resume and not isinstance(self.setup.level, str)
 
     def reopened(self) -> Simulation | Comparison:
-        """It may take long."""
+        """The run, worked out again if it was given up, which may take long."""
         kind = Comparison if self.setup.screen == "compare" else Simulation
         return self.run or kind.open(self.setup)
 

@@ -156,7 +156,7 @@ BAIRD = Method(
     home=baird.baird_world,
 )
 
-# Those that work on levels, then all.
+# Those that work on levels, then the labs.
 METHODS = {method.name: method for method in (*map(learner, AGENTS.values()), *PLANNERS)}
 LABS = {method.name: method for method in (PREDICTION, BAIRD)}
 SETTINGS = ALL_PARAMETERS | {p.name: p for p in (SWEEP, EVALUATION_SWEEPS)}  # but for the labs

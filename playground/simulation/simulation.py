@@ -330,7 +330,8 @@ class Simulation:
     def _successor(
         self, method: Method, world: World, chosen: Settings, process: Process[Any] | None = None
     ) -> "Simulation":
-        successor, name = Simulation.__new__(Simulation), self._origin.level
+        successor = Simulation.__new__(Simulation)
+        name = self._origin.level
         usable = fitting(method.parameters(world, chosen), chosen)
         successor._begin(method, world, usable, name if isinstance(name, str) else None, process)
         successor.chosen = chosen

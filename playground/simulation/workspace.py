@@ -72,7 +72,8 @@ class Workspace:
         cls, run: Simulation | Comparison, screen: Screen, recent: RecentRuns, name: str
     ) -> "Workspace":
         """For a run that exists already. The level's file comes too, if it has one."""
-        level, document = None if _is_lab(run) else run.world.level, None
+        level = None if _is_lab(run) else run.world.level
+        document = None
         with suppress(PlaygroundError):
             document = _document(name) if name and level else None
         if level and document:
@@ -124,7 +125,9 @@ class Workspace:
     def title(self) -> str:
         if self.learn and self.is_lab:
             return self.learn.title
-        return self.document.level.name if self.document else self.world.name if self.world else ""
+        if self.document:
+            return self.document.level.name
+        return self.world.name if self.world else ""
 
     @property
     def stem(self) -> str:
@@ -204,7 +207,8 @@ class Workspace:
         `learn` is the run for Learn, if one has been made already.
         """
         same = self.world is not None and self.world.same_rules_as(world)
-        self.world, errors = world, []
+        self.world = world
+        errors = []
         for screen in RUN_SCREENS:
             run = self._run_on(screen)
             try:

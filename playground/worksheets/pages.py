@@ -77,10 +77,11 @@ def _about(world: FiniteWorld) -> Paragraph:
 
 
 def _filled(strips: list[Strip], height: int) -> list[list[Strip]]:
-    """Pages of this height. Strips that belong together share one, if any page can hold them."""
+    """Pages of this height. Strips that belong together share one, if they fit in half of it."""
     pages: list[list[Strip]] = [[]]
     for group in _groups(strips):
-        for together in [group] if _height(group) <= height / 2 else [[each] for each in group]:
+        pieces = [group] if _height(group) <= height / 2 else [[each] for each in group]
+        for together in pieces:
             if _height(pages[-1] + together) > height:
                 pages.append([together[0].header] if together[0].header else [])
             pages[-1] += together

@@ -33,7 +33,7 @@ ORDERS = {
 
 
 class Sweep(NamedTuple):
-    """How things stand after one."""
+    """The values, Q-values and policy after one sweep."""
 
     values: Floats
     q: Floats
@@ -61,10 +61,10 @@ def sweep_sheet(
         policy[states, 0] = 1
     sweeps = [Sweep(values, np.zeros(world.q_shape), policy, False)]
     for number in range(1, count + 1):
-        improves = planner == "policy-iteration" and not number % (
-            settings["evaluation_sweeps"] + 1
-        )
-        maximise = improves or planner == "value-iteration"
+        if planner == "policy-iteration":
+            maximise = number % (settings["evaluation_sweeps"] + 1) == 0
+        else:
+            maximise = planner == "value-iteration"
         sweeps.append(_sweep(world, settings, sweeps[-1], maximise))
 
     blocks: list[Block] = [_instructions(planner, title, settings, random_values, decimals)]
@@ -74,7 +74,8 @@ def sweep_sheet(
     columns = {"start": {s: exact(values[s]) for s in states}} if random_values else {}
     working = []
     for number, sweep in enumerate(sweeps[1:], 1):
-        name, with_action = f"sweep {number}", planner == "policy-iteration" and sweep.maximised
+        name = f"sweep {number}"
+        with_action = planner == "policy-iteration" and sweep.maximised
         working.append(_working(world, f"Working: Q(s,a) in {name}", sweep, decimals))
         if planner == "policy-iteration":
             name += " (improve)" if sweep.maximised else " (evaluate)"

@@ -71,7 +71,8 @@ def update_sheet(
     if isinstance(steps, int):
         run = Run(world, agent, settings, index)
         _set_values(agent, run.state.memory, start)
-        steps, source = [_next_step(run) for _ in range(steps)], _how_it_acted(settings)
+        steps = [_next_step(run) for _ in range(steps)]
+        source = _how_it_acted(settings)
     worked = [_work(agent, memory, step, rng) for step in steps]
 
     decimals, end = answer_decimals(world), _tables(agent, memory)
@@ -105,7 +106,8 @@ def _next_step(run: Run) -> Transition:
 def _work(agent: Agent, memory: Memory[Any], step: Transition, rng: Generator) -> Worked:
     if agent.needs_next_action and step.next_action == NONE and not step.terminated:
         step = step._replace(next_action=agent.act(memory, step.next_state, step.point, rng)[0])
-    update, tables = agent.learn(memory, step, rng), _tables(agent, memory)
+    update = agent.learn(memory, step, rng)
+    tables = _tables(agent, memory)
     if agent.name != "double-q":
         return Worked(step, update, *tables)
     name = "AB"[memory.own.updated[0]]
