@@ -80,7 +80,8 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         own = int(action) % int(self.world.action_counts[self._state])
         outcome = self._move(self._data, self._state, self._point, own, self.np_random)
         self._state, self._point = outcome.next_state, outcome.next_point
-        self._time, self._ended = self._time + 1, bool(outcome.terminated)
+        self._time += 1
+        self._ended = bool(outcome.terminated)
         truncated = self._time >= self.max_steps and not self._ended
         return self._observation(), float(outcome.reward), self._ended, truncated, self._info()
 

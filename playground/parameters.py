@@ -41,21 +41,23 @@ class Parameter:
         return self.name + "_" if keyword.iskeyword(self.name) else self.name
 
     def title_of(self, value: object) -> str:
-        return (
-            dict(self.titles).get(str(value), str(value))
-            if isinstance(value, str)
-            else f"{value:.12g}"
-        )
+        if isinstance(value, str):
+            return dict(self.titles).get(str(value), str(value))
+        return f"{value:.12g}"
 
     def worded(self, value: object) -> str:
         return f"{self.symbol or self.label} {self.title_of(value)}"
 
     def check(self, value: object) -> Any:
         """The value, typed or given as text, in its proper type."""
-        text, name = str(value).strip().replace("−", "-"), self.flag[2:]
+        name = self.flag[2:]
+        text = str(value).strip().replace("−", "-")
         allowed = self.choices or self.words
-        for match in (each for each in allowed if each.lower() == text.lower()):
-            return text if text in allowed else match
+        if text in allowed:
+            return text
+        for word in allowed:
+            if word.lower() == text.lower():
+                return word
         if self.choices:
             listed = ", ".join(self.choices[:20])
             raise PlaygroundError(f"{name} must be one of {listed}, not {text!r}")

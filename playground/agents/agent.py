@@ -206,7 +206,8 @@ class Agent:
         given: Settings = {parameter.name: parameter.default for parameter in TABULAR} | settings
         own = {parameter.name: parameter for parameter in self.parameters}
         strategy = STRATEGIES.index(given["exploration"]) if "exploration" in own else 0
-        alpha, (states, width) = given["alpha"], world.q_shape
+        states, width = world.q_shape
+        alpha = given["alpha"]
         if alpha == "1/n":  # a driver shares the agent's settings, and may have no use for this one
             usual = own.get("alpha", ALPHA)
             alpha = SAMPLE_MEAN if usual.words else usual.default

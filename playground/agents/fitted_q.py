@@ -50,24 +50,28 @@ def fit(memory: Memory[Fitted]) -> None:
         return
     exists = available(memory.action_counts)
     rows, targets = td_targets(memory, exists)
-    before, sweeps = models.rms(q.flat[rows] - targets), 0
+    before = models.rms(q.flat[rows] - targets)
+    sweeps = 0
     while sweeps < SWEEPS[own.model] and not np.allclose(q.flat[rows], targets, 1e-9, 1e-9):
         check_in()
         q[:] = np.where(exists, _predictions(own, rows, targets).reshape(q.shape), 0.0)
-        targets, sweeps = td_targets(memory, exists)[1], sweeps + 1
+        _, targets = td_targets(memory, exists)
+        sweeps += 1
     own.report[:] = len(rows), sweeps, before, models.rms(q.flat[rows] - targets)
 
 
 def td_targets(memory: Memory[Fitted], exists: Bools) -> tuple[Ints, Floats]:
     """Each action of each visited state, and the mean of its r + gamma max Q(s', .)."""
-    own, past, width = memory.own, memory.own.replay_buffer, memory.q.shape[1]
+    own, past = memory.own, memory.own.replay_buffer
+    width = memory.q.shape[1]
     kept = slice(past.added[0])
     best = memory.q.max(axis=1, where=exists, initial=-np.inf)
     best[memory.action_counts == 0] = 0.0  # after an edit, a stored step may lead into a wall
     future = np.where(past.terminated[kept], 0.0, best[past.next_states[kept]])
     pairs = past.states[kept] * width + past.actions[kept]
     stored, means = models.mean_targets(pairs, past.rewards[kept] + memory.gamma * future)
-    own.targets[stored], own.visited[stored // width] = means, True
+    own.targets[stored] = means
+    own.visited[stored // width] = True
     # Untried actions are rows too, or their neighbours' bad news would put an end to exploring.
     rows = np.flatnonzero(exists & own.visited[:, None])
     return rows, own.targets[rows]
@@ -84,7 +88,8 @@ def _predictions(own: Fitted, rows: Ints, targets: Floats) -> Floats:
 
 
 def own_memory(world: World, settings: Settings) -> Fitted:
-    (states, width), model = world.q_shape, MODELS.index(settings["model"])
+    states, width = world.q_shape
+    model = MODELS.index(settings["model"])
     if model == LINEAR:
         inputs = np.zeros((states * width, 0))
     elif world.bounds is None:
@@ -97,7 +102,8 @@ def own_memory(world: World, settings: Settings) -> Fitted:
         inputs = np.hstack([places, np.tile(2 * np.eye(width), (states, 1))])
     layers = models.new_network(2 + width, np.random.default_rng(settings["seed"]))
     past = experience.new_experience(settings["buffer"])
-    initial_q, visited = settings["initial_q"], np.zeros(states, np.bool_)
+    initial_q = settings["initial_q"]
+    visited = np.zeros(states, np.bool_)
     targets = np.full(states * width, initial_q)
     return Fitted(model, initial_q, past, visited, targets, constant(inputs), layers, np.zeros(4))
 

@@ -83,16 +83,21 @@ def make_features(
         )
     low, high = bounds or ((0.0, 0.0), (1.0, 1.0))
     unit = np.minimum((points - low) / np.subtract(high, low), JUST_INSIDE)
-    x, y, (along_x, along_y), k = unit[:, :1], unit[:, 1:], pattern.T, np.arange(len(pattern))
+    x, y = unit[:, :1], unit[:, 1:]
+    along_x, along_y = pattern.T
+    k = np.arange(len(pattern))
     values = np.ones((len(points), len(pattern)))
     if kind == ONE_HOT:
-        size, indices = len(points), np.arange(len(points)).reshape(-1, 1)
+        size = len(points)
+        indices = np.arange(len(points)).reshape(-1, 1)
     elif kind == FOURIER:
-        size, indices = len(pattern), np.tile(k, (len(points), 1))
+        size = len(pattern)
+        indices = np.tile(k, (len(points), 1))
         values = np.cos(np.pi * (along_x * x + along_y * y))
     else:
         column, row = (x * side + along_x).astype(np.int64), (y * side + along_y).astype(np.int64)
-        size, indices = len(pattern) * (side + 1) ** 2, (k * (side + 1) + row) * (side + 1) + column
+        size = len(pattern) * (side + 1) ** 2
+        indices = (k * (side + 1) + row) * (side + 1) + column
     usual = kind == TILES and len(pattern) in USUAL_TILINGS
     kept = tuple(map(tuple, pattern.tolist())) if usual else constant(pattern)
     return Features(kind, size, side, low, high, kept, constant(indices), constant(values))
@@ -139,5 +144,6 @@ def rectangles(features: Features, indices: Ints, points: Floats) -> Floats:
         half = points[0] - low  # the first cell lies in the lowest corner
         return np.hstack([points[indices] - half, points[indices] + half])
     row, column = np.divmod(indices % (features.side + 1) ** 2, features.side + 1)
-    corner, tile = np.column_stack([column, row]) - features.pattern, (high - low) / features.side
+    corner = np.column_stack([column, row]) - features.pattern
+    tile = (high - low) / features.side
     return np.hstack([(low + (corner + end) * tile).clip(low, high) for end in (0, 1)])

@@ -75,7 +75,8 @@ def fit_network(inputs: Floats, rows: Ints, targets: Floats, layers: tuple[Float
     network = MLPRegressor(
         hidden_layer_sizes=HIDDEN, solver="lbfgs", max_iter=1, warm_start=True, random_state=0
     )
-    centre, scale, half = targets.mean(), targets.std() or 1.0, len(layers) // 2
+    centre, scale = targets.mean(), targets.std() or 1.0
+    half = len(layers) // 2
     with _one_at_a_time, _thread_pools().limit(limits=1):  # more are slower, and round differently
         warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.neural_net")
         network.fit(inputs[:1], [0.0])  # only a fitted network has layers to replace

@@ -169,10 +169,13 @@ class Baird(Process[State]):
 
     def _sweep(self) -> None:
         settings, weights, helper, history, steps, _ = self.state
-        features, old, alpha = self.features, self.values, settings["alpha"]
+        features = self.features
+        alpha = settings["alpha"]
+        old = self.values
         target = self.discount * float(self.goes_to @ old)
         errors = target - old
-        push, correction = errors @ features / STATES, np.zeros(len(weights))
+        push = errors @ features / STATES
+        correction = np.zeros(len(weights))
         if settings["tdc"] == "on":
             expected = features @ helper
             correction = self.discount * expected.mean() * (self.goes_to @ features)

@@ -98,7 +98,8 @@ class Prediction(Process[State]):
             self.given = np.sort(rng.permutation(self.given)[: settings["given"]])
         history = History(np.array([problem.error(np.zeros(len(problem.visits)))]))
         examples = np.zeros((0 if self.linear else EXAMPLES, len(Example._fields)))
-        weights, layers = np.zeros(self.features.size), models.new_network(2, rng)
+        weights = np.zeros(self.features.size)
+        layers = models.new_network(2, rng)
         self.state = State(settings, rng, weights, layers, examples, history)
 
     @property
@@ -169,12 +170,16 @@ class Prediction(Process[State]):
             drawn = rng.choice(self.given, ORACLE_STEPS, p=shares / shares.sum()).tolist()
             return tuple(Example(state, float(problem.true_values[state])) for state in drawn)
         states, rewards, ended = problem.episode(rng)
-        pending, total, discount, then = [], 0.0, 1.0, NONE if ended else states[-1]
+        pending = []
+        total, discount = 0.0, 1.0
+        then = NONE if ended else states[-1]
         for time in reversed(range(len(rewards))):
-            total, discount = rewards[time] + problem.gamma * total, problem.gamma * discount
+            total = rewards[time] + problem.gamma * total
+            discount *= problem.gamma
             pending.append(Example(states[time], total, discount, then))
             if target == "td":
-                total, discount, then = 0.0, 1.0, states[time]
+                total, discount = 0.0, 1.0
+                then = states[time]
         return tuple(reversed(pending))
 
     def _value(self, state: int) -> float:
@@ -197,9 +202,12 @@ class Prediction(Process[State]):
 
     def _count_step(self) -> None:
         state = self.state
-        state.steps, state.time = state.steps + 1, state.time + 1
-        if state.time == len(state.pending) + (not self.linear):
-            state.pending, state.time, state.episodes = (), 0, state.episodes + 1
+        state.steps += 1
+        state.time += 1
+        fitting_steps = 0 if self.linear else 1
+        if state.time == len(state.pending) + fitting_steps:
+            state.pending, state.time = (), 0
+            state.episodes += 1
             if state.history.wants(state.episodes):
                 state.history.add(np.array([self.error]))
 

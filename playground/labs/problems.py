@@ -55,9 +55,12 @@ class Problem:
     @cached_property
     def visits(self) -> Floats:
         """The share of all steps that begin in each state."""
-        here, total, arrivals = self.starts, np.zeros(len(self.starts)), self.moves.T
+        arrivals = self.moves.T
+        here = self.starts
+        total = np.zeros(len(here))
         for _ in range(STEP_LIMIT):
-            here, total = arrivals @ here, total + here
+            total = total + here
+            here = arrivals @ here
         shares: Floats = total / total.sum()
         return shares
 
@@ -69,8 +72,11 @@ class Problem:
 
     def episode(self, rng: Generator) -> tuple[list[int], list[float], bool]:
         """Its states, one more than its rewards, and whether it ended before the step limit."""
-        table, (cumulative, first) = self.table, self._cumulative
-        states, rewards, ended = [int(rng.choice(len(self.starts), p=self.starts))], [], False
+        table = self.table
+        cumulative, first = self._cumulative
+        states = [int(rng.choice(len(self.starts), p=self.starts))]
+        rewards = []
+        ended = False
         for _ in range(STEP_LIMIT):
             low, high = cumulative[first[states[-1]]], cumulative[first[states[-1] + 1]]
             row = cumulative.searchsorted(high - rng.random() * (high - low)) - 1
@@ -101,7 +107,8 @@ class Problem:
         used = np.unique(features[seen].indices)
         basis, sizes, turn = np.linalg.svd(features[seen][:, used].toarray(), full_matrices=False)
         rank = np.count_nonzero(sizes > 1e-9 * sizes[0])
-        weighted, back = basis[:, :rank].T * self.visits[seen], turn[:rank].T / sizes[:rank]
+        weighted = basis[:, :rank].T * self.visits[seen]
+        back = turn[:rank].T / sizes[:rank]
         system = weighted @ (left[seen][:, used] @ back)
         scale = np.abs(weighted).sum(axis=1)  # so that rarely visited states are not rounded away
         solution = np.linalg.lstsq(system / scale[:, None], weighted @ right[seen] / scale)[0]

@@ -68,18 +68,22 @@ def _expected_return(
 
 def _repeat(step: Step, values: Floats, steps: int) -> Floats:
     """Apply `step` so many times, skipping ahead once the increases repeat (Brent's method)."""
-    mark, mark_increase, marked_at, watching, noise = values, values, 0, False, 0.0
+    mark, mark_increase, marked_at = values, values, 0
+    watching = False  # for the increase at the mark to come round again
+    noise = 0.0
     for done in range(1, steps + 1):
         check_in(done / steps)
         before, values = values, step(values)
         if watching and np.abs(values - before - mark_increase).max() <= noise:
-            period, watching = done - marked_at, False
+            watching = False
+            period = done - marked_at
             laps, rest = divmod(steps - done, period)
             ahead = _skip(step, mark, values - mark, period, laps + 1, noise * period)
             if ahead is not None:
                 return _apply(step, ahead, rest)
         if done >= 1.25 * marked_at + 8:
-            mark, mark_increase, marked_at, watching = values, values - before, done, True
+            mark, mark_increase, marked_at = values, values - before, done
+            watching = True
             noise = LEEWAY / steps + 8 * np.spacing(np.abs(values).max())
     return values
 

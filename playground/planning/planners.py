@@ -66,9 +66,13 @@ class Planner:
         self.changes: list[float] = []  # the largest of each of the latest sweeps
         self.last: Backup | None = None
         self._table, self._states = table, np.flatnonzero(table.action_counts)
-        self._gamma, self._synchronous, self._improving = checked_gamma(gamma), synchronous, True
+        self._gamma = checked_gamma(gamma)
+        self._synchronous = synchronous
+        self._improving = True
         self._before = self.values.copy()  # as the sweep began
-        self._position, self._change, self._one_gamma = 0, 0.0, True
+        self._position = 0  # in the sweep
+        self._change = 0.0  # the largest of the sweep so far
+        self._one_gamma = True  # the whole sweep has had the same gamma
         self._check = ConvergenceCheck(table)
         self._convergence = Convergence(converged=not len(self._states))
 
@@ -79,7 +83,8 @@ class Planner:
     @gamma.setter
     def gamma(self, gamma: float) -> None:
         if gamma != self._gamma and len(self._states):
-            self._gamma, self._convergence = checked_gamma(gamma), Convergence()
+            self._gamma = checked_gamma(gamma)
+            self._convergence = Convergence()
             self._one_gamma = self._position == 0
 
     @property
@@ -143,17 +148,15 @@ class Planner:
                 self._finish_sweep()
 
     def compile(self) -> None:
-        """By a backup of no states."""
+        """Compile the backup kernel, by calling it on no states."""
         self._back_up(self._states[:0], self.values, fast=True)
 
     def step_that_set(self, state: int) -> int:
         """The number of the latest backup of this state, or 0."""
         first = int(self._states.searchsorted(state)) + 1
-        return (
-            self.backups - (self.backups - first) % len(self._states)
-            if self.backups >= first
-            else 0
-        )
+        if self.backups < first:
+            return 0
+        return self.backups - (self.backups - first) % len(self._states)
 
     def copy(self) -> Self:
         """An independent one. Only arrays and lists change in place; the rest can be shared."""
@@ -170,7 +173,9 @@ class Planner:
         if self._one_gamma:
             self._convergence = self._checked()
         self._before[:] = self.values
-        self._position, self._change, self._one_gamma = 0, 0.0, True
+        self._position = 0
+        self._change = 0.0
+        self._one_gamma = True
 
     def _back_up(self, states: Ints, source: Floats, fast: bool) -> float:
         run = compiled(back_up) if fast else back_up
@@ -189,7 +194,12 @@ class Planner:
 
         def operand(row: int) -> Operand:
             after, ends = int(table.next_state[row]), bool(table.terminated[row])
-            used = 0.0 if ends else old if after == state else float(source[after])
+            if ends:
+                used = 0.0
+            elif after == state:  # the backup may have overwritten it in `source`
+                used = old
+            else:
+                used = float(source[after])
             return Operand(
                 float(table.probability[row]), float(table.reward[row]), after, used, ends
             )

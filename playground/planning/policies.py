@@ -52,8 +52,10 @@ def named_policy(world: World, name: str, gamma: float) -> Floats:
 
 
 def check_finite(world: World, values: Floats) -> None:
-    """Raises if a policy with these values has none somewhere."""
-    for state in np.flatnonzero(~np.isfinite(values))[:1].tolist():
+    """Raises if one of a policy's `values` is not finite, naming the first such state."""
+    finite = np.isfinite(values)
+    if not finite.all():
+        state = int(finite.argmin())
         raise PlaygroundError(
             f"from {world.place_name(state)} this policy may never end, so with gamma 1 its "
             "rewards add up to no finite value; lower gamma, or change the policy"

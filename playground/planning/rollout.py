@@ -48,15 +48,23 @@ def roll_out(table: Table, policy: Floats | Ints, max_steps: int, rng: Generator
     can_leave = np.bincount(source[target != source], minlength=len(policy)) > 0
 
     state, point = start(table, rng)
-    path, seen, ended = Rollout([int(state)], [point]), set(), not table.action_counts[state]
+    path = Rollout([int(state)], [point])
+    seen = set()
+    ended = not table.action_counts[state]
     while not ended and can_leave[state] and state not in seen and len(path.rows) < max_steps:
         check_in()
         if hopeless[state]:
             seen.add(state)
         action = _choose(policy[state], rng)
         path.add(action, move(table, state, point, action, rng))
-        state, ended = path.states[-1], target[path.rows[-1]] == len(policy)
-    path.outcome = "end" if ended else "loop" if hopeless[state] else "limit"
+        state = path.states[-1]
+        ended = target[path.rows[-1]] == len(policy)
+    if ended:
+        path.outcome = "end"
+    elif hopeless[state]:
+        path.outcome = "loop"
+    else:
+        path.outcome = "limit"
     path.stuck = not (ended or can_leave[state])
     return path
 

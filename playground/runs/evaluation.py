@@ -45,13 +45,13 @@ class ReferencePolicy(NamedTuple):
 
 
 def reference_for(run: Run) -> ReferencePolicy:
-    """The optimal policy stands in for one that is not known."""
+    """The policy whose values the agent should learn; the optimal one if that is not known."""
     memory, estimates = run.state.memory, run.agent.estimates
     if fixed := run.target_policy:
         return ReferencePolicy(fixed.label, memory.gamma, policy=fixed.probabilities)
     if estimates == "behaviour policy" and run.driver:
         return ReferencePolicy("the driver's policy", memory.gamma, policy=behaviour_policy(run))
-    by_hand = estimates == "behaviour policy" and run.settings["driver"] == "keys"
+    by_hand = estimates == "behaviour policy" and run.driven_by_hand
     if estimates != "optimal policy" and memory.strategy != EPSILON_GREEDY and not by_hand:
         return ReferencePolicy("its own present policy", memory.gamma, policy=run.own_policy)
     explores = EPSILON.name in run.settings and epsilon_now(memory) > 0
@@ -71,8 +71,8 @@ def greedy_policy(run: Run) -> Floats:
 
 def behaviour_policy(run: Run) -> Floats | None:
     """Each action's probability under whoever drives, as things stand, if that is known."""
-    driver, memory = run.driver or run.agent, run.state.driver_memory or run.state.memory
-    if driver.policy is None or run.settings["driver"] == "keys":
+    driver, memory = run.actor
+    if driver.policy is None or run.driven_by_hand:
         return None
     return driver.policy(driver.table(memory), memory)
 

@@ -42,7 +42,8 @@ class Lookahead:
         if watched:
             now = time.perf_counter()
             self._pace = min(2 * self._pace, MOST_STEPS) if now < self._asked + BRISK else 1
-            self._asked, stop = now, stop._replace(steps=self._pace)
+            self._asked = now
+            stop = stop._replace(steps=self._pace)
         if stop.steps > 1:
             if not self._course:
                 parts = tuple(self._world.dynamics), new_tally(self._world, 2)

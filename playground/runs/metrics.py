@@ -94,7 +94,8 @@ class Evaluator:
         return Metrics(self.accuracy(policies), self.performance(policies), self.limits())
 
     def accuracy(self, policies: Policies) -> Accuracy:
-        table, (reference, q, greedy, *_) = self.world.table, policies
+        table = self.world.table
+        reference, q, greedy, *_ = policies
         exact = self._solution(reference)
         if isinstance(exact, str):
             return Accuracy(policies, None, exact)
@@ -145,7 +146,7 @@ class Evaluator:
         return Performance(own, behaviour, self._expectation(exact.route), rival, is_optimal)
 
     def _solution(self, reference: ReferencePolicy) -> Solution | str:
-        """Or why there is none."""
+        """The exact solution for `reference`, or a message that says why there is none."""
         reference = reference._replace(label="")
         found = next((s for known, s in self._solved if known.same_as(reference)), None)
         if found is None:

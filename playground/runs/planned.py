@@ -117,6 +117,5 @@ class Planned(Process[Planner]):
 
     def _copy(self, state: Planner) -> tuple[Planner, int]:
         twin = state.copy()
-        return twin, 2 * twin.values.nbytes + twin.policy.nbytes + twin.q.nbytes + 8 * len(
-            twin.changes
-        )
+        array_bytes = 2 * twin.values.nbytes + twin.policy.nbytes + twin.q.nbytes
+        return twin, array_bytes + 8 * len(twin.changes)

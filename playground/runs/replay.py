@@ -23,7 +23,8 @@ def greedy_replay(run: Run) -> Rollout:
 
 def _continuous_replay(run: Run, limit: int, rng: Generator) -> Rollout:
     """Values are read at the exact point, which a table of cells would blur."""
-    memory, (data, start, move) = run.state.memory, run.world.dynamics
+    memory = run.state.memory
+    data, start, move = run.world.dynamics
     state, point = start(data, rng)
     path = Rollout([state], [point])
     while path.outcome != "end" and len(path.actions) < limit:
@@ -32,8 +33,9 @@ def _continuous_replay(run: Run, limit: int, rng: Generator) -> Rollout:
         values = np.array([run.agent.value(memory, state, point, action) for action in actions])
         best = np.flatnonzero(values == values.max())
         action = int(best[0] if memory.first_tie or len(best) == 1 else rng.choice(best))
-        path.add(action, outcome := move(data, state, point, action, rng))
-        state, point = outcome[:2]
+        outcome = move(data, state, point, action, rng)
+        path.add(action, outcome)
+        state, point = outcome.next_state, outcome.next_point
         path.outcome = "end" if outcome.terminated else "limit"
     return path
 

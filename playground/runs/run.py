@@ -105,6 +105,11 @@ class Run(Process[State]):
         return self.agent.policy(self.q, self.state.memory) if self.agent.policy else None
 
     @property
+    def actor(self) -> tuple[Agent, Memory[Any]]:
+        """The driver if there is one, else the agent itself, with its memory."""
+        return self.driver or self.agent, self.state.driver_memory or self.state.memory
+
+    @property
     def curve(self) -> Curve:
         return curve_of(self.state.tally, self.counts.episodes, self.counts.bin_width)
 
@@ -133,7 +138,7 @@ class Run(Process[State]):
         """The policy that the agent predicts, if that policy never learns."""
         if target := self.agent.target_policy(self.state.memory):
             return target
-        driver, memory = self.driver or self.agent, self.state.driver_memory or self.state.memory
+        driver, memory = self.actor
         fixed = driver.policy_name and not self.driven_by_hand
         if self.agent.estimates == "behaviour policy" and fixed and driver.policy:
             return FixedPolicy(driver.policy_name, driver.policy(memory.q, memory))
@@ -228,7 +233,8 @@ class Run(Process[State]):
 
     def train(self, episodes: int) -> None:
         """Go on until `episodes` have finished in all. A short run is over before it compiles."""
-        began, steps = time.perf_counter(), 20_000 if self.fast else 50
+        began = time.perf_counter()
+        steps = 20_000 if self.fast else 50
         first = self.rounds
         while self.rounds < episodes:
             check_in((self.rounds - first) / (episodes - first))
@@ -236,17 +242,22 @@ class Run(Process[State]):
             if before - began > 0.5:
                 self.compile()
             self.advance(steps, episodes)
-            steps = min(steps * 8, 10**7) if time.perf_counter() - before < 0.01 else steps
+            if time.perf_counter() - before < 0.01:
+                steps = min(steps * 8, 10**7)
 
     def _call(self, loop: Loop, stop: StopCondition) -> LoopState:
         _, memory, driver_memory, tally, rng, loop_state, *_ = self.state
         return loop(self._data, memory, driver_memory or memory, tally, rng, loop_state, stop)
 
     def _take(self, stop: StopCondition) -> None:
-        (self._catch_up if self.waiting else self._go)(stop)
+        if self.waiting:
+            self._catch_up(stop)
+        else:
+            self._go(stop)
 
     def _go(self, stop: StopCondition) -> None:
-        loop_state, by_hand = self._call(self._loop, stop), stop.action != NONE
+        loop_state = self._call(self._loop, stop)
+        by_hand = stop.action != NONE
         self.state = self.state._replace(
             loop=loop_state, learned=loop_state.latest.step, by_hand=by_hand
         )
@@ -267,7 +278,7 @@ class Run(Process[State]):
 
     def _choose(self) -> int:
         """The driver's next action, which the loop will then take."""
-        driver, memory = self.driver or self.agent, self.state.driver_memory or self.state.memory
+        driver, memory = self.actor
         action, explored = driver.act(memory, self.place.state, self.place.point, self.state.rng)
         probability = driver.probability(memory, self.place.state, action)
         loop_state = self.state.loop._replace(

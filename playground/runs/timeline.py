@@ -54,9 +54,7 @@ class Timeline(Generic[R]):
 
     @property
     def checkpoints(self) -> list[Checkpoint]:
-        """The first is taken only when it is needed, since not every user's agent can be copied."""
-        if not self._checkpoints:
-            self._checkpoints.append(Checkpoint(self.run.steps, *self.run.snapshot()))
+        self._ensure_first_checkpoint()
         return self._checkpoints
 
     @property
@@ -95,7 +93,7 @@ class Timeline(Generic[R]):
             raise PlaygroundError("the changes must be in the order of their steps")
         if self.events and self.events[-1].step == event.step:
             event = event._replace(settings=self.events.pop().settings | event.settings)
-        self._nearest(event.step)  # which takes the first checkpoint, before anything changes
+        self._ensure_first_checkpoint()  # before anything changes
         self.events.append(event)
         self.extend(event.step)
         self._apply_settings()
@@ -129,7 +127,9 @@ class Timeline(Generic[R]):
 
     def stride(self, goal: int, **options: Any) -> bool:
         """About a millisecond of steps toward `goal`. False if the run could take none."""
-        before, began, _ = self.run.steps, time.perf_counter(), self.checkpoints
+        before = self.run.steps
+        began = time.perf_counter()
+        self._ensure_first_checkpoint()
         steps = min(self._stride, goal - before)
         upcoming = bisect_right(self.events, before, key=_step)
         if upcoming < len(self.events):
@@ -147,6 +147,11 @@ class Timeline(Generic[R]):
             self._save_if_due(spent)
             self._apply_settings()
         return taken > 0
+
+    def _ensure_first_checkpoint(self) -> None:
+        """It is taken only when it is needed, since not every user's agent can be copied."""
+        if not self._checkpoints:
+            self._checkpoints.append(Checkpoint(self.run.steps, *self.run.snapshot()))
 
     def _nearest(self, step: int) -> Checkpoint:
         return self.checkpoints[max(0, bisect_right(self.checkpoints, step, key=_step) - 1)]

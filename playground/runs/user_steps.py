@@ -24,7 +24,8 @@ def take_user_steps(
     watched: bool,
 ) -> None:
     """One step, or as many as the agent has played ahead. The window's are `watched`."""
-    memory, (place, counts, _) = run.state.memory, run.state.loop
+    memory = run.state.memory
+    place, counts, _ = run.state.loop
     if stop != StopCondition(stop.steps, stop.episodes, stop.max_steps):
         lookahead = None  # a person moves, or waits for a value to change
     if lookahead:
@@ -51,7 +52,8 @@ def _took_step(
         with whole_step(before.memory, watched):
             take(stop)
     except (NotReady, AgentError) as error:
-        run.state, before.rng.bit_generator.state = before, rng_state
+        run.state = before
+        before.rng.bit_generator.state = rng_state
         if isinstance(error, AgentError):
             raise
     return run.state is not before

@@ -62,7 +62,7 @@ def _probabilities(P: Any) -> list[Any]:
 
 
 def _rewards(R: Any, states: int, actions: int, action: Ints, state: Ints, after: Ints) -> Floats:
-    """That of each outcome."""
+    """The reward of each outcome, from `R` in any of its shapes."""
     wanted = f"a number within {MAX_REWARD:,.0f} either way"
     if _is_stack(R) and len(R) == actions:
         rewards = []

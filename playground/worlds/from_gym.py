@@ -76,7 +76,7 @@ def _world(env: Any) -> GraphWorld:
 
 
 def _time_limit(env: Any) -> int | None:
-    """That of a `TimeLimit` wrapper, which no sampled episode may have reached."""
+    """The step limit of a `TimeLimit` wrapper, which no sampled episode may have reached."""
     wrapped = env.has_wrapper_attr("_max_episode_steps")
     return int(env.get_wrapper_attr("_max_episode_steps")) if wrapped else None
 

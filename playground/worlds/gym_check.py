@@ -35,7 +35,9 @@ def check_steps(env: Any, table: Table) -> Checked:
     rows = _rows_by_outcome(table)
     seen, rng = np.zeros(len(table.reward), np.int64), np.random.default_rng(0)
     steps = max(STEPS, STEPS_PER_MOVE * int(table.action_counts.sum())) // ROUNDS
-    state, time, longest, limits = state_of(env.reset(seed=0)[0], table), 0, 0, set()
+    state = state_of(env.reset(seed=0)[0], table)
+    time = longest = 0
+    limits = set()  # the times at which episodes were truncated
     for _ in range(ROUNDS):
         check_in()
         tries = _per_action(table, seen)

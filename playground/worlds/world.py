@@ -122,10 +122,9 @@ class World(ABC):
 
     def same_rules_as(self, other: "World") -> bool:
         """Whether an agent could not tell the two apart."""
-        if type(self) is not type(other) or (self.gamma, self.max_steps) != (
-            other.gamma,
-            other.max_steps,
-        ):
+        if type(self) is not type(other):
+            return False
+        if self.gamma != other.gamma or self.max_steps != other.max_steps:
             return False
         parts = zip(arrays_in(self.dynamics.data), arrays_in(other.dynamics.data), strict=True)
         return all(np.array_equal(mine, theirs) for mine, theirs in parts)

@@ -103,7 +103,8 @@ def transfer(old: Memory[Linear], new: Memory[Linear], states: StateMap) -> None
 def active_features(
     world: World, memory: Memory[Linear], step: Transition, update: Update
 ) -> ActiveFeatures:
-    features, nothing = memory.own.features, np.zeros((0, 4))
+    features = memory.own.features
+    nothing = np.zeros((0, 4))
     if update.state == NONE:
         return ActiveFeatures(np.zeros(len(memory.q)), np.zeros(0, np.int64), np.zeros(0), nothing)
     active = [feature(features, step.state, step.point, k) for k in range(len(features.pattern))]
