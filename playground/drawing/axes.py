@@ -74,7 +74,9 @@ def round_numbers(low: float, high: float, count: int, least: float = 0.0) -> li
 
 def tick_labels(ticks: list[float]) -> list[str]:
     """Evenly spaced ticks, with as many digits as it takes to tell them apart."""
-    step = ticks[1] - ticks[0] if len(ticks) > 1 else abs(ticks[0] or 1) if ticks else 1
+    if not ticks:
+        return []
+    step = ticks[1] - ticks[0] if len(ticks) > 1 else abs(ticks[0] or 1)
     unit, suffix = next(
         (u, s) for u, s in ((1e9, "G"), (1e6, "M"), (1e3, "k"), (0, "")) if step >= u * 0.999
     )

@@ -73,9 +73,11 @@ def wrapped(text: str, size: int, width: int, indent: int = 0) -> tuple[str, ...
     """The first line is shorter by `indent`."""
     lines: list[str] = []
     for rest in map(plain, text[:LONGEST].splitlines()):
-        while (count := max(1, _fitting(rest, size, width if lines else width - indent))) < len(
-            rest
-        ):
+        while True:
+            room = width if lines else width - indent
+            count = max(1, _fitting(rest, size, room))
+            if count >= len(rest):
+                break
             cut = rest.rfind(" ", 1, count + 1)
             cut = cut if cut > 0 else count
             lines.append(rest[:cut])
@@ -91,5 +93,8 @@ def _fitting(text: str, size: int, width: int, bold: bool = False) -> int:
         return high
     while low < high:
         middle = (low + high + 1) // 2
-        low, high = (middle, high) if face.size(text[:middle])[0] <= width else (low, middle - 1)
+        if face.size(text[:middle])[0] <= width:
+            low = middle
+        else:
+            high = middle - 1
     return low

@@ -114,12 +114,14 @@ class Cells:
         area = camera.square(rows.start, columns.start)
         area.size = len(columns) * camera.cell, len(rows) * camera.cell
         canvas.image(shades, palette, area)
-        for k in range(len(columns)) if camera.gap else ():
+        if not camera.gap:
+            return
+        for k in range(len(columns)):
             canvas.fill(
                 FRect(area.x + k * camera.cell + camera.side, area.y, camera.gap, area.height),
                 Role.PANEL,
             )
-        for k in range(len(rows)) if camera.gap else ():
+        for k in range(len(rows)):
             canvas.fill(
                 FRect(area.x, area.y + k * camera.cell + camera.side, area.width, camera.gap),
                 Role.PANEL,
@@ -155,9 +157,8 @@ def _shades(camera: Camera, board: Board, states: Ints) -> NDArray[np.uint8]:
         return np.full((len(states), 1), UNTRIED, np.uint8)
     if board.q is not None and shows_four(camera, board):
         return board.scale.shades(board.q[states], board.untried(states, per_action=True))
-    return board.scale.shades(board.values[states], board.untried(states, per_action=False))[
-        :, None
-    ]
+    shades = board.scale.shades(board.values[states], board.untried(states, per_action=False))
+    return shades[:, None]
 
 
 def _corners(

@@ -106,9 +106,10 @@ class GridView(View):
         return Vector2(square.center) + Vector2(shift) * square.width
 
     def _radius(self) -> float:
-        return max(
-            5, self.camera.cell * (0.135 if self._wedges else 0.17 if self._numbered else 0.32)
-        )
+        share = 0.17 if self._numbered else 0.32
+        if self._wedges:
+            share = 0.135
+        return max(5, self.camera.cell * share)
 
     def _label(self, canvas: Canvas) -> None:
         """Rows' and columns' numbers, every so many if they would crowd; and the wind."""
@@ -202,9 +203,11 @@ class GridView(View):
 
     def _mark_labels(self, canvas: Canvas, board: Board) -> None:
         """At the top right corner, for the latest few."""
+        if self.camera.cell < ONE_NUMBER:
+            return
         size = min(12, numeral_size(self.camera))
         latest = {mark.state: mark.label for mark in board.marks[-12:] if mark.label}
-        for state, label in latest.items() if self.camera.cell >= ONE_NUMBER else ():
+        for state, label in latest.items():
             square = self._square(state)
             if canvas.width_of(label, size) < 0.55 * square.width:
                 canvas.tag(label, square.move(-3, 2).topright, Role.MARK, size, bold=False)

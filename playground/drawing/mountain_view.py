@@ -65,10 +65,8 @@ class MountainView(View):
         return cell_of(self.world.cells, (x, y)), NONE
 
     def _places(self, points: Floats | list[Point]) -> Floats:
-        shares = (np.asarray(points).reshape(-1, 2) - (LEFT, TOP_SPEED)) / (
-            RIGHT - LEFT,
-            -2 * TOP_SPEED,
-        )
+        top_left, extent = (LEFT, TOP_SPEED), (RIGHT - LEFT, -2 * TOP_SPEED)
+        shares = (np.asarray(points).reshape(-1, 2) - top_left) / extent
         return np.asarray(shares * self._map.size + self._map.topleft)
 
     def _axes(self, canvas: Canvas) -> None:

@@ -218,7 +218,9 @@ def _small_box(size: tuple[int, int], colour: RGB, radius: int) -> Surface:
 def _paint_box(surface: Surface, rect: Rect, colour: RGB, radius: int) -> None:
     clip = surface.get_clip()  # unclipped, a fill shifts at the top edge
     surface.fill(colour, rect.inflate(0, -2 * radius).clip(clip))
-    for y, top in ((rect.top, 0), (rect.bottom - radius, radius)) if radius else ():
+    if not radius:
+        return
+    for y, top in ((rect.top, 0), (rect.bottom - radius, radius)):
         surface.fill(
             colour, Rect(rect.left + radius, y, rect.width - 2 * radius, radius).clip(clip)
         )

@@ -41,7 +41,8 @@ class RacingView(GraphView):
 
     def _track(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         diagram, step = self.diagram, board.move.step if board.move else None
-        state = board.agent[0] if board.agent else board.lights[0].state if board.lights else 0
+        lit = board.lights[0].state if board.lights else 0
+        state = board.agent[0] if board.agent else lit
         heat = HEAT[diagram.states[step.next_state if step else state]]
         action = diagram.actions[step.state][step.action] if step else ""
         for light in board.lights[::-1] if not step else ():  # a planner's backed-up action
@@ -110,9 +111,9 @@ def _exhaust(canvas: Canvas, engine: Vector2, size: float, heat: int, clock: flo
         drift = Vector2(-0.3 * age + 0.03 * math.sin(puff * 5), -0.08 - 0.3 * heat * age) * size
         colour = canvas.theme.mix(Role.WHITE if heat == 1 else Role.LINE, Role.SKY, 0.2 + 0.7 * age)
         canvas.disc(engine + drift, size * (0.02 + 0.04 * heat * age), colour)
-    for flame, scale in (
-        ((Role.BAD, 1.0), (Role.FLAME, 0.7), (Role.WHITE, 0.3)) if heat == 2 else ()
-    ):
+    if heat != HEAT["overheated"]:
+        return
+    for flame, scale in ((Role.BAD, 1.0), (Role.FLAME, 0.7), (Role.WHITE, 0.3)):
         for tongue in (-1, 1, 0):
             base, half = engine + (tongue * size * 0.07, 2), size * 0.055 * scale
             flicker = math.sin(clock * 13 + tongue * 2)

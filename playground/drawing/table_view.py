@@ -43,12 +43,14 @@ class TableView(View):
             return
         count, widest = self.world.q_shape
         names = min(160, max(56, round(canvas.width_of(self._longest_name, sizes.SMALL)) + 28))
-        lines, room = (max(1, rect.height // LINE - 1), max(1, (rect.width - names) // COLUMN - 1))
+        lines = max(1, rect.height // LINE - 1)
+        room = max(1, (rect.width - names) // COLUMN - 1)  # for so many actions
         here = board.agent[0] if board.agent else NONE
         focus = board.lights[0].state if board.lights else here
         if focus not in (NONE, self._followed) and not 0 <= focus - self._top < lines:
             self._top = focus - lines // 2
-        self._followed, self._top = focus, max(0, min(self._top, count - lines))
+        self._followed = focus
+        self._top = max(0, min(self._top, count - lines))
         self._left = max(0, min(self._left, widest - room))
         states = np.arange(int(self._top), min(count, int(self._top) + lines))
         actions = range(int(self._left), min(widest, int(self._left) + room))
@@ -88,7 +90,9 @@ class TableView(View):
     def _cell(
         self, canvas: Canvas, cell: Rect, board: Board, state: int, action: int, sign: str
     ) -> None:
-        row = board.values if action == NONE else None if board.q is None else board.q[:, action]
+        row = board.values
+        if action != NONE:
+            row = None if board.q is None else board.q[:, action]
         ground = Role.RAISED if row is None else shade_of(canvas, board, state, action)
         if ring := board.lit(state, action):
             canvas.ring(cell.inflate(5, 5), ring, 6)

@@ -64,9 +64,9 @@ def draw_tiles(
 def badge_text(char: str, tile: Tile) -> str:
     """What marks out a tile that an agent stands on, in a corner of its cell."""
     reward = "" if tile.reward is None else " " + signed(tile.reward)
-    return (
-        ("" if char in ".F" and not tile.slip else symbol(char, tile) + _effect(tile)) + reward
-    ).strip()
+    plain_floor = char in ".F" and not tile.slip
+    sign = "" if plain_floor else symbol(char, tile) + _effect(tile)
+    return (sign + reward).strip()
 
 
 def symbol(char: str, tile: Tile) -> str:
@@ -111,12 +111,13 @@ def arrows(canvas: Canvas, rect: FRect, key: tuple[int, int, RGB]) -> None:
         canvas.disc(centre, reach, Role.PANEL)
         canvas.disc(centre, reach, Role.BAD, max(1.2, reach / 7))
         reach *= 0.75
+        ink = canvas.theme.rgb(Role.TEXT)
     base, tip, half = (-0.6, 0.8, 0.68) if best.bit_count() == 1 else (0.35, 1.0, 0.36)
     for action, way in enumerate(WAYS):
         if best >> action & 1:
             side = way.rotate(90) * half
             points = [centre + p * reach for p in (way * tip, way * base + side, way * base - side)]
-            canvas.polygon(points, Role.BAD if wrong >> action & 1 else Role.TEXT if wrong else ink)
+            canvas.polygon(points, Role.BAD if wrong >> action & 1 else ink)
 
 
 def weighed_arrows(canvas: Canvas, rect: FRect, key: tuple[tuple[float, ...], RGB]) -> None:

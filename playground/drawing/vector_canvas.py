@@ -91,12 +91,12 @@ class VectorCanvas(Canvas):
 
     def _paint_text(self, written: Written, anchor: str) -> None:
         """It is held at its anchor, so that an editor who changes the words keeps the layout."""
-        side = "left" if "left" in anchor else "right" if "right" in anchor else "center"
-        x = {
-            "left": written.rect.left,
-            "right": written.rect.right,
-            "center": written.rect.centerx,
-        }[side]
+        if "left" in anchor:
+            side, x = "left", written.rect.left
+        elif "right" in anchor:
+            side, x = "right", written.rect.right
+        else:
+            side, x = "center", written.rect.centerx
         font = FontProperties(
             family="DejaVu Sans",
             weight="bold" if written.bold else "normal",

@@ -1,4 +1,4 @@
-"""Baird's example, for people."""
+"""Presents Baird's counterexample: its values and weights, the latest sweep, and its error."""
 
 import numpy as np
 

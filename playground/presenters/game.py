@@ -1,4 +1,4 @@
-"""A run that a person plays, for that person."""
+"""What the Play page shows of a run that a person plays by hand."""
 
 from typing import Any, NamedTuple
 
@@ -24,12 +24,16 @@ class Game(NamedTuple):
 
 
 def game_of(run: Any, metrics: Metrics) -> Game:
-    presenter, step, score = LearnerPresenter(run), run.latest.step, number(run.latest.total)
+    presenter = LearnerPresenter(run)
+    step = run.latest.step
+    score = number(run.latest.total)
     over = step.terminated or step.truncated
     label = "Best possible mean" if run.world.involves_luck else "Best possible"
-    best, guides = "…" if isinstance(run.world, FiniteWorld) else "not known", []
+    best = "…" if isinstance(run.world, FiniteWorld) else "not known"
+    guides = []
     if metrics.limits:
-        best, guides = number(metrics.limits.total), [Guide(metrics.limits.total, "best")]
+        best = number(metrics.limits.total)
+        guides = [Guide(metrics.limits.total, "best")]
     steps = f"{step.time + run.moved:,} of {run.settings['max_steps']:,}"
     figures = [
         Figure(label, best, "The highest expected return within the step limit."),

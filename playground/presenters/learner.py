@@ -1,4 +1,4 @@
-"""An agent's run, for people."""
+"""Presents the run of an agent that learns action values: its board, update, curve and verdict."""
 
 import copy
 import math
@@ -76,9 +76,9 @@ class LearnerPresenter(Presenter):
                 ((x, y), (right, top)) for x, y, right, top in active.rectangles.tolist()
             ]
         if update.state != NONE:
-            action = NONE if board.q is None else update.action
+            whole_state = board.q is None and run.v is not None
             board.lights.append(
-                Light(update.state, action if run.v is not None else update.action, Role.OLD)
+                Light(update.state, NONE if whole_state else update.action, Role.OLD)
             )
         if update.target.state != NONE:
             board.lights.append(Light(update.target.state, update.target.action, Role.FUTURE))
@@ -241,7 +241,8 @@ class LearnerPresenter(Presenter):
     def _sentence(self) -> str:
         run, world = self.run, self.run.world
         step, row, explored, *_ = run.latest
-        who, why = "the driver" if run.driver else "it", " (exploring)" if explored else " (greedy)"
+        who = "the driver" if run.driver else "it"
+        why = " (exploring)" if explored else " (greedy)"
         if run.state.by_hand:
             who, why = "you", ""
         elif (actor := run.driver or run.agent).policy_name or actor.learns == "policy":

@@ -1,4 +1,4 @@
-"""A planner's sweeps, for people."""
+"""Presents a planner's sweeps: its values, the latest backup, and how near it is to converging."""
 
 import copy
 from collections.abc import Callable, Sequence
@@ -56,7 +56,8 @@ class PlannerPresenter(Presenter):
         board = Board(values, q, boards.scale_of(values, q, counts), arrows)
         board = boards.viewed(board, view, metrics.accuracy, planner.fixed_policy)
         if planner.fixed_policy is not None and board.arrows:
-            board.arrows, board.caption = arrows, board.caption.partition(". A ring")[0]
+            board.arrows = arrows
+            board.caption = board.caption.partition(". A ring")[0]
         if view in (boards.Q_VALUES, boards.VALUES) and (backup := planner.last):
             board.lights = [
                 Light(backup.state, action, Role.OLD) for action in (NONE, backup.action)
@@ -83,9 +84,8 @@ class PlannerPresenter(Presenter):
         ]
         choice = f"the {'best' if maximises else 'policy’s'} action is {names[backup.action]}"
         if maximises and len(ties) > 1:
-            choice = (
-                f"{' and '.join(ties) if len(ties) == 2 else f'{len(ties)} actions'} tie for best"
-            )
+            tied = " and ".join(ties) if len(ties) == 2 else f"{len(ties)} actions"
+            choice = f"{tied} tie for best"
         others = ", ".join(f"{name} {value}" for name, value in zip(names[:8], shown, strict=False))
         rows = [*_terms(backup, names[backup.action], d), change_row(backup.old, backup.new)]
         words = f"In {self.world.place_name(backup.state)}, {choice}."

@@ -1,4 +1,4 @@
-"""The prediction lab, for people: true values, their approximation, and the error between them."""
+"""Presents the prediction lab: true values, their approximation, and the error between them."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Runs of agents that learn state values, or the policy itself, for people."""
+"""Presents the runs of agents that learn state values, or the policy itself."""
 
 from dataclasses import replace
 

@@ -61,6 +61,6 @@ def tile_rules(level: GridLevel, char: str, tile: Tile) -> str:
             {"end": "ends", "restart": "restarts", "jump": f"jumps to {tile.to or '?'}"}[tile.then]
         )
         parts[-1] += " on leaving" if tile.when == "leave" else ""
-    elif slip := level.slip if tile.slip is None else tile.slip:
+    elif slip := (level.slip if tile.slip is None else tile.slip):
         parts.append(f"{number(100 * slip, 0)}% slip")
     return ", ".join(parts)

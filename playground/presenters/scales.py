@@ -56,9 +56,8 @@ def value_scale(best: Floats, shown: Floats) -> Scale:
     high = float(max(best[-1], shown[-1]))
     reach = 2.5 * (high - min(best[len(best) // 20], shown[len(shown) * 2 // 5]))
     near = shown[shown >= high - reach] if reach > 0 and len(shown) > 8 else shown
-    low = min(
-        float(near[0]) if len(near) else high, high - abs(high) / 20
-    )  # or noise would fill it
+    lowest = float(near[0]) if len(near) else high
+    low = min(lowest, high - abs(high) / 20)  # any narrower, and noise would fill the scale
     if high - low <= 1e-9 * (1 + abs(high)):
         low = high - 1
     unit = 10.0 ** math.floor(math.log10((high - low) / 5))

@@ -59,7 +59,8 @@ def _visible_error(target: float, old: float) -> float:
 
 def update_rows(update: Update) -> Rows:
     _, _, target, old, alpha, new = update
-    error, d = _visible_error(target_value(target), old), decimals_for(target_value(target), old)
+    error = _visible_error(target_value(target), old)
+    d = decimals_for(target_value(target), old)
     sign = equals(as_shown(old, d) + as_shown(alpha, 4) * as_shown(error, d), new, d)
     step = f" + {number(alpha, 4)} × {bracketed(error, d)}{sign}"
     sums = [(number(old, d), OLD), (step, TEXT), (number(new, d), OLD)]

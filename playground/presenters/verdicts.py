@@ -34,6 +34,7 @@ def policy_verdict(
         )
     if has_goal and (failure := _failure(greedy, optimal, max_steps)):
         return Verdict(LOST, f"{after} its {kind} route {failure}. {best}")
+    headline = ROUTE if has_goal else "Not the best yet."
     if _is_safer(found) and metrics.accuracy and found.behaviour:
         exploring = (
             f"{number(found.behaviour.total, 1)}, not {number(found.optimal_exploring or 0, 1)}"
@@ -41,14 +42,12 @@ def policy_verdict(
         why = f"{best} But with random moves mixed in, its own earns {exploring}."
         if metrics.accuracy.policies.reference.epsilon:
             return Verdict(SAFE, f"Its {thing} {own}. {why}")
-        return Verdict(ROUTE if has_goal else "Not the best yet.", f"It {own}. {why}")
+        return Verdict(headline, f"It {own}. {why}")
     if _does(world, greedy) == _does(world, optimal):
-        return Verdict(
-            ROUTE if has_goal else "Not the best yet.", f"It {own}, but γ favours another {thing}."
-        )
+        return Verdict(headline, f"It {own}, but γ favours another {thing}.")
     if has_goal:
-        return Verdict(ROUTE, f"It {own}. {best}")
-    return Verdict("Not the best yet.", f"{after} its {kind} policy {own}. {best}")
+        return Verdict(headline, f"It {own}. {best}")
+    return Verdict(headline, f"{after} its {kind} policy {own}. {best}")
 
 
 def _does(world: FiniteWorld, expected: Expectation) -> str:

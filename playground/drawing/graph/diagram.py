@@ -122,7 +122,10 @@ def _labels(outcomes: dict[Pair, list[Outcome]]) -> dict[Edge, str]:
             texts.setdefault((*pair, target), []).append(
                 chance + (signed(reward) if reward or not chance else "+0")
             )
-    return {edge: ", ".join(parts[:2] + ["…"][: len(parts[2:])]) for edge, parts in texts.items()}
+    return {
+        edge: ", ".join(parts if len(parts) <= 2 else [*parts[:2], "…"])
+        for edge, parts in texts.items()
+    }
 
 
 def _width(text: str, size: int, bold: bool = False) -> float:

@@ -63,13 +63,9 @@ class GraphPainter:
         taken = (step.state, step.action, step.next_state) if step else None
 
         def colour(*key: int) -> Role | None:
-            return (
-                board.lit(*key[:2])
-                if not taken
-                else Role.AGENT
-                if taken[: len(key)] == key
-                else None
-            )
+            if not taken:
+                return board.lit(*key[:2])
+            return Role.AGENT if taken[: len(key)] == key else None
 
         for pair, points in self.layout.stems.items():
             lit = colour(*pair)
@@ -148,7 +144,8 @@ class GraphPainter:
         if canvas.width_of(name, NAME_SIZE * zoom, True) <= room * zoom or len(names) < 2:
             names = (name,)
         lines = [(text, True) for text in (names[0], " ".join(names[1:])) if text]
-        lines += [] if value is None else [(_value(value, 7), False)]
+        if value is not None:
+            lines.append((_value(value, 7), False))
         for place, (text, bold) in enumerate(lines):
             drop = (place - (len(lines) - 1) / 2) * 17 * zoom
             self._text(text, centre + (0, drop), NAME_SIZE, ink, room, bold)

@@ -64,7 +64,8 @@ class GraphView(View):
         camera, bounds = self.camera, self.layout.bounds(self.diagram.radius)
         least = max(0.4, LEAST_TEXT / NAME_SIZE / canvas.scale) if self.live else 0
         camera.frame(rect, bounds, least)
-        focus = board.lights[0].state if board.lights else board.agent[0] if board.agent else NONE
+        here = board.agent[0] if board.agent else NONE
+        focus = board.lights[0].state if board.lights else here
         if focus not in (NONE, self._followed) and camera.fitting:
             camera.reveal(self.layout.states[focus])
             camera.frame(rect, bounds, least)

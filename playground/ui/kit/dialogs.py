@@ -90,7 +90,9 @@ def unfold(host: Host, anchor: Rect, choices: Choices, *ticked: str) -> None:
     by_keys = bool(host.gui.focus)
     host.show(Menu(host, anchor, choices, ticked))
     if by_keys:
-        host.gui.focus, host.gui.focus_moved = f"{(*ticked, choices[0][0])[0]} 1", True
+        label = ticked[0] if ticked else choices[0][0]
+        host.gui.focus = f"{label} 1"  # the key of the first control with that name
+        host.gui.focus_moved = True
 
 
 def dropdown(

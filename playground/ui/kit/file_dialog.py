@@ -91,7 +91,8 @@ class OpenDialog(Overlay):
             if name[0] != "." and (not is_file or name.lower().endswith(self.suffixes))
         ]
         self._entries = [(False, ".."), *sorted(shown, key=lambda e: (e[0], e[1].casefold()))]
-        self.host.folder, self.gui.scrolls["Files"] = folder.resolve(), 0
+        self.host.folder = folder.resolve()
+        self.gui.scrolls["Files"] = 0
         self._fresh = True
 
 

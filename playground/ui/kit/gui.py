@@ -130,7 +130,8 @@ class Gui:
 
     def key_event(self, event: pygame.Event, names: list[str]) -> bool:
         """Returns whether the key was used up, as every key is while someone types."""
-        name, focused, self.pointing = names[-1], self.focused, False
+        self.pointing = False
+        name, focused = names[-1], self.focused
         if name == "Tab":
             self.move_focus(-1 if "Shift+Tab" in names else 1)
         elif (entry := self.entry) and name in ("Enter", "Esc"):

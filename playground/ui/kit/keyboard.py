@@ -51,7 +51,10 @@ class InputMethod:
     def follow(self, typing: bool) -> None:
         if (wanted := typing or not self._in_use) != self._on:
             self._on = wanted
-            (pygame.key.start_text_input if wanted else pygame.key.stop_text_input)()
+            if wanted:
+                pygame.key.start_text_input()
+            else:
+                pygame.key.stop_text_input()
 
 
 class KeyRepeat:

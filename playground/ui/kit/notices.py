@@ -29,7 +29,9 @@ class Notices:
         self._until = self._clock + min(12, 3 + len(text) / 20)
 
     def draw(self, gui: Gui, room: Rect, clock: float) -> None:
-        self._clock, self.tip, attention = clock, "", gui.focus or tuple(gui.mouse // 8)
+        self._clock = clock
+        self.tip = ""
+        attention = gui.focus or tuple(gui.mouse // 8)
         if attention != self._rested[0] or gui.held or gui.entry:
             self._rested = attention, clock
         elif clock > self._rested[1] + TIP_DELAY and (gui.focus or gui.pointing):

@@ -77,4 +77,5 @@ class PaintCache:
         if not self.hurried or len(self._moving) > 16:
             self._moving.clear()
         self._since_input += 1
-        self._turn, self.hurried = (self._turn + 1) % TURNS, ()
+        self._turn = (self._turn + 1) % TURNS
+        self.hurried = ()

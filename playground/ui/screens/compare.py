@@ -67,7 +67,8 @@ class ComparePage(Page):
         comparison = self.comparison
         if self._followed != (comparison, comparison.world):
             self.tasks.cancel()
-            self._followed, self._boards = (comparison, comparison.world), comparison.boards()
+            self._followed = comparison, comparison.world
+            self._boards = comparison.boards()
             self._controls = [
                 BoardControl(self.host, each.world) for each in comparison.simulations
             ]
@@ -77,7 +78,8 @@ class ComparePage(Page):
         return busy or any(control.view.pending for control in self._controls)
 
     def draw(self, rect: Rect) -> None:
-        (main, side, bar), comparison = self.frame(rect), self.comparison
+        main, side, bar = self.frame(rect)
+        comparison = self.comparison
         draw_transport(self.host, bar, comparison.playback)
         if side and self.presenting:
             main.union_ip(side)

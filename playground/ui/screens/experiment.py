@@ -26,7 +26,8 @@ from playground.ui.screens.common.exports import picture_command, save_command
 from playground.ui.screens.common.header import draw_title, header
 from playground.ui.services import Screen, Services
 
-TABS, LINE = ("Figure", "Table"), 26
+TABS = ("Figure", "Table")
+LINE = 26  # the height of a row of the table
 
 
 class Finished(NamedTuple):
@@ -43,7 +44,7 @@ class ExperimentScreen(Screen):
         self._work: Latest[Finished | PlaygroundError] = Latest()
 
     def commands(self) -> list[Command]:
-        other = partial(setattr, self, "tab", TABS[self.tab == TABS[0]])
+        other = partial(setattr, self, "tab", "Table" if self.tab == "Figure" else "Figure")
         return [
             Command("Next view", other, ("V",), "Figure or table"),
             *family("Scroll", ("Up", "Down"), "Up, Down", "Scroll the table", self._scroll),
@@ -121,7 +122,9 @@ class ExperimentScreen(Screen):
         with scrolling(self.gui, "Table", rect, LINE * len(table)) as top:
             for k, row in enumerate(table):
                 line = Rect(rect.x, top + k * LINE, rect.width, LINE)
-                for cell, width in zip(row, widths, strict=True) if line.colliderect(rect) else ():
+                if not line.colliderect(rect):
+                    continue
+                for cell, width in zip(row, widths, strict=True):
                     text = re.sub(r"^-", "−", cell).replace("+/-", "±")
                     place = cut(line, "left", width).midleft
                     canvas.text(text, place, sizes.LABEL, bold=not k, width=width - 8)

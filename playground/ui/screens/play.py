@@ -51,13 +51,15 @@ class PlayPage(Page):
         ]
 
     def update(self, seconds: float) -> bool:
-        simulation, busy = self.simulation, super().update(seconds)
+        simulation = self.simulation
+        busy = super().update(seconds)
         self.board.follow(simulation.world)
         busy |= simulation.playback.update(seconds, self.host.spare_seconds, self.tasks)
         return busy | simulation.display.update_limits(self.tasks) | self.board.moving
 
     def draw(self, rect: Rect) -> None:
-        (main, side, bar), canvas, game = self.frame(rect), self.gui.canvas, self._game()
+        main, side, bar = self.frame(rect)
+        canvas, game = self.gui.canvas, self._game()
         self.simulation.playback.animate(game.board, drives=not self.mask.scripted)
         self.board.draw(canvas.panel(main), self.mask.board(game.board), self._clicked)
         line = canvas.panel(bar)

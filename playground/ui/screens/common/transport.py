@@ -21,9 +21,10 @@ def transport_commands(playback: Playback, presenting: bool) -> list[Command]:
     """In Present, the page keys step, since clickers send them."""
     timeline, name = playback.timeline, playback.timeline.run.round_name
     ahead, behind = not timeline.run.finished, playback.position > timeline.first
-    down, up = ("Page Down",), ("Page Up",)
-    step, back = ("N", *(down if presenting else ())), ("B", *(up if presenting else ()))
-    slower, faster = (",", *(() if presenting else down)), (".", *(() if presenting else up))
+    step = ("N", "Page Down") if presenting else ("N",)
+    back = ("B", "Page Up") if presenting else ("B",)
+    slower = (",",) if presenting else (",", "Page Down")
+    faster = (".",) if presenting else (".", "Page Up")
     return [
         Command("Run", playback.toggle if ahead else None, ("Space",), "Run or pause"),
         Command("Step", playback.step if ahead else None, step, "One step", repeats=True),
@@ -65,7 +66,8 @@ def draw_transport(host: Host, rect: Rect, playback: Playback) -> None:
 def _draw_transport(host: Host, rect: Rect, playback: Playback) -> None:
     gui, timeline, run = host.gui, playback.timeline, playback.timeline.run
     gui.canvas.box(rect, Role.PANEL, sizes.RADIUS)
-    row, label = rect.inflate(-16, -16), "❚❚  Pause" if playback.running else "▶  Run"
+    row = rect.inflate(-16, -16)
+    label = "❚❚  Pause" if playback.running else "▶  Run"
     command_button(gui, cut(row, "left", 96, 6), "Run", "primary", label)
     for name in ("Back", "Step", run.round_name):
         command_button(gui, cut(row, "left", 30 + 7 * len(name), 6), name)

@@ -75,7 +75,8 @@ class GraphEditor(Editor):
         ]
 
     def update(self, seconds: float) -> bool:
-        busy, editing, level = super().update(seconds), self.editing, self.editing.level
+        busy = super().update(seconds)
+        editing, level = self.editing, self.editing.level
         view = self.laying_out.value
         if view and editing.view and view is not editing.view:
             view.camera = editing.view.camera
@@ -91,7 +92,8 @@ class GraphEditor(Editor):
         return busy or bool(self._table and self._table.moving)
 
     def draw(self, rect: Rect) -> None:
-        (main, side, bar), canvas = self.frame(rect), self.gui.canvas
+        main, side, bar = self.frame(rect)
+        canvas = self.gui.canvas
         inner = canvas.panel(main)
         self.draw_status(cut(inner, "bottom", 36, 6).move(0, 6))
         if view := self.editing.view:

@@ -105,9 +105,9 @@ class GraphMouse:
         actions = self.editing.level.states.get(grab.state)
         if actions is None or grab.action is None:
             return actions is not None
-        return grab.action in actions and (grab.outcome or 0) <= max(
-            0, len(actions[grab.action]) - 1
-        )
+        if grab.action not in actions:
+            return False
+        return not grab.outcome or grab.outcome < len(actions[grab.action])
 
     def _click(self, grab: Grab | None, position: Vector2, point: Vector2) -> None:
         editing, now = self.editing, self.editing.host.clock

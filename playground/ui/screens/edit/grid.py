@@ -152,7 +152,8 @@ class GridEditor(Editor):
         if pointer.button != 1:
             camera.pan(pointer.moved)
             return
-        self.cursor, began = self._inside(cell), pointer.phase == "down"
+        self.cursor = self._inside(cell)
+        began = pointer.phase == "down"
         if self.tool == BRUSH:
             self._paint(edits.line(camera.cell_at(pointer.before), cell), dragging=not began)
         elif began and cell == self.cursor:
@@ -180,7 +181,9 @@ class GridEditor(Editor):
             resize()
 
     def _draw_board(self, rect: Rect) -> None:
-        gui, canvas, preview, board = self.gui, self.gui.canvas, self.preview.value, Board()
+        gui, canvas = self.gui, self.gui.canvas
+        preview = self.preview.value
+        board = Board()
         world = preview.world if preview else None
         if (
             preview
@@ -188,7 +191,8 @@ class GridEditor(Editor):
             and isinstance(world, GridWorld)
             and world.shape == self.level.shape
         ):
-            self.view.world, board = world, replace(preview.board, q=None, terrain=not self.heat)
+            self.view.world = world
+            board = replace(preview.board, q=None, terrain=not self.heat)
         status = cut(rect, "bottom", 36, 6).move(0, 6)
         options = cut(status, "right", 150, 12)
         switch(gui, cut(options, "top", 20), "Colour by value", self.heat, self._toggle_heat)

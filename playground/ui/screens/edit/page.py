@@ -102,7 +102,8 @@ class Editor(DocumentPage):
         return [self.picture_export("Board", preview.world, lambda: board, "Optimal values")]
 
     def update(self, seconds: float) -> bool:
-        level, busy = self.document.level, super().update(seconds)
+        level = self.document.level
+        busy = super().update(seconds)
         return busy | self.preview.follow(self.tasks, level, lambda: partial(preview_of, level))
 
     def frame(self, rect: Rect) -> tuple[Rect, Rect, Rect]:

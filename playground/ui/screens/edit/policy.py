@@ -73,7 +73,8 @@ class PolicyPage(DocumentPage):
         return [self.picture_export("Board", drawn.world, lambda: board, f"Policy {self.name}")]
 
     def update(self, seconds: float) -> bool:
-        level, name, busy = self.document.level, self.name, super().update(seconds)
+        level, name = self.document.level, self.name
+        busy = super().update(seconds)
         busy |= self.drawn.follow(
             self.tasks, (level, name), lambda: partial(evaluated, level, name)
         )
@@ -95,7 +96,8 @@ class PolicyPage(DocumentPage):
         return busy or bool(self.board and self.board.view.pending)
 
     def draw(self, rect: Rect) -> None:
-        (main, side, bar), canvas, drawn = self.frame(rect), self.gui.canvas, self.drawn.value
+        main, side, bar = self.frame(rect)
+        canvas, drawn = self.gui.canvas, self.drawn.value
         inner = canvas.panel(main)
         if drawn:
             verdict = self.mask.verdict(drawn.verdict)
@@ -146,7 +148,8 @@ class PolicyPage(DocumentPage):
 
     def _toggle(self, state: int, action: int) -> None:
         if self.board and self.board.world.action_counts[state]:
-            self.cursor, before = state, self.document.level
+            self.cursor = state
+            before = self.document.level
             if action != NONE:
                 self._choose(action)
                 if self.document.level is before:

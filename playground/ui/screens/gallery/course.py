@@ -77,8 +77,5 @@ def draw_entry(gui: Gui, open_path: Callable[[Path], object], rect: Rect, entry:
     canvas.paragraph(
         entry.description, cut(inner, "top", 36), colour=Role.MUTED if entry.steps else Role.BAD
     )
-    control.tip = (
-        entry.description
-        if len(canvas.wrapped(entry.description, sizes.SMALL, inner.width)) > 2
-        else ""
-    )
+    if len(canvas.wrapped(entry.description, sizes.SMALL, inner.width)) > 2:
+        control.tip = entry.description

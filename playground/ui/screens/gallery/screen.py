@@ -63,7 +63,8 @@ class Gallery(Screen):
         ]
 
     def update(self, seconds: float) -> bool:
-        busy, (tab, listed, files) = super().update(seconds), self._files
+        busy = super().update(seconds)
+        tab, listed, files = self._files
         self._course = self._course or entries(catalogue.dated(shipped_lessons()))
         if tab != self.tab or self.host.clock > listed + 0.5:
             files = catalogue.dated(FOLDERS[self.tab]())
@@ -78,7 +79,8 @@ class Gallery(Screen):
     def close(self) -> None:
         """Progress is read again on the way back."""
         super().close()
-        self._course, self._visits = [], self._visits + 1
+        self._course = []
+        self._visits += 1
 
     def draw(self, rect: Rect) -> None:
         gui, canvas = self.gui, self.gui.canvas
@@ -175,5 +177,6 @@ class Gallery(Screen):
         )
         text = item.description
         if len(canvas.wrapped(text, sizes.SMALL, inner.width)) > 4 or size == sizes.TINY:
-            text, control.tip = text.partition(". ")[0].rstrip(".") + ".", f"{item.title}\n{text}"
+            control.tip = f"{item.title}\n{text}"
+            text = text.partition(". ")[0].rstrip(".") + "."
         canvas.paragraph(text, inner, colour=Role.BAD if item.broken else Role.MUTED)

@@ -72,7 +72,8 @@ class TriadPanel(Panel):
         height, head = min(26, rect.height // 9), cut(rect, "top", 18)
         for k, name in enumerate(("approx", "boot", "off-pol")):
             canvas.text(name, (head.x + 46 * k, head.centery), sizes.TINY, Role.MUTED)
-        for outcome in self._table.value or () if self._table.fresh else ():
+        table = self._table.value if self._table.fresh else None
+        for outcome in table or ():
             tip = f"Error {number(outcome.error)} after {outcome.sweeps:,} sweeps. Click to try it."
             place, click = cut(rect, "top", height), partial(self.restart, **outcome.switches)
             control = Control("Outcome", place.inflate(12, 0), click, tip=tip)

@@ -26,13 +26,7 @@ from playground.ui.screens.learn.rules import RuleSliders
 from playground.wording import number
 
 MAIN = ("policy", "alpha", "alpha_v", "epsilon", "temperature", "bonus", "gamma", "sweep")
-NEVER_LISTED = (
-    "exploration",
-    "seed",
-    "max_steps",
-    "ties",
-    "driver",
-)  # while they have their defaults
+LISTED_IF_CHANGED = ("exploration", "seed", "max_steps", "ties", "driver")
 
 
 class Panel:
@@ -86,7 +80,8 @@ class AgentPanel(Panel):
 
     def commands(self) -> list[Command]:
         def details() -> None:
-            self.details, self.shows_rules = self.shows_rules or not self.details, False
+            self.details = self.shows_rules or not self.details
+            self.shows_rules = False
 
         rules = partial(self._show_tab, not self.shows_rules)
         tab = Command("Rules", rules, ("U",), "The level's rules as sliders, or back")
@@ -165,9 +160,8 @@ class AgentPanel(Panel):
         self.host.show(settings_dialog(self.host, title, self._settings, self.change))
 
     def _draw_earlier_runs(self, rect: Rect) -> None:
-        runs = list(earlier_runs(self.simulation, self.workspace.recent).items())[
-            : max(0, (rect.height - 30) // 26)
-        ]
+        room = max(0, (rect.height - 30) // 26)
+        runs = list(earlier_runs(self.simulation, self.workspace.recent).items())[:room]
         if runs:
             heading(self.gui, rect, "Earlier runs on the chart")
         for label, kept in runs:
@@ -195,6 +189,6 @@ def _in_force(parameters: list[Parameter], settings: Settings) -> str:
     listed = (
         f"{each.label}: {each.title_of(settings[each.name])}".replace(" ", "\N{NO-BREAK SPACE}")
         for each in parameters
-        if each.name not in NEVER_LISTED or settings[each.name] != each.default
+        if each.name not in LISTED_IF_CHANGED or settings[each.name] != each.default
     )
     return ", ".join(listed)

@@ -104,8 +104,6 @@ class RuleSliders:
             return "The best policy changes very often"
         place = bisect_left(values, rule.value)
         near = [number(value, 4) for value in values[max(0, place - 1) : place + 1]]
-        return (
-            f"Policy changes at {' and '.join(near)}"
-            if near
-            else "No change of policy on this slider"
-        )
+        if not near:
+            return "No change of policy on this slider"
+        return f"Policy changes at {' and '.join(near)}"

@@ -65,8 +65,10 @@ class Attempt:
     def conclude(self, outcome: str) -> None:
         """With the answer, or the task's solution."""
         question, task = self.stage.question, self.stage.task
-        self.outcome, self.explanation = outcome, task.explain if task else ""
+        self.outcome = outcome
+        self.explanation = task.explain if task else ""
         if question and len(question.solution) <= SHORT:
-            self.outcome, self.explanation = f"{outcome}: {question.solution}", question.explanation
+            self.outcome = f"{outcome}: {question.solution}"
+            self.explanation = question.explanation
         elif question:
             self.explanation = f"{question.solution.rstrip('.')}.\n{question.explanation}"

@@ -9,6 +9,7 @@ from playground.drawing.layout import columns, cut
 from playground.lessons.controls import BUTTONS, MOVE, RUN, STEP, VIEWS, Controls
 from playground.presenters.roles import Role
 from playground.simulation.comparison import Comparison
+from playground.simulation.simulation import Simulation
 from playground.ui.kit.commands import Command
 from playground.ui.kit.parameters import parameter_rows, row_height
 from playground.ui.kit.widgets import button, command_button
@@ -16,7 +17,7 @@ from playground.ui.screens.common.page import Page
 from playground.ui.screens.edit.page import DocumentPage
 from playground.ui.screens.learn.page import LearnPage
 from playground.ui.screens.learn.panel import AgentPanel
-from playground.ui.screens.learn.rules import ROW
+from playground.ui.screens.learn.rules import ROW, RuleSliders
 from playground.ui.screens.lesson.guide import Block
 
 STEPPING = ("Step", "Back", "Episode", "Sweep")
@@ -32,10 +33,10 @@ def allowed_commands(page: Page, controls: Controls, locked: bool) -> list[Comma
     editing = isinstance(page, DocumentPage)
 
     def works(name: str) -> bool:
-        if name.startswith(ALWAYS) or (locked or not editing):
-            return name.startswith(ALWAYS) or any(
-                name == n or name.startswith(f"{n} ") for n in names
-            )
+        if name.startswith(ALWAYS):
+            return True
+        if locked or not editing:
+            return any(name == n or name.startswith(f"{n} ") for n in names)
         return name != "Improve" or name in names
 
     commands = (command for command in page.commands() if command.name not in NEVER)
@@ -43,8 +44,8 @@ def allowed_commands(page: Page, controls: Controls, locked: bool) -> list[Comma
 
 
 def control_blocks(page: Page, controls: Controls) -> list[Block]:
-    gui, run, blocks = page.gui, page.workspace.run, []
-    simulation = run.simulations[0] if isinstance(run, Comparison) else run
+    gui, simulation = page.gui, _simulation_of(page)
+    blocks = []
     for parameter in simulation.parameters if simulation else ():
         if simulation and parameter.name in controls.settings:
             rows = partial(
@@ -54,8 +55,7 @@ def control_blocks(page: Page, controls: Controls) -> list[Block]:
                 change=page.change,
             )
             blocks.append(Block(row_height(parameter), partial(rows, page.host)))
-    if isinstance(page, LearnPage) and isinstance(page.panel, AgentPanel) and page.panel.sliders:
-        sliders = page.panel.sliders
+    if sliders := _sliders_of(page):
         rules = (sliders.live.rules[name] for name in controls.rules if name in sliders.live.rules)
         blocks += [Block(ROW, partial(sliders.draw_rule, rule=rule)) for rule in rules]
     if simulation and MOVE in controls.commands:
@@ -70,6 +70,18 @@ def control_blocks(page: Page, controls: Controls) -> list[Block]:
     return blocks
 
 
+def _simulation_of(page: Page) -> Simulation | None:
+    """The page's simulation, or the first of a comparison's."""
+    run = page.workspace.run
+    return run.simulations[0] if isinstance(run, Comparison) else run
+
+
+def _sliders_of(page: Page) -> RuleSliders | None:
+    if isinstance(page, LearnPage) and isinstance(page.panel, AgentPanel):
+        return page.panel.sliders
+    return None
+
+
 def _draw_moves(page: Page, names: list[str], rect: Rect) -> None:
     for action, place in enumerate(columns(cut(rect, "top", 32), len(names), 6)):
         name, tip = names[action], f"Key {action + 1}, or an arrow key."
@@ -79,15 +91,11 @@ def _draw_moves(page: Page, names: list[str], rect: Rect) -> None:
 
 def point_at(page: Page, names: tuple[str, ...]) -> None:
     """Outlines controls that have just been drawn. A setting's or a rule's goes by its label."""
-    run, labels = page.workspace.run, {MOVE: "Board", VIEWS: "Legend"}
-    simulation = run.simulations[0] if isinstance(run, Comparison) else run
+    simulation = _simulation_of(page)
+    labels = {MOVE: "Board", VIEWS: "Legend"}
     labels |= {each.name: each.label for each in (simulation.parameters if simulation else ())}
-    if isinstance(page, LearnPage) and isinstance(page.panel, AgentPanel) and page.panel.sliders:
-        labels |= {
-            name: rule.label
-            for name, rule in page.panel.sliders.live.rules.items()
-            if name in names
-        }
+    if sliders := _sliders_of(page):
+        labels |= {name: rule.label for name, rule in sliders.live.rules.items() if name in names}
     wanted = {labels.get(name, name) for name in names}
     for control in page.gui.controls:
         if control.name in wanted and control.visible:

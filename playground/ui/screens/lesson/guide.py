@@ -88,9 +88,8 @@ class Guide:
             return []
         width, colour = width - PAD, Role.OLD if attempt.open else Role.GOOD
         if attempt.open:
-            title = (
-                "Your task" if task else "Predict" if question and question.predicts else "Question"
-            )
+            kind = "Predict" if question and question.predicts else "Question"
+            title = "Your task" if task else kind
             blocks = [self._heading(title, colour), *self._paragraphs(prompt.text, width)]
             blocks += self._inputs(attempt, width)
             blocks += self._paragraphs(

@@ -77,7 +77,9 @@ class ScenePage:
 
     def draw(self, rect: Rect, guide: Callable[[Rect], object], locked: bool) -> None:
         """An editor takes no edits while it is `locked`."""
-        controls, first, guides = self.page.gui.controls, len(self.page.gui.controls), []
+        controls = self.page.gui.controls
+        first = len(controls)
+        guides = []  # the guide's own controls, which stay in use
 
         def beside(side: Rect) -> None:
             count = len(controls)
@@ -86,7 +88,9 @@ class ScenePage:
 
         self.page.guide = beside
         self.page.draw(rect)
-        for control in controls[first:] if locked and not self.scene.run else ():
+        if not locked or self.scene.run:
+            return
+        for control in controls[first:]:
             if control not in guides:
                 control.click = control.drag = None
             if control.name == "Board" and self.page.board and control not in guides:

@@ -64,18 +64,24 @@ class LessonScreen(Screen):
             self._began = True
             self.go(self.progress.step)
         self._reload()
-        busy, attempt, shown = super().update(seconds), self.attempt, self.shown
+        busy = super().update(seconds)
+        attempt, shown = self.attempt, self.shown
         if not shown:
             return busy
         busy |= shown.update(seconds)
         if attempt.open and (task := attempt.stage.step.task):
             busy |= shown.follow(self.tasks, task)
             if shown.explanation is not None:
-                attempt.outcome, attempt.explanation, attempt.own = "Done", shown.explanation, True
+                attempt.outcome = "Done"
+                attempt.explanation = shown.explanation
+                attempt.own = True
         return busy
 
     def leave(self, then: Action) -> None:
-        self.shown.leave(then) if self.shown else then()
+        if self.shown:
+            self.shown.leave(then)
+        else:
+            then()
 
     def close(self) -> None:
         super().close()
