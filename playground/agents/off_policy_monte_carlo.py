@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents.agent import STRATEGIC, Agent, Explanation, FixedPolicy, Mark
+from playground.agents.agent import GAMMA, STRATEGIC, Agent, Explanation, FixedPolicy, Mark
 from playground.agents.memory import NO_UPDATE, NONE, Memory, StateMap, Target, Transition, Update
 from playground.agents.policy import expected_value, greedy_probability
 from playground.agents.support.episode import Steps, keep, new_steps, steps_fit
@@ -91,7 +91,7 @@ def defaults(world: World, chosen: Mapping[str, object]) -> Settings:
     """It starts low. An untried action that looked best would cut every return short."""
     if TARGET.value_in(chosen) == "uniform":
         return {}
-    return {"initial_q": world.lowest_return}
+    return {"initial_q": world.lowest_return(GAMMA.check(chosen.get("gamma", world.gamma)))}
 
 
 def own_memory(world: World, settings: Settings) -> Sampling:

@@ -42,7 +42,8 @@ def _at_its_end(simulation: Simulation, args: Namespace) -> Simulation:
         return Simulation.around(learn(simulation, args).first)
     for name in ("episodes", "runs", *RUN_OUTPUTS):
         if getattr(args, name) is not None:
-            raise PlaygroundError(f"{name.replace('_', '-')} does not apply to {args.agent}")
+            flag = name.replace("_", "-")
+            raise PlaygroundError(f"{flag} does not apply to {simulation.method.name}")
     if args.sweeps is None:
         simulation.process.skip_to_end()
     else:
@@ -54,7 +55,8 @@ def _film(simulation: Simulation, view: str, theme: str, args: Namespace) -> byt
     from playground.simulation.film import film_of_training
 
     if simulation.method.agent is None:
-        raise PlaygroundError(f"{args.agent} has no episodes to make a GIF of; name a .png file")
+        name = simulation.method.name
+        raise PlaygroundError(f"{name} has no episodes to make a GIF of; name a .png file")
     check_trainable(simulation, args)
     filmed, episodes = simulation.forked(), episodes_asked(simulation, args)
     filmed.display.view = view

@@ -15,10 +15,8 @@ def gallery(args: Namespace) -> None:
 
 
 def open_level(args: Namespace) -> None:
-    if (
-        not any(getattr(args, flag[2:].replace("-", "_")) for flag in args.parser.flags)
-        and not args.level
-    ):
+    values = (getattr(args, flag[2:].replace("-", "_")) for flag in args.parser.flags)
+    if not args.level and all(value is None or value is False for value in values):
         return gallery(args)
     workspace = Workspace.open(setup_of(args, agent=None), RecentRuns())
     from playground.ui.app import open_window

@@ -88,7 +88,7 @@ class Plan:
         if design.lab:
             advice = suggestion(design.lab, LABS)
             refuse_if(design.lab not in LABS, f"there is no such lab; {advice}", "lab")
-            for key in {"measure", "action"} & design.model_fields_set:
+            for key in sorted({"measure", "action"} & design.model_fields_set):
                 refuse_if(True, f"a lab has a measure of its own; remove {key}", key)
             return LabSubject(design, LABS[design.lab])
         level = str(design.level)
@@ -110,6 +110,9 @@ class Plan:
         if action and action not in subject.first_actions:
             advice = suggestion(action, subject.first_actions)
             refuse_if(True, f"the start has no action {shown(action)}; {advice}", "action")
+        if action and not subject.is_numbered_alike(action):
+            cause = f"the start states do not all list {shown(action)} in the same place"
+            refuse_if(True, f"{cause}; give them their actions in one order", "action")
 
     def _given(self, typed: dict[str, Any], *place: str | int) -> dict[str, Given]:
         found, known = dict[str, Given](), self.subject.known
@@ -145,7 +148,7 @@ class Plan:
             refuse_if(design.early, "early goes with `plot: sweep`", "early")
         else:
             refuse_if(not sizes, "`plot: sweep` needs a `sweep`; add one", "plot")
-            for key in {"smooth", "show"} & design.model_fields_set:
+            for key in sorted({"smooth", "show"} & design.model_fields_set):
                 refuse_if(True, f"{key} goes with `plot: curves`", key)
             first, last = self.subject.episodes[[0, -1]]
             outside = design.early and not first <= design.early <= last

@@ -96,6 +96,16 @@ class LevelSubject:
         start = self.world.table.starts[0] if isinstance(self.world, FiniteWorld) else 0
         return list(self.world.action_names(start))
 
+    def is_numbered_alike(self, action: str) -> bool:
+        """In every start state, since a run records only the number of its first action."""
+        starts = self.world.table.starts if isinstance(self.world, FiniteWorld) else ()
+        number = self.first_actions.index(action)
+        return all(
+            (name == action) == (place == number)
+            for start in starts
+            for place, name in enumerate(self.world.action_names(start))
+        )
+
     def parameters(self, agent: Agent | None, chosen: Settings) -> list[Parameter]:
         assert agent
         rules = GRID_RULES if isinstance(self.world, GridWorld) else ()

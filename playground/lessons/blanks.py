@@ -61,7 +61,7 @@ def _next_values(run: Run, state: int, d: int) -> str:
     if run.agent.learns != "q":
         return number(run.values[state], d)
     names = run.world.action_names(state)
-    if set(names) == {"up", "right", "down", "left"}:
+    if tuple(names) == ("up", "right", "down", "left"):
         names = "↑→↓←"
     return "  ".join(f"{name} {number(q, d)}" for name, q in zip(names, run.q[state], strict=False))
 

@@ -40,10 +40,10 @@ def grid_rules(level: GridLevel) -> str:
     for char, tile in level.tiles.items():
         if char in present and tile.slip is not None:
             name = "ice" if char == ice_of(level) else char
-            rules.append(f"On {name}, {number(100 * tile.slip, 0)}% of moves slip sideways")
+            rules.append(f"On {name}, {number(100 * tile.slip)}% of moves slip sideways")
     if level.slip:
         others = "other " if any(level.tile(char).slip is not None for char in present) else ""
-        rules.append(f"{number(100 * level.slip, 0)}% of {others}moves slip sideways")
+        rules.append(f"{number(100 * level.slip)}% of {others}moves slip sideways")
     if any(level.wind):
         rules.append("Wind pushes as marked")
     return ". ".join(rules) + "."
@@ -62,5 +62,5 @@ def tile_rules(level: GridLevel, char: str, tile: Tile) -> str:
         )
         parts[-1] += " on leaving" if tile.when == "leave" else ""
     elif slip := (level.slip if tile.slip is None else tile.slip):
-        parts.append(f"{number(100 * slip, 0)}% slip")
+        parts.append(f"{number(100 * slip, 1)}% slip")
     return ", ".join(parts)

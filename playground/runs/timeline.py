@@ -92,7 +92,9 @@ class Timeline(Generic[R]):
         if event.step < max([self.run.steps, *(each.step for each in self.events[-1:])]):
             raise PlaygroundError("the changes must be in the order of their steps")
         if self.events and self.events[-1].step == event.step:
-            event = event._replace(settings=self.events.pop().settings | event.settings)
+            earlier = self.events.pop()
+            action = earlier.action if event.action is None else event.action
+            event = Event(event.step, earlier.settings | event.settings, action)
         self._ensure_first_checkpoint()  # before anything changes
         self.events.append(event)
         self.extend(event.step)

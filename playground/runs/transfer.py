@@ -20,10 +20,10 @@ def transfer(old: Run, new: Run) -> None:
     for agent, source, target in memories:
         if agent and source and target:
             states.copy_rows(source.q, target.q)
-            for old_counts, counts in (
-                (source.tries, target.tries),
-                (source.updates, target.updates),
-            ):
+            # `updates` holds two tables side by side, for Double Q-learning.
+            old_tables = source.tries, *np.hsplit(source.updates, 2)
+            tables = target.tries, *np.hsplit(target.updates, 2)
+            for old_counts, counts in zip(old_tables, tables, strict=True):
                 if len(old_counts) and len(counts):
                     states.copy_rows(old_counts, counts)
             target.decayed[:] = source.decayed

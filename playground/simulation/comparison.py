@@ -87,7 +87,7 @@ class Comparison:
     def replaced(self, simulations: list[Simulation]) -> "Comparison":
         """A new race of these, which is watched as this one was."""
         successor = Comparison(simulations)
-        successor.sizes = self.sizes
+        successor.sizes = dict(self.sizes)
         successor.playback.follow(self.playback)
         return successor
 

@@ -81,9 +81,8 @@ class App:
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> bool:
         """Handle, update, draw. Returns whether another frame should follow at once."""
         host = self.host
-        with (
-            nullcontext() if host.flat_out else tasks_held()
-        ):  # flat out, there is no rest for them
+        # Flat out, no time is left between frames, so tasks must go on beside the learning.
+        with nullcontext() if host.flat_out else tasks_held():
             host.clock, host.flat_out = host.clock + seconds, False
             busy = self._take_input(events, seconds)
             busy |= self._update(seconds)
@@ -184,7 +183,10 @@ class App:
             screen.leave(partial(setattr, self, "running", False))
         if screen.presenting != self._fullscreen:
             self._fullscreen = screen.presenting
-            self.window.set_fullscreen(True) if screen.presenting else self.window.set_windowed()
+            if screen.presenting:
+                self.window.set_fullscreen(True)
+            else:
+                self.window.set_windowed()
         return busy
 
     def _draw_screen(self) -> Rect:

@@ -80,8 +80,7 @@ class MountainCar(World):
     def outcome_count(self) -> int:
         return 8 * self.cells**2 * len(ACTIONS)  # a cell is carried onto a few of its neighbours
 
-    @property
-    def lowest_return(self) -> float:
+    def lowest_return(self, gamma: float) -> float:
         return -float(self.max_steps)
 
     def as_loaded(self) -> World:

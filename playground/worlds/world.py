@@ -76,9 +76,8 @@ class World(ABC):
     def outcome_count(self) -> int:
         """How many different outcomes all the actions have between them, at most."""
 
-    @property
     @abstractmethod
-    def lowest_return(self) -> float:
+    def lowest_return(self, gamma: float) -> float:
         """A round number that no discounted return is below, nor is 0."""
 
     @property
@@ -166,12 +165,17 @@ class FiniteWorld(World):
     def outcome_count(self) -> int:
         return len(self.table.reward)
 
-    @cached_property
-    def lowest_return(self) -> float:
-        reward, ends = self.table.reward, self.table.terminated
-        steps = self.max_steps if self.gamma == 1 else min(self.max_steps, 1 / (1 - self.gamma))
-        loss = -steps * reward[~ends].min(initial=0.0) - reward[ends].min(initial=0.0)
+    def lowest_return(self, gamma: float) -> float:
+        on_the_way, at_the_end = self._lowest_rewards
+        steps = self.max_steps if gamma == 1 else min(self.max_steps, 1 / (1 - gamma))
+        loss = -steps * on_the_way - at_the_end
         return -min(1e9, 10.0 ** math.ceil(math.log10(loss))) if loss else 0.0
+
+    @cached_property
+    def _lowest_rewards(self) -> tuple[float, float]:
+        """Of the steps that go on, and of those that end an episode."""
+        reward, ends = self.table.reward, self.table.terminated
+        return reward[~ends].min(initial=0.0), reward[ends].min(initial=0.0)
 
     @property
     def falls(self) -> Bools:

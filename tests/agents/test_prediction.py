@@ -140,3 +140,16 @@ def test_a_strategy_is_the_same_stepped_compiled_and_saved(strategy, tmp_path):
     memory, acting = fast.state.memory, np.flatnonzero(fast.world.action_counts)
     singly = [[exploration.exploring_probability(memory, s, a) for a in range(4)] for s in acting]
     assert fast.own_policy[acting] == pytest.approx(np.array(singly))
+
+
+def test_double_q_s_counts_follow_a_level_that_gains_an_action():
+    before = Simulation(world_of(BANDIT), "double-q", alpha="1/n")
+    before.run(episodes=100)
+    after = before.adopted(world_of(BANDIT.replace("}, b:", ", z: [{to: b}]}, b:")))
+    a_x, a_y, b_x, b_y = before.process.state.memory.updates[0]
+    assert after.process.state.memory.updates[0].tolist() == [a_x, a_y, 0, b_x, b_y, 0]
+
+
+def test_off_policy_monte_carlo_starts_below_every_return_at_the_gamma_that_is_given():
+    corridor = world_of(f"gamma: 0.5\ngrid: S{'.' * 20}G")
+    assert Simulation(corridor, "off-policy-monte-carlo", gamma=1).settings["initial_q"] < -20

@@ -175,3 +175,12 @@ def test_a_log_axis_is_symmetric_where_it_must_show_negative_numbers(run, measur
 def test_a_sweep_of_step_sizes_can_hold_the_sample_mean(run):
     results = run(f"{BASE}sweep: {{alpha: [1, 1/n, 0.5]}}\nplot: sweep")
     assert charts_of(results)[0].x_names == ["0.5", "1", "1/n"]
+
+
+def test_a_share_never_counts_another_start_s_action(run, tmp_path):
+    (tmp_path / "step.yaml").write_text(
+        "start: [a, b]\nstates:\n  a: {x: [{to: c}], y: [{to: c}]}\n"
+        "  b: {y: [{to: c}], x: [{to: c}]}\n  c: {}"
+    )
+    with pytest.raises(PlaygroundError, match="'x' in the same place"):
+        run(BASE + "action: x\nmeasure: share")

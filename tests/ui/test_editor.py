@@ -235,7 +235,7 @@ def test_a_key_and_a_quit_together_ask_only_once(user, file):
 
 def test_ice_is_slippery_and_the_palette_says_so(user):
     user.click("New level")
-    assert user.sees("Ice Pays −1, 67% slip")
+    assert user.sees("Ice Pays −1, 66.7% slip")
     user.click("Ice")
     user.drag(user.cell(1, 1), user.cell(1, 2))
     world = solved(user).world
@@ -264,3 +264,13 @@ def test_shrinking_asks_before_it_drops_the_only_goal(user, file):
     assert user.sees("no goal")
     user.click("Cancel")
     assert not user.document.dirty
+
+
+def test_a_description_too_long_for_its_box_is_never_cut(user, tmp_path):
+    (file := tmp_path / "long.yaml").write_text(f"description: {'x' * 2500}\ngrid: S.G")
+    user.open(str(file))
+    user.do("Edit")
+    user.press("l")
+    user.type("Description", "y")
+    assert user.document.level.description == "x" * 2500
+    assert "edited in its file" in str(user.app.host.errors.pop())

@@ -62,3 +62,11 @@ def test_clicking_a_planners_value_shows_the_backup_that_made_it(user):
     assert user.dialog == "The value of row 0, column 2"
     assert all(user.sees(f"{action} to ") for action in ("up", "right", "down", "left"))
     assert user.sees("0.8 × [ ")
+
+
+def test_a_stroke_through_its_own_start_is_one_edit_and_no_click(user):
+    open_policy(user, "cliff-walk-book")
+    user.drag(user.cell(0, 1), user.cell(0, 2), user.cell(0, 1), user.cell(0, 0), user.cell(0, 1))
+    assert user.document.level.policies["mine"][0].startswith("><<")
+    user.press("ctrl+z")
+    assert not user.document.dirty

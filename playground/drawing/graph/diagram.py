@@ -118,7 +118,8 @@ def _labels(outcomes: dict[Pair, list[Outcome]]) -> dict[Edge, str]:
     texts: dict[Edge, list[str]] = {}
     for pair, listed in outcomes.items():
         for probability, target, reward in listed:
-            chance = f"{number(probability * 100, 1)}% " if probability < 1 else ""
+            decimals = 1 if probability <= 0.999 else 4
+            chance = f"{number(probability * 100, decimals)}% " if probability < 1 else ""
             texts.setdefault((*pair, target), []).append(
                 chance + (signed(reward) if reward or not chance else "+0")
             )

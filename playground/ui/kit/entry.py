@@ -10,6 +10,7 @@ from pygame import Rect
 from playground.drawing import sizes
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import Theme
+from playground.errors import PlaygroundError
 from playground.files import bundled
 from playground.presenters.roles import Role
 
@@ -55,6 +56,7 @@ class Entry:
         self.rect = rect
         self.after: dict[str, Callable[[], object]] = {}  # what Enter or Esc does besides
         self._commit = commit
+        self._whole = len(text) <= LONGEST
         self._first = text.replace("\n", " ")[:LONGEST]
         self._manager = _manager(canvas.theme, canvas.pixels(sizes.LABEL))
         self._box = UITextEntryLine(canvas.to_pixels(rect), self._manager, initial_text=self._first)
@@ -78,6 +80,8 @@ class Entry:
 
     def commit(self) -> None:
         if (text := self._box.get_text()) != self._first:
+            if not self._whole:
+                raise PlaygroundError(f"text of over {LONGEST:,} characters is edited in its file")
             self._commit(text)
 
     def close(self) -> None:

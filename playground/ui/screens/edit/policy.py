@@ -41,6 +41,7 @@ class PolicyPage(DocumentPage):
         super().__init__(services, workspace)
         self.name = first_policy(self.document.level)
         self.cursor = NONE  # a state
+        self._stroked = False  # the drag under way has set an arrow, and so is no click
         self.drawn: Latest[DrawnPolicy] = Latest(patience=2)
         self._improved: tuple[Level | None, list[int]] = None, []  # to what, and which states
 
@@ -176,11 +177,13 @@ class PolicyPage(DocumentPage):
                 arrows[row * width + column] = nearest_way(
                     Vector2(after[1] - column, after[0] - row)
                 )
+        if pointer.phase == "down":
+            self._stroked = False
         if arrows:
-            self._set(
-                arrows, dragging=camera.cell_at(pointer.before) != camera.cell_at(pointer.start)
-            )
-        clicked = pointer.phase == "up" and cell == camera.cell_at(pointer.start)
+            self._set(arrows, dragging=self._stroked)
+            self._stroked = True
+        clicked = pointer.phase == "up" and not self._stroked
+        clicked &= cell == camera.cell_at(pointer.start)
         if clicked and (found := view.pick(pointer.position)):
             self._toggle(found[0], nearest_way(pointer.position - camera.position(cell[::-1])))
 
