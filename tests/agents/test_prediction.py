@@ -143,9 +143,11 @@ def test_a_strategy_is_the_same_stepped_compiled_and_saved(strategy, tmp_path):
 
 
 def test_double_q_s_counts_follow_a_level_that_gains_an_action():
-    before = Simulation(world_of(BANDIT), "double-q", alpha="1/n")
+    level = BANDIT.replace("b: }", "b: , c: {x: [{to: b}]}}")
+    before = Simulation(world_of(level), "double-q", alpha="1/n")
     before.run(episodes=100)
-    after = before.adopted(world_of(BANDIT.replace("}, b:", ", z: [{to: b}]}, b:")))
+    wider = level.replace("c: {", "c: {y: [{to: b}], z: [{to: b}], ")
+    after = before.adopted(world_of(wider))
     a_x, a_y, b_x, b_y = before.process.state.memory.updates[0]
     assert after.process.state.memory.updates[0].tolist() == [a_x, a_y, 0, b_x, b_y, 0]
 
