@@ -19,7 +19,7 @@ from playground.errors import PlaygroundError
 
 T = TypeVar("T")
 
-LIBRARIES = Path(sysconfig.get_path("stdlib")), Path(__file__).parents[3]
+LIBRARIES = Path(sysconfig.get_path("stdlib")), Path(np.__file__).parent, Path(__file__).parents[3]
 
 
 class AgentError(PlaygroundError):
