@@ -6,7 +6,7 @@ Each action, arrow and label tries many places, and takes the one that hides the
 import numpy as np
 from pygame import FRect, Vector2
 
-from playground.arrays import Floats, Point
+from playground.arrays import Floats, Ints, Point
 from playground.drawing.graph.diagram import Arrow, Diagram, Layout, Pair, box_at
 from playground.tasks import check_in
 
@@ -47,7 +47,7 @@ class Occupancy:
         self._costs[index] = np.maximum(self._costs[index], LINE)
 
     def _index(self, points: Floats) -> tuple[np.ndarray, np.ndarray]:
-        cells = ((points - self._corner) / self._cell).astype(int)
+        cells = ((points - self._corner) / self._cell).round(6).astype(int)
         cells = cells.clip(0, np.array(self._costs.shape) - 1)
         return cells[..., 0], cells[..., 1]
 
@@ -81,9 +81,9 @@ def _place_action(
         curves = _curves(spots, states[edge[2]], bends)
         needed = diagram.label_sizes[edge][0] + (44 if edge[2] == pair[0] else 30)
         each = _line_cost(taken, curves, size, radius, needed)
-        options[edge] = curves[np.arange(len(spots)), each.argmin(axis=1)]
+        options[edge] = curves[np.arange(len(spots)), _cheapest(each)]
         costs += each.min(axis=1) / len(edges) ** 0.5
-    best = int(costs.argmin())
+    best = int(_cheapest(costs))
     layout.actions[pair], layout.stems[pair] = box_at(spots[best], size), stems[best, [-1, 0]]
     taken.take_box(layout.actions[pair].inflate(8, 8))
     taken.take_line(layout.stems[pair])
@@ -94,6 +94,11 @@ def _place_action(
         layout.arrows[edge] = Arrow(points, label)
         taken.take_line(points)
         taken.take_box(label)
+
+
+def _cheapest(costs: Floats) -> Ints:
+    """Along the last axis. A tie goes to the first, however a machine rounds its sines."""
+    return np.asarray(costs.round(6).argmin(axis=-1))
 
 
 def _spots(home: Floats, targets: list[Floats], radius: float) -> Floats:
@@ -141,4 +146,4 @@ def _place_label(taken: Occupancy, points: Floats, size: Point) -> FRect:
     off_middle = np.abs(np.linspace(-0.6, 0.4, len(points)))
     on_head = (np.abs(points - points[-1]) < np.divide(size, 2) + 10).all(axis=1)
     costs = taken.box_cost(points, (size[0] + 8, size[1] + 4)) + 0.6 * off_middle + 3 * on_head
-    return box_at(points[costs.argmin()], size)
+    return box_at(points[_cheapest(costs)], size)
