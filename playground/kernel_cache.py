@@ -42,6 +42,8 @@ class ForgivingCache(caching.FunctionCache):  # type: ignore[misc]
 
 def keep_on_disk(dispatcher: Any) -> None:
     """In place of `cache=True`. Where no folder can be written, there is no cache."""
+    if config.DISABLE_JIT:  # as for a debugger
+        return
     folder = config.CACHE_DIR
     if os.name == "nt" and not folder:  # Numba would try for ever in an install that it is denied
         config.CACHE_DIR = platformdirs.user_cache_dir("rl-playground", False)

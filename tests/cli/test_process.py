@@ -105,3 +105,12 @@ def test_a_broken_cache_costs_one_compile(tmp_path):
 def test_a_cache_that_cannot_be_written_costs_a_compile(tmp_path, failing):
     prelude = f"import os\ndef fail(*_, **__): raise OSError(28, 'No')\n{failing} = fail"
     assert not compile_with(tmp_path, prelude)
+
+
+def test_it_trains_with_the_compiler_off_as_for_a_debugger():
+    words = [sys.executable, MAIN, "train", "racing-car", "--runs", "2", "--json"]
+    plain, compiled = (
+        subprocess.check_output(words, env=os.environ | {"NUMBA_DISABLE_JIT": off})
+        for off in ("1", "0")
+    )
+    assert plain == compiled
