@@ -269,10 +269,11 @@ class Run(Process[State]):
         step = self.latest.step._replace(next_action=next_action)
         update = self.agent.learn(memory, step, rng)
         if self.driver and driver_memory:
-            self.driver.learn(driver_memory, step, rng)
+            drivers = self.driver.learn(driver_memory, step, rng)
+            update = drivers if diverged(drivers) else update
         # One step only, since the loop cannot see that a watched value has just changed.
         self._go(stop._replace(steps=self.steps + 1))
-        if self.waiting:  # this step has no update of its own to show yet
+        if self.waiting or diverged(update):  # no update of its own to show yet, or none to trust
             loop_state = self.state.loop._replace(latest=self.latest._replace(update=update))
             self.state = self.state._replace(loop=loop_state, learned=step)
 

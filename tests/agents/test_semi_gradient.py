@@ -120,6 +120,14 @@ def test_a_step_size_that_diverges_stops_with_finite_values(roles):
     assert np.isfinite(run.q).all()
 
 
+def test_a_drivers_values_are_checked_after_moves_by_hand_too():
+    run = run_of("cliff-walk-book", "q-learning", driver="sarsa")
+    run.advance(1, action=0)
+    run.state.driver_memory.q[:] = 1e35
+    with pytest.raises(Diverged):
+        run.advance(1, action=0)
+
+
 def test_a_graph_has_no_positions_to_tile():
     with pytest.raises(PlaygroundError, match="on a graph use features one-hot"):
         run_of("racing-car", SARSA, features="tiles")
