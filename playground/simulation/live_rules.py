@@ -9,20 +9,20 @@ from playground.errors import PlaygroundError
 from playground.levels.document import Document
 from playground.levels.model import Level
 from playground.levels.rules import Rule, level_rules
+from playground.simulation.adoption import Adoption
 from playground.simulation.simulation import Simulation
 from playground.simulation.thresholds import MOST_OUTCOMES, RuleScale, thresholds
 from playground.simulation.workspace import Workspace
 from playground.tasks import Latest, TaskGroup
 from playground.worlds.load import compile_level
-from playground.worlds.world import World
 
 MOST_SWEEPS = 2000  # that a planner makes by itself after a change
 
 
 class Rerun(NamedTuple):
     source: Simulation
-    world: World
-    simulation: Simulation | None  # None where the source is to keep what it has learned
+    successor: Callable[[], Simulation]
+    others: Adoption  # of the runs in Play and Compare
 
 
 class LiveRules:
@@ -119,8 +119,7 @@ class LiveRules:
         by_hand = source.process.driven_by_hand or any(
             event.action is not None for event in source.timeline.events
         )
-        if source.method.agent and (self.keep_learning or by_hand):
-            return lambda: Rerun(source, compile_level(level), None)
+        keep_learning = source.method.agent and (self.keep_learning or by_hand)
         steps = source.steps
         converges = not source.method.agent and (
             source.process.finished or not steps or self._made == (source, steps)
@@ -128,13 +127,16 @@ class LiveRules:
 
         def rerun() -> Rerun:
             world = compile_level(level)
+            others = Adoption(self.workspace, world, ("play", "compare"))
+            if keep_learning:
+                return Rerun(source, source.adopting(world), others)
             simulation = source.adopted(world, keep_learning=False)
             with suppress(PlaygroundError):  # the window reports it, once the run goes on
                 if converges:
                     converge(simulation)
                 else:
                     simulation.run(steps=steps)
-            return Rerun(source, world, simulation)
+            return Rerun(source, lambda: simulation, others)
 
         return rerun
 
@@ -144,11 +146,10 @@ class LiveRules:
         untouched = not source.timeline.events and (
             source.playback.playing or source.timeline.last == self._made[1]
         )
-        successor = rerun.simulation or source.adopted(rerun.world)
+        successor = rerun.successor()
         successor.playback.follow(source.playback)
-        errors = workspace.adopt(
-            rerun.world, successor, keep=not (self._made[0] is source and untouched)
-        )
+        workspace.replace(successor, keep=not (self._made[0] is source and untouched))
+        errors = rerun.others.finish()
         partway = (
             not source.method.agent
             and not successor.process.finished

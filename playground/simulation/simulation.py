@@ -1,6 +1,8 @@
 """One level, one learner, planner or lab, its settings and its timeline."""
 
 import copy
+from collections.abc import Callable
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -245,24 +247,22 @@ class Simulation:
 
     def adopted(self, world: World, keep_learning: bool = True) -> "Simulation":
         """A new one in an edited world. An edited gamma or step limit wins over the user's."""
+        return self.adopting(world, keep_learning)()
+
+    def adopting(self, world: World, keep_learning: bool = True) -> Callable[[], "Simulation"]:
+        """The slow half of `adopted`, which is safe on a thread. Returns the other half."""
         edited = {
             key for key in ("gamma", "max_steps") if getattr(world, key) != getattr(self.world, key)
         }
         chosen = {name: value for name, value in self._chosen_now().items() if name not in edited}
         if not keep_learning or not self.steps or not self.method.agent:
-            return self._successor(self.method, world, chosen)
+            fresh = self._successor(self.method, world, chosen)
+            return lambda: fresh
         in_force = {name: value for name, value in self.settings.items() if name not in edited}
         process = self.method.start(
             world, fitting(self.method.parameters(world, in_force), in_force)
         )
-        self.method.transfer(self.process, process)
-        successor = self._successor(self.method, world, chosen, process)
-        if process.steps:
-            before = [change for change in self.setup.changes if change.step <= self.steps]
-            level = world.level if world is not self.world else None
-            changes = (*before, Change(step=self.steps, restarts=True, level=level))
-            successor._origin = self._origin.model_copy(update={"changes": changes})
-        return successor
+        return partial(self._continued_in, process, world, chosen)
 
     def relabel(self, world: World) -> None:
         """Go on just as before, in a world that has the same rules under other words."""
@@ -326,6 +326,16 @@ class Simulation:
     def _chosen_now(self) -> Settings:
         """What a person gave, as it stands at this step."""
         return self.chosen | {k: v for k, v in self.settings.items() if k in self.chosen}
+
+    def _continued_in(self, process: Process[Any], world: World, chosen: Settings) -> "Simulation":
+        self.method.transfer(self.process, process)
+        successor = self._successor(self.method, world, chosen, process)
+        if process.steps:
+            before = [change for change in self.setup.changes if change.step <= self.steps]
+            level = world.level if world is not self.world else None
+            changes = (*before, Change(step=self.steps, restarts=True, level=level))
+            successor._origin = self._origin.model_copy(update={"changes": changes})
+        return successor
 
     def _successor(
         self, method: Method, world: World, chosen: Settings, process: Process[Any] | None = None

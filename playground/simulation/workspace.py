@@ -99,7 +99,7 @@ class Workspace:
     @property
     def run(self) -> Simulation | Comparison | None:
         """The one on screen."""
-        return self._run_on(self.screen)
+        return self.run_on(self.screen)
 
     @property
     def setup(self) -> Setup:
@@ -142,6 +142,9 @@ class Workspace:
         built = self.world.level if self.world else None
         return self.document is not None and self.document.level != built
 
+    def run_on(self, screen: Screen) -> Simulation | Comparison | None:
+        return {"learn": self.learn, "play": self.play, "compare": self.comparison}.get(screen)
+
     def show(self, screen: Screen) -> None:
         """Sets up what the screen needs. If that fails, the screen stays as it was."""
         if screen not in RUN_SCREENS and not self.document:
@@ -172,12 +175,17 @@ class Workspace:
             if ":" in run.method.name:
                 self.own_agents[run.method.name] = run.title
 
+    def drop(self, screen: Screen) -> None:
+        """Leave that screen with no run. The one that it had is kept."""
+        self._keep(screen)
+        setattr(self, "comparison" if screen == "compare" else screen, None)
+
     def suits(self, run: Simulation | Comparison) -> bool:
         """Whether a kept run is of this very level."""
         if self.is_lab or self.outdated or not self.world or _is_lab(run):
             return False
         alike = self.world.name == run.world.name and self.world.same_rules_as(run.world)
-        return alike and _same_policies(run, self.world)
+        return alike and same_policies(run, self.world)
 
     def bring_back(self, kept: KeptRun, run: Simulation | Comparison) -> None:
         self.recent.release(kept)
@@ -198,37 +206,6 @@ class Workspace:
 
     def tune(self, settings: Settings) -> None:
         self._before_a_change().set(**settings)
-
-    def adopt(
-        self, world: World, learn: Simulation | None = None, keep: bool = True
-    ) -> list[PlaygroundError]:
-        """Go on in the edited level. Returns why any agent no longer suits it, and was left.
-
-        `learn` is the run for Learn, if one has been made already.
-        """
-        same = self.world is not None and self.world.same_rules_as(world)
-        self.world = world
-        errors = []
-        for screen in RUN_SCREENS:
-            run = self._run_on(screen)
-            try:
-                if learn and screen == "learn":
-                    self.replace(learn, keep=keep)
-                elif run and same and _same_names(run.world, world) and _same_policies(run, world):
-                    run.relabel(world)
-                elif run:
-                    self.replace(
-                        run.adopted(world, self.keep_learning and screen == "learn"), screen
-                    )
-            except PlaygroundError as error:
-                errors.append(error)
-                self._keep(screen)
-                setattr(self, "comparison" if screen == "compare" else screen, None)
-        if self.screen in RUN_SCREENS and not self._run_on(self.screen):
-            wanted, self.screen = self.screen, "edit"
-            with suppress(PlaygroundError):
-                self.show(wanted)
-        return errors
 
     def built(self) -> World:
         """The world of the level as it is now. It may take long, and is safe on a thread."""
@@ -266,9 +243,6 @@ class Workspace:
                 return path.stem
         return str(path)
 
-    def _run_on(self, screen: Screen) -> Simulation | Comparison | None:
-        return {"learn": self.learn, "play": self.play, "compare": self.comparison}.get(screen)
-
     def _before_a_change(self) -> Simulation:
         """The simulation on screen. If it is rewound, the future that it will lose is kept."""
         simulation = self.play if self.screen == "play" else self.learn
@@ -278,7 +252,7 @@ class Workspace:
         return simulation
 
     def _keep(self, screen: Screen) -> KeptRun | None:
-        run = self._run_on(screen)
+        run = self.run_on(screen)
         return self.recent.keep(run, screen, self._level_name()) if run else None
 
     def _level_name(self) -> str:
@@ -321,14 +295,8 @@ def _document(name: str) -> Document | None:
     return Document.open(path)
 
 
-def _same_names(one: World, other: World) -> bool:
-    """Of states and actions."""
-    before, after = other.states_shared_with(one)
-    return len(before) == len(one.action_counts) and bool((before == after).all())
-
-
-def _same_policies(run: Simulation | Comparison, world: World) -> bool:
-    """Of those that the run follows."""
+def same_policies(run: Simulation | Comparison, world: World) -> bool:
+    """Whether the world has the drawn policies that the run follows, unchanged."""
     old, new = (dict(each.level.policies) if each.level else {} for each in (run.world, world))
     names = (agent.settings.get("policy") for agent in run.setup.agents)
     return all(old.get(name or "") == new.get(name or "") for name in names)

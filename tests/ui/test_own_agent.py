@@ -1,3 +1,6 @@
+import pytest
+
+from benchmarks.stress import key_events
 from playground.agents.support.user import remote
 from tests.homework.submissions import Q_LEARNING, changed
 
@@ -24,3 +27,38 @@ def test_its_untried_actions_look_untried(user, tmp_path):
     user.press("n", "n")
     assert user.simulation.display.board().tries.sum() == 2
     assert user.sees("not tried")
+
+
+@pytest.mark.parametrize("edit", ["paint", "slider"])
+def test_frames_go_on_while_it_is_set_up_for_an_edited_level(user, tmp_path, edit):
+    hold, held = tmp_path / "hold", tmp_path / "held"
+    waits = f"""
+import pathlib, time
+
+class Waits(MyAgent):
+    def __init__(self, *args, **kwargs):
+        while pathlib.Path({str(hold)!r}).exists():
+            pathlib.Path({str(held)!r}).touch()
+            time.sleep(0.01)
+        super().__init__(*args, **kwargs)
+"""
+    (file := tmp_path / "mine.py").write_text(Q_LEARNING + waits, "utf-8")
+    user.open("cliff-walk", f"{file}:Waits")
+    user.press("n", "n")
+    before = user.simulation
+    if edit == "paint":
+        user.press("e")
+        user.drag(user.cell(0, 5))
+        hold.touch()
+        user.app.frame(key_events("e"), 0)
+    else:
+        user.press("u")
+        user.holder.page.panel.sliders.live.keep_learning = True
+        hold.touch()
+        user.type("Step reward value", "-2")
+    user.until(held.exists)  # frames are drawn while its `__init__` is still running
+    hold.unlink()
+    user.until(lambda: user.workspace.learn is not before)
+    assert not user.app.host.errors
+    assert user.simulation.steps == 2
+    assert (user.simulation.process.q == before.process.q).all()

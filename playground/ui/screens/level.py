@@ -10,6 +10,7 @@ from playground.drawing.layout import cut
 from playground.errors import PlaygroundError
 from playground.levels.document import Document
 from playground.presenters.roles import Role
+from playground.simulation.adoption import Adoption
 from playground.simulation.setup import Screen as Tab
 from playground.simulation.workspace import RUN_SCREENS, Workspace
 from playground.ui.kit.commands import Action, Command
@@ -23,7 +24,6 @@ from playground.ui.screens.common.recording import ask_for_lesson
 from playground.ui.screens.edit.saving import confirm_leaving, save
 from playground.ui.screens.pages import page_kind
 from playground.ui.services import Screen, Services
-from playground.worlds.world import World
 
 PURPOSES = {
     "learn": "Watch an agent learn",
@@ -139,13 +139,16 @@ class LevelScreen(Screen):
         return self._pages[kind]
 
     def _rebuild(self, then: Action) -> None:
-        def adopt(world: World) -> None:
-            for error in self.workspace.adopt(world):
+        def build() -> Adoption:
+            return Adoption(self.workspace, self.workspace.built())
+
+        def finish(adoption: Adoption) -> None:
+            for error in adoption.finish():
                 self.host.report(error)
             then()
 
         if self.workspace.outdated:
-            self.host.wait_for("Building the level", self.workspace.built, adopt)
+            self.host.wait_for("Building the level", build, finish)
         else:
             then()
 
