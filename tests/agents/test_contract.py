@@ -93,5 +93,7 @@ def test_a_live_setting_acts_as_if_it_had_been_chosen(agent):
     tuned = lake(agent)
     live = [p for p in parameters_for(tuned.world, tuned.agent, {}) if p.live]
     chosen = {p.name: p.check(2 if isinstance(p.default, int) else 0.7) for p in live}
+    # A default, such as the initial Q-value, may depend on gamma.
+    from_the_start = run_of("four-by-three", agent, **tuned.settings | chosen)
     tuned.tune(chosen)
-    assert_same(go(tuned, 60).state, go(lake(agent, **chosen), 60).state)
+    assert_same(go(tuned, 60).state, go(from_the_start, 60).state)
