@@ -16,6 +16,7 @@ from playground.worlds.world import FiniteWorld, World
 
 Q_VALUES, VALUES, VISITS, EXACT, ERROR = "Q-values", "Values", "Visits", "Exact answer", "Error"
 COST, ACTIONS, SPREAD = "Cost-to-go", "Greedy action", "Spread"
+ERROR_CAPTION = "Learned value minus true value"
 SAMPLE = 4000  # states
 
 
@@ -92,7 +93,7 @@ def viewed(
         errors,
         error_scale(errors[_some_states(arrows.counts)]),
         replace(arrows, accepted=accuracy.accepted),
-        caption="Learned value minus true value. A ring marks a wrong arrow",
+        caption=f"{ERROR_CAPTION}. A ring marks a wrong arrow",
     )
 
 

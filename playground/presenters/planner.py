@@ -57,7 +57,8 @@ class PlannerPresenter(Presenter):
         board = boards.viewed(board, view, metrics.accuracy, planner.fixed_policy)
         if planner.fixed_policy is not None and board.arrows:
             board.arrows = arrows
-            board.caption = board.caption.partition(". A ring")[0]
+            if view == boards.ERROR:  # a fixed policy has no wrong arrows
+                board.caption = boards.ERROR_CAPTION
         if view in (boards.Q_VALUES, boards.VALUES) and (backup := planner.last):
             board.lights = [
                 Light(backup.state, action, Role.OLD) for action in (NONE, backup.action)
