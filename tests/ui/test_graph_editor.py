@@ -108,3 +108,19 @@ def test_a_graph_too_large_to_draw_is_edited_through_its_table(user):
     user.waits_to_see("then its Q-values")
     user.type("1 1 reward", "100")
     assert user.document.level.states["50"]["1"][0].reward == 100
+
+
+def test_a_graph_that_was_just_drawn_is_presented_once_it_can_run(user):
+    user.click("New graph")
+    user.waits_to_see("The graph has no states")
+    add_state(user, (200, 400), "in")
+    user.click("Present")
+    assert "no state has an action" in str(user.app.host.errors).lower()
+    assert not user.app.navigation.screen.presenting
+    add_state(user, (600, 400), "out")
+    user.drag(plus(user, "in"), state_at(user, "out"))
+    user.enter("go")
+    user.click("Present")
+    assert (user.workspace.screen, user.app.navigation.screen.presenting) == ("learn", True)
+    user.press("page down")
+    assert user.sees("it chose go")

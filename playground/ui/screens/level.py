@@ -55,9 +55,8 @@ class LevelScreen(Screen):
 
     def commands(self) -> list[Command]:
         workspace, commands = self.workspace, self.page.commands()
-        present = self._present if self.page.can_present else None
         commands.append(
-            Command("Present", present, ("F11", "P"), "Present Learn or Compare to a hall")
+            Command("Present", self._present, ("F11", "P"), "Present Learn or Compare to a hall")
         )
         if self.presenting:
             return [*commands, Command("Leave", self._present, ("Esc",), "Leave Present")]
@@ -130,7 +129,14 @@ class LevelScreen(Screen):
         return [*self.page.exports(), window_command(self.services, self.workspace.stem), lesson]
 
     def _present(self) -> None:
-        self.presenting = not self.presenting
+        def in_learn() -> None:
+            self.workspace.show("learn")
+            self.presenting = True
+
+        if self.page.can_present:
+            self.presenting = not self.presenting
+        else:
+            self._rebuild(in_learn)
 
     def _wanted_page(self) -> Page:
         kind = page_kind(self.workspace)

@@ -82,6 +82,7 @@ class GraphPanel:
 
     def _draw_action(self, state: str, action: str, line: Rect) -> None:
         gui, editing = self.gui, self.editing
+        line = line.move(0, 8)  # nearer to its own outcomes than to those above
         remove, add = cut(line, "right", 22, 2), cut(line, "right", 26, 4)
         colour = Role.ACCENT if action == editing.action else Role.TEXT
         gui.canvas.text("Action", cut(line, "left", 50).midleft, sizes.LABEL, colour, bold=True)
