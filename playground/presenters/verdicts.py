@@ -35,6 +35,9 @@ def policy_verdict(
     if has_goal and (failure := _failure(greedy, optimal, max_steps)):
         return Verdict(LOST, f"{after} its {kind} route {failure}. {best}")
     headline = ROUTE if has_goal else "Not the best yet."
+    if greedy.total > optimal.total + 1e-6 and not endings_pay_alike(world):
+        unless = "γ discounts later rewards" if found.gamma < 1 else "the step limit is lifted"
+        return Verdict(headline, f"It {own}, but another {thing} is better once {unless}.")
     if _is_safer(found) and metrics.accuracy and found.behaviour:
         exploring = (
             f"{number(found.behaviour.total, 1)}, not {number(found.optimal_exploring or 0, 1)}"
@@ -43,8 +46,10 @@ def policy_verdict(
         if metrics.accuracy.policies.reference.epsilon:
             return Verdict(SAFE, f"Its {thing} {own}. {why}")
         return Verdict(headline, f"It {own}. {why}")
-    if _does(world, greedy) == _does(world, optimal):
-        return Verdict(headline, f"It {own}, but γ favours another {thing}.")
+    if round(*_figure(world, greedy)) == round(*_figure(world, optimal)):
+        if found.gamma < 1 and greedy.total > optimal.total - 1e-6:
+            return Verdict(headline, f"It {own}, but γ favours another {thing}.")
+        return Verdict(headline, f"It {own}, but another {thing} is slightly better.")
     if has_goal:
         return Verdict(headline, f"It {own}. {best}")
     return Verdict(headline, f"{after} its {kind} policy {own}. {best}")
@@ -52,9 +57,15 @@ def policy_verdict(
 
 def _does(world: FiniteWorld, expected: Expectation) -> str:
     average = " on average" if world.involves_luck or expected.steps % 1 > 1e-6 else ""
+    figure = number(*_figure(world, expected))
+    return (f"takes {figure} steps" if endings_pay_alike(world) else f"earns {figure}") + average
+
+
+def _figure(world: FiniteWorld, expected: Expectation) -> tuple[float, int]:
+    """What a policy is judged by, and to how many decimals that is shown."""
     if endings_pay_alike(world):
-        return f"takes {number(expected.steps, 1)} steps{average}"
-    return f"earns {number(expected.total, 2 if abs(expected.total) < 10 else 1)}{average}"
+        return expected.steps, 1
+    return expected.total, 2 if abs(expected.total) < 10 else 1
 
 
 def _failure(greedy: Expectation, optimal: Expectation, max_steps: int) -> str:

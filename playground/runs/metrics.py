@@ -45,7 +45,7 @@ class Expectation(NamedTuple):
 
     total: float  # the undiscounted return
     steps: float
-    arrival: float  # the probability of the best kind of ending
+    arrival: float  # the probability of reaching a goal
 
 
 class Performance(NamedTuple):
@@ -56,6 +56,7 @@ class Performance(NamedTuple):
     optimal: Expectation | None  # None if there is no optimal policy
     optimal_exploring: float | None  # its return, if it explored as the agent does
     is_optimal: bool  # wherever the greedy policy can go, it takes only best actions
+    gamma: float  # at which the optimal policy is optimal, though the returns here are undiscounted
 
 
 class Limits(NamedTuple):
@@ -133,7 +134,7 @@ class Evaluator:
         optimum = ReferencePolicy("", policies.reference.gamma)
         exact = self._solution(optimum)
         if isinstance(exact, str):
-            return Performance(own, behaviour, None, None, False)
+            return Performance(own, behaviour, None, None, False, optimum.gamma)
         rival = None
         if policies.epsilon:
             rival = policy_return(
@@ -143,7 +144,8 @@ class Evaluator:
             greedy, optimum.accepted_arrows(table, exact, greedy), exact.undecided
         )
         is_optimal = bool(right[self._visited(greedy)].all())
-        return Performance(own, behaviour, self._expectation(exact.route), rival, is_optimal)
+        optimal = self._expectation(exact.route)
+        return Performance(own, behaviour, optimal, rival, is_optimal, optimum.gamma)
 
     def _solution(self, reference: ReferencePolicy) -> Solution | str:
         """The exact solution for `reference`, or a message that says why there is none."""
@@ -173,10 +175,11 @@ class Evaluator:
 
     @cached_property
     def _good_endings(self) -> Bools:
-        """The outcomes that end an episode, pay the most of those, and are no fall."""
+        """The outcomes that end an episode in a goal: where the best-paid endings lead."""
         table = self.world.table
         endings = table.terminated & ~self.world.falls
-        return np.asarray(endings & (table.reward == table.reward[endings].max(initial=-np.inf)))
+        best_paid = endings & (table.reward == table.reward[endings].max(initial=-np.inf))
+        return np.asarray(endings & np.isin(table.next_state, table.next_state[best_paid]))
 
     def _visited(self, policy: Floats) -> Bools:
         table = self.world.table

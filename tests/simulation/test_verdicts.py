@@ -3,6 +3,7 @@ import pytest
 from playground import Simulation
 from playground.agents.registry import AGENTS
 from playground.glossary import terms_in
+from tests.runs.helpers import world_of
 
 
 def verdict(level, agent, episodes, **settings):
@@ -32,6 +33,29 @@ def test_a_detour_is_a_route_but_not_the_best():
         simulation.step(action=action)
     found = simulation.display.presenter.verdict(simulation.display.exact_metrics())
     assert found == ("Found a route.", "It earns −15. The best route earns −13.")
+
+
+@pytest.mark.parametrize(
+    ("rules", "now", "later", "driven", "reason"),
+    [
+        ("gamma: 0.5", 3, 4, [1, 0], "It earns 4, but another route is better once γ discounts"),
+        ("gamma: 0.5", 4, 4, [1, 0], "It earns 4, but γ favours another route."),
+        ("gamma: 1", 4.001, 4, [1, 0], "It earns 4, but another route is slightly better."),
+        ("gamma: 1\nmax_steps: 1", 3, 4, [0], "better once the step limit is lifted."),
+    ],
+)
+def test_it_says_why_a_route_that_seems_as_good_is_not_the_best(rules, now, later, driven, reason):
+    level = f"""{rules}
+start: a
+states:
+  a: {{now: [{{to: end, reward: {now}}}], wait: [{{to: b, reward: 1}}]}}
+  b: {{go: [{{to: end, reward: {later - 1}}}]}}
+  end:
+"""
+    simulation = Simulation(world_of(level), alpha=1, epsilon=0, initial_q=0)
+    for action in driven:
+        simulation.step(action=action)
+    assert reason in simulation.display.presenter.verdict(simulation.display.exact_metrics()).reason
 
 
 def test_a_tie_is_called_a_tie():
