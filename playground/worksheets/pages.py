@@ -1,4 +1,4 @@
-"""A worksheet on pages. Each variant begins a new one."""
+"""A worksheet on pages. Each variant begins a new one, and has as many as the longest."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -53,21 +53,23 @@ def _pages(worksheet: Worksheet, paper: str, key: bool) -> list[Page]:
     typesetter = Typesetter(canvas, room.width, key)
     drawn = isinstance(world, GridWorld) or len(world.action_counts) <= MOST_DRAWN
     board = [typesetter.board(world)] if drawn else []
-    pages = []
-    for number, sheet in enumerate(worksheet.sheets, 1):
+    sheets = []
+    for sheet in worksheet.sheets:
         blocks: list[Block] = [_about(world), *sheet.blocks]
         if not drawn and transitions(world) not in blocks:
             blocks.append(transitions(world))
         strips = [*board, *(strip for block in blocks for strip in typesetter.block(block))]
-        filled = _filled(strips, room.height - TITLE_HEIGHT)
-        for place, page in enumerate(filled, 1):
-            seed = f"Seed {worksheet.settings['seed']}"
-            pages.append(Page(page, f"{seed}, sheet {number}, page {place} of {len(filled)}"))
-        if len(pages) > MOST_PAGES:
+        sheets.append(_filled(strips, room.height - TITLE_HEIGHT))
+        if len(sheets) * (length := max(map(len, sheets))) > MOST_PAGES:
             raise PlaygroundError(
                 f"that is over {MOST_PAGES} pages; ask for fewer variants or steps"
             )
-    return pages
+    seed = f"Seed {worksheet.settings['seed']}"
+    return [
+        Page(strips, f"{seed}, sheet {number}, page {place} of {length}")
+        for number, pages in enumerate(sheets, 1)
+        for place, strips in enumerate(pages + [[]] * (length - len(pages)), 1)
+    ]
 
 
 def _about(world: FiniteWorld) -> Paragraph:

@@ -122,7 +122,9 @@ def _policy(world: FiniteWorld, planner: str, policy: Floats) -> Block:
     heading = "The policy π(a|s)"
     if np.array_equal(policy, evenly(available(world.action_counts))):
         return Paragraph("In each state, all actions are equally likely.", heading)
-    return by_action(world, heading, acting_states(world), lambda s, a: exact(policy[s, a]))
+    return by_action(
+        world, heading, "Probability", acting_states(world), lambda s, a: exact(policy[s, a])
+    )
 
 
 def _answer(
@@ -140,7 +142,9 @@ def _action(world: FiniteWorld, sweep: Sweep, state: int) -> str | None:
 
 def _working(world: FiniteWorld, heading: str, sweep: Sweep, decimals: int) -> Table:
     states = acting_states(world)
-    table = by_action(world, heading, states, lambda s, a: rounded(sweep.q[s, a], decimals))
+    table = by_action(
+        world, heading, "Q(s,a)", states, lambda s, a: rounded(sweep.q[s, a], decimals)
+    )
     return replace(table, key_only=True)
 
 

@@ -26,9 +26,15 @@ def state_label(world: FiniteWorld, state: int, terminated: bool = False) -> str
 
 
 def by_action(
-    world: FiniteWorld, heading: str, states: Sequence[int], cell: Callable[[int, int], str]
+    world: FiniteWorld,
+    heading: str,
+    column: str,
+    states: Sequence[int],
+    cell: Callable[[int, int], str],
 ) -> Table:
-    """A row for each state if they share a few actions, else a row for each action."""
+    """A row for each state if they share a few actions, else a row for each action, with its
+    cell under `column`.
+    """
     names = world.action_names(states[0])
     if len(names) <= MOST_ACTION_COLUMNS and all(world.action_names(s) == names for s in states):
         rows = [[state_label(world, s), *(cell(s, a) for a in range(len(names)))] for s in states]
@@ -38,7 +44,7 @@ def by_action(
         for state in states
         for action, name in enumerate(world.action_names(state))
     ]
-    return Table(heading, ["State", "Action", ""], rows)
+    return Table(heading, ["State", "Action", column], rows)
 
 
 def by_state(
@@ -61,7 +67,8 @@ def _as_grid(world: GridWorld, heading: str, cells: dict[int, str]) -> Table:
         [str(row), *(cells.get(row * width + column, "·") for column in range(width))]
         for row in range(height)
     ]
-    return Table(heading, ["", *map(str, range(width))], rows)
+    note = "A dot marks a cell that is not needed." if len(cells) < height * width else ""
+    return Table(heading, ["", *map(str, range(width))], rows, note)
 
 
 def transitions(world: FiniteWorld) -> Table:
@@ -76,4 +83,5 @@ def transitions(world: FiniteWorld) -> Table:
         return "\n".join(f"{exact(p)}: {outcome}" for outcome, p in merged.items())
 
     note = "Each line is one outcome, as probability p: next state s′, reward r."
-    return replace(by_action(world, "Transitions", acting_states(world), outcomes), note=note)
+    listing = by_action(world, "Transitions", "Outcomes", acting_states(world), outcomes)
+    return replace(listing, note=note)

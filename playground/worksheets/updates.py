@@ -196,7 +196,7 @@ def _value_tables(
 
         if values.ndim == 1:
             return by_state(world, heading, states, {name: {s: cell(s) for s in states}})
-        return [by_action(world, f"{heading}: table {name}", states, cell)]
+        return [by_action(world, f"{heading}: table {name}", "Value", states, cell)]
 
     return [table for name, values in tables.items() for table in of(name, values)]
 

@@ -65,3 +65,10 @@ def test_a_row_that_no_page_can_hold_is_refused():
     level = GraphLevel.model_validate({"name": "A", "start": "a", "states": {"a": {"b": outcomes}}})
     with pytest.raises(PlaygroundError, match="taller than a page"):
         texts(make_worksheet(load_world(level), "value-iteration", {}, 1), key=False)
+
+
+def test_variants_of_different_lengths_get_the_same_number_of_pages():
+    long, short = (make_worksheet(load_world("cliff-walk"), "td", {}, steps) for steps in (25, 1))
+    long.sheets.extend(short.sheets)
+    pages = texts(long, key=False)
+    assert len(pages) == 4 and "Seed 0, sheet 2, page 2 of 2" in pages[3]
