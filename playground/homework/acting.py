@@ -165,15 +165,22 @@ class ActingChecks:
                 continue
             mistake = "Exploring must have probability ε, and pick evenly among all actions"
             if choices.always_best:
-                mistake = f"It never explores{self._no_epsilon()}"
+                mistake = f"It never explores{self._no_epsilon() or self._how_called()}"
             elif choices.shares[choices.best] < choices.right[choices.best]:
                 mistake += ", the best too"
             return choices.finding("exploration", mistake)
         return None
 
     def _no_epsilon(self) -> str:
-        told = AgentHarness(self._user, Setting()).agent.can_set("epsilon")
-        return "" if told else f": `{self._user.act.name}` must take epsilon"
+        agent = AgentHarness(self._user, Setting()).agent
+        if dropped := agent.dropped("epsilon"):
+            return f"; see {dropped}"
+        return "" if agent.can_set("epsilon") else f": `{self._user.act.name}` must take epsilon"
+
+    def _how_called(self) -> str:
+        """The class may explore in another method, or only when it is given another argument."""
+        name, where, takes = self._user.act
+        return f" when it is called as `{name}({', '.join(takes.values())})`, on line {where.line}"
 
 
 def _or_error(name: str, check: Callable[[], Check | None]) -> Check | None:

@@ -36,7 +36,8 @@ def check_submission(path: Path, rule: str, seconds: float, quiet: bool = True) 
     """A file or a folder, which runs in its own folder. Having no agent is a failed check too."""
     try:
         file = agent_file(path, rule)
-        process = AgentProcess(file.name, file.parent, quiet)
+        roots = [folder for folder in file.parents[1:] if folder.is_relative_to(path)]
+        process = AgentProcess(file.name, file.parent, quiet, roots)
         return _verdict(process, seconds, file.name, "", rule, rule)
     except PlaygroundError as error:
         return failure("loads", error)

@@ -76,6 +76,8 @@ class LearningChecks:
 
     def _advice(self, check: str) -> str:
         agent, learn = AgentHarness(self._user, Setting()).agent, self._user.learn.name
+        if dropped := agent.dropped("alpha") or agent.dropped("gamma"):
+            return f" See {dropped}."
         if untold := [name for name in ("alpha", "gamma") if not agent.can_set(name)]:
             return f" Let `{learn}` take {' and '.join(untold)}."
         if (

@@ -129,6 +129,15 @@ def _futures(rule: str) -> Iterator[Mistake]:
     def like(other: str) -> Mistake:
         return using(f"{RULES[other]}, as {other} does", lambda u: u.estimates(other))
 
+    def unshared_ties(u: Update) -> list[float]:
+        values, epsilon = u.next_values, u.setting.epsilon
+        others = values.count(max(values)) - 1
+        return [u.estimates("expected-sarsa")[0] + others * (1 - epsilon) * max(values)]
+
+    def best_never_explored(u: Update) -> list[float]:
+        share = u.setting.epsilon / len(u.next_values)
+        return [u.estimates("expected-sarsa")[0] - share * max(u.next_values)]
+
     def bootstraps(u: Update) -> bool:
         return any(u.is_near(u.moved(future)) for future in u.estimates(rule))
 
@@ -142,6 +151,11 @@ def _futures(rule: str) -> Iterator[Mistake]:
         return u.is_near(u.old) if u.terminated else u.follows(rule)
 
     yield from map(like, RULES)
+    yield using("probabilities that sum to over 1: tied actions must share 1 − ε", unshared_ties)
+    yield using(
+        "probabilities that sum to under 1: the best action has ε / actions too",
+        best_never_explored,
+    )
     yield using("a max that starts from 0", lambda u: [max(0.0, *u.next_values)])
     yield using("the lowest next value", lambda u: [min(u.next_values)])
     yield using("the sum of the next values", lambda u: [sum(u.next_values)])

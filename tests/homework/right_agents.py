@@ -284,4 +284,33 @@ class ExpectedSarsaByProbabilities:
         )
 
 
+class DecaysJustBeforeUse(Lists):
+    def __init__(self, n_states, n_actions, alpha, gamma, epsilon):
+        super().__init__(n_states, n_actions)
+        self.alpha, self.gamma, self.epsilon = alpha, gamma, epsilon
+
+    def act(self, state):
+        self.epsilon = max(0.05, 0.99 * self.epsilon)
+        return super().act(state, self.epsilon)
+
+    def learn(self, prev_state, prev_action, reward, next_state, done):
+        self.alpha *= 0.999
+        super().learn(prev_state, prev_action, reward, next_state, done, self.alpha, self.gamma)
+
+
+class FindsTheMaxByActingGreedily(Lists):
+    def __init__(self, n_states, n_actions, epsilon):
+        super().__init__(n_states, n_actions)
+        self.epsilon = epsilon
+
+    def act(self, state):
+        return super().act(state, self.epsilon)
+
+    def learn(self, s, a, r, s2, done, alpha, gamma):
+        usual, self.epsilon = self.epsilon, 0
+        future = 0 if done else self.q[s2][self.act(s2)]
+        self.epsilon = usual
+        self.q[s][a] += alpha * (r + gamma * future - self.q[s][a])
+
+
 RIGHT = [each for each in list(vars().values()) if isinstance(each, type) and hasattr(each, "rule")]

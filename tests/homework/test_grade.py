@@ -84,6 +84,18 @@ def test_an_endless_loop_is_one_finding_with_its_line(cli):
     assert marked["score"] == 0 and check["detail"].startswith("a.py:9: it ran past the time limit")
 
 
+def test_an_agent_in_a_subfolder_imports_from_the_top_of_its_submission(cli):
+    write("class", {"a/agents/q.py": HELPED, "a/helpers.py": "DISCOUNT = lambda gamma: gamma"})
+    assert cli("grade class --as q-learning --json").json["submissions"][0]["score"] == 1
+
+
+def test_a_file_that_cannot_load_is_told_what_to_change(cli):
+    write("class", {"a.py": Q_LEARNING + "while True: pass", "b.py": Q_LEARNING.encode("utf-16")})
+    marked = cli("grade class --as q-learning --time-limit 1 --json").json["submissions"]
+    script, unreadable = (each["checks"][0]["detail"] for each in marked)
+    assert '__name__ == "__main__"' in script and "UTF-8" in unreadable
+
+
 @pytest.mark.parametrize("file", ["marks.csv", "marks-feedback/a.html"])
 def test_a_teachers_own_file_is_not_replaced(file, cli):
     write(".", {"class/a.py": Q_LEARNING, file: "name,score,comment\n"})

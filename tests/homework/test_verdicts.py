@@ -91,7 +91,7 @@ WRONG = {
         (f"return {PICK}", PICK, "greedy", "agent.py:9: act returned None"),
         (PICK, "values.index(top)", "ties", "Ties are biased", "were [0, 1, 0, 0]"),
         (PICK, f"{PICK} if min(values) == top else values.index(top)", "ties", "biased"),
-        ("< epsilon", "< 0", "exploration", "never explores"),
+        ("< epsilon", "< 0", "exploration", "never explores", "`act(state, epsilon)`, on line 9"),
         ("< epsilon", "> epsilon", "exploration", "1 − ε"),
         ("< epsilon", "< 0.1", "exploration", "although ε is 0"),
         ("< epsilon", "< epsilon / 2", "exploration", "probability ε"),
@@ -111,6 +111,8 @@ WRONG = {
     "expected-sarsa": [
         (MEAN, "max(row)", "next value", "as q-learning does"),
         (MEAN, "sum(row) / len(row)", "next value", "plain mean", "to 1.3, and should be 1.94"),
+        ("* max(row)", "* max(row) * row.count(max(row))", "next value", "share 1 − ε", "to 14.1,"),
+        ("sum(row) /", "(sum(row) - max(row)) /", "next value", "sum to under 1", "to 4.3,"),
         ("/ len(row)", "/ 4", "any step", "and should be"),
         ("sum(row) / len(row)", "(sum(row) - max(row)) / (len(row) - 1)", "next value"),
     ],
@@ -151,6 +153,47 @@ def test_an_ending_that_starts_above_0_must_not_count():
     source = changed(SOURCE, ("[0.0]", "[1.0]"), ("0 if done else ", ""))
     [finding] = report_on(source, "q-learning").findings
     assert finding.name == "termination" and "to 1.45, and should be 1.25" in finding.detail
+
+
+@pytest.mark.parametrize(
+    ("kept", "name", "words"),
+    [
+        ("alpha, alpha, epsilon", "discount", "self.gamma is not set to `gamma`"),
+        ("0.1, gamma, epsilon", "step size", "self.alpha is not set to `alpha`"),
+        ("alpha, gamma, gamma", "exploration", "self.epsilon is not set to `epsilon`"),
+    ],
+)
+def test_a_setting_that_init_takes_and_then_drops_is_not_mended_for_it(kept, name, words):
+    source = changed(
+        SOURCE,
+        ("n_actions):", "n_actions, alpha, gamma, epsilon):"),
+        ("        self.q =", f"        self.alpha, self.gamma, self.epsilon = {kept}; self.q ="),
+        ("state, epsilon):", "state):"),
+        ("< epsilon", "< self.epsilon"),
+        ("truncated, alpha, gamma, epsilon):", "truncated):"),
+        ("alpha * (r + gamma", "self.alpha * (r + self.gamma"),
+    )
+    [finding] = report_on(source, "q-learning").findings
+    assert finding.name == name and f"agent.py:7: {words}" in finding.detail
+
+
+@pytest.mark.parametrize(
+    ("swaps", "words"),
+    [
+        (
+            [
+                ("import random", "import collections, random"),
+                (TABLE, "collections.defaultdict(lambda: [0.0] * n_actions)"),
+                ("self.q[state]", "self.q[str(state)]"),
+            ],
+            "agent.py:7: the keys of self.q must be states",
+        ),
+        ([("n_states", "states")], "take n_states"),
+    ],
+)
+def test_an_agent_that_does_not_fit_gets_one_message(swaps, words):
+    [finding] = report_on(changed(SOURCE, *swaps), "q-learning").findings
+    assert finding.name == "loads" and words in finding.detail
 
 
 def test_a_sarsa_must_take_the_action_of_its_target():

@@ -120,10 +120,21 @@ def _method_name(cls: type, meaning: str) -> str:
 
 def _method(cls: type, name: str, meaning: str) -> Method:
     takes: dict[str, str] = {}
-    for where, argument in _arguments(cls, name):
+    arguments = list(_arguments(cls, name))
+    unused = [
+        each
+        for each in OFFERED[meaning]
+        if all(meaning_of(argument.name, meaning) != each for _, argument in arguments)
+    ]
+    for where, argument in arguments:
         given, required = meaning_of(argument.name, meaning), argument.default is argument.empty
         if given is None and required:
-            advice = suggestion(argument.name, OFFERED[meaning])
+            if meaning == "learn" and len(arguments) == 1:
+                raise where.error(
+                    f"{name} must take the parts of a step one by one, as in "
+                    f"{name}(self, state, action, reward, next_state, terminated)"
+                )
+            advice = suggestion(argument.name, unused)
             raise where.error(
                 f"{name} cannot be given {argument.name!r}, so give it a default or "
                 f"rename it; {advice}"

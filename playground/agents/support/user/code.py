@@ -130,7 +130,9 @@ def load_module(file: str) -> ModuleType:
     sys.modules[module.__name__] = module  # dataclasses and relative imports look for it there
 
     def run() -> None:
-        exec(compile(Path(file).read_bytes(), file, "exec", dont_inherit=True), vars(module))
+        if b"\0" in (source := Path(file).read_bytes()):
+            raise Mistake("Python cannot read this file; save it as plain text in UTF-8")
+        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
 
     with seeded_globals(0):
         guarded(Where(file, 1), run)

@@ -1,11 +1,10 @@
 """One instance of a user's class: giving it its settings, and calling its methods."""
 
 import copy
-import inspect
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from numbers import Integral, Real
+from numbers import Integral
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
@@ -14,6 +13,7 @@ import numpy as np
 from playground.agents.support.user.classes import WIDTHS, Method, UserClass
 from playground.agents.support.user.code import AgentError, Mistake, guarded
 from playground.agents.support.user.names import SETTINGS, attributes
+from playground.agents.support.user.settings import attribute_for, held_still, places_of
 from playground.agents.support.user.table import (
     MISFITS,
     UserTable,
@@ -63,24 +63,34 @@ class UserAgent:
         start = {"min_epsilon": 0.0, "epsilon_decay": 1.0, "rng": self.rng}
         init = self.user.init
         arguments = init.arguments(self._settings | self._given | self._sizes | start)
-        self.instance = guarded(init.where, lambda: self.user.cls(**arguments))
+        try:
+            self.instance = guarded(init.where, lambda: self.user.cls(**arguments))
+        except AgentError as error:
+            if isinstance(error.__cause__, TypeError) and {"states", "actions"} & init.takes.keys():
+                advice = (
+                    "`states` and `actions` are lists; to get counts, take n_states and n_actions"
+                )
+                raise AgentError(f"{error}. {advice}") from error
+            raise
         self._kept = {
-            name: _places_of(value, self.instance) or self._named(name)
+            name: places_of(self.instance, name, value)
             for name, value in self._given.items()
             if name in init.takes
         }
 
-    def _named(self, setting: str) -> list[tuple[Any, str]]:
-        """The attribute that holds the setting, going by its name."""
-        names = attributes(self.instance, setting)
-        stored = {name: inspect.getattr_static(self.instance, name, None) for name in names}
-        return [(self.instance, name) for name in names if isinstance(stored[name], Real)][:1]
-
     def take_over_settings(self) -> None:
         """From now on, also set those that the class fixes for itself, as in `self.lr = 0.1`."""
-        for name in SETTINGS.keys() - self.user.takes:
-            if places := self._named(name):
-                self._kept[name] = places
+        for setting in SETTINGS.keys() - self.user.takes:
+            if name := attribute_for(self.instance, setting):
+                self._kept[setting] = [(self.instance, name)]
+
+    def dropped(self, setting: str) -> str:
+        """Where `__init__` takes the setting, and puts something else in the attribute for it."""
+        name = attribute_for(self.instance, setting)
+        if not name or self._kept.get(setting) != []:
+            return ""
+        message = f"self.{name} is not set to `{self.user.init.takes[setting]}`"
+        return str(self.user.line_that_sets(name).error(message))
 
     def can_set(self, setting: str) -> bool:
         return setting in self.user.takes or setting in self._kept
@@ -92,13 +102,15 @@ class UserAgent:
             raise Mistake("the agent has no Q-table; keep it as self.q")
         q = getattr(self.instance, name)
         table = UserTable(name, self.user.line_that_sets(name), is_keyed_by_pair(q))
+        if isinstance(q, Mapping):
+            table.check_keys(self._after_a_step())
         if not fills_as_it_goes(q):
             return table
         one, other = self._first_entry(table), self._first_entry(table)
         return one if one.missing == other.missing else replace(one, missing=0.0, predictable=False)
 
-    def _first_entry(self, table: UserTable) -> UserTable:
-        """The layout of a dictionary that starts empty, from a spare instance's step of size 0."""
+    def _after_a_step(self) -> object:
+        """A spare instance, after a step of size 0 in the first state that has actions."""
         spare, state = copy.copy(self), int(np.flatnonzero(self.counts)[0])
         spare._make_instance()
         step = {"state": state, "action": 0, "reward": 0.0, "next_state": state, "next_action": 0}
@@ -107,12 +119,17 @@ class UserAgent:
         for method in (self.user.act, self.user.learn):
             with suppress(Exception):  # it will fail again, and be reported, in the run itself
                 spare._call(method, given | {"epsilon": 1.0})
-        q = getattr(spare.instance, table.name)
+        return spare.instance
+
+    def _first_entry(self, table: UserTable) -> UserTable:
+        """The layout of a dictionary that starts empty."""
+        spare, state = self._after_a_step(), int(np.flatnonzero(self.counts)[0])
+        q = getattr(spare, table.name)
         if is_keyed_by_pair(q):
             return replace(table, by_pair=True, missing=float(q.get((state, 0), 0.0)))
         table = replace(table, by_pair=False, missing=0.0)
         try:
-            table.missing = table.row(spare.instance, state, len(q[state]) or 1)[0]
+            table.missing = table.row(spare, state, len(q[state]) or 1)[0]
         except MISFITS:
             raise table.where.error(
                 f"the keys of self.{table.name} must be states, or (state, action)"
@@ -136,7 +153,9 @@ class UserAgent:
                 else:
                     object.__setattr__(holder, key, given[name])
         arguments = method.arguments(given | self._sizes | {"rng": self.rng})
-        return getattr(self.instance, method.name)(**arguments)
+        decays = "epsilon" if method is self.user.act else "alpha"  # perhaps, just before its use
+        with held_still(self.instance, self._kept.get(decays, [])):
+            return getattr(self.instance, method.name)(**arguments)
 
     def check_settings_reach_it(self, given: Mapping[str, Any]) -> None:
         for name, places in self._kept.items():
@@ -207,14 +226,3 @@ def _sizes(counts: Ints, wanted: frozenset[str]) -> dict[str, Any]:
         "env": SimpleNamespace(**spaces),
     }
     return {name: size for name, size in sizes.items() if name in wanted}
-
-
-def _places_of(setting: float, instance: object) -> list[tuple[Any, str]]:
-    """Where the instance, or one of its attributes, holds this very object."""
-
-    def contents(holder: Any) -> dict[str, Any]:
-        slots = {name: getattr(holder, name, None) for name in getattr(holder, "__slots__", ())}
-        return holder if type(holder) is dict else dict(getattr(holder, "__dict__", slots))
-
-    holders = [instance, *contents(instance).values()]
-    return [(h, key) for h in holders for key, value in contents(h).items() if value is setting]

@@ -10,7 +10,7 @@ METHODS = {
 TABLE = {"q": "q_table q_values q_value q_vals qs table values action_values"}
 STEP = {
     "state": "s obs observation current_state old_state prev_state state1",
-    "action": "a current_action action1",
+    "action": "a current_action old_action prev_action action1",
     "reward": "r rew",
     "next_state": "s_ s1 s2 ns sp s_next s_prime next_s next_obs next_observation new_state "
     "state_ state2 state_next state_prime observation_ observation2",

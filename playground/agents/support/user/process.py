@@ -12,7 +12,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
@@ -47,8 +47,12 @@ class Job(NamedTuple):
 class AgentProcess:
     """Calls functions in order. Once it has ended, every call fails with the reason."""
 
-    def __init__(self, file: str, folder: Path | None = None, quiet: bool = False) -> None:
-        """It runs in `folder`. What is printed goes to standard error, unless it is `quiet`."""
+    def __init__(
+        self, file: str, folder: Path | None = None, quiet: bool = False, roots: Sequence[Path] = ()
+    ) -> None:
+        """It runs in `folder`, and can also import from `roots`. What is printed goes to standard
+        error, unless it is `quiet`.
+        """
         self._file = file
         self._folder = folder or Path()
         self._quiet = quiet
@@ -63,7 +67,7 @@ class AgentProcess:
             stdout=subprocess.PIPE,
             stderr=self._stacks,
             cwd=folder,
-            env=os.environ | ENVIRONMENT | {"PYTHONPATH": _search_path()},
+            env=os.environ | ENVIRONMENT | {"PYTHONPATH": _search_path(roots)},
         )
         threading.Thread(target=self._serve, daemon=True).start()
 
@@ -157,7 +161,9 @@ class AgentProcess:
         frames = _users_frames(stacks)
         loops = (loop for frame in frames if (loop := _while_around(frame, self._folder)))
         if self._overrun and (loop := next(loops, None)):
-            return str(loop.error(f"{message} in this loop", self._folder))
+            frames, message = [loop], f"{message} in this loop"
+        if self._overrun and any(map(is_users, re.findall(r'File "(.*)".* in <module>', stacks))):
+            message += '; put what trains the agent under `if __name__ == "__main__":`'
         return str(frames[0].error(message, self._folder)) if frames else f"{self._file}: {message}"
 
 
@@ -168,8 +174,8 @@ def result_of(future: Future[T]) -> T:
     return future.result()
 
 
-def _search_path() -> str:
-    return os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
+def _search_path(roots: Sequence[Path]) -> str:
+    return os.pathsep.join(str(entry.absolute()) for entry in (*map(Path, sys.path), *roots))
 
 
 def _users_frames(stacks: str) -> list[Where]:

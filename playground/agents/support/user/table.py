@@ -88,6 +88,14 @@ class UserTable:
             else:
                 q[state][action] = float(value)
 
+    def check_keys(self, instance: object) -> None:
+        for key in getattr(instance, self.name):
+            if any(isinstance(part, str) for part in (key if isinstance(key, tuple) else [key])):
+                raise self.where.error(
+                    f"the keys of self.{self.name} must be states, or (state, action), as the "
+                    f"numbers that they are; it has {key!r:.40}"
+                )
+
     def check_rows_apart(self, instance: object, counts: Ints) -> None:
         if not self.by_pair and self.missing is None:
             q = getattr(instance, self.name)
