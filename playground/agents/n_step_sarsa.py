@@ -57,7 +57,7 @@ def explain(memory: Memory[Steps], step: Transition, update: Update) -> Explanat
     if update.state == NONE:
         note = f"The window holds {len(times)} of {n} steps: no update yet."
     elif step.terminated or step.truncated:
-        note = f"The episode is over, so all {len(times)} were updated. This is the last."
+        note = "The episode is over, so the whole window was updated. This is the last."
     return Explanation(note, marks)
 
 

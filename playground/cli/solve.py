@@ -14,6 +14,7 @@ from playground.levels.model import ARROWS
 from playground.planning.answers import answer
 from playground.planning.rollout import Rollout, roll_out
 from playground.planning.solve import METHODS, Solution
+from playground.presenters.verdicts import start_worth
 from playground.runs.replay import action_names
 from playground.simulation.registry import no_table
 from playground.simulation.suggestions import load_level
@@ -63,7 +64,8 @@ def solve_level(args: Namespace) -> None:
         title = "Greedy actions"
     else:
         title = "Best actions"
-    say(f"{world.name}, {how} with gamma {gamma:.12g}. The start is worth {_value(start)}.")
+    worth = start_worth(world, _value(start)).capitalize()
+    say(f"{world.name}, {how} with gamma {gamma:.12g}. {worth}.")
     say()
     if isinstance(world, GridWorld) and np.all(np.array(world.shape) <= (MOST_ROWS, MOST_COLUMNS)):
         _say_grids(world, solution, title)

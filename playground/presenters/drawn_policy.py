@@ -12,6 +12,7 @@ from playground.planning.policies import UNIFORM, check_finite, named_policy
 from playground.planning.solve import solve
 from playground.presenters.boards import policy_board
 from playground.presenters.data import Board, Verdict
+from playground.presenters.verdicts import start_worth
 from playground.runs.advice import NEARLY_UNDISCOUNTED
 from playground.wording import counted, number, sentence
 from playground.worlds.load import compile_level
@@ -51,7 +52,7 @@ def evaluated(level: Level, name: str) -> DrawnPolicy:
     except PlaygroundError as error:
         return DrawnPolicy(Verdict("No value.", sentence(str(error))), world, board, improvement)
     start = table.start_value(own.values)
-    worth = f"The start is worth {number(start)}"
+    worth = start_worth(world, number(start)).capitalize()
     if best - start > 1e-6:
         verdict = Verdict(f"{number(best - start)} short.", f"{worth}, and {number(best)} at best.")
     elif improvement:

@@ -42,7 +42,7 @@ from playground.runs.tally import CUT, STEPS, trail_of
 from playground.wording import counted, number, signed
 from playground.worlds.world import FiniteWorld
 
-STALLED = 50  # episodes, after which an agent that is still far off is said to have stalled
+PATIENCE = 50  # episodes, after which an agent that is still far off is called slow
 
 
 class LearnerPresenter(Presenter):
@@ -135,8 +135,8 @@ class LearnerPresenter(Presenter):
             )
         after = f"After {counted(run.rounds, 'episode')}" if run.rounds else "So far"
         verdict = policy_verdict(run.world, metrics, after, run.settings["max_steps"])
-        if run.agent.weakness and run.rounds >= STALLED and _far_from_best(metrics):
-            return Verdict("Stalled.", run.agent.weakness)
+        if run.agent.weakness and run.rounds >= PATIENCE and _far_from_best(metrics):
+            return Verdict("Slow to learn.", run.agent.weakness)
         return verdict
 
     def figures(self, metrics: Metrics) -> list[Figure]:

@@ -28,7 +28,7 @@ from playground.presenters.data import (
 from playground.presenters.presenter import Presenter
 from playground.presenters.roles import Role
 from playground.presenters.sums import as_shown, bracketed, change_row, decimals_for, equals
-from playground.presenters.verdicts import exact_figures, policy_verdict
+from playground.presenters.verdicts import exact_figures, policy_verdict, start_worth
 from playground.runs.evaluation import ReferencePolicy
 from playground.runs.metrics import Metrics, Policies
 from playground.runs.planned import Planned
@@ -105,11 +105,13 @@ class PlannerPresenter(Presenter):
             )
         if not planner.backups:
             return Verdict("Ready.", f"It knows the rules, and starts every value at 0.{PROMPT}")
-        verdict = policy_verdict(self.world, metrics, after, self.world.max_steps, self.policy_kind)
+        verdict = policy_verdict(
+            self.world, metrics, after, self.world.max_steps, self.policy_kind, charted=False
+        )
         if planner.phases:
             return Verdict(f"{planner.phase}.", " ".join(verdict))
         if metrics.performance and metrics.performance.is_optimal:
-            return verdict._replace(reason="Its values are still moving toward the true ones.")
+            return verdict._replace(reason="It sweeps on until its values stop changing.")
         return verdict
 
     def figures(self, metrics: Metrics) -> list[Figure]:
@@ -181,10 +183,10 @@ class EvaluationPresenter(PlannerPresenter):
             return Verdict("No true values.", sentence(accuracy.why_not))
         if not planner.backups:
             return super().verdict(metrics)
-        start = number(self.world.table.start_value(planner.values))
+        worth = start_worth(self.world, number(self.world.table.start_value(planner.values)))
         if planner.converged:
-            return Verdict("Converged.", f"Under this policy the start is worth {start}.")
-        return Verdict("Evaluating.", f"So far the start is worth {start} under this policy.")
+            return Verdict("Converged.", f"Under this policy {worth}.")
+        return Verdict("Evaluating.", f"So far {worth} under this policy.")
 
     def figures(self, metrics: Metrics) -> list[Figure]:
         sweeps = Figure("Sweeps finished", f"{self.planned.rounds:,}")

@@ -12,6 +12,7 @@ from playground.planning.totals import policy_values
 from playground.presenters.boards import solution_board
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
+from playground.presenters.verdicts import start_worth
 from playground.wording import number, sentence
 from playground.worlds.grid import GridWorld
 from playground.worlds.load import compile_level
@@ -40,10 +41,10 @@ def preview_of(level: Level) -> Preview:
         found = Preview(sentence(str(error)), Role.OLD, world=world)
     else:
         board = solution_board(world, solution, min(LONGEST_ROUTE, world.max_steps))
-        value = number(world.table.start_value(solution.values))
-        text = (
-            f"Optimal values, discounted by γ {number(world.gamma, 6)}. The start is worth {value}."
-        )
+        worth = start_worth(world, number(world.table.start_value(solution.values)))
+        text = f"Optimal values, discounted by γ {number(world.gamma, 6)}. {worth.capitalize()}."
+        if isinstance(world, GridWorld) and world.involves_luck:
+            text += " The line is one sample episode."
         found = Preview(text, Role.MUTED, world=world, board=board)
         if isinstance(world, GridWorld):
             found = _with_hazards(found, world, solution)

@@ -13,25 +13,33 @@ SAFE = "Safe on purpose."
 
 
 def policy_verdict(
-    world: FiniteWorld, metrics: Metrics, after: str, max_steps: int, kind: str = "greedy"
+    world: FiniteWorld,
+    metrics: Metrics,
+    after: str,
+    max_steps: int,
+    kind: str = "greedy",
+    charted: bool = True,
 ) -> Verdict:
-    """`after` says how far the run has come, as in "After 3 episodes"."""
+    """`after` says how far the run has come, as in "After 3 episodes". Returns are `charted` for a
+    learner, while a planner shows only values.
+    """
     if not metrics.performance:
         return Verdict("", "Working out how good it is…")
     found = metrics.performance
     greedy, optimal = found.greedy, found.optimal
     if optimal is None:
-        reason = f"With γ 1 there is no best policy here. Its own {_does(world, greedy)}."
-        return Verdict("No exact answer.", reason)
+        own = f"{_does(world, greedy)} within {counted(max_steps, 'step')}"
+        return Verdict("No exact answer.", f"With γ 1 there is no best policy here. Its own {own}.")
     has_goal = optimal.arrival > 0.25
     thing = "route" if has_goal else "policy"
     own, best = _does(world, greedy), f"The best {thing} {_does(world, optimal)}."
     if not has_goal and optimal.steps > 0.95 * max_steps:
         own += f" in {counted(max_steps, 'step')}, undiscounted"
+    elif not charted and found.gamma < 1 and not endings_pay_alike(world):
+        own += ", undiscounted"
     if found.is_optimal:
-        return Verdict(
-            BEST if has_goal else "Found the best policy.", f"It {own}. {_why(world, metrics)}"
-        )
+        why = _why(world, metrics, charted)
+        return Verdict(BEST if has_goal else "Found the best policy.", f"It {own}. {why}")
     if has_goal and (failure := _failure(greedy, optimal, max_steps)):
         return Verdict(LOST, f"{after} its {kind} route {failure}. {best}")
     headline = ROUTE if has_goal else "Not the best yet."
@@ -55,10 +63,18 @@ def policy_verdict(
     return Verdict(headline, f"{after} its {kind} policy {own}. {best}")
 
 
+def start_worth(world: FiniteWorld, value: str) -> str:
+    if len(world.table.starts) > 1:
+        return f"the starts are worth {value} on average"
+    return f"the start is worth {value}"
+
+
 def _does(world: FiniteWorld, expected: Expectation) -> str:
     average = " on average" if world.involves_luck or expected.steps % 1 > 1e-6 else ""
     figure = number(*_figure(world, expected))
-    return (f"takes {figure} steps" if endings_pay_alike(world) else f"earns {figure}") + average
+    if endings_pay_alike(world):
+        return f"takes {figure} step{'' if figure == '1' else 's'}{average}"
+    return f"earns {figure}{average}"
 
 
 def _figure(world: FiniteWorld, expected: Expectation) -> tuple[float, int]:
@@ -82,7 +98,7 @@ def _is_safer(found: Performance) -> bool:
     return found.behaviour.total > found.optimal_exploring + 0.05 * abs(found.optimal_exploring)
 
 
-def _why(world: FiniteWorld, metrics: Metrics) -> str:
+def _why(world: FiniteWorld, metrics: Metrics, charted: bool) -> str:
     """Why a figure on screen looks bad, although the greedy policy is the best."""
     found, accuracy, limits = metrics.performance, metrics.accuracy, metrics.limits
     assert found
@@ -90,11 +106,11 @@ def _why(world: FiniteWorld, metrics: Metrics) -> str:
     if found.behaviour and found.behaviour.total < total - 0.1 * abs(total):
         earned = number(found.behaviour.total, 2 if abs(found.behaviour.total) < 10 else 1)
         return f"While it explores it earns only {earned}, because random moves go wrong."
-    if limits and limits.total > total + 0.02 * abs(total) + 1e-6:
+    if charted and limits and limits.total > total + 0.02 * abs(total) + 1e-6:
         return "The chart's best possible is higher, as it ignores γ and knows the step limit."
     if accuracy and accuracy.exact and accuracy.correct < (world.action_counts > 0).sum():
         if accuracy.policies.reference.epsilon:
-            return "Some arrows count as wrong, since an explorer would do better by others."
+            return "Some arrows are not yet the best for an agent that explores."
         return "Some arrows are still wrong, but only where it does not go."
     return ""
 

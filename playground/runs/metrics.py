@@ -175,11 +175,16 @@ class Evaluator:
 
     @cached_property
     def _good_endings(self) -> Bools:
-        """The outcomes that end an episode in a goal: where the best-paid endings lead."""
+        """The outcomes that reach a goal: an ending that pays something, or the most of any.
+
+        Where steps on the way pay too, the task is not to arrive, and there is no goal.
+        """
         table = self.world.table
         endings = table.terminated & ~self.world.falls
         best_paid = endings & (table.reward == table.reward[endings].max(initial=-np.inf))
-        return np.asarray(endings & np.isin(table.next_state, table.next_state[best_paid]))
+        goals = table.next_state[best_paid | (endings & (table.reward > 0))]
+        pays_on_the_way = (table.reward[~table.terminated] > 0).any()
+        return np.asarray(endings & np.isin(table.next_state, goals) & ~pays_on_the_way)
 
     def _visited(self, policy: Floats) -> Bools:
         table = self.world.table

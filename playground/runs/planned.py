@@ -24,7 +24,7 @@ SWEEP = Parameter(
 )
 EVALUATION_SWEEPS = Parameter(
     "evaluation_sweeps",
-    "Sweeps a policy",
+    "Sweep limit (0 is none)",
     0,
     "The most sweeps that evaluate one policy; 0 evaluates it to the end",
     0,

@@ -13,7 +13,7 @@ from playground.parameters import Settings
 from playground.presenters.boards import ERROR, EXACT
 from playground.presenters.curves import episode_chart, measure_for
 from playground.presenters.data import Board, Chart, Series
-from playground.presenters.roles import series_places
+from playground.presenters.roles import Role, series_places
 from playground.presenters.scales import shared_scale
 from playground.runs.many import band, binned, check_driver, check_size, train_many
 from playground.runs.metrics import Metrics
@@ -159,6 +159,7 @@ class Comparison:
             curve._replace(label=label).styled(place) for curve, label, place in lines if curve
         ]
         chart = episode_chart(self.world, series, self.simulations[0].display.metrics.limits)
+        chart.guides = [guide._replace(colour=Role.MUTED) for guide in chart.guides]  # no agent's
         if len({simulation.settings["max_steps"] for simulation in self.simulations}) > 1:
             chart.guides = ()  # no one figure is the best possible for all of them
         if summaries:

@@ -71,8 +71,9 @@ def thresholds(rule: Rule, scale: RuleScale, gamma: float) -> list[float] | None
         if below == above:
             return
         middle = (low + high) / 2
-        if high - low <= 4e-6 * max(1, abs(middle)):
-            yield middle
+        if high - low <= (narrow := 4e-6 * max(1, abs(middle))):
+            if below and best_actions(high + narrow):  # or else the values only lose their limit
+                yield middle
             return
         found = best_actions(middle)
         yield from between(low, below, middle, found)

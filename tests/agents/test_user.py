@@ -147,7 +147,10 @@ def test_a_failure_names_its_line_and_leaves_the_run_consistent(swap, message, s
         (("self.q = ", "self.store = "), "py:5: the agent has no Q-table"),
         (("[np.zeros(n) for n in action_counts]", "[[0.0] * 4] * 48"), "py:6: .* share one row"),
         (("next_state, term", "nextstat, term"), r"py:14: .* did you mean 'next_state'"),
-        (("learn(self, ", "learn(self, step):\n        pass\n    def old("), "py:14: .* one by one"),
+        (
+            ("learn(self, ", "learn(self, step):\n        pass\n    def old("),
+            "py:14: .* one by one",
+        ),
         (("def learn", "def improve"), "py:4: MyAgent needs a method `learn`"),
         (("state, action, reward", "s2, action, reward"), "py:14: .* both stand for next_state"),
     ],

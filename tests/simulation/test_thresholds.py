@@ -1,6 +1,7 @@
 import playground
 from playground.levels.rules import level_rules
 from playground.simulation.thresholds import RuleScale, thresholds
+from tests.runs.helpers import world_of
 
 
 def found(name, rule, reach):
@@ -25,3 +26,10 @@ def test_a_slider_moves_at_every_nudge_and_passes_through_zero():
         values.append(value)
     assert values == sorted(values)
     assert (0 in values, values[-1]) == (True, 2)
+
+
+def test_no_mark_stands_where_a_loop_begins_to_gain_for_ever():
+    states = "{a: {loop: [{to: a, reward: -1}], low: [{to: b}], high: [{to: b, reward: 3}]}, b: }"
+    rules = level_rules(world_of(f"gamma: 1\nstart: a\nstates: {states}").level)
+    assert thresholds(rules["a, loop, a"], RuleScale(40), 1) == []
+    assert thresholds(rules["a, low, b"], RuleScale(40), 1) == [3]

@@ -3,6 +3,7 @@ import pytest
 from playground import Simulation
 from playground.agents.registry import AGENTS
 from playground.glossary import terms_in
+from playground.presenters.preview import preview_of
 from tests.runs.helpers import world_of
 
 
@@ -38,13 +39,13 @@ def test_a_detour_is_a_route_but_not_the_best():
 @pytest.mark.parametrize(
     ("rules", "now", "later", "driven", "reason"),
     [
-        ("gamma: 0.5", 3, 4, [1, 0], "It earns 4, but another route is better once γ discounts"),
-        ("gamma: 0.5", 4, 4, [1, 0], "It earns 4, but γ favours another route."),
-        ("gamma: 1", 4.001, 4, [1, 0], "It earns 4, but another route is slightly better."),
+        ("gamma: 0.5", 3, 4, [1, 0], "It earns 4, but another policy is better once γ discounts"),
+        ("gamma: 0.5", 4, 4, [1, 0], "It earns 4, but γ favours another policy."),
+        ("gamma: 1", 4.001, 4, [1, 0], "It earns 4, but another policy is slightly better."),
         ("gamma: 1\nmax_steps: 1", 3, 4, [0], "better once the step limit is lifted."),
     ],
 )
-def test_it_says_why_a_route_that_seems_as_good_is_not_the_best(rules, now, later, driven, reason):
+def test_it_says_why_a_policy_that_seems_as_good_is_not_the_best(rules, now, later, driven, reason):
     level = f"""{rules}
 start: a
 states:
@@ -56,6 +57,35 @@ states:
     for action in driven:
         simulation.step(action=action)
     assert reason in simulation.display.presenter.verdict(simulation.display.exact_metrics()).reason
+
+
+@pytest.mark.parametrize(
+    ("actions", "said"),
+    [
+        (  # a sure 5 against half of 12 − 1
+            "safe: [{to: b, reward: 5}], "
+            "bet: [{to: c, p: 0.5, reward: 12}, {to: d, p: 0.5, reward: -1}]",
+            "Found a route. It earns 5 on average. The best route earns 5.5 on average.",
+        ),
+        (  # 2.4 for each of 1 / 0.25 steps
+            "stay: [{to: a, p: 0.75, reward: 2.4}, {to: b, p: 0.25, reward: 2.4}], "
+            "quit: [{to: b, reward: 10}]",
+            "policy earns 9.60 on average. The best policy earns 10 on average.",
+        ),
+        ("stay: [{to: a, reward: 1}], quit: [{to: b}]", "Its own earns 50 within 50 steps."),
+    ],
+)
+def test_a_sound_policy_is_told_what_it_earns_and_is_not_called_lost(actions, said):
+    level = f"gamma: 1\nmax_steps: 50\nstart: a\nstates: {{a: {{{actions}}}, b: , c: , d: }}"
+    simulation = Simulation(world_of(level), alpha=1, epsilon=0, initial_q=0)
+    simulation.step(action=0)
+    found = simulation.display.presenter.verdict(simulation.display.exact_metrics())
+    assert said in " ".join(found)
+
+
+def test_the_worth_of_several_starts_is_called_a_mean():
+    level = world_of("gamma: 1\ngrid: S..SG\ntiles: {G: {reward: 0}}").level
+    assert "The starts are worth −1.5 on average." in preview_of(level).message  # of −3 and 0
 
 
 def test_a_tie_is_called_a_tie():

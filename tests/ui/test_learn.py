@@ -277,7 +277,7 @@ def test_a_level_opens_with_the_agent_that_it_suggests(user, tmp_path):
 def test_the_window_says_why_off_policy_monte_carlo_stalls(user):
     user.open("windy", "off-policy-monte-carlo", max_steps=20)
     user.simulation.run(episodes=60)
-    assert user.waits_to_see("Stalled.")
+    assert user.waits_to_see("Slow to learn.")
 
 
 def test_terms_explain_themselves_on_hover_and_on_focus(user):

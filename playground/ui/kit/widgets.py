@@ -91,7 +91,7 @@ def slider(
     canvas.box(track, Role.HOVER, 2)
     canvas.box(filled, Role.ACCENT, 2)
     for mark in marks:
-        canvas.fill(FRect(track.x + mark * track.width - 0.75, track.y - 6, 1.5, 16), Role.OLD)
+        canvas.fill(FRect(track.x + mark * track.width - 0.75, track.y - 8, 1.5, 20), Role.OLD)
     canvas.disc(filled.midright, 7.5, Role.ACCENT)
     canvas.disc(filled.midright, 3.5 if hot else 5.5, Role.PANEL)
 

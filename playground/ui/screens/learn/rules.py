@@ -98,6 +98,9 @@ class RuleSliders:
         live = self.live
         if live.workspace.world and live.workspace.world.outcome_count > MOST_OUTCOMES:
             return "Too large a level to mark changes"
+        found = live.workspace.learn and live.workspace.learn.display.metrics.performance
+        if found and not found.optimal:
+            return "No policy is best with these rules"
         if rule.name not in live.thresholds:
             return "…"
         if (values := live.thresholds[rule.name]) is None:
@@ -105,5 +108,5 @@ class RuleSliders:
         place = bisect_left(values, rule.value)
         near = [number(value, 4) for value in values[max(0, place - 1) : place + 1]]
         if not near:
-            return "No change of policy on this slider"
+            return "No other policy is best on this slider"
         return f"Policy changes at {' and '.join(near)}"
