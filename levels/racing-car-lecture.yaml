@@ -1,5 +1,5 @@
 name: Racing car (lecture)
-description: Fast pays double but heats the engine. Overheating costs 10 and ends the race.
+description: Fast pays more but heats the engine. Overheating ends the race.
 gamma: 0.9
 max_steps: 100
 start: cool

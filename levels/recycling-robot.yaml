@@ -1,6 +1,6 @@
 # Sutton and Barto's example 3.3, with alpha 0.8, beta 0.4, r_search 2 and r_wait 0.5.
 name: Recycling robot
-description: Searching for cans pays best but drains the battery. Being rescued with a flat one costs 3.
+description: Searching for cans pays best but drains the battery. With a flat one, it must be rescued.
 gamma: 0.9
 max_steps: 100
 start: high

@@ -19,7 +19,7 @@ steps:
       An arrow leads from the action to the next state. The number on it is the reward: the
       points that you get for that step.
     task:
-      text: Drive slowly, twice. Use the buttons below.
+      text: Begin a race with two slow steps. Use the buttons below.
       until: {rewards: "+1, +1"}
       hint: Press slow two times. If you went fast, press Start again.
       solution: {moves: [slow, slow]}

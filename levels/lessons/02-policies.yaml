@@ -64,7 +64,7 @@ steps:
     hide: verdict
     holds: {"value(2,0)": below 0}
     say: >
-      The start is worth {value(2,0)}. Follow the arrows from S, and you will see why: they lead
+      Under our first policy, the start is worth {value(2,0)}. That is because its arrows lead from S
       into the hole.
     ask:
       text: We turn the outlined arrow to point up. Which values change?
@@ -107,7 +107,7 @@ steps:
           >>>.
           ^...
           ^...
-      explain: The start is worth {start value}, and no policy does better from there.
+      explain: That route makes the start worth {start value}, and no policy does better from there.
 
   - title: Improving a policy
     open: {screen: policy, level: *garden}

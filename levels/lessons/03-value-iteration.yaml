@@ -4,7 +4,7 @@ steps:
   - title: Planning
     open: {level: racing-car-lecture, agent: value-iteration, settings: {sweep: synchronous}}
     view: values
-    hide: verdict
+    hide: [verdict, arrows]
     say: >
       Back to the car, in a race with no time limit. What is the most that each state can be worth?
 

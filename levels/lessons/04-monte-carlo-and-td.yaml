@@ -16,12 +16,15 @@ steps:
       text: What is the true value of C?
       number: true value(C)
       hint: C is in the middle. Is either end more likely?
-      explain: The agent cannot reason like that. It does not see the map, only what happens to it.
+      explain: >
+        Either end is as likely. The agent cannot reason like that, as it does not see the map. The
+        numbers in the circles are only its guesses.
 
   - title: Wait for the end
     moves: [right, right]
     say: >
-      The agent starts by guessing 0.5 everywhere. Finding a policy's values is called prediction.
+      Finding a policy's values is called prediction. The agent starts by guessing 0.5 everywhere.
+      The RMS error says how far off it typically is.
 
       The Monte Carlo way is to play a whole episode, and see what return G followed each state.
       The walker has gone right twice, but the episode is not over, so no guess has changed.

@@ -70,9 +70,9 @@ steps:
       With α at 0, nothing is learned. A large α learns fast, but forgets fast too, so in a world
       of chance it chases luck. This corridor has no chance.
     task:
-      text: Set α so that the first walk to the flag teaches the full 10, and make that walk.
-      until: {"q(0,3, right)": 10, episodes: 1}
-      hint: The value must go all of the way to its target. If you have walked already, press Reset.
+      text: Set α so that a single walk to the flag teaches the full 10, and make that walk.
+      until: {"q(0,3, right)": 10, setting(alpha): 1}
+      hint: The value must go all of the way to its target.
       solution: {set: {alpha: 1}, moves: [right, right, right, right]}
       explain: With α at 1, the target simply replaces the old value.
 

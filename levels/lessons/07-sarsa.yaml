@@ -76,12 +76,12 @@ steps:
         A few more steps cost less than the falls.
 
   - title: On-policy and off-policy
-    point: {state: "2,5"}
+    point: {state: "3,0"}
     hide: update
-    holds: {"value(sarsa, 2,5)": "below value(q-learning, 2,5)"}
+    holds: {"q(q-learning, 3,0, up)": -11.36, "q(sarsa, 3,0, up)": [below -15, above -16]}
     say: >
-      The outlined cell is worth {value(q-learning, 2,5)} to Q-learning, and
-      {value(sarsa, 2,5)} to Sarsa. They answer different questions.
+      Going up from S is worth {q(q-learning, 3,0, up)} to Q-learning, and
+      {q(sarsa, 3,0, up)} to Sarsa. They answer different questions.
 
       Sarsa learns the values of the policy that it really follows, random moves and all. It is
       on-policy. Q-learning learns those of the greedy policy, while following another. It is

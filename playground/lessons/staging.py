@@ -83,6 +83,10 @@ class Staging:
         with self.lesson.at("steps", stage.index, "ask"):
             question = question_of(plain, scene, scene_after(plain, scene))
         text = "Here is another, from the same run. Its numbers are on the card."
+        if stage.scene.run.settings.get("sweep") == "synchronous":
+            text += (
+                " They come from the last full pass over the states, so the board's may be newer."
+            )
         return replace(
             stage, scene=scene, text=text, lights=(), question=replace(question, hint="")
         )

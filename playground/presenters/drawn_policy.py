@@ -56,7 +56,7 @@ def evaluated(level: Level, name: str) -> DrawnPolicy:
     if best - start > 1e-6:
         verdict = Verdict(f"{number(best - start)} short.", f"{worth}, and {number(best)} at best.")
     elif improvement:
-        elsewhere = f"{counted(len(improvement), 'other state')} could still do better."
+        elsewhere = f"There is still a better action in {counted(len(improvement), 'other state')}."
         verdict = Verdict("Best from the start.", f"{worth}. {elsewhere}")
     else:
         verdict = Verdict("Optimal.", f"{worth}, and no policy does better from any state.")
