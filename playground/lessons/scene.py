@@ -78,6 +78,9 @@ def opened(opening: Opening, folder: Path) -> Scene:
         step=opening.step,
     )
     run = (Comparison if screen == "compare" else Simulation).open(setup, world)
+    if isinstance(run, Comparison):  # which would get there only as frames pass
+        run.playback.pause()
+        run.playback.run_now(opening.step)
     return Scene(screen, run.world, run)
 
 
@@ -89,10 +92,14 @@ def _world(level: Any, folder: Path) -> World:
         raise PlaygroundError(f"level must be a name or a whole level, not {shown(level)}")
     if level.lower().startswith("gym:") and ":" in level[4:]:
         raise PlaygroundError(f"{NO_CODE}, and that level would import some")
-    beside = (folder / f"{level}{ending}" for ending in ("", ".yaml", ".yml"))
     return load_level(
-        next((path for path in beside if is_file(path) and not is_lesson(path)), level)
+        next((path for path in files_named(level, folder) if not is_lesson(path)), level)
     )
+
+
+def files_named(level: str, folder: Path) -> list[Path]:
+    """Those beside a lesson that a level's name could mean."""
+    return list(filter(is_file, (folder / f"{level}{end}" for end in ("", ".yaml", ".yml"))))
 
 
 def _entrants(opening: Opening, screen: Screen, world: World | None) -> tuple[Entrant, ...]:

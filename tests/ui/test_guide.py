@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from playground.lessons.reader import find_lesson, read_lesson
@@ -86,6 +88,29 @@ def test_it_reloads_when_saved_and_a_broken_file_leaves_it_running(user, file):
     file.write_text("steps: [")
     user.waits_to_see("The file is broken")
     assert user.sees("And now?")
+
+
+def test_it_reloads_when_a_level_beside_it_is_saved(user, tmp_path):
+    (tmp_path / "hall.yaml").write_text("step_reward: -2\ngrid: S.G")
+    os.utime(tmp_path / "hall.yaml", (1e9, 1e9))
+    (tmp_path / "a.yaml").write_text("steps: [{open: {level: hall}}]")
+    user.drop(tmp_path / "a.yaml")
+    assert user.sees("Each step −2")
+    (tmp_path / "hall.yaml").write_text("step_reward: -3\ngrid: S.G")
+    assert user.waits_to_see("Each step −3")
+
+
+def test_a_recorded_race_reopens_at_its_step_and_enter_adds_it(user, home):
+    user.open("cliff-walk")
+    user.do("Compare")
+    user.simulation.playback.run_now(300)
+    values = [lane.values.tolist() for lane in user.simulation.simulations]
+    user.press("ctrl+l", "tab")
+    user.enter("A race")
+    user.until(lambda: not user.dialog)
+    user.drop(home / "lessons" / "My-lecture.yaml")
+    assert user.sees("A race")
+    assert [lane.values.tolist() for lane in user.simulation.simulations] == values
 
 
 def test_free_play_takes_the_screen_along_with_all_its_controls(user, file):

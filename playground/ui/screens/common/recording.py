@@ -24,6 +24,8 @@ def ask_for_lesson(services: Services, setup: Setup) -> None:
             field(host.gui, place, label, typed[label], partial(typed.__setitem__, label), hint)
         if host.gui.entry:
             host.gui.entry.after = {"Esc": dialog.dismiss}
+            if host.gui.entry.rect == place:  # the last box
+                host.gui.entry.after["Enter"] = partial(dialog.dismiss, add)
 
     def add() -> None:
         """The form stays until the step is written, so that a refusal loses no words."""
