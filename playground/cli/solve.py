@@ -18,7 +18,7 @@ from playground.presenters.verdicts import start_worth
 from playground.runs.replay import action_names
 from playground.simulation.registry import no_table
 from playground.simulation.suggestions import load_level
-from playground.wording import counted, number
+from playground.wording import counted, number, sentence
 from playground.worlds.grid import GridWorld
 from playground.worlds.load import with_rules
 from playground.worlds.warnings import located_warnings
@@ -64,8 +64,8 @@ def solve_level(args: Namespace) -> None:
         title = "Greedy actions"
     else:
         title = "Best actions"
-    worth = start_worth(world, _value(start)).capitalize()
-    say(f"{world.name}, {how} with gamma {gamma:.12g}. {worth}.")
+    worth = sentence(start_worth(world, _value(start)))
+    say(f"{world.name}, {how} with gamma {gamma:.12g}. {worth}")
     say()
     if isinstance(world, GridWorld) and np.all(np.array(world.shape) <= (MOST_ROWS, MOST_COLUMNS)):
         _say_grids(world, solution, title)

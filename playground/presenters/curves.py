@@ -8,7 +8,7 @@ import numpy as np
 from playground.arrays import Floats
 from playground.presenters.data import Chart, Guide, Series
 from playground.presenters.roles import Role
-from playground.runs.metrics import Limits, endings_pay_alike
+from playground.runs.metrics import Limits
 from playground.runs.tally import RETURN, STEPS, Curve
 from playground.worlds.world import FiniteWorld, World
 
@@ -26,7 +26,7 @@ def moving_mean(y: Floats) -> Floats:
 @lru_cache(1)
 def measure_for(world: World) -> int:
     """The return, unless every episode that ends has the same one."""
-    return STEPS if isinstance(world, FiniteWorld) and endings_pay_alike(world) else RETURN
+    return STEPS if isinstance(world, FiniteWorld) and world.endings_pay_alike else RETURN
 
 
 def mean_line(curve: Curve, measure: int) -> Series:

@@ -42,7 +42,7 @@ def preview_of(level: Level) -> Preview:
     else:
         board = solution_board(world, solution, min(LONGEST_ROUTE, world.max_steps))
         worth = start_worth(world, number(world.table.start_value(solution.values)))
-        text = f"Optimal values, discounted by γ {number(world.gamma, 6)}. {worth.capitalize()}."
+        text = f"Optimal values, discounted by γ {number(world.gamma, 6)}. {sentence(worth)}"
         if isinstance(world, GridWorld) and world.involves_luck:
             text += " The line is one sample episode."
         found = Preview(text, Role.MUTED, world=world, board=board)

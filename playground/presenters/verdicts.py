@@ -1,7 +1,7 @@
 """One sentence on how an agent is doing, from the exact figures, and the figures behind it."""
 
 from playground.presenters.data import Figure, Verdict
-from playground.runs.metrics import Expectation, Metrics, Performance, endings_pay_alike
+from playground.runs.metrics import Expectation, Metrics, Performance
 from playground.wording import counted, number
 from playground.worlds.world import FiniteWorld
 
@@ -35,7 +35,7 @@ def policy_verdict(
     own, best = _does(world, greedy), f"The best {thing} {_does(world, optimal)}."
     if not has_goal and optimal.steps > 0.95 * max_steps:
         own += f" in {counted(max_steps, 'step')}, undiscounted"
-    elif not charted and found.gamma < 1 and not endings_pay_alike(world):
+    elif not charted and found.gamma < 1 and not world.endings_pay_alike:
         own += ", undiscounted"
     if found.is_optimal:
         why = _why(world, metrics, charted)
@@ -43,7 +43,7 @@ def policy_verdict(
     if has_goal and (failure := _failure(greedy, optimal, max_steps)):
         return Verdict(LOST, f"{after} its {kind} route {failure}. {best}")
     headline = ROUTE if has_goal else "Not the best yet."
-    if greedy.total > optimal.total + 1e-6 and not endings_pay_alike(world):
+    if greedy.total > optimal.total + 1e-6 and not world.endings_pay_alike:
         unless = "γ discounts later rewards" if found.gamma < 1 else "the step limit is lifted"
         return Verdict(headline, f"It {own}, but another {thing} is better once {unless}.")
     if _is_safer(found) and metrics.accuracy and found.behaviour:
@@ -72,14 +72,14 @@ def start_worth(world: FiniteWorld, value: str) -> str:
 def _does(world: FiniteWorld, expected: Expectation) -> str:
     average = " on average" if world.involves_luck or expected.steps % 1 > 1e-6 else ""
     figure = number(*_figure(world, expected))
-    if endings_pay_alike(world):
+    if world.endings_pay_alike:
         return f"takes {figure} step{'' if figure == '1' else 's'}{average}"
     return f"earns {figure}{average}"
 
 
 def _figure(world: FiniteWorld, expected: Expectation) -> tuple[float, int]:
     """What a policy is judged by, and to how many decimals that is shown."""
-    if endings_pay_alike(world):
+    if world.endings_pay_alike:
         return expected.steps, 1
     return expected.total, 2 if abs(expected.total) < 10 else 1
 
@@ -148,7 +148,7 @@ def exact_figures(
 
 
 def _expected(world: FiniteWorld, who: str, expected: Expectation | None, habit: str) -> Figure:
-    if endings_pay_alike(world):
+    if world.endings_pay_alike:
         value = f"{number(expected.steps, 1)} steps" if expected else PENDING
         return Figure(f"{who} takes", value, f"The exact mean length of an episode, if it {habit}.")
     value = number(expected.total) if expected else PENDING

@@ -76,12 +76,6 @@ class Metrics:
     lagging: bool = False  # they are those of a while ago
 
 
-def endings_pay_alike(world: FiniteWorld) -> bool:
-    """Then the return says nothing, as in the Dyna maze, and it is steps that count."""
-    rewards, ends = world.table.reward, world.table.terminated
-    return bool(ends.any() and not rewards[~ends].any() and np.ptp(rewards[ends]) == 0)
-
-
 class Evaluator:
     """Works out the metrics for one world, and remembers the exact answers that it needed."""
 
@@ -118,7 +112,7 @@ class Evaluator:
 
     def limits(self) -> Limits:
         table = self.world.table
-        counts_steps = endings_pay_alike(self.world) and table.reward.max() > 0
+        counts_steps = self.world.endings_pay_alike and table.reward.max() > 0
         steps = fewest_steps(table, self.max_steps) if counts_steps else None
         return Limits(best_return(table, self.max_steps), steps)
 
@@ -128,7 +122,7 @@ class Evaluator:
         behaviour = None
         if policies.behaviour is not None:
             total = policy_return(table, policies.behaviour, self.max_steps)
-            counted = endings_pay_alike(self.world)
+            counted = self.world.endings_pay_alike
             steps = policy_steps(table, policies.behaviour, self.max_steps) if counted else np.nan
             behaviour = Expectation(total, steps, np.nan)
         optimum = ReferencePolicy("", policies.reference.gamma)

@@ -161,6 +161,12 @@ class FiniteWorld(World):
     def involves_luck(self) -> bool:
         return self.is_random or len(self.table.starts) > 1
 
+    @cached_property
+    def endings_pay_alike(self) -> bool:
+        """Then the return says nothing, as in the Dyna maze, and it is steps that count."""
+        rewards, ends = self.table.reward, self.table.terminated
+        return bool(ends.any() and not rewards[~ends].any() and np.ptp(rewards[ends]) == 0)
+
     @property
     def outcome_count(self) -> int:
         return len(self.table.reward)

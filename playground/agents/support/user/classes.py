@@ -120,25 +120,10 @@ def _method_name(cls: type, meaning: str) -> str:
 
 def _method(cls: type, name: str, meaning: str) -> Method:
     takes: dict[str, str] = {}
-    arguments = list(_arguments(cls, name))
-    unused = [
-        each
-        for each in OFFERED[meaning]
-        if all(meaning_of(argument.name, meaning) != each for _, argument in arguments)
-    ]
-    for where, argument in arguments:
+    for where, argument in _arguments(cls, name):
         given, required = meaning_of(argument.name, meaning), argument.default is argument.empty
         if given is None and required:
-            if meaning == "learn" and len(arguments) == 1:
-                raise where.error(
-                    f"{name} must take the parts of a step one by one, as in "
-                    f"{name}(self, state, action, reward, next_state, terminated)"
-                )
-            advice = suggestion(argument.name, unused)
-            raise where.error(
-                f"{name} cannot be given {argument.name!r}, so give it a default or "
-                f"rename it; {advice}"
-            )
+            raise where.error(_why_not_given(cls, name, meaning, argument.name))
         if given in takes and required and plain(takes[given]) != plain(argument.name):
             raise where.error(
                 f"{takes[given]!r} and {argument.name!r} both stand for {given}; rename one"
@@ -149,6 +134,18 @@ def _method(cls: type, name: str, meaning: str) -> Method:
     return Method(
         name, _def_line(function) if inspect.isfunction(function) else _class_line(cls), takes
     )
+
+
+def _why_not_given(cls: type, name: str, meaning: str, argument: str) -> str:
+    """For an argument of a method that has no meaning and no default."""
+    taken = [meaning_of(each.name, meaning) for _, each in _arguments(cls, name)]
+    if meaning == "learn" and len(taken) == 1:
+        return (
+            f"{name} must take the parts of a step one by one, as in "
+            f"{name}(self, state, action, reward, next_state, terminated)"
+        )
+    advice = suggestion(argument, [each for each in OFFERED[meaning] if each not in taken])
+    return f"{name} cannot be given {argument!r}, so give it a default or rename it; {advice}"
 
 
 def _arguments(cls: type, name: str) -> Iterator[tuple[Where, inspect.Parameter]]:

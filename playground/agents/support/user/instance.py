@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from numbers import Integral
 from types import SimpleNamespace
@@ -102,16 +102,22 @@ class UserAgent:
             raise Mistake("the agent has no Q-table; keep it as self.q")
         q = getattr(self.instance, name)
         table = UserTable(name, self.user.line_that_sets(name), is_keyed_by_pair(q))
+        if not (isinstance(q, Mapping) or fills_as_it_goes(q)):
+            return table
+        state = int(np.flatnonzero(self.counts)[0])
+        spare = self._after_a_step(state)
         if isinstance(q, Mapping):
-            table.check_keys(self._after_a_step())
+            table.check_keys(spare)
         if not fills_as_it_goes(q):
             return table
-        one, other = self._first_entry(table), self._first_entry(table)
+        one, other = (
+            _first_entry(table, each, state) for each in (spare, self._after_a_step(state))
+        )
         return one if one.missing == other.missing else replace(one, missing=0.0, predictable=False)
 
-    def _after_a_step(self) -> object:
-        """A spare instance, after a step of size 0 in the first state that has actions."""
-        spare, state = copy.copy(self), int(np.flatnonzero(self.counts)[0])
+    def _after_a_step(self, state: int) -> object:
+        """A spare instance, after a step of size 0 in this state."""
+        spare = copy.copy(self)
         spare._make_instance()
         step = {"state": state, "action": 0, "reward": 0.0, "next_state": state, "next_action": 0}
         given = step | {"terminated": False, "truncated": False, "alpha": 0.0, "gamma": 1.0}
@@ -120,21 +126,6 @@ class UserAgent:
             with suppress(Exception):  # it will fail again, and be reported, in the run itself
                 spare._call(method, given | {"epsilon": 1.0})
         return spare.instance
-
-    def _first_entry(self, table: UserTable) -> UserTable:
-        """The layout of a dictionary that starts empty."""
-        spare, state = self._after_a_step(), int(np.flatnonzero(self.counts)[0])
-        q = getattr(spare, table.name)
-        if is_keyed_by_pair(q):
-            return replace(table, by_pair=True, missing=float(q.get((state, 0), 0.0)))
-        table = replace(table, by_pair=False, missing=0.0)
-        try:
-            table.missing = table.row(spare, state, len(q[state]) or 1)[0]
-        except MISFITS:
-            raise table.where.error(
-                f"the keys of self.{table.name} must be states, or (state, action)"
-            ) from None
-        return replace(table, new_row=q[state] if isinstance(q, Mapping) else None)
 
     def attempt(self, method: Method, work: Callable[[], T]) -> T:
         if self.failure:
@@ -154,7 +145,8 @@ class UserAgent:
                     object.__setattr__(holder, key, given[name])
         arguments = method.arguments(given | self._sizes | {"rng": self.rng})
         decays = "epsilon" if method is self.user.act else "alpha"  # perhaps, just before its use
-        with held_still(self.instance, self._kept.get(decays, [])):
+        scheduled = self._kept.get(decays)
+        with held_still(self.instance, scheduled) if scheduled else nullcontext():
             return getattr(self.instance, method.name)(**arguments)
 
     def check_settings_reach_it(self, given: Mapping[str, Any]) -> None:
@@ -211,6 +203,21 @@ class UserAgent:
             raise self.user.init.where.error(message) from error
         twin.instance, twin._kept, twin.rng = changing
         return twin
+
+
+def _first_entry(table: UserTable, instance: object, state: int) -> UserTable:
+    """The layout of a dictionary that starts empty, from an instance that has met one state."""
+    q = getattr(instance, table.name)
+    if is_keyed_by_pair(q):
+        return replace(table, by_pair=True, missing=float(q.get((state, 0), 0.0)))
+    table = replace(table, by_pair=False, missing=0.0)
+    try:
+        table.missing = table.row(instance, state, len(q[state]) or 1)[0]
+    except MISFITS:
+        raise table.where.error(
+            f"the keys of self.{table.name} must be states, or (state, action)"
+        ) from None
+    return replace(table, new_row=q[state] if isinstance(q, Mapping) else None)
 
 
 def _sizes(counts: Ints, wanted: frozenset[str]) -> dict[str, Any]:

@@ -10,9 +10,8 @@ from typing import Any, TypeAlias
 
 from playground.agents.support.user.names import attributes
 
-Places: TypeAlias = list[
-    tuple[Any, str]
-]  # an object and its attribute, or a dictionary and its key
+# Each is an object and its attribute, or a dictionary and its key.
+Places: TypeAlias = list[tuple[Any, str]]
 
 
 def attribute_for(instance: object, setting: str) -> str | None:
@@ -39,7 +38,7 @@ def held_still(instance: Any, places: Places) -> Iterator[None]:
         instance.__class__,
         frozenset(name for holder, name in places if holder is instance),
     )
-    object.__setattr__(instance, "__class__", _ignoring(cls, names) if names else cls)
+    object.__setattr__(instance, "__class__", _ignoring(cls, names))
     try:
         yield
     finally:
