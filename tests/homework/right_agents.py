@@ -298,6 +298,17 @@ class DecaysJustBeforeUse(Lists):
         super().learn(prev_state, prev_action, reward, next_state, done, self.alpha, self.gamma)
 
 
+class WorksOutItsOwnSchedule(Lists):
+    def __init__(self, n_states, n_actions, eps_start=0.9, eps_end=0.05, eps_decay=200):
+        super().__init__(n_states, n_actions)
+        self.eps_start, self.eps_end, self.eps_decay, self.steps = eps_start, eps_end, eps_decay, 0
+
+    def act(self, state):
+        self.steps += 1
+        left = np.exp(-self.steps / self.eps_decay)
+        return super().act(state, self.eps_end + (self.eps_start - self.eps_end) * left)
+
+
 class FindsTheMaxByActingGreedily(Lists):
     def __init__(self, n_states, n_actions, epsilon):
         super().__init__(n_states, n_actions)

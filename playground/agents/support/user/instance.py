@@ -77,6 +77,9 @@ class UserAgent:
             for name, value in self._given.items()
             if name in init.takes
         }
+        # A schedule that ends where it starts stays at ε, whatever its formula.
+        if self._kept.get("epsilon") and (end := attribute_for(self.instance, "min_epsilon")):
+            self._kept["epsilon"].append((self.instance, end))
 
     def take_over_settings(self) -> None:
         """From now on, also set those that the class fixes for itself, as in `self.lr = 0.1`."""

@@ -22,7 +22,7 @@ STEP = {
 SETTINGS = {
     "alpha": "lr learning_rate step_size",
     "gamma": "discount discount_factor discount_rate reward_decay",
-    "epsilon": "eps exploration_rate initial_epsilon epsilon_start start_epsilon",
+    "epsilon": "eps exploration_rate initial_epsilon epsilon_start eps_start start_epsilon",
 }
 SIZES = {
     "n_states": "num_states state_size state_dim n_obs n_observations obs_size",
@@ -37,7 +37,7 @@ SIZES = {
 START = {
     "initial_q": "q_init initial_value",
     "seed": "",
-    "min_epsilon": "epsilon_min eps_min final_epsilon epsilon_end",
+    "min_epsilon": "epsilon_min eps_min final_epsilon epsilon_end eps_end",
     "epsilon_decay": "eps_decay decay decay_rate",
 }
 NAMES = METHODS | TABLE | STEP | SETTINGS | SIZES | START | {"rng": ""}
