@@ -50,6 +50,8 @@ class Notices:
         else:
             control, near = gui.hovered, Rect(gui.mouse, (0, 0)).inflate(0, 24)
             meanings = self._meanings_under_mouse(gui)
+        if control and control.nudge:  # a slider has its value on the line above it
+            near = near.inflate(0, 44)
         self.tip = "\n".join(
             filter(None, dict.fromkeys([control.tip if control else "", *meanings]))
         )

@@ -117,6 +117,8 @@ class ComparePage(Page):
             inner = canvas.panel(place).inflate(8, 10)
             title, board = cut(inner, "top", 20, 2), self.mask.board(self._boards[k])
             text = f"{label} · episode {comparison.simulations[k].rounds + 1:,}"
+            if (view := self._controls[k].view).overflows:
+                text += f" · {view.hint}"
             size = canvas.fitting_size(text, sizes.LABEL, title.width, sizes.TINY, bold=True)
             colour = SERIES[comparison.places[k]]
             used = canvas.text(text, title.midleft, size, colour, bold=True, width=title.width)
