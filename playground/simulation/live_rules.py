@@ -117,7 +117,7 @@ class LiveRules:
         source, level = self.workspace.learn, self.document.level
         assert source
         by_hand = source.process.driven_by_hand or any(
-            event.action is not None for event in source.timeline.events
+            change.action is not None for change in source.setup.changes
         )
         keep_learning = source.method.agent and (self.keep_learning or by_hand)
         steps = source.steps

@@ -45,6 +45,21 @@ def test_a_learner_may_keep_what_it_learned(user):
     np.testing.assert_array_equal(user.simulation.q, q)
 
 
+@pytest.mark.parametrize("agent", ["q-learning", "dyna-q"])
+def test_moves_by_hand_outlast_every_change_of_a_rule(user, agent):
+    user.open("cliff-walk", agent)
+    user.press("up", "right", "down", "u")
+    q = user.simulation.q
+    slider = user.control("Cliff reward").rect
+    for share in (0.2, 0.3, 0.4):
+        user.drag((slider.x + share * slider.width, slider.centery))
+        np.testing.assert_array_equal(followed(user).q, q)
+    user.click("Undo")
+    np.testing.assert_array_equal(followed(user).q, q)
+    moves = [each.action for each in user.simulation.setup.changes if each.action is not None]
+    assert moves == [0, 1, 2]
+
+
 def test_a_drag_is_one_step_to_undo_and_the_file_changes_only_on_save(user, tmp_path):
     file = tmp_path / "mine.yaml"
     file.write_text("grid: [S.G]  # mine\n")
