@@ -21,6 +21,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
+from playground.agents.support.user import watchdog
 from playground.agents.support.user.code import AgentError, Where, is_users
 from playground.tasks import check_in
 
@@ -68,6 +69,15 @@ class AgentProcess:
             stderr=self._stacks,
             cwd=folder,
             env=os.environ | ENVIRONMENT | {"PYTHONPATH": _search_path(roots)},
+            start_new_session=True,  # which makes it the leader of a process group
+        )
+        self._watchdog = subprocess.Popen(
+            [sys.executable, "-P", watchdog.__file__, str(self._child.pid), str(MEMORY)],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": _search_path(())},
+            start_new_session=True,  # so that it outlives a signal to this program's group
         )
         threading.Thread(target=self._serve, daemon=True).start()
 
@@ -78,7 +88,16 @@ class AgentProcess:
         return future
 
     def close(self) -> None:
+        """End the process, and every process that it started."""
+        self._kill()
         self._jobs.put(None)
+
+    def _kill(self) -> None:
+        assert self._watchdog.stdin
+        with suppress(OSError, ValueError):  # The watchdog has done its work already.
+            self._watchdog.stdin.write(b"\n")
+        with suppress(subprocess.TimeoutExpired):
+            self._watchdog.wait(5)
         self._child.kill()
 
     def _serve(self) -> None:
@@ -96,7 +115,7 @@ class AgentProcess:
                 ended = self._why_ended()
                 kind, content = "error", AgentError(ended)
             (job.future.set_result if kind == "result" else job.future.set_exception)(content)
-        with suppress(OSError), self._stacks, self._child:  # which closes the pipes
+        with suppress(OSError), self._stacks, self._watchdog, self._child:  # which closes the pipes
             pass
 
     def _exchange(self, job: Job) -> tuple[str, Any]:
@@ -128,29 +147,28 @@ class AgentProcess:
                 if job is None or job is not self._job:
                     job, waited, used_before = self._job, 0.0, used
                 if process.memory_info().rss > MEMORY:
-                    self._overrun = f"it used over {MEMORY / 2**30:.2g} GB of memory"
+                    self._overrun = _memory_overrun()
                 elif job and max(used - used_before, waited / WAITING) > job.seconds:
                     self._overrun = f"it ran past the time limit of {job.seconds:g} s"
             if self._overrun:
-                self._stop(process)
+                self._stop()
 
-    def _stop(self, process: psutil.Process) -> None:
+    def _stop(self) -> None:
         """Hanging up makes it write down where it is. Memory that runs away cannot wait long."""
         assert self._child.stdin
-        family = [process, *process.children(recursive=True)]
         with suppress(OSError):
             self._child.stdin.close()
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(0.5 if "memory" in self._overrun else 2)
-        for member in family:
-            with suppress(psutil.Error):
-                member.kill()
+        self._kill()
 
     def _why_ended(self) -> str:
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(5)
-        self._child.kill()
+        self._kill()
         code = self._child.wait()
+        if self._watchdog.returncode == watchdog.OUT_OF_MEMORY:
+            self._overrun = _memory_overrun()
         self._stacks.seek(0)
         stacks = self._stacks.read().decode("ascii", "replace")
         crash = re.search(r"(?:Fatal Python error|Windows fatal exception): (.*)", stacks)
@@ -172,6 +190,10 @@ def result_of(future: Future[T]) -> T:
     while not future.done() and not wait([future], 0.05).done:
         check_in()
     return future.result()
+
+
+def _memory_overrun() -> str:
+    return f"it used over {MEMORY / 2**30:.2g} GB of memory"
 
 
 def _search_path(roots: Sequence[Path]) -> str:

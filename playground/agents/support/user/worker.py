@@ -9,11 +9,13 @@ import signal
 import sys
 import threading
 import time
+from functools import partial
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
 from numpy.random import bit_generator
 
+from playground.agents.support.user.watchdog import ProcessTree
 from playground.errors import PlaygroundError
 
 FLOOD = 20_000_000  # bytes in one call
@@ -57,9 +59,11 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The three streams move out of reach of the user's code, and `input()` finds nothing to read.
     requests = os.fdopen(os.dup(0), "rb")
-    channel, stacks = Channel(os.fdopen(os.dup(1), "wb")), os.dup(2)
-    for stream in range(3):
-        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    replies, stacks = os.dup(1), os.dup(2)
+    channel = Channel(os.fdopen(replies, "wb"))
+    _disconnect(0, 1, 2)
+    if sys.platform != "win32":  # The parent would wait for as long as a fork kept its pipes open.
+        os.register_at_fork(after_in_child=partial(_disconnect, requests.fileno(), replies, stacks))
     sys.stdout = sys.stderr = io.TextIOWrapper(
         channel, "utf-8", "replace", "\n", write_through=True
     )
@@ -78,14 +82,21 @@ def main() -> None:
             channel.send("error", error)
 
 
+def _disconnect(*descriptors: int) -> None:
+    """Point the file descriptors at the null device."""
+    with open(os.devnull, "r+b", buffering=0) as null:  # noqa: PTH123
+        for descriptor in descriptors:
+            os.dup2(null.fileno(), descriptor)
+
+
 def _listen(requests: BinaryIO, calls: SimpleQueue[bytes], stacks: int) -> None:
-    """Until the parent hangs up or dies. Then it writes down where the user's code is."""
+    """Queue calls until the parent hangs up or dies, then write down the stack and end."""
     try:
         while True:
             calls.put(pickle.load(requests))
     finally:
         faulthandler.dump_traceback(stacks)
-        os._exit(0)
+        ProcessTree(os.getpid()).kill()
 
 
 def _report_if_stuck(stacks: int) -> None:
