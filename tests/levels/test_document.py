@@ -182,5 +182,5 @@ def test_discarded_edits_stay_gone():
 
 def test_a_draft_of_the_first_release_comes_back(home):
     (home / "drafts").mkdir(parents=True)
-    shutil.copy(Path(__file__).with_name("version-1.draft"), home / "drafts")
+    shutil.copy(Path(__file__).parents[1] / "released/version-1.draft", home / "drafts")
     assert Document.recover().level.grid == ("S#.", "..G")

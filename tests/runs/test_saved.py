@@ -111,7 +111,7 @@ def test_the_curve_of_a_short_run_has_room_to_go_on(path):
 
 def test_a_file_of_version_1_still_opens():
     """Sarsa(λ) on `S..G`, after moving right twice by hand. Never write this file again."""
-    run = load_run(Path(__file__).parent / "version-1" / "by-hand.run")
+    run = load_run(Path(__file__).parents[1] / "released/runs-1/by-hand.run")
     assert (run.steps, run.place.state, run.q[0, 1]) == (2, 2, -0.5)
     run.advance(1, action=1)
     # The second step's error of -1 reaches the first through a trace of gamma x lambda.

@@ -11,7 +11,7 @@ from playground.agents.registry import AGENTS
 from playground.runs.saved import load_run, save_run
 from tests.runs.helpers import assert_same, go
 
-FOLDER = Path(__file__).with_name("version-1")
+FOLDER = Path(__file__).with_name("runs-1")
 RECORDED = json.loads((FOLDER / "recorded.json").read_text())
 
 pytestmark = pytest.mark.parametrize("name", RECORDED)
