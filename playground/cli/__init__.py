@@ -16,8 +16,9 @@ BAD_INPUT, CLOSED_PIPE = 2, 141
 def main(argv: Sequence[str] | None = None) -> None:
     # Python's own handler would have to wait for the compiler, or for a long sparse solve.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in sys.stdout, sys.stderr:  # Windows would give a file a code page that has no ε.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         _run(sys.argv[1:] if argv is None else argv)
     except OSError as error:  # a closed pipe, or a full disk behind `> file`

@@ -97,14 +97,11 @@ def grade_folder(args: Namespace) -> None:
     if args.out.suffix.lower() != ".csv":
         raise PlaygroundError(f"{args.out}: name a file that ends in .csv")
     check_output(args.out, MARKS)
-    pages = {name: feedback.page_path(args.out, name) for name in submissions}
-    for page in pages.values():
-        check_output(page, feedback.PAGE)
+    for name in submissions:
+        check_output(feedback.page_path(args.out, name), feedback.PAGE)
     seconds = args.time_limit or TIME_LIMIT
     reports = with_progress("Marking", partial(grade, submissions, args.rule, seconds))
-    write_marks(args.out, reports)
-    for name, report in reports.items():
-        feedback.write_page(pages[name], name, args.rule, report)
+    write_marks(args.out, args.rule, reports)
     skipped = [path.name for path in others if identity(path) != identity(args.out)]
     if args.json:
         marked = [{"name": name} | report.as_json() for name, report in reports.items()]

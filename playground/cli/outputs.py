@@ -16,7 +16,7 @@ def say_written(args: Namespace, *names: str) -> None:
 
 
 def check_outputs(args: Namespace, kinds: dict[str, Kind]) -> None:
-    """Each can be written, and would replace neither another nor a file of another kind."""
+    """Raise an error unless each file can be written, and no two of them are the same."""
     taken = set()
     for name, kind in kinds.items():
         if file := getattr(args, name):

@@ -7,8 +7,7 @@ from playground.cli.outputs import RUN_OUTPUTS, check_outputs, say_written
 from playground.cli.terminal import say_json, with_progress
 from playground.cli.train import check_trainable, episodes_asked, learn
 from playground.errors import PlaygroundError
-from playground.files import write_atomically
-from playground.outputs import PICTURES
+from playground.outputs import PICTURES, write_outputs
 from playground.simulation.simulation import Simulation
 
 
@@ -28,7 +27,7 @@ def render(args: Namespace) -> None:
     else:
         with_chart = args.view is None and simulation.method.agent is not None
         data = _at_its_end(simulation, args).picture(view, theme, with_chart).encoded(ending)
-    write_atomically(args.out, data)
+    write_outputs((args.out, PICTURES[ending], data))
     if args.json:
         say_json({"out": str(args.out)})
     else:

@@ -13,9 +13,8 @@ from playground.cli.outputs import check_outputs, say_written
 from playground.cli.solve import per_action_json
 from playground.cli.terminal import say, say_json, with_progress
 from playground.errors import PlaygroundError
-from playground.files import write_atomically
 from playground.levels.rules import GRID_RULES
-from playground.outputs import PDF
+from playground.outputs import PDF, write_outputs
 from playground.parameters import Parameter
 from playground.simulation.registry import DEFAULT_AGENT, SETTINGS
 from playground.simulation.suggestions import load_level
@@ -75,8 +74,7 @@ def worksheet(args: Namespace) -> None:
     paper = PAPER.check(args.paper or PAPER.default)
     key = with_progress("The key", lambda: pdf_of(made, paper, key=True))
     sheet = with_progress("The sheet", lambda: pdf_of(made, paper, key=False))
-    write_atomically(args.key, key)
-    write_atomically(args.out, sheet)
+    write_outputs((args.out, PDF, sheet), (args.key, PDF, key))
     notes = _notes(args, agent, made, steps)
     if args.json:
         files = {"out": str(args.out), "key": str(args.key)}

@@ -22,8 +22,8 @@ from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import DARK, Theme, theme_named
 from playground.drawing.views import view_for
 from playground.errors import PlaygroundError
-from playground.files import typed_path, write_atomically
-from playground.outputs import PICTURES, check_output
+from playground.files import typed_path
+from playground.outputs import PICTURES, check_output, write_outputs
 from playground.presenters.data import Board, Card, Chart
 from playground.presenters.roles import Role
 from playground.worlds.world import World
@@ -41,23 +41,24 @@ class Picture:
     scale: float = 1.0  # pixels a unit, as PNG
 
     def save(self, file: str | Path) -> None:
-        """The file's ending picks the format. Only a picture of that format is replaced."""
+        """Write it in the format of the file's ending, replacing only our own unchanged picture."""
         path = typed_path(file)
         ending = path.suffix.lower()
         if ending not in (".png", ".svg", ".pdf"):
             raise PlaygroundError(f"{file}: must end in .png, .svg or .pdf")
         check_output(path, PICTURES[ending])
-        write_atomically(path, self.encoded(ending))
+        write_outputs((path, PICTURES[ending], self.encoded(ending)))
 
     def encoded(self, ending: str) -> bytes:
         if ending == ".png":
             self.image().save(file := io.BytesIO(), "PNG")
             return file.getvalue()
-        from playground.drawing.vector_canvas import VectorCanvas
+        from playground.drawing.vector_canvas import VectorCanvas, own_settings
 
-        canvas = VectorCanvas(self.size, self.theme)
-        self._paint_on(canvas)
-        return canvas.encoded(ending[1:])
+        with own_settings():
+            canvas = VectorCanvas(self.size, self.theme)
+            self._paint_on(canvas)
+            return canvas.encoded(ending[1:])
 
     def image(self) -> Image.Image:
         surface = Surface((round(self.size[0] * self.scale), round(self.size[1] * self.scale)))

@@ -3,7 +3,8 @@
 import io
 import threading
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
@@ -24,9 +25,19 @@ from playground.drawing.canvas import Area, Canvas, Points, Written
 from playground.drawing.theme import RGB, Colour, Theme
 
 MEASURING_SCALE = 8  # at which hinting no longer changes the width of text
-SAVING: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "", "text.usetex": False}
+SETTINGS: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": ""}
 
-_saving = threading.Lock()  # Matplotlib's settings are shared by all threads
+_settings_lock = threading.RLock()  # Matplotlib's settings are shared by all threads
+
+
+@contextmanager
+def own_settings() -> Iterator[None]:
+    """Set the user's Matplotlib settings aside. Both painting and saving read them."""
+    with _settings_lock, matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(SETTINGS)
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # it is drawn as a box
+        yield
 
 
 class VectorCanvas(Canvas):
@@ -41,20 +52,17 @@ class VectorCanvas(Canvas):
     def encoded(self, kind: str) -> bytes:
         """As `svg` or `pdf`."""
         file, undated = io.BytesIO(), {"Date" if kind == "svg" else "CreationDate": None}
-        with _saving, matplotlib.rc_context(SAVING):
-            warnings.filterwarnings("ignore", "Glyph .* missing from")  # it is drawn as a box
+        with own_settings():
             self._figure.savefig(file, format=kind, metadata=undated)
         return file.getvalue()
 
     @staticmethod
-    def pdf_of(pages: Iterable["VectorCanvas"]) -> bytes:
-        """One PDF, with a page for each canvas."""
+    def pdf_of(pages: Iterator["VectorCanvas"]) -> bytes:
+        """Return one PDF with a page for each canvas, which is painted as it is asked for."""
         file = io.BytesIO()
-        with _saving, matplotlib.rc_context(SAVING):
-            warnings.filterwarnings("ignore", "Glyph .* missing from")
-            with PdfPages(file, metadata={"CreationDate": None}) as pdf:
-                for page in pages:
-                    page._figure.savefig(pdf, format="pdf")
+        with own_settings(), PdfPages(file, metadata={"CreationDate": None}) as pdf:
+            for page in pages:
+                page._figure.savefig(pdf, format="pdf")
         return file.getvalue()
 
     def box(self, rect: Area, colour: Colour, radius: float = 8) -> None:

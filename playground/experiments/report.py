@@ -8,9 +8,8 @@ from typing import Any
 from playground.arrays import Floats
 from playground.experiments.plan import value_text
 from playground.experiments.runner import Measured, Results
-from playground.files import write_atomically
-from playground.outputs import PNG, RESULT_CURVES, RESULT_TABLE, Kind
-from playground.runs.csv_files import write_csv
+from playground.outputs import PNG, RESULT_CURVES, RESULT_TABLE, Kind, write_outputs
+from playground.runs.csv_files import csv_bytes
 from playground.runs.many import band
 
 
@@ -56,9 +55,12 @@ def write_results(results: Results, folder: Path) -> list[Path]:
 
     table, curves, figure = paths = list(result_files(results.experiment.path, folder))
     records, swept = summary(results), results.measured[0].trial.swept
-    write_csv(table, list(records[0]), [list(record.values()) for record in records])
-    write_csv(curves, ["label", *swept, "episode", "mean", "low", "high"], _curve_rows(results))
-    write_atomically(figure, ExperimentFigure(results).picture().encoded(".png"))
+    curve_columns = ["label", *swept, "episode", "mean", "low", "high"]
+    write_outputs(
+        (table, RESULT_TABLE, csv_bytes(list(records[0]), (row.values() for row in records))),
+        (curves, RESULT_CURVES, csv_bytes(curve_columns, _curve_rows(results))),
+        (figure, PNG, ExperimentFigure(results).picture().encoded(".png")),
+    )
     return paths
 
 

@@ -1,13 +1,11 @@
 """A page of feedback for one submission."""
 
-import re
 from html import escape
 from pathlib import Path
 
-from playground.files import write_atomically
 from playground.homework.report import PARTS, Report
 from playground.homework.submissions import FEEDBACK
-from playground.outputs import Kind, beginning
+from playground.outputs import ChecksumInside, markup_comment
 
 HEAD = """<!doctype html>
 <meta name="generator" content="RL Playground feedback">
@@ -20,7 +18,7 @@ HEAD = """<!doctype html>
   .finding { border-left: 4px solid #b3261e; padding-left: 1em; overflow-wrap: anywhere }
 </style>
 """
-PAGE = Kind("a page of feedback", beginning(re.escape(HEAD.partition("<meta charset")[0].encode())))
+PAGE = ChecksumInside("a page of feedback", markup_comment, b"<style>")
 
 
 def feedback_folder(marks: Path) -> Path:
@@ -31,7 +29,8 @@ def page_path(marks: Path, name: str) -> Path:
     return feedback_folder(marks) / f"{name}.html"
 
 
-def write_page(path: Path, name: str, rule: str, report: Report) -> None:
+def page_html(name: str, rule: str, report: Report) -> bytes:
+    """Return the page that tells one student their score and findings."""
     lines = [
         f"<title>{escape(name)}</title>",
         f"<h1>{escape(name)}</h1>",
@@ -55,4 +54,4 @@ def write_page(path: Path, name: str, rule: str, report: Report) -> None:
     if passes := [check for check in report.checks if check.passed]:
         items = (f"<li><strong>{check.name}:</strong> {escape(check.detail)}" for check in passes)
         lines += ["<h2>What is right</h2>", "<ul>", *items, "</ul>"]
-    write_atomically(path, (HEAD + "\n".join(lines) + "\n").encode())
+    return (HEAD + "\n".join(lines) + "\n").encode()

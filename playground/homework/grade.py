@@ -4,16 +4,18 @@ import json
 import re
 from pathlib import Path
 
-from playground.files import write_atomically
 from playground.homework.check import check_submission
+from playground.homework.feedback import PAGE, page_html, page_path
 from playground.homework.report import PARTS, Report, as_text
-from playground.outputs import Kind, beginning, csv_with
-from playground.runs.csv_files import write_csv
+from playground.outputs import ChecksumBeside, ChecksumInside, write_outputs
+from playground.runs.csv_files import csv_bytes
 from playground.runs.many import in_parallel
 
 COLUMNS = ("name", "score", "passed", *(part.name for part in PARTS), "findings")
-MARKS = Kind("a file of marks as `grade` writes it", csv_with(",".join(COLUMNS).encode()))
-RESULTS = Kind("a results file for Gradescope", beginning(rb'\s*\{\s*"score"'))
+MARKS = ChecksumBeside("a file of marks")
+RESULTS = ChecksumInside(
+    "a results file", lambda text: b',\n  "extra_data": {"checksum": "%b"}' % text, b"\n}"
+)
 # A spreadsheet would make 7 of 007, and a date of 3-4 or of sep2.
 NOT_TEXT = re.compile(
     r"(?i)[\s$(]*\.?\d[\d\s.,:/e+%)-]*|true|false"
@@ -32,7 +34,16 @@ def grade(submissions: dict[str, Path], rule: str, seconds: float) -> dict[str, 
     return {name: as_text(reports[name]) for name in names}
 
 
-def write_marks(path: Path, reports: dict[str, Report]) -> None:
+def write_marks(path: Path, rule: str, reports: dict[str, Report]) -> None:
+    """Write the marks and each submission's page of feedback: all of them, or none."""
+    pages = (
+        (page_path(path, name), PAGE, page_html(name, rule, report))
+        for name, report in reports.items()
+    )
+    write_outputs((path, MARKS, _marks_csv(reports)), *pages)
+
+
+def _marks_csv(reports: dict[str, Report]) -> bytes:
     rows = (
         (
             f"'{name}" if NOT_TEXT.fullmatch(name) else name,
@@ -43,7 +54,7 @@ def write_marks(path: Path, reports: dict[str, Report]) -> None:
         )
         for name, report in reports.items()
     )
-    write_csv(path, COLUMNS, rows)
+    return csv_bytes(COLUMNS, rows)
 
 
 def write_gradescope(path: Path, report: Report, points: float) -> None:
@@ -64,4 +75,4 @@ def write_gradescope(path: Path, report: Report, points: float) -> None:
         "test_output_format": "text",
         "tests": tests,
     }
-    write_atomically(path, json.dumps(results, indent=2).encode())
+    write_outputs((path, RESULTS, json.dumps(results, indent=2).encode()))

@@ -18,12 +18,16 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    write_atomically(path, csv_bytes(header, rows))
+
+
+def csv_bytes(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
     """Numbers keep every digit. Text that a spreadsheet would run gets a ' in front."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(_cell, header))
     writer.writerows(map(_cell, row) for row in rows)
-    write_atomically(path, text.getvalue().encode("utf-8-sig"))  # Excel needs the mark
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark
 
 
 def write_curves(path: Path, returns: ArrayLike, steps: ArrayLike) -> None:

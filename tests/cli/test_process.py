@@ -40,11 +40,13 @@ def test_help_and_list_import_nothing_heavy(word):
     assert not imported & {"numba", "pygame", "matplotlib", "sklearn", "gymnasium"}
 
 
-def test_an_ascii_terminal_gets_its_output(tmp_path):
+def test_redirected_output_is_utf_8_whatever_the_code_page(tmp_path):
     level = tmp_path / "level.yaml"
     level.write_text("start: 凉\nstates: {凉: {go: [{to: b, reward: -2}]}, b: {}}", "utf-8")
-    out, err = start("solve", str(level), PYTHONIOENCODING="ascii").communicate()
-    assert err == b"" and rb"\u51c9 go -2 -> b" in out
+    out, err = start("solve", str(level), PYTHONIOENCODING="cp1252").communicate()
+    assert err == b"" and "凉 go -2 -> b" in out.decode()
+    _, err = start("solve", "ε", PYTHONIOENCODING="cp1252").communicate()
+    assert "'ε'" in err.decode()
 
 
 def test_a_closed_pipe_ends_it_quietly():

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from playground.errors import PlaygroundError
-from playground.homework.feedback import write_page
+from playground.homework.feedback import page_html
 from playground.homework.grade import write_marks
 from playground.homework.report import PARTS, Check, Report
 from playground.homework.submissions import agent_file, submissions_in
@@ -107,12 +107,11 @@ def test_a_teachers_own_file_is_not_replaced(file, cli):
 def test_names_stay_text(tmp_path):
     risky, safe = ["=1+1", "@a", "-a", "007", "1e5", "3-4", "sep2"], ["student-01", "1a", "a,b"]
     report = Report([Check("loads", False, "=1")])
-    write_marks(tmp_path / "marks.csv", dict.fromkeys(risky + safe, report))
+    write_marks(tmp_path / "marks.csv", "sarsa", dict.fromkeys(risky + safe, report))
     assert [row["name"] for row in rows_of(tmp_path / "marks.csv")] == [
         f"'{n}" for n in risky
     ] + safe
-    write_page(tmp_path / "page.html", "<script>", "sarsa", report)
-    assert "<script>" not in (tmp_path / "page.html").read_text("utf-8")
+    assert b"<script>" not in page_html("<script>", "sarsa", report)
 
 
 def test_two_submissions_never_share_a_name(tmp_path):

@@ -8,8 +8,7 @@ from pathlib import Path
 import pygame
 
 from playground.drawing.pictures import Picture
-from playground.files import write_atomically
-from playground.outputs import PICTURES, PNG, Kind
+from playground.outputs import PICTURES, PNG, Kind, write_outputs
 from playground.presenters.presenter import Export
 from playground.ui.kit.commands import Command
 from playground.ui.kit.file_dialog import SaveDialog
@@ -66,7 +65,7 @@ def window_command(services: Services, stem: str) -> Command:
     def prepare() -> Write:
         file = io.BytesIO()
         pygame.image.save(services.navigate.screenshot(), file, "png")
-        return partial(write_atomically, data=file.getvalue())
+        return lambda path: write_outputs((path, PNG, file.getvalue()))
 
     export = Export("Whole window as PNG", "-window.png", PNG, prepare)
     return export_command(services.host, stem, export)

@@ -13,8 +13,7 @@ from playground.drawing.card import draw_card, draw_rows, draw_verdict, verdict_
 from playground.drawing.layout import cut
 from playground.drawing.legend import draw_legend, legend_width
 from playground.drawing.pictures import Picture
-from playground.files import write_atomically
-from playground.outputs import GIF
+from playground.outputs import GIF, write_outputs
 from playground.presenters.data import Board, Card, Chart
 from playground.presenters.presenter import Export
 from playground.presenters.roles import Role
@@ -95,7 +94,7 @@ class LearnPage(Page):
 
         def gif() -> Write:
             film = partial(film_so_far, simulation.forked(), simulation.steps, theme)
-            return lambda path: write_atomically(path, film())
+            return lambda path: write_outputs((path, GIF, film()))
 
         commands = [
             picture_command(self.host, "Board", stem, board),
