@@ -34,7 +34,13 @@ def system_font(text: str, bold: bool) -> str | None:
 
 
 def font_for(text: str, size: int, bold: bool) -> pygame.Font:
-    return _font(system_font(text, bold), size, bold)
+    """Return a font that has the text's script."""
+    face = system_font(text, bold), size, bold
+    try:
+        _font(*face).get_height()
+    except pygame.error:  # pygame.quit() closes every font, and Gymnasium's `close` calls it
+        _font.cache_clear()
+    return _font(*face)
 
 
 @cache

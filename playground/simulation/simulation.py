@@ -3,13 +3,13 @@
 import copy
 from collections.abc import Callable
 from functools import partial
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from playground.arrays import Floats, available
+from playground.arrays import Floats, available, constant
 from playground.errors import PlaygroundError
 from playground.parameters import Parameter, Settings, fitting, resolve
 from playground.presenters.rules import rules_of
@@ -151,19 +151,20 @@ class Simulation:
 
     @property
     def q(self) -> Floats | None:
-        """A copy, as states x actions, with NaN where there is no such action; if it has any."""
-        q = self.process.action_values
-        return None if q is None else np.where(available(self.world.action_counts), q, np.nan)
+        """A read-only copy of the Q-values, if it has any, with NaN where there is none."""
+        q, exists = self.process.action_values, available(self.world.action_counts)
+        return None if q is None else constant(np.where(exists, q, np.nan))
 
     @property
     def policy(self) -> Floats | None:
-        """Each action's probability under whoever acts, as states x actions, if that is known."""
-        return self.display.presenter.policy()
+        """A read-only copy of each action's probability under whoever acts, if that is known."""
+        policy = self.display.presenter.policy()
+        return None if policy is None else constant(policy.copy())
 
     @property
     def values(self) -> Floats:
-        """A copy, per state; 0 where no agent acts."""
-        return self.process.values.copy()
+        """A read-only copy of the states' values, with 0 where no agent acts."""
+        return constant(self.process.values.copy())
 
     @property
     def setup(self) -> Setup:
@@ -205,7 +206,8 @@ class Simulation:
 
     def seek(self, step: int) -> None:
         """Go to a step, past or future. Going forward repeats the moves and changes made before."""
-        if _count("step", step) < self.timeline.first:
+        step = _count("step", step)
+        if step < self.timeline.first:
             raise PlaygroundError(f"this run's timeline starts at step {self.timeline.first:,}")
         if step != self.steps:
             self.timeline.rewind_toward(step)
@@ -357,6 +359,7 @@ def _by_name(settings: Settings) -> Settings:
 
 
 def _count(name: str, count: object) -> int:
-    if not isinstance(count, Integral) or int(count) < 0:
+    """Return a count as an int. It may be given as a float, such as 1e3."""
+    if not (isinstance(count, Real) and float(count).is_integer() and float(count) >= 0):
         raise PlaygroundError(f"{name} must be a whole number, 0 or more, not {count!r}")
-    return int(count)
+    return int(float(count))

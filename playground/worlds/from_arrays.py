@@ -71,6 +71,8 @@ def _rewards(R: Any, states: int, actions: int, action: Ints, state: Ints, after
             rewards.append(matrix.tocsr()[state[action == number], after[action == number]])
         joined: Floats = np.concatenate(rewards)
         return joined
+    if isinstance(R, np.matrix) and R.shape in ((1, states), (states, 1)):
+        R = R.A1  # a matrix has no other way to be a vector
     if _is_stack(R) or _shape(R) not in ((states,), (states, actions)):
         shapes = f"({states}, {actions}), ({states},) or ({actions}, {states}, {states})"
         raise PlaygroundError(f"R must have the shape {shapes} to go with P, not {_described(R)}")
@@ -115,6 +117,8 @@ def _start_weights(start: object, states: int) -> Floats:
 
 def _is_stack(given: Any) -> bool:
     """Whether it holds a matrix for each action."""
+    if isinstance(given, np.matrix):  # each of its rows is a matrix too
+        return False
     listed = isinstance(given, list | tuple) or (isinstance(given, np.ndarray) and given.ndim > 0)
     return listed and len(given) > 0 and len(_shape(given[0])) == 2
 

@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, redirect_stdout
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,8 @@ PREFIX = "gym:"
 GAMMA = 0.99
 SAMPLED_STARTS = 10_000
 OUTSIDE = -1  # the next state that some tables give to an ending
+OLD_API = "it follows the old Gym API: its {}"
+NO_METHOD = "it has no {}, which is needed to find its starts and check P; or use from_arrays"
 
 
 def gym_world(env_id: str) -> GraphWorld:
@@ -32,6 +35,7 @@ def gym_world(env_id: str) -> GraphWorld:
 def env_world(env: Any) -> GraphWorld:
     """It plays episodes in `env`, so that must be reset before it is stepped again."""
     with _as_one_error(_name(env)):
+        _check_kind(env)
         inner = env.unwrapped
         kept = inner.render_mode, inner.np_random
         inner.render_mode = None  # or every step would be shown
@@ -54,11 +58,68 @@ def _as_one_error(name: str) -> Iterator[None]:
 
 
 def _name(env: Any) -> str:
-    return str(env.unwrapped.spec.id if env.unwrapped.spec else type(env.unwrapped).__name__)
+    inner = getattr(env, "unwrapped", env)
+    return str(inner.spec.id if getattr(inner, "spec", None) else type(inner).__name__)
+
+
+def _check_kind(env: Any) -> None:
+    """Raise ValueError unless `env` is a single Gymnasium environment."""
+    import gymnasium
+
+    if isinstance(env, gymnasium.vector.VectorEnv):
+        raise ValueError("it is a vector environment; give a single one, from gymnasium.make")
+    if not hasattr(env, "reset"):
+        raise ValueError(NO_METHOD.format("reset"))
+    if not isinstance(env, gymnasium.Env):
+        raise ValueError(
+            "it is not a gymnasium.Env; if it was written for the old Gym API, port it to Gymnasium"
+        )
+
+
+def _check_reset(env: Any) -> None:
+    """Raise ValueError unless `reset` follows Gymnasium's API."""
+    try:
+        signature(env.reset).bind(seed=0)
+    except TypeError:
+        raise ValueError(OLD_API.format("reset takes no seed")) from None
+    result = env.reset(seed=0)
+    if result is None:  # as from gymnasium.Env's own
+        raise ValueError(NO_METHOD.format("reset that returns (observation, info)"))
+    if not (isinstance(result, tuple | list) and len(result) == 2):
+        raise ValueError(OLD_API.format("reset does not return (observation, info)"))
+
+
+def _check_step(env: Any) -> None:
+    """Raise ValueError unless `step` follows Gymnasium's API. An episode must be under way."""
+    try:
+        result = env.step(0)
+    except NotImplementedError:
+        raise ValueError(NO_METHOD.format("step")) from None
+    if len(result) == 4:
+        raise ValueError(OLD_API.format("step returns `done`, and not `terminated, truncated`"))
+
+
+def _layers(env: Any) -> Iterator[Any]:
+    """Yield each wrapper from the outside in, and last the environment itself."""
+    import gymnasium
+
+    while isinstance(env, gymnasium.Wrapper):
+        yield env
+        env = env.env
+    yield env
 
 
 def _world(env: Any) -> GraphWorld:
+    from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
+
+    if not env.has_wrapper_attr("P"):
+        raise ValueError("it has no transition table P; try one that has, such as gym:Taxi-v4")
+    # The wrappers that `make` adds would fail on another API before it could be named.
+    added = OrderEnforcing, PassiveEnvChecker, TimeLimit
+    own = next(layer for layer in _layers(env) if not isinstance(layer, added))
+    _check_reset(own)
     table = _table(env)
+    _check_step(own)
     checked = check_steps(env, table)
     limit = checked.max_steps or _time_limit(env)
     doubt = (
@@ -76,14 +137,12 @@ def _world(env: Any) -> GraphWorld:
 
 
 def _time_limit(env: Any) -> int | None:
-    """The step limit of a `TimeLimit` wrapper, which no sampled episode may have reached."""
-    wrapped = env.has_wrapper_attr("_max_episode_steps")
-    return int(env.get_wrapper_attr("_max_episode_steps")) if wrapped else None
+    """Return the lowest limit of its `TimeLimit` wrappers, which no episode may have reached."""
+    limits = (getattr(layer, "_max_episode_steps", None) for layer in _layers(env))
+    return min((int(limit) for limit in limits if limit), default=None)
 
 
 def _table(env: Any) -> Table:
-    if not env.has_wrapper_attr("P"):
-        raise ValueError("it has no transition table P; try one that has, such as gym:Taxi-v4")
     counts, rows = _outcomes(env.get_wrapper_attr("P"))
     state, action, next_state = rows[:, [0, 1, 3]].T.astype(np.int64)
     chance, reward, ends = rows[:, 2], rows[:, 4], rows[:, 5] != 0

@@ -23,7 +23,7 @@ def load_world(level: object) -> World:
         return level
     if isinstance(level, GridLevel | GraphLevel):
         return compile_level(level)
-    if hasattr(level, "unwrapped"):
+    if hasattr(level, "unwrapped") or hasattr(level, "P"):
         return env_world(level)
     if not isinstance(level, str | os.PathLike):
         raise LevelError(

@@ -70,3 +70,13 @@ def test_transitions_list_the_outcomes():
     for state, action in ((2, 0), (3, 0), (-1, 0), (0, 2), ("cool", 0)):
         with pytest.raises(PlaygroundError):
             world.transitions(state, action)
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+@pytest.mark.parametrize(
+    ("rewards", "values"), [([[1, 3], [2, 0]], [6, 4]), ([[1, 2]], [2, 4]), ([[1], [2]], [2, 4])]
+)
+def test_numpy_matrices_are_arrays_too(rewards, values):
+    stay = np.matrix(np.eye(2))
+    world = playground.from_arrays([stay, stay], np.matrix(rewards), gamma=0.5)
+    assert playground.solve(world).values == pytest.approx(values)

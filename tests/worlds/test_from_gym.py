@@ -169,3 +169,44 @@ def test_moves_that_could_not_be_checked_are_owned_up_to():
     env = Tiny([[[(1.0, 0, 0, True)]], [[(1 - 1e-9, 1, 0, True), (1e-9, 0, 0, False)]]])
     with pytest.warns(UserWarning, match="1 of its moves"):
         playground.load(env)
+
+
+@pytest.mark.parametrize(("outer", "limit"), [(700, 100), (60, 60)])
+def test_the_lowest_of_nested_time_limits_cuts(outer, limit):
+    env = gymnasium.wrappers.TimeLimit(lake(), outer)
+    assert playground.load(env).max_steps == limit
+
+
+ONE_STEP = [[[(1.0, 0, 0, True)]], [[(1.0, 0, 1, True)]]]
+
+
+def tiny_with(**methods):
+    return type("Odd", (Tiny,), methods)(ONE_STEP)
+
+
+def plain_object(**methods):
+    return type("Odd", (), {"P": ONE_STEP} | methods)()
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: gymnasium.make_vec("FrozenLake-v1", 2), "is a vector environment"),
+        (lambda: tiny_with(reset=gymnasium.Env.reset), "has no reset"),
+        (lambda: tiny_with(step=gymnasium.Env.step), "has no step"),
+        (plain_object, "has no reset"),
+        (lambda: plain_object(unwrapped=None, reset=lambda self: 1), "old Gym API"),
+        (lambda: tiny_with(reset=lambda self: 1), "old Gym API: its reset takes no seed"),
+        (lambda: tiny_with(reset=lambda self, **options: 1), "old Gym API: its reset does not"),
+        (lambda: tiny_with(step=lambda self, action: (0, 1, True, {})), "old Gym API: its step"),
+    ],
+)
+def test_an_environment_of_another_kind_is_told_why(make, cause):
+    with pytest.raises(PlaygroundError, match=f"cannot be a level: .*{cause}"):
+        playground.load(make())
+
+
+def test_the_old_api_is_named_through_the_wrappers_that_make_adds(monkeypatch):
+    monkeypatch.setattr(Tiny, "step", lambda self, action: (0, 1, True, {}))
+    with pytest.raises(PlaygroundError, match="old Gym API"):
+        tiny(monkeypatch, ONE_STEP)
