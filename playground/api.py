@@ -10,7 +10,7 @@ import numpy as np
 from playground.agents.agent import GAMMA
 from playground.arrays import Bools, Floats, Ints, available
 from playground.errors import PlaygroundError
-from playground.planning.answers import answer
+from playground.planning.answers import SWEEP_COUNT, answer
 from playground.runs.many import train_many
 from playground.runs.run import Run
 from playground.simulation.registry import DEFAULT_AGENT, find_learner, learner, no_table
@@ -39,19 +39,26 @@ class Solved:
     policy: Ints  # per state, a best action; -1 where no agent acts
     optimal: Bools  # states x actions: every best action
     undecided: Bools  # per state: too close to call, so `optimal` has all that cannot be told apart
+    _method: str = field(repr=False)
     _policy_name: str | None = field(repr=False)
     _sweeps: int | None = field(repr=False)
 
     def _repr_png_(self) -> bytes:
-        planner, settings = "value-iteration", {"sweep": "synchronous"}
+        return self._planned().picture(None if self._sweeps is None else "values").encoded(".png")
+
+    def _planned(self) -> Simulation:
+        """Return the planner that was asked for, where it has this answer."""
+        planner, settings = self._method, {}
         if self._policy_name is not None:
-            planner, settings = "policy-evaluation", settings | {"policy": self._policy_name}
-        simulation = Simulation(self.world, planner, gamma=self.gamma, **settings)
+            planner, settings = "policy-evaluation", {"policy": self._policy_name}
         if self._sweeps is None:
+            simulation = Simulation(self.world, planner, gamma=self.gamma, **settings)
             simulation.process.skip_to_end()
         else:
-            simulation.run(sweeps=self._sweeps)
-        return simulation.picture(None if self._sweeps is None else "values").encoded(".png")
+            settings["sweep"] = "synchronous"
+            simulation = Simulation(self.world, planner, gamma=self.gamma, **settings)
+            simulation.process.state.sweep_exactly(self._sweeps)
+        return simulation
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,12 +106,11 @@ def solve(
     if not isinstance(world, FiniteWorld):
         raise PlaygroundError(no_table(world))
     discount: float = GAMMA.check(world.gamma if gamma is None else gamma)
+    sweeps = None if sweeps is None else SWEEP_COUNT.check(sweeps)
     found = answer(world, discount, method, policy=policy, sweeps=sweeps).solution
     route = np.where(world.action_counts > 0, found.route, -1)
-    q = _existing(world, found.q)
-    return Solved(
-        world, discount, found.values, q, route, found.optimal, found.undecided, policy, sweeps
-    )
+    arrays = found.values, _existing(world, found.q), route, found.optimal, found.undecided
+    return Solved(world, discount, *arrays, method, policy, sweeps)
 
 
 def train(

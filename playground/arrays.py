@@ -41,6 +41,16 @@ def evenly(actions: Bools) -> Floats:
     return np.asarray(actions / np.maximum(actions.sum(axis=1, keepdims=True), 1))
 
 
+def highest(q: Floats | Bools, exists: Bools, tolerance: float = 0.0) -> Bools:
+    """Mark the actions that tie for each state's highest value, within a relative tolerance.
+
+    A state whose values are NaN has none.
+    """
+    values = np.where(exists, q, -np.inf)
+    best = values.max(axis=1, keepdims=True)
+    return np.asarray(exists & (values >= best * (1 - np.sign(best) * tolerance)))
+
+
 def within(indices: Ints, end: int, lowest: int = 0) -> bool:
     return bool(lowest <= indices.min() and indices.max() < end)
 

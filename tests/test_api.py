@@ -62,3 +62,47 @@ def test_bad_input_raises_the_one_error(call, message):
 def test_results_show_as_pictures(level):
     for result in (playground.solve(level), playground.train(level, episodes=1, max_steps=9)):
         assert result._repr_png_().startswith(b"\x89PNG")
+
+
+def test_pictures_go_on_after_pygame_quits():
+    script = (
+        "import playground, pygame; sim = playground.Simulation('cliff-walk')\n"
+        "sim.picture().image()\n"
+        "for end in pygame.quit, pygame.font.quit, lambda: (pygame.quit(), pygame.font.init()):\n"
+        "    end(); sim.run(steps=50); sim.picture().image(); sim.picture().encoded('.svg')"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parents[1])
+
+
+@pytest.mark.parametrize("agent", ["q-learning", "value-iteration", "policy-evaluation"])
+@pytest.mark.parametrize("name", ["q", "values", "policy"])
+def test_writing_to_a_simulations_arrays_is_an_error(agent, name):
+    with pytest.raises(ValueError, match="read-only"):
+        getattr(playground.Simulation("cliff-walk", agent), name)[:] = 1
+
+
+def test_a_count_may_be_a_whole_float():
+    learner = playground.Simulation("racing-car", max_steps=1e1)
+    learner.run(steps=1e3)
+    learner.seek(np.float64(2e1))
+    assert learner.steps == 20
+    planner = playground.Simulation("racing-car", "value-iteration")
+    planner.run(sweeps=1e1)
+    assert planner.rounds == 10
+    assert playground.train("cliff-walk", episodes=1e1, runs=1e0).returns.shape == (1, 10)
+    assert playground.solve("racing-car", sweeps=1e1)._planned().rounds == 10
+    for count in (1.5, -1.0, np.inf, np.nan, "3"):
+        with pytest.raises(playground.PlaygroundError, match="whole number"):
+            learner.run(steps=count)
+
+
+@pytest.mark.parametrize(
+    ("asked", "caption"),
+    [
+        ({}, "Value iteration, converged"),
+        ({"method": "policy-iteration"}, "Policy iteration, converged"),
+        ({"policy": "uniform", "sweeps": 2}, "Policy evaluation, 2 sweeps"),
+    ],
+)
+def test_a_solved_picture_names_its_method(asked, caption):
+    assert playground.solve("racing-car", **asked)._planned().caption == caption

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from playground.cli.inputs import setup_of
+from playground.cli.inputs import SWEEPING, setup_of
 from playground.cli.outputs import RUN_OUTPUTS, check_outputs, say_written
 from playground.cli.terminal import say_json, with_progress
 from playground.cli.train import check_trainable, episodes_asked, learn
@@ -45,6 +45,8 @@ def _at_its_end(simulation: Simulation, args: Namespace) -> Simulation:
             raise PlaygroundError(f"{flag} does not apply to {simulation.method.name}")
     if args.sweeps is None:
         simulation.process.skip_to_end()
+    elif simulation.method.name in SWEEPING:
+        simulation.process.state.sweep_exactly(args.sweeps)
     else:
         simulation.run(sweeps=args.sweeps)
     return simulation

@@ -106,6 +106,8 @@ class Cells:
             if board.tries is not None:
                 tries = board.tries.reshape(*self.level.shape, 4)[window]
                 heat[(tries[..., 0] | tries[..., 1] | tries[..., 2] | tries[..., 3]) == 0] = UNTRIED
+            if board.pending is not None:
+                heat[board.pending.reshape(self.level.shape)[window]] = UNTRIED
             heated = (
                 self._heated[window] if camera.cell < ARROWS else self.acting[self.kinds[window]]
             )

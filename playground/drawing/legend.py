@@ -41,4 +41,6 @@ def draw_legend(canvas: Canvas, rect: Rect, board: Board) -> None:
 
 def _swatches(board: Board) -> list[tuple[str, Role]]:
     far = [("far lower", Role.FAR_LOWER)] if board.scale.far > -math.inf else []
+    if board.pending is not None:
+        return [*far, ("not worked out yet", Role.UNTRIED)]
     return far if board.tries is None else [*far, ("not tried", Role.UNTRIED)]

@@ -6,9 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from playground.arrays import Bools, Floats, Ints
+from playground.arrays import Bools, Floats, Ints, highest
 from playground.kernels import compiled
-from playground.planning.backup import ROUNDING, back_up
+from playground.planning.backup import ROUNDING, action_values, back_up
+from playground.planning.best_actions import TIE
 from playground.planning.convergence import Convergence, ConvergenceCheck, Sweep
 from playground.planning.solve import (
     SWEEPS,
@@ -22,6 +23,7 @@ from playground.tasks import check_in
 from playground.worlds.table import Table
 
 KEPT_CHANGES = 1000
+WORTH_COMPILING = 300_000  # outcomes, over all sweeps
 SETTLED = 1e-4  # so close to a policy's values, evaluation makes way for improvement
 ENDLESS_SWEEPS = 30  # that evaluate a policy which never ends, and so with gamma 1 never settles
 ENDLESS = f"This policy never ends, so its evaluation stops after {ENDLESS_SWEEPS} sweeps."
@@ -57,10 +59,11 @@ class Planner:
 
     fixed_policy: Floats | None = None  # that it evaluates, in place of seeking the best
     phases = False  # whether it evaluates and improves by turns
+    looks_ahead = False  # `q` is one step ahead of `values`, and not what they were taken from
 
     def __init__(self, table: Table, gamma: float, synchronous: bool) -> None:
         self.values: Floats = np.zeros(len(table.action_counts))
-        self.q: Floats = np.zeros(table.available.shape)
+        self.q: Floats = np.where(table.available, np.nan, 0.0)  # NaN until a state's first backup
         self.policy: Ints = np.zeros_like(table.action_counts)
         self.backups = self.sweeps = 0
         self.changes: list[float] = []  # the largest of each of the latest sweeps
@@ -72,7 +75,7 @@ class Planner:
         self._before = self.values.copy()  # as the sweep began
         self._position = 0  # in the sweep
         self._change = 0.0  # the largest of the sweep so far
-        self._one_gamma = True  # the whole sweep has had the same gamma
+        self._checks_sweep = True  # for convergence; a sweep with two gammas proves nothing
         self._check = ConvergenceCheck(table)
         self._convergence = Convergence(converged=not len(self._states))
 
@@ -85,7 +88,7 @@ class Planner:
         if gamma != self._gamma and len(self._states):
             self._gamma = checked_gamma(gamma)
             self._convergence = Convergence()
-            self._one_gamma = self._position == 0
+            self._checks_sweep = self._position == 0
 
     @property
     def converged(self) -> bool:
@@ -102,11 +105,16 @@ class Planner:
 
     @property
     def greedy(self) -> Bools:
-        """The actions that have an arrow: all that tie for the highest value."""
+        """The actions that tie for the highest value; before a state's first backup, all."""
         if self._convergence.arrows is not None:
             return self._convergence.arrows
-        q = np.where(self._table.available, self.q, -np.inf)
-        return np.asarray(self._table.available & (q == q.max(axis=1, keepdims=True)))
+        return highest(np.nan_to_num(self.q), self._table.available, TIE)
+
+    @property
+    def pending(self) -> Bools | None:
+        """Which states have had no backup yet, or None once all have had one."""
+        done = self.sweeps or self.converged or self.looks_ahead
+        return None if done else np.isnan(self.q[:, 0])
 
     @property
     def backups_left_in_sweep(self) -> int:
@@ -119,7 +127,7 @@ class Planner:
 
     @property
     def ranking(self) -> Floats | Bools:
-        """What the arrows go by: each state's highest."""
+        """What the arrows go by: each state's highest, within TIE. NaN gets no arrow."""
         return self.q if self._convergence.arrows is None else self._convergence.arrows
 
     def solution(self) -> Solution | NoFiniteSolution:
@@ -137,7 +145,7 @@ class Planner:
             check_in()
             count = min(backups, self.backups_left_in_sweep)
             states = self._states[self._position : self._position + count]
-            source = self._before if self._synchronous else self.values
+            source = self._source
             old = float(self.values[states[-1]])
             self._change = max(self._change, float(self._back_up(states, source, fast)))
             self.last = self._record(int(states[-1]), old, source)
@@ -146,6 +154,25 @@ class Planner:
             backups -= count
             if not self.backups_left_in_sweep:
                 self._finish_sweep()
+
+    def sweep_exactly(self, sweeps: int) -> None:
+        """Make so many sweeps from the start, then set `q` by looking one step ahead from there.
+
+        The greedy actions are then those of V_k, as in the book's figure 4.1. Unlike `advance`,
+        it does not stop once it has converged, nor begin again if it is stuck.
+        """
+        fast, backups = sweeps * len(self._table.reward) > WORTH_COMPILING, len(self._states)
+        for sweep in range(1, sweeps + 1):
+            check_in()
+            self._checks_sweep = False
+            if sweep == sweeps:  # only the last backup is recorded
+                self.advance(backups, fast)
+            else:
+                self._change = float(self._back_up(self._states, self._source, fast))
+                self.backups += backups
+                self._finish_sweep()
+        self.q[:] = action_values(self._table, self._gamma, self.values)
+        self.looks_ahead = True
 
     def compile(self) -> None:
         """Compile the backup kernel, by calling it on no states."""
@@ -166,16 +193,21 @@ class Planner:
                 setattr(twin, name, copy.copy(value))
         return twin
 
+    @property
+    def _source(self) -> Floats:
+        """The values that a backup reads."""
+        return self._before if self._synchronous else self.values
+
     def _finish_sweep(self) -> None:
         self.sweeps += 1
         self.changes.append(self._change)
         del self.changes[:-KEPT_CHANGES]
-        if self._one_gamma:
+        if self._checks_sweep:
             self._convergence = self._checked()
         self._before[:] = self.values
         self._position = 0
         self._change = 0.0
-        self._one_gamma = True
+        self._checks_sweep = True
 
     def _back_up(self, states: Ints, source: Floats, fast: bool) -> float:
         run = compiled(back_up) if fast else back_up
@@ -186,8 +218,12 @@ class Planner:
         """How it stands at the end of a sweep."""
         if not self._improving:
             return self._convergence
-        sweep = Sweep(self._gamma, self._before, self.values, self.policy, lambda: self.greedy)
+        sweep = Sweep(self._gamma, self._before, self.values, self.policy, self._strictly_greedy)
         return self._check.after(sweep, self._convergence)
+
+    def _strictly_greedy(self) -> Bools:
+        """Return the greedy actions with no allowance for rounding, since any lead may be real."""
+        return highest(self.ranking, self._table.available)
 
     def _record(self, state: int, old: float, source: Floats) -> Backup:
         table = self._table

@@ -29,6 +29,10 @@ class PolicyEvaluation(Planner):
     def greedy(self) -> Bools:
         return self._probabilities > 0
 
+    @property
+    def ranking(self) -> Bools:
+        return self.greedy
+
     def solution(self) -> Solution:
         gamma = self.gamma
         if (exact := self._exact.get(gamma)) is None:

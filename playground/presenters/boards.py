@@ -94,6 +94,7 @@ def viewed(
         error_scale(errors[_some_states(arrows.counts)]),
         replace(arrows, accepted=accuracy.accepted),
         caption=f"{ERROR_CAPTION}. A ring marks a wrong arrow",
+        pending=board.pending,
     )
 
 
@@ -102,6 +103,8 @@ def described(world: World, board: Board, state: int, action: int) -> str:
     if board.values is None or not world.action_counts[state]:
         return ""
     place = world.place_name(state)
+    if board.pending is not None and board.pending[state]:
+        return f"In {place}: not worked out yet"
     if board.q is None or action == NONE:
         text = f"In {place}: {number(float(board.values[state]), 4)}"
         if board.arrows and board.arrows.proportional:

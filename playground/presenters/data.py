@@ -8,7 +8,7 @@ import numpy as np
 
 from playground.agents.agent import Mark
 from playground.agents.memory import NONE, Transition
-from playground.arrays import Bools, Floats, Ints, Point
+from playground.arrays import Bools, Floats, Ints, Point, highest
 from playground.presenters.roles import SERIES, Role
 from playground.presenters.scales import Scale
 
@@ -108,12 +108,12 @@ class Arrows:
     accepted: Bools | None = None
     meaning: str = "the greedy action"
     proportional: bool = False  # `q` holds probabilities, and each arrow's length shows its own
+    tolerance: float = 0.0  # the relative difference within which values tie
 
     def at(self, states: Ints) -> tuple[Bools, Bools]:
         """Which actions of these states have an arrow, and which of those are wrong."""
         available = np.arange(self.q.shape[1]) < self.counts[states, None]
-        q = np.where(available, self.q[states], -np.inf)
-        best = available & (q == q.max(axis=1, keepdims=True))
+        best = highest(self.q[states], available, self.tolerance)
         if self.first_tie:
             best &= best.cumsum(axis=1) == 1
         if self.accepted is None:
@@ -145,6 +145,7 @@ class Board:
     terrain: bool = False  # states have their tiles' colours, and not their values'
     unlabelled: bool = False  # with no numbers on its rows and columns
     clock: float = 0.0  # seconds, for what moves on its own
+    pending: Bools | None = None  # per state: a planner has not worked it out yet
 
     @property
     def bare(self) -> bool:
@@ -157,6 +158,8 @@ class Board:
 
     def untried(self, states: Ints | slice, per_action: bool) -> Bools | None:
         """Which actions of these states are untried, or which states have only an untried value."""
+        if self.pending is not None:  # these look as untried values do
+            return self.pending[states]
         if self.tries is None or self.arrows is None:
             return None
         untried = self.tries[states] == 0

@@ -3,11 +3,13 @@
 import copy
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from math import isclose
 
 import numpy as np
 
 from playground.agents.memory import NONE
 from playground.arrays import Floats, evenly
+from playground.planning.best_actions import TIE
 from playground.planning.planners import Backup
 from playground.planning.rollout import Rollout, roll_out
 from playground.presenters import boards
@@ -37,6 +39,10 @@ from playground.wording import brief, counted, number, sentence
 from playground.worlds.world import World
 
 MOST_TERMS, MOST_LISTED = 3, 50  # on the card, and in a whole backup
+LOOK_AHEAD_CAPTIONS = {
+    boards.Q_VALUES: "Each Q-value looks one step ahead from the values after these sweeps",
+    boards.VALUES: "Each arrow is the best action, looking one step ahead from these values",
+}
 
 
 class PlannerPresenter(Presenter):
@@ -53,13 +59,18 @@ class PlannerPresenter(Presenter):
         planner, counts = self.planned.state, self.world.action_counts
         values, q = boards.unchanging(planner.values), boards.unchanging(planner.q)
         arrows = self._arrows()
-        board = Board(values, q, boards.scale_of(values, q, counts), arrows)
+        board = Board(
+            values, q, boards.scale_of(values, q, counts), arrows, pending=planner.pending
+        )
         board = boards.viewed(board, view, metrics.accuracy, planner.fixed_policy)
         if planner.fixed_policy is not None and board.arrows:
             board.arrows = arrows
             if view == boards.ERROR:  # a fixed policy has no wrong arrows
                 board.caption = boards.ERROR_CAPTION
-        if view in (boards.Q_VALUES, boards.VALUES) and (backup := planner.last):
+        if view in (boards.Q_VALUES, boards.VALUES) and planner.looks_ahead:
+            if view == boards.Q_VALUES or planner.fixed_policy is None:
+                board.caption = LOOK_AHEAD_CAPTIONS[view]
+        elif view in (boards.Q_VALUES, boards.VALUES) and (backup := planner.last):
             board.lights = [
                 Light(backup.state, action, Role.OLD) for action in (NONE, backup.action)
             ]
@@ -81,7 +92,7 @@ class PlannerPresenter(Presenter):
         ties = [
             name
             for name, value in zip(names, backup.action_values, strict=True)
-            if value == backup.new
+            if isclose(value, backup.new, rel_tol=TIE)
         ]
         choice = f"the {'best' if maximises else 'policy’s'} action is {names[backup.action]}"
         if maximises and len(ties) > 1:
@@ -127,7 +138,7 @@ class PlannerPresenter(Presenter):
         def policies() -> Policies:
             planner = shared.copy()
             reference = ReferencePolicy("the optimal policy", planner.gamma)
-            return Policies(reference, planner.q, evenly(planner.greedy))
+            return Policies(reference, np.nan_to_num(planner.q), evenly(planner.greedy))
 
         return policies
 
@@ -140,7 +151,8 @@ class PlannerPresenter(Presenter):
 
         def derive() -> Card:
             if not step:
-                return Card("No backup has come to it yet, so it is still 0.", title=title)
+                words = "Not worked out yet. Until its first backup, its value is the starting 0."
+                return Card(words, title=title)
             fork.seek(step)
             backup = fork.run.state.last
             assert backup
@@ -151,7 +163,7 @@ class PlannerPresenter(Presenter):
     def _arrows(self) -> Arrows:
         planner = self.planned.state
         meaning = "the policy's action" if planner.phases else "the greedy action"
-        return Arrows(planner.ranking, self.world.action_counts, meaning=meaning)
+        return Arrows(planner.ranking, self.world.action_counts, meaning=meaning, tolerance=TIE)
 
     def greedy_route(self) -> Callable[[], Rollout]:
         policy, rng = self.policy(), np.random.default_rng(0)
