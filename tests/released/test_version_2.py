@@ -30,9 +30,8 @@ def figures(simulation):
     """Each array is summed with the weights 1, 2, 3 and so on, so that its order counts too."""
     found = {"steps": simulation.steps, "episodes": simulation.rounds}
     for name in ("q", "values", "policy"):
-        array = getattr(simulation, name)
-        weighted = None if array is None else array.ravel() * np.arange(1, array.size + 1)
-        found[name] = None if array is None else np.nansum(weighted)
+        if (array := getattr(simulation, name)) is not None:
+            found[name] = np.nansum(array.ravel() * np.arange(1, array.size + 1))
     return found
 
 
