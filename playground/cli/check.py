@@ -3,27 +3,39 @@
 import glob
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from playground.cli.terminal import complain, say, say_json
 from playground.errors import PlaygroundError
+from playground.experiments.plan import Plan
+from playground.experiments.reader import find_experiment, is_experiment, read_experiment
 from playground.files import is_file, typed_path
-from playground.lessons.reader import find_lesson, is_lesson, read_lesson
+from playground.lessons.reader import find_lesson, is_lesson, is_level, read_lesson
 from playground.lessons.staging import check_lesson
-from playground.levels.library import find_level
+from playground.levels.cut_text import cut_text_warnings
+from playground.levels.library import BUILT_IN_WORLDS, find_level
+from playground.levels.source import Source, read_bytes
 from playground.simulation.suggestions import load_level
 from playground.wording import counted
 from playground.worlds.warnings import located_warnings
 
 
+class Checked(NamedTuple):
+    """What `check` says of a file that has no error."""
+
+    summary: str
+    counts: dict[str, int]  # for JSON
+    warnings: list[str]
+
+
 def check_levels(args: Namespace) -> None:
     """A broken file does not stop the others from being checked."""
-    reports = [_check_level(name, args.json) for name in _expanded(args.levels)]
+    reports = [_report(name, args.json) for name in _expanded(args.levels)]
     if args.json:
         say_json({"levels": reports})
     if not all(report["ok"] for report in reports):
@@ -39,35 +51,56 @@ def _expanded(names: list[str]) -> Iterator[str]:
         yield from matches or [name]
 
 
-def _check_level(name: str, quietly: bool) -> dict[str, Any]:
+def _report(name: str, quietly: bool) -> dict[str, Any]:
     try:
-        if lesson := _lesson_named(name):
-            return _check_lesson(name, lesson, quietly)
-        world = load_level(name)
-        found = located_warnings(world, name)
+        found = _check(name)
     except PlaygroundError as error:
         complain(error)
         return {"level": name, "ok": False, "error": str(error)}
-    states = int(np.count_nonzero(world.action_counts))
     if not quietly:
-        for line in found or [f"{name}: ok, {counted(states, 'state')} to act in"]:
+        for line in found.warnings or [f"{name}: ok, {found.summary}"]:
             say(line)
-    return {"level": name, "ok": True, "states": states, "warnings": found}
+    return {"level": name, "ok": True, **found.counts, "warnings": found.warnings}
 
 
-def _lesson_named(name: str) -> Path | None:
-    """Where a level and a lesson have one name, it means the level."""
+def _check(name: str) -> Checked:
+    """Check a level, lesson or experiment. A name that several have means the first of these."""
+    if path := _found(find_level, name):
+        if is_lesson(path):
+            return _check_lesson(path)
+        if is_experiment(path) and not is_level(path):
+            return _check_experiment(path)
+        return _check_level(name, path)
+    if path := _found(find_lesson, name):
+        return _check_lesson(path)
+    if name not in BUILT_IN_WORLDS and (path := _found(find_experiment, name)):
+        return _check_experiment(path)
+    return _check_level(name, None)
+
+
+def _found(find: Callable[[str], Path], name: str) -> Path | None:
     with suppress(PlaygroundError):
-        path = find_level(name)
-        return path if is_lesson(path) else None
-    with suppress(PlaygroundError):
-        return find_lesson(name)
+        return find(name)
     return None
 
 
-def _check_lesson(name: str, path: Path, quietly: bool) -> dict[str, Any]:
+def _check_level(name: str, path: Path | None) -> Checked:
+    world = load_level(name)
+    warnings = located_warnings(world, name)
+    if path:
+        warnings += cut_text_warnings(Source(read_bytes(path), str(path)))
+    states = int(np.count_nonzero(world.action_counts))
+    return Checked(f"{counted(states, 'state')} to act in", {"states": states}, warnings)
+
+
+def _check_lesson(path: Path) -> Checked:
     lesson = read_lesson(path)
     check_lesson(lesson)
-    if not quietly:
-        say(f"{name}: ok, a lesson of {counted(len(lesson.steps), 'step')}")
-    return {"level": name, "ok": True, "steps": len(lesson.steps), "warnings": []}
+    steps, warnings = len(lesson.steps), cut_text_warnings(lesson.source)
+    return Checked(f"a lesson of {counted(steps, 'step')}", {"steps": steps}, warnings)
+
+
+def _check_experiment(path: Path) -> Checked:
+    experiment = read_experiment(path)
+    trials, warnings = len(Plan(experiment).trials), cut_text_warnings(experiment.source)
+    return Checked(f"an experiment of {counted(trials, 'trial')}", {"trials": trials}, warnings)

@@ -7,6 +7,7 @@ from playground.cli.terminal import say, say_json, say_table, say_wrapped, with_
 from playground.experiments.reader import find_experiment, read_experiment
 from playground.experiments.report import result_files, summary, table_rows, write_results
 from playground.experiments.runner import run_experiment
+from playground.levels.cut_text import cut_text_warnings
 from playground.outputs import check_output
 from playground.wording import counted
 
@@ -17,14 +18,15 @@ def experiment(args: Namespace) -> None:
         check_output(file, kind)
     results = with_progress("Running", lambda: run_experiment(asked))
     files = write_results(results, args.out)
-    design = asked.design
+    design, warnings = asked.design, cut_text_warnings(asked.source)
     measure = results.subject.axis_labels[1]
     if args.json:
         table = [{key: _finite(value) for key, value in row.items()} for row in summary(results)]
-        say_json(
-            {"name": asked.name, "measure": measure, "table": table, "files": [*map(str, files)]}
-        )
+        report = {"name": asked.name, "measure": measure, "table": table}
+        say_json(report | {"files": [*map(str, files)], "warnings": warnings})
         return
+    for warning in warnings:
+        say(warning)
     say(asked.name)
     say_wrapped(asked.description.split(), " ")
     say()

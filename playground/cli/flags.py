@@ -20,6 +20,7 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self, **options: Any) -> None:
         self.flags: list[str] = []
+        self.switches = {"--help"}  # the flags that take no value, here and in its commands
         self._commands: Any = None
         super().__init__(allow_abbrev=False, **options)
 
@@ -32,12 +33,15 @@ class Parser(argparse.ArgumentParser):
         self._commands = self._commands or self.add_subparsers(metavar="COMMAND")
         parser: Parser = self._commands.add_parser(name, help=help, description=help)
         parser.set_defaults(command=run, parser=parser)
+        parser.switches = self.switches
         if json:
             parser.flag("--json", "print one JSON object and nothing else", action="store_true")
         return parser
 
     def flag(self, name: str, help: str, **options: Any) -> None:
         self.flags.append(name)
+        if options.get("action") == "store_true":
+            self.switches.add(name)
         self.add_argument(name, help=help.replace("%", "%%"), **options)
 
     def path(self, name: str, help: str, metavar: str, **options: Any) -> None:

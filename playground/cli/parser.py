@@ -1,6 +1,7 @@
 """The commands and their flags. Those of the settings come from the parameters themselves."""
 
 import argparse
+import os
 import re
 from collections.abc import Sequence
 
@@ -31,11 +32,12 @@ METHOD = Parameter("method", "Method", METHODS[0], "How to solve", choices=METHO
 THEME = Parameter("theme", "Theme", "light", "The colours", choices=("light", "dark"))
 VIEW = "what to show, such as q-values, values, visits, exact or error"
 COUNTED = "the values after K sweeps from zero, which are synchronous unless --sweep is given"
-NEGATIVE = re.compile(r"(?i)-([\d.]|inf|nan)")
+ONE_DASH = re.compile(r"-(?!-|h$).")  # No flag but -h has a single dash.
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
-    args, strays = _parser().parse_known_args(_with_negatives_attached(argv))
+    top = _parser()
+    args, strays = top.parse_known_args(_with_dashes_protected(argv, top.switches))
     if strays:
         word = strays[0].partition("=")[0]
         advice = suggestion(word, args.parser.flags) if word.startswith("--") else ""
@@ -44,12 +46,15 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
-def _with_negatives_attached(argv: Sequence[str]) -> list[str]:
-    """argparse would take a value such as -1e3 or -1/2 for a flag."""
+def _with_dashes_protected(argv: Sequence[str], switches: set[str]) -> list[str]:
+    """Respell values such as -1e3 and files such as -a.yaml, which argparse takes for flags."""
     words: list[str] = []
     for word in argv:
-        if NEGATIVE.match(word) and words and re.fullmatch(r"--[\w-]+", words[-1]):
+        wants_value = words and re.fullmatch(r"--[\w-]+", words[-1]) and words[-1] not in switches
+        if ONE_DASH.match(word) and wants_value:
             words[-1] += f"={word}"
+        elif ONE_DASH.match(word) and os.path.lexists(word):
+            words.append(f"./{word}")
         else:
             words.append(word)
     return words
@@ -73,8 +78,10 @@ def _parser() -> Parser:
 
     top.command("list", listing.list_all, "list the lessons, levels, agents and experiments")
 
-    parser = top.command("check", check.check_levels, "check level files, and play lessons through")
-    parser.add_argument("levels", nargs="+", metavar="FILE", help=f"a lesson, or {LEVEL}")
+    parser = top.command("check", check.check_levels, "check levels, lessons and experiments")
+    parser.add_argument(
+        "levels", nargs="+", metavar="FILE", help=f"a lesson, an experiment, or {LEVEL}"
+    )
 
     parser = top.command(
         "solve", solve.solve_level, "print optimal values, policy and a sample path"

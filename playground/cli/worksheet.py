@@ -18,6 +18,7 @@ from playground.outputs import PDF, write_outputs
 from playground.parameters import Parameter
 from playground.simulation.registry import DEFAULT_AGENT, SETTINGS
 from playground.simulation.suggestions import load_level
+from playground.wording import shown
 from playground.worksheets import sweeps
 from playground.worksheets.experience import COLUMNS, MOST_STEPS, read_experience
 from playground.worksheets.worksheet import (
@@ -66,7 +67,8 @@ def worksheet(args: Namespace) -> None:
     check_outputs(args, {"out": PDF, "key": PDF})
     agent = _agent(args)
     world = small_world(with_rules(load_level(args.level), rules_of(args)))
-    steps = _sweeps(args, agent) if agent in sweeps.RULES else _steps(args, agent, world)
+    planning = agent in sweeps.RULES
+    steps, ignored = (_sweeps(args, agent), []) if planning else _steps(args, agent, world)
     typed = {name: getattr(args, name) for name in (*RUN_SETTINGS, "sweep", "evaluation_sweeps")}
     chosen = {name: SETTINGS[name].check(v) for name, v in typed.items() if v is not None}
     made = make_worksheet(world, agent, chosen, steps, args.variants or 1, args.random_values)
@@ -75,7 +77,7 @@ def worksheet(args: Namespace) -> None:
     key = with_progress("The key", lambda: pdf_of(made, paper, key=True))
     sheet = with_progress("The sheet", lambda: pdf_of(made, paper, key=False))
     write_outputs((args.out, PDF, sheet), (args.key, PDF, key))
-    notes = _notes(args, agent, made, steps)
+    notes = _notes(args, agent, made, steps, ignored)
     if args.json:
         files = {"out": str(args.out), "key": str(args.key)}
         say_json(files | {"agent": agent, "notes": notes} | _json(made))
@@ -103,22 +105,27 @@ def _sweeps(args: Namespace, agent: str) -> int:
     return int(SWEEPS.check(args.sweeps or args.steps or SWEEPS.default))
 
 
-def _steps(args: Namespace, agent: str, world: FiniteWorld) -> int | list[Transition]:
+def _steps(
+    args: Namespace, agent: str, world: FiniteWorld
+) -> tuple[int | list[Transition], list[str]]:
+    """Return how many steps to take or the teacher's own, and the columns that were ignored."""
     if args.sweeps:
         raise PlaygroundError(f"sweeps goes with a planner; give {agent} --steps")
     if not args.experience:
-        return int(args.steps or STEPS.default)
-    steps = read_experience(args.experience, world)
+        return int(args.steps or STEPS.default), []
+    steps, ignored = read_experience(args.experience, world)
     if args.steps and args.steps > len(steps):
         raise PlaygroundError(f"{args.experience}: has only {len(steps)} of the {args.steps} steps")
-    return steps[: args.steps]
+    return steps[: args.steps], ignored
 
 
 def _notes(
-    args: Namespace, agent: str, made: Worksheet, steps: int | list[Transition]
+    args: Namespace, agent: str, made: Worksheet, steps: int | list[Transition], ignored: list[str]
 ) -> list[str]:
     """What the teacher did not ask for, and should know before printing."""
     notes = []
+    if ignored:
+        notes.append(f"Columns that were ignored: {', '.join(map(shown, ignored))}.")
     if made.random_values and not args.random_values:
         notes.append("So that their answers differ, the sheets start from random values.")
     if agent == "sarsa" and not isinstance(steps, int):

@@ -11,6 +11,7 @@ from playground.files import typed_path, user_folder, write_atomically
 from playground.lessons.facts import template_of
 from playground.lessons.model import VERSION
 from playground.lessons.reader import parse_lesson, shipped_lessons
+from playground.lessons.scene import files_named
 from playground.lessons.staging import Staging
 from playground.levels.library import SUFFIXES, safe_stem, shipped_levels
 from playground.levels.model import Level
@@ -38,7 +39,7 @@ def add_step(path: Path, setup: Setup, title: str, words: str, name: str = "") -
     """
     if os.path.realpath(path) in map(os.path.realpath, shipped_lessons()):
         raise PlaygroundError(f"{path.name} is a shipped lesson; name one of your own")
-    step = _step_text(setup, title, words)
+    step = _step_text(setup, title, words, path)
     if os.path.lexists(path):
         before = parse_lesson(read_bytes(path), path)
         data, number = _appended(before.data, before.source, step), len(before.steps) + 1
@@ -66,7 +67,7 @@ def _appended(data: bytes, source: Source, step: str) -> bytes:
     return bom + (text[:end] + added.replace("\n", newline) + text[end:]).encode(source.encoding)
 
 
-def _step_text(setup: Setup, title: str, words: str) -> str:
+def _step_text(setup: Setup, title: str, words: str, lesson: Path) -> str:
     """Every setting is written, so that the step does not depend on any default."""
     if setup.resume or not all(agent.name in METHODS | LABS for agent in setup.agents):
         raise PlaygroundError("a lesson cannot hold a saved run, or an agent of your own")
@@ -95,7 +96,8 @@ def _step_text(setup: Setup, title: str, words: str) -> str:
         "view": setup.view if setup.screen == "learn" else "",
         "controls": ["Move", "Views"] if keys else controls.get(setup.screen),
     }
-    text = _lines(parts) + "open:\n" + indent(_level_text(setup.level) + _lines(opening), "  ")
+    level = _level_text(setup.level, lesson)
+    text = _lines(parts) + "open:\n" + indent(level + _lines(opening), "  ")
     return "- " + indent(text, "  ")[2:]
 
 
@@ -105,11 +107,21 @@ def _lines(entries: dict[str, Any]) -> str:
     )
 
 
-def _level_text(level: str | Level | None) -> str:
+def _level_text(level: str | Level | None, lesson: Path) -> str:
     """A shipped level goes by its name, and any other whole, so that the lesson travels alone."""
+    if isinstance(level, str) and (other := _namesake(level, lesson)):
+        raise PlaygroundError(
+            f"the lesson would open {other} in place of {level}; rename that file"
+        )
     if level is None or isinstance(level, str):
         return _lines({"level": level})
     for path in shipped_levels():
-        if level.name.encode() in path.read_bytes() and read_level(path) == level:
+        same = level.name.encode() in path.read_bytes() and read_level(path) == level
+        if same and not _namesake(path.stem, lesson):
             return f"level: {path.stem}\n"
     return "level:\n" + indent(fresh_text(level), "  ")
+
+
+def _namesake(name: str, lesson: Path) -> Path | None:
+    """Return the file beside the lesson, if any, that a step would open under this name."""
+    return next((file for file in files_named(name, lesson.parent) if file != lesson), None)

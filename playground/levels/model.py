@@ -1,9 +1,12 @@
 """What a level file says. Each value is checked here, and how they fit together in `checks`."""
 
+from itertools import chain, repeat
 from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
+from playground.levels.arrows import ARROWS as ARROWS
+from playground.levels.arrows import plain_row
 from playground.levels.fields import (
     AnyCase,
     Many,
@@ -26,7 +29,6 @@ MAX_STEPS = 10_000_000
 MAX_EPISODES = 10_000_000
 MAX_REWARD = 1e9
 
-ARROWS = "^>v<"  # in a grid's policy, for up, right, down and left
 FLOOR, START, WALL, GOAL, CLIFF, HOLE = ".S#GCH"
 
 
@@ -105,12 +107,12 @@ class BaseLevel(Section):
         return self.max_steps or max(1000, 4 * acting_states)
 
 
-def _arrow_rows(typed: Any) -> tuple[str, ...]:
+def _arrow_rows(typed: Any, info: Any) -> tuple[str, ...]:
     rows = typed.split("\n") if isinstance(typed, str) else typed
     if not isinstance(rows, list | tuple) or not all(isinstance(row, str) for row in rows):
         raise ValueError("must be rows of ^ > v <; write `|` and indent the rows below it")
-    plain = str.maketrans("↑→↓←V", ARROWS + "v")
-    return tuple("".join(row.split()).translate(plain) for row in rows if row.strip())
+    tiles = chain(info.data.get("grid", ()), repeat(""))
+    return tuple(map(plain_row, filter(str.strip, rows), tiles))
 
 
 class GridLevel(BaseLevel):

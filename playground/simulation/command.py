@@ -30,7 +30,7 @@ def command_for(simulation: Simulation, level: str) -> str:
         raise _none("it did not start here from step 0")
     words = ["playground", "train", f"./{level}" if level.startswith("-") else level]
     if method.name != DEFAULT_AGENT:
-        words += ["--agent", method.name]
+        words += _flag("--agent", method.name)
     if episodes != suggested_episodes(world, method):
         words += [EPISODES.flag, str(episodes)]
     chosen: Settings = {}
@@ -40,8 +40,15 @@ def command_for(simulation: Simulation, level: str) -> str:
         defaults = resolve(method.parameters(world, so_far), so_far)
         if value != defaults[parameter.name]:
             chosen[parameter.name] = value
-            words += [parameter.flag, str(value).removesuffix(".0")]
+            words += _flag(parameter.flag, value)
     return " ".join(map(windows_quoted if os.name == "nt" else shlex.quote, words))
+
+
+def _flag(flag: str, value: object) -> list[str]:
+    """Return the words that give a flag its value, which must not look like another flag."""
+    if not isinstance(value, str):
+        return [flag, str(value).removesuffix(".0")]
+    return [f"{flag}={value}"] if value.startswith("-") else [flag, value]
 
 
 def windows_quoted(word: str) -> str:

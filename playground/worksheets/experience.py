@@ -18,14 +18,17 @@ from playground.worlds.grid import GridWorld
 from playground.worlds.world import FiniteWorld
 
 MOST_BYTES, MOST_STEPS = 200_000, 200
-COLUMNS = ("state", "action", "reward", "next_state")  # and `next_action`, if it is wanted
-SHORT_NAMES = {"s": "state", "a": "action", "r": "reward", "s'": "next_state", "a'": "next_action"}
+COLUMNS = ("state", "action", "reward", "next_state")
+ALL_COLUMNS = (*COLUMNS, "next_action")
+SHORT_NAMES = {"s": "state", "a": "action", "r": "reward"}
+NEXT = re.compile(r"^next[\s_-]*|[\s_-]*(['′’‘`´]|prime|next)$")
 ENDS = ("", "end", "terminal")  # may stand for the next state of a step that ends its episode
 REWARD = Parameter("reward", "Reward", 0.0, "", -1e15, 1e15)
 AS_UTF_8 = "save the file as CSV UTF-8"
 
 
-def read_experience(path: Path, world: FiniteWorld) -> list[Transition]:
+def read_experience(path: Path, world: FiniteWorld) -> tuple[list[Transition], list[str]]:
+    """Return the steps, and the names of the columns that were ignored."""
     if not is_file(path):
         raise PlaygroundError(f"{path}: there is no such file")
     try:
@@ -36,7 +39,9 @@ def read_experience(path: Path, world: FiniteWorld) -> list[Transition]:
     return parse_experience(data, str(path), world)
 
 
-def parse_experience(data: bytes, name: str, world: FiniteWorld) -> list[Transition]:
+def parse_experience(
+    data: bytes, name: str, world: FiniteWorld
+) -> tuple[list[Transition], list[str]]:
     """The steps need not follow on from each other. An error names the file and the line."""
     if len(data) > MOST_BYTES:
         raise PlaygroundError(f"{name}:1: the file is over the limit of {MOST_BYTES // 1000} kB")
@@ -46,7 +51,7 @@ def parse_experience(data: bytes, name: str, world: FiniteWorld) -> list[Transit
     steps: list[Transition] = []
     line = first + 1
     try:
-        header = _header(next(reader))
+        header = _header(titles := next(reader))
         line = first + reader.line_num + 1
         for cells in reader:
             if "".join(cells).strip():
@@ -59,7 +64,8 @@ def parse_experience(data: bytes, name: str, world: FiniteWorld) -> list[Transit
         raise PlaygroundError(f"{name}:{line}: {error}{advice}") from error
     if not steps:
         raise PlaygroundError(f"{name}:{first + 1}: there are no steps below the header")
-    return list(_with_next_actions(steps))
+    ignored = [title.strip() for title in titles if _column(title) not in (*ALL_COLUMNS, "")]
+    return list(_with_next_actions(steps)), ignored
 
 
 def _find_header(lines: list[str], name: str) -> tuple[int, str]:
@@ -79,13 +85,14 @@ def _find_header(lines: list[str], name: str) -> tuple[int, str]:
 
 
 def _column(cell: str) -> str:
-    name = re.sub(r"^next[\s_-]*", "next_", re.sub("[′’]", "'", _folded(cell)))
-    return SHORT_NAMES.get(name, name)
+    """Return the column that a title means: `a'`, `action'` and `Next action` are one."""
+    name, is_next = NEXT.subn("", _folded(cell))
+    return "next_" * is_next + SHORT_NAMES.get(name, name)
 
 
 def _header(cells: list[str]) -> list[str]:
     header = [_column(cell) for cell in cells]
-    for column in (*COLUMNS, "next_action"):
+    for column in ALL_COLUMNS:
         if header.count(column) > 1:
             raise PlaygroundError(f"there are two columns {column}; keep one")
     return header
@@ -97,7 +104,7 @@ def _by_column(header: list[str], cells: list[str]) -> dict[str, str]:
             "this row has more cells than the header; put a cell that has a comma in quotes, "
             'as in "3,0"'
         )
-    empty = dict.fromkeys((*COLUMNS, "next_action"), "")
+    empty = dict.fromkeys(ALL_COLUMNS, "")
     return empty | {column: cell.strip() for column, cell in zip(header, cells, strict=False)}
 
 

@@ -9,7 +9,7 @@ from playground.arrays import Ints
 from playground.levels.cells import Cells
 from playground.levels.fields import Keys
 from playground.levels.library import find_level
-from playground.levels.model import CLIFF, GOAL, HOLE
+from playground.levels.model import ARROWS, CLIFF, GOAL, HOLE, GridLevel
 from playground.levels.source import Source, read_bytes
 from playground.wording import shown
 from playground.worlds.graph import GraphWorld
@@ -33,12 +33,29 @@ def warnings(world: World) -> list[Caution]:
 
 def located_warnings(world: World, level: str | Path | None) -> list[str]:
     """The warnings as `file:line: warning: ...`, for a world that was loaded from `level`."""
-    found = warnings(world)
+    found = warnings(world) + _empty_policies(world)
     if not found or world.doubts or level is None:
         return [f"{world.name}: warning: {caution.message}" for caution in found]
     path = find_level(level)
     source = Source(read_bytes(path), str(path))
     return [f"{source.origin}:{source.line(w.keys)}: warning: {w.message}" for w in found]
+
+
+def _empty_policies(world: World) -> list[Caution]:
+    """Return a warning for each of the level's policies that chooses no action anywhere."""
+    level = world.level
+    if isinstance(level, GridLevel):
+        acting = np.flatnonzero(world.action_counts).tolist()
+        cells = {name: "".join(rows) for name, rows in level.policies.items()}
+        empty = [name for name in cells if not any(cells[name][s] in ARROWS for s in acting)]
+        fault = "sets no cell, so it acts evenly everywhere; write ^ > v < where the agent acts"
+    else:
+        empty = [name for name, policy in level.policies.items() if not policy] if level else []
+        fault = "sets no state, so it acts evenly everywhere; give a state an action"
+    return [
+        Caution(f"the policy {shown(name)} {fault}", np.zeros(0, np.int64), ("policies", name))
+        for name in empty
+    ]
 
 
 def _unreachable_tiles(world: GridWorld) -> list[Caution]:

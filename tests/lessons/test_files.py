@@ -12,6 +12,7 @@ from playground.lessons.reader import find_lesson, parse_lesson, read_lesson
 from playground.lessons.recording import add_step
 from playground.lessons.scene import opened, performed
 from playground.lessons.staging import Staging, check_lesson
+from playground.simulation.setup import Setup
 from playground.simulation.simulation import Simulation
 from playground.worlds.load import load_world
 
@@ -164,3 +165,20 @@ def test_the_manual_s_example_plays_through(tmp_path):
     )
     check_lesson(lesson)
     assert Staging(lesson).stage(0).question.answer.judge("2").right
+
+
+@pytest.mark.parametrize("other", ["cliff-walk.yaml", "cliff-walk.yml"])
+def test_a_recording_keeps_its_level_when_a_file_beside_it_has_that_name(tmp_path, other):
+    (tmp_path / other).write_text("grid: [S.G]")
+    simulation = Simulation.open(Setup(level="cliff-walk"))
+    simulation.run(steps=30)
+    add_step(tmp_path / "talk.yaml", simulation.setup, "", "")
+    replayed = Staging(read_lesson(tmp_path / "talk.yaml")).stage(0).scene.run
+    assert replayed.world.level == simulation.world.level
+    assert replayed.values.tolist() == simulation.values.tolist()
+
+
+def test_a_world_with_no_file_is_not_recorded_as_its_namesake(tmp_path):
+    (tmp_path / "mountain-car.yaml").write_text("grid: [S.G]")
+    with pytest.raises(PlaygroundError, match="rename that file"):
+        add_step(tmp_path / "talk.yaml", Simulation.open(Setup(level="mountain-car")).setup, "", "")

@@ -17,7 +17,7 @@ CLEAN = HEADER + '"0,2",right,-0.04,"0,3"\n"0,3",up,1,"0,3"\n"2,0",up,-0.04,"2,1
 
 def steps(text, world=GRID):
     data = text if isinstance(text, bytes) else text.encode()
-    return [step[:6] for step in parse_experience(data, "f.csv", world)]
+    return [step[:6] for step in parse_experience(data, "f.csv", world)[0]]
 
 
 @pytest.mark.parametrize(
