@@ -239,7 +239,7 @@ class Workspace:
         if path is None or self.document.dirty or self.document.file_error:
             raise PlaygroundError("no command repeats this run until the level is saved")
         with suppress(PlaygroundError):
-            if find_level(path.stem).resolve() == path.resolve():
+            if path.stem[0] != "-" and find_level(path.stem).resolve() == path.resolve():
                 return path.stem
         return str(path)
 
