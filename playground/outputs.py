@@ -82,15 +82,18 @@ class ChecksumBeside(Kind):
 class Table(Kind):
     """A CSV file of results. Other columns, notes or retyped numbers show someone's own work."""
 
-    header: str  # a pattern for the first row, which follows a byte order mark
+    header: str  # a pattern for the first row; with rows below it, it follows a byte order mark
     last_cell: str  # a pattern for the last cell of every other row
 
     def objection(self, path: Path) -> str:
         with path.open(encoding="utf-8", errors="replace", newline="") as file:
             try:
                 header = next(rows := csv.reader(file))
-                ours = re.fullmatch(f"\ufeff({self.header})", ",".join(header)) and all(
-                    len(row) == len(header) and re.fullmatch(self.last_cell, row[-1])
+                found = re.fullmatch(f"(?P<bom>\ufeff)?({self.header})", ",".join(header))
+                ours = found and all(
+                    found["bom"]
+                    and len(row) == len(header)
+                    and re.fullmatch(self.last_cell, row[-1])
                     for row in rows
                 )
             except csv.Error:

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from contextlib import suppress
 
 import psutil
@@ -12,6 +11,7 @@ import pytest
 from playground.agents.support.user import process
 from playground.homework.check import check_agent
 from tests.homework.submissions import Q_LEARNING
+from tests.runs.helpers import until
 
 # Each child gives up after two minutes, so a failing test leaves nothing behind for long.
 PARENT = """
@@ -30,13 +30,6 @@ def is_running(pid):
     with suppress(psutil.NoSuchProcess):
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     return False
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def assert_all_end(folder):

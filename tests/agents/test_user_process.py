@@ -2,7 +2,6 @@
 
 import gc
 import os
-import time
 
 import numpy as np
 import psutil
@@ -15,17 +14,10 @@ from playground.agents.support.user.code import AgentError
 from playground.runs.timeline import Timeline
 from playground.tasks import TaskGroup
 from tests.homework.submissions import Q_LEARNING, SARSA, UPDATE, changed, spec_of
-from tests.runs.helpers import assert_same, go, run_of
+from tests.runs.helpers import assert_same, go, run_of, until
 
 # It counts its calls, and changes a far value too, so that a lost or repeated call shows.
 COUNTING = changed(SARSA, (UPDATE, f"{UPDATE}; self.q[9][0] += 1"))
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.001)
 
 
 def with_line(line):

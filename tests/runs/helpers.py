@@ -1,5 +1,7 @@
 """Ways to make runs and to compare them."""
 
+import time
+
 import numpy as np
 
 from playground.agents.registry import AGENTS
@@ -33,3 +35,10 @@ def assert_same(one, other):
     assert one.rng.bit_generator.state == other.rng.bit_generator.state
     for mine, theirs in zip(arrays_in(one), arrays_in(other), strict=True):
         np.testing.assert_array_equal(mine, theirs, strict=True)
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.001)
