@@ -1,4 +1,4 @@
-"""`solve` against QuantEcon's value iteration, and the cost of the largest level."""
+"""`solve` against QuantEcon's and plain value iteration, and the cost of the largest level."""
 
 import time
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from scipy.sparse import csr_matrix
 
 from benchmarks.processes import apart, peak_megabytes
 from benchmarks.reference import median_and_range
+from playground import api
 from playground.levels.reader import parse_level
 from playground.planning.paths import destinations
 from playground.planning.solve import ACCURACY, optimal_values, solve
@@ -78,7 +79,50 @@ def largest_level() -> tuple[dict[float, list[float]], float]:
     return seconds, peak_megabytes()
 
 
+def random_sparse(states: int) -> tuple[float, float, float]:
+    """Time a random MDP with two actions of three outcomes each, at gamma 0.95.
+
+    Return the time of `from_arrays` and `solve` as a multiple of that of plain value iteration,
+    for each method, and the megabytes by which they raise the peak memory.
+    """
+    rng, sources = np.random.default_rng(0), np.repeat(np.arange(states), 3)
+    chances, shape = np.full(len(sources), 1 / 3), (states, states)
+    moves = [
+        csr_matrix((chances, (sources, rng.integers(states, size=len(sources)))), shape)
+        for _ in range(2)
+    ]
+    rewards = rng.random((states, 2))
+
+    def plain() -> Any:
+        values = np.zeros(states)
+        for _ in range(450):
+            values = np.max([rewards[:, a] + 0.95 * (moves[a] @ values) for a in range(2)], axis=0)
+        return values
+
+    def ratio(method: str) -> float:
+        seconds, solved = fastest(
+            lambda: api.solve(api.from_arrays(moves, rewards, 0.95), method=method), 3
+        )
+        np.testing.assert_allclose(solved.values, expected, rtol=0, atol=ACCURACY)
+        return seconds / plain_seconds
+
+    solve(slippery_cliff(50), 0.99)  # compiles
+    plain_seconds, expected = fastest(plain, 3)
+    before = peak_megabytes()
+    return ratio("value-iteration"), ratio("policy-iteration"), peak_megabytes() - before
+
+
+def random_sparse_row(states: int) -> tuple[str, str, str]:
+    by_values, by_policies, megabytes = apart(random_sparse, states)
+    measured = (
+        f"{by_values:.1f} times plain value iteration, or {by_policies:.1f} by policy iteration; "
+        f"{megabytes:.0f} MB more"
+    )
+    return f"Solve a random sparse MDP of {states:,} states", measured, "at most 10 times"
+
+
 def measure() -> list[tuple[str, str, str]]:
+    sparse = [random_sparse_row(states) for states in (10_000, 100_000)]
     seconds, peak = apart(largest_level)
     usual, slower = seconds.pop(0.99), []
     for gamma, times in seconds.items():
@@ -97,4 +141,5 @@ def measure() -> list[tuple[str, str, str]]:
         *slower,
         ("Read, compile and solve 500 x 500, at each gamma", f"{peak:.0f} MB", "under 1000 MB"),
         ("Read and compile 500 x 500", f"{growth:.1f} times 250 x 250", "about 4 times"),
+        *sparse,
     ]

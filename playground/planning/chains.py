@@ -1,18 +1,20 @@
 """The Markov chain that a policy makes of a table, and its linear equations."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from playground.arrays import Bools, Floats, Ints
 from playground.planning.backup import ROUNDING, expectation
+from playground.planning.iterative import NoConvergence, fills_in, iterate
 from playground.planning.paths import components, destinations
 from playground.planning.sweeps import LARGE
 from playground.tasks import check_in
 from playground.worlds.table import Table
 
-LONGEST = 1e13  # steps an episode may last before a factorisation loses track of its ending
+LONGEST = 1e13  # steps an episode may last before a linear solver loses track of its ending
 HUB = 2000  # moves into one state, such as the start that every fall leads back to
 
 
@@ -82,7 +84,8 @@ class Equations:
         away = chain.source != chain.target
         places = chain.source[away].astype(np.int32), chain.target[away].astype(np.int32)
         self._moves = csr_array((gamma * chain.probability[away], places), shape=(size, size))
-        self._solve = _factorise(self._moves, self._leak)
+        iteration = _iteration(self._moves, self._leak) if fills_in(size, *places) else None
+        self._solve = iteration or _factorise(self._moves, self._leak)
 
     def solve(self, reward: Floats) -> Floats:
         values, remainder = self.solve_finely(reward)
@@ -90,6 +93,13 @@ class Equations:
 
     def solve_finely(self, reward: Floats) -> tuple[Floats, Floats]:
         """The values, and the remainder that is too small to be added to them."""
+        try:
+            return self._refined(reward)
+        except NoConvergence:
+            self._solve = _factorise(self._moves, self._leak)
+            return self._refined(reward)
+
+    def _refined(self, reward: Floats) -> tuple[Floats, Floats]:
         if self._solve is None:
             return _eliminate(self._moves, self._leak, reward), np.zeros(len(reward))
         chain, values, remainder = self._chain, np.zeros(len(reward)), self._solve(reward)
@@ -101,6 +111,27 @@ class Equations:
             if np.abs(remainder).max() <= ROUNDING * np.abs(values).max():
                 break
         return values, remainder
+
+
+def _iteration(moves: Any, leak: Floats) -> Callable[[Floats], Floats] | None:
+    """Return a solver that needs little memory, unless episodes are too long to trust it."""
+    from scipy.sparse import diags_array
+
+    leaving = leak + moves.sum(axis=1)
+    onward = diags_array(1 / leaving) @ moves
+
+    def solve(reward: Floats) -> Floats:
+        return iterate(onward, reward / leaving)
+
+    with suppress(NoConvergence):
+        if leak.min() * LONGEST > 1 or _ends_in_time(solve, len(leak)):
+            return solve
+    return None
+
+
+def _ends_in_time(solve: Callable[[Floats], Floats], size: int) -> bool:
+    steps = solve(np.ones(size))
+    return bool(steps.min() > 0 and steps.max() < LONGEST)
 
 
 def _factorise(moves: Any, leak: Floats) -> Callable[[Floats], Floats] | None:
@@ -118,8 +149,7 @@ def _factorise(moves: Any, leak: Floats) -> Callable[[Floats], Floats] | None:
         factors = splu(matrix, diag_pivot_thresh=0, relax=1, panel_size=4, **order)
     except RuntimeError:
         return None
-    steps = factors.solve(np.ones(len(leak)))
-    return factors.solve if steps.min() > 0 and steps.max() < LONGEST else None
+    return factors.solve if _ends_in_time(factors.solve, len(leak)) else None
 
 
 @np.errstate(over="ignore")
