@@ -58,6 +58,7 @@ def play(app: App, seconds: float, events: Callable[[], list[pygame.Event]] = li
         app.frame(pygame.event.get() + events(), FRAME)
         times.append(1000 * (time.perf_counter() - began))
         app.rest(began)
+    assert not app.host.faults, app.host.faults[0]
     return times
 
 

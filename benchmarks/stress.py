@@ -1,6 +1,6 @@
 """A seeded random tester: keys, clicks, drags, resizes and changes of scene.
 
-`python -m benchmarks.stress [EVENTS] [SEED]` ends with a traceback if the window ever raises,
+`python -m benchmarks.stress [EVENTS] [SEED]` ends with a traceback if the window meets a fault,
 or loses an edit or a run.
 """
 
@@ -15,7 +15,6 @@ import pygame
 from pygame.typing import Point
 
 from benchmarks.losses import LossWatch
-from playground.errors import PlaygroundError
 from playground.experiments.reader import experiment_files
 from playground.lessons.progress import Progress, save_progress
 from playground.lessons.reader import read_lesson, shipped_lessons
@@ -30,14 +29,79 @@ SIZES = ((1024, 640), (1280, 800), (1920, 1080), (1111, 999))
 NAMED = "space return escape tab up down left right home end f1 f11 backspace delete f2 - = , ."
 KEYS = [*NAMED.split(), "page up", "page down", *"nbrgviemltfwasdzyopux123456789"]
 MODIFIERS = (0, 0, 0, 0, pygame.KMOD_SHIFT, pygame.KMOD_CTRL)
-TEXTS = ("0", "1", "3", "12", "0.5", "-7", "1e9", "nan", "", "<b>凉$", "0 1 0", "0,5", "x", "-1e-9")
+TEXTS: tuple[str, ...] = (
+    "0",
+    "1",
+    "3",
+    "12",
+    "0.5",
+    "-7",
+    "1e9",
+    "nan",
+    "",
+    "<b>凉$",
+    "0 1 0",
+    "0,5",
+    "x",
+    "-1e-9",
+)
+TEXTS += ("❤\ufe0f", "\u200bx", "\u0301")  # with characters that have no width
+MODIFIER_KEYS = {
+    pygame.KMOD_LCTRL: (pygame.K_LCTRL, pygame.KSCAN_LCTRL),
+    pygame.KMOD_LSHIFT: (pygame.K_LSHIFT, pygame.KSCAN_LSHIFT),
+    pygame.KMOD_LALT: (pygame.K_LALT, pygame.KSCAN_LALT),
+}
+SIGN_KEYS = {"-": "minus", "=": "equals", ",": "comma", ".": "period", "/": "slash", " ": "space"}
+SHIFTED = dict(zip("1234567890-=,./", "!@#$%^&*()_+<>?", strict=True))
+CONTROL_CHARACTERS = {
+    "return": "\r",
+    "tab": "\t",
+    "escape": "\x1b",
+    "backspace": "\b",
+    "delete": "\x7f",
+}
 
 
-def key_events(name: str, mod: int = 0) -> list[Event]:
-    key = pygame.key.key_code(name)
-    scancode = getattr(pygame, "KSCAN_" + name.upper().replace(" ", ""), 0)
-    fields = {"key": key, "scancode": scancode, "mod": mod, "unicode": ""}
-    return [Event(pygame.KEYDOWN, fields), Event(pygame.KEYUP, fields)]
+def key_events(name: str, mod: int = 0, letter: str = "") -> list[Event]:
+    """Return what SDL sends under X11 for a key of a US keyboard: its press, text and release.
+
+    Each modifier is a key press of its own. `letter` is what another layout has on that key.
+    """
+    key = ord(letter) if letter else pygame.key.key_code(name)
+    scancode = getattr(pygame, "KSCAN_" + SIGN_KEYS.get(name, name).upper().replace(" ", ""))
+    typed = chr(key) if len(name) == 1 or name == "space" else CONTROL_CHARACTERS.get(name, "")
+    if mod & pygame.KMOD_SHIFT:
+        typed = SHIFTED.get(typed, typed.upper())
+    if mod & pygame.KMOD_CTRL and typed.isascii() and typed.isalpha():
+        typed = chr(ord(typed) % 32)
+    before, after, held = [], [], 0
+    for flag, (code, place) in MODIFIER_KEYS.items():
+        if mod & flag:
+            after.append(Event(pygame.KEYUP, key=code, scancode=place, mod=held, unicode=""))
+            held |= flag
+            before.append(Event(pygame.KEYDOWN, key=code, scancode=place, mod=held, unicode=""))
+    fields = {"key": key, "scancode": scancode, "mod": held, "unicode": typed}
+    text = [Event(pygame.TEXTINPUT, text=typed)] if typed and typed.isprintable() else []
+    return [
+        *before,
+        Event(pygame.KEYDOWN, fields),
+        *text,
+        Event(pygame.KEYUP, fields),
+        *after[::-1],
+    ]
+
+
+def typing_events(text: str) -> list[Event]:
+    """Return the events of typing this text. What has no key here comes as from an input method."""
+    unshifted = {shifted: plain for plain, shifted in SHIFTED.items()}
+    events = []
+    for char in text:
+        plain = unshifted.get(char, char.lower())
+        if char.isascii() and (plain.isalnum() or plain in SIGN_KEYS):
+            events += key_events(plain.replace(" ", "space"), pygame.KMOD_SHIFT * (plain != char))
+        else:
+            events.append(Event(pygame.TEXTINPUT, text=char))
+    return events
 
 
 def drag_events(points: list[tuple[int, int]], button: int = 1) -> list[Event]:
@@ -72,7 +136,9 @@ def gesture(app: App, rng: Random) -> list[Event]:
     whole, luck = app.gui.canvas.rect, rng.random()
     control = rng.choice(app.gui.controls).rect if app.gui.controls else whole
     if app.gui.entry and luck < 0.8:
-        return [Event(pygame.TEXTINPUT, text=rng.choice(TEXTS)), *key_events("return")]
+        caret = rng.choices(("home", "left", "delete", "backspace"), k=rng.choice((0, 0, 0, 2)))
+        keys = [event for name in (*caret, "return") for event in key_events(name)]
+        return typing_events(rng.choice(TEXTS)) + keys
     if luck < 0.004:
         app.window.size = rng.choice(SIZES)
         return [Event(pygame.WINDOWRESIZED, x=app.window.size[0], y=app.window.size[1])]
@@ -125,9 +191,7 @@ def stress(app: App, events: int, seed: int, folder: Path) -> Counter[str]:
         watch.before_frame()
         app.frame(pygame.event.get() + batch, rng.choice((0.016, 0.016, 0.25)))
         watch.after_frame()
-        for error in app.host.errors:
-            if not isinstance(error, PlaygroundError):
-                raise error
+        assert not app.host.faults, app.host.faults[0]
     return seen
 
 

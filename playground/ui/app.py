@@ -4,7 +4,7 @@ import gc
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,6 @@ from playground.drawing import sizes
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import LIGHT, THEMES
 from playground.drawing.tiles import draw_agent
-from playground.errors import PlaygroundError
 from playground.glossary import terms_in
 from playground.lessons.reader import Lesson
 from playground.presenters.roles import Role
@@ -28,7 +27,7 @@ from playground.ui.kit.commands import Command
 from playground.ui.kit.dialogs import help_dialog
 from playground.ui.kit.gui import Gui
 from playground.ui.kit.host import Host, Waiting
-from playground.ui.kit.keyboard import InputMethod, KeyRepeat, names_of
+from playground.ui.kit.keyboard import CommandText, InputMethod, KeyRepeat, names_of
 from playground.ui.kit.notices import Notices
 from playground.ui.kit.paint_cache import TURNS
 from playground.ui.navigation import Navigation
@@ -58,6 +57,7 @@ class App:
         self._quitting = False  # as soon as no file is being written
         self._fullscreen = False
         self._repeat = KeyRepeat()
+        self._command_text = CommandText()
         self._input_method = InputMethod()
         self._drawing = deque([0.0] * 4 * TURNS, 4 * TURNS)  # the latest frames' seconds
 
@@ -120,24 +120,27 @@ class App:
         for event in events:
             busy = True
             self.host.paints.notice_input()
-            if stale and event.type in (pygame.KEYDOWN, pygame.TEXTINPUT, pygame.MOUSEBUTTONDOWN):
-                self._update(0)  # an earlier event may have changed which controls there are
-                self._draw()
+            if stale and event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
+                self._catch_up()
+            if self._command_text.matches(event, typing=self.gui.entry is not None):
+                continue
+            if stale and event.type == pygame.TEXTINPUT and not self.gui.entry:
+                self._catch_up()
             stale |= event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONUP, pygame.DROPFILE)
             self._repeat.notice(event)
             self._input_method.notice(event)
-            self._guarded(partial(self._handle, event))
+            with self.host.reporting():
+                self._handle(event)
         if held := self._repeat.due(seconds):
-            self._guarded(partial(self._press, held, repeated=True))
+            with self.host.reporting():
+                self._press(held, repeated=True)
         self._input_method.follow(typing=self.gui.entry is not None)
         return busy
 
-    def _guarded(self, action: Callable[[], object]) -> object:
-        try:
-            return action()
-        except PlaygroundError as error:
-            self.host.report(error)
-            return None
+    def _catch_up(self) -> None:
+        """Draw again, since an earlier event of this frame may have changed the controls."""
+        self._update(0)
+        self._draw()
 
     def _show_help(self) -> None:
         self.host.show(help_dialog(self.host, self.commands()))
@@ -171,16 +174,21 @@ class App:
     def _update(self, seconds: float) -> bool:
         host, errors = self.host, self.host.errors
         busy = host.tasks.poll()
+        self._quitting &= host.errors is errors  # a file that failed must not go unnoticed
         for overlay in host.overlays.copy():
-            busy |= overlay.update(seconds)
+            with host.reporting():
+                busy |= overlay.update(seconds)
         screen = None
         while screen is not self.navigation.screen:  # its update may lead to another
             screen = self.navigation.screen
-            busy |= self._guarded(partial(screen.update, seconds)) is not False
-        self._quitting &= host.errors is errors  # a file that failed must not go unnoticed
+            moving = True
+            with host.reporting():
+                moving = screen.update(seconds)
+            busy |= moving
         if self._quitting and not any(isinstance(o, Waiting) and o.lasting for o in host.overlays):
             self._quitting = False
-            screen.leave(partial(setattr, self, "running", False))
+            with host.reporting():
+                screen.leave(partial(setattr, self, "running", False))
         if screen.presenting != self._fullscreen:
             self._fullscreen = screen.presenting
             if screen.presenting:
@@ -198,10 +206,11 @@ class App:
         gui.canvas = PixelCanvas(surface, scale, THEMES[self.preferences.theme])
         surface.set_clip(None)
         surface.fill(gui.canvas.theme.rgb(Role.BACKGROUND))
-        gui.commands = {command.name: command for command in reversed(self.commands())}
         gui.begin()
         room = gui.canvas.rect.inflate(-2 * sizes.GAP, -2 * sizes.GAP)
-        screen.draw(room.copy())
+        with self.host.reporting():
+            gui.commands = {command.name: command for command in reversed(self.commands())}
+            screen.draw(room.copy())
         return room
 
     def _draw(self) -> None:
@@ -210,10 +219,12 @@ class App:
             if overlay.dims:
                 self.gui.canvas.dim()
             self.gui.begin()
-            overlay.draw(room.copy())
-        self.gui.end()
+            with self.host.reporting():
+                overlay.draw(room.copy())
         self.host.paints.end_frame()
-        self.host.notices.draw(self.gui, room, self.host.clock)
+        with self.host.reporting():
+            self.gui.end()
+            self.host.notices.draw(self.gui, room, self.host.clock)
 
 
 def new_app(size: tuple[int, int] | None = None, recent: RecentRuns | None = None) -> App:

@@ -3,8 +3,7 @@ import time
 import pygame
 import pytest
 
-from benchmarks.stress import drag_events, key_events, mouse_at
-from playground.errors import PlaygroundError
+from benchmarks.stress import drag_events, key_events, mouse_at, typing_events
 from playground.simulation.setup import AgentSetup, Setup
 from playground.ui.app import App
 from playground.ui.display import start_display
@@ -61,6 +60,7 @@ class User:
         deadline = time.monotonic() + 120
         while not condition():
             assert time.monotonic() < deadline, f"it never happened; the screen says: {self.text}"
+            assert not self.app.host.faults, self.app.host.faults[0]
             time.sleep(0.01)
             self.app.frame([], 1 / 60)
 
@@ -127,8 +127,13 @@ class User:
 
     def enter(self, typed):
         """Into the text box that is open."""
-        self.send([pygame.Event(pygame.TEXTINPUT, text=typed)])
+        self.write(typed)
         self.press("return")
+
+    def write(self, typed):
+        """Type into the text box that is open, and leave it open."""
+        assert self.app.gui.entry, "no text box is open"
+        self.send(typing_events(typed))
 
     @property
     def camera(self):
@@ -151,4 +156,4 @@ def user(tmp_path):
     yield User(app)
     app.navigation.screen.close()
     app.window.destroy()
-    assert all(isinstance(error, PlaygroundError) for error in app.host.errors)
+    assert not app.host.faults, app.host.faults[0]

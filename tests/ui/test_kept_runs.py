@@ -145,6 +145,6 @@ def test_after_an_edit_no_finished_episode_is_said_to_have_earned_0(trained):
 
 def test_a_typed_name_and_enter_save_an_export(trained, tmp_path):
     trained.do("Chart as PNG, SVG or PDF…")
-    trained.send([pygame.Event(pygame.TEXTINPUT, text="mychart.svg")])
+    trained.write("mychart.svg")
     trained.press("return")
     assert b"<svg" in (tmp_path / "mychart.svg").read_bytes()

@@ -13,6 +13,7 @@ from playground.drawing.theme import Theme
 from playground.errors import PlaygroundError
 from playground.files import bundled
 from playground.presenters.roles import Role
+from playground.ui.kit.keyboard import latin_key
 
 if TYPE_CHECKING:
     from pygame_gui import UIManager
@@ -32,6 +33,8 @@ COLOURS = {
 def _manager(theme: Theme, font_size: int) -> "UIManager":
     from pygame_gui import UIManager
 
+    from playground.ui.kit.entry_font import EntryFont
+
     font = bundled("assets") / "DejaVuSans.ttf"
     look = {
         "colours": {name: "#" + bytes(theme.rgb(role)).hex() for name, role in COLOURS.items()},
@@ -43,7 +46,10 @@ def _manager(theme: Theme, font_size: int) -> "UIManager":
             "padding": "4,2",
         },
     }
-    return UIManager((16384, 16384), {"text_entry_line": look})
+    manager = UIManager((16384, 16384), {"text_entry_line": look})
+    fonts = manager.ui_theme.ele_font_res["text_entry_line"]  # type: ignore[attr-defined]
+    fonts["en"].loaded_font = EntryFont(font, font_size)
+    return manager
 
 
 class Entry:
@@ -67,6 +73,8 @@ class Entry:
         pygame.key.set_repeat(0)  # pygame_gui has just turned it on
 
     def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN:  # pygame_gui knows Ctrl+V only by its Latin letter
+            event = pygame.Event(event.type, event.dict | {"key": latin_key(event)})
         self._manager.process_events(event)
 
     def draw(self, canvas: PixelCanvas, rect: Rect, density: float) -> None:

@@ -1,7 +1,10 @@
 """What every screen and dialog lives in: the controls, the dialogs, notices and tasks."""
 
+import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +13,7 @@ from pygame import Rect
 from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.errors import PlaygroundError
+from playground.files import user_folder
 from playground.presenters.roles import Role
 from playground.tasks import Task, TaskGroup
 from playground.ui.kit.commands import Action, Command, family
@@ -29,6 +33,7 @@ class Host:
         self.overlays: list[Overlay] = []
         self.tasks = TaskGroup(self.report)
         self.errors: list[Exception] = []  # the latest that were reported
+        self.faults: list[str] = []  # the traceback of each error that is this program's fault
         self.folder = Path.cwd()  # where file dialogs open
         self.clock = 0.0  # seconds
         self.spare_seconds = 0.005  # that a frame can spend on other work than drawing
@@ -39,8 +44,29 @@ class Host:
         if isinstance(error, PlaygroundError):
             self.notices.say(str(error), bad=True)
         else:
-            traceback.print_exception(error)
+            self._log(error)
             self.notices.say(f"That failed through a fault in this program: {error!r}", bad=True)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Report any error of the block and go on, so that the window and its work outlive it."""
+        try:
+            yield
+        except Exception as error:
+            self.report(error)
+
+    def _log(self, error: Exception) -> None:
+        """Write a traceback to the terminal and to the log, once, though every frame may fail."""
+        text = "".join(traceback.format_exception(error))
+        if text in self.faults:
+            return
+        self.faults.append(text)
+        print(text, end="", file=sys.stderr)
+        log = user_folder("logs") / "errors.log"
+        with suppress(OSError):
+            log.parent.mkdir(parents=True, exist_ok=True)
+            with log.open("a", encoding="utf-8", errors="backslashreplace") as file:
+                file.write(f"{datetime.now():%Y-%m-%d %H:%M:%S}\n{text}\n")
 
     def show(self, overlay: "Overlay") -> None:
         """It takes the place of any that has the same title."""

@@ -1,4 +1,4 @@
-"""What a key press stands for, on any layout, and when a held key repeats."""
+"""What a key press stands for on any layout, whether it types, and when a held key repeats."""
 
 import pygame
 
@@ -12,17 +12,23 @@ WASD = {
 ALIASES = {"Return": "Enter", "Escape": "Esc", "=": "+"}
 COMPOSED = ("ja", "ko", "vi", "zh")  # languages that are typed through an input method
 SIGNS = ("+", "-", "=", ",", ".")
+CTRL = pygame.KMOD_CTRL | pygame.KMOD_GUI  # a Mac has Cmd for it
+
+
+def latin_key(event: pygame.Event) -> int:
+    """Return the key's code, or for a letter that is not Latin, that of the US key in its place."""
+    name, letter = pygame.key.name(event.key), event.scancode - pygame.KSCAN_A
+    foreign = not (name and name.isascii()) and 0 <= letter < 26
+    return int(pygame.K_a + letter if foreign else event.key)
 
 
 def names_of(event: pygame.Event) -> list[str]:
     """The most fitting first: what the key types comes before where it lies."""
-    name, typed = pygame.key.name(event.key).strip("[]").title(), event.unicode
-    letter, digit = event.scancode - pygame.KSCAN_A, event.scancode - pygame.KSCAN_1 + 1
+    name, typed = pygame.key.name(latin_key(event)).strip("[]").title(), event.unicode
+    digit = event.scancode - pygame.KSCAN_1 + 1
     shift = "Shift+" if event.mod & pygame.KMOD_SHIFT else ""
-    if not (name and name.isascii()) and 0 <= letter < 26:  # a layout with no Latin letters
-        name = chr(ord("A") + letter)
     name = ALIASES.get(name, name)
-    if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+    if event.mod & CTRL:
         return [f"Ctrl+{shift}{digit if 1 <= digit <= 9 else name}"]
     if event.mod & pygame.KMOD_ALT and name in WASD.values():
         return [f"Alt+{name}"]
@@ -31,6 +37,26 @@ def names_of(event: pygame.Event) -> list[str]:
     signs = [ALIASES.get(typed, typed)] if typed in SIGNS else []
     place = [shift + WASD[event.scancode]] if event.scancode in WASD else []
     return [*signs, shift + name, *place, name]
+
+
+class CommandText:
+    """Picks out the text events of keys that were pressed as commands.
+
+    SDL follows a key press with its text, again and again while the key is held, and for some
+    keys even with Ctrl. That text must not reach a text box, such as one that the key has opened.
+    """
+
+    def __init__(self) -> None:
+        self._command_key: int | None = None  # its scancode, until it is released
+
+    def matches(self, event: pygame.Event, typing: bool) -> bool:
+        """Return whether the event is such text. Every event must come here before it is used."""
+        if event.type == pygame.KEYDOWN:
+            shortcut = event.mod & CTRL and not event.mod & pygame.KMOD_ALT  # Ctrl+Alt is AltGr
+            self._command_key = event.scancode if shortcut or not typing else None
+        elif event.type == pygame.KEYUP and event.scancode == self._command_key:
+            self._command_key = None
+        return event.type == pygame.TEXTINPUT and self._command_key is not None
 
 
 class InputMethod:
