@@ -109,8 +109,9 @@ class Figures:
         rule = find_rule(_known(self.world.level), name)
         rewards = self.finite.table.reward.tolist()
         scale = RuleScale(None) if rule.is_probability else RuleScale.for_rewards(rewards)
-        found = thresholds(rule, scale, self.simulation.settings["gamma"]) or _known(None)
-        return float(min(found, key=lambda value: abs(value - rule.value)))
+        found, stopped_at = thresholds(rule, scale, self.simulation.settings["gamma"])
+        searched = found and (stopped_at is None or rule.value <= stopped_at)
+        return min(_known(found if searched else None), key=lambda value: abs(value - rule.value))
 
     def setting(self, name: str) -> Value:
         settings, name = self.simulation.settings, slug(name).replace("-", "_")

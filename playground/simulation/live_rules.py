@@ -11,7 +11,7 @@ from playground.levels.model import Level
 from playground.levels.rules import Rule, level_rules
 from playground.simulation.adoption import Adoption
 from playground.simulation.simulation import Simulation
-from playground.simulation.thresholds import MOST_OUTCOMES, RuleScale, thresholds
+from playground.simulation.thresholds import MOST_OUTCOMES, RuleScale, Thresholds, thresholds
 from playground.simulation.workspace import Workspace
 from playground.tasks import Latest, TaskGroup
 from playground.worlds.load import compile_level
@@ -32,7 +32,8 @@ class LiveRules:
         self.workspace = workspace
         self.document = document
         self.keep_learning = False  # a learner goes on from what it knows, in place of that
-        self.thresholds: dict[str, list[float] | None] = {}  # by rule, as far as they are known
+        # By rule, as far as they are known. A search that failed has None.
+        self.thresholds: dict[str, Thresholds | None] = {}
         self._rules: dict[str, Rule] = {}
         self._level: Level | None = None  # that the rules are of
         self._rewards = RuleScale(1)
@@ -40,7 +41,7 @@ class LiveRules:
         self._changed = False
         self._made: tuple[Simulation | None, int] = None, 0  # the latest rerun, and its steps
         self._rerun: Latest[Rerun] = Latest(patience=0.5)
-        self._search: Latest[list[float] | None] = Latest()
+        self._search: Latest[Thresholds] = Latest()
 
     @property
     def rules(self) -> dict[str, Rule]:
@@ -102,7 +103,7 @@ class LiveRules:
             return
         work = partial(thresholds, rules[name], self.scale(rules[name]), gamma)
         if not self._search.follow(tasks, (self._level, gamma, name), lambda: work):
-            self.thresholds[name] = self._search.value
+            self.thresholds[name] = None if self._search.failed else self._search.value
             self._search.forget()
             self.find_thresholds(tasks, names)
 

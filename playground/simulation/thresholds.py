@@ -1,12 +1,12 @@
 """The values of one rule at which a level's best policy changes, and its slider's scale."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from playground.arrays import Bools
 from playground.errors import PlaygroundError
 from playground.levels.model import MAX_REWARD
 from playground.levels.rules import Rule
@@ -14,8 +14,12 @@ from playground.planning.solve import solve
 from playground.tasks import check_in
 from playground.worlds.load import compile_level
 
-SAMPLES = 24
-MOST = 20  # on one slider
+SHARES = np.linspace(0, 1, 24).tolist()  # of a slider, at which the search begins
+# At a slip of exactly 0 or 1 many actions tie, which would hide the changes nearby.
+NEAR_THE_ENDS = [share for k in range(2, 7) for share in (10.0**-k, 1 - 10.0**-k)]
+PRECISION = 4e-6  # of a threshold, relative to its size
+SMALLEST = 1e-4  # size that counts for that, since a threshold may be 0
+MOST = 40  # on one slider
 MOST_OUTCOMES = 3000  # of a level that is solved hundreds of times
 
 
@@ -51,41 +55,70 @@ class RuleScale:
         return next(moved, value)
 
 
-def thresholds(rule: Rule, scale: RuleScale, gamma: float) -> list[float] | None:
-    """In rising order, or None if there are too many to mark.
+class Thresholds(NamedTuple):
+    values: list[float]  # in rising order
+    stopped_at: float | None = None  # the value above which more changes are left out, if any are
+
+
+def thresholds(rule: Rule, scale: RuleScale, gamma: float) -> Thresholds:
+    """Return the values at which a policy that was best stops being so, up to `MOST` of them.
 
     A policy that is best at two rewards is best at all between, so bisection misses none. With
     slip that need not hold, and one that is best only between two samples can be missed.
     """
 
-    def best_actions(value: float) -> bytes | None:
+    def best_actions(value: float) -> Bools | None:
+        """Return them as states x actions, or None if the values have no limit."""
         check_in()
+        table = compile_level(rule.set(value)).table
         try:
-            return solve(compile_level(rule.set(value)).table, gamma).optimal.tobytes()
-        except PlaygroundError:  # the values have no limit
+            return solve(table, gamma).optimal
+        except PlaygroundError:
             return None
 
-    def between(
-        low: float, below: bytes | None, high: float, above: bytes | None
-    ) -> Iterator[float]:
-        if below == above:
-            return
-        middle = (low + high) / 2
-        if high - low <= (narrow := 4e-6 * max(1, abs(middle))):
-            if below and best_actions(high + narrow):  # or else the values only lose their limit
-                yield middle
-            return
-        found = best_actions(middle)
-        yield from between(low, below, middle, found)
-        yield from between(middle, found, high, above)
+    def precision(value: float) -> float:
+        return PRECISION * max(abs(value), SMALLEST * min(1, scale.reach or 1))
 
-    # The ends are left out: at a slip of exactly 0, many actions tie.
-    values = [scale.value(share) for share in np.linspace(1e-3, 1 - 1e-3, SAMPLES).tolist()]
+    def is_bounded_after(value: float, end: float) -> bool:
+        """Return whether the values still have a limit just above this value."""
+        return (
+            gamma < 1 or best_actions(min(end, value + PRECISION * max(1, abs(value)))) is not None
+        )
+
+    low, *samples = map(scale.value, SHARES if scale.reach else sorted(SHARES + NEAR_THE_ENDS))
+    best = best_actions(low)  # those that have been best ever since the latest change
     found: list[float] = []
-    for low, high in pairwise((value, best_actions(value)) for value in values):
-        for value in between(*low, *high):
-            if not found or value - found[-1] > 5e-5 * max(1, abs(value)):
-                found.append(value)
-            if len(found) > MOST:
-                return None
-    return [round(value, 4 if abs(value) < 10 else 3) + 0.0 for value in found]
+    for sample in samples:
+        at_sample = best_actions(sample)
+        while _differ(best, at_sample):
+            high, above = sample, at_sample
+            while high - low > precision(high):
+                middle = (low + high) / 2
+                if _differ(best, between := best_actions(middle)):
+                    high, above = middle, between
+                else:
+                    low = middle
+            if best is not None and above is not None and is_bounded_after(high, sample):
+                if not found or _short(high) - found[-1] > 10 * precision(high):
+                    found.append(_short(high))
+                if len(found) > MOST:
+                    return Thresholds(found[:MOST], found[MOST - 1])
+            low, best = high, above
+        low = sample
+        if best is not None and at_sample is not None:
+            best = best & at_sample
+    return Thresholds(found)
+
+
+def _differ(one: Bools | None, other: Bools | None) -> bool:
+    """Return whether some state has no best action in both. A tie alone is no change of policy."""
+    if one is None or other is None:
+        return one is not other
+    return bool((one.any(axis=1) & ~(one & other).any(axis=1)).any())
+
+
+def _short(value: float) -> float:
+    """Round to four decimals, to three in a large value, and to three digits in a small one."""
+    if abs(value) < 0.01:
+        return round(float(f"{value:.3g}"), 8) + 0.0
+    return round(value, 4 if abs(value) < 10 else 3)

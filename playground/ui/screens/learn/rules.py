@@ -20,7 +20,7 @@ from playground.ui.kit.host import Host
 from playground.ui.kit.widgets import command_button, field, scrolling, slider, switch
 from playground.wording import number
 
-ROW = 60
+ROW = 66
 TIP = "A mark shows where the best policy changes."
 KEEP_TIP = "Off, it learns again from the start under the new rules, for as many steps."
 
@@ -75,7 +75,8 @@ class RuleSliders:
         def nudge(notches: int) -> None:
             live.set(rule.name, scale.nudged(live.rules[rule.name].value, notches))
 
-        marks = [scale.share(value) for value in live.thresholds.get(rule.name) or ()]
+        found = live.thresholds.get(rule.name)
+        marks = [scale.share(value) for value in found.values] if found else []
         slider(
             gui, track.inflate(8, 0), rule.label, scale.share(rule.value), slide, nudge, TIP, marks
         )
@@ -89,24 +90,31 @@ class RuleSliders:
             tip="Click to type a value.",
             flat=True,
         )
-        words = self._threshold_words(rule)
-        size = canvas.fitting_size(words, sizes.TINY, rect.width, 9)
-        canvas.text(words, (rect.x, rect.y + 7), size, Role.MUTED, width=rect.width)
+        for words in self._threshold_words(rule).splitlines():
+            size = canvas.fitting_size(words, sizes.TINY, rect.width, 9)
+            canvas.text(words, cut(rect, "top", 13).midleft, size, Role.MUTED, width=rect.width)
 
     def _threshold_words(self, rule: Rule) -> str:
-        """The nearest on either side of its value."""
+        """Name the nearest threshold on either side of its value, and any marks left out."""
         live = self.live
         if live.workspace.world and live.workspace.world.outcome_count > MOST_OUTCOMES:
             return "Too large a level to mark changes"
-        found = live.workspace.learn and live.workspace.learn.display.metrics.performance
-        if found and not found.optimal:
+        performance = live.workspace.learn and live.workspace.learn.display.metrics.performance
+        if performance and not performance.optimal:
             return "No policy is best with these rules"
         if rule.name not in live.thresholds:
             return "…"
-        if (values := live.thresholds[rule.name]) is None:
-            return "The best policy changes very often"
-        place = bisect_left(values, rule.value)
-        near = [number(value, 4) for value in values[max(0, place - 1) : place + 1]]
-        if not near:
+        if (found := live.thresholds[rule.name]) is None:
+            return "The marks could not be worked out"
+        if not found.values and rule.is_probability:
+            return "No change of policy was found"
+        if not found.values:
             return "No other policy is best on this slider"
-        return f"Policy changes at {' and '.join(near)}"
+        place = bisect_left(found.values, rule.value)
+        near = " and ".join(number(each, 8) for each in found.values[max(0, place - 1) : place + 1])
+        if found.stopped_at is None:
+            return f"Policy changes at {near}"
+        left_out = f"Changes above {number(found.stopped_at, 8)} are not marked"
+        return (
+            left_out if rule.value > found.stopped_at else f"Policy changes at {near}\n{left_out}"
+        )
