@@ -29,7 +29,9 @@ class LossWatch:
     def before_frame(self) -> None:
         workspace = self._workspace()
         document = workspace.document if workspace else None
-        self._edited = (document, document.level) if document and document.dirty else None
+        self._edited = (
+            (document, document.level) if document and document.differs_from_file() else None
+        )
         self._asked = bool(self._app.host.overlays)
         self._runs, self._kept = self._runs_of(workspace), []
 
@@ -45,7 +47,7 @@ class LossWatch:
                     "an edit cannot be undone"
                 )
                 assert (
-                    document.dirty
+                    document.differs_from_file()
                     or not document.path
                     or read_level(document.path) == document.level
                 )

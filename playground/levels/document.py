@@ -10,7 +10,8 @@ from playground.levels.drafts import Draft, Unsaved, claim_abandoned
 from playground.levels.library import free_file_name, is_shipped, saved_path
 from playground.levels.model import Level
 from playground.levels.reader import parse_level
-from playground.levels.source import LevelError, read_bytes
+from playground.levels.rules import with_changes_noted
+from playground.levels.source import MAX_BYTES, LevelError, read_bytes
 from playground.levels.writer import level_text
 
 
@@ -27,7 +28,7 @@ class ChangedOutside(SaveConflict):
 
 
 class Document:
-    """While it is `dirty`, every change also goes to a draft, until `save` or `discard`."""
+    """While it is `dirty` or its file is lost, it is kept as a draft, until `save` or `discard`."""
 
     def __init__(self, level: Level, path: Path | None = None, original: bytes | None = None):
         self.level = level
@@ -87,6 +88,14 @@ class Document:
             self._future.clear()
             self._become(level)
 
+    def revise(self, level: Level) -> None:
+        """Make an edit of the level's numbers, which may outdate the description in its file.
+
+        A description that was typed since the last save is taken to be about the level to come.
+        """
+        saved = self.path and self._saved and self._saved.description == level.description
+        self.edit(with_changes_noted(self.level, level) if saved else level)
+
     def undo(self) -> None:
         self._travel(self._past, self._future)
 
@@ -110,7 +119,10 @@ class Document:
             path = self.path
         else:
             path = saved_path(file_name or free_file_name(self.level.name)).absolute()
-        return path, level_text(self.level, self._original, str(path), self._saved)
+        data = level_text(self.level, self._original, str(path), self._saved)
+        if len(data) > MAX_BYTES:
+            raise LevelError("the level's file would be too large to open; make the level smaller")
+        return path, data
 
     def write(self, path: Path, data: bytes, overwrite: bool = False) -> None:
         """The second half of `save`."""
@@ -129,6 +141,10 @@ class Document:
         self._draft.keep(Unsaved(self.level, self.path, self._original))
         self._draft.release()
 
+    def differs_from_file(self) -> bool:
+        """Return whether it has unsaved edits, or its file has been deleted or replaced."""
+        return self.dirty or self._on_disk() != self._original
+
     def changed_on_disk(self) -> bool:
         """Whether the file differs from when it was last opened, saved, reloaded or ignored."""
         return self.path is not None and self._on_disk() != self._seen
@@ -145,7 +161,12 @@ class Document:
                 data = self._seen or read_bytes(self.path)
                 level = parse_level(data, str(self.path))
             except LevelError as error:
-                self.file_error = f"The file is broken, so the last good level goes on. {error}"
+                self.file_error = (
+                    f"The file is broken, so the last good level goes on. {error}"
+                    if os.path.lexists(self.path)
+                    else f"{self.path} is gone, so this may be the only copy. Save writes it again."
+                )
+                self._update_draft()
                 raise
             self.file_error = None
             self._original, self._saved = data, level
@@ -166,11 +187,14 @@ class Document:
 
     def _become(self, level: Level) -> None:
         self.level = level
-        if not self.dirty:
+        self._update_draft()
+
+    def _update_draft(self) -> None:
+        if not (self.dirty or self.file_error):
             self.discard()
             return
         try:
-            self._draft.keep(Unsaved(level, self.path, self._original))
+            self._draft.keep(Unsaved(self.level, self.path, self._original))
             self.draft_error = None
         except LevelError as error:
             self.draft_error = str(error)

@@ -4,7 +4,7 @@ Values are given as typed text or as numbers. One that a file could not hold rai
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any, TypeVar, cast
 
@@ -23,6 +23,7 @@ from playground.levels.model import (
     START,
     GraphLevel,
     GridLevel,
+    Level,
     Tile,
 )
 from playground.levels.source import LevelError
@@ -142,7 +143,8 @@ def set_key(level: AnyLevel, key: str, typed: Typed) -> AnyLevel:
     value: Any = _stripped(typed) if key in ("name", "description", "wind") else typed_number(typed)
     if key == "wind" and value is not None:
         value = re.split(r"\s*,\s*|\s+", str(value).strip("[], ")) if value != "[]" else None
-    changed = validated(type(level), dict(level) | {key: value})
+    rewritten: dict[str, Any] = {"description_assumes": {}} if key == "description" else {}
+    changed = validated(type(level), dict(level) | {key: value} | rewritten)
     if isinstance(changed, GridLevel) and (problem := misshapen(changed)):
         raise LevelError(problem.message)
     return changed
@@ -201,7 +203,8 @@ def set_actions(level: AnyLevel, name: str, actions: Mapping[int, int | None]) -
 
 
 def with_policies(level: AnyLevel, policies: Mapping[str, Any]) -> AnyLevel:
-    return cast(AnyLevel, level.model_copy(update={"policies": dict(policies)}))
+    changed = cast(AnyLevel, level.model_copy(update={"policies": dict(policies)}))
+    return with_suggestions_updated(level, changed)
 
 
 def rename_policy(level: AnyLevel, name: str, typed: str) -> AnyLevel:
@@ -211,6 +214,60 @@ def rename_policy(level: AnyLevel, name: str, typed: str) -> AnyLevel:
     if new != name and new in level.policies:
         raise LevelError(f"there is already a policy {shown(new)}")
     return with_policies(level, {new if k == name else k: v for k, v in level.policies.items()})
+
+
+def policy_name_after(before: Level, after: Level, name: str) -> str | None:
+    """Return what a policy is called after an edit, or None if the edit has deleted it.
+
+    An action's name is a policy too: that of always taking it.
+    """
+    actions = _actions(before)
+    known = [*before.policies, *(action for names in actions.values() for action in names)]
+    old = name if name in known else next((k for k in known if k.lower() == name.lower()), None)
+    if old is None:  # it is built in
+        return name
+    if old in before.policies:
+        found = [_name_after(old, list(before.policies), list(after.policies))]
+    else:
+        now = _actions(after)
+        if any(old in names for names in now.values()):
+            return name
+        found = [_name_after(old, actions[s], now.get(s, ())) for s in actions if old in actions[s]]
+    new = next(filter(None, found), None)
+    return name if new == old else new
+
+
+def with_suggestions_updated(before: Level, after: AnyLevel) -> AnyLevel:
+    """Return the edited level, whose suggestions follow a policy that was renamed or deleted."""
+    if not (suggest := after.suggest):
+        return after
+
+    def updated(settings: dict[str, str]) -> dict[str, str]:
+        values = {
+            key: policy_name_after(before, after, value.strip())
+            if key.lower() == "policy"
+            else value
+            for key, value in settings.items()
+        }
+        return {key: value for key, value in values.items() if value is not None}
+
+    agents = {name: updated(settings) for name, settings in suggest.agents.items()}
+    suggest = suggest.model_copy(update={"settings": updated(suggest.settings), "agents": agents})
+    return cast(AnyLevel, after.model_copy(update={"suggest": suggest}))
+
+
+def _actions(level: Level) -> dict[str, list[str]]:
+    states = level.states if isinstance(level, GraphLevel) else {}
+    return {state: list(actions) for state, actions in states.items()}
+
+
+def _name_after(name: str, before: Sequence[str], after: Sequence[str]) -> str | None:
+    """Return the name if it is still listed, or else the new name that stands in its place."""
+    if name in after:
+        return name
+    if len(before) == len(after) and (new := after[before.index(name)]) not in before:
+        return new
+    return None
 
 
 def _stripped(typed: Typed) -> Typed:

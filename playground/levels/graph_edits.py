@@ -9,7 +9,7 @@ from itertools import count
 from typing import Any, TypeVar
 
 from playground.arrays import Point
-from playground.levels.edits import Typed, typed_number, validated
+from playground.levels.edits import Typed, typed_number, validated, with_suggestions_updated
 from playground.levels.model import MAX_STATES, Branch, GraphLevel
 from playground.levels.source import LevelError
 from playground.wording import shown
@@ -215,7 +215,7 @@ def _new_name(typed: str, taken: Collection[str], what: str) -> str:
 
 
 def _changed(level: GraphLevel, **fields: Any) -> GraphLevel:
-    return level.model_copy(update=fields)
+    return with_suggestions_updated(level, level.model_copy(update=fields))
 
 
 def _renamed(entries: Mapping[str, T], old: str, new: str) -> dict[str, T]:

@@ -99,6 +99,8 @@ class BaseLevel(Section):
     version: Annotated[Whole, Field(ge=1, le=VERSION)] = VERSION
     name: Text = UNTITLED
     description: Text = ""
+    # The values that the description was written for, of those rules that have changed since.
+    description_assumes: Pairs[Name, Number] = Field(default_factory=dict)
     gamma: Chance = 0.9
     max_steps: Annotated[Whole, Field(ge=1, le=MAX_STEPS)] | None = None
     suggest: Suggestion | None = None

@@ -1,4 +1,7 @@
-"""The numbers of a level that can be tried at other values: slip, and the rewards."""
+"""The numbers of a level that can be tried at other values: slip, and the rewards.
+
+A level's description may quote them, so a change is noted, and then shown in its place.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -8,7 +11,7 @@ from playground.levels import edits, graph_edits
 from playground.levels.model import CLIFF, GOAL, HOLE, MAX_REWARD, GraphLevel, GridLevel, Level
 from playground.levels.source import LevelError
 from playground.parameters import Parameter
-from playground.wording import shown, suggestion
+from playground.wording import number, shown, suggestion
 
 SLIP = Parameter("slip", "Slip", 0.0, "How likely a move on a grid is to go sideways")
 STEP_REWARD = Parameter(
@@ -16,6 +19,7 @@ STEP_REWARD = Parameter(
 )
 GRID_RULES = SLIP, STEP_REWARD
 TILE_NAMES: dict[str | None, str] = {GOAL: "Goal", CLIFF: "Cliff", HOLE: "Hole"}
+MOST_LISTED = 3  # changes, in the place of a description
 
 
 class Rule(NamedTuple):
@@ -29,6 +33,33 @@ class Rule(NamedTuple):
 def level_rules(level: Level) -> dict[str, Rule]:
     rules = _grid_rules(level) if isinstance(level, GridLevel) else _graph_rules(level)
     return {rule.name: rule for rule in rules}
+
+
+def description_of(level: Level) -> str:
+    """Return the level's description, or if its rules have changed since that, the changes."""
+    if not (level.description and level.description_assumes):
+        return level.description
+    numbers, changes = _numbers(level), []
+    for name, old in level.description_assumes.items():
+        label, new = numbers.get(name, (name, None))
+        if new is None:
+            changes.append(f"{label} was {number(old, 6)}")
+        elif new != old:
+            changes.append(f"{label} is {number(new, 6)} (was {number(old, 6)})")
+    if len(changes) > MOST_LISTED:
+        changes[MOST_LISTED:] = [f"and {len(changes) - MOST_LISTED:,} more"]
+    return f"Changed rules: {'; '.join(changes)}." if changes else level.description
+
+
+def with_changes_noted(before: Level, after: Level) -> Level:
+    """Return the edited level, with the old value of each number that its description assumed."""
+    if not after.description:
+        return after
+    now = {name: value for name, (_, value) in _numbers(after).items()}
+    earlier = {name: value for name, (_, value) in _numbers(before).items() if name in now}
+    assumed = earlier | after.description_assumes
+    changed = {name: value for name, value in assumed.items() if value != now.get(name)}
+    return after.model_copy(update={"description_assumes": changed})
 
 
 def find_rule(level: Level, name: str) -> Rule:
@@ -46,14 +77,29 @@ def set_rules(level: Level, values: Mapping[str, object]) -> Level:
     return level
 
 
+def _numbers(level: Level) -> dict[str, tuple[str, float]]:
+    """Return the label and the value of each rule, and of each probability of a graph, by name."""
+    if isinstance(level, GridLevel):
+        return {rule.name: (rule.label, rule.value) for rule in _grid_rules(level)}
+    numbers = {}
+    for name, label, (state, action, index) in _outcomes(level):
+        branch = level.states[state][action][index]
+        numbers[name] = f"the reward of {label}", branch.reward
+        numbers[f"{name} p"] = f"the probability of {label}", branch.p
+    return numbers
+
+
 def _grid_rules(level: GridLevel) -> Iterator[Rule]:
+    def set_key(key: str, value: Any) -> Level:
+        return with_changes_noted(level, edits.set_key(level, key, value))
+
     def set_tile(char: str, field: str, value: Any) -> Level:
-        return edits.set_tile(level, char, **{field: value})
+        return with_changes_noted(level, edits.set_tile(level, char, **{field: value}))
 
     for key in ("step_reward", "slip", "bump_reward"):
         if (value := getattr(level, key)) is not None:
             label = key.replace("_", " ").capitalize()
-            yield Rule(key, label, value, partial(edits.set_key, level, key), key == "slip")
+            yield Rule(key, label, value, partial(set_key, key), key == "slip")
     present = set("".join(level.grid))
     names = {edits.ice_of(level): "Ice"} | TILE_NAMES
     for char in filter(present.__contains__, level.characters):
@@ -66,7 +112,19 @@ def _grid_rules(level: GridLevel) -> Iterator[Rule]:
 
 
 def _graph_rules(level: GraphLevel) -> Iterator[Rule]:
-    """An outcome is named `state, action, next state`, and a second of that name has a 2 more."""
+    def set_reward(state: str, action: str, index: int, value: Any) -> Level:
+        return with_changes_noted(level, graph_edits.set_reward(level, state, action, index, value))
+
+    for name, label, (state, action, index) in _outcomes(level):
+        reward = level.states[state][action][index].reward
+        yield Rule(name, label, reward, partial(set_reward, state, action, index))
+
+
+def _outcomes(level: GraphLevel) -> Iterator[tuple[str, str, tuple[str, str, int]]]:
+    """Yield each outcome's name, its label, and its state, action and index.
+
+    An outcome is named `state, action, next state`, and a second of that name has a 2 more.
+    """
     names: dict[str, int] = {}
     for state, actions in level.states.items():
         for action, branches in actions.items():
@@ -76,5 +134,4 @@ def _graph_rules(level: GraphLevel) -> Iterator[Rule]:
                     label = f"{state}, {action}"
                 names[name] = names.get(name, 0) + 1
                 again = f" {names[name]}" if names[name] > 1 else ""
-                change = partial(graph_edits.set_reward, level, state, action, index)
-                yield Rule(name + again, label + again, branch.reward, change)
+                yield name + again, label + again, (state, action, index)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.errors import PlaygroundError
-from playground.levels.checks import Cell, problems
-from playground.levels.model import CLIFF, HOLE, Level
+from playground.levels.checks import MAX_PAIRS, Cell, Problem, problems
+from playground.levels.model import CLIFF, HOLE, GraphLevel, Level
 from playground.planning.solve import Solution, solve
 from playground.planning.totals import policy_values
 from playground.presenters.boards import solution_board
@@ -14,6 +14,7 @@ from playground.presenters.data import Board
 from playground.presenters.roles import Role
 from playground.presenters.verdicts import start_worth
 from playground.wording import number, sentence
+from playground.worlds.graph import outline_graph
 from playground.worlds.grid import GridWorld
 from playground.worlds.load import compile_level
 from playground.worlds.warnings import warnings
@@ -25,15 +26,16 @@ LONGEST_ROUTE = 5000  # steps that are drawn
 class Preview(NamedTuple):
     message: str
     colour: Role
-    cells: tuple[Cell, ...] = ()  # what the message is about
-    world: FiniteWorld | None = None
+    cells: tuple[Cell, ...] = ()  # what the message is about: a grid's, or (state, action)
+    world: FiniteWorld | None = None  # with no board, it may be only a graph's outline
     board: Board | None = None
     label: str = "Mend this"  # of the cells
 
 
 def preview_of(level: Level) -> Preview:
-    for problem in problems(level):
-        return Preview(sentence(problem.message), Role.BAD, problem.cells)
+    if faults := problems(level):
+        found = Preview(sentence(faults[0].message), Role.BAD, faults[0].cells)
+        return _with_outline(found, level, faults) if isinstance(level, GraphLevel) else found
     world = compile_level(level)
     try:
         solution = solve(world.table, world.gamma)
@@ -55,6 +57,20 @@ def preview_of(level: Level) -> Preview:
             message=sentence(warning.message), colour=Role.OLD, cells=cells, label="Out of reach"
         )
     return found
+
+
+def _with_outline(found: Preview, level: GraphLevel, faults: list[Problem]) -> Preview:
+    """Add the states and actions of a graph that cannot run, and the actions that need mending."""
+    if not 0 < len(level.states) * max([1, *map(len, level.states.values())]) <= MAX_PAIRS:
+        return found
+    world, faulty = outline_graph(level), {fault.keys[:3] for fault in faults}
+    cells = tuple(
+        (state, action)
+        for state, state_name in enumerate(world.states)
+        for action, name in enumerate(world.actions[state])
+        if ("states", state_name, name) in faulty
+    )
+    return found._replace(world=world, cells=cells)
 
 
 def _with_hazards(found: Preview, world: GridWorld, solution: Solution) -> Preview:

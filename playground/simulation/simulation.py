@@ -11,6 +11,7 @@ import numpy as np
 
 from playground.arrays import Floats, available, constant
 from playground.errors import PlaygroundError
+from playground.levels.edits import policy_name_after
 from playground.parameters import Parameter, Settings, fitting, resolve
 from playground.presenters.rules import rules_of
 from playground.runs.metrics import Metrics
@@ -256,11 +257,19 @@ class Simulation:
         edited = {
             key for key in ("gamma", "max_steps") if getattr(world, key) != getattr(self.world, key)
         }
-        chosen = {name: value for name, value in self._chosen_now().items() if name not in edited}
+
+        def carried_over(settings: Settings) -> Settings:
+            kept = {name: value for name, value in settings.items() if name not in edited}
+            if "policy" in kept and self.world.level and world.level:
+                policy = policy_name_after(self.world.level, world.level, kept.pop("policy"))
+                kept |= {"policy": policy} if policy else {}
+            return kept
+
+        chosen = carried_over(self._chosen_now())
         if not keep_learning or not self.steps or not self.method.agent:
             fresh = self._successor(self.method, world, chosen)
             return lambda: fresh
-        in_force = {name: value for name, value in self.settings.items() if name not in edited}
+        in_force = carried_over(self.settings)
         process = self.method.start(
             world, fitting(self.method.parameters(world, in_force), in_force)
         )

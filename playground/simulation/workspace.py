@@ -10,6 +10,7 @@ from pathlib import Path
 from playground.errors import PlaygroundError
 from playground.levels.document import Document
 from playground.levels.library import find_level
+from playground.levels.model import Level
 from playground.levels.rules import set_rules
 from playground.parameters import Settings
 from playground.simulation.command import command_for
@@ -236,7 +237,7 @@ class Workspace:
         if self.document is None:
             return self.name
         path = self.document.path
-        if path is None or self.document.dirty or self.document.file_error:
+        if path is None or self.document.differs_from_file():
             raise PlaygroundError("no command repeats this run until the level is saved")
         with suppress(PlaygroundError):
             if path.stem[0] != "-" and find_level(path.stem).resolve() == path.resolve():
@@ -280,6 +281,18 @@ class Workspace:
             lanes = [lane.restarted(**changed) for lane in self.comparison.simulations]
             self.replace(self.comparison.replaced(lanes), "compare")
         self._compared = given
+
+
+def suggestion_problem(level: Level) -> str | None:
+    """Return why the level's suggestions would keep it from opening, if they would."""
+    if level.suggest:
+        world = compile_level(level)
+        try:
+            check_suggestions(world, None)
+            Simulation(world, first_agent(world))
+        except PlaygroundError as error:
+            return str(error)
+    return None
 
 
 def _is_lab(run: Simulation | Comparison) -> bool:

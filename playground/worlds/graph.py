@@ -1,12 +1,13 @@
 """A graph level as a transition table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from playground.arrays import Ints, Point
-from playground.levels.model import NO_SUGGESTION, GraphLevel
+from playground.levels.model import NO_SUGGESTION, Branch, GraphLevel
+from playground.levels.rules import description_of
 from playground.worlds.table import Table, build_table
 from playground.worlds.world import FiniteWorld, World
 
@@ -51,13 +52,14 @@ def compile_graph(level: GraphLevel) -> GraphWorld:
         for branch in branches
         if branch.p > 0
     ]
-    pairs, probability, next_state, reward = map(np.array, zip(*outcomes, strict=True))
+    columns = map(np.array, zip(*outcomes, strict=True)) if outcomes else np.zeros((4, 0), int)
+    pairs, probability, next_state, reward = columns
     starts = np.zeros(len(number))
     starts[[number[name] for name in level.start]] = 1
     terminated = counts[next_state] == 0
     return GraphWorld(
         name=level.name,
-        description=level.description,
+        description=description_of(level),
         gamma=level.gamma,
         suggest=level.suggest or NO_SUGGESTION,
         max_steps=level.step_limit(int(np.count_nonzero(counts))),
@@ -74,3 +76,18 @@ def numbered_world(table: Table, **common: Any) -> GraphWorld:
     states = tuple(map(str, range(len(table.action_counts))))
     actions = tuple(tuple(map(str, range(count))) for count in table.action_counts)
     return GraphWorld(table=table, states=states, actions=actions, layout={}, level=None, **common)
+
+
+def outline_graph(level: GraphLevel) -> GraphWorld:
+    """Return a world with the states and actions of a half-made level, to be listed and not run.
+
+    An action that leads nowhere stays where it is.
+    """
+    states = {
+        state: {
+            action: tuple(branch for branch in branches if branch.p) or (Branch(to=state),)
+            for action, branches in actions.items()
+        }
+        for state, actions in level.states.items()
+    }
+    return replace(compile_graph(level.model_copy(update={"states": states})), level=level)

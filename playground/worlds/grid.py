@@ -8,6 +8,7 @@ import numpy as np
 from playground.arrays import Bools, Floats, Ints, Point
 from playground.levels.cells import TURNS, Cells
 from playground.levels.model import CLIFF, HOLE, NO_SUGGESTION, START, GridLevel
+from playground.levels.rules import description_of
 from playground.worlds.table import build_table
 from playground.worlds.world import FiniteWorld, World
 
@@ -84,7 +85,7 @@ def compile_grid(level: GridLevel) -> GridWorld:
     )
     return GridWorld(
         name=level.name,
-        description=level.description,
+        description=description_of(level),
         gamma=level.gamma,
         suggest=level.suggest or NO_SUGGESTION,
         max_steps=level.step_limit(int(cells.acting.sum())),

@@ -59,8 +59,8 @@ class User:
     def until(self, condition):
         deadline = time.monotonic() + 120
         while not condition():
-            assert time.monotonic() < deadline, f"it never happened; the screen says: {self.text}"
             assert not self.app.host.faults, self.app.host.faults[0]
+            assert time.monotonic() < deadline, f"it never happened; the screen says: {self.text}"
             time.sleep(0.01)
             self.app.frame([], 1 / 60)
 

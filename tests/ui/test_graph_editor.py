@@ -124,3 +124,22 @@ def test_a_graph_that_was_just_drawn_is_presented_once_it_can_run(user):
     assert (user.workspace.screen, user.app.navigation.screen.presenting) == ("learn", True)
     user.press("page down")
     assert user.sees("it chose go")
+
+
+def test_a_large_graph_keeps_its_table_while_it_is_being_mended(user, tmp_path):
+    file = tmp_path / "ring.yaml"
+    lines = (f"  s{k}: {{go: [{{to: s{(k + 1) % 40}, reward: 1}}]}}" for k in range(40))
+    file.write_text("\n".join(["start: s0", "states:", *lines]))
+    user.open(file)
+    user.do("Edit")
+    user.press("left", "left", "delete")
+    user.waits_to_see("In state 's37', action 'go' leads nowhere")
+    page(user)
+    (row,) = [each.rect for each in user.app.gui.written if each.text == "s37"]
+    user.drag((user.control("Board").rect.right - 40, row.centery))
+    user.press("o")
+    assert user.document.level.states["s37"]["go"][0].to == "s39"
+    user.waits_to_see("Optimal values")
+    user.press("right", "right", "delete")
+    user.waits_to_see("No state is a start")
+    assert user.waits_to_see("then its Q-values")

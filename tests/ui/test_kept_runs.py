@@ -127,8 +127,9 @@ def test_leaving_cancels_a_screens_tasks(user):
 
 def test_an_error_in_a_task_reaches_the_user(user):
     user.app.host.wait_for("Dividing", lambda: 1 / 0, print)
-    assert user.waits_to_see("ZeroDivisionError")
-    user.app.host.errors.clear()
+    user.app.host.tasks.wait()
+    assert user.app.host.faults.pop()
+    assert user.sees("ZeroDivisionError")
 
 
 def test_an_edited_level_comes_back_as_not_saved(trained):

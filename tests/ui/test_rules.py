@@ -74,3 +74,51 @@ def test_a_drag_is_one_step_to_undo_and_the_file_changes_only_on_save(user, tmp_
     user.click("Save")
     assert read_level(file).step_reward == -0.5
     assert "# mine" in file.read_text()
+
+
+def test_a_slider_says_where_its_marks_are_left_out(user, monkeypatch):
+    monkeypatch.setattr("playground.simulation.thresholds.MOST", 3)
+    user.open("four-by-three")
+    user.press("u")
+    assert user.waits_to_see("Changes above −0.7311 are not marked")
+    user.type("Step reward value", "-1.6")
+    assert user.waits_to_see("at −1.6497 and −1.5643 Changes above −0.7311 are not marked")
+
+
+def test_a_description_gives_way_to_the_rule_that_changed(user, home):
+    claim, change = "Every bet in B loses 0.1", "B, bet 1 → done is 5 (was −1.1)"
+    user.open("maximization-bias")
+    user.press("u")
+    for value, holds in (("5", False), ("-1.1", True), ("3", False), ("5", False)):
+        user.type("B, bet 1 → done value", value)
+        followed(user)
+        assert (user.sees(claim), user.document.dirty) == (holds, not holds)
+    for tab in ("Play", "Compare", "Learn"):
+        user.do(tab)
+        assert (user.sees(claim), user.sees(change)) == (False, True)
+    user.press("ctrl+s")
+    user.enter("mine")
+    user.open("mine")
+    assert (user.sees(claim), user.sees(change)) == (False, True)
+    assert claim in read_level(home / "levels" / "mine.yaml").description
+    user.press("e", "l")
+    user.click("It still holds", "Done")
+    user.press("e")
+    assert user.sees(claim)
+
+
+def test_so_does_that_of_a_users_own_level_after_an_edit(user, tmp_path):
+    file = tmp_path / "coin.yaml"
+    toss = "[{to: b, p: 0.5}, {to: a, p: 0.5}]"
+    file.write_text(f"description: A fair coin.\nstart: a\nstates: {{a: {{toss: {toss}}}, b: }}")
+    user.open(file)
+    user.do("Edit")
+    user.type("toss 1 p", "0.9")
+    user.do("Learn")
+    assert not user.sees("A fair coin")
+    assert user.sees("the probability of a, toss → b is 0.9 (was 0.5)")
+    user.press("e", "l")
+    user.type("Description", "A bent coin.")
+    user.click("Done")
+    user.do("Learn")
+    assert user.sees("A bent coin.")

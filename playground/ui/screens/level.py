@@ -84,7 +84,7 @@ class LevelScreen(Screen):
         return page.update(seconds)
 
     def leave(self, then: Action) -> None:
-        if (document := self.workspace.document) and document.dirty:
+        if (document := self.workspace.document) and document.differs_from_file():
             confirm_leaving(self.host, document, then)
         else:
             then()
@@ -112,7 +112,8 @@ class LevelScreen(Screen):
 
     def _draw_rules(self, rect: Rect) -> None:
         gui, canvas, document = self.gui, self.gui.canvas, self.workspace.document
-        draw_rules(gui, rect, self.page.rules(), "Not saved" if document and document.dirty else "")
+        unsaved = document and (document.dirty or document.file_error)
+        draw_rules(gui, rect, self.page.rules(), "Not saved" if unsaved else "")
         if trouble := document and (document.file_error or document.draft_error):
             lines = min(4, len(canvas.wrapped(trouble, sizes.SMALL, rect.width - 24)))
             strip = cut(rect, "top", 6 + 17 * lines, 8)

@@ -17,7 +17,7 @@ from playground.ui.kit.dialogs import Dialog, dropdown
 from playground.ui.kit.gui import Gui
 from playground.ui.kit.host import Host
 from playground.ui.kit.parameters import parameter_rows
-from playground.ui.kit.widgets import field, labelled
+from playground.ui.kit.widgets import button, field, labelled
 
 LINE = 38
 COMMON_KEYS = (  # key, label, what an empty box means
@@ -32,6 +32,7 @@ GRID_KEYS = (
     ("slip", "Slip, 0 to 1", ""),
     ("wind", "Wind", "none; one whole number per column, such as 0 0 1 2"),
 )
+OUTDATED = "The description is not shown, since rules have changed after it was written."
 SIZE = (
     Parameter("rows", "Rows", 1, "Cells are added or cut at the bottom", 1, MAX_SIDE, step=0),
     Parameter("columns", "Columns", 1, "Cells are added or cut at the right", 1, MAX_SIDE, step=0),
@@ -52,21 +53,26 @@ def level_form(host: Host, document: Document) -> Dialog:
     keys = COMMON_KEYS + GRID_KEYS if isinstance(document.level, GridLevel) else COMMON_KEYS
 
     def commit(key: str, text: str) -> None:
-        document.edit(edits.set_key(document.level, key, text))
+        document.revise(edits.set_key(document.level, key, text))
 
     def body(rect: Rect) -> None:
+        if document.level.description_assumes:
+            line = cut(rect, "bottom", LINE - 8)
+            confirm = partial(commit, "description", document.level.description)
+            button(host.gui, cut(line, "right", 120), "It still holds", confirm)
+            host.gui.canvas.paragraph(OUTDATED, line)
         for key, label, hint in keys:
             text = edits.key_text(document.level, key)
             field(
                 host.gui, _labelled(host.gui, rect, label), label, text, partial(commit, key), hint
             )
 
-    return Dialog(host, "Name and rules", body=body, size=(640, LINE * len(keys)))
+    return Dialog(host, "Name and rules", body=body, size=(640, LINE * (len(keys) + 1)))
 
 
 def tile_form(host: Host, document: Document, char: str) -> Dialog:
     def commit(key: str, text: str) -> None:
-        document.edit(edits.set_tile(grid_of(document), char, **{key: text}))
+        document.revise(edits.set_tile(grid_of(document), char, **{key: text}))
 
     def number(rect: Rect, label: str, key: str, hint: str) -> None:
         text = edits.key_text(grid_of(document).tile(char), key)
@@ -94,7 +100,7 @@ def tile_form(host: Host, document: Document, char: str) -> Dialog:
             choice(rect, "Jump to", "to", {c: c for c in level.characters if level.acts_on(c)})
 
     def remove() -> None:
-        document.edit(edits.remove_tile(grid_of(document), char))
+        document.revise(edits.remove_tile(grid_of(document), char))
 
     choices = [("Done", None), ("Reset tile" if char in BUILT_IN else "Remove tile", remove)]
     return Dialog(host, f"Tile {char}", choices=choices, body=body, size=(440, LINE * 5))

@@ -123,13 +123,15 @@ class GraphEditor(Editor):
             and (world.states, world.actions) == (states, actions)
         ):
             board = self.mask.board(preview.board)
-        if self.editing.state not in states:
-            return board
-        state = states.index(self.editing.state)
-        lights = [Light(state, NONE, Role.FUTURE)]
-        if self.editing.action in actions[state]:
-            lights.append(Light(state, actions[state].index(self.editing.action), Role.FUTURE))
-        return replace(board, lights=lights)
+        lights = []
+        if self.editing.state in states:
+            state = states.index(self.editing.state)
+            lights.append(Light(state, NONE, Role.FUTURE))
+            if self.editing.action in actions[state]:
+                lights.append(Light(state, actions[state].index(self.editing.action), Role.FUTURE))
+        if preview and self._table:  # which scrolls to its first light
+            lights += [Light(*cell, Role.BAD) for cell in preview.cells[:200]]
+        return replace(board, lights=lights) if lights else board
 
     def _picked(self, world: GraphWorld, state: int, action: int) -> None:
         self.editing.select(

@@ -48,7 +48,7 @@ class GraphEditing:
         self._state, self._action = state, action
 
     def edit(self, change: Callable[..., GraphLevel], *arguments: Any) -> None:
-        self.document.edit(change(self.level, *arguments))
+        self.document.revise(change(self.level, *arguments))
 
     def add_state(self, point: Vector2 | None = None) -> None:
         """At a point of the picture, or else wherever there is room."""
@@ -74,7 +74,7 @@ class GraphEditing:
             action = edits.free_name("a", level.states[state])
             level = edits.add_action(level, state, action)
         if index is None:
-            self.document.edit(edits.add_outcome(level, state, action, target))
+            self.document.revise(edits.add_outcome(level, state, action, target))
         else:
             self.document.edit(edits.set_target(level, state, action, index, target))
         self.select(state, action)

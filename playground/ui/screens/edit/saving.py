@@ -12,6 +12,7 @@ from playground.levels.checks import each_problem
 from playground.levels.document import Document, SaveConflict
 from playground.levels.library import free_file_name
 from playground.levels.model import UNTITLED
+from playground.simulation.workspace import suggestion_problem
 from playground.ui.kit.commands import Action
 from playground.ui.kit.dialogs import Choices, Dialog
 from playground.ui.kit.host import Host
@@ -68,7 +69,20 @@ def _write(
             host.notices.say(f"Saved {prepared[0]}")
             then()
 
-    host.wait_for("Saving", partial(document.prepared, name), write, lasting=True)
+    def without_suggestions() -> None:
+        document.edit(document.level.model_copy(update={"suggest": None}))
+        _write(host, document, then, name, overwrite)
+
+    def prepare() -> Action:
+        """Return what is left to do between frames: to write the file, or to ask first."""
+        prepared = document.prepared(name)
+        if not (problem := suggestion_problem(document.level)):
+            return partial(write, prepared)
+        text = f"The file would not open, because of what it has under suggest: {problem}."
+        choices = [("Cancel", None), ("Save without suggestions", without_suggestions)]
+        return partial(host.show, Dialog(host, "Drop its suggestions?", text, choices))
+
+    host.wait_for("Saving", prepare, lambda finish: finish(), lasting=True)
 
 
 def confirm_leaving(host: Host, document: Document, then: Action) -> None:
@@ -79,9 +93,13 @@ def confirm_leaving(host: Host, document: Document, then: Action) -> None:
         then()
 
     text = f"{document.level.name[:80]} has changes that are not saved."
+    if not document.dirty:
+        text = f"{document.path} was deleted or replaced, so this may be the level's only copy."
     first: tuple[str, Action] = "Save", partial(save, host, document, then)
     if problem := next(each_problem(document.level), None):
         text += f" It cannot be saved until this is mended: {problem.message}."
         first = "Keep as a draft", partial(after, document.set_aside)
     choices: Choices = [first, ("Discard", partial(after, document.discard)), ("Cancel", None)]
-    host.show(Dialog(host, "Save your edits?", text, choices))
+    host.show(
+        Dialog(host, "Save your edits?" if document.dirty else "Save the level?", text, choices)
+    )

@@ -19,6 +19,7 @@ from playground.files import bundled
 from playground.levels.library import shipped_levels
 from playground.levels.model import GridLevel
 from playground.levels.reader import read_level
+from playground.levels.rules import description_of
 from playground.presenters.data import Board
 from playground.simulation.registry import BAIRD, LABS
 from playground.simulation.setup import AgentSetup, Setup
@@ -86,7 +87,7 @@ def _level_item(path: Path, changed: int) -> Item:
         view = GridView(level) if isinstance(level, GridLevel) else view_for(compile_level(level))
     except PlaygroundError as error:
         return _broken_item(path, error)
-    return Item(level.name, level.description, _bare(view), path)
+    return Item(level.name, description_of(level), _bare(view), path)
 
 
 @lru_cache(512)
