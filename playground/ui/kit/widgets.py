@@ -120,7 +120,8 @@ def field(
         gui.entry.draw(canvas, rect, gui.density)
     elif flat:
         canvas.box(rect, Role.RAISED if hot else Role.PANEL, 6)
-        canvas.text(text, inner.midright, sizes.LABEL, Role.ACCENT, "midright", width=inner.width)
+        size = canvas.fitting_size(text, sizes.LABEL, inner.width, sizes.TINY)
+        canvas.text(text, inner.midright, size, Role.ACCENT, "midright", width=inner.width)
     else:
         canvas.box(rect, Role.HOVER if hot else Role.RAISED, 6)
         colour = Role.TEXT if text else Role.MUTED
