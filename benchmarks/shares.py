@@ -1,9 +1,12 @@
-"""With no flags, how close each tabular learner's greedy policy comes to the best.
+"""With no flags, how close each tabular learner's policy comes to the best.
 
 A policy's share is how much of the way it earns from the uniform policy's start value to the
-optimum. `python -m benchmarks.shares` prints the median over 20 seeds, level by level.
+optimum. The policy is the greedy one, or the stochastic one that a policy gradient learns.
+`python -m benchmarks.shares` prints the median over 20 seeds, level by
+level, for the agents that are named, or for all.
 """
 
+import sys
 from random import Random
 
 import numpy as np
@@ -22,6 +25,7 @@ from playground.worlds.world import FiniteWorld
 
 SEEDS = 20
 LEARNERS = [name for name, agent in AGENTS.items() if agent.tabular and not agent.policy_name]
+POLICY_GRADIENTS = [name for name, agent in AGENTS.items() if agent.learns == "policy"]
 
 
 def trained(world: FiniteWorld, name: str, seed: int) -> Run:
@@ -57,19 +61,20 @@ def random_grid(seed: int) -> FiniteWorld:
 
 
 def main() -> None:
-    print("| Level |", " | ".join(LEARNERS), "|")
-    print("|---" * (len(LEARNERS) + 1) + "|")
+    names = sys.argv[1:] or [*LEARNERS, *POLICY_GRADIENTS]
+    print("| Level |", " | ".join(names), "|")
+    print("|---" * (len(names) + 1) + "|")
     for path in shipped_levels():
         world = load_world(path)
         assert isinstance(world, FiniteWorld)
-        found = [shares(world, [trained(world, n, s) for s in range(SEEDS)]) for n in LEARNERS]
+        found = [shares(world, [trained(world, n, s) for s in range(SEEDS)]) for n in names]
         cells = [f"{np.median(each):.2f}" for each in found]
         cells[0] += f" ({(found[0] >= 0.9).sum()} of {SEEDS} at 0.9)"
         print(f"| {path.stem} |", " | ".join(cells), "|", flush=True)
     grids = [random_grid(seed) for seed in range(40)]
     medians = [
         [np.median(shares(w, [trained(w, name, s) for s in range(SEEDS)])) for w in grids]
-        for name in LEARNERS
+        for name in names
     ]
     print(
         "| The worst of 40 random grids |", " | ".join(f"{np.nanmin(m):.2f}" for m in medians), "|"

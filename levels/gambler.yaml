@@ -9,6 +9,7 @@ suggest:
   settings: {alpha: 0.01, epsilon: 1, epsilon_decay: 0.9998}
   agents:
     monte-carlo: {alpha: 0.002, episodes: 200000, epsilon_decay: 0.99998}
+    actor-critic: {alpha: 0.5, episodes: 50000}
 states:
   0: {}
   1:

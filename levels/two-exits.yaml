@@ -12,3 +12,6 @@ tiles:
 suggest:
   agent: value-iteration
   settings: {initial_q: 10}
+  agents:
+    reinforce: {alpha: 0.02}
+    actor-critic: {alpha: 0.01}

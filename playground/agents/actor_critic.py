@@ -1,6 +1,7 @@
 """One-step actor-critic (Sutton and Barto, section 13.5)."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -14,6 +15,7 @@ from playground.agents.support.policy_gradient import (
     first_policy,
     policy_learner,
 )
+from playground.agents.support.reward_scale import affordable_episodes, reward_scale, step_size_for
 from playground.agents.support.updates import target_record
 from playground.arrays import Floats
 from playground.kernels import kernel
@@ -42,6 +44,26 @@ def learn(memory: Memory[Critic], step: Transition, rng: Generator) -> Update:
     return Update(step.state, step.action, target, old, alpha_v, v[step.state])
 
 
+def defaults(world: World, chosen: Mapping[str, Any]) -> Settings:
+    """Return step sizes that suit the world's rewards.
+
+    A rare penalty may take a large step, since that only rules a bad action out. The critic starts
+    at 0. Where that is too low, the first actions look good and stick, so it must catch up as fast
+    as noise allows. Where steps cost, 0 makes unvisited states look good. Under a strong discount,
+    only a slow critic keeps that up until the agent has found a distant goal.
+    """
+    scale = reward_scale(world)
+    if scale.median < 0:
+        alpha_v = 0.1 if chosen["gamma"] >= 0.99 else 0.001
+    else:
+        alpha_v = 0.1 if world.is_random else 0.5
+    return {
+        "alpha": step_size_for(10 * abs(scale.median), scale.highest, -scale.lowest / 10),
+        "alpha_v": alpha_v,
+        "episodes": affordable_episodes(world, 20_000),
+    }
+
+
 def own_memory(world: World, settings: Settings) -> Critic:
     policy, v = first_policy(world), np.zeros(world.q_shape[0])
     return Critic(policy, settings["alpha_v"], v, np.ones(1), np.zeros(6))
@@ -55,5 +77,5 @@ AGENT = policy_learner(
     rule="h ← h + α γᵗ [ r + γ <V(s′)> − {V(s)} ] ∇ln π",
     learn=learn,
     parameters=(POLICY_ALPHA, ALPHA_V, GAMMA),
-    defaults=lambda world, chosen: {"episodes": 5000 if world.is_random else 1000},
+    defaults=defaults,
 )

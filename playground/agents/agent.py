@@ -76,7 +76,8 @@ STRATEGIC = (
 )
 TABULAR = (TABULAR_ALPHA, *STRATEGIC)
 
-Defaults = Callable[[World, Mapping[str, object]], Settings]
+# Takes the settings chosen so far, among which `gamma` and `max_steps` always are, as numbers.
+Defaults = Callable[[World, Mapping[str, Any]], Settings]
 
 
 class Mark(NamedTuple):
@@ -161,6 +162,8 @@ class Agent:
     parameters: tuple[Parameter, ...] = TABULAR
     # Defaults that depend on the world, or on the settings chosen so far.
     defaults: Defaults = USUAL_STEP_SIZES
+    # The defaults that hold against what a level suggests for agents in general.
+    keeps_defaults: tuple[str, ...] = ()
     needs_next_action: bool = False
     needs_behaviour_probability: bool = False  # which takes time to work out
     explain: Callable[[Memory[Any], Transition, Update], Explanation] = lambda *_: Explanation()

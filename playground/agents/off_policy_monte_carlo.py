@@ -1,12 +1,12 @@
 """Off-policy Monte Carlo by importance sampling (Sutton and Barto, sections 5.5 to 5.7)."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents.agent import GAMMA, STRATEGIC, Agent, Explanation, FixedPolicy, Mark
+from playground.agents.agent import STRATEGIC, Agent, Explanation, FixedPolicy, Mark
 from playground.agents.memory import NO_UPDATE, NONE, Memory, StateMap, Target, Transition, Update
 from playground.agents.policy import expected_value, greedy_probability
 from playground.agents.support.episode import Steps, keep, new_steps, steps_fit
@@ -52,14 +52,14 @@ def learn(memory: Memory[Sampling], step: Transition, rng: Generator) -> Update:
         epsilon = 1.0 if uniform else 0.0
         future = 0.0 if step.terminated else expected_value(memory, step.next_state, epsilon)
         last_state = NONE if step.terminated else step.next_state
-        rewards, discount, ratio = 0.0, 1.0, 1.0
+        set_ratios(memory, step.time)
+        rewards, discount = 0.0, 1.0
         for time in range(step.time, -1, -1):
             state, action = steps.states[time], steps.actions[time]
             rewards = steps.rewards[time] + memory.gamma * rewards
             discount *= memory.gamma
-            ratios[time] = ratio
             # Weighted sampling weighs each return by its ratio, and ordinary sampling scales it.
-            weight, scale = (ratio, 1.0) if weighted else (1.0, ratio)
+            weight, scale = (ratios[time], 1.0) if weighted else (1.0, ratios[time])
             if weight > 0:
                 totals[state, action] += weight
                 alpha = weight / totals[state, action]
@@ -69,9 +69,21 @@ def learn(memory: Memory[Sampling], step: Transition, rng: Generator) -> Update:
                 memory.q[state, action] = new
                 target = Target(rewards, discount, future, last_state, NONE, scale)
                 update = Update(state, action, target, old, alpha, new)
-            ratio *= target_probability(memory, state, action) / steps.behaviour_probabilities[time]
-            ratio = min(ratio, LARGEST_RATIO)
     return update
+
+
+@kernel
+def set_ratios(memory: Memory[Sampling], last_time: int) -> None:
+    """Work out each step's importance ratio, with pi as it was when the actions were taken.
+
+    This comes before any update. The box in section 5.7 reads pi after each one, when a loss may
+    just have made the action non-greedy. That drops losses and keeps wins, which inflates Q.
+    """
+    steps, ratio = memory.own.steps, 1.0
+    for time in range(last_time, -1, -1):
+        memory.own.ratios[time] = ratio
+        pi = target_probability(memory, steps.states[time], steps.actions[time])
+        ratio = min(ratio * pi / steps.behaviour_probabilities[time], LARGEST_RATIO)
 
 
 @kernel
@@ -87,11 +99,18 @@ def target_policy(memory: Memory[Sampling]) -> FixedPolicy | None:
     return None
 
 
-def defaults(world: World, chosen: Mapping[str, object]) -> Settings:
-    """It starts low. An untried action that looked best would cut every return short."""
+def defaults(world: World, chosen: Mapping[str, Any]) -> Settings:
+    """Return a low first value, and an epsilon that falls from 1.
+
+    An untried action that looked best would cut every return short. Exploring widely at first
+    teaches it the ends of the routes, and exploring less later makes the greedy tails longer.
+    """
     if TARGET.value_in(chosen) == "uniform":
         return {}
-    return {"initial_q": world.lowest_return(GAMMA.check(chosen.get("gamma", world.gamma)))}
+    found = {"initial_q": world.lowest_return(chosen["gamma"]), "episodes": 5000}
+    if "epsilon" not in chosen:
+        found |= {"epsilon": 1.0, "epsilon_decay": 0.999}
+    return found
 
 
 def own_memory(world: World, settings: Settings) -> Sampling:
@@ -135,10 +154,12 @@ AGENT = Agent(
     learn=learn,
     parameters=(*STRATEGIC, SAMPLING, TARGET),
     defaults=defaults,
+    keeps_defaults=("initial_q",),
     needs_behaviour_probability=True,
     explain=explain,
-    weakness="It learns only from the tail of each episode, after the last non-greedy move, so it "
-    "stalls where such tails are short or mostly end badly.",
+    weakness="It learns only from the tail of each episode, after the last non-greedy move. So an "
+    "early step learns of the goal only when greedy moves alone lead there, and where they mostly "
+    "fall or go in circles, it stalls.",
     target_policy=target_policy,
     own_memory=own_memory,
     transfer=transfer,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -17,10 +17,11 @@ from playground.agents.support.policy_gradient import (
     first_policy,
     policy_learner,
 )
+from playground.agents.support.reward_scale import affordable_episodes, reward_scale, step_size_for
 from playground.arrays import Floats
 from playground.kernels import kernel
 from playground.parameters import Parameter, Settings
-from playground.worlds.world import FiniteWorld, World
+from playground.worlds.world import World
 
 BASELINE = Parameter(
     "baseline",
@@ -65,11 +66,24 @@ def learn(memory: Memory[Episode], step: Transition, rng: Generator) -> Update:
     return update
 
 
-def defaults(world: World, chosen: Mapping[str, object]) -> Settings:
-    """Large rewards make large steps, after which it never tries the other actions again."""
-    largest = np.abs(world.table.reward).max() if isinstance(world, FiniteWorld) else 100
-    alpha = float(f"{0.3 / max(3, largest):.1g}")
-    return {"alpha": alpha, "episodes": 5000 if alpha > 0.05 else 20_000}
+def defaults(world: World, chosen: Mapping[str, Any]) -> Settings:
+    """Return a step size that suits the returns of the first, random episodes.
+
+    After too large a step, it never tries the other actions again. Where outcomes are random, one
+    lucky return says less, so the step is smaller still. Where penalties dwarf the cost of a step,
+    it takes more episodes to shorten the route.
+    """
+    scale, gamma = reward_scale(world), chosen["gamma"]
+    horizon = min(scale.episode_length, chosen["max_steps"])
+    if gamma < 1:
+        horizon = min(horizon, 1 / (1 - gamma))
+    return_size, largest_reward = scale.mean_size * horizon, max(scale.highest, -scale.lowest)
+    caution, alpha_v, episodes = (10, 0.1, 100_000) if world.is_random else (1, 0.3, 50_000)
+    alpha = step_size_for(5 * return_size, caution * largest_reward)
+    needed = 1 / (alpha * -scale.median) if scale.median < 0 else 0
+    repeats = min(10, max(1, round(needed / episodes)))
+    episodes = repeats * affordable_episodes(world, episodes)
+    return {"alpha": alpha, "alpha_v": alpha_v, "episodes": episodes}
 
 
 def own_memory(world: World, settings: Settings) -> Episode:

@@ -45,13 +45,23 @@ ALL_PARAMETERS["alpha"] = replace(
 )
 
 
+def agent_defaults(world: World, agent: Agent, chosen: Mapping[str, object]) -> Settings:
+    """Return the agent's own defaults in this world, given the choices made so far."""
+    level_keys = {
+        GAMMA.name: GAMMA.check(chosen.get(GAMMA.name, world.gamma)),
+        MAX_STEPS.name: MAX_STEPS.check(chosen.get(MAX_STEPS.name, world.max_steps)),
+    }
+    return agent.defaults(world, dict(chosen) | level_keys)
+
+
 def parameters_for(world: World, agent: Agent, chosen: Mapping[str, object]) -> list[Parameter]:
     """The parameters that apply, given the choices made so far, with this world's defaults."""
     driver = DRIVERS.get(DRIVER.value_in(chosen))
     found: dict[str, Parameter] = {}
     for parameter in (*agent.parameters, DRIVER, *(driver.parameters if driver else ()), SEED):
         found.setdefault(parameter.name, parameter)
-    defaults = (driver.defaults(world, chosen) if driver else {}) | agent.defaults(world, chosen)
+    defaults = agent_defaults(world, driver, chosen) if driver else {}
+    defaults |= agent_defaults(world, agent, chosen)
     for name in defaults.keys() & found.keys():
         found[name] = replace(found[name], default=defaults[name])
     found["gamma"] = replace(GAMMA, default=float(world.gamma))

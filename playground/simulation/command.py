@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from dataclasses import replace
 
 from playground.errors import PlaygroundError
 from playground.parameters import Settings, resolve
@@ -10,13 +11,13 @@ from playground.runs.settings import EPISODES
 from playground.simulation.registry import DEFAULT_AGENT
 from playground.simulation.setup import Setup
 from playground.simulation.simulation import Simulation
-from playground.simulation.suggestions import suggested_episodes, with_suggestions
+from playground.simulation.suggestions import OWN_KEYS, suggested_episodes, with_suggestions
 
 
 def command_for(simulation: Simulation, level: str) -> str:
     """`playground train ...` through the finished episodes, with no flag that is not needed."""
     method, episodes = simulation.method, simulation.rounds
-    world = simulation.world.as_loaded()
+    world = replace(simulation.world.as_loaded(), was_random=None)  # as the command will load it
     if method.agent is None:
         raise _none("it has no episodes to train for")
     if not episodes:
@@ -34,13 +35,16 @@ def command_for(simulation: Simulation, level: str) -> str:
     if episodes != suggested_episodes(world, method):
         words += [EPISODES.flag, str(episodes)]
     chosen: Settings = {}
-    for parameter in method.parameters(world, settings):  # a flag can change the later defaults
+    parameters = method.parameters(world, settings)
+    # A flag can change the later defaults, and those of the level's own keys can change any.
+    for parameter in sorted(parameters, key=lambda each: each.name not in OWN_KEYS):
         so_far = with_suggestions(world, method, chosen)
-        value = settings[parameter.name]
         defaults = resolve(method.parameters(world, so_far), so_far)
-        if value != defaults[parameter.name]:
-            chosen[parameter.name] = value
-            words += _flag(parameter.flag, value)
+        if settings[parameter.name] != defaults[parameter.name]:
+            chosen[parameter.name] = settings[parameter.name]
+    for parameter in parameters:
+        if parameter.name in chosen:
+            words += _flag(parameter.flag, chosen[parameter.name])
     return " ".join(map(windows_quoted if os.name == "nt" else shlex.quote, words))
 
 

@@ -14,7 +14,7 @@ from playground.simulation.simulation import Simulation
 from playground.simulation.thresholds import MOST_OUTCOMES, RuleScale, Thresholds, thresholds
 from playground.simulation.workspace import Workspace
 from playground.tasks import Latest, TaskGroup
-from playground.worlds.load import compile_level
+from playground.worlds.load import compile_edited
 
 MOST_SWEEPS = 2000  # that a planner makes by itself after a change
 
@@ -127,7 +127,7 @@ class LiveRules:
         )
 
         def rerun() -> Rerun:
-            world = compile_level(level)
+            world = compile_edited(level, source.world)
             others = Adoption(self.workspace, world, ("play", "compare"))
             if keep_learning:
                 return Rerun(source, source.adopting(world), others)

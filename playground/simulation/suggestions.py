@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from playground.agents.agent import EPSILON, EPSILON_DECAY
+from playground.agents.agent import ALPHA, EPSILON, EPSILON_DECAY
 from playground.errors import PlaygroundError
 from playground.levels.checks import Problem
 from playground.levels.fields import COMMA, Keys
@@ -12,13 +12,15 @@ from playground.levels.library import find_level
 from playground.levels.source import LevelError, Source, read_bytes
 from playground.parameters import Parameter, Settings, fitting
 from playground.planning.policies import POLICY, policy_names
-from playground.runs.settings import EPISODES
+from playground.runs.settings import EPISODES, agent_defaults
 from playground.simulation.registry import DEFAULT_AGENT, METHODS, SETTINGS, Method
 from playground.wording import shown, suggestion
 from playground.worlds.load import load_world
 from playground.worlds.world import World
 
 OWN_KEYS = ("gamma", "max_steps")  # of a level, which has no need to suggest them
+# Random outcomes take smaller steps, and more of them. How to explore still suits the same map.
+FOR_CERTAIN_OUTCOMES = (ALPHA.name, EPISODES.name)
 
 
 def first_agent(world: World) -> str:
@@ -26,21 +28,25 @@ def first_agent(world: World) -> str:
     return world.suggest.agent or DEFAULT_AGENT
 
 
-def suggested(world: World, agent_name: str) -> Settings:
-    """The level's settings for this agent, over its general ones. `episodes` may be among them."""
-    general = {EPISODES.name: world.suggest.episodes or ""} | world.suggest.settings
-    own = (given for name, given in world.suggest.agents.items() if name.lower() == agent_name)
-    return _by_name(general) | _by_name(next(own, {}))
+def suggested(world: World, method: Method) -> Settings:
+    """Return the level's settings for this method, over its general ones, `episodes` included."""
+    suggest = world.suggest
+    general = _by_name({EPISODES.name: suggest.episodes or ""} | suggest.settings)
+    if method.agent and method.name != suggest.agent:
+        general = _without(general, method.agent.keeps_defaults)
+    own = (given for name, given in suggest.agents.items() if name.lower() == method.name)
+    found = general | _by_name(next(own, {}))
+    return _without(found, FOR_CERTAIN_OUTCOMES) if world.made_random else found
 
 
 def suggested_episodes(world: World, method: Method) -> int:
-    usual = method.agent.defaults(world, {}) if method.agent else {}
-    return int(EPISODES.value_in(usual | suggested(world, method.name)))
+    usual = agent_defaults(world, method.agent, {}) if method.agent else {}
+    return int(EPISODES.value_in(usual | suggested(world, method)))
 
 
 def with_suggestions(world: World, method: Method, chosen: Mapping[str, object]) -> Settings:
     """What was chosen, and for the rest whichever suggestions the method has a use for."""
-    offered = suggested(world, method.name) if method.home is None else {}
+    offered = suggested(world, method) if method.home is None else {}
     if EPSILON.name in chosen:  # a decay suits only the epsilon that it came with
         offered.pop(EPSILON_DECAY.name, None)
     wanted = offered | dict(chosen)
@@ -57,6 +63,8 @@ def load_level(level: object) -> World:
 
 def check_suggestions(world: World, level: str | Path | None) -> None:
     """`level` is the name or path that the world was read from, by which to give the line."""
+    if world.level is None:  # its suggestions are this program's own
+        return
     for message, keys, _ in _problems(world):
         if level is None:
             raise LevelError(message)
@@ -75,7 +83,8 @@ def _problems(world: World) -> Iterator[Problem]:
     yield from _setting_problems(suggest.settings, known, ("settings",))
     for name, given in suggest.agents.items():
         yield from _setting_problems(given, SETTINGS | {EPISODES.name: EPISODES}, ("agents", name))
-        own = METHODS[name.lower()].parameters(world, suggested(world, name.lower()))
+        method = METHODS[name.lower()]
+        own = method.parameters(world, suggested(world, method))
         yield from _setting_problems(given, {p.name: p for p in (*own, EPISODES)}, ("agents", name))
 
 
@@ -102,6 +111,10 @@ def _setting_problems(
 
 def _name(key: str) -> str:
     return key.lower().replace("-", "_")
+
+
+def _without(settings: Settings, names: tuple[str, ...]) -> Settings:
+    return {name: value for name, value in settings.items() if name not in names}
 
 
 def _by_name(given: Mapping[str, object]) -> Settings:

@@ -11,7 +11,6 @@ from playground.errors import PlaygroundError
 from playground.levels.document import Document
 from playground.levels.library import find_level
 from playground.levels.model import Level
-from playground.levels.rules import set_rules
 from playground.parameters import Settings
 from playground.simulation.command import command_for
 from playground.simulation.comparison import Comparison
@@ -19,8 +18,8 @@ from playground.simulation.recent import KeptRun, RecentRuns
 from playground.simulation.registry import DEFAULT_AGENT, METHODS
 from playground.simulation.setup import Screen, Setup
 from playground.simulation.simulation import Simulation
-from playground.simulation.suggestions import check_suggestions, first_agent, load_level
-from playground.worlds.load import compile_level, with_rules
+from playground.simulation.suggestions import check_suggestions, first_agent
+from playground.worlds.load import compile_edited, compile_level, load_world, with_rules
 from playground.worlds.world import FiniteWorld, World
 
 RIVALS = ("q-learning", "sarsa", "expected-sarsa", "dyna-q")
@@ -53,11 +52,9 @@ class Workspace:
             simulation = Simulation.open(setup)
             return cls.around(simulation, "learn", recent, name)
         document = _document(name) if name else Document(setup.level)  # type: ignore[arg-type]
-        if document and setup.rules:
-            document.edit(set_rules(document.level, setup.rules))
-        world = (
-            compile_level(document.level) if document else with_rules(load_level(name), setup.rules)
-        )
+        world = with_rules(load_world(document.level if document else name), setup.rules)
+        if document and world.level and setup.rules:
+            document.edit(world.level)
         check_suggestions(world, name or None)
         workspace = cls(recent, name, world, document)
         if setup.screen == "compare" and setup.agents:
@@ -211,7 +208,7 @@ class Workspace:
     def built(self) -> World:
         """The world of the level as it is now. It may take long, and is safe on a thread."""
         assert self.document
-        world = compile_level(self.document.level)
+        world = compile_edited(self.document.level, self.world)
         check_suggestions(world, None)
         return world
 

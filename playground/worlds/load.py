@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 
 from playground.files import is_file, typed_path
 from playground.levels.checks import each_problem
@@ -51,4 +52,13 @@ def with_rules(world: World, rules: Mapping[str, object]) -> World:
     if world.level is None:
         name = next(iter(rules)).replace("_", "-")
         raise LevelError(f"{name} changes a level's rules, and {world.name} has no level file")
-    return compile_level(set_rules(world.level, rules))
+    return compile_edited(set_rules(world.level, rules), world)
+
+
+def compile_edited(level: Level, before: World | None) -> FiniteWorld:
+    """Compile an edited level, noting what kind of world its suggestions were written for."""
+    world = compile_level(level)
+    if before is None or before.suggest != world.suggest:
+        return world
+    was_random = before.is_random if before.was_random is None else before.was_random
+    return replace(world, was_random=was_random)

@@ -36,6 +36,7 @@ class World(ABC):
     max_steps: int
     level: Level | None = None  # that it was compiled from
     suggest: Suggestion = field(default_factory=lambda: NO_SUGGESTION)
+    was_random: bool | None = None  # before its rules were changed, if they were
     doubts: tuple[str, ...] = ()  # what could not be checked when it was loaded
 
     @property
@@ -65,6 +66,11 @@ class World(ABC):
     def is_random(self) -> bool:
         """Whether some action has more than one outcome."""
         return False
+
+    @property
+    def made_random(self) -> bool:
+        """Whether its outcomes were certain until its rules were changed, as by `--slip`."""
+        return self.was_random is False and self.is_random
 
     @property
     def involves_luck(self) -> bool:

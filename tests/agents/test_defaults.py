@@ -53,11 +53,22 @@ def test_they_learn_small_grids_that_suggest_nothing(agent):
         assert np.median(found) >= 0.8, world.level
 
 
-@pytest.mark.parametrize("level", ["windy", "racing-car", "dyna-maze"])
-def test_off_policy_monte_carlo_learns_where_starting_low_is_enough(level):
+@pytest.mark.parametrize("level", [level for level in LEVELS if "lake" not in level])
+def test_off_policy_monte_carlo_learns_all_but_the_lakes(level):
     world = load_world(level)
     runs = [trained(world, "off-policy-monte-carlo", seed) for seed in range(9)]
-    assert np.median(shares(world, runs)) >= 0.8
+    assert np.median(shares(world, runs)) >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("level", "best"),
+    [("gambler", 0.4), ("maximization-bias", 0), ("two-exits", 10 * 0.9**5)],
+)
+def test_off_policy_monte_carlo_does_not_inflate_its_values(level, best):
+    world = load_world(level)
+    runs = [trained(world, "off-policy-monte-carlo", seed) for seed in range(9)]
+    starts = [world.table.start_value(run.values) for run in runs]
+    assert np.median(starts) == pytest.approx(best, rel=0.05, abs=0.02)
 
 
 @pytest.mark.parametrize("agent", ["q-learning", "sarsa", "expected-sarsa"])

@@ -3,10 +3,17 @@ import pytest
 from scipy.special import log_softmax
 
 import playground
-from benchmarks.shares import shares, trained
+from benchmarks.shares import POLICY_GRADIENTS, shares, trained
 from playground import Simulation
 from playground.agents.support.policy_gradient import ascend, refresh_policy
-from tests.runs.helpers import run_of
+from playground.levels.library import shipped_levels
+from playground.runs.tally import STEPS
+from playground.simulation.registry import METHODS
+from playground.simulation.suggestions import suggested_episodes
+from tests.runs.helpers import run_of, world_of
+
+GYM_CLIFF = "gym:CliffWalking-v1"
+SHORTEST = {"cliff-walk": 13, "cliff-walk-book": 13, GYM_CLIFF: 13, "windy": 15, "dyna-maze": 14}
 
 
 @pytest.mark.parametrize("action", range(4))
@@ -19,11 +26,68 @@ def test_the_gradient_matches_finite_differences(action):
     assert memory.q[0] - h == pytest.approx(slopes, abs=1e-8)
 
 
-@pytest.mark.parametrize("level", ["four-by-three", "cliff-walk"])
-@pytest.mark.parametrize("agent", ["reinforce", "actor-critic"])
+def cliff(columns, rows, gamma=1, step=-1, fall=-100, goal=0, slip=0):
+    grid = [*["." * columns] * (rows - 1), f"S{'C' * (columns - 2)}G"]
+    tiles = f"{{C: {{reward: {fall}, then: restart}}, G: {{reward: {goal}}}}}"
+    return f"{{gamma: {gamma}, step_reward: {step}, slip: {slip}, tiles: {tiles}, grid: {grid}}}"
+
+
+def maze(rules):
+    return f"{{{rules}, grid: ['S..#...', '.#...#.', '.#.#.#.', '...#..G']}}"
+
+
+def last_steps(runs):
+    """Return the median over the runs of how long their last episodes were."""
+    return np.median([run.curve.means[-1, STEPS] for run in runs])
+
+
+@pytest.mark.parametrize("level", [*(path.stem for path in shipped_levels()), GYM_CLIFF])
+@pytest.mark.parametrize("agent", POLICY_GRADIENTS)
 def test_with_no_flags_the_stochastic_policy_comes_close_to_the_best(agent, level):
     world = playground.load(level)
-    assert np.median(shares(world, [trained(world, agent, seed) for seed in range(9)])) >= 0.8
+    runs = [trained(world, agent, seed) for seed in range(5)]
+    assert np.median(shares(world, runs)) >= 0.8
+    assert level not in SHORTEST or last_steps(runs) <= 3 * SHORTEST[level]
+
+
+@pytest.mark.parametrize(
+    ("level", "shortest"),
+    [
+        (cliff(6, 3), 7),
+        (cliff(9, 4, fall=-1000, goal=50), 10),
+        (cliff(7, 2, step=-0.01, fall=-1), 8),
+        (cliff(7, 3, step=-20, fall=-500, gamma=0.99), 8),
+        (cliff(7, 4, slip=0.1), 8),
+        (cliff(4, 3, gamma=0.9), 5),
+        (maze("gamma: 0.9, step_reward: 0, tiles: {G: {reward: 1000}}"), 9),
+        (maze("gamma: 0.95, step_reward: 0, tiles: {G: {reward: 0.5}}"), 9),
+        (maze("gamma: 1, step_reward: -5"), 9),
+    ],
+)
+@pytest.mark.parametrize("agent", POLICY_GRADIENTS)
+def test_so_it_does_on_cliffs_and_mazes_that_suggest_nothing(agent, level, shortest):
+    world = world_of(level)
+    runs = [trained(world, agent, seed) for seed in range(5)]
+    assert np.median(shares(world, runs)) >= 0.8
+    assert last_steps(runs) <= 3 * shortest
+
+
+def test_the_actor_critic_finds_a_distant_goal_under_a_strong_discount():
+    world = world_of(cliff(9, 3, gamma=0.9))
+    assert last_steps([trained(world, "actor-critic", seed) for seed in range(5)]) <= 3 * 10
+
+
+@pytest.mark.parametrize(
+    ("chosen", "alpha"), [({}, 0.0002), ({"max_steps": 100}, 0.002), ({"gamma": 0.9}, 0.02)]
+)
+def test_the_step_size_of_reinforce_is_a_fifth_over_the_size_of_a_random_return(chosen, alpha):
+    world = world_of("{gamma: 1, start: a, states: {a: {x: [{to: a, reward: -1}]}}}")
+    assert run_of(world, "reinforce", **chosen).settings["alpha"] == alpha
+
+
+def test_long_episodes_make_for_fewer_of_them():
+    world = world_of("{max_steps: 10000, start: a, states: {a: {x: [{to: a}]}}}")
+    assert suggested_episodes(world, METHODS["reinforce"]) == 50_000_000 / 10_000
 
 
 @pytest.mark.parametrize(
@@ -35,7 +99,9 @@ def test_with_no_flags_the_stochastic_policy_comes_close_to_the_best(agent, leve
     ],
 )
 def test_the_reference_returns(level, agent, alpha, episodes, expected, within):
-    returns = playground.train(level, agent, episodes=episodes, runs=20, alpha=alpha).returns
+    returns = playground.train(
+        level, agent, episodes=episodes, runs=20, alpha=alpha, alpha_v=0.1
+    ).returns
     assert np.median(returns[:, -100:].mean(axis=1)) == pytest.approx(expected, abs=within)
 
 

@@ -119,10 +119,16 @@ def test_importance_sampling_weighs_returns_by_the_later_actions(sampling, value
     assert run.q[:2] == pytest.approx(np.array([[value, 0], [8, 2]]))
 
 
-def test_off_policy_monte_carlo_stops_at_a_move_that_is_not_greedy():
-    run = learner("off-policy-monte-carlo")
+def test_off_policy_monte_carlo_stops_at_a_move_that_was_not_greedy_even_if_it_wins():
+    run = learner("off-policy-monte-carlo", [[0, 0], [0, 1], [0, 0]])
+    feed(run, (A, 0, 1, B), last(B, 0, 4, behaviour_probability=0.5))
+    assert run.q[:2].tolist() == [[0, 0], [4, 1]]
+
+
+def test_off_policy_monte_carlo_goes_past_a_move_that_was_greedy_even_if_it_loses():
+    run = learner("off-policy-monte-carlo", [[0, 0], [1, 0], [0, 0]])
     feed(run, (A, 0, 1, B), last(B, 0, -4, behaviour_probability=0.5))
-    assert run.q[:2].tolist() == [[0, 0], [-4, 0]]
+    assert run.q[:2].tolist() == [[1 + 0.5 * -4, 0], [-4, 0]]
 
 
 @pytest.mark.parametrize("agent", ["dyna-q", "replay-q"])

@@ -2,9 +2,17 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import playground
+from benchmarks.shares import shares, trained
+from playground.levels.rules import set_rules
+from playground.simulation.adoption import Adoption
+from playground.simulation.command import command_for
+from playground.simulation.recent import RecentRuns
+from playground.simulation.setup import AgentSetup, Setup
+from playground.simulation.workspace import Workspace
 
 LEVEL = """grid: S.G
 suggest:
@@ -46,6 +54,83 @@ def test_python_follows_the_suggestions_and_experiments_and_resumed_runs_do_not(
     assert cli("experiment e.yaml --json").json["table"][0]["mean"] == pytest.approx(usual)
 
 
+def settings_of(cli, line):
+    said = cli(f"train {line} --json").json
+    return said["settings"] | {"episodes": len(said["returns"][0])}
+
+
+@pytest.mark.parametrize(
+    ("flags", "alpha", "episodes"),
+    [
+        ("--slip 0.2", 0.05, 5000),
+        ("--slip 0", 0.3, 7),
+        ("--step-reward -2", 0.3, 7),
+        ("--gamma 0.5", 0.3, 7),
+    ],
+)
+def test_a_certain_levels_step_size_and_episodes_do_not_outlive_slip(cli, flags, alpha, episodes):
+    Path("lv.yaml").write_text(LEVEL)
+    wanted = {"alpha": alpha, "episodes": episodes, "epsilon": 0.6}
+    assert settings_of(cli, f"lv.yaml {flags}").items() >= wanted.items()
+
+
+def test_a_random_levels_suggestions_outlive_another_slip(cli):
+    Path("lv.yaml").write_text(f"slip: 0.1\n{LEVEL}")
+    assert settings_of(cli, "lv.yaml --slip 0.3").items() >= {"alpha": 0.3, "episodes": 7}.items()
+
+
+def test_monte_carlo_learns_the_books_cliff_with_slips():
+    world = playground.load("cliff-walk-book", slip=0.5)
+    assert np.median(shares(world, [trained(world, "monte-carlo", s) for s in range(3)])) >= 0.95
+
+
+def test_the_window_drops_them_too_and_its_command_repeats_the_run(cli):
+    Path("lv.yaml").write_text(LEVEL)
+    agents = (AgentSetup(name="sarsa"),)
+    setup = Setup(level="lv.yaml", rules={"slip": 0.2}, agents=agents)
+    workspace = Workspace.open(setup, RecentRuns())
+    assert workspace.learn.settings["alpha"] == 0.05
+    for slip, alpha in (0, 0.2), (0.3, 0.05):
+        workspace.document.edit(set_rules(workspace.document.level, {"slip": slip}))
+        Adoption(workspace, workspace.built()).finish()
+        assert workspace.learn.settings["alpha"] == alpha
+    workspace.document.save("slippery")
+    workspace.learn.run(episodes=2)
+    repeated = cli(f"{workspace.command().removeprefix('playground ')} --json").json
+    assert repeated["settings"] == workspace.learn.settings
+
+
+@pytest.mark.parametrize(
+    ("level", "chosen"),
+    [
+        ("windy", {"gamma": 0.9}),
+        ("windy", {"gamma": 0.9, "alpha": 0.0002}),
+        ("windy", {"max_steps": 20, "alpha": 0.0002}),
+        ("gym:CliffWalking-v1", {"gamma": 0.99}),
+    ],
+)
+def test_a_command_repeats_a_step_size_whose_default_depends_on_other_flags(cli, level, chosen):
+    simulation = playground.Simulation(level, "reinforce", **chosen)
+    simulation.run(episodes=1)
+    line = command_for(simulation, level).removeprefix("playground ")
+    assert cli(f"{line} --json").json["settings"] == simulation.settings
+
+
+@pytest.mark.usefixtures("cli")
+@pytest.mark.parametrize(
+    ("agent", "name", "own"),
+    [("actor-critic", "alpha", 0.1), ("off-policy-monte-carlo", "initial_q", -10)],
+)
+def test_a_default_that_an_agent_needs_yields_only_to_a_suggestion_for_it(agent, name, own):
+    def value(suggest):
+        Path("lv.yaml").write_text(f"gamma: 0.8\ngrid: S.G\nsuggest: {{{suggest}}}")
+        return playground.Simulation("lv.yaml", agent).settings[name]
+
+    assert value(f"settings: {{{name}: 0.7}}") == own
+    assert value(f"settings: {{{name}: 0.7}}, agent: {agent}") == 0.7
+    assert value(f"agents: {{{agent}: {{{name}: 0.7}}}}") == 0.7
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -76,7 +161,7 @@ def test_a_faulty_suggestion_gets_its_line(cli, command, line, cause):
     ("line", "words"),
     [
         ("frozen-lake-8x8 --episodes 20", "Try more episodes (--episodes 500)"),
-        ("cliff-walk --agent off-policy-monte-carlo", "after the last non-greedy move"),
+        ("frozen-lake-8x8 --agent off-policy-monte-carlo", "after the last non-greedy move"),
         ("windy --episodes 20 --gamma 0.3", "where the best takes 15 steps"),
     ],
 )

@@ -63,6 +63,7 @@ def policy_learner(own_memory: Callable[[World, Settings], Any], **declared: Any
     """Its own memory has `policy`, `v`, and `gradient_step` with room for six numbers."""
     shared: dict[str, Any] = {
         "learns": "policy",
+        "keeps_defaults": ("alpha", "episodes"),  # a value's step size says nothing of a policy's
         "act": act,
         "probability": probability,
         "policy": lambda h, memory: memory.own.policy,
