@@ -15,7 +15,7 @@ from playground.agents.registry import AGENTS
 from playground.arrays import Floats
 from playground.levels.library import shipped_levels
 from playground.levels.model import GridLevel
-from playground.runs.advice import learned_policy, share_of
+from playground.runs.metrics import share_of
 from playground.runs.run import Run
 from playground.simulation.registry import METHODS
 from playground.simulation.suggestions import suggested_episodes, with_suggestions
@@ -38,9 +38,7 @@ def trained(world: FiniteWorld, name: str, seed: int) -> Run:
 
 def shares(world: FiniteWorld, runs: list[Run]) -> Floats:
     """NaN where the choice of action makes no difference."""
-    return np.array(
-        [share_of(world.table, world.gamma, learned_policy(run)) for run in runs], float
-    )
+    return np.array([share_of(run) for run in runs], float)
 
 
 def random_grid(seed: int) -> FiniteWorld:

@@ -112,7 +112,7 @@ steps:
       The bar at the bottom runs it, steps it, and sets its speed.
     task:
       text: Press Run, and wait until it has found the best route.
-      until: {greedy return: -12}
+      until: {verdict: Found the best route}
       solution: {run: {episodes: 100}}
       explain: After {episodes} episodes, its arrows lead right along the edge. Nobody told it the rules.
 

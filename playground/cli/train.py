@@ -13,7 +13,6 @@ from playground.cli.outputs import RUN_OUTPUTS, check_outputs, say_written
 from playground.cli.solve import path_json, path_summary, per_action_json
 from playground.cli.terminal import say, say_json, say_wrapped, with_progress
 from playground.errors import PlaygroundError
-from playground.runs.advice import standing_of
 from playground.runs.csv_files import write_curves, write_q, write_run_curve
 from playground.runs.many import Trained, band, check_driver, check_size, train_many
 from playground.runs.replay import action_names, greedy_replay
@@ -22,6 +21,7 @@ from playground.runs.run import Run
 from playground.runs.saved import check_savable, save_run
 from playground.runs.settings import EPISODES
 from playground.runs.tally import CUT, RETURN, STEPS
+from playground.simulation.advice import report_on
 from playground.simulation.registry import LABS, METHODS, find_learner
 from playground.simulation.simulation import Simulation
 from playground.simulation.suggestions import suggested_episodes
@@ -44,14 +44,17 @@ def train(args: Namespace) -> None:
         for warning in warnings:
             say(warning)
     trained = learn(simulation, args)
-    share, advice = standing_of(trained.first) or (None, "")
+    judging = partial(report_on, trained.first, simulation)
     if args.json:
-        say_json(trained_json(trained) | {"share": share, "advice": advice, "warnings": warnings})
+        verdict, share, advice = with_progress("Judging", judging)
+        judged = {"verdict": verdict._asdict(), "share": share, "advice": advice}
+        say_json(trained_json(trained) | judged | {"warnings": warnings})
         return
     _say_summary(trained)
-    if advice:
+    verdict, _, advice = with_progress("Judging", judging)
+    for paragraph in filter(None, (" ".join(verdict), advice)):
         say()
-        say_wrapped(advice.split(), " ")
+        say_wrapped(paragraph.split(), " ")
     say_written(args, *RUN_OUTPUTS)
 
 

@@ -32,7 +32,7 @@ def blank_update(card: Card, before: Run, after: Run, sums: bool) -> Card:
         target = [*target, (f" + {number(gamma, 4)} × ", TEXT), (bracketed(future, d), FUTURE)]
     if ratio != 1:
         target = [(f"{number(ratio, 3)} × (", TEXT), *target, (")", TEXT)]
-    error = "error" if source == NONE else "TD error"
+    error = "target error" if source == NONE else "TD error"
     rows = [
         ("target", [*target, BLANK] if len(target) > 1 else target),
         (error, [("target − ", TEXT), (bracketed(old, d), OLD), BLANK]),

@@ -13,6 +13,7 @@ from playground.worlds.table import Table
 Step = Callable[[Floats], Floats]  # from the values with n steps left to those with n + 1
 
 LEEWAY = 1e-8  # the error that skipping steps may add, beside rounding
+DENSE_STATES, DENSE_STEPS = 110, 10_000  # up to which a policy's matrix is squared
 
 
 def best_return(table: Table, max_steps: int) -> float:
@@ -54,8 +55,12 @@ def _expected_return(
         return 0.0
     rows = reached[source] & reached[target]
     places = (choice * size + place[source])[rows], place[target[rows]]
-    moves = csr_array((probability[rows], np.array(places, np.int32)), (width * size, size))
     paid = reward[reached[:-1]].T.ravel()
+    if width == 1 and size <= DENSE_STATES and max_steps <= DENSE_STEPS:
+        dense = np.bincount(places[0] * size + places[1], probability[rows], size * size)
+        square = dense.reshape(size, size).astype(np.float64)
+        return float(start[reached] @ _by_doubling(square, paid, max_steps))
+    moves = csr_array((probability[rows], np.array(places, np.int32)), (width * size, size))
 
     def step(values: Floats) -> Floats:
         check_in()
@@ -64,6 +69,19 @@ def _expected_return(
         return np.asarray(q.reshape(width, size).max(axis=0))
 
     return float((start[reached] * _repeat(step, np.zeros(size), max_steps)).sum())
+
+
+def _by_doubling(moves: Floats, paid: Floats, steps: int) -> Floats:
+    """Return a small chain's values with so many steps left, by squaring its matrix of moves."""
+    values = np.zeros(len(paid))
+    while steps:
+        if steps % 2:
+            values = paid + moves @ values
+        paid, steps = paid + moves @ paid, steps // 2
+        # A few rows at a time, since BLAS would start threads for more, and wait for a busy core.
+        moves = np.concatenate([moves[row : row + 20] @ moves for row in range(0, len(moves), 20)])
+        moves[moves < 1e-100] = 0  # far smaller numbers would be slow to multiply
+    return values
 
 
 def _repeat(step: Step, values: Floats, steps: int) -> Floats:

@@ -13,7 +13,7 @@ from playground.planning.solve import solve
 from playground.presenters.boards import policy_board
 from playground.presenters.data import Board, Verdict
 from playground.presenters.verdicts import start_worth
-from playground.runs.advice import NEARLY_UNDISCOUNTED
+from playground.runs.performance import NEARLY_UNDISCOUNTED
 from playground.wording import counted, number, sentence
 from playground.worlds.load import compile_level
 from playground.worlds.world import FiniteWorld
@@ -54,7 +54,9 @@ def evaluated(level: Level, name: str) -> DrawnPolicy:
     start = table.start_value(own.values)
     worth = start_worth(world, number(start)).capitalize()
     if best - start > 1e-6:
-        verdict = Verdict(f"{number(best - start)} short.", f"{worth}, and {number(best)} at best.")
+        verdict = Verdict(
+            "Not the best yet.", f"{worth}. The best policy makes that {number(best)}."
+        )
     elif improvement:
         elsewhere = f"There is still a better action in {counted(len(improvement), 'other state')}."
         verdict = Verdict("Best from the start.", f"{worth}. {elsewhere}")

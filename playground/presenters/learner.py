@@ -18,6 +18,7 @@ from playground.presenters import boards
 from playground.presenters.curves import episode_chart, episode_dots, mean_line, measure_for
 from playground.presenters.data import (
     PROMPT,
+    Arrows,
     Board,
     Card,
     Chart,
@@ -31,18 +32,20 @@ from playground.presenters.presenter import Export, Presenter
 from playground.presenters.roles import Role
 from playground.presenters.scales import count_scale, error_scale
 from playground.presenters.sums import change_row, gradient_rows, update_rows
-from playground.presenters.verdicts import LOST, ROUTE, exact_figures, policy_verdict
+from playground.presenters.verdicts import error_verdict, exact_figures, policy_verdict
 from playground.runs.csv_files import write_q, write_run_curve
-from playground.runs.evaluation import behaviour_policy, greedy_policy, reference_for
-from playground.runs.metrics import Metrics, Policies
+from playground.runs.evaluation import (
+    behaviour_policy,
+    stalling_cause,
+)
+from playground.runs.judge import by_episodes
+from playground.runs.metrics import Metrics, Policies, policies_of
 from playground.runs.replay import greedy_replay
 from playground.runs.run import Run
 from playground.runs.saved import check_savable, save_run
-from playground.runs.tally import CUT, STEPS, trail_of
-from playground.wording import counted, number, signed
+from playground.runs.tally import CUT, trail_of
+from playground.wording import number, signed
 from playground.worlds.world import FiniteWorld
-
-PATIENCE = 50  # episodes, after which an agent that is still far off is called slow
 
 
 class LearnerPresenter(Presenter):
@@ -56,6 +59,7 @@ class LearnerPresenter(Presenter):
             self.views = [boards.Q_VALUES, boards.VALUES, boards.VISITS, boards.EXACT, boards.ERROR]
         if run.agent.active_features:
             self.views.append(boards.SPREAD)
+        self.quick = run.agent.compiles
         self._has_falls = bool(run.state.tally.is_fall.any())
 
     def board(self, view: str, metrics: Metrics) -> Board:
@@ -126,17 +130,19 @@ class LearnerPresenter(Presenter):
             return Verdict("Ready.", f"It knows nothing of this level yet.{first}")
         if run.agent.policy_name:
             return Verdict("Not learning.", "It acts at random, as a baseline for other agents.")
-        if not isinstance(run.world, FiniteWorld):
-            return self._verdict_by_episodes()
+        if run.target_policy and not (accuracy and accuracy.error is not None):
+            return Verdict("Predicting.", f"It learns the values of {run.target_policy.label}.")
         if accuracy and accuracy.error is not None and run.target_policy:
-            whose = accuracy.policies.reference.label
-            return Verdict(
-                "Predicting.", f"Its values are {number(accuracy.error)} from {whose}'s."
-            )
-        after = f"After {counted(run.rounds, 'episode')}" if run.rounds else "So far"
-        verdict = policy_verdict(run.world, metrics, after, run.settings["max_steps"])
-        if run.agent.weakness and run.rounds >= PATIENCE and _far_from_best(metrics):
-            return Verdict("Slow to learn.", run.agent.weakness)
+            return error_verdict(accuracy.error, accuracy.policies.reference.label)
+        if not isinstance(run.world, FiniteWorld):
+            if run.driver or run.driven_by_hand:
+                return Verdict(
+                    "Learning.", "The episodes are its driver's, so they cannot judge it."
+                )
+            metrics = Metrics(judgement=by_episodes(run.curve, run.rounds))
+        verdict = policy_verdict(metrics, run.rounds, "episode")
+        if metrics.judgement and metrics.judgement.shortfall and (cause := stalling_cause(run)):
+            return Verdict("Slow to learn.", cause)
         return verdict
 
     def figures(self, metrics: Metrics) -> list[Figure]:
@@ -164,18 +170,11 @@ class LearnerPresenter(Presenter):
     def policies(self) -> Callable[[], Policies]:
         """Arrays are copied on the task's thread. After more steps, another task follows."""
         shared = copy.copy(self.run) if self.run.agent.compiles else self.run.copy()
+        return lambda: policies_of(shared.copy())
 
-        def policies() -> Policies:
-            run = shared.copy()
-            behaviour = behaviour_policy(run)
-            own = behaviour is not None and not run.driver and "epsilon" in run.settings
-            epsilon = epsilon_now(run.state.memory) if own else 0.0
-            greedy = greedy_policy(run)
-            return Policies(
-                reference_for(run), run.action_values, greedy, behaviour, epsilon, run.v
-            )
-
-        return policies
+    def arrows(self) -> Arrows | None:
+        run, memory = self.run, self.run.state.memory
+        return Arrows(run.q, memory.action_counts, memory.first_tie)
 
     def policy(self) -> Floats | None:
         policy = behaviour_policy(self.run)
@@ -254,23 +253,3 @@ class LearnerPresenter(Presenter):
         if step.terminated:
             return f"{sentence} The episode ended."
         return f"{sentence} The episode was cut by the limit." if step.truncated else sentence
-
-    def _verdict_by_episodes(self) -> Verdict:
-        """Where there is no exact answer, the latest episodes have to tell."""
-        latest = self.run.curve.means[-10:]
-        if not len(latest) or latest[:, CUT].mean() > 0.5:
-            return Verdict(LOST, "It does not yet reach the goal within the step limit.")
-        steps = number(latest[:, STEPS].mean(), 0)
-        return Verdict(
-            ROUTE, f"Of late it needs about {steps} steps. There is no exact answer here."
-        )
-
-
-def _far_from_best(metrics: Metrics) -> bool:
-    found = metrics.performance
-    if not found or not found.optimal or found.is_optimal:
-        return False
-    shortfall = found.optimal.total - found.greedy.total
-    return (
-        shortfall > 0.3 * abs(found.optimal.total) or found.greedy.steps > 2 * found.optimal.steps
-    )

@@ -32,10 +32,11 @@ from playground.presenters.roles import Role
 from playground.presenters.sums import as_shown, bracketed, change_row, decimals_for, equals
 from playground.presenters.verdicts import exact_figures, policy_verdict, start_worth
 from playground.runs.evaluation import ReferencePolicy
+from playground.runs.judge import BEST, BEST_POLICY
 from playground.runs.metrics import Metrics, Policies
 from playground.runs.planned import Planned
 from playground.runs.timeline import Timeline
-from playground.wording import brief, counted, number, sentence
+from playground.wording import brief, number, sentence
 from playground.worlds.world import World
 
 MOST_TERMS, MOST_LISTED = 3, 50  # on the card, and in a whole backup
@@ -58,7 +59,7 @@ class PlannerPresenter(Presenter):
     def board(self, view: str, metrics: Metrics) -> Board:
         planner, counts = self.planned.state, self.world.action_counts
         values, q = boards.unchanging(planner.values), boards.unchanging(planner.q)
-        arrows = self._arrows()
+        arrows = self.arrows()
         board = Board(
             values, q, boards.scale_of(values, q, counts), arrows, pending=planner.pending
         )
@@ -109,19 +110,16 @@ class PlannerPresenter(Presenter):
 
     def verdict(self, metrics: Metrics) -> Verdict:
         planner = self.planned.state
-        after = f"After {counted(planner.sweeps, 'sweep')}" if planner.sweeps else "So far"
         if planner.converged:
             return Verdict(
                 "Converged.", "Every value is the true one, and every arrow is a best action."
             )
         if not planner.backups:
             return Verdict("Ready.", f"It knows the rules, and starts every value at 0.{PROMPT}")
-        verdict = policy_verdict(
-            self.world, metrics, after, self.world.max_steps, self.policy_kind, charted=False
-        )
+        verdict = policy_verdict(metrics, planner.sweeps, "sweep")
         if planner.phases:
             return Verdict(f"{planner.phase}.", " ".join(verdict))
-        if metrics.performance and metrics.performance.is_optimal:
+        if verdict.headline in (BEST, BEST_POLICY):
             return verdict._replace(reason="It sweeps on until its values stop changing.")
         return verdict
 
@@ -138,7 +136,8 @@ class PlannerPresenter(Presenter):
         def policies() -> Policies:
             planner = shared.copy()
             reference = ReferencePolicy("the optimal policy", planner.gamma)
-            return Policies(reference, np.nan_to_num(planner.q), evenly(planner.greedy))
+            q, greedy = np.nan_to_num(planner.q), evenly(planner.greedy)
+            return Policies(reference, q, greedy, learned=greedy, kind=self.policy_kind)
 
         return policies
 
@@ -160,7 +159,7 @@ class PlannerPresenter(Presenter):
 
         return derive
 
-    def _arrows(self) -> Arrows:
+    def arrows(self) -> Arrows:
         planner = self.planned.state
         meaning = "the policy's action" if planner.phases else "the greedy action"
         return Arrows(planner.ranking, self.world.action_counts, meaning=meaning, tolerance=TIE)
@@ -213,7 +212,7 @@ class EvaluationPresenter(PlannerPresenter):
         assert self.planned.state.fixed_policy is not None
         return self.planned.state.fixed_policy
 
-    def _arrows(self) -> Arrows:
+    def arrows(self) -> Arrows:
         return boards.policy_arrows(self.policy(), self.world.action_counts)
 
 

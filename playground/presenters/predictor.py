@@ -5,14 +5,15 @@ from dataclasses import replace
 from playground.agents.memory import NONE
 from playground.arrays import Floats
 from playground.presenters import boards
-from playground.presenters.data import PROMPT, Board, Card, Verdict
+from playground.presenters.data import PROMPT, Arrows, Board, Card, Verdict
 from playground.presenters.learner import LearnerPresenter
 from playground.presenters.scales import Scale, error_scale
 from playground.presenters.sums import policy_gradient_row, target_rows
+from playground.presenters.verdicts import error_verdict
 from playground.runs.evaluation import greedy_policy
 from playground.runs.metrics import Metrics
 from playground.runs.run import Run
-from playground.wording import number, sentence
+from playground.wording import sentence
 from playground.worlds.world import FiniteWorld
 
 POLICY = "Policy"
@@ -37,8 +38,7 @@ class PredictorPresenter(LearnerPresenter):
             return Verdict("Ready.", f"It will learn what each state is worth.{PROMPT}")
         if not accuracy or accuracy.error is None:
             return Verdict("Predicting.", "It learns what each state is worth to whoever acts.")
-        whose = accuracy.policies.reference.label
-        return Verdict("Predicting.", f"Its RMS error is {number(accuracy.error, 3)}, for {whose}.")
+        return error_verdict(accuracy.error, accuracy.policies.reference.label)
 
     def _shown_policy(self) -> Floats:
         return greedy_policy(self.run)
@@ -77,6 +77,9 @@ class PolicyGradientPresenter(PredictorPresenter):
 
     def verdict(self, metrics: Metrics) -> Verdict:
         return LearnerPresenter.verdict(self, metrics)
+
+    def arrows(self) -> Arrows | None:
+        return None
 
     def card(self) -> Card:
         card, run = super().card(), self.run

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from playground.arrays import Floats
 from playground.outputs import Kind
 from playground.planning.rollout import Rollout
-from playground.presenters.data import Board, Card, Chart, Figure, Series, Verdict
+from playground.presenters.data import Arrows, Board, Card, Chart, Figure, Series, Verdict
 from playground.runs.metrics import Metrics, Policies
 from playground.runs.timeline import Timeline
 
@@ -28,6 +28,7 @@ class Presenter(ABC):
     views: Sequence[str]
     policy_kind = "greedy"  # of the policy that its arrows show
     measurable = False  # whether it has policies to hold against the exact answer
+    quick = True  # whether its policies can be copied within a frame
     inspectable = False  # whether the past of one Q-value can be looked into
 
     @abstractmethod
@@ -52,6 +53,10 @@ class Presenter(ABC):
     def policies(self) -> Callable[[], Policies]:
         """Asked only of one that is `measurable`, in a world that has a table."""
         raise NotImplementedError
+
+    def arrows(self) -> Arrows | None:
+        """Return the present actions of the policy that is judged, unless it is stochastic."""
+        return None
 
     def policy(self) -> Floats | None:
         """Each action's probability under whoever acts, if that is known."""

@@ -47,7 +47,7 @@ def target_rows(parts: Target, old: float) -> Rows:
     sign = equals(as_shown(target, d) - as_shown(old, d), error, d)
     sign = " ≈ " if not error and as_shown(target - old) else sign
     terms = [(number(target, d) + " − ", TEXT), (bracketed(old, d), OLD)]
-    label = "error" if source == NONE else "TD error"
+    label = "target error" if source == NONE else "TD error"
     return [("target", sums), (label, [*terms, (sign + number(error, d), TEXT)])]
 
 

@@ -1,118 +1,31 @@
-"""One sentence on how an agent is doing, from the exact figures, and the figures behind it."""
+"""The verdict above the board, in the judge's words, and the exact figures behind it."""
 
 from playground.presenters.data import Figure, Verdict
-from playground.runs.metrics import Expectation, Metrics, Performance
+from playground.runs.metrics import Expectation, Metrics
 from playground.wording import counted, number
 from playground.worlds.world import FiniteWorld
 
 PENDING = "…"
-LOST = "Still lost."
-ROUTE = "Found a route."
-BEST = "Found the best route."
-SAFE = "Safe on purpose."
+WORKING = Verdict("", "Working out how good it is…")
 
 
-def policy_verdict(
-    world: FiniteWorld,
-    metrics: Metrics,
-    after: str,
-    max_steps: int,
-    kind: str = "greedy",
-    charted: bool = True,
-) -> Verdict:
-    """`after` says how far the run has come, as in "After 3 episodes". Returns are `charted` for a
-    learner, while a planner shows only values.
-    """
-    if not metrics.performance:
-        return Verdict("", "Working out how good it is…")
-    found = metrics.performance
-    greedy, optimal = found.greedy, found.optimal
-    if optimal is None:
-        own = f"{_does(world, greedy)} within {counted(max_steps, 'step')}"
-        return Verdict("No exact answer.", f"With γ 1 there is no best policy here. Its own {own}.")
-    has_goal = optimal.arrival > 0.25
-    thing = "route" if has_goal else "policy"
-    own, best = _does(world, greedy), f"The best {thing} {_does(world, optimal)}."
-    if not has_goal and optimal.steps > 0.95 * max_steps:
-        own += f" in {counted(max_steps, 'step')}, undiscounted"
-    elif not charted and found.gamma < 1 and not world.endings_pay_alike:
-        own += ", undiscounted"
-    if found.is_optimal:
-        why = _why(world, metrics, charted)
-        return Verdict(BEST if has_goal else "Found the best policy.", f"It {own}. {why}")
-    if has_goal and (failure := _failure(greedy, optimal, max_steps)):
-        return Verdict(LOST, f"{after} its {kind} route {failure}. {best}")
-    headline = ROUTE if has_goal else "Not the best yet."
-    if greedy.total > optimal.total + 1e-6 and not world.endings_pay_alike:
-        unless = "γ discounts later rewards" if found.gamma < 1 else "the step limit is lifted"
-        return Verdict(headline, f"It {own}, but another {thing} is better once {unless}.")
-    if _is_safer(found) and metrics.accuracy and found.behaviour:
-        exploring = (
-            f"{number(found.behaviour.total, 1)}, not {number(found.optimal_exploring or 0, 1)}"
-        )
-        why = f"{best} But with random moves mixed in, its own earns {exploring}."
-        if metrics.accuracy.policies.reference.epsilon:
-            return Verdict(SAFE, f"Its {thing} {own}. {why}")
-        return Verdict(headline, f"It {own}. {why}")
-    if round(*_figure(world, greedy)) == round(*_figure(world, optimal)):
-        if found.gamma < 1 and greedy.total > optimal.total - 1e-6:
-            return Verdict(headline, f"It {own}, but γ favours another {thing}.")
-        return Verdict(headline, f"It {own}, but another {thing} is slightly better.")
-    if has_goal:
-        return Verdict(headline, f"It {own}. {best}")
-    return Verdict(headline, f"{after} its {kind} policy {own}. {best}")
+def policy_verdict(metrics: Metrics, rounds: int, round_name: str) -> Verdict:
+    """Return the judgement as the verdict on a run that has finished so many episodes or sweeps."""
+    if not metrics.judgement:
+        return WORKING
+    after = f"After {counted(rounds, round_name)}" if rounds else "So far"
+    return Verdict(metrics.judgement.headline, metrics.judgement.reason(after))
+
+
+def error_verdict(error: float, policy: str) -> Verdict:
+    """Return the verdict on an agent that predicts the values of the policy with this name."""
+    return Verdict("Predicting.", f"Its RMS error is {number(error, 3)}, for {policy}.")
 
 
 def start_worth(world: FiniteWorld, value: str) -> str:
     if len(world.table.starts) > 1:
         return f"the starts are worth {value} on average"
     return f"the start is worth {value}"
-
-
-def _does(world: FiniteWorld, expected: Expectation) -> str:
-    average = " on average" if world.involves_luck or expected.steps % 1 > 1e-6 else ""
-    figure = number(*_figure(world, expected))
-    if world.endings_pay_alike:
-        return f"takes {figure} step{'' if figure == '1' else 's'}{average}"
-    return f"earns {figure}{average}"
-
-
-def _figure(world: FiniteWorld, expected: Expectation) -> tuple[float, int]:
-    """What a policy is judged by, and to how many decimals that is shown."""
-    if world.endings_pay_alike:
-        return expected.steps, 1
-    return expected.total, 2 if abs(expected.total) < 10 else 1
-
-
-def _failure(greedy: Expectation, optimal: Expectation, max_steps: int) -> str:
-    if greedy.steps > 0.95 * max_steps and greedy.arrival < 0.05:
-        return "goes round in a loop"
-    if greedy.arrival < optimal.arrival / 2:
-        return "misses the goal" if greedy.arrival < 0.005 else "seldom reaches the goal"
-    return "wanders" if greedy.steps > 3 * optimal.steps else ""
-
-
-def _is_safer(found: Performance) -> bool:
-    if found.behaviour is None or found.optimal_exploring is None:
-        return False
-    return found.behaviour.total > found.optimal_exploring + 0.05 * abs(found.optimal_exploring)
-
-
-def _why(world: FiniteWorld, metrics: Metrics, charted: bool) -> str:
-    """Why a figure on screen looks bad, although the greedy policy is the best."""
-    found, accuracy, limits = metrics.performance, metrics.accuracy, metrics.limits
-    assert found
-    total = found.greedy.total
-    if found.behaviour and found.behaviour.total < total - 0.1 * abs(total):
-        earned = number(found.behaviour.total, 2 if abs(found.behaviour.total) < 10 else 1)
-        return f"While it explores it earns only {earned}, because random moves go wrong."
-    if charted and limits and limits.total > total + 0.02 * abs(total) + 1e-6:
-        return "The chart's best possible is higher, as it ignores γ and knows the step limit."
-    if accuracy and accuracy.exact and accuracy.correct < (world.action_counts > 0).sum():
-        if accuracy.policies.reference.epsilon:
-            return "Some arrows are not yet the best for an agent that explores."
-        return "Some arrows are still wrong, but only where it does not go."
-    return ""
 
 
 def exact_figures(
@@ -124,7 +37,7 @@ def exact_figures(
     kind: str = "greedy",
 ) -> list[Figure]:
     """A figure that cannot be had is left out. One who `chooses` has greedy actions to judge."""
-    accuracy, found = metrics.accuracy, metrics.performance
+    accuracy, found = metrics.accuracy, metrics.returns
     against = f", held against {accuracy.policies.reference.label}." if accuracy else "."
     figures = []
     if chooses and (not accuracy or accuracy.exact):

@@ -14,6 +14,8 @@ from playground.planning.solve import Solution, solve
 from playground.runs.run import Run
 from playground.worlds.table import Table
 
+PATIENCE = 50  # episodes, before which no agent is called slow
+
 
 class ReferencePolicy(NamedTuple):
     """A fixed `policy`, or else the best policy that explores with `epsilon`."""
@@ -67,6 +69,22 @@ def greedy_policy(run: Run) -> Floats:
         return evenly(available(run.world.action_counts)) if followed is None else followed
     memory = run.state.memory
     return epsilon_greedy_policy(run.q, memory.action_counts, 0.0, memory.first_tie)
+
+
+def learned_policy(run: Run) -> Floats | None:
+    """Return the policy that the agent learns: its greedy one, or a stochastic one of its own.
+
+    An agent that only predicts, or that never learns, has none.
+    """
+    if run.agent.learns == "policy":
+        return run.own_policy
+    predicts = run.agent.learns == "v" or run.agent.policy_name or run.target_policy
+    return None if predicts else greedy_policy(run)
+
+
+def stalling_cause(run: Run) -> str:
+    """Return why the agent is slow to learn here, if it has a known weakness and has had time."""
+    return run.agent.weakness if run.rounds >= PATIENCE else ""
 
 
 def behaviour_policy(run: Run) -> Floats | None:

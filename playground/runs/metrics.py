@@ -6,16 +6,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.arrays import Bools, Floats, Ints
+from playground.agents.policy import epsilon_now
+from playground.arrays import Bools, Floats, Ints, evenly
 from playground.errors import PlaygroundError
-from playground.planning.horizon import best_return, fewest_steps, policy_return, policy_steps
+from playground.planning.horizon import best_return, fewest_steps
 from playground.planning.improve import exploring
-from playground.planning.paths import edges, steps_to
 from playground.planning.policies import check_finite
 from playground.planning.solve import Solution
-from playground.runs.evaluation import ReferencePolicy, correct_states, rms_error
+from playground.runs.evaluation import (
+    ReferencePolicy,
+    behaviour_policy,
+    correct_states,
+    greedy_policy,
+    learned_policy,
+    reference_for,
+    rms_error,
+)
+from playground.runs.judge import Exploring, Judge, Judgement, without_answer
+from playground.runs.performance import NEARLY_UNDISCOUNTED, Performance
+from playground.runs.run import Run
 from playground.tasks import check_in
 from playground.worlds.world import FiniteWorld
+
+KEPT_BYTES = 2**24  # of policies whose figures are remembered, beyond the few that are in use
 
 
 class Policies(NamedTuple):
@@ -27,6 +40,28 @@ class Policies(NamedTuple):
     behaviour: Floats | None = None  # None if it is not known
     epsilon: float = 0.0  # with which the agent itself explores
     v: Floats | None = None  # where there is no `q`
+    learned: Floats | None = None  # the policy that is judged; None if the agent only predicts
+    kind: str = "greedy"  # what that policy is called
+    driven: bool = False  # the behaviour policy is a driver's
+    charted: bool = False  # its returns are on a chart, beside the best possible
+
+
+def policies_of(run: Run) -> Policies:
+    """Return what is to be measured of a run. It shares the run's arrays."""
+    behaviour = behaviour_policy(run)
+    own = behaviour is not None and not run.driver and "epsilon" in run.settings
+    return Policies(
+        reference_for(run),
+        run.action_values,
+        greedy_policy(run),
+        behaviour,
+        epsilon=epsilon_now(run.state.memory) if own else 0.0,
+        v=run.v,
+        learned=learned_policy(run),
+        kind="learned" if run.agent.learns == "policy" else "greedy",
+        driven=run.driver is not None,
+        charted=True,
+    )
 
 
 class Accuracy(NamedTuple):
@@ -41,22 +76,18 @@ class Accuracy(NamedTuple):
 
 
 class Expectation(NamedTuple):
-    """Of one episode of a policy, within the step limit."""
+    """The means of one episode of a policy, within the step limit."""
 
     total: float  # the undiscounted return
     steps: float
-    arrival: float  # the probability of reaching a goal
 
 
-class Performance(NamedTuple):
-    """What the agent's policies would do, beside what the optimal policy would."""
+class Returns(NamedTuple):
+    """What the agent's greedy policy, and the one that it acts by, would do."""
 
     greedy: Expectation
     behaviour: Expectation | None
-    optimal: Expectation | None  # None if there is no optimal policy
-    optimal_exploring: float | None  # its return, if it explored as the agent does
-    is_optimal: bool  # wherever the greedy policy can go, it takes only best actions
-    gamma: float  # at which the optimal policy is optimal, though the returns here are undiscounted
+    has_best: bool  # with gamma 1, no policy may be the best
 
 
 class Limits(NamedTuple):
@@ -71,9 +102,15 @@ class Metrics:
     """Each is None until it has been worked out."""
 
     accuracy: Accuracy | None = None
-    performance: Performance | None = None
+    returns: Returns | None = None
     limits: Limits | None = None
-    lagging: bool = False  # they are those of a while ago
+    judgement: Judgement | None = None
+
+
+def share_of(run: Run) -> float | None:
+    """Return the share of the policy that a run has learned in a world that has a table."""
+    assert isinstance(run.world, FiniteWorld)
+    return Evaluator(run.world, run.settings["max_steps"]).share(policies_of(run))
 
 
 class Evaluator:
@@ -83,10 +120,16 @@ class Evaluator:
         self.world = world
         self.max_steps = max_steps
         self._solved: list[tuple[ReferencePolicy, Solution | str]] = []
-        self._expected: dict[int, Expectation] = {}
+        self._performances: dict[tuple[float, int], Performance] = {}
 
     def metrics(self, policies: Policies) -> Metrics:
-        return Metrics(self.accuracy(policies), self.performance(policies), self.limits())
+        return Metrics(self.accuracy(policies), self.returns(policies), self.limits())
+
+    def for_verdict(self, policies: Policies) -> Metrics:
+        """Work out only what a verdict needs: the judgement, or else the error of a prediction."""
+        if policies.learned is None:
+            return Metrics(self.accuracy(policies))
+        return Metrics(judgement=self.judgement(policies))
 
     def accuracy(self, policies: Policies) -> Accuracy:
         table = self.world.table
@@ -111,35 +154,75 @@ class Evaluator:
         return Accuracy(policies, exact, "", accepted, correct, error)
 
     def limits(self) -> Limits:
+        return self._limits
+
+    @cached_property
+    def _limits(self) -> Limits:
         table = self.world.table
         counts_steps = self.world.endings_pay_alike and table.reward.max() > 0
         steps = fewest_steps(table, self.max_steps) if counts_steps else None
         return Limits(best_return(table, self.max_steps), steps)
 
-    def performance(self, policies: Policies) -> Performance:
-        table, greedy = self.world.table, policies.greedy
-        own = self._expectation(greedy)
-        behaviour = None
+    def returns(self, policies: Policies) -> Returns:
+        gamma, behaviour = policies.reference.gamma, None
+        greedy = self._performance(policies.greedy, gamma)
         if policies.behaviour is not None:
-            total = policy_return(table, policies.behaviour, self.max_steps)
-            counted = self.world.endings_pay_alike
-            steps = policy_steps(table, policies.behaviour, self.max_steps) if counted else np.nan
-            behaviour = Expectation(total, steps, np.nan)
-        optimum = ReferencePolicy("", policies.reference.gamma)
+            acting = self._performance(policies.behaviour, gamma)
+            steps = acting.steps if self.world.endings_pay_alike else np.nan
+            behaviour = Expectation(acting.total, steps)
+        has_best = not isinstance(self._solution(ReferencePolicy("", gamma)), str)
+        return Returns(Expectation(greedy.total, greedy.steps), behaviour, has_best)
+
+    def judgement(self, policies: Policies) -> Judgement | None:
+        """Judge the policy that the agent learns, unless it only predicts."""
+        if policies.learned is None:
+            return None
+        gamma = policies.reference.gamma
+        judge = self._judge(policies, policies.learned, gamma)
+        return (
+            judge.judgement() if judge else without_answer(self._performance(policies.learned, 1))
+        )
+
+    def share(self, policies: Policies) -> float | None:
+        """Return the learned policy's share, if it has one. See `Judge.share`."""
+        if policies.learned is None:
+            return None
+        gamma = min(policies.reference.gamma, NEARLY_UNDISCOUNTED)
+        judge = self._judge(policies, policies.learned, gamma)
+        return judge.share() if judge else None
+
+    def visited(self, policy: Floats, gamma: float) -> Bools:
+        """Return the states that an episode of the policy can come to."""
+        return self._performance(policy, gamma).visited
+
+    def _judge(self, policies: Policies, learned: Floats, gamma: float) -> Judge | None:
+        """Set the policy beside the best one. With gamma 1 there may be no best."""
+        table, optimum = self.world.table, ReferencePolicy("", gamma)
         exact = self._solution(optimum)
         if isinstance(exact, str):
-            return Performance(own, behaviour, None, None, False, optimum.gamma)
-        rival = None
-        if policies.epsilon:
-            rival = policy_return(
-                table, exploring(table, exact.route, policies.epsilon), self.max_steps
+            return None
+        accepted = optimum.accepted_arrows(table, exact, policies.greedy)
+        learning = None
+        if policies.behaviour is not None:
+            epsilon, reference = policies.epsilon, policies.reference
+            rival = exploring(table, exact.route, epsilon) if epsilon else None
+            learning = Exploring(
+                self._performance(policies.behaviour, gamma),
+                None if rival is None else self._performance(rival, gamma),
+                on_policy=reference.epsilon > 0 or reference.policy is not None,
+                driven=policies.driven,
             )
-        right = correct_states(
-            greedy, optimum.accepted_arrows(table, exact, greedy), exact.undecided
+        return Judge(
+            self.world,
+            own=self._performance(learned, gamma),
+            best=self._performance(exact.route, gamma),
+            uniform=self._performance(evenly(table.available), gamma),
+            right=correct_states(policies.greedy, accepted, exact.undecided),
+            undecided=exact.undecided,
+            kind=policies.kind,
+            exploring=learning,
+            best_possible=(lambda: self.limits().total) if policies.charted else None,
         )
-        is_optimal = bool(right[self._visited(greedy)].all())
-        optimal = self._expectation(exact.route)
-        return Performance(own, behaviour, optimal, rival, is_optimal, optimum.gamma)
 
     def _solution(self, reference: ReferencePolicy) -> Solution | str:
         """The exact solution for `reference`, or a message that says why there is none."""
@@ -154,34 +237,13 @@ class Evaluator:
         self._solved = [(reference, found), *others[:2]]
         return found
 
-    def _expectation(self, policy: Floats | Ints) -> Expectation:
-        """Greedy policies change far less often than the values that they come from."""
-        key, table = hash(policy.tobytes()), self.world.table
-        if (found := self._expected.get(key)) is None:
-            arrivals = table._replace(reward=self._good_endings.astype(np.float64))
-            found = Expectation(
-                policy_return(table, policy, self.max_steps),
-                policy_steps(table, policy, self.max_steps),
-                policy_return(arrivals, policy, self.max_steps),
-            )
-            self._expected = dict(list(self._expected.items())[-50:]) | {key: found}
+    def _performance(self, policy: Floats | Ints, gamma: float) -> Performance:
+        """Return a policy's figures, which are kept, since policies change seldom beside values."""
+        key = gamma, hash(policy.tobytes())
+        found = self._performances.get(key) or Performance(
+            self.world, policy, gamma, self.max_steps
+        )
+        room = min(50, 5 + KEPT_BYTES // found.policy.nbytes)
+        others = [item for item in list(self._performances.items()) if item[0] != key]
+        self._performances = dict([*others[-room:], (key, found)])
         return found
-
-    @cached_property
-    def _good_endings(self) -> Bools:
-        """The outcomes that reach a goal: an ending that pays something, or the most of any.
-
-        Where steps on the way pay too, the task is not to arrive, and there is no goal.
-        """
-        table = self.world.table
-        endings = table.terminated & ~self.world.falls
-        best_paid = endings & (table.reward == table.reward[endings].max(initial=-np.inf))
-        goals = table.next_state[best_paid | (endings & (table.reward > 0))]
-        pays_on_the_way = (table.reward[~table.terminated] > 0).any()
-        return np.asarray(endings & np.isin(table.next_state, goals) & ~pays_on_the_way)
-
-    def _visited(self, policy: Floats) -> Bools:
-        table = self.world.table
-        source, target = edges(table, policy > 0)
-        starts = np.bincount(table.starts, minlength=len(policy) + 1) > 0
-        return np.asarray(steps_to(starts, target, source)[:-1] >= 0)

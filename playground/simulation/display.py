@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from playground.agents.memory import NONE
 from playground.errors import PlaygroundError
 from playground.presenters.boards import ERROR, EXACT, path_trail
 from playground.presenters.data import Board, Card, Chart, Figure, Verdict
 from playground.presenters.presenter import Presenter
+from playground.presenters.verdicts import WORKING
 from playground.runs.metrics import Evaluator, Metrics
 from playground.simulation.greedy_replay import GreedyReplay
 from playground.simulation.inspection import Inspection
@@ -19,6 +20,14 @@ from playground.wording import slug, suggestion
 from playground.worlds.world import FiniteWorld
 
 CHART, UPDATE = "Chart", "Update"  # views for pictures, beside those of the board
+
+
+class Moment(NamedTuple):
+    """What the screen says of one step. Its parts are painted together, so that they agree."""
+
+    board: Board
+    card: Card
+    verdict: Verdict
 
 
 class Display:
@@ -80,6 +89,9 @@ class Display:
             board.lights.insert(0, self.inspection.light)
         return board
 
+    def moment(self) -> Moment:
+        return Moment(self.board(), self.card(), self.verdict())
+
     def still(self, view: str) -> Board | Card | Chart:
         """For a picture. It waits for any exact figures that the view needs."""
         if view == UPDATE:
@@ -104,13 +116,26 @@ class Display:
         return (self.inspection or self.presenter).chart(self.metrics)
 
     def verdict(self) -> Verdict:
-        metrics = self.metrics
+        """Return as much of this step's verdict as is known without waiting."""
+        if not self._live:
+            return self.presenter.verdict(Metrics())
+        gamma, playing = self._process.settings["gamma"], self._playback.playing
+        metrics = self._live.for_verdict(self._key, gamma, self.presenter, playing)
         verdict = self.presenter.verdict(metrics)
-        if metrics.lagging and not verdict.headline and self._playback.playing:
+        if verdict == WORKING and playing:
             return Verdict("", "Pause, and it works out how good the policy is.")
-        if metrics.lagging and metrics.performance and self._process.steps:
-            return verdict._replace(reason=f"{verdict.reason} (As of a moment ago.)")
         return verdict
+
+    def exact_verdict(self) -> Verdict:
+        """Return this step's verdict, and wait for the exact figures that it needs."""
+        if not self._live or not self._process.steps:
+            return self.presenter.verdict(Metrics())
+        return self.presenter.verdict(self._live.evaluator.for_verdict(self.presenter.policies()()))
+
+    @property
+    def _key(self) -> object:
+        """A key that changes whenever the run does."""
+        return self._process.steps, self._playback.timeline.events[-1:]
 
     def figures(self) -> list[Figure]:
         return self.presenter.figures(self.metrics)
@@ -153,8 +178,8 @@ class Display:
         """Follow the run. Returns whether anything is behind, or moving."""
         process, busy = self._process, False
         if self._live:
-            key = process.steps, self._playback.timeline.events[-1:]
-            busy = self._live.follow(tasks, key, process.settings["gamma"], self.presenter.policies)
+            gamma = process.settings["gamma"]
+            busy = self._live.follow(tasks, self._key, gamma, self.presenter.policies)
         if self.replay and self.replay.step != process.steps:
             self.replay = None
         busy |= bool(self.replay and self.replay.update(seconds))

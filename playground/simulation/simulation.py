@@ -13,6 +13,7 @@ from playground.arrays import Floats, available, constant
 from playground.errors import PlaygroundError
 from playground.levels.edits import policy_name_after
 from playground.parameters import Parameter, Settings, fitting, resolve
+from playground.presenters.data import PROMPT, Verdict
 from playground.presenters.rules import rules_of
 from playground.runs.metrics import Metrics
 from playground.runs.process import FOREVER, Process, Step
@@ -166,6 +167,12 @@ class Simulation:
     def values(self) -> Floats:
         """A read-only copy of the states' values, with 0 where no agent acts."""
         return constant(self.process.values.copy())
+
+    @property
+    def verdict(self) -> Verdict:
+        """How it is doing at this step: the `headline` and `reason` that stand above the board."""
+        verdict = self.display.exact_verdict()
+        return verdict._replace(reason=verdict.reason.removesuffix(PROMPT))
 
     @property
     def setup(self) -> Setup:

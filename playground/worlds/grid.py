@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.arrays import Bools, Floats, Ints, Point
 from playground.levels.cells import TURNS, Cells
-from playground.levels.model import CLIFF, HOLE, NO_SUGGESTION, START, GridLevel
+from playground.levels.model import CLIFF, GOAL, HOLE, NO_SUGGESTION, START, GridLevel
 from playground.levels.rules import description_of
 from playground.worlds.table import build_table
 from playground.worlds.world import FiniteWorld, World
@@ -38,6 +38,19 @@ class GridWorld(FiniteWorld):
         hazard = np.isin(cells.chars, (CLIFF, HOLE))[cells.kind] & ~cells.acting
         falls: Bools = hazard[self.landed]
         return falls
+
+    @property
+    def marked_goals(self) -> Bools:
+        return np.asarray(np.array(list("".join(self.level.grid)))[self.landed] == GOAL)
+
+    def staying_words(self, state: int, actions: Ints) -> str:
+        rows = [row for action in actions for row in self.table.outcomes(state, action)]
+        blocked = Cells(self.level).moves()[1][state, actions]
+        if self.falls[rows].all():
+            return f"falls from {self.place_name(state)} again and again"
+        if blocked.all() and (self.landed[rows] == state).all():
+            return f"walks into a wall for ever, in {self.place_name(state)}"
+        return super().staying_words(state, actions)
 
     def states_shared_with(self, old: World) -> tuple[Ints, Ints]:
         if not isinstance(old, GridWorld):

@@ -169,9 +169,36 @@ class FiniteWorld(World):
 
     @cached_property
     def endings_pay_alike(self) -> bool:
-        """Then the return says nothing, as in the Dyna maze, and it is steps that count."""
+        """Whether every episode that ends earns the same, and no loss, so that steps count."""
         rewards, ends = self.table.reward, self.table.terminated
-        return bool(ends.any() and not rewards[~ends].any() and np.ptp(rewards[ends]) == 0)
+        alike = ends.any() and not rewards[~ends].any() and np.ptp(rewards[ends]) == 0
+        return bool(alike and rewards.min() >= 0)
+
+    @cached_property
+    def goals(self) -> Bools:
+        """Which outcomes reach a goal: those that end an episode and pay something.
+
+        If no ending pays, the least costly is the goal, unless a costlier one has the same state.
+        Where steps on the way pay too, the task is not to arrive, and there is no goal.
+        """
+        table, endings = self.table, self.table.terminated & ~self.falls
+        if (table.reward[~table.terminated] > 0).any():
+            return np.zeros_like(endings)
+        goals = endings & ((table.reward > 0) | self.marked_goals)
+        if goals.any():
+            return np.asarray(goals)
+        goals = endings & (table.reward == table.reward[endings].max(initial=-np.inf))
+        shared = np.isin(table.next_state[goals], table.next_state[endings & ~goals]).any()
+        return np.asarray(goals & ~shared)
+
+    @property
+    def marked_goals(self) -> Bools:
+        """Which outcomes the level itself marks as reaching a goal, whatever they pay."""
+        return np.zeros_like(self.table.terminated)
+
+    def staying_words(self, state: int, actions: Ints) -> str:
+        """Describe a policy that never leaves a state, as it reads after "it"."""
+        return f"stays in {self.place_name(state)} for ever"
 
     @property
     def outcome_count(self) -> int:

@@ -7,7 +7,6 @@ from benchmarks.shares import LEARNERS, random_grid, shares, trained
 from playground.agents.registry import AGENTS
 from playground.approximation.features import matrix
 from playground.levels.library import shipped_levels
-from playground.runs.advice import share_of
 from playground.runs.replay import greedy_replay
 from playground.simulation.registry import METHODS
 from playground.simulation.suggestions import suggested_episodes, with_suggestions
@@ -22,11 +21,6 @@ OTHERS = [name for name in LEARNERS if name not in ("q-learning", "off-policy-mo
 def short_routes(level, runs):
     routes = map(greedy_replay, runs)
     return sum(r.outcome == "end" and len(r.actions) <= 2 * SHORTEST[level] for r in routes)
-
-
-def test_a_share_is_the_way_from_the_uniform_policy_to_the_best():
-    table = world_of("start: a\nstates: {a: {x: [{to: b}], y: [{to: b, reward: 4}]}, b: }").table
-    assert share_of(table, 1, np.array([[0.25, 0.75], [0, 0]])) == pytest.approx((3 - 2) / (4 - 2))
 
 
 @pytest.mark.parametrize("level", LEVELS)

@@ -157,25 +157,6 @@ def test_a_faulty_suggestion_gets_its_line(cli, command, line, cause):
     assert said.code == 2 and said.err.startswith("lv.yaml:3: ") and cause in said.err
 
 
-@pytest.mark.parametrize(
-    ("line", "words"),
-    [
-        ("frozen-lake-8x8 --episodes 20", "Try more episodes (--episodes 500)"),
-        ("frozen-lake-8x8 --agent off-policy-monte-carlo", "after the last non-greedy move"),
-        ("windy --episodes 20 --gamma 0.3", "where the best takes 15 steps"),
-    ],
-)
-def test_train_says_when_its_policy_is_far_from_the_best(cli, line, words):
-    said = " ".join(cli(f"train {line}").out.split())
-    assert "far from the best" in said and words in said
-    assert words in cli(f"train {line} --json").json["advice"]
-
-
-@pytest.mark.parametrize("line", ["cliff-walk", "racing-car", "windy --agent random --episodes 1"])
-def test_otherwise_it_says_nothing_of_it(cli, line):
-    assert "far from" not in cli(f"train {line}").out
-
-
 def test_train_warns_as_check_does(cli):
     Path("shut.yaml").write_text("grid: |\n  S#G")
     (warning,) = cli("check shut.yaml").out.splitlines()

@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -101,5 +102,5 @@ def test_another_one_is_fresh_and_can_be_worked_out_from_its_card(name, index):
             by_hand = max(map(eval, sums))
         else:
             error = eval(sums[1].replace("target", f"({sums[0]})"))
-            by_hand = eval(sums[2].replace("TD error", "error").replace("error", f"({error})"))
+            by_hand = eval(re.sub("(TD|target) error", f"({error})", sums[2]))
         assert stage.question.answer.judge(f"{by_hand:.3f}").right

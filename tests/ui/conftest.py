@@ -57,7 +57,7 @@ class User:
         self.until(lambda: not self.waiting)
 
     def until(self, condition):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 60
         while not condition():
             assert not self.app.host.faults, self.app.host.faults[0]
             assert time.monotonic() < deadline, f"it never happened; the screen says: {self.text}"

@@ -12,7 +12,7 @@ def open_policy(user, level):
 def test_a_dragged_route_is_valued_saved_and_learned(user, home):
     open_policy(user, "cliff-walk-book")
     user.drag(user.cell(3, 0), user.cell(1, 0), user.cell(1, 11), user.cell(3, 11))
-    assert user.waits_to_see("2 short. The start is worth −15, and −13 at best.")
+    assert user.waits_to_see("The start is worth −15. The best policy makes that −13.")
     user.press("ctrl+z")
     assert not user.document.dirty
     user.press("ctrl+y", "ctrl+s", "return")
@@ -39,7 +39,7 @@ def test_clicks_and_keys_set_arrows(user):
 def test_improve_takes_one_greedy_step_and_marks_what_changed(user):
     open_policy(user, "racing-car-lecture")
     user.press("1", "right", "1")
-    assert user.waits_to_see("5.5 short. The start is worth 10, and 15.5 at best.")
+    assert user.waits_to_see("The start is worth 10. The best policy makes that 15.5.")
     user.do("Improve")
     assert user.waits_to_see("Optimal.")
     assert user.sees("Improve changed the 1 outlined state.")

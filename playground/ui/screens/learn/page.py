@@ -53,8 +53,8 @@ class LearnPage(Page):
         assert workspace.learn
         self.simulation: Simulation = workspace.learn
         self.panel = LAB_PANELS.get(self.simulation.method.name, AgentPanel)(self.host, workspace)
-        self._board = self.simulation.display.board()
-        self.board = BoardControl(self.host, self.simulation.world, self._board)
+        self._moment = self._next = self.simulation.display.moment()
+        self.board = BoardControl(self.host, self.simulation.world, self._moment.board)
 
     def rules(self) -> str:
         return self.simulation.rules
@@ -114,16 +114,16 @@ class LearnPage(Page):
         if self.workspace.learn is not self.simulation:
             self.tasks.cancel()
             self.simulation = self.workspace.learn
-            self._board = self.simulation.display.board()
+            self._moment = self._next = self.simulation.display.moment()
         simulation = self.simulation
-        self.board.follow(simulation.world, self._board)
+        self.board.follow(simulation.world, self._moment.board)
         busy |= rerunning | simulation.update(seconds, self.host.spare_seconds, self.tasks)
         costly = rerunning or (busy and simulation.world.outcome_count > HUGE)
         keep_pace(self.host, simulation.playback, costly)
         return busy | self.board.moving
 
     def draw(self, rect: Rect) -> None:
-        canvas, display = self.gui.canvas, self.simulation.display
+        canvas = self.gui.canvas
         if self.presenting and not self.guide:
             draw_transport(self.host, cut(rect, "bottom", sizes.BAR, 6), self.simulation.playback)
             card = cut(rect, "bottom", 96, 6)
@@ -139,7 +139,10 @@ class LearnPage(Page):
             self._draw_board(board)
             show_chart(self.host, chart, self._chart)
         self.host.paints.in_turn(
-            self.gui, CARD, card, lambda: draw_card(canvas, card, self.mask.card(display.card()))
+            self.gui,
+            BOARD,
+            card,
+            lambda: draw_card(canvas, card, self.mask.card(self._moment.card)),
         )
         self.gui.add(Control("Update", card, readable=True))
 
@@ -151,9 +154,16 @@ class LearnPage(Page):
     def _draw_board(self, rect: Rect) -> None:
         gui, canvas, display = self.gui, self.gui.canvas, self.simulation.display
         inner = canvas.panel(rect).inflate(0, 6)
-        if self.host.paints.due(CARD) or BOARD not in self.host.paints.hurried:
-            self._board = display.board()
-        board, verdict = self.mask.board(self._board), self.mask.verdict(display.verdict())
+        # In a fast run, one frame reads the next moment, and the one after it paints that.
+        hurried = BOARD in self.host.paints.hurried
+        if not hurried or self.host.paints.due(CARD):
+            self._next = display.moment()
+        if not hurried or self.host.paints.due(BOARD):
+            self._moment = self._next
+        board, verdict = (
+            self.mask.board(self._moment.board),
+            self.mask.verdict(self._moment.verdict),
+        )
         details = "Details" in gui.commands and not self.presenting
         width = inner.width - (68 if details else 0)
         top = cut(inner, "top", verdict_height(canvas, verdict, width))

@@ -99,8 +99,8 @@ class RuleSliders:
         live = self.live
         if live.workspace.world and live.workspace.world.outcome_count > MOST_OUTCOMES:
             return "Too large a level to mark changes"
-        performance = live.workspace.learn and live.workspace.learn.display.metrics.performance
-        if performance and not performance.optimal:
+        returns = live.workspace.learn and live.workspace.learn.display.metrics.returns
+        if returns and not returns.has_best:
             return "No policy is best with these rules"
         if rule.name not in live.thresholds:
             return "…"
