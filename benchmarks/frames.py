@@ -21,12 +21,12 @@ from pygame import Vector2
 from benchmarks.processes import apart, peak_megabytes
 from benchmarks.stress import drag_events, key_events, mouse_at
 from playground import train
-from playground.lessons.progress import Progress, save_progress
-from playground.lessons.reader import find_lesson, read_lesson
 from playground.levels.edits import blank_grid
 from playground.levels.writer import level_text
 from playground.simulation.playback import SPEEDS
 from playground.simulation.setup import AgentSetup, Screen, Setup
+from playground.teaching.lessons.progress import Progress, save_progress
+from playground.teaching.lessons.reader import find_lesson, read_lesson
 from playground.ui.app import FRAME, App, new_app
 
 SIZE = 1920, 1080

@@ -12,10 +12,10 @@ import numpy as np
 
 from benchmarks.frames import SIZE, play
 from playground.simulation.playback import SPEEDS
-from playground.simulation.recent import RecentRuns
 from playground.simulation.setup import AgentSetup, Setup
-from playground.simulation.workspace import Workspace
 from playground.ui.app import new_app
+from playground.ui.state.recent import RecentRuns
+from playground.ui.state.workspace import Workspace
 
 ROOT = Path(__file__).parents[1]
 RIGHT = (ROOT / "docs" / "your-agent.md").read_text("utf-8").split("```")[1].removeprefix("python")

@@ -5,9 +5,9 @@ from typing import Any
 from playground.levels.document import Document
 from playground.levels.model import Level
 from playground.levels.reader import read_level
-from playground.simulation.workspace import Workspace
 from playground.ui.app import App
 from playground.ui.screens.level import LevelScreen
+from playground.ui.state.workspace import Workspace
 
 
 class LossWatch:

@@ -11,7 +11,7 @@ import numpy as np
 
 from playground.agents.registry import AGENTS
 from playground.runs.run import Run
-from playground.runs.tally import RETURN
+from playground.runs.statistics import RETURN
 from playground.worlds.load import load_world
 
 TURNS = 15

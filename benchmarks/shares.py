@@ -11,8 +11,9 @@ from random import Random
 
 import numpy as np
 
+from playground.agents.parts.q_agent import is_tabular
 from playground.agents.registry import AGENTS
-from playground.arrays import Floats
+from playground.core.arrays import Floats
 from playground.levels.library import shipped_levels
 from playground.levels.model import GridLevel
 from playground.runs.metrics import share_of
@@ -20,11 +21,10 @@ from playground.runs.run import Run
 from playground.simulation.registry import METHODS
 from playground.simulation.suggestions import suggested_episodes, with_suggestions
 from playground.worlds.load import compile_level, load_world
-from playground.worlds.warnings import warnings
 from playground.worlds.world import FiniteWorld
 
 SEEDS = 20
-LEARNERS = [name for name, agent in AGENTS.items() if agent.tabular and not agent.policy_name]
+LEARNERS = [name for name, agent in AGENTS.items() if is_tabular(agent)]
 POLICY_GRADIENTS = [name for name, agent in AGENTS.items() if agent.learns == "policy"]
 
 
@@ -54,7 +54,7 @@ def random_grid(seed: int) -> FiniteWorld:
             gamma=rng.choice((0.9, 0.95, 0.99, 1)),
             slip=rng.choice((0, 0, 0.1, 0.2, 0.3)),
         )
-        if not warnings(world := compile_level(level)):
+        if not (world := compile_level(level)).find_warnings():
             return world
 
 
@@ -63,8 +63,8 @@ def main() -> None:
     print("| Level |", " | ".join(names), "|")
     print("|---" * (len(names) + 1) + "|")
     for path in shipped_levels():
-        world = load_world(path)
-        assert isinstance(world, FiniteWorld)
+        world = load_world(path).finite
+        assert world
         found = [shares(world, [trained(world, n, s) for s in range(SEEDS)]) for n in names]
         cells = [f"{np.median(each):.2f}" for each in found]
         cells[0] += f" ({(found[0] >= 0.9).sum()} of {SEEDS} at 0.9)"

@@ -11,8 +11,8 @@ from benchmarks.processes import apart, peak_megabytes
 from benchmarks.reference import median_and_range
 from playground import api
 from playground.levels.reader import parse_level
-from playground.planning.paths import destinations
-from playground.planning.solve import ACCURACY, optimal_values, solve
+from playground.solvers.paths import destinations
+from playground.solvers.solve import ACCURACY, optimal_values, solve
 from playground.worlds.load import compile_level
 from playground.worlds.table import Table
 

@@ -16,10 +16,10 @@ from pygame.typing import Point
 
 from benchmarks.losses import LossWatch
 from playground.experiments.reader import experiment_files
-from playground.lessons.progress import Progress, save_progress
-from playground.lessons.reader import read_lesson, shipped_lessons
 from playground.levels.library import shipped_levels
 from playground.simulation.setup import Setup
+from playground.teaching.lessons.progress import Progress, save_progress
+from playground.teaching.lessons.reader import read_lesson, shipped_lessons
 from playground.ui.app import App, new_app
 from playground.ui.screens.gallery import catalogue
 from playground.ui.screens.lesson.screen import LessonScreen

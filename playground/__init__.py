@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
 
 if TYPE_CHECKING:
     from playground.api import Simulation, Solved, Trained, World, from_arrays, load, solve, train

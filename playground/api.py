@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from playground.agents.agent import GAMMA
-from playground.arrays import Bools, Floats, Ints, available
-from playground.errors import PlaygroundError
-from playground.planning.answers import SWEEP_COUNT, answer
+from playground.agents.dynamic_programming.answers import SWEEP_COUNT, answer
+from playground.agents.parts.settings import GAMMA
+from playground.core.arrays import Bools, Floats, Ints, available
+from playground.core.errors import PlaygroundError
 from playground.runs.many import train_many
 from playground.runs.run import Run
 from playground.simulation.registry import DEFAULT_AGENT, find_learner, learner, no_table
@@ -75,7 +75,7 @@ class Trained:
     _first: Run = field(repr=False)
 
     def _repr_png_(self) -> bytes:
-        return Simulation.around(self._first).picture(with_chart=True).encoded(".png")
+        return Simulation.from_run(self._first).picture(with_chart=True).encoded(".png")
 
 
 def load(level: AnyLevel, *, slip: float | None = None, step_reward: float | None = None) -> World:
@@ -84,8 +84,8 @@ def load(level: AnyLevel, *, slip: float | None = None, step_reward: float | Non
     `slip` and `step_reward` take the place of a grid's own.
     """
     world = load_level(level)
-    for doubt in world.doubts if world is not level else ():
-        warnings.warn(f"{world.name}: {doubt}", stacklevel=2)
+    for warning in world.warnings if world is not level else ():
+        warnings.warn(f"{world.name}: {warning}", stacklevel=2)
     given = {"slip": slip, "step_reward": step_reward}
     return with_rules(world, {name: value for name, value in given.items() if value is not None})
 
@@ -102,9 +102,9 @@ def solve(
 
     With a `policy`'s name they are that policy's, and with `sweeps` those after so many from zero.
     """
-    world = load(level)
-    if not isinstance(world, FiniteWorld):
-        raise PlaygroundError(no_table(world))
+    loaded = load(level)
+    if not (world := loaded.finite):
+        raise PlaygroundError(no_table(loaded))
     discount: float = GAMMA.check(world.gamma if gamma is None else gamma)
     sweeps = None if sweeps is None else SWEEP_COUNT.check(sweeps)
     found = answer(world, discount, method, policy=policy, sweeps=sweeps).solution
@@ -133,7 +133,11 @@ def train(
         episodes = suggested_episodes(world, method)
     done = train_many(world, method.agent, with_suggestions(world, method, chosen), episodes, runs)
     run = done.first
-    q = _existing(run.world, run.q) if run.agent.learns == "q" else np.full(run.q.shape, np.nan)
+    q = (
+        _existing(run.world, run.q)
+        if run.agent.learns == "q"
+        else np.full(run.world.q_shape, np.nan)
+    )
     return Trained(run.world, done.returns, done.steps, done.cut, q, run.v, run.own_policy, run)
 
 

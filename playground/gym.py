@@ -10,13 +10,13 @@ from gymnasium import spaces
 from gymnasium.error import InvalidAction, ResetNeeded
 
 from playground.api import load
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
 from playground.runs.settings import MAX_STEPS
-from playground.worlds.world import FiniteWorld, World
+from playground.worlds.world import World
 
 
 class LevelEnv(gymnasium.Env[Any, Any]):
-    """Observations are state numbers, or (position, velocity) on mountain car.
+    """A world as an environment. Observations are state numbers, or a continuous world's vectors.
 
     Where a state has fewer actions than the action space, the numbers wrap around, so that any
     sampled action is legal. `info["action_mask"]` marks the state's own.
@@ -36,14 +36,15 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         self.max_steps = MAX_STEPS.check(self.world.max_steps if max_steps is None else max_steps)
         states, self._width = self.world.q_shape
         self.action_space = spaces.Discrete(self._width)
-        if isinstance(self.world, FiniteWorld):
+        if self.world.finite:
             self.observation_space = spaces.Discrete(states)
-            table = self.world.table
+            table = self.world.finite.table
             self.initial_state_distrib = np.bincount(table.starts, table.start_probability, states)
         else:
             self.observation_space = spaces.Box(*np.array(self.world.bounds, np.float32))
-        self._data, self._start, self._move = self.world.dynamics
-        self._state, self._point = self._start(self._data, np.random.default_rng(0))
+        self._dynamics = self.world.dynamics
+        self._own = self._dynamics.init(rng := np.random.default_rng(0))
+        self._state, self._numbers = self._dynamics.reset(self._own, rng)
         self._time, self._ended = 0, True
 
     @cached_property
@@ -52,7 +53,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
 
         As in Gymnasium's own, a state where no agent acts leads to itself, and ends.
         """
-        if not isinstance(self.world, FiniteWorld):
+        if not self.world.finite:
             raise AttributeError(f"{self.world.name} has continuous states, and so no table P")
         return {
             state: {
@@ -68,7 +69,9 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        self._state, self._point = self._start(self._data, self.np_random)
+        if seed is not None:  # a seed begins a new run, for which the world is drawn afresh
+            self._own = self._dynamics.init(self.np_random)
+        self._state, self._numbers = self._dynamics.reset(self._own, self.np_random)
         self._time, self._ended = 0, False
         return self._observation(), self._info()
 
@@ -78,8 +81,8 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         if not self.action_space.contains(action):
             raise InvalidAction(f"an action is a whole number below {self._width}, not {action!r}")
         own = int(action) % int(self.world.action_counts[self._state])
-        outcome = self._move(self._data, self._state, self._point, own, self.np_random)
-        self._state, self._point = outcome.next_state, outcome.next_point
+        outcome = self._dynamics.step(self._own, self._state, self._numbers, own, self.np_random)
+        self._state, self._numbers = outcome.next_state, outcome.next_observation
         self._time += 1
         self._ended = bool(outcome.terminated)
         truncated = self._time >= self.max_steps and not self._ended
@@ -90,12 +93,12 @@ class LevelEnv(gymnasium.Env[Any, Any]):
             return None
         from playground.drawing.pictures import world_rgb
 
-        return world_rgb(self.world, int(self._state), self._point)
+        return world_rgb(self.world, int(self._state), self._numbers)
 
     def _observation(self) -> Any:
-        if isinstance(self.world, FiniteWorld):
+        if self.world.finite:
             return int(self._state)
-        return np.array(self._point, np.float32)
+        return np.array(self._numbers, np.float32)
 
     def _info(self) -> dict[str, Any]:
         mask = np.arange(self._width) < self.world.action_counts[self._state]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import playground
-from tests.homework.submissions import EXAMPLES
+from tests.teaching.grading.submissions import EXAMPLES
 
 
 def test_the_examples_of_the_docs_print_what_they_say(capsys):

@@ -1,1 +1,4 @@
-"""One short file per learning rule. Start with q_learning.py."""
+"""The algorithms. Read `a_plain_loop.py` first, then `agent.py`, then any of the folders.
+
+The folders follow the parts of Sutton and Barto's *Reinforcement Learning: An Introduction*.
+"""

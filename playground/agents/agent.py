@@ -1,80 +1,19 @@
-"""What an agent declares, and the parameters that most of them share."""
+"""What an agent is: `init`, `act` and `learn` on a state of its own, and what else it may offer."""
 
+import copy
+import keyword
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, is_dataclass
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 
-import numpy as np
 from numpy.random import Generator
 
-from playground.agents.exploration import (
-    STRATEGIES,
-    UCB,
-    explore,
-    exploring_policy,
-    exploring_probability,
-)
-from playground.agents.memory import SAMPLE_MEAN, Memory, StateMap, Transition, Update
-from playground.arrays import Floats, Ints, Point, available, constant
-from playground.kernels import kernel
-from playground.parameters import Parameter, Settings
+from playground.agents.records import StateMap, Transition, Update
+from playground.core.arrays import Floats, Ints, Observation
+from playground.core.parameters import Parameter, Settings
 from playground.worlds.world import World
 
-ALPHA = Parameter("alpha", "Step size", 0.5, "How far a value moves toward its target", symbol="α")
-GAMMA = Parameter("gamma", "Discount", 0.9, "What a reward one step later is worth", symbol="γ")
-EPSILON = Parameter("epsilon", "Exploration", 0.1, "The chance of a random action", symbol="ε")
-EPSILON_DECAY = Parameter(
-    "epsilon_decay", "Decay of ε", 1.0, "Multiplies epsilon after each episode", step=0
-)
-INITIAL_Q = Parameter(
-    "initial_q", "Initial Q", 0.0, "What every value starts at", -1e9, 1e9, step=0, live=False
-)
-TIES = Parameter(
-    "ties", "Ties", "random", "Which best action is taken", choices=("random", "first"), live=False
-)
-EXPLORING = (GAMMA, EPSILON, EPSILON_DECAY, INITIAL_Q, TIES)
-
-# What an agent with a Q-table has besides.
-TABULAR_ALPHA = replace(ALPHA, words=("1/n",), help=f"{ALPHA.help}; 1/n gives the sample mean")
-EXPLORATION = Parameter(
-    "exploration",
-    "Strategy",
-    STRATEGIES[0],
-    "How it explores",
-    choices=STRATEGIES,
-    live=False,
-    titles=(("epsilon-greedy", "ε-greedy"), ("ucb", "UCB")),
-)
-TEMPERATURE = Parameter(
-    "temperature",
-    "Temperature",
-    1.0,
-    "The higher, the more evenly softmax picks",
-    1e-6,
-    1e9,
-    step=0,
-    only_with=("exploration", "softmax"),
-)
-BONUS = Parameter(
-    "bonus",
-    "Bonus",
-    2.0,
-    "How much UCB favours actions that were seldom tried",
-    0,
-    1e9,
-    step=0,
-    only_with=("exploration", "ucb"),
-)
-STRATEGIC = (
-    GAMMA,
-    EXPLORATION,
-    *(replace(p, only_with=("exploration", "epsilon-greedy")) for p in (EPSILON, EPSILON_DECAY)),
-    TEMPERATURE,
-    BONUS,
-    INITIAL_Q,
-    TIES,
-)
-TABULAR = (TABULAR_ALPHA, *STRATEGIC)
+S = TypeVar("S")
 
 # Takes the settings chosen so far, among which `gamma` and `max_steps` always are, as numbers.
 Defaults = Callable[[World, Mapping[str, Any]], Settings]
@@ -98,15 +37,8 @@ class ActiveFeatures(NamedTuple):
     rectangles: Floats  # what they cover, in the world's coordinates
 
 
-class Explanation(NamedTuple):
-    """An agent's inner state, for people: one sentence, and marks on the board."""
-
-    note: str = ""
-    marks: Sequence[Mark] = ()
-
-
 class GradientStep(NamedTuple):
-    """Of one preference: new = old + alpha x discount x error x (1 - probability)."""
+    """The update of one preference: new = old + alpha x discount x error x (1 - probability)."""
 
     old: float
     alpha: float
@@ -116,6 +48,14 @@ class GradientStep(NamedTuple):
     new: float
 
 
+class Explanation(NamedTuple):
+    """An agent's inner state, for people: one sentence, and marks on the board."""
+
+    note: str = ""
+    marks: Sequence[Mark] = ()
+    gradient_step: GradientStep | None = None
+
+
 class FixedPolicy(NamedTuple):
     """A policy that does not learn, and what to call it."""
 
@@ -123,111 +63,77 @@ class FixedPolicy(NamedTuple):
     probabilities: Floats  # states x actions
 
 
-@kernel
-def table_value(memory: Memory[Any], state: int, point: Point, action: int) -> float:
-    return float(memory.q[state, action])
+def with_settings(state: S, settings: Settings) -> S:
+    """Return an agent's state with new values in the fields that are named after these settings."""
+    named = {name + "_" * keyword.iskeyword(name): value for name, value in settings.items()}
+    if is_dataclass(state) and not isinstance(state, type):
+        state = copy.copy(state)
+        vars(state).update({name: named[name] for name in named.keys() & vars(state).keys()})
+    elif hasattr(state, "_fields"):
+        parts = cast(Any, state)._asdict().items()
+        state = type(state)(*(named.get(k, with_settings(part, settings)) for k, part in parts))
+    return state
 
 
-@kernel
-def state_value(memory: Memory[Any], state: int, point: Point, action: int) -> float:
-    return float(memory.own.v[state])
-
-
-def step_sizes(certain: float, random: float) -> Defaults:
-    """Where an action has several outcomes, it takes smaller steps and more of them to average."""
-
-    def defaults(world: World, chosen: Mapping[str, object]) -> Settings:
-        return {"alpha": random, "episodes": 5000} if world.is_random else {"alpha": certain}
-
-    return defaults
-
-
-USUAL_STEP_SIZES = step_sizes(certain=0.5, random=0.05)
-
-
-def td_rule(future: str) -> str:
-    """A one-step rule as text. {Braces} mark the value that changes, <angles> the future."""
-    return f"{{Q(s,a)}} ← {{Q(s,a)}} + α [ r + γ <{future}> − {{Q(s,a)}} ]"
-
-
-@dataclass(frozen=True, eq=False)
-class Agent:
-    """A learning rule, and all that the rest of the program may know about it."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Agent(Generic[S]):
+    """A learning algorithm. Only the first six fields are required."""
 
     name: str
     title: str
     summary: str
-    rule: str
-    learn: Callable[[Memory[Any], Transition, Generator], Update]
-    parameters: tuple[Parameter, ...] = TABULAR
-    # Defaults that depend on the world, or on the settings chosen so far.
-    defaults: Defaults = USUAL_STEP_SIZES
-    # The defaults that hold against what a level suggests for agents in general.
+    # `init` makes the agent's state, which the other two change in place. `act` takes the world's
+    # state by its number and as an observation, and returns an action and whether that explores.
+    init: Callable[[World, Settings, Generator], S]
+    act: Callable[[S, int, Observation, Generator], tuple[int, bool]]
+    learn: Callable[[S, Transition, Generator], Update]
+
+    # Its settings. `defaults` may depend on the world, and those named in `keeps_defaults` hold
+    # against what a level suggests for agents in general. `tune` applies a slider.
+    parameters: tuple[Parameter, ...] = ()
+    defaults: Defaults = lambda world, chosen: {}
     keeps_defaults: tuple[str, ...] = ()
+    tune: Callable[[S, Settings], S] = with_settings
+
+    # What it needs from the loop.
+    compiles: bool = False  # all that the loop calls is a @kernel, and the state is a named tuple
+    needs_numbered_states: bool = False  # so a continuous world is cut into cells for it
     needs_next_action: bool = False
-    needs_behaviour_probability: bool = False  # which takes time to work out
-    explain: Callable[[Memory[Any], Transition, Update], Explanation] = lambda *_: Explanation()
+    needs_behaviour_probability: bool = False
+    count_action: Callable[[S, int, int], None] | None = None  # after each move that it drives
+    end_episode: Callable[[S], None] | None = None
+    fit: Callable[[S], None] | None = None  # slow work between episodes
+
+    # What it can show. Each array has a row for every numbered state.
+    rule: str = ""  # {braces} mark the value that changes, and <angles> the future
+    explain: Callable[[S, Transition, Update], Explanation] = lambda *_: Explanation()
+    action_values: Callable[[S], Floats] | None = None
+    state_values: Callable[[S], Floats | None] | None = None
+    policy: Callable[[S], Floats] | None = None  # each action's probability when it acts
+    probability: Callable[[S, int, int], float] | None = None  # one entry of `policy`
+    value: Callable[[S, int, Observation, int], float] | None = None  # one Q-value, or else V
+    epsilon: Callable[[S], float | None] = lambda state: None  # if it acts epsilon-greedily
+    active_features: Callable[[World, S, Transition, Update], ActiveFeatures] | None = None
+
+    # How it is judged: whose values it estimates, unless it has a fixed `target_policy`.
+    estimates: Literal["optimal policy", "own policy", "behaviour policy"] = "optimal policy"
+    target_policy: Callable[[S], FixedPolicy | None] = lambda state: None
+    policy_name: str = ""  # of the policy that it acts by, if that never learns
     weakness: str = ""  # why it may fail to learn, if not for want of episodes
 
-    # What it learns. One that learns "v" or a "policy" has `state_values` in place of Q-values.
-    learns: Literal["q", "v", "policy"] = "q"
-    state_values: Callable[[Memory[Any]], Floats | None] = lambda memory: None
-    gradient_step: Callable[[Memory[Any]], GradientStep] | None = None
+    # `transfer` moves what it has learned into the new state for an edited level. `is_sound` checks
+    # the indices in a saved state, at a time of its episode, since compiled code checks no bounds.
+    transfer: Callable[[S, S, StateMap], None] = lambda old, new, states: None
+    is_sound: Callable[[S, int], bool] = lambda state, time: True
 
-    # Whose values it estimates, unless it has a fixed `target_policy`.
-    estimates: Literal["optimal policy", "own policy", "behaviour policy"] = "optimal policy"
-    target_policy: Callable[[Memory[Any]], FixedPolicy | None] = lambda memory: None
-
-    # The policy that it acts by: one action, that action's probability, and every probability
-    # given its Q-table (None if they are not known). One that never learns has a `policy_name`.
-    act: Callable[[Memory[Any], int, Point, Generator], tuple[int, bool]] = explore
-    probability: Callable[[Memory[Any], int, int], float] = exploring_probability
-    policy: Callable[[Floats, Memory[Any]], Floats] | None = exploring_policy
-    policy_name: str = ""
-
-    # What it keeps beside the Q-table: how that is made, moved from an old memory to the new one
-    # of an edited level, and checked in a saved run that is at the given time of its episode.
-    own_memory: Callable[[World, Settings], Any] = lambda world, settings: None
-    transfer: Callable[[Memory[Any], Memory[Any], StateMap], None] = lambda *_: None
-    is_sound: Callable[[Memory[Any], int], bool] = lambda memory, time: True
-
-    # For agents whose values are not simply the table `memory.q`:
-    value: Callable[[Memory[Any], int, Point, int], float] = table_value
-    table: Callable[[Memory[Any]], Floats] = lambda memory: memory.q
-    active_features: Callable[[World, Memory[Any], Transition, Update], ActiveFeatures] | None = (
-        None
-    )
-    fit: Callable[[Memory[Any]], None] | None = None  # slow work between episodes
-    compiles: bool = True  # all do but a user's
     takes_gamma: bool = True
+    run_type: Any = None  # the class of its runs, if that is not `Run`
 
     @property
-    def tabular(self) -> bool:
-        return self.value is table_value and self.fit is None
-
-    def new_memory(self, world: World, settings: Settings) -> Memory[Any]:
-        given: Settings = {parameter.name: parameter.default for parameter in TABULAR} | settings
-        own = {parameter.name: parameter for parameter in self.parameters}
-        strategy = STRATEGIES.index(given["exploration"]) if "exploration" in own else 0
-        states, width = world.q_shape
-        alpha = given["alpha"]
-        if alpha == "1/n":  # a driver shares the agent's settings, and may have no use for this one
-            usual = own.get("alpha", ALPHA)
-            alpha = SAMPLE_MEAN if usual.words else usual.default
-        return Memory(
-            q=np.where(available(world.action_counts), given["initial_q"], 0.0),
-            action_counts=constant(world.action_counts),
-            alpha=alpha,
-            gamma=given["gamma"],
-            epsilon=given["epsilon"],
-            epsilon_decay=given["epsilon_decay"],
-            decayed=np.ones(1),
-            first_tie=given["ties"] == "first",
-            strategy=strategy,
-            temperature=given["temperature"],
-            bonus=given["bonus"],
-            tries=np.zeros((states if strategy == UCB else 0, width)),
-            # Double Q-learning counts the updates of each of its two tables.
-            updates=np.zeros((states if alpha == SAMPLE_MEAN else 0, 2 * width)),
-            own=self.own_memory(world, given),
-        )
+    def learns(self) -> Literal["q", "v", "policy", "other"]:
+        """What it learns, as far as it shows: Q-values, a fixed policy's values, or a policy."""
+        if self.action_values:
+            return "q"
+        if self.policy_name:
+            return "v" if self.state_values else "other"
+        return "policy" if self.policy else "other"

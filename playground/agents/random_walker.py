@@ -5,57 +5,74 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents.agent import GAMMA, Agent, Explanation
-from playground.agents.memory import NO_UPDATE, Memory, Transition, Update
-from playground.arrays import Floats, Point, available, evenly
-from playground.kernels import kernel
-from playground.parameters import Parameter
+from playground.agents.agent import Agent, Explanation
+from playground.agents.parts.settings import GAMMA
+from playground.agents.records import NO_UPDATE, Transition, Update
+from playground.core.arrays import Floats, Ints, Observation, available, constant, evenly
+from playground.core.kernels import kernel
+from playground.core.parameters import Parameter, Settings
+from playground.worlds.world import World
 
 BIAS = Parameter(
     "bias", "Walker's bias", 0.0, "How often the walker just takes the first action", high=0.95
 )
 
 
-class Walker(NamedTuple):
+class WalkerState(NamedTuple):
     bias: float
+    action_counts: Ints
+
+
+def init(world: World, settings: Settings, rng: Generator) -> WalkerState:
+    return WalkerState(settings["bias"], constant(world.action_counts))
 
 
 @kernel
-def act(memory: Memory[Walker], state: int, point: Point, rng: Generator) -> tuple[int, bool]:
-    if rng.random() < memory.own.bias:
+def act(
+    agent: WalkerState, state: int, observation: Observation, rng: Generator
+) -> tuple[int, bool]:
+    if rng.random() < agent.bias:
         return 0, True
-    return int(rng.random() * memory.action_counts[state]), True
+    return int(rng.random() * agent.action_counts[state]), True
 
 
 @kernel
-def probability(memory: Memory[Walker], state: int, action: int) -> float:
-    share = (1 - memory.own.bias) / int(memory.action_counts[state])
-    return share + (memory.own.bias if action == 0 else 0.0)
-
-
-def policy(q: Floats, memory: Memory[Walker]) -> Floats:
-    exists = available(memory.action_counts)
-    first = exists & (np.arange(q.shape[1]) == 0)
-    return np.asarray((1 - memory.own.bias) * evenly(exists) + memory.own.bias * first)
-
-
-@kernel
-def learn_nothing(memory: Memory[Any], step: Transition, rng: Generator) -> Update:
+def learn_nothing(agent: Any, step: Transition, rng: Generator) -> Update:
     return NO_UPDATE
+
+
+@kernel
+def probability(agent: WalkerState, state: int, action: int) -> float:
+    share = (1 - agent.bias) / int(agent.action_counts[state])
+    return share + (agent.bias if action == 0 else 0.0)
+
+
+def policy(agent: WalkerState) -> Floats:
+    exists = available(agent.action_counts)
+    first = exists & (np.arange(exists.shape[1]) == 0)
+    return np.asarray((1 - agent.bias) * evenly(exists) + agent.bias * first)
+
+
+@kernel
+def zero_value(agent: WalkerState, state: int, observation: Observation, action: int) -> float:
+    return 0.0
 
 
 AGENT = Agent(
     name="random",
     title="Random walker",
     summary="Acts at random and learns nothing: the baseline to beat.",
-    rule="",
+    init=init,
+    act=act,
     learn=learn_nothing,
     parameters=(GAMMA, BIAS),
-    defaults=lambda world, chosen: {},
-    own_memory=lambda world, settings: Walker(settings["bias"]),
+    compiles=True,
+    needs_numbered_states=True,
     explain=lambda *_: Explanation("The random walker makes no updates."),
-    act=act,
-    probability=probability,
+    # It shows the values of a learner that has learned nothing.
+    action_values=lambda agent: np.zeros(available(agent.action_counts).shape),
+    value=zero_value,
     policy=policy,
+    probability=probability,
     policy_name="the walker's policy",
 )

@@ -1,35 +1,28 @@
 """Every built-in agent, by name."""
 
-import re
+from typing import Any
 
-from playground.agents import (
-    actor_critic,
+from playground.agents import random_walker
+from playground.agents.agent import Agent
+from playground.agents.approximate import fitted_q, semi_gradient_q, semi_gradient_sarsa
+from playground.agents.fixed_policy import FIXED_POLICY
+from playground.agents.planning import dyna_q, replay_q
+from playground.agents.policy_gradient import actor_critic, reinforce
+from playground.agents.tabular import (
     double_q,
-    dyna_q,
     expected_sarsa,
-    fitted_q,
-    fixed_policy,
     monte_carlo,
     monte_carlo_prediction,
     n_step_sarsa,
     off_policy_monte_carlo,
     q_learning,
-    random_walker,
-    reinforce,
-    replay_q,
     sarsa,
     sarsa_lambda,
-    semi_gradient_q,
-    semi_gradient_sarsa,
     td,
     td_lambda,
 )
-from playground.agents.agent import Agent
-from playground.agents.support.user.adapter import user_file_agent
-from playground.errors import PlaygroundError
-from playground.wording import suggestion
 
-AGENTS = {
+AGENTS: dict[str, Agent[Any]] = {
     agent.name: agent
     for agent in (
         q_learning.AGENT,
@@ -53,20 +46,9 @@ AGENTS = {
         random_walker.AGENT,
     )
 }
-# Those that can pick the actions that another agent learns from.
-DRIVERS = {fixed_policy.DRIVER.name: fixed_policy.DRIVER} | {
-    name: agent for name, agent in AGENTS.items() if agent.fit is None and agent.learns != "v"
-}
-OWN_AGENT = re.compile(r"(?is)(.+\.py)(?::(\w*))?")  # its file, and perhaps its class
 
 
-def find_agent(name: str) -> Agent:
-    """A built-in agent by name, or a user's as `FILE.py[:Class]`, read afresh on every call."""
-    if own := OWN_AGENT.fullmatch(name):
-        return user_file_agent(own[1], own[2] or "")
-    if ":" in name:
-        raise PlaygroundError(f"name your own agent as FILE.py:Class, not {name!r}")
-    if name not in AGENTS:
-        advice = suggestion(name, AGENTS)
-        raise PlaygroundError(f"there is no agent {name!r}; {advice}")
-    return AGENTS[name]
+def drivers() -> dict[str, Agent[Any]]:
+    """Return the agents that can be the behaviour policy from whose actions another one learns."""
+    able = (a for a in AGENTS.values() if a.probability and not a.fit and a.learns != "v")
+    return {agent.name: agent for agent in (FIXED_POLICY, *able)}

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from playground.arrays import Floats, Ints, Point, constant
-from playground.errors import PlaygroundError
-from playground.kernels import kernel, unsigned
-from playground.parameters import Parameter, Settings
+from playground.core.arrays import Floats, Ints, Observation, Point, constant
+from playground.core.errors import PlaygroundError
+from playground.core.kernels import kernel, unsigned
+from playground.core.parameters import Parameter, Settings
 
 ONE_HOT, TILES, FOURIER = range(3)  # aggregation is a single tiling
 MOST_ENTRIES = 16_000_000  # states x active features, at 16 bytes each
@@ -53,11 +53,11 @@ class Features(NamedTuple):
 
 
 @kernel
-def feature(features: Features, state: int, point: Point, k: int) -> tuple[int, float]:
+def feature(features: Features, state: int, point: Observation, k: int) -> tuple[int, float]:
     """The index and the value of the k-th active feature."""
     low, high, side, pattern = features.low, features.high, features.side, features.pattern
     x = min((point[0] - low[0]) / (high[0] - low[0]), JUST_INSIDE)
-    y = min((point[1] - low[1]) / (high[1] - low[1]), JUST_INSIDE)
+    y = min((point[-1] - low[1]) / (high[1] - low[1]), JUST_INSIDE)
     if isinstance(pattern, tuple) or features.kind == TILES:  # a shifted tiling needs a spare tile
         column, row = int(x * side + pattern[k][0]), int(y * side + pattern[k][1])
         return unsigned((k * (side + 1) + row) * (side + 1) + column), 1.0
@@ -73,7 +73,7 @@ def make_features(
     name = settings["features"]
     if bounds is None and name != "one-hot":
         raise PlaygroundError(
-            f"features {name} needs states with a position; on a graph use features one-hot"
+            f"features {name} needs states with a position in a plane; here use features one-hot"
         )
     kind, side, pattern = _layout(points, settings)
     if len(points) * len(pattern) > MOST_ENTRIES:
@@ -82,6 +82,7 @@ def make_features(
             f"memory; lower {'order' if kind == FOURIER else 'tilings'}"
         )
     low, high = bounds or ((0.0, 0.0), (1.0, 1.0))
+    points = points if bounds else np.zeros((len(points), 2))
     unit = np.minimum((points - low) / np.subtract(high, low), JUST_INSIDE)
     x, y = unit[:, :1], unit[:, 1:]
     along_x, along_y = pattern.T

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from playground.arrays import Floats, Ints, Point
+from playground.core.arrays import Floats, Ints, Point
 
 HIDDEN = (32,)
 NETWORK_ITERATIONS = 20  # per fit; the next fit goes on from there

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from playground.cli.terminal import complain
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
 
 BAD_INPUT, CLOSED_PIPE = 2, 141
 

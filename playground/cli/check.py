@@ -11,21 +11,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from playground.cli.terminal import complain, say, say_json
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
+from playground.core.wording import counted
 from playground.experiments.plan import Plan
 from playground.experiments.reader import find_experiment, is_experiment, read_experiment
-from playground.files import is_file, typed_path
-from playground.lessons.reader import find_lesson, is_lesson, is_level, read_lesson
-from playground.lessons.staging import check_lesson
-from playground.levels.cut_text import cut_text_warnings
-from playground.levels.library import BUILT_IN_WORLDS, find_level
-from playground.levels.source import Source, read_bytes
+from playground.files.cut_text import cut_text_warnings
+from playground.files.paths import is_file, typed_path
+from playground.files.source import Source, read_bytes
+from playground.levels.library import find_level
 from playground.simulation.suggestions import load_level
-from playground.wording import counted
+from playground.teaching.lessons.reader import find_lesson, is_lesson, is_level, read_lesson
+from playground.teaching.lessons.staging import check_lesson
+from playground.worlds.registry import WORLDS
 from playground.worlds.warnings import located_warnings
 
 
-class Checked(NamedTuple):
+class CheckedFile(NamedTuple):
     """What `check` says of a file that has no error."""
 
     summary: str
@@ -63,7 +64,7 @@ def _report(name: str, quietly: bool) -> dict[str, Any]:
     return {"level": name, "ok": True, **found.counts, "warnings": found.warnings}
 
 
-def _check(name: str) -> Checked:
+def _check(name: str) -> CheckedFile:
     """Check a level, lesson or experiment. A name that several have means the first of these."""
     if path := _found(find_level, name):
         if is_lesson(path):
@@ -73,7 +74,7 @@ def _check(name: str) -> Checked:
         return _check_level(name, path)
     if path := _found(find_lesson, name):
         return _check_lesson(path)
-    if name not in BUILT_IN_WORLDS and (path := _found(find_experiment, name)):
+    if name not in WORLDS and (path := _found(find_experiment, name)):
         return _check_experiment(path)
     return _check_level(name, None)
 
@@ -84,23 +85,23 @@ def _found(find: Callable[[str], Path], name: str) -> Path | None:
     return None
 
 
-def _check_level(name: str, path: Path | None) -> Checked:
+def _check_level(name: str, path: Path | None) -> CheckedFile:
     world = load_level(name)
     warnings = located_warnings(world, name)
     if path:
         warnings += cut_text_warnings(Source(read_bytes(path), str(path)))
     states = int(np.count_nonzero(world.action_counts))
-    return Checked(f"{counted(states, 'state')} to act in", {"states": states}, warnings)
+    return CheckedFile(f"{counted(states, 'state')} to act in", {"states": states}, warnings)
 
 
-def _check_lesson(path: Path) -> Checked:
+def _check_lesson(path: Path) -> CheckedFile:
     lesson = read_lesson(path)
     check_lesson(lesson)
     steps, warnings = len(lesson.steps), cut_text_warnings(lesson.source)
-    return Checked(f"a lesson of {counted(steps, 'step')}", {"steps": steps}, warnings)
+    return CheckedFile(f"a lesson of {counted(steps, 'step')}", {"steps": steps}, warnings)
 
 
-def _check_experiment(path: Path) -> Checked:
+def _check_experiment(path: Path) -> CheckedFile:
     experiment = read_experiment(path)
     trials, warnings = len(Plan(experiment).trials), cut_text_warnings(experiment.source)
-    return Checked(f"an experiment of {counted(trials, 'trial')}", {"trials": trials}, warnings)
+    return CheckedFile(f"an experiment of {counted(trials, 'trial')}", {"trials": trials}, warnings)

@@ -4,12 +4,12 @@ import math
 from argparse import Namespace
 
 from playground.cli.terminal import say, say_json, say_table, say_wrapped, with_progress
+from playground.core.wording import counted
 from playground.experiments.reader import find_experiment, read_experiment
 from playground.experiments.report import result_files, summary, table_rows, write_results
 from playground.experiments.runner import run_experiment
-from playground.levels.cut_text import cut_text_warnings
-from playground.outputs import check_output
-from playground.wording import counted
+from playground.files.cut_text import cut_text_warnings
+from playground.files.outputs import check_output
 
 
 def experiment(args: Namespace) -> None:

@@ -4,12 +4,12 @@ import argparse
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from playground.agents.agent import GAMMA
+from playground.agents.parts.settings import GAMMA
 from playground.agents.registry import AGENTS
-from playground.errors import PlaygroundError
-from playground.files import typed_path
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter
+from playground.files.paths import typed_path
 from playground.levels.rules import GRID_RULES
-from playground.parameters import Parameter
 from playground.runs.settings import ALL_PARAMETERS, MAX_STEPS
 
 LEVEL = "a file, a name from `playground list`, or gym:ID"

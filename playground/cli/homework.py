@@ -6,18 +6,18 @@ from functools import partial
 
 from playground.cli.flags import Parser
 from playground.cli.terminal import say, say_json, say_table, with_progress
-from playground.errors import PlaygroundError
-from playground.files import typed_path
-from playground.homework import feedback
-from playground.homework.check import check_agent as checked
-from playground.homework.check import check_rule
-from playground.homework.grade import MARKS, RESULTS, grade, write_gradescope, write_marks
-from playground.homework.report import PARTS, TIME_LIMIT, Report, failure
-from playground.homework.starter import write_starter
-from playground.homework.submissions import submissions_in
-from playground.outputs import check_output, identity
-from playground.parameters import Parameter
-from playground.wording import counted, number
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter
+from playground.core.wording import counted, number
+from playground.files.outputs import check_output, identity
+from playground.files.paths import typed_path
+from playground.teaching.grading import feedback
+from playground.teaching.grading.check import check_agent as checked
+from playground.teaching.grading.check import check_rule
+from playground.teaching.grading.grade import MARKS, RESULTS, grade, write_gradescope, write_marks
+from playground.teaching.grading.report import PARTS, TIME_LIMIT, CheckReport, failure
+from playground.teaching.grading.starter import write_starter
+from playground.teaching.grading.submissions import submissions_in
 
 SECONDS = Parameter("time_limit", "Time limit", TIME_LIMIT, "Seconds for each agent", 0.1, 3600)
 POINTS = Parameter("points", "Points", 1.0, "The full score on Gradescope", 0, 1e6)
@@ -81,7 +81,7 @@ def check_agent(args: Namespace) -> None:
         sys.exit(1)
 
 
-def _say_report(report: Report, rule: str) -> None:
+def _say_report(report: CheckReport, rule: str) -> None:
     for name, passed, detail in report.checks:
         say(f"{'pass' if passed else 'FAIL'}  {name}: {detail}")
     made = {check.name for check in report.checks}
@@ -113,7 +113,7 @@ def grade_folder(args: Namespace) -> None:
     say(f"Wrote {args.out}, and a page for each in {feedback.feedback_folder(args.out)}")
 
 
-def _say_marks(reports: dict[str, Report]) -> None:
+def _say_marks(reports: dict[str, CheckReport]) -> None:
     rows = [
         (name, f"{report.score:.1f}", ", ".join(check.name for check in report.findings))
         for name, report in reports.items()

@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
-from playground.agents.registry import DRIVERS
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Settings
 from playground.levels.rules import GRID_RULES
-from playground.parameters import Settings
 from playground.runs.run import Run
 from playground.runs.saved import load_run
+from playground.runs.settings import DRIVERS
 from playground.simulation.registry import DEFAULT_AGENT, LABS, SETTINGS, find_method
 from playground.simulation.setup import AgentSetup, Setup
 from playground.simulation.suggestions import first_agent, load_level

@@ -7,18 +7,23 @@ from pathlib import Path
 from typing import Any
 
 from playground.cli.terminal import say, say_json, say_table
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
 from playground.experiments.reader import experiment_files, read_experiment
-from playground.lessons.reader import lesson_name, own_lessons, read_lesson, shipped_lessons
 from playground.levels.library import saved_levels, shipped_levels
 from playground.simulation.registry import METHODS
 from playground.simulation.suggestions import load_level
-from playground.worlds.mountain_car import MountainCar
+from playground.teaching.lessons.reader import (
+    lesson_name,
+    own_lessons,
+    read_lesson,
+    shipped_lessons,
+)
+from playground.worlds.registry import WORLDS
 
 
 def list_all(args: Namespace) -> None:
     levels = [_described(path, load_level) for path in shipped_levels()]
-    levels.append(("mountain-car", MountainCar.description))
+    levels += [(key, make().description) for key, make in WORLDS.items()]
     levels += [_described(path, load_level) for path in saved_levels()]
     agents = [(name, method.summary) for name, method in METHODS.items()]
     experiments = [_described(path, read_experiment) for path in experiment_files()]

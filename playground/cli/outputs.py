@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from playground.cli.terminal import say
-from playground.errors import PlaygroundError
-from playground.outputs import CURVES, Q_TABLE, SAVED_RUN, Kind, check_output, identity
+from playground.core.errors import PlaygroundError
+from playground.files.outputs import CURVES, Q_TABLE, SAVED_RUN, Kind, check_output, identity
 
 RUN_OUTPUTS = {"save": SAVED_RUN, "curves": CURVES, "q_table": Q_TABLE}  # by their flags
 

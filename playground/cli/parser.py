@@ -5,7 +5,8 @@ import os
 import re
 from collections.abc import Sequence
 
-from playground.agents.agent import GAMMA
+from playground.agents.dynamic_programming.answers import SWEEP_COUNT
+from playground.agents.parts.settings import GAMMA
 from playground.cli import (
     check,
     experiment,
@@ -18,15 +19,14 @@ from playground.cli import (
     worksheet,
 )
 from playground.cli.flags import LEVEL, Parser
+from playground.core.parameters import Parameter
+from playground.core.wording import suggestion
 from playground.levels.rules import GRID_RULES
-from playground.parameters import Parameter
-from playground.planning.answers import SWEEP_COUNT
-from playground.planning.policies import POLICY
-from playground.planning.solve import METHODS
 from playground.runs.planned import EVALUATION_SWEEPS, SWEEP
 from playground.runs.settings import ALL_PARAMETERS, EPISODES, RUNS, SEED
 from playground.simulation.registry import DEFAULT_AGENT
-from playground.wording import suggestion
+from playground.solvers.policies import POLICY
+from playground.solvers.solve import METHODS
 
 METHOD = Parameter("method", "Method", METHODS[0], "How to solve", choices=METHODS)
 THEME = Parameter("theme", "Theme", "light", "The colours", choices=("light", "dark"))

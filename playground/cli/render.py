@@ -6,8 +6,8 @@ from playground.cli.inputs import SWEEPING, setup_of
 from playground.cli.outputs import RUN_OUTPUTS, check_outputs, say_written
 from playground.cli.terminal import say_json, with_progress
 from playground.cli.train import check_trainable, episodes_asked, learn
-from playground.errors import PlaygroundError
-from playground.outputs import PICTURES, write_outputs
+from playground.core.errors import PlaygroundError
+from playground.files.outputs import PICTURES, write_outputs
 from playground.simulation.simulation import Simulation
 
 
@@ -38,7 +38,7 @@ def _at_its_end(simulation: Simulation, args: Namespace) -> Simulation:
     """After the episodes that the flags ask for, or if it has none, once it has converged."""
     if simulation.method.agent:
         check_trainable(simulation, args)
-        return Simulation.around(learn(simulation, args).first)
+        return Simulation.from_run(learn(simulation, args).first)
     for name in ("episodes", "runs", *RUN_OUTPUTS):
         if getattr(args, name) is not None:
             flag = name.replace("_", "-")

@@ -6,20 +6,20 @@ from itertools import compress
 
 import numpy as np
 
-from playground.arrays import Floats
+from playground.agents.dynamic_programming.answers import answer
 from playground.cli.inputs import rules_of
 from playground.cli.terminal import say, say_json, say_table, say_wrapped
-from playground.errors import PlaygroundError
-from playground.levels.model import ARROWS
-from playground.planning.answers import answer
-from playground.planning.rollout import Rollout, roll_out
-from playground.planning.solve import METHODS, Solution
+from playground.core.arrays import Floats
+from playground.core.errors import PlaygroundError
+from playground.core.wording import counted, number, sentence
+from playground.levels.arrows import ARROWS
+from playground.levels.model import GridLevel
 from playground.presenters.verdicts import start_worth
 from playground.runs.replay import action_names
 from playground.simulation.registry import no_table
 from playground.simulation.suggestions import load_level
-from playground.wording import counted, number, sentence
-from playground.worlds.grid import GridWorld
+from playground.solvers.rollout import Rollout, roll_out
+from playground.solvers.solve import METHODS, Solution
 from playground.worlds.load import with_rules
 from playground.worlds.warnings import located_warnings
 from playground.worlds.world import FiniteWorld, World
@@ -31,8 +31,9 @@ MOST_ROWS, MOST_COLUMNS = 50, 24  # that are printed for people
 def solve_level(args: Namespace) -> None:
     world = with_rules(load_level(args.level), rules_of(args))
     method = args.method or METHODS[0]
-    if not isinstance(world, FiniteWorld):
+    if not world.finite:
         raise PlaygroundError(no_table(world))
+    world = world.finite
     gamma = world.gamma if args.gamma is None else args.gamma
     solution, followed = answer(world, gamma, method, args.sweep, args.policy, args.sweeps)
     rng = np.random.default_rng(args.seed or 0)
@@ -67,8 +68,9 @@ def solve_level(args: Namespace) -> None:
     worth = sentence(start_worth(world, _value(start)))
     say(f"{world.name}, {how} with gamma {gamma:.12g}. {worth}")
     say()
-    if isinstance(world, GridWorld) and np.all(np.array(world.shape) <= (MOST_ROWS, MOST_COLUMNS)):
-        _say_grids(world, solution, title)
+    level = world.level
+    if isinstance(level, GridLevel) and np.all(np.array(level.shape) <= (MOST_ROWS, MOST_COLUMNS)):
+        _say_grids(world, level, solution, title)
     else:
         _say_states(world, solution, states, title)
     if undecided:
@@ -107,10 +109,12 @@ def path_summary(path: Rollout) -> str:
     )
 
 
-def _say_grids(world: GridWorld, solution: Solution, actions_title: str) -> None:
+def _say_grids(
+    world: FiniteWorld, level: GridLevel, solution: Solution, actions_title: str
+) -> None:
     def grid(title: str, cell: Callable[[int], str]) -> None:
-        rows, columns = world.shape
-        tiles = enumerate("".join(world.level.grid))
+        rows, columns = level.shape
+        tiles = enumerate("".join(level.grid))
         cells = [cell(state) if world.action_counts[state] else tile for state, tile in tiles]
         body = [[str(row), *cells[row * columns :][:columns]] for row in range(rows)]
         say(title)

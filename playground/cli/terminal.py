@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from playground.tasks import TaskGroup
+from playground.core.tasks import TaskGroup
 
 T = TypeVar("T")
 

@@ -7,27 +7,26 @@ from typing import cast
 
 import numpy as np
 
-from playground.arrays import Floats
 from playground.cli.inputs import setup_of
 from playground.cli.outputs import RUN_OUTPUTS, check_outputs, say_written
 from playground.cli.solve import path_json, path_summary, per_action_json
 from playground.cli.terminal import say, say_json, say_wrapped, with_progress
-from playground.errors import PlaygroundError
+from playground.core.arrays import Floats
+from playground.core.errors import PlaygroundError
+from playground.core.wording import counted, number
 from playground.runs.csv_files import write_curves, write_q, write_run_curve
-from playground.runs.many import Trained, band, check_driver, check_size, train_many
+from playground.runs.many import TrainedRuns, band, check_driver, check_size, train_many
 from playground.runs.replay import action_names, greedy_replay
 from playground.runs.resume import resume
 from playground.runs.run import Run
 from playground.runs.saved import check_savable, save_run
 from playground.runs.settings import EPISODES
-from playground.runs.tally import CUT, RETURN, STEPS
+from playground.runs.statistics import CUT, RETURN, STEPS
 from playground.simulation.advice import report_on
 from playground.simulation.registry import LABS, METHODS, find_learner
 from playground.simulation.simulation import Simulation
 from playground.simulation.suggestions import suggested_episodes
-from playground.wording import counted, number
 from playground.worlds.warnings import located_warnings
-from playground.worlds.world import FiniteWorld
 
 LATEST = 100  # episodes
 MOST_MOVES = 40  # of the greedy route that are printed for people
@@ -75,7 +74,7 @@ def check_trainable(simulation: Simulation, args: Namespace) -> None:
         check_savable(simulation.method.name)
 
 
-def learn(simulation: Simulation, args: Namespace) -> Trained:
+def learn(simulation: Simulation, args: Namespace) -> TrainedRuns:
     """Train as the flags say, with every episode's figures, and write the files that they name."""
     episodes, run = episodes_asked(simulation, args), cast(Run, simulation.process)
     if args.resume:
@@ -95,14 +94,16 @@ def learn(simulation: Simulation, args: Namespace) -> Trained:
     return trained
 
 
-def _continued(run: Run, episodes: int) -> Trained:
+def _continued(run: Run, episodes: int) -> TrainedRuns:
     """With its earlier episodes too, unless the window has kept only their means."""
     new = resume(run, episodes)
     rows = (run.curve.means if run.counts.bin_width == 1 else new)[None]
-    return Trained(rows[..., RETURN], rows[..., STEPS].astype(np.int64), rows[..., CUT] > 0, run)
+    return TrainedRuns(
+        rows[..., RETURN], rows[..., STEPS].astype(np.int64), rows[..., CUT] > 0, run
+    )
 
 
-def trained_json(trained: Trained) -> dict[str, object]:
+def trained_json(trained: TrainedRuns) -> dict[str, object]:
     returns, steps, cut, run = trained
     world = run.world
     report = {
@@ -114,14 +115,14 @@ def trained_json(trained: Trained) -> dict[str, object]:
         "cut": int(cut.sum()),
         "greedy": path_json(world, greedy_replay(run)),
     }
-    if isinstance(world, FiniteWorld):
+    if world.finite:
         if run.agent.learns == "q":
-            report["q"] = per_action_json(world, run.q)
+            report["q"] = per_action_json(world.finite, run.q)
         if (v := run.v) is not None:
             states = np.flatnonzero(world.action_counts).tolist()
             report["v"] = {world.state_name(state): float(v[state]) for state in states}
         if run.agent.learns == "policy" and (policy := run.own_policy) is not None:
-            report["policy"] = per_action_json(world, policy)
+            report["policy"] = per_action_json(world.finite, policy)
     return report
 
 
@@ -129,7 +130,7 @@ def _settings_used(run: Run) -> dict[str, object]:
     return {k: v for k, v in run.settings.items() if k != "gamma" or run.agent.takes_gamma}
 
 
-def _say_summary(trained: Trained) -> None:
+def _say_summary(trained: TrainedRuns) -> None:
     returns, steps, cut, run = trained
     runs, episodes = returns.shape
     latest = min(LATEST, episodes)
@@ -146,7 +147,7 @@ def _say_summary(trained: Trained) -> None:
     advice = " (--max-steps changes it)" if cut.any() else ""
     say(f"Cut by the limit of {limit}: {cut.sum():,} of {counted(cut.size, 'episode')}{advice}")
     say()
-    title = "A route of its policy" if run.agent.learns == "v" else "Greedy route"
+    title = "A route of its policy" if run.agent.learns in ("v", "other") else "Greedy route"
     if run.agent.learns == "v":
         _say_values(run)
     _say_route(run, title if runs == 1 else f"{title} of the first run")

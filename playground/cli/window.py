@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from playground.cli.inputs import setup_of
-from playground.lessons.reader import find_lesson, read_lesson
-from playground.simulation.recent import RecentRuns
-from playground.simulation.workspace import Workspace
+from playground.teaching.lessons.reader import find_lesson, read_lesson
+from playground.ui.state.recent import RecentRuns
+from playground.ui.state.workspace import Workspace
 
 
 def gallery(args: Namespace) -> None:

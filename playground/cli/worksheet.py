@@ -5,23 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from playground.agents.memory import NONE, Transition
-from playground.arrays import Floats
+from playground.agents.records import NONE, Transition
 from playground.cli.flags import LEVEL, Parser
 from playground.cli.inputs import rules_of
 from playground.cli.outputs import check_outputs, say_written
 from playground.cli.solve import per_action_json
 from playground.cli.terminal import say, say_json, with_progress
-from playground.errors import PlaygroundError
+from playground.core.arrays import Floats
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter
+from playground.core.wording import shown
+from playground.files.outputs import PDF, write_outputs
 from playground.levels.rules import GRID_RULES
-from playground.outputs import PDF, write_outputs
-from playground.parameters import Parameter
 from playground.simulation.registry import DEFAULT_AGENT, SETTINGS
 from playground.simulation.suggestions import load_level
-from playground.wording import shown
-from playground.worksheets import sweeps
-from playground.worksheets.experience import COLUMNS, MOST_STEPS, read_experience
-from playground.worksheets.worksheet import (
+from playground.teaching.worksheets import sweeps
+from playground.teaching.worksheets.experience import COLUMNS, MOST_STEPS, read_experience
+from playground.teaching.worksheets.worksheet import (
     AGENTS,
     EVALUATION_SWEEPS,
     Worksheet,
@@ -59,7 +59,7 @@ def add_command(top: Parser) -> None:
 
 
 def worksheet(args: Namespace) -> None:
-    from playground.worksheets.pages import pdf_of
+    from playground.teaching.worksheets.pages import pdf_of
 
     if args.out.suffix.lower() != ".pdf":
         raise PlaygroundError(f"{args.out}: must end in .pdf")

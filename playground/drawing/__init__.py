@@ -7,7 +7,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 import pygame
 from pygame import Rect
 
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
 
 __all__ = ["Rect"]  # for those outside who lay views out, and should not import pygame themselves
 

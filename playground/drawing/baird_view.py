@@ -2,7 +2,8 @@
 
 from pygame import FRect, Rect, Vector2
 
-from playground.arrays import Floats
+from playground.core.arrays import Floats
+from playground.core.wording import compact
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.layout import cut
@@ -10,7 +11,6 @@ from playground.drawing.view import View
 from playground.labs.baird import weight_name
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
-from playground.wording import compact
 
 
 class BairdView(View):

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from pygame import FRect, Rect, Vector2
 
-from playground.arrays import Floats
+from playground.core.arrays import Floats
+from playground.core.wording import number
 from playground.drawing import sizes
 from playground.drawing.axes import Axis, axis_for, round_numbers, tick_labels
 from playground.drawing.canvas import Canvas
 from playground.drawing.layout import cut
 from playground.presenters.data import Chart, Series
 from playground.presenters.roles import Role
-from playground.wording import number
 
 KEY_LINE, SAMPLE = 17, 22  # the height of a line of the key, and the room for a line's sample
 WIDTHS = {"line": 2, "points": 2, "thin": 1, "faint": 1}

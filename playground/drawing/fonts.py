@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import pygame
 
-from playground.files import bundled
+from playground.files.paths import bundled
 
 LONGEST = 1500  # characters; no screen has room for more
 # DejaVu Sans has no Korean, Chinese or Japanese, and each system ships one font of each list.

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pygame import FRect, Vector2
 
-from playground.arrays import Ints
+from playground.core.arrays import Ints
+from playground.core.wording import compact
 from playground.drawing import tiles
 from playground.drawing.camera import Camera
 from playground.drawing.canvas import Canvas, Numeral
@@ -16,7 +17,6 @@ from playground.levels.model import START, GridLevel
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
 from playground.presenters.scales import FAR_LOWER, UNTRIED
-from playground.wording import compact
 
 FOUR_NUMBERS, ONE_NUMBER, ARROWS = 54, 34, 16  # the smallest cell for each
 TILE_COLOURS = [*tiles.TINY_COLOURS.values(), Role.SPECIAL]
@@ -34,7 +34,7 @@ def numeral_size(camera: Camera) -> float:
     return min(18, max(8.5, round(camera.side / 6.7 * 2) / 2))
 
 
-class Cells:
+class CellPainter:
     def __init__(self, level: GridLevel) -> None:
         self.level = level
         self.chars = sorted(level.characters)

@@ -6,12 +6,19 @@ import numpy as np
 from pygame import FRect, Rect, Vector2
 from pygame.typing import Point
 
-from playground.agents.memory import NONE
-from playground.arrays import Floats
+from playground.agents.records import NONE
+from playground.core.arrays import Floats
 from playground.drawing import sizes
 from playground.drawing.camera import Camera
 from playground.drawing.canvas import Canvas
-from playground.drawing.grid_cells import ARROWS, ONE_NUMBER, Cells, numeral_size, shows_four, wedge
+from playground.drawing.grid_cells import (
+    ARROWS,
+    ONE_NUMBER,
+    CellPainter,
+    numeral_size,
+    shows_four,
+    wedge,
+)
 from playground.drawing.layout import cut
 from playground.drawing.theme import Colour
 from playground.drawing.tiles import WAYS, draw_agent, nearest_way
@@ -36,10 +43,10 @@ class GridView(View):
         self.shape = level.shape
         self.world = world
         self.camera = camera or Camera()
-        self.cells = Cells(level)
+        self.cells = CellPainter(level)
         self._wedges = self._numbered = False
 
-    def succeed(self, before: View) -> None:
+    def copy_camera_from(self, before: View) -> None:
         if isinstance(before, GridView):
             self.camera = before.camera
 

@@ -6,8 +6,9 @@ import numpy as np
 from pygame import FRect, Rect, Vector2
 from pygame.typing import Point
 
-from playground.agents.memory import NONE
-from playground.arrays import Floats
+from playground.agents.records import NONE
+from playground.core.arrays import Floats
+from playground.core.wording import number
 from playground.drawing import sizes, tiles
 from playground.drawing.canvas import Canvas
 from playground.drawing.car_picture import draw_car
@@ -17,16 +18,8 @@ from playground.drawing.view import View
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
 from playground.presenters.scales import SHADES, UNTRIED
-from playground.wording import number
-from playground.worlds.mountain_car import (
-    ACTIONS,
-    FLAG,
-    LEFT,
-    RIGHT,
-    TOP_SPEED,
-    MountainCar,
-    cell_of,
-)
+from playground.worlds.continuous import cell_of
+from playground.worlds.mountain_car import FLAG, LEFT, RIGHT, TOP_SPEED, MountainCar
 
 ACTION_SHADES = np.array([0, SHADES // 2, SHADES - 1, UNTRIED], np.uint8)  # the last is for a tie
 
@@ -39,10 +32,10 @@ class MountainView(View):
         self._map = Rect(0, 0, 0, 0)
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
-        point: Point = board.agent[1] if board.agent else (-0.5, 0.0)
+        point = Vector2(board.agent[1] if board.agent else (-0.5, 0.0))
         if board.move:
-            point = Vector2(board.move.step.point).lerp(
-                board.move.step.next_point, board.move.progress
+            point = Vector2(board.move.step.observation).lerp(
+                board.move.step.next_observation, board.move.progress
             )
         self.hint = "Greedy: ◂ left, ▪ coast, ▸ right" if board.arrows else ""
         hill = rect
@@ -62,7 +55,7 @@ class MountainView(View):
             return None
         x = LEFT + (position[0] - self._map.x) / self._map.width * (RIGHT - LEFT)
         y = TOP_SPEED * (1 - 2 * (position[1] - self._map.y) / self._map.height)
-        return cell_of(self.world.cells, (x, y)), NONE
+        return cell_of(self.world.cutting, (x, y)), NONE
 
     def _places(self, points: Floats | list[Point]) -> Floats:
         top_left, extent = (LEFT, TOP_SPEED), (RIGHT - LEFT, -2 * TOP_SPEED)
@@ -82,7 +75,7 @@ class MountainView(View):
             canvas.text(text, spot, sizes.TINY, Role.MUTED, anchor)
 
     def _colours(self, canvas: Canvas, board: Board) -> None:
-        cells, name = self.world.cells, board.scale.palette
+        cells, name = self.world.cutting.cells, board.scale.palette
         shades = np.full(cells**2, UNTRIED, np.uint8)
         if board.values is not None and not board.terrain:
             untried = None if board.tries is None else board.tries.sum(axis=1) == 0
@@ -109,7 +102,7 @@ class MountainView(View):
         area, (flag_x, flag_y) = self._map, self._places([(FLAG, 0)])[0]
         canvas.line([(flag_x, area.y), (flag_x, flag_y), (area.right, flag_y)], Role.TEXT, 1.5)
         canvas.tag("goal", (flag_x - 22, area.y + 10), Role.GOAL)
-        half = np.array([RIGHT - LEFT, 2 * TOP_SPEED]) / self.world.cells / 2
+        half = np.array([RIGHT - LEFT, 2 * TOP_SPEED]) / self.world.cutting.cells / 2
         centres = [(self.world.points[light.state], light.colour) for light in board.lights]
         boxes = [([centre - half, centre + half], colour, 2) for centre, colour in centres]
         for corners, colour, width in [*((list(box), Role.MARK, 1) for box in board.boxes), *boxes]:
@@ -129,10 +122,10 @@ class MountainView(View):
 
 def _action(canvas: Canvas, rect: FRect, key: tuple[int, RGB]) -> None:
     action, ink = key
-    if ACTIONS[action] == "coast":
+    if MountainCar.actions[action] == "coast":
         canvas.fill(rect.scale_by(0.45), ink)
     else:
-        tiles.arrows(canvas, rect, (8 if ACTIONS[action] == "left" else 2, 0, ink))
+        tiles.arrows(canvas, rect, (8 if MountainCar.actions[action] == "left" else 2, 0, ink))
 
 
 def _hill(canvas: Canvas, rect: Rect, position: float, action: int) -> None:
@@ -155,4 +148,4 @@ def _hill(canvas: Canvas, rect: Rect, position: float, action: int) -> None:
         push, above = slope * (action - 1), ground(position) + slope.rotate(-90) * size * 0.66
         canvas.line([above - push * 10, above + push * 8], Role.TEXT, 2)
         canvas.arrowhead(above + push * 16, push, 9, Role.TEXT)
-        canvas.tag(ACTIONS[action], (rect.x + 34, rect.y + 18), Role.PANEL)
+        canvas.tag(MountainCar.actions[action], (rect.x + 34, rect.y + 18), Role.PANEL)

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from PIL import Image
 from pygame import Rect, Surface
 
-from playground.arrays import Point
+from playground.core.arrays import Observation
+from playground.core.errors import PlaygroundError
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.card import draw_card
@@ -21,9 +22,8 @@ from playground.drawing.legend import draw_legend, legend_width
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import DARK, Theme, theme_named
 from playground.drawing.views import view_for
-from playground.errors import PlaygroundError
-from playground.files import typed_path
-from playground.outputs import PICTURES, check_output, write_outputs
+from playground.files.outputs import PICTURES, check_output, write_outputs
+from playground.files.paths import typed_path
 from playground.presenters.data import Board, Card, Chart
 from playground.presenters.roles import Role
 from playground.worlds.world import World
@@ -126,8 +126,8 @@ def picture_of(
     return Picture((WIDTH, height + (CHART_HEIGHT if chart else 0)), paint, theme_named(theme))
 
 
-def world_rgb(world: World, state: int, point: Point) -> NDArray[np.uint8]:
+def world_rgb(world: World, state: int, observation: Observation) -> NDArray[np.uint8]:
     def paint(canvas: Canvas, rect: Rect) -> None:
-        view_for(world).draw(canvas, rect.inflate(-16, -16), Board(agent=(state, point)))
+        view_for(world).draw(canvas, rect.inflate(-16, -16), Board(agent=(state, observation)))
 
     return np.array(Picture((WIDTH, 400), paint, DARK).image())

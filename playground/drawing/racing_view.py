@@ -4,7 +4,7 @@ import math
 
 from pygame import FRect, Rect, Vector2
 
-from playground.agents.memory import NONE
+from playground.agents.records import NONE
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.car_picture import HEIGHT, draw_car

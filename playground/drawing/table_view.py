@@ -4,7 +4,8 @@ import numpy as np
 from pygame import Rect
 from pygame.typing import Point
 
-from playground.agents.memory import NONE
+from playground.agents.records import NONE
+from playground.core.wording import number
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.sketches import sketch_table
@@ -12,8 +13,7 @@ from playground.drawing.theme import RGB
 from playground.drawing.view import View
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
-from playground.wording import number
-from playground.worlds.graph import GraphWorld
+from playground.worlds.world import World
 
 LINE, COLUMN = 24, 84
 
@@ -31,9 +31,9 @@ def shade_of(canvas: Canvas, board: Board, state: int, action: int) -> RGB:
 class TableView(View):
     """Follows the state in play, until it is scrolled by hand."""
 
-    def __init__(self, world: GraphWorld) -> None:
+    def __init__(self, world: World) -> None:
         self.world = world
-        self._longest_name = max(world.states, key=len)
+        self._longest_name = max(map(world.state_name, range(len(world.action_counts))), key=len)
         self._top, self._left, self._followed = 0.0, 0.0, NONE
         self._cells: dict[tuple[int, int], Rect] = {}
 
@@ -64,7 +64,7 @@ class TableView(View):
             self.hint = f"{count:,} states; scroll for more" if count > lines else ""
             for line, state in enumerate(states.tolist()):
                 y = rect.y + (line + 1) * LINE
-                name = self.world.states[state]
+                name = self.world.state_name(state)
                 canvas.text(name, (rect.x + 18, y + LINE // 2), sizes.SMALL, width=names - 24)
                 if state == here:
                     canvas.disc((rect.x + 7, y + LINE // 2), 6, Role.AGENT)
@@ -107,5 +107,5 @@ class TableView(View):
                 "midright",
             ).width
         if action != NONE:
-            name = sign + self.world.actions[state][action]
+            name = sign + self.world.action_names(state)[action]
             canvas.text(name, (cell.x + 5, y), 11, ink, width=cell.width - used - 12)

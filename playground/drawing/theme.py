@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
 from playground.presenters.roles import Role
 from playground.presenters.scales import SHADES
 

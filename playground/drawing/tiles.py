@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pygame import FRect, Vector2
 from pygame.typing import Point
 
+from playground.core.wording import signed
 from playground.drawing.canvas import Canvas
 from playground.drawing.theme import RGB, Colour
 from playground.levels.model import CLIFF, GOAL, HOLE, START, WALL, Tile
 from playground.presenters.roles import Role
-from playground.wording import signed
 
 WAYS = (Vector2(0, -1), Vector2(1, 0), Vector2(0, 1), Vector2(-1, 0))
 COLOURS = {

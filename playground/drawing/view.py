@@ -31,7 +31,7 @@ class View:
         """Its height and width, in any unit."""
         return self.extent or (1, 2)
 
-    def succeed(self, before: "View") -> None:
+    def copy_camera_from(self, before: "View") -> None:
         """Take over the zoom of the view of this level before it was edited."""
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:

@@ -1,5 +1,8 @@
 """Which view draws which world."""
 
+from collections.abc import Callable
+from typing import Any
+
 from pygame import Rect
 from pygame.typing import Point
 
@@ -13,6 +16,7 @@ from playground.drawing.grid_view import GridView
 from playground.drawing.layout import columns, cut
 from playground.drawing.legend import draw_legend
 from playground.drawing.mountain_view import MountainView
+from playground.drawing.observation_view import ObservationView
 from playground.drawing.racing_view import HEAT, RacingView
 from playground.drawing.table_view import TableView
 from playground.drawing.view import View
@@ -54,18 +58,27 @@ class PartsView(View):
         self._each.pan(by)
 
 
-def view_for(world: World, board: Board | None = None) -> View:
-    """A lab's `board` calls for a view of its own."""
-    if board and board.parts:
-        return PartsView(view_for(world))
-    if board and board.weights is not None:
-        return BairdView()
-    if isinstance(world, GridWorld):
-        return GridView(world.level, world)
-    if isinstance(world, MountainCar):
-        return MountainView(world)
-    assert isinstance(world, GraphWorld)
+def graph_view(world: GraphWorld) -> View:
     if too_large(len(world.states), int(world.action_counts.sum()), world.outcome_count):
         return TableView(world)
     kind = RacingView if set(world.states) == set(HEAT) else GraphView
     return kind(Diagram.of_world(world), TableView(world))
+
+
+# A world that is not listed here is drawn as a table, or else by its observations.
+VIEWS: dict[type[World], Callable[[Any], View]] = {
+    GridWorld: lambda world: GridView(world.level, world),
+    GraphWorld: graph_view,
+    MountainCar: MountainView,
+}
+
+
+def view_for(world: World, board: Board | None = None) -> View:
+    """Return the view that draws a world. A lab's `board` calls for a view of its own."""
+    if board and board.parts:
+        return PartsView(view_for(world))
+    if board and board.weights is not None:
+        return BairdView()
+    if own := next((VIEWS[kind] for kind in type(world).__mro__ if kind in VIEWS), None):
+        return own(world)
+    return TableView(world) if world.finite else ObservationView(world)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.arrays import Floats
+from playground.core.arrays import Floats
 from playground.experiments.plan import Trial, value_text, worded
 from playground.experiments.runner import Measured, Results, fate
 from playground.presenters.boards import path_trail

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from playground.arrays import Floats
+from playground.core.arrays import Floats
+from playground.core.parameters import Parameter, Settings
 from playground.labs import baird, prediction, prediction_settings
-from playground.parameters import Parameter, Settings
 
 
 class Lab(NamedTuple):

@@ -8,19 +8,17 @@ from typing import Any, NamedTuple, TypeAlias
 
 from playground.agents.agent import Agent
 from playground.agents.registry import AGENTS
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Settings
+from playground.core.wording import shown, suggestion
 from playground.experiments.labs import LABS
 from playground.experiments.reader import Entry, Experiment
 from playground.experiments.subjects import LabSubject, LevelSubject
-from playground.files import is_file
-from playground.levels.fields import COMMA, Keys, is_empty
-from playground.parameters import Settings
+from playground.files.fields import COMMA, Keys, is_empty
+from playground.files.paths import is_file
 from playground.runs.many import check_driver, check_size
 from playground.simulation.registry import METHODS
-from playground.wording import shown, suggestion
-from playground.worlds.grid import GridWorld
 from playground.worlds.load import load_world
-from playground.worlds.world import FiniteWorld
 
 MOST_TRIALS = 200
 MOST_LINES = 16  # on one chart
@@ -35,7 +33,7 @@ class Trial(NamedTuple):
     """One entry of `agents`, at one point of the sweep."""
 
     label: str
-    agent: Agent | None
+    agent: Agent[Any] | None
     chosen: Settings
     swept: Settings
 
@@ -103,7 +101,7 @@ class Plan:
 
     def _check_measure(self, subject: LevelSubject) -> None:
         measure, action, refuse_if = self.design.measure, self.design.action, self._refuse_if
-        unsolved = measure == "error" and not isinstance(subject.world, FiniteWorld)
+        unsolved = measure == "error" and not subject.world.finite
         refuse_if(unsolved, "this level has no exact values; measure return or steps", "measure")
         refuse_if(measure == "share" and not action, "share needs `action`; name one", "measure")
         refuse_if(measure != "share" and action, "action goes with `measure: share`", "action")
@@ -157,7 +155,7 @@ class Plan:
             low, high = design.range
             refuse_if(low >= high, "range is [lowest, highest]", "range")
         if "routes" in design.show:
-            grid = isinstance(getattr(self.subject, "world", None), GridWorld)
+            grid = isinstance(self.subject, LevelSubject) and self.subject.world.shape
             message = f"routes are drawn on a grid level, for up to {MOST_ROUTES} trials"
             refuse_if(not grid or count > MOST_ROUTES, message, "show")
 
@@ -199,7 +197,7 @@ class Plan:
         for name in sorted(unused):
             self._refuse_if(True, f"{name} does not apply here; remove it", *own[name].keys)
 
-    def _agent(self, entry: Entry, keys: Keys) -> Agent | None:
+    def _agent(self, entry: Entry, keys: Keys) -> Agent[Any] | None:
         name = (entry.agent or "").strip().lower()
         keys = (*keys, "agent")
         if self.design.lab:

@@ -6,14 +6,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from playground.errors import PlaygroundError
-from playground.files import bundled, is_file, typed_path, user_folder
-from playground.levels.fields import CONTROL, AnyCase, Number, Section, Text, Whole
+from playground.core.errors import PlaygroundError
+from playground.core.wording import suggestion
+from playground.files.fields import CONTROL, AnyCase, Number, Section, Text, Whole
+from playground.files.paths import bundled, is_file, typed_path, user_folder
+from playground.files.source import Source, read_bytes
 from playground.levels.library import yaml_files
 from playground.levels.model import OneOrMore
-from playground.levels.source import Source, read_bytes
 from playground.runs.settings import EPISODES, RUNS
-from playground.wording import suggestion
 
 Episodes = Annotated[Whole, Field(ge=1, le=EPISODES.high)]
 Extra = Annotated[Literal["means", "routes"], AnyCase]

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from playground.arrays import Floats
+from playground.core.arrays import Floats
 from playground.experiments.plan import value_text
 from playground.experiments.runner import Measured, Results
-from playground.outputs import PNG, RESULT_CURVES, RESULT_TABLE, Kind, write_outputs
+from playground.files.outputs import PNG, RESULT_CURVES, RESULT_TABLE, Kind, write_outputs
 from playground.runs.csv_files import csv_bytes
 from playground.runs.many import band
 

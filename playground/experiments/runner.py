@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.arrays import Floats, Ints
-from playground.errors import PlaygroundError
+from playground.core.arrays import Floats, Ints
+from playground.core.errors import PlaygroundError
 from playground.experiments.plan import Plan, Subject, Trial
 from playground.experiments.reader import Experiment
-from playground.planning.rollout import Rollout
 from playground.runs.many import CORES, in_parallel
+from playground.solvers.rollout import Rollout
 
 
 class Measured(NamedTuple):

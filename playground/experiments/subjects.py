@@ -3,26 +3,25 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from playground.agents.agent import Agent
-from playground.arrays import Floats, Ints
-from playground.errors import PlaygroundError
+from playground.core.arrays import Floats, Ints
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter, Settings, in_effect
 from playground.experiments.labs import Lab
 from playground.experiments.reader import Design
 from playground.levels.rules import GRID_RULES
-from playground.parameters import Parameter, Settings, in_effect
-from playground.planning.rollout import Rollout
-from playground.planning.solve import Solution
+from playground.runs.algorithm import Diverged
 from playground.runs.evaluation import ReferencePolicy, reference_for, rms_error
-from playground.runs.process import Diverged
 from playground.runs.replay import greedy_replay
 from playground.runs.run import Run
 from playground.runs.settings import ALL_PARAMETERS, parameters_for
-from playground.runs.tally import CUT, FIRST_ACTION, RETURN, STEPS
-from playground.worlds.grid import GridWorld
+from playground.runs.statistics import CUT, FIRST_ACTION, RETURN, STEPS
+from playground.solvers.rollout import Rollout
+from playground.solvers.solve import Solution
 from playground.worlds.load import with_rules
 from playground.worlds.world import FiniteWorld, World
 
@@ -62,10 +61,10 @@ class LabSubject:
     def known(self) -> dict[str, Parameter]:
         return {parameter.name: parameter for parameter in self.lab.parameters}
 
-    def parameters(self, agent: Agent | None, chosen: Settings) -> list[Parameter]:
+    def parameters(self, agent: Agent[Any] | None, chosen: Settings) -> list[Parameter]:
         return in_effect(self.lab.parameters, chosen)
 
-    def sample(self, agent: Agent | None, chosen: Settings, index: int) -> Sample:
+    def sample(self, agent: Agent[Any] | None, chosen: Settings, index: int) -> Sample:
         return Sample(self.lab.curve(chosen, self.design.episodes, index))
 
 
@@ -93,12 +92,12 @@ class LevelSubject:
 
     @property
     def first_actions(self) -> list[str]:
-        start = self.world.table.starts[0] if isinstance(self.world, FiniteWorld) else 0
+        start = self.world.finite.table.starts[0] if self.world.finite else 0
         return list(self.world.action_names(start))
 
     def is_numbered_alike(self, action: str) -> bool:
         """In every start state, since a run records only the number of its first action."""
-        starts = self.world.table.starts if isinstance(self.world, FiniteWorld) else ()
+        starts = self.world.finite.table.starts if self.world.finite else ()
         number = self.first_actions.index(action)
         return all(
             (name == action) == (place == number)
@@ -106,20 +105,20 @@ class LevelSubject:
             for place, name in enumerate(self.world.action_names(start))
         )
 
-    def parameters(self, agent: Agent | None, chosen: Settings) -> list[Parameter]:
+    def parameters(self, agent: Agent[Any] | None, chosen: Settings) -> list[Parameter]:
         assert agent
-        rules = GRID_RULES if isinstance(self.world, GridWorld) else ()
+        rules = GRID_RULES if self.world.shape else ()
         return [*parameters_for(self.world, agent, chosen), *rules]
 
     def world_for(self, chosen: Settings) -> World:
         """With the slip and the step reward of one trial."""
         return _with_rules(self.world, tuple(item for item in chosen.items() if item[0] in RULES))
 
-    def run(self, agent: Agent, chosen: Settings, index: int = 0) -> Run:
+    def run(self, agent: Agent[Any], chosen: Settings, index: int = 0) -> Run:
         settings = {name: value for name, value in chosen.items() if name not in RULES}
         return Run(self.world_for(chosen), agent, settings, index, bins=self.design.episodes)
 
-    def sample(self, agent: Agent | None, chosen: Settings, index: int) -> Sample:
+    def sample(self, agent: Agent[Any] | None, chosen: Settings, index: int) -> Sample:
         assert agent
         design = self.design
         run = self.run(agent, chosen, index)
@@ -127,7 +126,7 @@ class LevelSubject:
         values = self._measure(run)
         wanted = "routes" in design.show and index < ROUTES and not np.isnan(values[-1])
         route = greedy_replay(run) if wanted else None
-        return Sample(values, int(run.state.tally.curve[:, CUT].sum()), route)
+        return Sample(values, int(run.state.statistics.curve[:, CUT].sum()), route)
 
     def _measure(self, run: Run) -> Floats:
         design, values = self.design, np.full(len(self.episodes), np.nan)
@@ -140,8 +139,8 @@ class LevelSubject:
             run.train(design.episodes)
             sound = design.episodes
         except Diverged:
-            sound = run.counts.episodes - (run.place.time == 0)
-        rows = run.state.tally.curve[:sound]
+            sound = run.counts.episodes - (run.episode.time == 0)
+        rows = run.state.statistics.curve[:sound]
         if design.action is not None:
             values[:sound] = rows[:, FIRST_ACTION] == self.first_actions.index(design.action)
         else:
@@ -149,10 +148,10 @@ class LevelSubject:
         return values
 
     def _error_after(self, run: Run, episodes: int) -> float:
-        assert isinstance(run.world, FiniteWorld)
+        assert run.world.finite
         run.train(episodes)
-        table = run.world.table
-        exact = self._solution(reference_for(run), run.world)
+        table = run.world.finite.table
+        exact = self._solution(reference_for(run), run.world.finite)
         if run.agent.learns == "q":
             return rms_error(run.q, exact.q, table.available)
         if run.v is None:

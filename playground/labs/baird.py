@@ -14,13 +14,13 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from playground.agents.agent import ALPHA
+from playground.agents.parts.settings import ALPHA
 from playground.approximation.models import rms
-from playground.arrays import Floats
+from playground.core.arrays import Floats
+from playground.core.parameters import Parameter, Settings, resolve
+from playground.core.tasks import TaskGroup, raise_if_cancelled
 from playground.labs.history import History
-from playground.parameters import Parameter, Settings, resolve
-from playground.runs.process import FOREVER, Diverged, Process, Step
-from playground.tasks import TaskGroup, check_in
+from playground.runs.algorithm import FOREVER, Algorithm, Diverged, StepRecord
 from playground.worlds.graph import numbered_world
 from playground.worlds.table import build_table
 from playground.worlds.world import World
@@ -62,7 +62,7 @@ def parameters(chosen: Mapping[str, object]) -> list[Parameter]:
     return list(PARAMETERS)
 
 
-class Sweep(NamedTuple):
+class BairdSweep(NamedTuple):
     """The operands of one sweep: change = alpha x (push - correction), for each weight."""
 
     old: Floats  # per state, like `errors`
@@ -74,13 +74,13 @@ class Sweep(NamedTuple):
     change: Floats
 
 
-class State(NamedTuple):
+class BairdState(NamedTuple):
     settings: Settings
     weights: Floats
     helper: Floats  # TDC's second weights, which estimate each state's error
     history: History  # rows of the error, then the weights
     steps: int = 0
-    latest: Sweep | None = None
+    latest: BairdSweep | None = None
 
 
 @cache
@@ -103,7 +103,7 @@ def weight_name(index: int) -> str:
     return "w" + "₁₂₃₄₅₆₇₈"[index]
 
 
-class Baird(Process[State]):
+class Baird(Algorithm[BairdState]):
     round_name = "Sweep"
 
     def __init__(self, chosen: Mapping[str, object]) -> None:
@@ -116,7 +116,7 @@ class Baird(Process[State]):
         self.discount = GAMMA if settings["bootstrapping"] == "on" else 0.0
         weights = FIRST_WEIGHTS.copy() if shared else FEATURES @ FIRST_WEIGHTS
         history = History(np.append(rms(self.features @ weights), weights))
-        self.state = State(settings, weights, np.zeros_like(weights), history)
+        self.state = BairdState(settings, weights, np.zeros_like(weights), history)
 
     @property
     def steps(self) -> int:
@@ -131,11 +131,13 @@ class Baird(Process[State]):
         return self.state.settings
 
     @property
-    def latest_step(self) -> Step:
+    def latest_step(self) -> StepRecord:
         """A sweep updates every state. This is the first one's part in it."""
         sweep = self.state.latest
         assert sweep
-        return Step(0, old=float(sweep.old[0]), target=sweep.target, new=float(self.values[0]))
+        return StepRecord(
+            0, old=float(sweep.old[0]), target=sweep.target, new=float(self.values[0])
+        )
 
     @property
     def values(self) -> Floats:
@@ -180,37 +182,39 @@ class Baird(Process[State]):
             expected = features @ helper
             correction = self.discount * expected.mean() * (self.goes_to @ features)
             helper = helper + settings["beta"] * (errors - expected) @ features / STATES
-        sweep = Sweep(old, target, errors, alpha, push, correction, alpha * (push - correction))
-        self.state = State(settings, weights + sweep.change, helper, history, steps + 1, sweep)
+        sweep = BairdSweep(
+            old, target, errors, alpha, push, correction, alpha * (push - correction)
+        )
+        self.state = BairdState(settings, weights + sweep.change, helper, history, steps + 1, sweep)
 
     def tune(self, settings: Settings) -> None:
         self._become(self.state._replace(settings=self.settings | settings))
 
 
-class Outcome(NamedTuple):
+class TriadOutcome(NamedTuple):
     switches: Settings
     verdict: Literal["converges", "stays bounded", "diverges"]
     sweeps: int
     error: float
 
 
-def outcomes(tdc: str = "off") -> list[Outcome]:
+def outcomes(tdc: str = "off") -> list[TriadOutcome]:
     """Run all eight settings of the triad, each with its default steps. Takes a second or a few."""
     names = [switch.name for switch in TRIAD]
     corners = itertools.product(("on", "off"), repeat=len(TRIAD))
     return [_outcome(dict(zip(names, corner, strict=True)), tdc) for corner in corners]
 
 
-def _outcome(switches: Settings, tdc: str) -> Outcome:
+def _outcome(switches: Settings, tdc: str) -> TriadOutcome:
     lab = Baird(switches | {"tdc": tdc})
     try:
         while lab.steps < 20_000 and lab.error > 0.01:
-            check_in()
+            raise_if_cancelled()
             lab.advance(10)
     except Diverged:
-        return Outcome(switches, "diverges", lab.steps, lab.error)
+        return TriadOutcome(switches, "diverges", lab.steps, lab.error)
     verdict: Any = "stays bounded" if lab.error > 0.01 else "converges"
-    return Outcome(switches, verdict, lab.steps, lab.error)
+    return TriadOutcome(switches, verdict, lab.steps, lab.error)
 
 
 def curve(settings: Mapping[str, object], episodes: int, index: int) -> Floats:
@@ -218,7 +222,7 @@ def curve(settings: Mapping[str, object], episodes: int, index: int) -> Floats:
     lab, errors = Baird(settings), np.full(episodes, np.nan)
     with suppress(Diverged):
         for sweep in range(episodes):
-            check_in()
+            raise_if_cancelled()
             lab.advance(1)
             errors[sweep] = lab.error
     return errors

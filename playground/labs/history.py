@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playground.arrays import Floats
+from playground.core.arrays import Floats
 
 HISTORY_LENGTH = 512
 

@@ -13,19 +13,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.agents.memory import NONE, Target
-from playground.agents.support.updates import target_value
+from playground.agents.parts.updates import target_value
+from playground.agents.records import NONE, Target
 from playground.approximation import models
 from playground.approximation.features import make_features, matrix
-from playground.arrays import Floats, Ints
+from playground.core.arrays import Floats, Ints
+from playground.core.parameters import Settings, resolve
+from playground.core.tasks import TaskGroup, raise_if_cancelled
 from playground.labs.history import History
 from playground.labs.prediction_settings import parameters
 from playground.labs.problems import grid_problem, long_walk, walk_world
-from playground.parameters import Settings, resolve
+from playground.runs.algorithm import FOREVER, Algorithm, Diverged, StepRecord, overshot
 from playground.runs.loop import DIVERGED
-from playground.runs.process import FOREVER, Diverged, Process, Step, overshot
-from playground.tasks import TaskGroup, check_in
-from playground.worlds.grid import GridWorld
+from playground.worlds.world import FiniteWorld
 
 ORACLE_STEPS = 100  # in what counts as an episode
 EXAMPLES = 20_000
@@ -42,7 +42,7 @@ class Example(NamedTuple):
     then: int = NONE
 
 
-class Update(NamedTuple):
+class WeightUpdate(NamedTuple):
     """Each weight in `indices` moved by alpha x error x its entry in `features`."""
 
     state: int
@@ -62,7 +62,7 @@ class Fit(NamedTuple):
 
 
 @dataclass
-class State:
+class PredictionState:
     settings: Settings
     rng: Generator
     weights: Floats  # a model's are its predictions, one for each state
@@ -73,15 +73,15 @@ class State:
     time: int = 0
     steps: int = 0
     episodes: int = 0
-    latest: Update | None = None
+    latest: WeightUpdate | None = None
     fit: Fit | None = None
 
 
-class Prediction(Process[State]):
+class Prediction(Algorithm[PredictionState]):
     """On the long random walk, unless a grid is given."""
 
     def __init__(
-        self, chosen: Mapping[str, object], grid: GridWorld | None = None, index: int = 0
+        self, chosen: Mapping[str, object], grid: FiniteWorld | None = None, index: int = 0
     ) -> None:
         super().__init__()
         self.grid = grid
@@ -100,7 +100,7 @@ class Prediction(Process[State]):
         examples = np.zeros((0 if self.linear else EXAMPLES, len(Example._fields)))
         weights = np.zeros(self.features.size)
         layers = models.new_network(2, rng)
-        self.state = State(settings, rng, weights, layers, examples, history)
+        self.state = PredictionState(settings, rng, weights, layers, examples, history)
 
     @property
     def steps(self) -> int:
@@ -115,10 +115,10 @@ class Prediction(Process[State]):
         return self.state.settings
 
     @property
-    def latest_step(self) -> Step:
+    def latest_step(self) -> StepRecord:
         update = self.state.latest
         assert update
-        return Step(
+        return StepRecord(
             update.state, old=update.old, target=target_value(update.target), new=update.new
         )
 
@@ -156,11 +156,11 @@ class Prediction(Process[State]):
     def tune(self, settings: Settings) -> None:
         self._become(replace(self.state, settings=self.settings | settings))
 
-    def snapshot(self) -> tuple[State, int]:
+    def snapshot(self) -> tuple[PredictionState, int]:
         twin, size = super().snapshot()
         return twin, size + EXAMPLE_BYTES * len(twin.pending)  # the copy keeps them alive
 
-    def _unchanging(self, state: State) -> Iterable[object]:
+    def _unchanging(self, state: PredictionState) -> Iterable[object]:
         return [state.pending]
 
     def _plan(self) -> tuple[Example, ...]:
@@ -186,7 +186,7 @@ class Prediction(Process[State]):
         indices, x = self.features.indices[state], self.features.values[state]
         return float(x.dot(self.state.weights[indices]))
 
-    def _learn(self, example: Example) -> Update:
+    def _learn(self, example: Example) -> WeightUpdate:
         state, reward, discount, then = example
         target = Target(reward, discount, 0.0 if then == NONE else self._value(then), then)
         indices, x = self.features.indices[state], self.features.values[state]
@@ -195,10 +195,10 @@ class Prediction(Process[State]):
         error = target_value(target) - old
         if not self.linear:
             self.state.examples[(self.steps - self.state.episodes) % EXAMPLES] = example
-            return Update(state, target, old, error, 0.0, indices[:0], x[:0], old)
+            return WeightUpdate(state, target, old, error, 0.0, indices[:0], x[:0], old)
         alpha = self.settings["alpha"] / len(x)
         self.state.weights[indices] = active = active + alpha * error * x
-        return Update(state, target, old, error, alpha, indices, x, float(x.dot(active)))
+        return WeightUpdate(state, target, old, error, alpha, indices, x, float(x.dot(active)))
 
     def _count_step(self) -> None:
         state = self.state
@@ -214,7 +214,7 @@ class Prediction(Process[State]):
     def _diverged(self) -> bool:
         return self.state.latest is not None and not abs(self.state.latest.new) < DIVERGED
 
-    def _refit(self, state: State) -> State:
+    def _refit(self, state: PredictionState) -> PredictionState:
         """One row for each state on record, with the mean of its targets as they stand now."""
         states, rewards, discounts, thens = state.examples[: state.steps - state.episodes].T
         futures = np.where(thens == NONE, 0.0, state.weights[thens.astype(int)])
@@ -236,7 +236,7 @@ def curve(settings: Mapping[str, object], episodes: int, index: int) -> Floats:
     lab, errors = Prediction(settings, index=index), np.full(episodes, np.nan)
     with suppress(Diverged):
         for episode in range(episodes):
-            check_in()
+            raise_if_cancelled()
             lab.advance(FOREVER, episode + 1)
             errors[episode] = lab.error
     return errors

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from playground.agents.support.linear import SHARED_ALPHA
+from playground.agents.approximate.linear import SHARED_ALPHA
 from playground.approximation.features import FEATURES, GROUPS, ORDER, TILES_A_SIDE, TILINGS
-from playground.parameters import Parameter
+from playground.core.parameters import Parameter
 from playground.runs.settings import SEED
-from playground.worlds.grid import GridWorld
+from playground.worlds.world import FiniteWorld
 
 LINEAR = ("approximator", "linear")
 POLICY = Parameter(
@@ -36,7 +36,7 @@ NEIGHBOURS = Parameter(
 )  # fmt: skip
 
 
-def parameters(grid: GridWorld | None = None) -> tuple[Parameter, ...]:
+def parameters(grid: FiniteWorld | None = None) -> tuple[Parameter, ...]:
     """The defaults are coarse, so that the features cannot hold the true values."""
     return (
         *([POLICY] if grid else []),

@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from playground.arrays import Floats, Point
-from playground.errors import PlaygroundError
-from playground.planning.chains import as_probabilities
-from playground.planning.evaluate import policy_q
-from playground.planning.solve import solve
+from playground.core.arrays import Floats, Point
+from playground.core.errors import PlaygroundError
+from playground.solvers.chains import as_probabilities
+from playground.solvers.evaluate import policy_q
+from playground.solvers.solve import solve
 from playground.worlds.graph import numbered_world
-from playground.worlds.grid import GridWorld
 from playground.worlds.table import Table, build_table
-from playground.worlds.world import World
+from playground.worlds.world import FiniteWorld, World
 
 WALK_STATES, LONGEST_JUMP = 1000, 100
 STEP_LIMIT = 1000
@@ -23,7 +22,7 @@ MOST_CELLS = 1600  # the closed forms solve a dense system
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class PredictionProblem:
     table: Table
     policy: Floats  # states x actions
     gamma: float
@@ -117,7 +116,7 @@ class Problem:
 
 
 @cache
-def long_walk() -> Problem:
+def long_walk() -> PredictionProblem:
     """Sutton and Barto's example 9.1: leaving on the left pays -1, and on the right +1."""
     jumps = np.delete(np.arange(-LONGEST_JUMP, LONGEST_JUMP + 1), LONGEST_JUMP)
     states = np.arange(WALK_STATES)
@@ -135,7 +134,7 @@ def long_walk() -> Problem:
         points=np.column_stack([states, 0 * states]),
     )
     bounds = (-0.5, -0.5), (WALK_STATES - 0.5, 0.5)
-    return Problem(table, np.ones((WALK_STATES, 1)), 1.0, bounds, starts)
+    return PredictionProblem(table, np.ones((WALK_STATES, 1)), 1.0, bounds, starts)
 
 
 @cache
@@ -155,7 +154,7 @@ def walk_world() -> World:
     return replace(world, states=tuple(f"state {k + 1}" for k in range(WALK_STATES)))
 
 
-def grid_problem(grid: GridWorld, policy: str) -> Problem:
+def grid_problem(grid: FiniteWorld, policy: str) -> PredictionProblem:
     """Episodes start anywhere, so that every cell is seen."""
     counts = grid.action_counts
     if len(counts) > MOST_CELLS:
@@ -167,4 +166,5 @@ def grid_problem(grid: GridWorld, policy: str) -> Problem:
     else:
         chances = as_probabilities(grid.table, solve(grid.table, grid.gamma).route)
     starts = (counts > 0) / np.count_nonzero(counts)
-    return Problem(grid.table, chances, grid.gamma, grid.bounds, starts)
+    assert grid.plane
+    return PredictionProblem(grid.table, chances, grid.gamma, grid.plane, starts)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playground.arrays import Bools, Floats, Ints
+from playground.core.arrays import Bools, Floats, Ints
 from playground.levels.model import START, WALL, GridLevel
 
 DIRECTIONS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # up, right, down, left, as (rows, columns)

@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from playground.core.wording import shown, suggestion
+from playground.files.fields import Keys
 from playground.levels.cells import Cells
-from playground.levels.fields import Keys
 from playground.levels.model import START, GraphLevel, GridLevel, Level
-from playground.wording import shown, suggestion
 
 MAX_OUTCOMES = 5_000_000
 MAX_PAIRS = 1_000_000

@@ -1,17 +1,18 @@
 """A level that is being edited: its history, its file, and its draft against a crash."""
 
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from playground.files import write_atomically
+from playground.files.paths import write_atomically
+from playground.files.source import MAX_BYTES, LevelError, read_bytes
 from playground.levels.checks import each_problem
 from playground.levels.drafts import Draft, Unsaved, claim_abandoned
 from playground.levels.library import free_file_name, is_shipped, saved_path
 from playground.levels.model import Level
 from playground.levels.reader import parse_level
 from playground.levels.rules import with_changes_noted
-from playground.levels.source import MAX_BYTES, LevelError, read_bytes
 from playground.levels.writer import level_text
 
 
@@ -112,13 +113,20 @@ class Document:
         for problem in each_problem(self.level):
             raise LevelError(f"the level cannot be saved yet: {problem.message}")
 
-    def prepared(self, file_name: str | None = None) -> tuple[Path, bytes]:
-        """The first half of `save`, which changes nothing, and is safe on a thread."""
+    def prepared(
+        self, file_name: str | None = None, reserved: Collection[str] = ()
+    ) -> tuple[Path, bytes]:
+        """Return the path and the bytes to save. It changes nothing, and is safe on a thread.
+
+        The `reserved` names are those of the worlds that have no file.
+        """
         self.check_savable()
         if file_name is None and self.path and not self.needs_file_name:
             path = self.path
         else:
-            path = saved_path(file_name or free_file_name(self.level.name)).absolute()
+            path = saved_path(
+                file_name or free_file_name(self.level.name, reserved), reserved
+            ).absolute()
         data = level_text(self.level, self._original, str(path), self._saved)
         if len(data) > MAX_BYTES:
             raise LevelError("the level's file would be too large to open; make the level smaller")

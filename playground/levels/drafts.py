@@ -12,9 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from playground.files import user_folder
+from playground.files.paths import user_folder
+from playground.files.source import LevelError
 from playground.levels.model import GraphLevel, GridLevel, Level
-from playground.levels.source import LevelError
 
 
 class Unsaved(NamedTuple):

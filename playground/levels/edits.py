@@ -10,10 +10,12 @@ from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, ValidationError
 
+from playground.core.wording import shown, with_decimal_point
+from playground.files.fields import explain
+from playground.files.source import LevelError
+from playground.levels.arrows import ARROWS
 from playground.levels.checks import Cell, misshapen
-from playground.levels.fields import explain
 from playground.levels.model import (
-    ARROWS,
     BUILT_IN,
     FLOOR,
     GOAL,
@@ -26,9 +28,7 @@ from playground.levels.model import (
     Level,
     Tile,
 )
-from playground.levels.source import LevelError
 from playground.levels.spelling import brief, number_text
-from playground.wording import shown, with_decimal_point
 
 Model = TypeVar("Model", bound=BaseModel)
 AnyLevel = TypeVar("AnyLevel", bound=GridLevel | GraphLevel)

@@ -3,10 +3,10 @@
 from random import Random
 from typing import TypeVar
 
+from playground.files.source import LevelError
 from playground.levels.cells import DIRECTIONS
 from playground.levels.edits import check_size
 from playground.levels.model import FLOOR, GOAL, HOLE, START, WALL, GridLevel, Tile
-from playground.levels.source import LevelError
 
 T = TypeVar("T")
 

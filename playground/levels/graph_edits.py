@@ -8,11 +8,11 @@ from fractions import Fraction
 from itertools import count
 from typing import Any, TypeVar
 
-from playground.arrays import Point
+from playground.core.arrays import Point
+from playground.core.wording import shown
+from playground.files.source import LevelError
 from playground.levels.edits import Typed, typed_number, validated, with_suggestions_updated
 from playground.levels.model import MAX_STATES, Branch, GraphLevel
-from playground.levels.source import LevelError
-from playground.wording import shown
 
 T = TypeVar("T")
 

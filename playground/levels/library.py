@@ -4,14 +4,14 @@ import itertools
 import os
 import re
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 
-from playground.files import bundled, is_file, typed_path, user_folder
-from playground.levels.source import LevelError
-from playground.wording import suggestion
+from playground.core.wording import suggestion
+from playground.files.paths import bundled, is_file, typed_path, user_folder
+from playground.files.source import LevelError
 
 SUFFIXES = (".yaml", ".yml")
-BUILT_IN_WORLDS = ("mountain-car",)  # names of worlds that have no file
 WINDOWS_DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[0-9¹²³]")
 
 
@@ -29,8 +29,11 @@ def yaml_files(folder: Path) -> list[Path]:
     return sorted(filter(is_file, paths), key=lambda path: (path.stem.casefold(), path.name))
 
 
-def find_level(name_or_path: str | Path) -> Path:
-    """A file's path, else a shipped level's name, else a saved level's."""
+def find_level(name_or_path: str | Path, others: Iterable[str] = ()) -> Path:
+    """Find a file by its path, else a shipped level by its name, else a saved one.
+
+    `others` are further names to suggest, if this one is misspelt.
+    """
     name, path = str(name_or_path), typed_path(name_or_path)
     if is_file(path):
         return path
@@ -41,7 +44,7 @@ def find_level(name_or_path: str | Path) -> Path:
                 return level
     if name and os.path.lexists(path):
         return path  # reading it says what it is instead of a file
-    advice = suggestion(path.stem, [*(level.stem for level in levels), *BUILT_IN_WORLDS])
+    advice = suggestion(path.stem, [*(level.stem for level in levels), *others])
     raise LevelError(f"there is no file or level {name!r}; {advice}")
 
 
@@ -49,25 +52,27 @@ def is_shipped(path: Path) -> bool:
     return Path(os.path.realpath(path)).parent == bundled("levels").resolve()
 
 
-def saved_path(file_name: str) -> Path:
+def saved_path(file_name: str, reserved: Iterable[str] = ()) -> Path:
     """Where a level of that file name is, or would be, in the user's folder. Any text will do."""
     stem = safe_stem(file_name)
-    if stem.casefold() in _shipped_names():
+    if stem.casefold() in _shipped_names(reserved):
         raise LevelError(f"{stem!r} is the name of a shipped level; choose another file name")
     same = (path for path in saved_levels() if path.stem.casefold() == stem.casefold())
     return next(same, user_folder("levels") / f"{stem}.yaml")
 
 
-def free_file_name(level_name: str) -> str:
+def free_file_name(level_name: str, reserved: Iterable[str] = ()) -> str:
     """A file name that recalls the level's name, and that no other level has."""
     stem = safe_stem(level_name.lower(), longest=50)
-    taken = _shipped_names() | {path.stem.casefold() for path in user_folder("levels").glob("*")}
+    taken = _shipped_names(reserved) | {
+        path.stem.casefold() for path in user_folder("levels").glob("*")
+    }
     names = (stem if copy == 1 else f"{stem}-{copy}" for copy in itertools.count(1))
     return next(name for name in names if name.casefold() not in taken)
 
 
-def _shipped_names() -> set[str]:
-    return {*(path.stem for path in shipped_levels()), *BUILT_IN_WORLDS}
+def _shipped_names(reserved: Iterable[str]) -> set[str]:
+    return {*(path.stem for path in shipped_levels()), *reserved}
 
 
 def safe_stem(text: str, longest: int = 60) -> str:

@@ -5,9 +5,8 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
-from playground.levels.arrows import ARROWS as ARROWS
-from playground.levels.arrows import plain_row
-from playground.levels.fields import (
+from playground.core.wording import shown
+from playground.files.fields import (
     AnyCase,
     Many,
     Misfit,
@@ -19,7 +18,8 @@ from playground.levels.fields import (
     is_empty,
     printable,
 )
-from playground.wording import shown
+from playground.levels.arrows import ARROWS as ARROWS
+from playground.levels.arrows import plain_row
 
 VERSION = 1
 UNTITLED = "Untitled"

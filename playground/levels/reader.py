@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from playground.core.wording import shown, suggestion
+from playground.files.fields import CONTROL, is_empty, whole
+from playground.files.source import Node, Source, read_bytes
 from playground.levels.checks import each_problem
-from playground.levels.fields import CONTROL, is_empty, whole
 from playground.levels.model import BUILT_IN, UNTITLED, VERSION, GraphLevel, GridLevel, Level
-from playground.levels.source import Node, Source, read_bytes
-from playground.wording import shown, suggestion
 
 COMMENT = re.compile(r"[ \t]*#[^\r\n]*")
 USE_BLOCK = "write `grid: |` and indent the rows below it"

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
+from playground.core.parameters import Parameter
+from playground.core.wording import number, shown, suggestion
+from playground.files.source import LevelError
 from playground.levels import edits, graph_edits
 from playground.levels.model import CLIFF, GOAL, HOLE, MAX_REWARD, GraphLevel, GridLevel, Level
-from playground.levels.source import LevelError
-from playground.parameters import Parameter
-from playground.wording import number, shown, suggestion
 
 SLIP = Parameter("slip", "Slip", 0.0, "How likely a move on a grid is to go sideways")
 STEP_REWARD = Parameter(

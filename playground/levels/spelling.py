@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 from yaml.emitter import Emitter
 
-from playground.levels.fields import NULLS, Null
+from playground.files.fields import NULLS, Null
 from playground.levels.model import BUILT_IN, PLAIN, Level, Tile
 
 Key = str | int

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from playground.files.source import Node, Source
 from playground.levels.model import Level
-from playground.levels.source import Node, Source
 from playground.levels.spelling import Key, block_entry, inline, policy_lines, quoted
 
 REST_OF_LINE = re.compile(r"[^\r\n]*")

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
+from playground.files.source import LevelError, Source
 from playground.levels.excerpt import excerpt
 from playground.levels.model import GraphLevel, Level
 from playground.levels.reader import level_in
-from playground.levels.source import LevelError, Source
 from playground.levels.spelling import fresh_text
 from playground.levels.splices import Splicer
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from playground.agents.agent import Mark
-from playground.agents.memory import NONE
+from playground.agents.records import NONE
+from playground.core.wording import number
 from playground.labs.baird import GAMMA, Baird, weight_name
 from playground.presenters.data import PROMPT, Board, Card, Chart, Rows, Series, Verdict
 from playground.presenters.presenter import Presenter
@@ -11,7 +12,6 @@ from playground.presenters.roles import Role
 from playground.presenters.scales import error_scale
 from playground.presenters.sums import as_shown, bracketed, equals
 from playground.runs.metrics import Metrics
-from playground.wording import number
 
 
 class BairdPresenter(Presenter):

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.agents.memory import NONE
-from playground.arrays import Array, Floats, Ints, best_values
-from playground.planning.rollout import Rollout, roll_out
-from playground.planning.solve import Solution
+from playground.agents.records import NONE
+from playground.core.arrays import Array, Floats, Ints, best_values
+from playground.core.wording import counted, number
 from playground.presenters.data import Arrows, Board
 from playground.presenters.scales import Scale, error_scale, value_scale
 from playground.runs.metrics import Accuracy
-from playground.wording import counted, number
+from playground.solvers.rollout import Rollout, roll_out
+from playground.solvers.solve import Solution
 from playground.worlds.world import FiniteWorld, World
 
 Q_VALUES, VALUES, VISITS, EXACT, ERROR = "Q-values", "Values", "Visits", "Exact answer", "Error"
-COST, ACTIONS, SPREAD = "Cost-to-go", "Greedy action", "Spread"
+COST, ACTIONS, SPREAD, WORLD = "Cost-to-go", "Greedy action", "Spread", "World"
 ERROR_CAPTION = "Learned value minus true value"
 SAMPLE = 4000  # states
 
@@ -134,7 +134,7 @@ def unchanging(array: Array) -> Array:
 
 def path_trail(path: Rollout) -> Floats:
     """A roll-out in the form of a run's trail."""
-    points = np.array(path.points)[:-1]
+    points = np.array(path.observations)[:-1]
     return np.column_stack([np.arange(len(path.rows)), path.rows, points])
 
 

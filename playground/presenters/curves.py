@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from playground.arrays import Floats
+from playground.core.arrays import Floats
 from playground.presenters.data import Chart, Guide, Series
 from playground.presenters.roles import Role
 from playground.runs.metrics import Limits
-from playground.runs.tally import RETURN, STEPS, Curve
-from playground.worlds.world import FiniteWorld, World
+from playground.runs.statistics import RETURN, STEPS, Curve
+from playground.worlds.world import World
 
 WINDOW = 10  # points in the moving mean
 MOST_POINTS = 256
@@ -26,7 +26,7 @@ def moving_mean(y: Floats) -> Floats:
 @lru_cache(1)
 def measure_for(world: World) -> int:
     """The return, unless every episode that ends has the same one."""
-    return STEPS if isinstance(world, FiniteWorld) and world.endings_pay_alike else RETURN
+    return STEPS if world.finite and world.finite.endings_pay_alike else RETURN
 
 
 def mean_line(curve: Curve, measure: int) -> Series:
@@ -47,7 +47,7 @@ def episode_dots(curve: Curve, measure: int) -> Series:
 
 def episode_chart(world: World, series: Sequence[Series], limits: Limits | None) -> Chart:
     empty = "Each finished episode adds a point here."
-    best = "best possible mean" if world.involves_luck else "best possible"
+    best = "best possible mean" if world.is_stochastic else "best possible"
     if measure_for(world) == STEPS:
         guides = [Guide(limits.steps, best)] if limits and limits.steps else []
         return Chart("Steps per episode", series, guides, "episode", empty)

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from playground.agents.agent import Mark
-from playground.agents.memory import NONE, Transition
-from playground.arrays import Bools, Floats, Ints, Point, highest
+from playground.agents.records import NONE, Transition
+from playground.core.arrays import Bools, Floats, Ints, Observation, Point, highest
 from playground.presenters.roles import SERIES, Role
 from playground.presenters.scales import Scale
 
@@ -133,7 +133,7 @@ class Board:
     lights: list[Light] = field(default_factory=list)
     marks: Sequence[Mark] = ()
     boxes: Sequence[tuple[Point, Point]] = ()  # the active features, in the world's coordinates
-    agent: tuple[int, Point] | None = None  # where it stands when there is no `move`
+    agent: tuple[int, Observation] | None = None  # where it stands when there is no `move`
     move: Move | None = None
     trail: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # as in a run's tally
     trail_colour: Role = Role.AGENT

@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
+from playground.core.wording import counted, number, sentence
 from playground.levels.checks import each_problem
 from playground.levels.model import Level
-from playground.planning.evaluate import policy_solution
-from playground.planning.policies import UNIFORM, check_finite, named_policy
-from playground.planning.solve import solve
 from playground.presenters.boards import policy_board
 from playground.presenters.data import Board, Verdict
 from playground.presenters.verdicts import start_worth
 from playground.runs.performance import NEARLY_UNDISCOUNTED
-from playground.wording import counted, number, sentence
+from playground.solvers.evaluate import policy_solution
+from playground.solvers.policies import UNIFORM, check_finite, named_policy
+from playground.solvers.solve import solve
 from playground.worlds.load import compile_level
 from playground.worlds.world import FiniteWorld
 

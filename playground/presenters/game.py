@@ -2,13 +2,13 @@
 
 from typing import Any, NamedTuple
 
+from playground.core.wording import number
+from playground.presenters.boards import WORLD
 from playground.presenters.data import Board, Chart, Figure, Guide, Series
 from playground.presenters.learner import LearnerPresenter
 from playground.presenters.roles import Role
 from playground.runs.metrics import Metrics
-from playground.runs.tally import RETURN
-from playground.wording import number
-from playground.worlds.world import FiniteWorld
+from playground.runs.statistics import RETURN
 
 HOW = "Move with the arrows or WASD, or click an action."
 
@@ -28,8 +28,8 @@ def game_of(run: Any, metrics: Metrics) -> Game:
     step = run.latest.step
     score = number(run.latest.total)
     over = step.terminated or step.truncated
-    label = "Best possible mean" if run.world.involves_luck else "Best possible"
-    best = "…" if isinstance(run.world, FiniteWorld) else "not known"
+    label = "Best possible mean" if run.world.is_stochastic else "Best possible"
+    best = "…" if run.world.finite else "not known"
     guides = []
     if metrics.limits:
         best = number(metrics.limits.total)
@@ -41,7 +41,7 @@ def game_of(run: Any, metrics: Metrics) -> Game:
     ]
     games = Series(run.curve.episodes, run.curve.means[:, RETURN], Role.AGENT, style="points")
     return Game(
-        presenter.board("", metrics),
+        presenter.board(WORLD, metrics),
         presenter.card().sentence if run.moved else HOW,
         f"You scored {score}. Move to play again." if over else "",
         score,

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from playground.agents.agent import ActiveFeatures, Explanation
-from playground.agents.memory import NONE
-from playground.agents.policy import epsilon_now
-from playground.arrays import Floats
-from playground.outputs import CURVES, Q_TABLE, SAVED_RUN
-from playground.planning.rollout import Rollout
+from playground.agents.parts.q_agent import is_tabular
+from playground.agents.records import NONE
+from playground.core.arrays import Floats
+from playground.core.wording import number, signed
+from playground.files.outputs import CURVES, Q_TABLE, SAVED_RUN
 from playground.presenters import boards
 from playground.presenters.curves import episode_chart, episode_dots, mean_line, measure_for
 from playground.presenters.data import (
@@ -43,9 +43,8 @@ from playground.runs.metrics import Metrics, Policies, policies_of
 from playground.runs.replay import greedy_replay
 from playground.runs.run import Run
 from playground.runs.saved import check_savable, save_run
-from playground.runs.tally import CUT, trail_of
-from playground.wording import number, signed
-from playground.worlds.world import FiniteWorld
+from playground.runs.statistics import CUT, trail_of
+from playground.solvers.rollout import Rollout
 
 
 class LearnerPresenter(Presenter):
@@ -55,23 +54,26 @@ class LearnerPresenter(Presenter):
     def __init__(self, run: Run) -> None:
         self.run = run
         self.views = [boards.COST, boards.ACTIONS, boards.VISITS]
-        if isinstance(run.world, FiniteWorld):
+        if run.world.finite:
             self.views = [boards.Q_VALUES, boards.VALUES, boards.VISITS, boards.EXACT, boards.ERROR]
-        if run.agent.active_features:
+        elif not run.world.plane:
+            self.views = [boards.WORLD]
+        if run.agent.active_features and len(self.views) > 1:
             self.views.append(boards.SPREAD)
         self.quick = run.agent.compiles
-        self._has_falls = bool(run.state.tally.is_fall.any())
+        self.inspectable &= run.agent.value is not None and boards.WORLD not in self.views
+        self._has_falls = bool(run.state.statistics.is_fall.any())
 
     def board(self, view: str, metrics: Metrics) -> Board:
-        """With no `view`, only the agent and its trail."""
+        """Return a view of the run. The view of the world has only the agent and its trail."""
         run = self.run
-        board = self._values(view, metrics) if view else Board()
-        board.agent = run.place[:2]
+        board = Board() if view == boards.WORLD else self._values(view, metrics)
+        board.agent = run.episode[:2]
         if not run.moved:
             return board
         board.move = Move(run.latest.step, run.latest.row)
-        board.trail = trail_of(run.state.tally, run.steps)
-        if view in ("", boards.VISITS, boards.EXACT, boards.ERROR):
+        board.trail = trail_of(run.state.statistics, run.steps)
+        if view in (boards.WORLD, boards.VISITS, boards.EXACT, boards.ERROR):
             return board
         update = run.latest.update
         board.marks = self._explanation().marks
@@ -134,36 +136,36 @@ class LearnerPresenter(Presenter):
             return Verdict("Predicting.", f"It learns the values of {run.target_policy.label}.")
         if accuracy and accuracy.error is not None and run.target_policy:
             return error_verdict(accuracy.error, accuracy.policies.reference.label)
-        if not isinstance(run.world, FiniteWorld):
+        if not (run.world.finite and self.measurable):
             if run.driver or run.driven_by_hand:
                 return Verdict(
                     "Learning.", "The episodes are its driver's, so they cannot judge it."
                 )
-            metrics = Metrics(judgement=by_episodes(run.curve, run.rounds))
+            metrics = Metrics(judgement=by_episodes(run.world, run.curve, run.rounds))
         verdict = policy_verdict(metrics, run.rounds, "episode")
         if metrics.judgement and metrics.judgement.shortfall and (cause := stalling_cause(run)):
             return Verdict("Slow to learn.", cause)
         return verdict
 
     def figures(self, metrics: Metrics) -> list[Figure]:
-        run, memory = self.run, self.run.state.memory
+        run = self.run
         total = number(run.latest.total)
-        if run.place.time or not run.moved:
+        if run.episode.time or not run.moved:
             figures = [Figure("This episode so far", total, "The sum of its rewards.")]
         else:
             figures = [Figure(f"Return of episode {run.rounds:,}", total, "Undiscounted.")]
-        if memory.decayed[0] != 1:
-            figures.append(Figure("ε after decay", number(epsilon_now(memory), 4)))
+        if run.epsilon is not None and run.epsilon != run.settings.get("epsilon", run.epsilon):
+            figures.append(Figure("ε after decay", number(run.epsilon, 4)))
         if self._has_falls:
             figures.append(Figure("Falls", f"{run.counts.falls:,}", "Into a cliff or a hole."))
         else:
-            cut = f"{run.state.tally.curve[:, CUT].sum():,.0f} of {run.rounds:,}"
+            cut = f"{run.state.statistics.curve[:, CUT].sum():,.0f} of {run.rounds:,}"
             tip = f"Episodes that were stopped at {run.settings['max_steps']:,} steps."
             figures.append(Figure("Cut by the limit", cut, tip))
-        if isinstance(run.world, FiniteWorld):
+        if run.world.finite and self.measurable:
             known = (run.driver or run.agent).policy is not None and not run.driven_by_hand
             figures += exact_figures(
-                run.world, metrics, known, self.value_symbol, run.agent.learns != "v"
+                run.world.finite, metrics, known, self.value_symbol, run.agent.learns != "v"
             )
         return figures
 
@@ -173,8 +175,7 @@ class LearnerPresenter(Presenter):
         return lambda: policies_of(shared.copy())
 
     def arrows(self) -> Arrows | None:
-        run, memory = self.run, self.run.state.memory
-        return Arrows(run.q, memory.action_counts, memory.first_tie)
+        return Arrows(self.run.q, self.run.world.action_counts, self.run.first_tie)
 
     def policy(self) -> Floats | None:
         policy = behaviour_policy(self.run)
@@ -205,8 +206,8 @@ class LearnerPresenter(Presenter):
         ]
 
     def _values(self, view: str, metrics: Metrics) -> Board:
-        run, memory = self.run, self.run.state.memory
-        visits = boards.unchanging(run.state.tally.visits)
+        run = self.run
+        visits = boards.unchanging(run.state.statistics.visits)
         if view == boards.VISITS:
             totals = reduce(np.add, visits.T)
             return Board(totals, visits, count_scale(totals))  # type: ignore[arg-type]
@@ -219,23 +220,25 @@ class LearnerPresenter(Presenter):
         policy = fixed.probabilities if fixed else None
         q = boards.unchanging(run.q)
         # Features give untried actions real values, and so may a user's rule.
-        untouched = run.agent.tabular or not (run.agent.compiles or q[visits == 0].any())
+        untouched = is_tabular(run.agent) or not (
+            run.agent.active_features or run.agent.fit or q[visits == 0].any()
+        )
         tries = visits if untouched else None
-        learned = boards.value_board(q, memory.action_counts, memory.first_tie, policy, tries)
+        learned = boards.value_board(q, run.world.action_counts, run.first_tie, policy, tries)
         return boards.viewed(learned, view, metrics.accuracy, policy)
 
     def _active_features(self) -> ActiveFeatures | None:
         run = self.run
         if not run.agent.active_features:
             return None
-        memory, step = run.state.memory, run.state.learned
-        return run.agent.active_features(run.world, memory, step, run.latest.update)
+        state = run.state
+        return run.agent.active_features(run.world, state.agent, state.learned, run.latest.update)
 
     def _explanation(self) -> Explanation:
         run = self.run
-        if run.waiting and run.latest.update.state == NONE and run.place.time == 1:
+        if run.waiting and run.latest.update.state == NONE and run.episode.time == 1:
             return Explanation("It waits for your next move before it learns from this one.")
-        return run.agent.explain(run.state.memory, run.state.learned, run.latest.update)
+        return run.agent.explain(run.state.agent, run.state.learned, run.latest.update)
 
     def _sentence(self) -> str:
         run, world = self.run, self.run.world
@@ -244,11 +247,13 @@ class LearnerPresenter(Presenter):
         why = " (exploring)" if explored else " (greedy)"
         if run.state.by_hand:
             who, why = "you", ""
-        elif (actor := run.driver or run.agent).policy_name or actor.learns == "policy":
+        elif (actor := run.driver or run.agent).policy_name or actor.learns != "q":
             why = " at random" if explored else " by its policy"
         action = world.action_names(step.state)[step.action][:24]
         then = world.outcome_words(step.action, row)
-        sentence = f"In {world.place_name(step.state, step.point)} {who} chose {action}{why}{then}"
+        sentence = (
+            f"In {world.place_name(step.state, step.observation)} {who} chose {action}{why}{then}"
+        )
         sentence += f" and got {signed(step.reward)}."
         if step.terminated:
             return f"{sentence} The episode ended."

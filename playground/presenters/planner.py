@@ -7,11 +7,10 @@ from math import isclose
 
 import numpy as np
 
-from playground.agents.memory import NONE
-from playground.arrays import Floats, evenly
-from playground.planning.best_actions import TIE
-from playground.planning.planners import Backup
-from playground.planning.rollout import Rollout, roll_out
+from playground.agents.dynamic_programming.planners import Backup
+from playground.agents.records import NONE
+from playground.core.arrays import Floats, evenly
+from playground.core.wording import brief, number, sentence
 from playground.presenters import boards
 from playground.presenters.data import (
     PROMPT,
@@ -36,7 +35,8 @@ from playground.runs.judge import BEST, BEST_POLICY
 from playground.runs.metrics import Metrics, Policies
 from playground.runs.planned import Planned
 from playground.runs.timeline import Timeline
-from playground.wording import brief, number, sentence
+from playground.solvers.best_actions import TIE
+from playground.solvers.rollout import Rollout, roll_out
 from playground.worlds.world import World
 
 MOST_TERMS, MOST_LISTED = 3, 50  # on the card, and in a whole backup

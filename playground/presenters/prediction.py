@@ -3,8 +3,9 @@
 import numpy as np
 
 from playground.agents.agent import Mark
-from playground.agents.memory import NONE
-from playground.arrays import Floats
+from playground.agents.records import NONE
+from playground.core.arrays import Floats
+from playground.core.wording import number
 from playground.labs.prediction import Prediction
 from playground.presenters.data import PROMPT, Board, Card, Chart, Guide, Light, Series, Verdict
 from playground.presenters.presenter import Presenter
@@ -12,7 +13,6 @@ from playground.presenters.roles import Role
 from playground.presenters.scales import error_scale, value_scale
 from playground.presenters.sums import gradient_rows, target_rows
 from playground.runs.metrics import Metrics
-from playground.wording import number
 
 LEARNED, BEST, FIXED = "Approximation", "Best linear fit", "TD fixed point"
 LOOKS = {

@@ -1,9 +1,10 @@
-"""Presents the runs of agents that learn state values, or the policy itself."""
+"""Presents the runs of agents that have no Q-values: they learn V, a policy, or show neither."""
 
 from dataclasses import replace
 
-from playground.agents.memory import NONE
-from playground.arrays import Floats
+from playground.agents.records import NONE
+from playground.core.arrays import Floats
+from playground.core.wording import sentence
 from playground.presenters import boards
 from playground.presenters.data import PROMPT, Arrows, Board, Card, Verdict
 from playground.presenters.learner import LearnerPresenter
@@ -13,8 +14,6 @@ from playground.presenters.verdicts import error_verdict
 from playground.runs.evaluation import greedy_policy
 from playground.runs.metrics import Metrics
 from playground.runs.run import Run
-from playground.wording import sentence
-from playground.worlds.world import FiniteWorld
 
 POLICY = "Policy"
 
@@ -27,8 +26,9 @@ class PredictorPresenter(LearnerPresenter):
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        exact = [boards.EXACT, boards.ERROR] if isinstance(run.world, FiniteWorld) else []
-        self.views = [boards.VALUES, boards.VISITS, *exact]
+        exact = [boards.EXACT, boards.ERROR] if run.world.finite else []
+        if boards.WORLD not in self.views:
+            self.views = [boards.VALUES, boards.VISITS, *exact]
 
     def verdict(self, metrics: Metrics) -> Verdict:
         accuracy = metrics.accuracy
@@ -72,8 +72,9 @@ class PolicyGradientPresenter(PredictorPresenter):
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         needing_values = (boards.VALUES, boards.ERROR) if run.v is None else ()
-        self.views = [POLICY, *(view for view in self.views if view not in needing_values)]
-        self.inspectable = run.v is not None
+        if boards.WORLD not in self.views:
+            self.views = [POLICY, *(view for view in self.views if view not in needing_values)]
+        self.inspectable &= run.v is not None
 
     def verdict(self, metrics: Metrics) -> Verdict:
         return LearnerPresenter.verdict(self, metrics)
@@ -86,10 +87,11 @@ class PolicyGradientPresenter(PredictorPresenter):
         if run.v is None:
             card = replace(card, rule=card.rule.replace("[ G − {V(s)} ]", "G"))
         update = run.latest.update
-        if update.state == NONE or not run.agent.gradient_step:
+        gradient = self._explanation().gradient_step if update.state != NONE else None
+        if not gradient:
             return card
         rows = target_rows(update.target, update.old) if run.v is None else card.rows
-        step = policy_gradient_row(run.agent.gradient_step(run.state.memory))
+        step = policy_gradient_row(gradient)
         values = [("new V", spans) for _, spans in rows[2:]]
         return replace(card, rows=[*rows[:2], *values, step])
 
@@ -97,3 +99,13 @@ class PolicyGradientPresenter(PredictorPresenter):
         policy = self.run.own_policy
         assert policy is not None
         return boards.unchanging(policy)
+
+
+class ActingPresenter(LearnerPresenter):
+    """Presents an agent that shows no values and no policy, by what it does and what it earns."""
+
+    measurable = inspectable = False
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self.views = [boards.WORLD, boards.VISITS] if run.world.finite else [boards.WORLD]

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playground.arrays import Floats
-from playground.outputs import Kind
-from playground.planning.rollout import Rollout
+from playground.core.arrays import Floats
+from playground.files.outputs import Kind
 from playground.presenters.data import Arrows, Board, Card, Chart, Figure, Series, Verdict
 from playground.runs.metrics import Metrics, Policies
 from playground.runs.timeline import Timeline
+from playground.solvers.rollout import Rollout
 
 
 class Export(NamedTuple):

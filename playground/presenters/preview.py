@@ -4,20 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
+from playground.core.wording import number, sentence
 from playground.levels.checks import MAX_PAIRS, Cell, Problem, problems
-from playground.levels.model import CLIFF, HOLE, GraphLevel, Level
-from playground.planning.solve import Solution, solve
-from playground.planning.totals import policy_values
+from playground.levels.model import CLIFF, HOLE, GraphLevel, GridLevel, Level
 from playground.presenters.boards import solution_board
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
 from playground.presenters.verdicts import start_worth
-from playground.wording import number, sentence
+from playground.solvers.solve import Solution, solve
+from playground.solvers.totals import policy_values
 from playground.worlds.graph import outline_graph
-from playground.worlds.grid import GridWorld
 from playground.worlds.load import compile_level
-from playground.worlds.warnings import warnings
 from playground.worlds.world import FiniteWorld
 
 LONGEST_ROUTE = 5000  # steps that are drawn
@@ -45,14 +43,15 @@ def preview_of(level: Level) -> Preview:
         board = solution_board(world, solution, min(LONGEST_ROUTE, world.max_steps))
         worth = start_worth(world, number(world.table.start_value(solution.values)))
         text = f"Optimal values, discounted by γ {number(world.gamma, 6)}. {sentence(worth)}"
-        if isinstance(world, GridWorld) and world.involves_luck:
+        if world.shape and world.is_stochastic:
             text += " The line is one sample episode."
         found = Preview(text, Role.MUTED, world=world, board=board)
-        if isinstance(world, GridWorld):
-            found = _with_hazards(found, world, solution)
-    for warning in warnings(world):
-        states = warning.states.tolist() if isinstance(world, GridWorld) else []
-        cells = tuple(divmod(state, world.shape[1]) for state in states)  # type: ignore[attr-defined]
+        if isinstance(level, GridLevel):
+            found = _with_hazards(found, level, world, solution)
+    for warning in world.find_warnings():
+        cells = (
+            tuple(divmod(state, world.shape[1]) for state in warning.states) if world.shape else ()
+        )
         return found._replace(
             message=sentence(warning.message), colour=Role.OLD, cells=cells, label="Out of reach"
         )
@@ -73,10 +72,12 @@ def _with_outline(found: Preview, level: GraphLevel, faults: list[Problem]) -> P
     return found._replace(world=world, cells=cells)
 
 
-def _with_hazards(found: Preview, world: GridWorld, solution: Solution) -> Preview:
+def _with_hazards(
+    found: Preview, level: GridLevel, world: FiniteWorld, solution: Solution
+) -> Preview:
     """It warns if the best route is more likely to end in a cliff or a hole than not."""
-    table, tiles = world.table, np.array(list("".join(world.level.grid)))
-    hazard = table.terminated & np.isin(tiles, (CLIFF, HOLE))[world.landed]
+    table, tiles = world.table, np.array(list("".join(level.grid)))
+    hazard = table.terminated & np.isin(tiles, (CLIFF, HOLE))[table.next_state]
     route = table.pairs % table.width == solution.route[table.pairs // table.width]
     if not (hazard & route).any():
         return found
@@ -87,10 +88,10 @@ def _with_hazards(found: Preview, world: GridWorld, solution: Solution) -> Previ
         return found
     followed = table._replace(next_state=np.where(route, table.next_state, table.starts[0]))
     ends = np.unique(
-        world.landed[hazard & route & followed.reachable()[table.pairs // table.width]]
+        table.next_state[hazard & route & followed.reachable()[table.pairs // table.width]]
     )
     what = "a hole" if tiles[ends[0]] == HOLE else "a fall"
     how = "" if risk > 0.995 else f" {risk:.0%} of the time"
     message = f"The best route ends in {what}{how}. Make that cost more, or the goal pay more."
-    cells = tuple(divmod(state, world.shape[1]) for state in ends.tolist())
+    cells = tuple(divmod(state, level.shape[1]) for state in ends.tolist())
     return found._replace(message=message, colour=Role.OLD, cells=cells, label="Ends here")

@@ -2,10 +2,9 @@
 
 from functools import lru_cache
 
+from playground.core.wording import number, signed
 from playground.levels.edits import ice_of
 from playground.levels.model import CLIFF, GOAL, HOLE, START, WALL, GridLevel, Tile
-from playground.wording import number, signed
-from playground.worlds.grid import GridWorld
 from playground.worlds.world import World
 
 TILE_NAMES = {CLIFF: "A fall", HOLE: "A hole", GOAL: "The goal"}
@@ -20,7 +19,7 @@ EFFECTS = {
 @lru_cache(4)
 def rules_of(world: World, gamma: float) -> str:
     """A graph shows its own rewards, so its description stands for them."""
-    rules = grid_rules(world.level) if isinstance(world, GridWorld) else world.description
+    rules = grid_rules(world.level) if isinstance(world.level, GridLevel) else world.description
     return f"{' '.join(rules.split())} γ {number(gamma, 6)}".strip()
 
 

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from playground.arrays import Bools, Floats
-from playground.wording import number
+from playground.core.arrays import Bools, Floats
+from playground.core.wording import number
 
 SHADES = 96
 UNTRIED, FAR_LOWER = SHADES, SHADES + 1  # two more shades, which every palette ends with

@@ -1,12 +1,12 @@
 """An update's sums, written so that a reader with a calculator gets the same."""
 
 from playground.agents.agent import GradientStep
-from playground.agents.memory import NONE, Target, Update
-from playground.agents.support.updates import target_value
-from playground.arrays import Floats
+from playground.agents.parts.updates import target_value
+from playground.agents.records import NONE, Target, Update
+from playground.core.arrays import Floats
+from playground.core.wording import number
 from playground.presenters.data import Rows, Spans
 from playground.presenters.roles import Role
-from playground.wording import number
 
 TEXT, OLD, FUTURE = Role.TEXT, Role.OLD, Role.FUTURE
 

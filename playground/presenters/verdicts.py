@@ -1,8 +1,8 @@
 """The verdict above the board, in the judge's words, and the exact figures behind it."""
 
+from playground.core.wording import counted, number
 from playground.presenters.data import Figure, Verdict
 from playground.runs.metrics import Expectation, Metrics
-from playground.wording import counted, number
 from playground.worlds.world import FiniteWorld
 
 PENDING = "…"

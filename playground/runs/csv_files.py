@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from playground.arrays import Floats
-from playground.files import write_atomically
+from playground.core.arrays import Floats
+from playground.files.paths import write_atomically
 from playground.runs.run import Run
-from playground.runs.tally import RETURN, STEPS
+from playground.runs.statistics import RETURN, STEPS
 from playground.worlds.world import World
 
 FORMULA_STARTS = ("=", "+", "-", "@")

@@ -4,14 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.agents.agent import EPSILON
-from playground.agents.exploration import EPSILON_GREEDY
-from playground.agents.policy import epsilon_greedy_policy, epsilon_now
-from playground.arrays import Bools, Floats, available, evenly
-from playground.planning.best_actions import losing_loops
-from playground.planning.evaluate import best_soft_policy, policy_solution
-from playground.planning.solve import Solution, solve
+from playground.agents.parts.greedy import epsilon_greedy_policy
+from playground.agents.parts.settings import EPSILON
+from playground.core.arrays import Bools, Floats, available, evenly
 from playground.runs.run import Run
+from playground.solvers.best_actions import losing_loops
+from playground.solvers.evaluate import best_soft_policy, policy_solution
+from playground.solvers.solve import Solution, solve
 from playground.worlds.table import Table
 
 PATIENCE = 50  # episodes, before which no agent is called slow
@@ -48,27 +47,32 @@ class ReferencePolicy(NamedTuple):
 
 def reference_for(run: Run) -> ReferencePolicy:
     """The policy whose values the agent should learn; the optimal one if that is not known."""
-    memory, estimates = run.state.memory, run.agent.estimates
+    gamma, estimates, epsilon = run.settings["gamma"], run.agent.estimates, run.epsilon
     if fixed := run.target_policy:
-        return ReferencePolicy(fixed.label, memory.gamma, policy=fixed.probabilities)
+        return ReferencePolicy(fixed.label, gamma, policy=fixed.probabilities)
     if estimates == "behaviour policy" and run.driver:
-        return ReferencePolicy("the driver's policy", memory.gamma, policy=behaviour_policy(run))
-    by_hand = estimates == "behaviour policy" and run.driven_by_hand
-    if estimates != "optimal policy" and memory.strategy != EPSILON_GREEDY and not by_hand:
-        return ReferencePolicy("its own present policy", memory.gamma, policy=run.own_policy)
-    explores = EPSILON.name in run.settings and epsilon_now(memory) > 0
-    if estimates == "optimal policy" or by_hand or not explores:
-        return ReferencePolicy("the optimal policy", memory.gamma)
-    return ReferencePolicy("the best ε-greedy policy", memory.gamma, epsilon_now(memory))
+        return ReferencePolicy("the driver's policy", gamma, policy=behaviour_policy(run))
+    on_policy = estimates == "own policy" or (
+        estimates == "behaviour policy" and not run.driven_by_hand
+    )
+    if on_policy and epsilon is None and run.agent.policy:
+        return ReferencePolicy("its own present policy", gamma, policy=run.own_policy)
+    if on_policy and epsilon and EPSILON.name in run.settings:
+        return ReferencePolicy("the best ε-greedy policy", gamma, epsilon)
+    return ReferencePolicy("the optimal policy", gamma)
 
 
 def greedy_policy(run: Run) -> Floats:
-    """An agent that learns only V has no greedy policy, so the one that it follows stands in."""
-    if run.agent.learns == "v":
-        followed = behaviour_policy(run)
-        return evenly(available(run.world.action_counts)) if followed is None else followed
-    memory = run.state.memory
-    return epsilon_greedy_policy(run.q, memory.action_counts, 0.0, memory.first_tie)
+    """Return the policy of the highest Q-values, or else of the agent's likeliest actions.
+
+    An agent that learns neither has no greedy policy, so the one that it follows stands in.
+    """
+    counts = run.world.action_counts
+    ranking = run.own_policy if run.agent.learns == "policy" else run.action_values
+    if ranking is not None:
+        return epsilon_greedy_policy(ranking, counts, 0.0, run.first_tie)
+    followed = behaviour_policy(run)
+    return evenly(available(counts)) if followed is None else followed
 
 
 def learned_policy(run: Run) -> Floats | None:
@@ -78,7 +82,7 @@ def learned_policy(run: Run) -> Floats | None:
     """
     if run.agent.learns == "policy":
         return run.own_policy
-    predicts = run.agent.learns == "v" or run.agent.policy_name or run.target_policy
+    predicts = run.agent.learns != "q" or run.agent.policy_name or run.target_policy
     return None if predicts else greedy_policy(run)
 
 
@@ -89,10 +93,8 @@ def stalling_cause(run: Run) -> str:
 
 def behaviour_policy(run: Run) -> Floats | None:
     """Each action's probability under whoever drives, as things stand, if that is known."""
-    driver, memory = run.actor
-    if driver.policy is None or run.driven_by_hand:
-        return None
-    return driver.policy(driver.table(memory), memory)
+    actor, state = run.behaviour
+    return actor.policy(state) if actor.policy and not run.driven_by_hand else None
 
 
 def correct_states(greedy: Floats, accepted: Bools, undecided: Bools) -> Bools:

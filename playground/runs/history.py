@@ -4,28 +4,30 @@ from typing import NamedTuple
 
 import numpy as np
 
+from playground.core.tasks import raise_if_cancelled
 from playground.runs.run import Run
 from playground.runs.timeline import Timeline
-from playground.tasks import check_in
 
 POINTS = 160
 NOTICEABLE = 1e-4  # of a value; faded traces and converged values change by less
 
 
-class Change(NamedTuple):
+class ValueChange(NamedTuple):
     step: int
     episode: int
     old: float
     new: float
 
 
-class History(NamedTuple):
+class ValueHistory(NamedTuple):
     steps: list[int]
     values: list[float]
-    changes: list[Change]  # the latest ones, newest first
+    changes: list[ValueChange]  # the latest ones, newest first
 
 
-def history(fork: Timeline[Run], until: int, state: int, action: int, most: int = 5) -> History:
+def history(
+    fork: Timeline[Run], until: int, state: int, action: int, most: int = 5
+) -> ValueHistory:
     """Moves `fork` about, so give it a fork of the timeline that is on screen."""
     steps = [checkpoint.step for checkpoint in fork.checkpoints if checkpoint.step < until]
     if len(steps) < POINTS // 4:
@@ -34,27 +36,31 @@ def history(fork: Timeline[Run], until: int, state: int, action: int, most: int 
         steps = [*steps[:: 1 + len(steps) // POINTS], until]
     values = []
     for step in steps:
-        check_in()
+        raise_if_cancelled()
         fork.seek(step)
         values.append(fork.run.value(state, action))
 
-    changes: list[Change] = []
+    changes: list[ValueChange] = []
     end, span = until, 256
     while end > fork.first and len(changes) < most:
         begin = max(fork.first, end - span)
         changes += reversed(_changes(fork, begin, end, state, action))
         end, span = begin, 2 * span
-    return History(steps, values, changes[:most])
+    return ValueHistory(steps, values, changes[:most])
 
 
-def _changes(fork: Timeline[Run], begin: int, end: int, state: int, action: int) -> list[Change]:
+def _changes(
+    fork: Timeline[Run], begin: int, end: int, state: int, action: int
+) -> list[ValueChange]:
     run, found = fork.run, []
     fork.seek(begin)
-    point = tuple(run.world.points[state])
+    centre = tuple(run.world.points[state])
     while run.steps < end:
-        check_in()
+        raise_if_cancelled()
         old = run.value(state, action)
-        fork.stride(end, watched=(state, action), watched_point=point)
+        fork.stride(end, watched=(state, action), watched_observation=centre)
         if abs((new := run.value(state, action)) - old) > NOTICEABLE * abs(old):
-            found.append(Change(run.steps, run.counts.episodes + (run.place.time > 0), old, new))
+            found.append(
+                ValueChange(run.steps, run.counts.episodes + (run.episode.time > 0), old, new)
+            )
     return found

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.arrays import Bools
+from playground.core.arrays import Bools
+from playground.core.wording import counted, number
 from playground.runs.performance import Performance
-from playground.runs.tally import CUT, STEPS, Curve
-from playground.wording import counted, number
-from playground.worlds.world import FiniteWorld
+from playground.runs.statistics import CUT, RETURN, STEPS, Curve
+from playground.worlds.world import FiniteWorld, World
 
 LOST, ROUTE, BEST = "Still lost.", "Found a route.", "Found the best route."
 NOT_BEST, BEST_POLICY = "Not the best yet.", "Found the best policy."
-SAFE, NO_ANSWER = "Safe on purpose.", "No exact answer."
+SAFE, NO_ANSWER, LEARNING = "Safe on purpose.", "No exact answer.", "Learning."
 
 FAR = 0.8  # a lower share is far from the best
 NEAR = 0.1  # a policy that loses no more than this part of the best one's figure is near it
@@ -266,21 +266,29 @@ def without_answer(own: Performance) -> Judgement:
     return Judgement(NO_ANSWER, f"With γ 1 there is no best policy here. Its own {does}.")
 
 
-def by_episodes(curve: Curve, episodes: int) -> Judgement:
-    """Judge a learner by its latest episodes, where there is no table to work its policy out on."""
+def by_episodes(world: World, curve: Curve, episodes: int) -> Judgement:
+    """Judge a learner by its latest episodes, where its policy cannot be worked out on a table."""
+    reaching = world.success == "reach"
     if not episodes:
-        return Judgement(LOST, "It has not finished an episode yet.")
+        return Judgement(LOST if reaching else LEARNING, "It has not finished an episode yet.")
     sizes = np.diff(np.arange(0, episodes, curve.width), append=episodes)[-10:]
     count = int(sizes.sum())
-    cut, steps = (float(curve.means[-10:, column] @ sizes) for column in (CUT, STEPS))
+    total, cut, steps = (float(curve.means[-10:, each] @ sizes) for each in (RETURN, CUT, STEPS))
     latest = "its last episode" if count == 1 else f"its last {count:,} episodes"
-    if cut > count / 2:
-        some = "" if round(cut) == count else f"{cut:,.0f} of "
-        return Judgement(
-            LOST, f"It did not reach the goal within the step limit in {some}{latest}."
-        )
-    took = f"{number(steps / count, 0)} steps{' on average' * (count > 1)}"
-    return Judgement(ROUTE, f"{latest.capitalize()} took {took}. There is no exact answer here.")
+    some = latest if round(cut) == count else f"{cut:,.0f} of {latest}"
+    if reaching and cut > count / 2:
+        return Judgement(LOST, f"It did not reach the goal within the step limit in {some}.")
+    if world.success == "survive" and cut > count / 2:
+        return Judgement("Lasting to the limit.", f"It lasted until the step limit in {some}.")
+    length = f"{number(steps / count, 0)} steps"
+    did = {
+        "reach": f"took {length}",
+        "survive": f"lasted {length}",
+        "earn": f"earned {_amount(total / count)}",
+    }
+    claim = f"{latest.capitalize()} {did[world.success]}{' on average' * (count > 1)}."
+    remark = "" if world.finite else "There is no exact answer here."
+    return Judgement(ROUTE if reaching else LEARNING, claim, remark=remark)
 
 
 def _below(own: float, best: float, part: float) -> bool:

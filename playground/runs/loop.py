@@ -1,4 +1,4 @@
-"""The loop of reinforcement learning: act, move, learn. It runs interpreted or compiled."""
+"""The loop of reinforcement learning: act, step, learn. It runs interpreted or compiled."""
 
 from collections.abc import Callable
 from functools import cache
@@ -7,27 +7,25 @@ from typing import Any
 from numpy.random import Generator
 
 from playground.agents.agent import Agent
-from playground.agents.exploration import UCB
-from playground.agents.memory import NO_UPDATE, NONE, Memory, Update
 from playground.agents.random_walker import learn_nothing
-from playground.kernels import kernel, unsigned
+from playground.agents.records import NO_UPDATE, NONE, Update
+from playground.core.kernels import kernel, unsigned
 from playground.runs.loop_state import (
-    Latest,
+    EpisodeState,
+    LatestStep,
     LoopState,
-    Place,
     StopCondition,
-    after,
-    beginning,
-    taking,
+    after_step,
+    episode_start,
     transition,
+    with_action,
 )
-from playground.runs.tally import Tally, count_step
+from playground.runs.statistics import Statistics, count_step
 
 DIVERGED = 1e30
 
-Loop = Callable[
-    [Any, Memory[Any], Memory[Any], Tally, Generator, LoopState, StopCondition], LoopState
-]
+# Takes the states of the world, the learner and whoever acts, and then the rest of a run's state.
+Loop = Callable[[Any, Any, Any, Statistics, Generator, LoopState, StopCondition], LoopState]
 
 
 @kernel
@@ -35,34 +33,44 @@ def diverged(update: Update) -> bool:
     return not abs(update.new) < DIVERGED
 
 
+@kernel
+def nothing(agent: Any, state: Any = None, second: Any = None, third: Any = None) -> float:
+    """Stand in for a function that an agent does not have, or that nobody needs."""
+    return 1.0
+
+
 @cache
-def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop:
-    """One agent learning in one kind of world, from its own moves or from a driver's."""
-    learn, value = agent.learn, agent.value
-    act, probability = (driver or agent).act, (driver or agent).probability
-    driven = driver is not None
+def make_loop(reset: Any, step: Any, learner: Agent[Any], driver: Agent[Any] | None) -> Loop:
+    """Return the loop for an agent that learns from its own actions, or from a driver's."""
+    actor, both = driver or learner, (learner, driver or learner)
+    act, count_action = actor.act, actor.count_action or nothing
+    learn, end_episode, value = (
+        learner.learn,
+        learner.end_episode or nothing,
+        learner.value or nothing,
+    )
     driver_learn = driver.learn if driver else learn_nothing
-    both = agent, driver or agent
+    driver_end_episode = (driver and driver.end_episode) or nothing
     needs_probability = any(each.needs_behaviour_probability for each in both)
+    probability = actor.probability if actor.probability and needs_probability else nothing
     needs_next_action = any(each.needs_next_action for each in both)
 
     def loop(
         world: Any,
-        memory: Memory[Any],
-        driving: Memory[Any],
-        tally: Tally,
+        agent: Any,
+        behaviour: Any,
+        statistics: Statistics,
         rng: Generator,
         loop_state: LoopState,
         stop: StopCondition,
     ) -> LoopState:
-        def choose(place: Place) -> Place:
-            action, explored = act(driving, unsigned(place.state), place.point, rng)
-            likelihood = probability(driving, place.state, action) if needs_probability else 1.0
-            return taking(place, action, explored, likelihood)
+        def choose(here: EpisodeState) -> EpisodeState:
+            action, explored = act(behaviour, unsigned(here.state), here.observation, rng)
+            return with_action(here, action, explored, probability(behaviour, here.state, action))
 
         def watched_value() -> float:
             state, action = stop.watched
-            return 0.0 if state == NONE else value(memory, state, stop.watched_point, action)
+            return 0.0 if state == NONE else value(agent, state, stop.watched_observation, action)
 
         here, counts, latest = loop_state
         by_hand, before = stop.action != NONE, watched_value()
@@ -70,15 +78,16 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
         while counts.steps < stop.steps and counts.episodes < stop.episodes:
             # Act.
             if by_hand:
-                here = taking(here, stop.action, False, 1.0)
+                here = with_action(here, stop.action, False, 1.0)
             elif here.action == NONE:
                 here = choose(here)
 
-            # Move.
-            outcome = move(world, unsigned(here.state), here.point, unsigned(here.action), rng)
-            if driving.strategy == UCB:
-                driving.tries[here.state, here.action] += 1
-            there = after(here, outcome)
+            # Step.
+            outcome = step(
+                world, unsigned(here.state), here.observation, unsigned(here.action), rng
+            )
+            count_action(behaviour, here.state, here.action)
+            there = after_step(here, outcome)
             truncated = there.time >= stop.max_steps and not outcome.terminated
             over = outcome.terminated or truncated
 
@@ -86,21 +95,20 @@ def make_loop(start: Any, move: Any, agent: Agent, driver: Agent | None) -> Loop
             later = needs_next_action and by_hand and not over
             if needs_next_action and not (outcome.terminated or later):
                 there = choose(there)
-            step, update = transition(here, there, outcome, truncated), NO_UPDATE
+            taken, update = transition(here, there, outcome, truncated), NO_UPDATE
             if not later:
-                update = learn(memory, step, rng)
-                drivers = driver_learn(driving, step, rng)
+                update = learn(agent, taken, rng)
+                drivers = driver_learn(behaviour, taken, rng)
                 update = drivers if diverged(drivers) else update
 
-            counts = count_step(tally, counts, step, outcome.row, there)
-            latest = Latest(step, outcome.row, here.explored, there.total, update)
+            counts = count_step(statistics, counts, taken, outcome.row, there)
+            latest = LatestStep(taken, outcome.row, here.explored, there.total, update)
             here = there
             if over:
-                state, point = start(world, rng)
-                here = beginning(state, point)
-                memory.decayed[0] *= memory.epsilon_decay
-                if driven:
-                    driving.decayed[0] *= driving.epsilon_decay
+                state, observation = reset(world, rng)
+                here = episode_start(state, observation)
+                end_episode(agent)
+                driver_end_episode(behaviour)
             if diverged(update) or watched_value() != before:
                 break
 

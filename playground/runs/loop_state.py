@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from playground.agents.memory import NO_UPDATE, NONE, Transition, Update
-from playground.arrays import Point
-from playground.kernels import kernel, unsigned
+from playground.agents.records import NO_UPDATE, NONE, Transition, Update
+from playground.core.arrays import Observation
+from playground.core.kernels import kernel, unsigned
 from playground.worlds.table import Outcome
 
 
-class Place(NamedTuple):
+class EpisodeState(NamedTuple):
     """Where the agent is in its episode."""
 
     state: int
-    point: Point
+    observation: Observation
     action: int = NONE  # already chosen, if an agent has used it in a target
     explored: bool = False
     time: int = 0
@@ -28,10 +28,10 @@ class Counts(NamedTuple):
     bin_width: int = 1
 
 
-class Latest(NamedTuple):
+class LatestStep(NamedTuple):
     """The record of the last step."""
 
-    step: Transition = Transition(NONE, NONE, 0.0, NONE)
+    step: Transition
     row: int = NONE
     explored: bool = False
     total: float = 0.0
@@ -41,9 +41,9 @@ class Latest(NamedTuple):
 class LoopState(NamedTuple):
     """What the loop needs to go on from where it stopped."""
 
-    place: Place
-    counts: Counts = Counts()
-    latest: Latest = Latest()
+    episode: EpisodeState
+    counts: Counts
+    latest: LatestStep
 
 
 class StopCondition(NamedTuple):
@@ -54,34 +54,47 @@ class StopCondition(NamedTuple):
     max_steps: int
     action: int = NONE  # a person's move, in place of the driver's
     watched: tuple[int, int] = (NONE, NONE)  # also stop when this state and action change value
-    watched_point: Point = (0.0, 0.0)
+    watched_observation: Observation = ()
+
+
+def before_any_step(state: int, observation: Observation, counts: Counts) -> LoopState:
+    """Return the loop's state at the start of an episode, with no latest step to show."""
+    nowhere = (0.0,) * len(observation)
+    no_step = Transition(NONE, NONE, 0.0, NONE, observation=nowhere, next_observation=nowhere)
+    return LoopState(EpisodeState(state, observation), counts, LatestStep(no_step))
 
 
 @kernel
-def beginning(state: int, point: Point) -> Place:
-    return Place(state, point, NONE, False, 0, 0.0, NONE, 1.0)
+def episode_start(state: int, observation: Observation) -> EpisodeState:
+    return EpisodeState(state, observation, NONE, False, 0, 0.0, NONE, 1.0)
 
 
 @kernel
-def taking(place: Place, action: int, explored: bool, probability: float) -> Place:
-    """The same place, with its action chosen."""
-    state, point, _, _, time, total, first_action, _ = place
-    return Place(state, point, action, explored, time, total, first_action, probability)
+def with_action(
+    episode: EpisodeState, action: int, explored: bool, probability: float
+) -> EpisodeState:
+    """Return the same state of the episode, with its action chosen."""
+    state, observation, _, _, time, total, first_action, _ = episode
+    return EpisodeState(
+        state, observation, action, explored, time, total, first_action, probability
+    )
 
 
 @kernel
-def after(place: Place, outcome: Outcome) -> Place:
-    """Where the place's action led."""
-    time, total = place.time + 1, place.total + outcome.reward
-    first_action = place.action if place.time == 0 else place.first_action
-    state, point = outcome.next_state, outcome.next_point
-    return Place(state, point, NONE, False, time, total, first_action, 1.0)
+def after_step(episode: EpisodeState, outcome: Outcome) -> EpisodeState:
+    """Return the state of the episode once its action has had this outcome."""
+    time, total = episode.time + 1, episode.total + outcome.reward
+    first_action = episode.action if episode.time == 0 else episode.first_action
+    state, observation = outcome.next_state, outcome.next_observation
+    return EpisodeState(state, observation, NONE, False, time, total, first_action, 1.0)
 
 
 @kernel
-def transition(here: Place, there: Place, outcome: Outcome, truncated: bool) -> Transition:
+def transition(
+    here: EpisodeState, there: EpisodeState, outcome: Outcome, truncated: bool
+) -> Transition:
     state, action, next_state = unsigned(here.state), unsigned(here.action), unsigned(there.state)
     return Transition(
         state, action, outcome.reward, next_state, there.action, outcome.terminated,
-        truncated, here.time, here.behaviour_probability, here.point, there.point,
+        truncated, here.time, here.behaviour_probability, here.observation, there.observation,
     )  # fmt: skip

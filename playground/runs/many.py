@@ -3,17 +3,17 @@
 import itertools
 import os
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from playground.agents.agent import Agent
-from playground.arrays import Bools, Floats, Ints
-from playground.errors import PlaygroundError
-from playground.runs.run import Run
+from playground.core.arrays import Bools, Floats, Ints
+from playground.core.errors import PlaygroundError
+from playground.core.tasks import TaskGroup, raise_if_cancelled
+from playground.runs.run import Run, new_run
 from playground.runs.settings import EPISODES, RUNS
-from playground.runs.tally import CUT, RETURN, STEPS
-from playground.tasks import TaskGroup, check_in
+from playground.runs.statistics import CUT, RETURN, STEPS
 from playground.worlds.world import World
 
 MOST_EPISODES = 10_000_000  # in all runs together, since each episode's figures are kept
@@ -22,7 +22,7 @@ CORES = os.cpu_count() or 1
 Progress: TypeAlias = Callable[[float], None]  # is told the share that is done, from 0 to 1
 
 
-class Trained(NamedTuple):
+class TrainedRuns(NamedTuple):
     """The arrays are runs x episodes."""
 
     returns: Floats  # undiscounted
@@ -41,26 +41,26 @@ class Band(NamedTuple):
 
 def train_many(
     world: World,
-    agent: Agent,
+    agent: Agent[Any],
     chosen: Mapping[str, object],
     episodes: int,
     runs: int,
     progress: Progress | None = None,
-) -> Trained:
+) -> TrainedRuns:
     """Run `k` is `Run(..., index=k)`, however many runs and threads there are."""
     episodes, runs = EPISODES.check(episodes), RUNS.check(runs)
     check_size(episodes, runs)
-    first = Run(world, agent, chosen, 0, bins=episodes)
+    first = new_run(world, agent, chosen, 0, bins=episodes)
     check_driver(first.settings)
     returns, steps, cut = (np.zeros((runs, episodes), kind) for kind in (float, np.int64, bool))
     going: dict[int, Run] = {}
 
     def train(index: int) -> None:
-        run = going[index] = Run(world, agent, chosen, index, bins=episodes) if index else first
+        run = going[index] = new_run(world, agent, chosen, index, bins=episodes) if index else first
         if runs > 1:  # each alone might be too short to think of it
             run.compile()
         run.train(episodes)
-        rows = run.state.tally.curve[:episodes]
+        rows = run.state.statistics.curve[:episodes]
         returns[index], steps[index], cut[index] = rows[:, RETURN], rows[:, STEPS], rows[:, CUT]
         del going[index]
 
@@ -68,8 +68,8 @@ def train_many(
         return float(sum(run.counts.episodes for run in list(going.values())) / episodes)
 
     # Plain Python gains nothing from threads, and a user's class may not be safe on them.
-    in_parallel(train, runs, progress, begun, CORES if agent.compiles else 1)
-    return Trained(returns, steps, cut, first)
+    in_parallel(train, runs, progress, begun, CORES if first.compiles else 1)
+    return TrainedRuns(returns, steps, cut, first)
 
 
 def check_size(episodes: int, runs: int) -> None:
@@ -100,7 +100,7 @@ def in_parallel(
 
     def work() -> None:
         while (index := next(tickets)) < count:
-            check_in()
+            raise_if_cancelled()
             task(index)
             finished.append(index)
 
@@ -108,7 +108,9 @@ def in_parallel(
         for _ in range(min(threads, count)):
             workers.start(work)
         try:
-            workers.wait(lambda: (progress or check_in)((len(finished) + begun()) / count))
+            workers.wait(
+                lambda: (progress or raise_if_cancelled)((len(finished) + begun()) / count)
+            )
         except PlaygroundError:
             workers.cancel(wait=True)  # to exit while one of them is compiling could crash
             raise

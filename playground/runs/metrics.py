@@ -6,13 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.agents.policy import epsilon_now
-from playground.arrays import Bools, Floats, Ints, evenly
-from playground.errors import PlaygroundError
-from playground.planning.horizon import best_return, fewest_steps
-from playground.planning.improve import exploring
-from playground.planning.policies import check_finite
-from playground.planning.solve import Solution
+from playground.core.arrays import Bools, Floats, Ints, evenly
+from playground.core.errors import PlaygroundError
+from playground.core.tasks import raise_if_cancelled
 from playground.runs.evaluation import (
     ReferencePolicy,
     behaviour_policy,
@@ -25,7 +21,10 @@ from playground.runs.evaluation import (
 from playground.runs.judge import Exploring, Judge, Judgement, without_answer
 from playground.runs.performance import NEARLY_UNDISCOUNTED, Performance
 from playground.runs.run import Run
-from playground.tasks import check_in
+from playground.solvers.horizon import best_return, fewest_steps
+from playground.solvers.improve import exploring
+from playground.solvers.policies import check_finite
+from playground.solvers.solve import Solution
 from playground.worlds.world import FiniteWorld
 
 KEPT_BYTES = 2**24  # of policies whose figures are remembered, beyond the few that are in use
@@ -55,7 +54,7 @@ def policies_of(run: Run) -> Policies:
         run.action_values,
         greedy_policy(run),
         behaviour,
-        epsilon=epsilon_now(run.state.memory) if own else 0.0,
+        epsilon=(run.epsilon or 0.0) if own else 0.0,
         v=run.v,
         learned=learned_policy(run),
         kind="learned" if run.agent.learns == "policy" else "greedy",
@@ -109,8 +108,8 @@ class Metrics:
 
 def share_of(run: Run) -> float | None:
     """Return the share of the policy that a run has learned in a world that has a table."""
-    assert isinstance(run.world, FiniteWorld)
-    return Evaluator(run.world, run.settings["max_steps"]).share(policies_of(run))
+    assert run.world.finite
+    return Evaluator(run.world.finite, run.settings["max_steps"]).share(policies_of(run))
 
 
 class Evaluator:
@@ -142,10 +141,10 @@ class Evaluator:
                 check_finite(self.world, exact.values)
             except PlaygroundError as endless:
                 return Accuracy(policies, None, str(endless))
-        check_in()
+        raise_if_cancelled()
         accepted = reference.accepted_arrows(table, exact, greedy)
         correct = int(correct_states(greedy, accepted, exact.undecided).sum())
-        check_in()
+        raise_if_cancelled()
         error = None
         if q is not None:
             error = rms_error(q, exact.q, table.available)

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.arrays import Bools, Floats, Ints
-from playground.planning.chains import as_probabilities
-from playground.planning.horizon import policy_return
-from playground.planning.paths import edges, last_states, steps_to
-from playground.planning.totals import policy_values
+from playground.core.arrays import Bools, Floats, Ints
+from playground.solvers.chains import as_probabilities
+from playground.solvers.horizon import policy_return
+from playground.solvers.paths import edges, last_states, steps_to
+from playground.solvers.totals import policy_values
 from playground.worlds.world import FiniteWorld
 
 NEARLY_UNDISCOUNTED = 0.9999  # stands for gamma 1, at which a policy may have no finite value

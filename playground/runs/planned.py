@@ -4,14 +4,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from playground.arrays import Floats
-from playground.errors import PlaygroundError
-from playground.parameters import Parameter, Settings
-from playground.planning.planners import Planner
-from playground.planning.policies import check_finite
-from playground.planning.solve import SWEEPS, NoFiniteSolution, Solution
-from playground.runs.process import FOREVER, Process, Step
-from playground.tasks import Latest, TaskGroup
+from playground.agents.dynamic_programming.planners import Planner
+from playground.core.arrays import Floats
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter, Settings
+from playground.core.tasks import Latest, TaskGroup
+from playground.runs.algorithm import FOREVER, Algorithm, StepRecord
+from playground.solvers.policies import check_finite
+from playground.solvers.solve import SWEEPS, NoFiniteSolution, Solution
 from playground.worlds.world import FiniteWorld
 
 SWEEP = Parameter(
@@ -34,7 +34,7 @@ EVALUATION_SWEEPS = Parameter(
 )
 
 
-class Planned(Process[Planner]):
+class Planned(Algorithm[Planner]):
     world: FiniteWorld
     round_name = "Sweep"
 
@@ -71,12 +71,12 @@ class Planned(Process[Planner]):
         return self.state.converged
 
     @property
-    def latest_step(self) -> Step:
+    def latest_step(self) -> StepRecord:
         backup = self.state.last
         assert backup
         means = [sum(o.probability * o.reward for o in each) for each in backup.all_outcomes]
         reward = float(np.dot(means, backup.weights)) if backup.weights else means[backup.action]
-        return Step(
+        return StepRecord(
             backup.state, backup.action, reward, old=backup.old, target=backup.new, new=backup.new
         )
 

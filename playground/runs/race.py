@@ -2,8 +2,8 @@
 
 from typing import Any, Self
 
-from playground.parameters import Settings
-from playground.runs.process import FOREVER, Process
+from playground.core.parameters import Settings
+from playground.runs.algorithm import FOREVER, Algorithm
 
 
 class Race:
@@ -11,7 +11,7 @@ class Race:
     finished = False
     driven_by_hand = False
 
-    def __init__(self, processes: list[Process[Any]]) -> None:
+    def __init__(self, processes: list[Algorithm[Any]]) -> None:
         self.processes = processes
 
     @property

@@ -1,13 +1,17 @@
 """One episode of what a run has learned, with no exploring, and no effect on the run."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
-from playground.planning.rollout import Rollout, roll_out
+from playground.core.arrays import Observation
+from playground.core.tasks import raise_if_cancelled
 from playground.runs.evaluation import greedy_policy
 from playground.runs.run import Run
-from playground.tasks import check_in
-from playground.worlds.world import FiniteWorld, World
+from playground.solvers.rollout import Rollout, roll_out
+from playground.worlds.world import World
 
 MOST_STEPS = 1_000_000  # a step limit may be far more than anyone would wait for
 
@@ -16,28 +20,40 @@ def greedy_replay(run: Run) -> Rollout:
     """The same run always gives the same replay: its chance has a stream of its own."""
     rng = np.random.default_rng([run.settings["seed"], run.index, 1])
     limit = min(run.settings["max_steps"], MOST_STEPS)
-    if isinstance(run.world, FiniteWorld):
-        return roll_out(run.world.table, greedy_policy(run), limit, rng)
-    return _continuous_replay(run, limit, rng)
-
-
-def _continuous_replay(run: Run, limit: int, rng: Generator) -> Rollout:
-    """Values are read at the exact point, which a table of cells would blur."""
-    memory = run.state.memory
-    data, start, move = run.world.dynamics
-    state, point = start(data, rng)
-    path = Rollout([state], [point])
+    if run.world.finite and run.agent.learns != "other":
+        return roll_out(run.world.finite.table, greedy_policy(run), limit, rng)
+    _, reset, step = run.world.dynamics
+    spare = run.snapshot()[0]  # since stepping may change the world's state, and acting the agent's
+    choose = _chooser(run, spare.agent, rng)
+    state, observation = reset(spare.world, rng)
+    path = Rollout([state], [observation])
     while path.outcome != "end" and len(path.actions) < limit:
-        check_in()
-        actions = range(memory.action_counts[state])
-        values = np.array([run.agent.value(memory, state, point, action) for action in actions])
-        best = np.flatnonzero(values == values.max())
-        action = int(best[0] if memory.first_tie or len(best) == 1 else rng.choice(best))
-        outcome = move(data, state, point, action, rng)
+        raise_if_cancelled()
+        action = choose(state, observation)
+        outcome = step(spare.world, state, observation, action, rng)
         path.add(action, outcome)
-        state, point = outcome.next_state, outcome.next_point
+        state, observation = outcome[:2]
         path.outcome = "end" if outcome.terminated else "limit"
     return path
+
+
+def _chooser(run: Run, own: Any, rng: Generator) -> Callable[[int, Observation], int]:
+    """Return how the replay picks an action. An agent that shows no policy acts as it does."""
+    agent, value = run.agent, run.agent.value
+    if agent.learns == "other":
+        return lambda state, observation: agent.act(own, state, observation, rng)[0]
+    if agent.learns != "q" or not value:
+        policy = greedy_policy(run)
+        return lambda state, observation: int(rng.choice(policy.shape[1], p=policy[state]))
+
+    def greedy_action(state: int, observation: Observation) -> int:
+        """Read the values at the exact observation, which a table of cells would blur."""
+        actions = range(run.world.action_counts[state])
+        values = np.array([value(own, state, observation, action) for action in actions])
+        best = np.flatnonzero(values == values.max())
+        return int(best[0] if run.first_tie or len(best) == 1 else rng.choice(best))
+
+    return greedy_action
 
 
 def action_names(world: World, path: Rollout) -> list[str]:

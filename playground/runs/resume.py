@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from playground.arrays import Floats
+from playground.core.arrays import Floats
 from playground.runs.run import Run
-from playground.runs.tally import count_episode
+from playground.runs.statistics import count_episode
 
 
 def resume(run: Run, episodes: int) -> Floats:
@@ -12,7 +12,7 @@ def resume(run: Run, episodes: int) -> Floats:
 
     The run's own curve grows to hold them, unless it already keeps only means.
     """
-    done, curve, width = run.counts.episodes, run.state.tally.curve, run.counts.bin_width
+    done, curve, width = run.counts.episodes, run.state.statistics.curve, run.counts.bin_width
     exact = np.zeros((max(len(curve), done + episodes + (done + episodes) % 2), 4))
     if width == 1:
         exact[:done] = curve[:done]
@@ -29,4 +29,4 @@ def resume(run: Run, episodes: int) -> Floats:
 
 def _set_curve(run: Run, curve: Floats, width: int) -> None:
     loop = run.state.loop._replace(counts=run.counts._replace(bin_width=width))
-    run.state = run.state._replace(tally=run.state.tally._replace(curve=curve), loop=loop)
+    run.state = run.state._replace(statistics=run.state.statistics._replace(curve=curve), loop=loop)

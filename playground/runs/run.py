@@ -2,116 +2,142 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.random import Generator
 
 from playground.agents.agent import Agent, FixedPolicy
-from playground.agents.memory import NONE, Memory, Transition
-from playground.agents.registry import DRIVERS
-from playground.agents.support.updates import target_value
-from playground.arrays import Floats, arrays_in, best_values
-from playground.kernels import compiled
-from playground.parameters import Settings
-from playground.runs.lookahead import Lookahead
+from playground.agents.parts.updates import target_value
+from playground.agents.records import NONE, Transition
+from playground.core.arrays import Floats, arrays_in, best_values
+from playground.core.errors import PlaygroundError
+from playground.core.kernels import compiled
+from playground.core.parameters import Settings
+from playground.core.tasks import TaskGroup, raise_if_cancelled
+from playground.runs.algorithm import FOREVER, Algorithm, StepRecord, overshot
 from playground.runs.loop import Loop, diverged, make_loop
-from playground.runs.loop_state import Counts, Latest, LoopState, Place, StopCondition, taking
-from playground.runs.process import FOREVER, Process, Step, overshot
-from playground.runs.settings import ALL_PARAMETERS, run_settings
-from playground.runs.tally import Curve, Tally, curve_of, new_tally
-from playground.runs.user_steps import take_user_steps
-from playground.tasks import TaskGroup, check_in
+from playground.runs.loop_state import (
+    Counts,
+    EpisodeState,
+    LatestStep,
+    LoopState,
+    StopCondition,
+    before_any_step,
+    with_action,
+)
+from playground.runs.settings import DRIVERS, run_settings
+from playground.runs.statistics import Curve, Statistics, curve_of, new_statistics
 from playground.worlds.world import World
 
 
-class State(NamedTuple):
+class RunState(NamedTuple):
+    """All that changes in a run."""
+
     settings: Settings
-    memory: Memory[Any]
-    driver_memory: Memory[Any] | None
-    tally: Tally
+    world: Any  # the world's own state
+    agent: Any  # the learner's
+    driver: Any  # that of the agent which acts in its place, if one does
+    statistics: Statistics
     rng: Generator
     loop: LoopState
     learned: Transition  # what the latest update came from
     by_hand: bool = False  # a person made the latest move
 
 
-class Run(Process[State]):
-    """Run `index` of a seed does not depend on the other runs. The curve keeps `bins` points."""
+def new_run(world: World, agent: Agent[Any], *given: Any, **named: Any) -> "Run":
+    """Start a run of the class that the agent asks for. The arguments are those of `Run`."""
+    return cast(Run, (agent.run_type or Run)(world, agent, *given, **named))
+
+
+class Run(Algorithm[RunState]):
+    """One agent learning in one world. It is compiled if all of its parts can be.
+
+    Run `index` of a seed does not depend on the other runs. The curve keeps `bins` points.
+    """
 
     def __init__(
         self,
         world: World,
-        agent: Agent,
+        agent: Agent[Any],
         chosen: Mapping[str, object],
         index: int = 0,
         bins: int = 1024,
     ) -> None:
         settings = run_settings(world, agent, chosen)
         super().__init__()
-        world = world.fitted_to(settings)
-        self.world = world
+        self.world = world = world.fitted_to(settings)
         self.agent = agent
         self.index = index
-        self.driver = DRIVERS.get(settings["driver"])
-        self._data, start, move = world.dynamics
-        # A cached loop would keep a user's agent, and so its process, for ever.
-        make = make_loop if agent.compiles else make_loop.__wrapped__
-        self._loop = self._plain_loop = make(start, move, agent, self.driver)
-        self._lookahead = None if agent.compiles or self.driver else Lookahead(world)
+        self.driver = driver = DRIVERS.get(settings["driver"])
+        self.compiles = world.compiles and agent.compiles and (not driver or driver.compiles)
         self.fast = False
+        init, reset, step = world.dynamics
+        # Only a compiled loop is worth caching, which keeps its agent for ever.
+        make = make_loop if self.compiles else make_loop.__wrapped__
+        self._loop = self._plain_loop = make(reset, step, agent, driver)
         rng = np.random.default_rng([settings["seed"], index])
-        memory = agent.new_memory(world, settings)
-        driver_memory = self.driver.new_memory(world, settings) if self.driver else None
-        loop_state = LoopState(Place(*start(self._data, rng)))
-        tally = new_tally(world, bins)
-        self.state = State(
-            settings, memory, driver_memory, tally, rng, loop_state, loop_state.latest.step
-        )
+        own = init(rng)
+        agents = agent.init(world, settings, rng), driver and driver.init(world, settings, rng)
+        loop = before_any_step(*reset(own, rng), Counts())
+        statistics = new_statistics(world, bins)
+        self.state = RunState(settings, own, *agents, statistics, rng, loop, loop.latest.step)
 
     @property
     def settings(self) -> Settings:
         return self.state.settings
 
     @property
-    def place(self) -> Place:
-        return self.state.loop.place
+    def episode(self) -> EpisodeState:
+        return self.state.loop.episode
 
     @property
     def counts(self) -> Counts:
         return self.state.loop.counts
 
     @property
-    def latest(self) -> Latest:
+    def latest(self) -> LatestStep:
         return self.state.loop.latest
 
     @property
-    def q(self) -> Floats:
-        """What the arrows go by: Q-values, or a policy's preferences."""
-        return self.agent.table(self.state.memory)
+    def action_values(self) -> Floats | None:
+        return self.agent.action_values(self.state.agent) if self.agent.action_values else None
 
     @property
-    def action_values(self) -> Floats | None:
-        return self.q if self.agent.learns == "q" else None
+    def q(self) -> Floats:
+        """The Q-values of an agent that is known to have them."""
+        if (q := self.action_values) is None:
+            raise PlaygroundError(f"{self.agent.title} has no Q-table")
+        return q
 
     @property
     def v(self) -> Floats | None:
-        """The state values that it learns in place of Q-values."""
-        return self.agent.state_values(self.state.memory)
+        """The state values that the agent learns in place of Q-values."""
+        return self.agent.state_values(self.state.agent) if self.agent.state_values else None
 
     @property
     def own_policy(self) -> Floats | None:
         """Each action's probability, when the agent itself acts."""
-        return self.agent.policy(self.q, self.state.memory) if self.agent.policy else None
+        return self.agent.policy(self.state.agent) if self.agent.policy else None
 
     @property
-    def actor(self) -> tuple[Agent, Memory[Any]]:
-        """The driver if there is one, else the agent itself, with its memory."""
-        return self.driver or self.agent, self.state.driver_memory or self.state.memory
+    def epsilon(self) -> float | None:
+        """The agent's epsilon after decay, if it acts epsilon-greedily."""
+        return self.agent.epsilon(self.state.agent)
+
+    @property
+    def first_tie(self) -> bool:
+        """Whether the first of several best actions is taken, and not a random one."""
+        return bool(self.settings.get("ties") == "first")
+
+    @property
+    def behaviour(self) -> tuple[Agent[Any], Any]:
+        """The agent whose policy picks the actions, and its state: the driver, or the learner."""
+        return (self.driver, self.state.driver) if self.driver else (self.agent, self.state.agent)
 
     @property
     def curve(self) -> Curve:
-        return curve_of(self.state.tally, self.counts.episodes, self.counts.bin_width)
+        return curve_of(self.state.statistics, self.counts.episodes, self.counts.bin_width)
 
     @property
     def waiting(self) -> bool:
@@ -119,7 +145,7 @@ class Run(Process[State]):
         waits = self.agent.needs_next_action or (
             self.driver is not None and self.driver.needs_next_action
         )
-        return waits and self.state.by_hand and self.place.time > 0
+        return waits and self.state.by_hand and self.episode.time > 0
 
     @property
     def steps(self) -> int:
@@ -131,23 +157,23 @@ class Run(Process[State]):
 
     @property
     def steps_in_round(self) -> int:
-        return self.place.time
+        return self.episode.time
 
     @property
     def target_policy(self) -> FixedPolicy | None:
         """The policy that the agent predicts, if that policy never learns."""
-        if target := self.agent.target_policy(self.state.memory):
+        if target := self.agent.target_policy(self.state.agent):
             return target
-        driver, memory = self.actor
+        driver, state = self.behaviour
         fixed = driver.policy_name and not self.driven_by_hand
         if self.agent.estimates == "behaviour policy" and fixed and driver.policy:
-            return FixedPolicy(driver.policy_name, driver.policy(memory.q, memory))
+            return FixedPolicy(driver.policy_name, driver.policy(state))
         return None
 
     @property
     def values(self) -> Floats:
         if self.agent.learns != "q":
-            return np.full(len(self.q), np.nan) if self.v is None else self.v
+            return np.full(len(self.world.action_counts), np.nan) if self.v is None else self.v
         if fixed := self.target_policy:
             return np.asarray((fixed.probabilities * self.q).sum(axis=1))
         return np.where(
@@ -156,19 +182,19 @@ class Run(Process[State]):
 
     @property
     def moves(self) -> Sequence[str]:
-        return self.world.action_names(self.place.state)
+        return self.world.action_names(self.episode.state)
 
     @property
     def driven_by_hand(self) -> bool:
         return bool(self.settings["driver"] == "keys")
 
     @property
-    def latest_step(self) -> Step:
+    def latest_step(self) -> StepRecord:
         if not self.moved:
-            return Step(int(self.place.state))
+            return StepRecord(int(self.episode.state))
         step, update = self.latest.step, self.latest.update
         taken = int(step.state), int(step.action), float(step.reward), int(step.next_state)
-        record = Step(*taken, bool(step.terminated), truncated=bool(step.truncated))
+        record = StepRecord(*taken, bool(step.terminated), truncated=bool(step.truncated))
         if update.state == NONE:
             return record
         target = float(target_value(update.target))  # NaN if a user's code made the update
@@ -185,28 +211,24 @@ class Run(Process[State]):
         return self.latest.step.state != NONE
 
     def abandon_episode(self) -> None:
-        place = Place(*self.world.dynamics.start(self._data, self.state.rng))
-        self._become(self.state._replace(loop=LoopState(place, self.counts)))
+        start = self.world.dynamics.reset(self.state.world, self.state.rng)
+        self._become(self.state._replace(loop=before_any_step(*start, self.counts)))
 
     def value(self, state: int, action: int) -> float:
-        x, y = self.world.points[state]
-        return self.agent.value(self.state.memory, state, (x, y), action)
+        """Return one Q-value at the centre of a state, or V if that is what the agent learns."""
+        assert self.agent.value
+        centre = tuple(self.world.points[state])
+        return self.agent.value(self.state.agent, state, centre, action)
 
     def tune(self, settings: Settings) -> None:
-        fields = {ALL_PARAMETERS[name].field: value for name, value in settings.items()}
-        tuned = self.state._replace(
-            settings=self.settings | settings,
-            memory=_tuned(self.state.memory, fields),
-            driver_memory=_tuned(self.state.driver_memory, fields),
-        )
-        if "epsilon" in settings:  # what is set is what holds, whatever decay had left of it
-            for memory in filter(None, (tuned.memory, tuned.driver_memory)):
-                memory.decayed[0] = 1.0
-        self._become(tuned)
+        state = self.state
+        agent = self.agent.tune(state.agent, settings)
+        driver = self.driver and self.driver.tune(state.driver, settings)
+        self._become(state._replace(settings=self.settings | settings, agent=agent, driver=driver))
 
     def compile(self) -> None:
         """Make later steps fast. Takes seconds the first time ever, and is safe on a thread."""
-        if self.agent.compiles and not self.fast:
+        if self.compiles and not self.fast:
             loop = compiled(self._plain_loop)
             self._call(loop, StopCondition(0, 0, 0))
             self._loop, self.fast = loop, True
@@ -219,16 +241,12 @@ class Run(Process[State]):
             return
         if self.agent.fit:  # it refits its model before each episode but the first
             rounds = self.rounds + 1
-            if self.place.time == 0:
+            if self.episode.time == 0:
                 steps = 1  # so that whoever watches a value sees what the fit did to it
                 if self.counts.episodes > 0 and not self._worked_on(self._refit, tasks):
                     return
-        given = StopCondition(self.steps + steps, rounds, self.settings["max_steps"], **stop)
-        if self.agent.compiles:
-            self._take(given)
-        else:
-            lookahead = None if self.waiting else self._lookahead
-            take_user_steps(self, self._take, given, lookahead, watched=tasks is not None)
+        limit = self.settings["max_steps"]
+        self._advance(StopCondition(self.steps + steps, rounds, limit, **stop), tasks)
         self._check_values()
 
     def train(self, episodes: int) -> None:
@@ -237,7 +255,7 @@ class Run(Process[State]):
         steps = 20_000 if self.fast else 50
         first = self.rounds
         while self.rounds < episodes:
-            check_in((self.rounds - first) / (episodes - first))
+            raise_if_cancelled((self.rounds - first) / (episodes - first))
             before = time.perf_counter()
             if before - began > 0.5:
                 self.compile()
@@ -245,9 +263,14 @@ class Run(Process[State]):
             if time.perf_counter() - before < 0.01:
                 steps = min(steps * 8, 10**7)
 
+    def _advance(self, stop: StopCondition, tasks: TaskGroup | None) -> None:
+        self._take(stop)
+
     def _call(self, loop: Loop, stop: StopCondition) -> LoopState:
-        _, memory, driver_memory, tally, rng, loop_state, *_ = self.state
-        return loop(self._data, memory, driver_memory or memory, tally, rng, loop_state, stop)
+        _, world, agent, _, statistics, rng, loop_state, *_ = self.state
+        if not stop.watched_observation:  # compiled code needs one of the right length
+            stop = stop._replace(watched_observation=loop_state.episode.observation)
+        return loop(world, agent, self.behaviour[1], statistics, rng, loop_state, stop)
 
     def _take(self, stop: StopCondition) -> None:
         if self.waiting:
@@ -264,12 +287,12 @@ class Run(Process[State]):
 
     def _catch_up(self, stop: StopCondition) -> None:
         """Learn from a person's last move, now that the next action is known, and take that one."""
-        _, memory, driver_memory, _, rng, *_ = self.state
+        _, _, agent, driver, _, rng, *_ = self.state
         next_action = self._choose() if stop.action == NONE else stop.action
         step = self.latest.step._replace(next_action=next_action)
-        update = self.agent.learn(memory, step, rng)
-        if self.driver and driver_memory:
-            drivers = self.driver.learn(driver_memory, step, rng)
+        update = self.agent.learn(agent, step, rng)
+        if self.driver:
+            drivers = self.driver.learn(driver, step, rng)
             update = drivers if diverged(drivers) else update
         # One step only, since the loop cannot see that a watched value has just changed.
         self._go(stop._replace(steps=self.steps + 1))
@@ -279,32 +302,24 @@ class Run(Process[State]):
 
     def _choose(self) -> int:
         """The driver's next action, which the loop will then take."""
-        driver, memory = self.actor
-        action, explored = driver.act(memory, self.place.state, self.place.point, self.state.rng)
-        probability = driver.probability(memory, self.place.state, action)
+        (actor, own), here = self.behaviour, self.episode
+        action, explored = actor.act(own, here.state, here.observation, self.state.rng)
+        probability = actor.probability(own, here.state, action) if actor.probability else 1.0
         loop_state = self.state.loop._replace(
-            place=taking(self.place, action, explored, probability)
+            episode=with_action(here, action, explored, probability)
         )
         self.state = self.state._replace(loop=loop_state)
         return action
 
-    def _refit(self, state: State) -> State:
+    def _refit(self, state: RunState) -> RunState:
         assert self.agent.fit
-        self.agent.fit(state.memory)
+        self.agent.fit(state.agent)
         return state
 
     def _check_values(self) -> None:
         if diverged(self.latest.update):
             raise overshot(self.steps)
 
-    def _unchanging(self, state: State) -> Iterable[object]:
+    def _unchanging(self, state: RunState) -> Iterable[object]:
         constants = (array for array in arrays_in(state) if not array.flags.writeable)
         return state.settings, state.loop, state.learned, *constants
-
-
-def _tuned(memory: Any, fields: Settings) -> Any:
-    """The named tuple, and its `own` one, with those of the fields that it has replaced."""
-    changes = {name: fields[name] for name in getattr(memory, "_fields", ()) if name in fields}
-    if isinstance(memory, Memory):
-        changes["own"] = _tuned(memory.own, fields)
-    return memory._replace(**changes) if changes else memory

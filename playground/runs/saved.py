@@ -3,22 +3,21 @@
 import io
 import json
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
-from playground.agents.memory import NONE
+from playground.agents.records import NONE
 from playground.agents.registry import AGENTS
-from playground.errors import PlaygroundError
-from playground.files import is_file, write_atomically
+from playground.core.errors import PlaygroundError
+from playground.files.paths import is_file, write_atomically
 from playground.runs.run import Run
-from playground.runs.saved_versions import arrays_of_version_1, document_of_version_1
-from playground.runs.saved_worlds import pack_world, unpack_world
+from playground.runs.saved_state import Arrays, changing_parts, named_parts, packed, unpacked
+from playground.runs.saved_versions import migrated
+from playground.worlds.packing import pack_world, unpack_world
 
-VERSION = 2
+VERSION = 3
 DOCUMENT = "run.json"
 MOST_BYTES = 2**30  # once unzipped
 FEWEST_BINS = 1024  # so that the curve of a short run has room to go on
@@ -28,18 +27,20 @@ T = TypeVar("T")
 
 def save_run(run: Run, path: Path | str) -> None:
     check_savable(run.agent.name)
-    state, arrays = run.state, dict(_arrays(run.state))
+    state, arrays = run.state, Arrays()
+    parts = {name: packed(part, name, arrays) for name, part in _changing(run).items()}
     document = {
         "version": VERSION,
         "agent": run.agent.name,
         "index": run.index,
-        "settings": state.settings,  # every plain number in an agent's memory comes from these
+        "settings": state.settings,
         "world": pack_world(run.world),
         "rng": state.rng.bit_generator.state,
         "loop": _pack(state.loop),
         "learned": _pack(state.learned),
         "by_hand": state.by_hand,
         "arrays": list(arrays),
+        "collections": {name: part for name, part in parts.items() if name not in arrays},
     }
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -94,37 +95,38 @@ def _restored(document: dict[str, Any], archive: zipfile.ZipFile) -> Run:
         for name in document["arrays"]
     }
     world, agent = unpack_world(document["world"]), AGENTS[document["agent"]]
-    curve = stored["tally.curve"]
-    stored["tally.curve"] = curve = np.pad(curve, ((0, max(0, FEWEST_BINS - len(curve))), (0, 0)))
-    run = Run(world, agent, document["settings"], document["index"], len(curve))
-    fresh = dict(_arrays(run.state))
-    if document["version"] == 1:
-        stored, document = arrays_of_version_1(stored, fresh), document_of_version_1(document)
-    for name, array in stored.items():
-        if (array.shape, array.dtype) != (fresh[name].shape, fresh[name].dtype):
+    name = "statistics.curve" if document["version"] >= 3 else "tally.curve"
+    stored[name] = np.pad(stored[name], ((0, max(0, FEWEST_BINS - len(stored[name]))), (0, 0)))
+    run = Run(world, agent, document["settings"], document["index"], len(stored[name]))
+    fresh = _changing(run)
+    document, stored = migrated(document, stored, fresh)
+    for name, part in fresh.items():
+        if not isinstance(part, np.ndarray):
+            unpacked(document["collections"][name], stored, part)
+        elif (array := stored.get(name, part)).shape == part.shape and array.dtype == part.dtype:
+            part[...] = array
+        else:
             raise ValueError(f"{name} has the wrong shape or type")
-        fresh[name][...] = array
     run.state.rng.bit_generator.state = document["rng"]
     plain = ("loop", "learned", "by_hand")
     parts = {name: _unpack(getattr(run.state, name), document[name]) for name in plain}
     run.state = run.state._replace(**parts)
-    _check_place(run)
-    memories = (run.agent, run.state.memory), (run.driver, run.state.driver_memory)
-    for owner, memory in memories:
-        if owner and memory and not owner.is_sound(memory, run.place.time):
-            raise ValueError("an agent's memory points outside the world")
+    _check_episode(run)
+    for owner, state in (run.agent, run.state.agent), (run.driver, run.state.driver):
+        if owner and not owner.is_sound(state, run.episode.time):
+            raise ValueError("an agent's state points outside the world")
     return run
 
 
-def _check_place(run: Run) -> None:
+def _check_episode(run: Run) -> None:
     """Compiled kernels check no bounds, so what they index with is checked here."""
-    place, counts, step, actions = run.place, run.counts, run.latest.step, run.world.action_counts
-    limit, room = run.settings["max_steps"], len(run.state.tally.curve) * counts.bin_width
+    here, counts, step, actions = run.episode, run.counts, run.latest.step, run.world.action_counts
+    limit, room = run.settings["max_steps"], len(run.state.statistics.curve) * counts.bin_width
     if not (
-        place.state >= 0
-        and actions[place.state] > max(place.action, 0)
-        and place.action >= NONE
-        and 0 <= place.time < limit
+        here.state >= 0
+        and actions[here.state] > max(here.action, 0)
+        and here.action >= NONE
+        and 0 <= here.time < limit
         and 0 <= counts.episodes <= min(room, counts.steps)
         and room > 0
         and (step.state == NONE or (step.state >= 0 and 0 <= step.action < actions[step.state]))
@@ -132,29 +134,22 @@ def _check_place(run: Run) -> None:
         raise ValueError("the run is at a place that its world does not have")
 
 
-def _arrays(part: object, path: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
-    """Every array that a run can change, with a name such as `memory.own.steps.rewards`."""
-    if isinstance(part, np.ndarray) and part.flags.writeable:
-        yield path, part
-    elif isinstance(part, tuple):
-        for name, branch in _fields(part).items():
-            yield from _arrays(branch, f"{path}.{name}" if path else name)
+def _changing(run: Run) -> dict[str, Any]:
+    """Return the parts of the world, the agents and the statistics that a run can change."""
+    owners = ("world", "agent", "driver", "statistics")
+    return dict(part for name in owners for part in changing_parts(getattr(run.state, name), name))
 
 
 def _pack(part: object) -> object:
     if isinstance(part, tuple):
-        return {name: _pack(branch) for name, branch in _fields(part).items()}
+        return {name: _pack(branch) for name, branch in named_parts(part).items()}
     return part
 
 
 def _unpack(fresh: T, packed: Any) -> T:
     """The packed numbers, in the tuples and types of `fresh`."""
     if isinstance(fresh, tuple):
-        parts = [_unpack(p, packed.get(name, _pack(p))) for name, p in _fields(fresh).items()]
+        parts = [_unpack(p, packed.get(name, _pack(p))) for name, p in named_parts(fresh).items()]
         return cast(T, getattr(fresh, "_make", tuple)(parts))
     kind = np.asarray(fresh).dtype
     return cast(T, np.asarray(packed).astype(kind, casting="safe").item())
-
-
-def _fields(part: tuple[object, ...]) -> dict[str, object]:
-    return dict(zip(getattr(part, "_fields", map(str, range(len(part)))), part, strict=True))

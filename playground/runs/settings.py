@@ -2,22 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
-from playground.agents.agent import GAMMA, TABULAR_ALPHA, Agent
-from playground.agents.registry import AGENTS, DRIVERS
+from playground.agents.agent import Agent
+from playground.agents.parts.settings import GAMMA, TABULAR_ALPHA
+from playground.agents.registry import AGENTS, drivers
+from playground.core.parameters import Parameter, Settings, in_effect, resolve
 from playground.levels.model import MAX_EPISODES
-from playground.parameters import Parameter, Settings, in_effect, resolve
-from playground.planning.policies import POLICY, policy_names
-from playground.worlds.mountain_car import MountainCar
+from playground.solvers.policies import POLICY, policy_names
+from playground.worlds.registry import WORLDS
 from playground.worlds.world import World
 
 SEED = Parameter("seed", "Seed", 0, "One seed gives one run", 0, 2**32 - 1, step=0, live=False)
 MAX_STEPS = Parameter(
     "max_steps", "Step limit", 1000, "An episode is cut here", 1, 1e9, step=0, live=False
 )
-CELLS = Parameter(
-    "cells", "Cells a side", 40, "How finely mountain car is cut up", 2, 200, step=0, live=False
-)
+DRIVERS = drivers()
 DRIVER = Parameter(
     "driver",
     "Who drives",
@@ -35,17 +35,24 @@ EPISODES = Parameter("episodes", "Episodes", 500, "Episodes in each run", 1, MAX
 RUNS = Parameter("runs", "Runs", 1, "Independent runs", 1, 100_000)
 
 _DECLARED = [parameter for agent in reversed(AGENTS.values()) for parameter in agent.parameters]
+_OF_WORLDS = [p for make in WORLDS.values() for p in (*make().numbering, *make().parameters)]
 # Where agents give one name different ranges, the widest stands here.
 ALL_PARAMETERS = {
     parameter.name: parameter
-    for parameter in (*sorted(_DECLARED, key=lambda p: p.high), DRIVER, SEED, MAX_STEPS, CELLS)
+    for parameter in (
+        *sorted(_DECLARED, key=lambda p: p.high),
+        DRIVER,
+        SEED,
+        MAX_STEPS,
+        *sorted(_OF_WORLDS, key=lambda p: p.high),
+    )
 }
 ALL_PARAMETERS["alpha"] = replace(
     ALL_PARAMETERS["alpha"], words=TABULAR_ALPHA.words, help=TABULAR_ALPHA.help
 )
 
 
-def agent_defaults(world: World, agent: Agent, chosen: Mapping[str, object]) -> Settings:
+def agent_defaults(world: World, agent: Agent[Any], chosen: Mapping[str, object]) -> Settings:
     """Return the agent's own defaults in this world, given the choices made so far."""
     level_keys = {
         GAMMA.name: GAMMA.check(chosen.get(GAMMA.name, world.gamma)),
@@ -54,7 +61,9 @@ def agent_defaults(world: World, agent: Agent, chosen: Mapping[str, object]) -> 
     return agent.defaults(world, dict(chosen) | level_keys)
 
 
-def parameters_for(world: World, agent: Agent, chosen: Mapping[str, object]) -> list[Parameter]:
+def parameters_for(
+    world: World, agent: Agent[Any], chosen: Mapping[str, object]
+) -> list[Parameter]:
     """The parameters that apply, given the choices made so far, with this world's defaults."""
     driver = DRIVERS.get(DRIVER.value_in(chosen))
     found: dict[str, Parameter] = {}
@@ -70,12 +79,11 @@ def parameters_for(world: World, agent: Agent, chosen: Mapping[str, object]) -> 
         found.pop(POLICY.name, None)
     if POLICY.name in found:
         found[POLICY.name] = replace(POLICY, choices=policy_names(world))
-    if isinstance(world, MountainCar):
-        found["cells"] = replace(CELLS, default=world.cells)
-
+    numbered = any(each and each.needs_numbered_states for each in (agent, driver))
+    found |= {p.name: p for p in (*(world.numbering if numbered else ()), *world.parameters)}
     return in_effect(found.values(), chosen)
 
 
-def run_settings(world: World, agent: Agent, chosen: Mapping[str, object]) -> Settings:
+def run_settings(world: World, agent: Agent[Any], chosen: Mapping[str, object]) -> Settings:
     parameters = parameters_for(world, agent, chosen)
     return resolve(parameters, chosen, agent.name, ALL_PARAMETERS.values())

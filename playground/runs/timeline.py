@@ -6,8 +6,8 @@ import time
 from bisect import bisect_right
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
-from playground.errors import PlaygroundError
-from playground.parameters import Settings
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Settings
 
 BUDGET = 96 * 2**20  # bytes of checkpoints
 STRIDE_SECONDS = 0.0008

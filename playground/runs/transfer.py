@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playground.agents.memory import StateMap
+from playground.agents.records import StateMap
 from playground.runs.run import Run
 from playground.worlds.world import World
 
@@ -13,24 +13,12 @@ def transfer(old: Run, new: Run) -> None:
     if not len(states.old):
         return
     before = old.snapshot()[0]
-    memories = (
-        (new.agent, before.memory, new.state.memory),
-        (new.driver, before.driver_memory, new.state.driver_memory),
-    )
-    for agent, source, target in memories:
-        if agent and source and target:
-            states.copy_rows(source.q, target.q)
-            # `updates` holds two tables side by side, for Double Q-learning.
-            old_tables = source.tries, *np.hsplit(source.updates, 2)
-            tables = target.tries, *np.hsplit(target.updates, 2)
-            for old_counts, counts in zip(old_tables, tables, strict=True):
-                if len(old_counts) and len(counts):
-                    states.copy_rows(old_counts, counts)
-            target.decayed[:] = source.decayed
-            agent.transfer(source, target, states)
-    states.copy_rows(before.tally.visits, new.state.tally.visits)
+    new.agent.transfer(before.agent, new.state.agent, states)
+    if new.driver:
+        new.driver.transfer(before.driver, new.state.driver, states)
+    states.copy_rows(before.statistics.visits, new.state.statistics.visits)
     new.state = new.state._replace(
-        tally=new.state.tally._replace(curve=before.tally.curve),
+        statistics=new.state.statistics._replace(curve=before.statistics.curve),
         rng=before.rng,
         loop=new.state.loop._replace(counts=old.counts),
     )

@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from playground.errors import PlaygroundError
-from playground.parameters import Settings
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Settings
+from playground.core.tasks import raise_if_cancelled
 from playground.presenters.data import Verdict
 from playground.runs.evaluation import stalling_cause
 from playground.runs.metrics import Evaluator, Metrics, policies_of
@@ -14,8 +15,6 @@ from playground.runs.settings import EPISODES
 from playground.simulation.registry import DEFAULT_AGENT, learner
 from playground.simulation.simulation import Simulation
 from playground.simulation.suggestions import suggested_episodes
-from playground.tasks import check_in
-from playground.worlds.world import FiniteWorld
 
 QUICK = 100_000  # outcomes: a table of up to so many is solved at once
 TRIAL_UPDATES = 4_000_000  # after which a remedy is given up, so that nobody waits long for advice
@@ -47,12 +46,12 @@ class Remedy(NamedTuple):
 def report_on(run: Run, start: Simulation) -> Report:
     """Judge a run. Remedies are tried on `start`, the simulation that it began as."""
     presenter, world = learner(run.agent).presenter(run), run.world
-    if not isinstance(world, FiniteWorld):
+    if not (world.finite and presenter.measurable):
         return Report(presenter.verdict(Metrics()))
     if world.outcome_count > QUICK:
         reason = f"The level has over {QUICK:,} outcomes, which take too long to solve here."
         return Report(Verdict("Not judged.", reason))
-    evaluator, policies = Evaluator(world, run.settings["max_steps"]), policies_of(run)
+    evaluator, policies = Evaluator(world.finite, run.settings["max_steps"]), policies_of(run)
     metrics = evaluator.for_verdict(policies)
     advice = []
     if metrics.judgement and (shortfall := metrics.judgement.shortfall):
@@ -81,7 +80,7 @@ def _working_remedy(run: Run, start: Simulation, evaluator: Evaluator) -> str:
 def _remedies(run: Run, start: Simulation) -> Iterator[Remedy]:
     """Yield the usual remedies, the plainest first. Only those that are quick to try are given."""
     settings, more = run.settings, min(10 * max(run.rounds, 50), int(EPISODES.high))
-    if run.agent.compiles and not run.agent.fit:
+    if run.compiles and not run.agent.fit:
         yield Remedy("more episodes", more, {})
         usual = suggested_episodes(start.world, start.method)
         if changed := _changed_from_usual(start):
@@ -95,7 +94,7 @@ def _remedies(run: Run, start: Simulation) -> Iterator[Remedy]:
             yield Remedy("a smaller step size", more, {"alpha": float(f"{alpha / 5:.2g}")})
         if isinstance(alpha, float) and alpha <= 0.2:
             yield Remedy("a larger step size", more, {"alpha": float(f"{5 * alpha or 0.1:.2g}")})
-    if run.agent.name != DEFAULT_AGENT and run.agent.compiles:
+    if run.agent.name != DEFAULT_AGENT and run.compiles:
         other = start.restarted(DEFAULT_AGENT)
         if start.chosen.keys() <= other.settings.keys():  # else it would refuse a flag
             episodes = max(run.rounds, suggested_episodes(other.world, other.method))
@@ -115,7 +114,7 @@ def _finishes(trial: Run, episodes: int) -> bool:
     weights = 10 if trial.agent.active_features else 1
     most = TRIAL_UPDATES // (weights + trial.settings.get("planning_steps", 0))
     while trial.rounds < episodes and trial.steps < most:
-        check_in()
+        raise_if_cancelled()
         trial.compile()
         trial.advance(100_000, episodes)
     return trial.rounds == episodes

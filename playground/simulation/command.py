@@ -5,8 +5,8 @@ import re
 import shlex
 from dataclasses import replace
 
-from playground.errors import PlaygroundError
-from playground.parameters import Settings, resolve
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Settings, resolve
 from playground.runs.settings import EPISODES
 from playground.simulation.registry import DEFAULT_AGENT
 from playground.simulation.setup import Setup

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.arrays import Floats, Ints
-from playground.errors import PlaygroundError
-from playground.parameters import Settings
+from playground.core.arrays import Floats, Ints
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Settings
+from playground.core.tasks import Latest, TaskGroup, raise_if_cancelled
+from playground.core.wording import number
 from playground.presenters.boards import ERROR, EXACT
 from playground.presenters.curves import episode_chart, measure_for
 from playground.presenters.data import Board, Chart, Series
@@ -19,13 +21,11 @@ from playground.runs.many import band, binned, check_driver, check_size, train_m
 from playground.runs.metrics import Metrics
 from playground.runs.race import Race
 from playground.runs.settings import EPISODES, RUNS
-from playground.runs.tally import RETURN
+from playground.runs.statistics import RETURN
 from playground.runs.timeline import Timeline
 from playground.simulation.playback import Playback
 from playground.simulation.setup import Setup
 from playground.simulation.simulation import Simulation
-from playground.tasks import Latest, TaskGroup, check_in
-from playground.wording import number
 from playground.worlds.world import World
 
 MOST = 4
@@ -96,7 +96,7 @@ class Comparison:
         twin = copy.copy(self)
         twin.timeline = self.timeline.fork(self.timeline.last)
         lanes = zip(self.simulations, twin.timeline.run.processes, strict=True)
-        twin.simulations = [lane.on(Timeline(process)) for lane, process in lanes]
+        twin.simulations = [lane.with_timeline(Timeline(process)) for lane, process in lanes]
         twin.playback = Playback(twin.timeline, self.simulations[0].method.speed(self.world))
         twin.playback.seek(self.timeline.last)
         twin.sizes = dict(self.sizes)
@@ -104,10 +104,10 @@ class Comparison:
         twin.summaries = Latest()
         return twin
 
-    def adopted(self, world: World, keep_learning: bool = False) -> "Comparison":
+    def in_level(self, world: World, keep_learning: bool = False) -> "Comparison":
         """A race always starts again in an edited world."""
         return self.replaced(
-            [each.adopted(world, keep_learning=False) for each in self.simulations]
+            [each.in_level(world, keep_learning=False) for each in self.simulations]
         )
 
     def relabel(self, world: World) -> None:
@@ -187,7 +187,7 @@ class Comparison:
 
     def _train_many(self) -> list[Summary]:
         def progress(done: int, share: float) -> None:
-            check_in((done + share) / len(self.simulations))
+            raise_if_cancelled((done + share) / len(self.simulations))
 
         summaries: list[Summary] = []
         for each in self.simulations:

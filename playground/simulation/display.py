@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from playground.agents.memory import NONE
-from playground.errors import PlaygroundError
+from playground.agents.records import NONE
+from playground.core.errors import PlaygroundError
+from playground.core.tasks import TaskGroup
+from playground.core.wording import slug, suggestion
 from playground.presenters.boards import ERROR, EXACT, path_trail
 from playground.presenters.data import Board, Card, Chart, Figure, Verdict
 from playground.presenters.presenter import Presenter
@@ -15,9 +17,6 @@ from playground.simulation.greedy_replay import GreedyReplay
 from playground.simulation.inspection import Inspection
 from playground.simulation.live_metrics import LiveMetrics
 from playground.simulation.playback import Playback
-from playground.tasks import TaskGroup
-from playground.wording import slug, suggestion
-from playground.worlds.world import FiniteWorld
 
 CHART, UPDATE = "Chart", "Update"  # views for pictures, beside those of the board
 
@@ -40,9 +39,9 @@ class Display:
         self._process: Any = playback.timeline.run
         self._live: LiveMetrics | None = None
         world = self._process.world
-        if isinstance(world, FiniteWorld) and presenter.measurable:
+        if world.finite and presenter.measurable:
             limit = self._process.settings.get("max_steps", world.max_steps)
-            self._live = LiveMetrics(Evaluator(world, limit))
+            self._live = LiveMetrics(Evaluator(world.finite, limit))
 
     @property
     def metrics(self) -> Metrics:

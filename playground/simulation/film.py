@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from playground.core.tasks import raise_if_cancelled
 from playground.drawing.pictures import Film, picture_of
 from playground.runs.metrics import Metrics
 from playground.simulation.simulation import Simulation
-from playground.tasks import check_in
 
 FRAMES = 60
 
@@ -15,7 +15,7 @@ def film_of_training(simulation: Simulation, episodes: int, theme: str) -> bytes
     film, first = Film(), simulation.rounds
     for count in _moments(episodes):
         simulation.run(episodes=first + count - simulation.rounds)
-        check_in(count / episodes)
+        raise_if_cancelled(count / episodes)
         _add_frame(film, simulation, theme)
     return film.gif()
 
@@ -25,7 +25,7 @@ def film_so_far(fork: Simulation, until: int, theme: str) -> bytes:
     film, first = Film(), fork.timeline.first
     for frame, step in enumerate(_moments(until - first)):
         fork.seek(first + step)
-        check_in(frame / FRAMES)
+        raise_if_cancelled(frame / FRAMES)
         _add_frame(film, fork, theme)
     return film.gif()
 

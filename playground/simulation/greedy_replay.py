@@ -2,12 +2,12 @@
 
 from itertools import accumulate
 
-from playground.agents.memory import Transition
-from playground.planning.rollout import Rollout
+from playground.agents.records import Transition
+from playground.core.wording import number
 from playground.presenters.boards import path_trail
 from playground.presenters.data import Board, Card, Move, Rows
 from playground.presenters.roles import Role
-from playground.wording import number
+from playground.solvers.rollout import Rollout
 
 PACE, LONGEST = 6, 7  # steps a second, and the seconds that a long path is squeezed into
 STUCK = "It is stuck in a state that it can never leave."
@@ -35,11 +35,13 @@ class GreedyReplay:
         """Puts the replay in the place of the learning agent."""
         path = self.path
         board.lights, board.marks, board.boxes, board.move = [], (), (), None
-        board.agent, board.trail = (path.states[0], path.points[0]), self._trail[:0]
+        board.agent, board.trail = (path.states[0], path.observations[0]), self._trail[:0]
         if path.rows:
             k = min(int(self._at), len(path.rows) - 1)
             step = Transition(path.states[k], path.actions[k], path.rewards[k], path.states[k + 1])
-            step = step._replace(point=path.points[k], next_point=path.points[k + 1])
+            step = step._replace(
+                observation=path.observations[k], next_observation=path.observations[k + 1]
+            )
             board.move = Move(step, path.rows[k], self._at - k)
             board.trail = self._trail[max(0, k - 2000) : k + 1]
 

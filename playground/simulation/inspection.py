@@ -4,15 +4,15 @@ from functools import partial
 
 import numpy as np
 
-from playground.agents.memory import NONE
+from playground.agents.records import NONE
+from playground.core.tasks import Latest, TaskGroup
+from playground.core.wording import number
 from playground.presenters.data import Chart, Guide, Light, Series
 from playground.presenters.roles import Role
-from playground.runs.history import Change, History, history
+from playground.runs.history import ValueChange, ValueHistory, history
 from playground.runs.metrics import Metrics
 from playground.runs.run import Run
 from playground.runs.timeline import Timeline
-from playground.tasks import Latest, TaskGroup
-from playground.wording import number
 
 
 class Inspection:
@@ -23,9 +23,11 @@ class Inspection:
         self.state = state
         self.action = action
         self._whole_state = run.agent.learns != "q"
-        if action == NONE:
+        if self._whole_state:
+            self.action = 0
+        elif action == NONE:
             self.action = int(np.argmax(run.q[state, : run.world.action_counts[state]]))
-        self.past: Latest[History] = Latest(ease=3, patience=float("inf"))
+        self.past: Latest[ValueHistory] = Latest(ease=3, patience=float("inf"))
         self._timeline = timeline
         self._until = run.steps
 
@@ -34,7 +36,7 @@ class Inspection:
         return Light(self.state, NONE if self._whole_state else self.action, Role.TEXT)
 
     @property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[ValueChange]:
         return self.past.value.changes if self.past.value else []
 
     def update(self, tasks: TaskGroup, seeking: bool) -> bool:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.arrays import Bools, Ints
+from playground.core.arrays import Bools, Ints
+from playground.core.tasks import Latest, TaskGroup
 from playground.presenters.presenter import Presenter
 from playground.runs.judge import Judgement
 from playground.runs.metrics import Accuracy, Evaluator, Limits, Metrics, Policies, Returns
-from playground.tasks import Latest, TaskGroup
 
 HUGE = 500_000  # outcomes: returns take so long that they are worked out only in a pause
 SMALL_STATES, SMALL_OUTCOMES = 110, 6000  # a level of up to so many is judged within a frame

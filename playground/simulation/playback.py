@@ -5,11 +5,11 @@ import time
 from bisect import bisect_left
 from typing import Any
 
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
+from playground.core.tasks import Latest, TaskGroup, raise_if_cancelled
 from playground.presenters.data import Board
-from playground.runs.process import FOREVER
+from playground.runs.algorithm import FOREVER
 from playground.runs.timeline import Timeline
-from playground.tasks import Latest, TaskGroup, check_in
 
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 300, 1000, 3000, 10_000, 100_000, 1_000_000, FOREVER)
 FIRST_NOTCH, LATER_NOTCHES = 5.0, 2.5  # seconds at each speed, while it speeds up by itself
@@ -98,7 +98,7 @@ class Playback:
             share = max(
                 1 - (goal - run.steps) / steps, (run.rounds - first) / max(rounds - first, 1)
             )
-            check_in(share)
+            raise_if_cancelled(share)
             if run.driven_by_hand and not timeline.steered:
                 raise PlaygroundError("your keys drive: give each step an action")
             if time.perf_counter() - began > 0.5 + 2 * share:

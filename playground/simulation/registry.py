@@ -4,34 +4,43 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from playground.agents.agent import GAMMA, Agent
-from playground.agents.registry import AGENTS, find_agent
-from playground.agents.support.user.adapter import user_agent
-from playground.errors import PlaygroundError
+from playground.agents.agent import Agent
+from playground.agents.dynamic_programming.planners import Planner, PolicyIteration, ValueIteration
+from playground.agents.dynamic_programming.policy_evaluation import PolicyEvaluation
+from playground.agents.parts.settings import GAMMA
+from playground.agents.registry import AGENTS
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter, Settings, in_effect
+from playground.core.wording import suggestion
 from playground.labs import baird, prediction_settings
 from playground.labs.prediction import Prediction
 from playground.labs.problems import walk_world
-from playground.parameters import Parameter, Settings, in_effect
-from playground.planning.planners import Planner, PolicyIteration, ValueIteration
-from playground.planning.policies import POLICY, named_policy, policy_names
-from playground.planning.policy_evaluation import PolicyEvaluation
 from playground.presenters.baird import BairdPresenter
 from playground.presenters.learner import LearnerPresenter
 from playground.presenters.planner import EvaluationPresenter, PlannerPresenter
 from playground.presenters.prediction import PredictionPresenter
-from playground.presenters.predictor import PolicyGradientPresenter, PredictorPresenter
+from playground.presenters.predictor import (
+    ActingPresenter,
+    PolicyGradientPresenter,
+    PredictorPresenter,
+)
 from playground.presenters.presenter import Presenter
+from playground.runs.algorithm import Algorithm
 from playground.runs.planned import EVALUATION_SWEEPS, SWEEP, Planned
-from playground.runs.process import Process
-from playground.runs.run import Run
+from playground.runs.run import new_run
 from playground.runs.settings import ALL_PARAMETERS, parameters_for
 from playground.runs.transfer import transfer
-from playground.wording import suggestion
-from playground.worlds.grid import GridWorld
+from playground.solvers.policies import POLICY, named_policy, policy_names
+from playground.student_code.adapter import find_agent, user_agent
 from playground.worlds.world import FiniteWorld, World
 
 DEFAULT_AGENT = "q-learning"
-PRESENTERS = {"q": LearnerPresenter, "v": PredictorPresenter, "policy": PolicyGradientPresenter}
+PRESENTERS = {
+    "q": LearnerPresenter,
+    "v": PredictorPresenter,
+    "policy": PolicyGradientPresenter,
+    "other": ActingPresenter,
+}
 SMALL = 30  # states: in so few, a step is watched more slowly
 
 
@@ -43,18 +52,18 @@ class Method:
     title: str
     summary: str
     parameters: Callable[[World, Mapping[str, object]], list[Parameter]]  # given the choices so far
-    start: Callable[[World, Settings], Process[Any]]
+    start: Callable[[World, Settings], Algorithm[Any]]
     presenter: Callable[[Any], Presenter]
     speed: Callable[[World], int]  # steps a second at which it is best watched
     refusal: Callable[[World], str] = lambda world: ""  # why it cannot work in a world
     transfer: Callable[[Any, Any], None] = lambda old, new: None  # what it learned, after an edit
-    agent: Agent | None = None  # for training with no timeline, if it learns from episodes
+    agent: Agent[Any] | None = None  # for training with no timeline, if it learns from episodes
     home: Callable[[], World] | None = None  # a lab's own world
 
 
-def learner(agent: Agent) -> Method:
+def learner(agent: Agent[Any]) -> Method:
     def speed(world: World) -> int:
-        if not isinstance(world, FiniteWorld):
+        if not world.finite:
             return 300
         if world.is_random and world.bounds:  # it takes thousands of episodes to average the slips
             return 10_000
@@ -65,7 +74,7 @@ def learner(agent: Agent) -> Method:
         agent.title,
         agent.summary,
         parameters=lambda world, chosen: parameters_for(world, agent, chosen),
-        start=lambda world, settings: Run(world, agent, settings),
+        start=lambda world, settings: new_run(world, agent, settings),
         presenter=PRESENTERS[agent.learns],
         speed=speed,
         transfer=transfer,
@@ -81,11 +90,11 @@ def _planner(
         return [replace(GAMMA, default=float(world.gamma)), *fitted]
 
     def start(world: World, settings: Settings) -> Planned:
-        assert isinstance(world, FiniteWorld)
+        assert world.finite
         given = dict(settings)
         if POLICY in own:
             given["probabilities"] = named_policy(world, given.pop("policy"), given["gamma"])
-        return Planned(world, make(world.table, **given), settings)
+        return Planned(world.finite, make(world.finite.table, **given), settings)
 
     return Method(
         name,
@@ -95,7 +104,7 @@ def _planner(
         start=start,
         presenter=EvaluationPresenter if POLICY in own else PlannerPresenter,
         speed=lambda world: 4 if len(world.action_counts) <= SMALL and not world.bounds else 30,
-        refusal=lambda world: "" if isinstance(world, FiniteWorld) else no_table(world),
+        refusal=lambda world: "" if world.finite else no_table(world),
     )
 
 
@@ -103,8 +112,8 @@ def no_table(world: World) -> str:
     return f"{world.name} has continuous states, so there is no table to solve; use `train`"
 
 
-def _grid(world: World) -> GridWorld | None:
-    return world if isinstance(world, GridWorld) else None
+def _grid(world: World) -> FiniteWorld | None:
+    return world.finite if world.shape else None
 
 
 PLANNERS = (
@@ -175,7 +184,7 @@ def find_method(agent: str | type) -> Method:
     return learner(find_agent(agent))
 
 
-def find_learner(name: str | type) -> Agent:
+def find_learner(name: str | type) -> Agent[Any]:
     """For what needs episodes."""
     method = find_method(name)
     if method in PLANNERS:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from playground.levels.fields import Section
+from playground.files.fields import Section
 from playground.levels.model import GraphLevel, GridLevel
 
 Screen = Literal["learn", "play", "compare", "edit", "policy"]

@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from playground.arrays import Floats, available, constant
-from playground.errors import PlaygroundError
+from playground.core.arrays import Floats, available, constant
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter, Settings, fitting, resolve
+from playground.core.tasks import TaskGroup
+from playground.core.wording import counted, slug
 from playground.levels.edits import policy_name_after
-from playground.parameters import Parameter, Settings, fitting, resolve
 from playground.presenters.data import PROMPT, Verdict
 from playground.presenters.rules import rules_of
+from playground.runs.algorithm import FOREVER, Algorithm, StepRecord
 from playground.runs.metrics import Metrics
-from playground.runs.process import FOREVER, Process, Step
 from playground.runs.run import Run
 from playground.runs.saved import load_run
 from playground.runs.timeline import Event, Timeline
@@ -25,13 +27,13 @@ from playground.simulation.playback import Playback
 from playground.simulation.registry import DEFAULT_AGENT, SETTINGS, Method, find_method, learner
 from playground.simulation.setup import AgentSetup, Change, Setup
 from playground.simulation.suggestions import first_agent, load_level, with_suggestions
-from playground.tasks import TaskGroup
-from playground.wording import counted, slug
 from playground.worlds.load import with_rules
 from playground.worlds.world import World
 
 if TYPE_CHECKING:
     from playground.drawing.pictures import Picture
+
+MOST_SWEEPS = 2000  # that a planner makes by itself after a change
 
 
 class Simulation:
@@ -51,7 +53,7 @@ class Simulation:
     def open(cls, setup: Setup, world: World | None = None) -> "Simulation":
         """Its first agent, at its step. `world` saves loading its level, if that is at hand."""
         if setup.resume:
-            simulation = cls.around(load_run(setup.resume))
+            simulation = cls.from_run(load_run(setup.resume))
         else:
             if setup.level is not None:
                 world = world or with_rules(load_level(setup.level), setup.rules)
@@ -66,7 +68,7 @@ class Simulation:
             if change.restarts:
                 simulation.seek(change.step)
                 edited = load_level(change.level) if change.level else simulation.world
-                simulation = simulation.adopted(edited)
+                simulation = simulation.in_level(edited)
             else:
                 simulation._schedule(change)
         simulation.timeline.extend(setup.last_step)
@@ -76,7 +78,7 @@ class Simulation:
         return simulation
 
     @classmethod
-    def around(cls, run: Run) -> "Simulation":
+    def from_run(cls, run: Run) -> "Simulation":
         """For a run that has begun. Its timeline starts at the run's present step."""
         simulation = cls.__new__(cls)
         simulation._begin(learner(run.agent), run.world, run.settings, None, run)
@@ -88,7 +90,7 @@ class Simulation:
         world: World,
         chosen: Settings,
         level_name: str | None,
-        process: Process[Any] | None = None,
+        process: Algorithm[Any] | None = None,
     ) -> None:
         if reason := method.refusal(world):
             raise PlaygroundError(reason)
@@ -106,7 +108,7 @@ class Simulation:
         )
         self._use(Timeline(process))
 
-    def _use(self, timeline: Timeline[Process[Any]]) -> None:
+    def _use(self, timeline: Timeline[Algorithm[Any]]) -> None:
         self.timeline = timeline
         self.process = timeline.run
         self.world = self.process.world
@@ -187,7 +189,7 @@ class Simulation:
         }
         return self._origin.model_copy(update=now | {"changes": (*self._origin.changes, *events)})
 
-    def step(self, action: int | None = None) -> Step:
+    def step(self, action: int | None = None) -> StepRecord:
         """One step, with `action` in place of the agent's own choice if it is given."""
         if action is not None:
             self.timeline.steer(self._checked_action(action))
@@ -211,6 +213,15 @@ class Simulation:
         self.playback.run_now(
             counts.get("steps", FOREVER), min(FOREVER, self.rounds + counts.get(unit, FOREVER))
         )
+
+    def settle(self) -> None:
+        """Let a planner converge. Values that have no limit get a few sweeps, to show them grow."""
+        try:
+            self.process.check_ends()
+        except PlaygroundError:
+            self.run(sweeps=30)
+        else:
+            self.run(sweeps=MOST_SWEEPS)
 
     def seek(self, step: int) -> None:
         """Go to a step, past or future. Going forward repeats the moves and changes made before."""
@@ -255,11 +266,13 @@ class Simulation:
             method = find_method(agent or method.name)
         return self._successor(method, self.world, self._chosen_now() | _by_name(settings))
 
-    def adopted(self, world: World, keep_learning: bool = True) -> "Simulation":
+    def in_level(self, world: World, keep_learning: bool = True) -> "Simulation":
         """A new one in an edited world. An edited gamma or step limit wins over the user's."""
-        return self.adopting(world, keep_learning)()
+        return self.prepare_level_change(world, keep_learning)()
 
-    def adopting(self, world: World, keep_learning: bool = True) -> Callable[[], "Simulation"]:
+    def prepare_level_change(
+        self, world: World, keep_learning: bool = True
+    ) -> Callable[[], "Simulation"]:
         """The slow half of `adopted`, which is safe on a thread. Returns the other half."""
         edited = {
             key for key in ("gamma", "max_steps") if getattr(world, key) != getattr(self.world, key)
@@ -289,11 +302,11 @@ class Simulation:
 
     def forked(self) -> "Simulation":
         """An independent copy, on its way to the end of the timeline."""
-        twin = self.on(self.timeline.fork(self.timeline.last))
+        twin = self.with_timeline(self.timeline.fork(self.timeline.last))
         twin.playback.seek(self.timeline.last)
         return twin
 
-    def on(self, timeline: Timeline[Process[Any]]) -> "Simulation":
+    def with_timeline(self, timeline: Timeline[Algorithm[Any]]) -> "Simulation":
         """One like it, whose process is a copy of its own."""
         twin = copy.copy(self)
         twin._use(timeline)
@@ -345,7 +358,9 @@ class Simulation:
         """What a person gave, as it stands at this step."""
         return self.chosen | {k: v for k, v in self.settings.items() if k in self.chosen}
 
-    def _continued_in(self, process: Process[Any], world: World, chosen: Settings) -> "Simulation":
+    def _continued_in(
+        self, process: Algorithm[Any], world: World, chosen: Settings
+    ) -> "Simulation":
         self.method.transfer(self.process, process)
         successor = self._successor(self.method, world, chosen, process)
         if process.steps:
@@ -356,7 +371,7 @@ class Simulation:
         return successor
 
     def _successor(
-        self, method: Method, world: World, chosen: Settings, process: Process[Any] | None = None
+        self, method: Method, world: World, chosen: Settings, process: Algorithm[Any] | None = None
     ) -> "Simulation":
         successor = Simulation.__new__(Simulation)
         name = self._origin.level

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from playground.agents.agent import ALPHA, EPSILON, EPSILON_DECAY
-from playground.errors import PlaygroundError
+from playground.agents.parts.settings import ALPHA, EPSILON, EPSILON_DECAY
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter, Settings, fitting
+from playground.core.wording import shown, suggestion
+from playground.files.fields import COMMA, Keys
+from playground.files.source import LevelError, Source, read_bytes
 from playground.levels.checks import Problem
-from playground.levels.fields import COMMA, Keys
 from playground.levels.library import find_level
-from playground.levels.source import LevelError, Source, read_bytes
-from playground.parameters import Parameter, Settings, fitting
-from playground.planning.policies import POLICY, policy_names
 from playground.runs.settings import EPISODES, agent_defaults
 from playground.simulation.registry import DEFAULT_AGENT, METHODS, SETTINGS, Method
-from playground.wording import shown, suggestion
+from playground.solvers.policies import POLICY, policy_names
 from playground.worlds.load import load_world
 from playground.worlds.world import World
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.arrays import Bools
-from playground.errors import PlaygroundError
+from playground.core.arrays import Bools
+from playground.core.errors import PlaygroundError
+from playground.core.tasks import raise_if_cancelled
 from playground.levels.model import MAX_REWARD
 from playground.levels.rules import Rule
-from playground.planning.solve import solve
-from playground.tasks import check_in
+from playground.solvers.solve import solve
 from playground.worlds.load import compile_level
 
 SHARES = np.linspace(0, 1, 24).tolist()  # of a slider, at which the search begins
@@ -69,7 +69,7 @@ def thresholds(rule: Rule, scale: RuleScale, gamma: float) -> Thresholds:
 
     def best_actions(value: float) -> Bools | None:
         """Return them as states x actions, or None if the values have no limit."""
-        check_in()
+        raise_if_cancelled()
         table = compile_level(rule.set(value)).table
         try:
             return solve(table, gamma).optimal

@@ -12,16 +12,14 @@ from pathlib import Path
 import pygame
 from pygame import Rect, Surface
 
+from playground.core.tasks import tasks_held
 from playground.drawing import sizes
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import LIGHT, THEMES
 from playground.drawing.tiles import draw_agent
-from playground.glossary import terms_in
-from playground.lessons.reader import Lesson
+from playground.presenters.glossary import terms_in
 from playground.presenters.roles import Role
-from playground.simulation.recent import RecentRuns
-from playground.simulation.workspace import Workspace
-from playground.tasks import tasks_held
+from playground.teaching.lessons.reader import Lesson
 from playground.ui.display import SMALLEST, first_size, scale_for, start_display
 from playground.ui.kit.commands import Command
 from playground.ui.kit.dialogs import help_dialog
@@ -32,6 +30,8 @@ from playground.ui.kit.notices import Notices
 from playground.ui.kit.paint_cache import TURNS
 from playground.ui.navigation import Navigation
 from playground.ui.preferences import TEXT_SIZES, Preferences
+from playground.ui.state.recent import RecentRuns
+from playground.ui.state.workspace import Workspace
 
 FRAME, WORK = 1 / 60, 0.01  # seconds: from one frame to the next, and how much of that to fill
 MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pygame
 
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
 
 # In logical units: what screens are laid out for, the least that they need, and Present's.
 USUAL, SMALLEST, PRESENTING = (1280, 800), (1024, 640), (1024, 576)

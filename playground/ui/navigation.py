@@ -6,17 +6,15 @@ from pathlib import Path
 
 from pygame import Surface
 
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
 from playground.experiments.reader import Experiment, is_experiment, read_experiment
-from playground.lessons.reader import Lesson, is_lesson, read_lesson
 from playground.levels import edits, graph_edits
 from playground.levels.document import Document
 from playground.levels.library import SUFFIXES
 from playground.simulation.comparison import Comparison
-from playground.simulation.recent import KeptRun, RecentRuns
 from playground.simulation.setup import Setup
 from playground.simulation.simulation import Simulation
-from playground.simulation.workspace import Workspace
+from playground.teaching.lessons.reader import Lesson, is_lesson, read_lesson
 from playground.ui.kit.commands import Command
 from playground.ui.kit.dialogs import Choices, Dialog
 from playground.ui.kit.file_dialog import OpenDialog
@@ -27,6 +25,8 @@ from playground.ui.screens.gallery.screen import LESSONS, LEVELS, STUDIES, Galle
 from playground.ui.screens.lesson.screen import LessonScreen
 from playground.ui.screens.level import LevelScreen
 from playground.ui.services import Screen, Services
+from playground.ui.state.recent import KeptRun, RecentRuns
+from playground.ui.state.workspace import Workspace
 
 
 class Navigation:
@@ -104,7 +104,7 @@ class Navigation:
     def bring_back(self, kept: KeptRun) -> None:
         def elsewhere(run: Simulation | Comparison) -> Screen:
             self._recent.release(kept)
-            workspace = Workspace.around(run, kept.setup.screen, self._recent, kept.level_name)
+            workspace = Workspace.from_run(run, kept.setup.screen, self._recent, kept.level_name)
             return LevelScreen(self._services, workspace)
 
         def show(run: Simulation | Comparison) -> None:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from playground.files import user_folder, write_atomically
+from playground.files.paths import user_folder, write_atomically
 
 TEXT_SIZES = {"small": 0.85, "normal": 1.0, "large": 1.12, "largest": 1.25}
 

@@ -6,13 +6,13 @@ from typing import Protocol
 
 from pygame import Rect, Surface
 
-from playground.simulation.recent import KeptRun, RecentRuns
+from playground.core.tasks import TaskGroup
 from playground.simulation.setup import Setup
-from playground.simulation.workspace import Workspace
-from playground.tasks import TaskGroup
 from playground.ui.kit.commands import Action, Command
 from playground.ui.kit.host import Host
 from playground.ui.preferences import Preferences
+from playground.ui.state.recent import KeptRun, RecentRuns
+from playground.ui.state.workspace import Workspace
 
 
 class Navigator(Protocol):

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from playground.arrays import Floats, Ints
-from playground.errors import PlaygroundError
+from playground.core.arrays import Floats, Ints
+from playground.core.errors import PlaygroundError
 from playground.levels.checks import MAX_OUTCOMES, MAX_PAIRS
 from playground.levels.model import MAX_REWARD
 from playground.worlds.graph import GraphWorld, numbered_world

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from playground.arrays import within
-from playground.errors import PlaygroundError
+from playground.core.arrays import within
+from playground.core.errors import PlaygroundError
+from playground.core.tasks import Cancelled
 from playground.levels.model import NO_SUGGESTION, Suggestion
-from playground.tasks import Cancelled
 from playground.worlds.graph import GraphWorld, numbered_world
 from playground.worlds.gym_check import Mismatch, check_steps, unlikely
 from playground.worlds.table import Table, build_table
@@ -126,7 +126,7 @@ def _world(env: Any) -> GraphWorld:
     _check_step(own)
     checked = check_steps(env, table)
     limit = checked.max_steps or _time_limit(env)
-    doubt = (
+    warning = (
         f"{checked.untried:,} of its moves are so hard to reach that its table P could not be "
         "held against its step there"
     )
@@ -138,7 +138,7 @@ def _world(env: Any) -> GraphWorld:
         gamma=GAMMA,
         max_steps=limit or max(1000, 4 * int((table.action_counts > 0).sum())),
         suggest=UNDISCOUNTED_REINFORCE if is_shortest_path else NO_SUGGESTION,
-        doubts=(doubt,) if checked.untried else (),
+        warnings=(warning,) if checked.untried else (),
     )
 
 

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from playground.arrays import Ints, Point
+from playground.core.arrays import Ints, Point
+from playground.core.wording import shown
 from playground.levels.model import NO_SUGGESTION, Branch, GraphLevel
 from playground.levels.rules import description_of
 from playground.worlds.table import Table, build_table
-from playground.worlds.world import FiniteWorld, World
+from playground.worlds.world import FiniteWorld, LevelWarning, World
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -33,6 +34,39 @@ class GraphWorld(FiniteWorld):
 
     def outcome_words(self, action: int, row: int) -> str:
         return f", came to {self.place_name(self.table.next_state[row])}"
+
+    def find_warnings(self) -> list[LevelWarning]:
+        if not self.level:
+            return super().find_warnings()
+        return self._unreachable_endings() + self._false_endings()
+
+    def _unreachable_endings(self) -> list[LevelWarning]:
+        found = []
+        for state in np.flatnonzero(~self.table.reachable() & (self.action_counts == 0)):
+            name = self.states[state]
+            message = (
+                f"the exit {shown(name)} cannot be reached from the start; lead an action to it"
+            )
+            found.append(LevelWarning(message, [int(state)], ("states", name)))
+        return found
+
+    def _false_endings(self) -> list[LevelWarning]:
+        """Warn of states that only stay put, for nothing, as some books write an ending."""
+        table, found = self.table, []
+        source = table.pairs // table.width
+        lively = np.bincount(
+            source, (table.next_state != source) | (table.reward != 0), len(self.states)
+        )
+        idle = (lively == 0) & (self.action_counts > 0) & table.reachable()
+        idle[table.starts] = False
+        for state in np.flatnonzero(idle):
+            name = self.states[state]
+            message = (
+                f"{shown(name)} looks like an ending, yet episodes go on there until the step "
+                "limit; to end them, remove its actions and leave {}"
+            )
+            found.append(LevelWarning(message, [int(state)], ("states", name)))
+        return found
 
     def state_name(self, state: int) -> str:
         return self.states[state]

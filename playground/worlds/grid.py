@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.arrays import Bools, Floats, Ints, Point
+from playground.core.arrays import Bools, Floats, Ints, Observation, Point
 from playground.levels.cells import TURNS, Cells
 from playground.levels.model import CLIFF, GOAL, HOLE, NO_SUGGESTION, START, GridLevel
 from playground.levels.rules import description_of
 from playground.worlds.table import build_table
-from playground.worlds.world import FiniteWorld, World
+from playground.worlds.world import FiniteWorld, LevelWarning, World
 
 ACTIONS = ("up", "right", "down", "left")
 
@@ -62,13 +62,34 @@ class GridWorld(FiniteWorld):
     def neighbour_strides(self) -> tuple[int, int, int, int]:
         return -self.shape[1], 1, self.shape[1], -1
 
-    def place_name(self, state: int, point: Point | None = None) -> str:
+    def place_name(self, state: int, observation: Observation | None = None) -> str:
         return "row {}, column {}".format(*divmod(state, self.shape[1]))
 
     def outcome_words(self, action: int, row: int) -> str:
         heading = self.heading[row]
         slip = f", slipped {ACTIONS[heading]}" if heading not in (-1, action) else ""
         return f"{slip}, fell" if self.falls[row] else slip
+
+    def find_warnings(self) -> list[LevelWarning]:
+        """Return a warning for each kind of goal or exit that cannot be reached."""
+        table, cells = self.table, Cells(self.level)
+        reached = table.reachable()
+        reached[self.landed[reached[table.pairs // table.width]]] = True
+        found = []
+        for char, tile in zip(cells.chars, cells.tiles, strict=True):
+            hazard = char in (CLIFF, HOLE) and tile.when == "enter"
+            missed = cells.where(char)[~reached[cells.where(char)]]
+            if len(missed) and (char == GOAL or (tile.then == "end" and not hazard)):
+                what = "goal" if char == GOAL else f"exit {char!r}"
+                more = f" (and {len(missed) - 1:,} more)" if len(missed) > 1 else ""
+                message = f"the {what} at {self.state_name(missed[0])}{more} cannot be reached "
+                message += "from a start; open a way to it"
+                found.append(
+                    LevelWarning(
+                        message, missed.tolist(), ("grid", int(missed[0]) // self.shape[1])
+                    )
+                )
+        return found
 
     def state_name(self, state: int) -> str:
         row, column = divmod(state, self.shape[1])

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from playground.arrays import Floats, Ints
-from playground.tasks import check_in
+from playground.core.arrays import Floats, Ints
+from playground.core.tasks import raise_if_cancelled
 from playground.worlds.table import Table
 
 STEPS = 60_000  # real ones, at least; a large table gets STEPS_PER_MOVE for each of its actions
@@ -25,12 +25,12 @@ class Mismatch(ValueError):
         super().__init__(f"its table P is not what its step does: {difference}")
 
 
-class Checked(NamedTuple):
+class CheckedEnvironment(NamedTuple):
     max_steps: int | None  # where its episodes were truncated, if they were
     untried: int  # moves that can be reached, and that no episode came to
 
 
-def check_steps(env: Any, table: Table) -> Checked:
+def check_steps(env: Any, table: Table) -> CheckedEnvironment:
     """Raises `Mismatch`, with the first difference in words."""
     rows = _rows_by_outcome(table)
     seen, rng = np.zeros(len(table.reward), np.int64), np.random.default_rng(0)
@@ -39,7 +39,7 @@ def check_steps(env: Any, table: Table) -> Checked:
     time = longest = 0
     limits = set()  # the times at which episodes were truncated
     for _ in range(ROUNDS):
-        check_in()
+        raise_if_cancelled()
         tries = _per_action(table, seen)
         ahead = _novelty_ahead(table, tries).tolist()
         novelty = np.where(table.available, 1 / (1 + tries) ** 2, -np.inf).tolist()
@@ -67,7 +67,7 @@ def check_steps(env: Any, table: Table) -> Checked:
     onward = np.where(table.terminated, table.starts[0], table.next_state)
     visited = table._replace(next_state=onward).reachable()
     untried = table.available & (_per_action(table, seen) == 0) & visited[:, None]
-    return Checked(min(limits, default=None), int(untried.sum()))
+    return CheckedEnvironment(min(limits, default=None), int(untried.sum()))
 
 
 def state_of(observation: Any, table: Table) -> int:

@@ -4,22 +4,22 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 
-from playground.files import is_file, typed_path
+from playground.files.paths import is_file, typed_path
+from playground.files.source import LevelError
 from playground.levels.checks import each_problem
 from playground.levels.library import find_level
 from playground.levels.model import GraphLevel, GridLevel, Level
 from playground.levels.reader import read_level
 from playground.levels.rules import set_rules
-from playground.levels.source import LevelError
 from playground.worlds.from_gym import PREFIX, env_world, gym_world
 from playground.worlds.graph import compile_graph
 from playground.worlds.grid import compile_grid
-from playground.worlds.mountain_car import MountainCar
+from playground.worlds.registry import WORLDS
 from playground.worlds.world import FiniteWorld, World
 
 
 def load_world(level: object) -> World:
-    """A file's path, else `mountain-car` or `gym:ID`, else a level's name; or an environment."""
+    """Load an environment, or by name a file, else a built-in world or `gym:ID`, else a level."""
     if isinstance(level, World):
         return level
     if isinstance(level, GridLevel | GraphLevel):
@@ -32,11 +32,11 @@ def load_world(level: object) -> World:
         )
     name = os.fspath(level)
     if not is_file(typed_path(name)):
-        if name.casefold() == "mountain-car":
-            return MountainCar()
+        if name.casefold() in WORLDS:
+            return WORLDS[name.casefold()]()
         if name.casefold().startswith(PREFIX):
             return gym_world(name[len(PREFIX) :])
-    return compile_level(read_level(find_level(name)))
+    return compile_level(read_level(find_level(name, WORLDS)))
 
 
 def compile_level(level: Level) -> FiniteWorld:

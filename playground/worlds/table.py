@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.arrays import Bools, Floats, Ints, Point
-from playground.kernels import kernel, unsigned
+from playground.core.arrays import Bools, Floats, Ints, Observation
+from playground.core.kernels import kernel, unsigned
 
 
 class Table(NamedTuple):
@@ -68,7 +68,7 @@ class Outcome(NamedTuple):
     """What one action led to."""
 
     next_state: int
-    next_point: Point
+    next_observation: Observation
     reward: float
     terminated: bool
     row: int  # its place in the table, or -1 in a world that has none
@@ -123,16 +123,20 @@ def draw(cumulative: Floats, low: int, high: int, rng: Generator) -> int:
 
 
 @kernel
-def start(table: Table, rng: Generator) -> tuple[int, Point]:
+def sample_start(table: Table, rng: Generator) -> tuple[int, Observation]:
+    """Draw the first state of an episode. A table's observation is the state's position."""
     state = table.starts[draw(table.start_cumulative, 0, len(table.starts) - 1, rng)]
     return state, (table.points[state, 0], table.points[state, 1])
 
 
 @kernel
-def move(table: Table, state: int, point: Point, action: int, rng: Generator) -> Outcome:
+def sample_outcome(
+    table: Table, state: int, observation: Observation, action: int, rng: Generator
+) -> Outcome:
+    """Draw one of an action's outcomes."""
     pair = unsigned(state * table.width + action)
     first, end = table.first[pair], table.first[unsigned(pair + 1)]
     row = unsigned(draw(table.cumulative, first, end - 1, rng))
     next_state = unsigned(table.next_state[row])
-    next_point = (table.points[next_state, 0], table.points[next_state, 1])
-    return Outcome(next_state, next_point, table.reward[row], table.terminated[row], row)
+    position = (table.points[next_state, 0], table.points[next_state, 1])
+    return Outcome(next_state, position, table.reward[row], table.terminated[row], row)

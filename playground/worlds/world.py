@@ -3,32 +3,55 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, cast
 
 import numpy as np
 from numpy.random import Generator
 
-from playground.arrays import Bools, Floats, Ints, Point, arrays_in
-from playground.errors import PlaygroundError
+from playground.core.arrays import Bools, Floats, Ints, Observation, Point, arrays_in, constant
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter
+from playground.core.wording import brief
+from playground.files.fields import Keys
 from playground.levels.model import NO_SUGGESTION, Level, Suggestion
-from playground.wording import brief
-from playground.worlds.table import Outcome, Table, move, start
+from playground.worlds.table import Outcome, Table, sample_outcome, sample_start
 
 
 class Dynamics(NamedTuple):
-    """Two kernels, and the data that both take first."""
+    """How a world behaves.
 
-    data: Any
-    start: Callable[[Any, Generator], tuple[int, Point]]
-    move: Callable[[Any, int, Point, int, Generator], Outcome]
+    `init` makes the world's own state for one run, and may draw it at random. The other two take
+    that first, and may change it in place. `reset` gives the number and the observation of an
+    episode's first state, and `step` takes those and an action.
+    """
+
+    init: Callable[[Generator], Any]
+    reset: Callable[[Any, Generator], tuple[int, Observation]]
+    step: Callable[[Any, int, Observation, int, Generator], Outcome]
+
+
+class LevelWarning(NamedTuple):
+    """Something in a level that runs, but probably not as it was meant to."""
+
+    message: str
+    states: Sequence[int] = ()
+    keys: Keys = ()  # where in the file
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class World(ABC):
-    """States are numbered from 0. A continuous world numbers the cells that it is cut into."""
+    """An environment. Most are a `FiniteWorld`, which has a table, or else a `ContinuousWorld`.
+
+    States are numbered from 0. A continuous world numbers the cells that it is cut into.
+    """
+
+    key: ClassVar[str] = ""  # by which a built-in world is opened and saved
+    parameters: ClassVar[tuple[Parameter, ...]] = ()  # settings of a run, each named after a field
+    compiles: ClassVar[bool] = False  # `reset` and `step` are kernels
+    success: ClassVar[Literal["reach", "survive", "earn"]] = "earn"  # "reach": every ending is one
 
     name: str
     description: str
@@ -37,7 +60,7 @@ class World(ABC):
     level: Level | None = None  # that it was compiled from
     suggest: Suggestion = field(default_factory=lambda: NO_SUGGESTION)
     was_random: bool | None = None  # before its rules were changed, if they were
-    doubts: tuple[str, ...] = ()  # what could not be checked when it was loaded
+    warnings: tuple[str, ...] = ()  # what could not be checked when it was loaded
 
     @property
     @abstractmethod
@@ -51,12 +74,37 @@ class World(ABC):
     @property
     @abstractmethod
     def points(self) -> Floats:
-        """The (x, y) at the centre of each state."""
+        """The observation at the centre of each state."""
 
     @property
-    def bounds(self) -> tuple[Point, Point] | None:
-        """The lowest and the highest corner of the points' space, if states have a position."""
+    def finite(self) -> "FiniteWorld | None":
+        """The world itself, if a table describes it wholly, so that it can be solved exactly."""
         return None
+
+    @property
+    def bounds(self) -> tuple[Observation, Observation] | None:
+        """The lowest and the highest observation, if observations say where a state lies."""
+        return None
+
+    @property
+    def plane(self) -> tuple[Point, Point] | None:
+        """The bounds, if states lie in two dimensions."""
+        bounds = self.bounds
+        return cast("tuple[Point, Point]", bounds) if bounds and len(bounds[0]) == 2 else None
+
+    @property
+    def shape(self) -> tuple[int, int] | None:
+        """The rows and columns, if the states are the squares of a grid."""
+        return None
+
+    @property
+    def observation_names(self) -> Sequence[str]:
+        return "x", "y"
+
+    @property
+    def numbering(self) -> tuple[Parameter, ...]:
+        """The settings by which its states are numbered, for an agent that needs numbers."""
+        return ()
 
     @property
     def q_shape(self) -> tuple[int, int]:
@@ -73,7 +121,7 @@ class World(ABC):
         return self.was_random is False and self.is_random
 
     @property
-    def involves_luck(self) -> bool:
+    def is_stochastic(self) -> bool:
         """Whether one policy's returns can differ, through its outcomes or its start."""
         return True
 
@@ -96,11 +144,17 @@ class World(ABC):
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
 
     def as_loaded(self) -> "World":
-        """Before a run fitted it to its settings."""
-        return self
+        """Return the world as it was before a run fitted it to its settings."""
+        loaded: Callable[[], World] = cast(Any, type(self))
+        return loaded() if self.key else self
 
     def fitted_to(self, settings: Mapping[str, Any]) -> "World":
-        return self
+        """Return the world with a run's values for its parameters."""
+        given = {p.name: settings[p.name] for p in self.parameters}
+        return replace(self, **given) if given else self
+
+    def find_warnings(self) -> list[LevelWarning]:
+        return [LevelWarning(text) for text in self.warnings]
 
     @property
     def neighbour_strides(self) -> tuple[int, int, int, int]:
@@ -113,8 +167,8 @@ class World(ABC):
         beyond = range(state + stride, len(counts) if stride > 0 else -1, stride)
         return next((other for other in beyond if counts[other]), state)
 
-    def place_name(self, state: int, point: Point | None = None) -> str:
-        """A state, or the exact `point` in it, as it reads after "in"."""
+    def place_name(self, state: int, observation: Observation | None = None) -> str:
+        """Name a state, or an exact observation in it, as it reads after "in"."""
         return brief(self.state_name(state))
 
     def outcome_words(self, action: int, row: int) -> str:
@@ -127,12 +181,8 @@ class World(ABC):
 
     def same_rules_as(self, other: "World") -> bool:
         """Whether an agent could not tell the two apart."""
-        if type(self) is not type(other):
-            return False
-        if self.gamma != other.gamma or self.max_steps != other.max_steps:
-            return False
-        parts = zip(arrays_in(self.dynamics.data), arrays_in(other.dynamics.data), strict=True)
-        return all(np.array_equal(mine, theirs) for mine, theirs in parts)
+        alike = self.gamma == other.gamma and self.max_steps == other.max_steps
+        return alike and type(self) is type(other)
 
     @abstractmethod
     def state_name(self, state: int) -> str: ...
@@ -145,11 +195,29 @@ class World(ABC):
 class FiniteWorld(World):
     """A world that is wholly described by its table, and so can be solved exactly."""
 
+    compiles: ClassVar[bool] = True
+
     table: Table
 
     @property
+    def finite(self) -> "FiniteWorld":
+        return self
+
+    @property
     def dynamics(self) -> Dynamics:
-        return Dynamics(self.table, start, move)
+        return Dynamics(lambda rng: self._shared_table, sample_start, sample_outcome)
+
+    @cached_property
+    def _shared_table(self) -> Table:
+        """The table with read-only arrays, which all runs and their checkpoints share."""
+        parts = (constant(part) if isinstance(part, np.ndarray) else part for part in self.table)
+        return Table._make(parts)
+
+    def same_rules_as(self, other: World) -> bool:
+        if not (super().same_rules_as(other) and other.finite):
+            return False
+        pairs = zip(arrays_in(self.table), arrays_in(other.finite.table), strict=True)
+        return all(np.array_equal(mine, theirs) for mine, theirs in pairs)
 
     @property
     def action_counts(self) -> Ints:
@@ -164,7 +232,7 @@ class FiniteWorld(World):
         return bool(self.outcome_count > self.action_counts.sum())
 
     @property
-    def involves_luck(self) -> bool:
+    def is_stochastic(self) -> bool:
         return self.is_random or len(self.table.starts) > 1
 
     @cached_property

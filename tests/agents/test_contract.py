@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from playground.agents.memory import NONE
+from playground.agents.parts.updates import target_value
+from playground.agents.records import NONE
 from playground.agents.registry import AGENTS
-from playground.agents.support.updates import target_value
 from playground.runs.settings import parameters_for
 from playground.runs.timeline import Timeline
 from tests.runs.helpers import assert_same, go, run_of, world_of
@@ -45,7 +45,7 @@ def test_looking_at_a_run_does_not_change_it(agent):
     watched = lake(agent)
     for _ in range(60):
         watched.advance(1)
-        memory, update = watched.state.memory, watched.latest.update
+        memory, update = watched.state.agent, watched.latest.update
         inside = watched.agent.explain(memory, watched.state.learned, update)
         assert all(watched.world.action_counts[m.state] > m.action >= NONE for m in inside.marks)
         shown = watched.q[0, 1] if watched.v is None else watched.v[0]
@@ -68,9 +68,9 @@ def test_the_record_of_an_update_adds_up(agent):
 
 def test_only_actions_that_exist_are_taken(agent):
     run = go(run_of("maximization-bias", agent), 200)
-    assert not run.state.tally.visits[~run.world.table.available].any()
-    assert run.q.shape == run.world.q_shape
-    assert np.isfinite(run.q).all()
+    assert not run.state.statistics.visits[~run.world.table.available].any()
+    shown = run.own_policy if run.action_values is None else run.q
+    assert shown.shape == run.world.q_shape and np.isfinite(shown).all()
 
 
 def test_it_learns_that_patience_pays(agent):

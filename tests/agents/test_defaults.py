@@ -77,7 +77,7 @@ def test_the_cliffs_keep_the_books_settings(level, agent):
 @pytest.mark.parametrize("level", ["frozen-lake", "frozen-lake-8x8", "four-by-three"])
 def test_default_features_join_states(level):
     run = run_of(level, "semi-gradient-sarsa")
-    assert matrix(run.state.memory.own.features).sum(axis=0).max() > 1
+    assert matrix(run.state.agent.extra.features).sum(axis=0).max() > 1
 
 
 @pytest.mark.parametrize("agent", AGENTS)
@@ -90,7 +90,7 @@ def test_a_long_greedy_episode_does_not_overflow_the_importance_ratio():
         "start: a\nmax_steps: 5000\nstates: {a: {x: [{to: a, reward: 1}], y: [{to: a}]}}"
     )
     run = run_of(world, "off-policy-monte-carlo", driver="policy", policy="x")
-    run.state.memory.q[0] = 1, -1
-    run.state.driver_memory.own.policy[0] = 0.5, 0  # it always takes x, which counts as a half
+    run.state.agent.q[0] = 1, -1
+    run.state.driver.extra.policy[0] = 0.5, 0  # it always takes x, which counts as a half
     run.train(2)
     assert run.q[0, 0] == pytest.approx(10, abs=0.01)

@@ -4,11 +4,11 @@ import sys
 import numpy as np
 import pytest
 
-from playground.agents.fitted_q import MODELS, explain, fit, learn
-from playground.agents.memory import Transition
-from playground.errors import PlaygroundError
+from playground.agents.approximate.fitted_q import MODELS, explain, fit, learn
+from playground.agents.records import Transition
+from playground.core.errors import PlaygroundError
+from playground.core.tasks import TaskGroup
 from playground.runs.replay import greedy_replay
-from playground.tasks import TaskGroup
 from playground.worlds.mountain_car import MountainCar
 from tests.runs.helpers import assert_same, go, run_of, world_of
 
@@ -18,8 +18,8 @@ RIGHT = 1
 def fitted(model, *steps, **chosen):
     run = run_of(world_of("grid: S..G"), "fitted-q", model=model, gamma=0.5, **chosen)
     for step in steps:
-        learn(run.state.memory, step, run.state.rng)
-    fit(run.state.memory)
+        learn(run.state.agent, step, run.state.rng)
+    fit(run.state.agent)
     return run
 
 
@@ -30,7 +30,7 @@ def test_each_sweep_carries_the_reward_one_step_back(model):
         model, Transition(0, RIGHT, 0, 1, truncated=True), Transition(1, RIGHT, 0, 2), last
     )
     assert run.q[:, RIGHT] == pytest.approx([2, 4, 8, 0])
-    note = explain(run.state.memory, last, run.latest.update).note
+    note = explain(run.state.agent, last, run.latest.update).note
     assert "3 sweeps over 12 rows" in note and "from 2.31 to 0" in note  # 8 / sqrt(12)
 
 
@@ -41,8 +41,8 @@ def test_a_pair_is_fitted_to_its_mean_target_and_an_untried_one_keeps_its_start(
 
 def test_a_pair_whose_steps_have_left_the_buffer_keeps_its_last_target():
     run = fitted("tree", Transition(2, RIGHT, 8, 3, terminated=True), buffer=1)
-    learn(run.state.memory, Transition(1, RIGHT, 0, 2), run.state.rng)
-    fit(run.state.memory)
+    learn(run.state.agent, Transition(1, RIGHT, 0, 2), run.state.rng)
+    fit(run.state.agent)
     assert run.q[1:3, RIGHT].tolist() == [4, 8]
 
 
@@ -64,7 +64,7 @@ def test_the_network_reduces_its_error():
     run, reports = run_of("cliff-walk", "fitted-q", model="network", max_steps=100), []
     for episode in range(2, 30):
         run.train(episode)
-        reports.append(run.state.memory.own.report.copy())
+        reports.append(run.state.agent.extra.report.copy())
     _, _, before, after = np.transpose(reports)
     assert after.mean() < before.mean() and after.min() < before.max() / 2
 
@@ -83,7 +83,7 @@ def test_a_graph_suits_the_linear_model_only():
     run = run_of("racing-car", "fitted-q", model="linear", max_steps=50)
     run.train(60)
     assert run.q[0].max() == pytest.approx(15.5, abs=1)
-    with pytest.raises(PlaygroundError, match="on a graph use model linear"):
+    with pytest.raises(PlaygroundError, match="here use model linear"):
         run_of("racing-car", "fitted-q", model="tree")
 
 

@@ -5,9 +5,9 @@ from scipy.special import log_softmax
 import playground
 from benchmarks.shares import POLICY_GRADIENTS, shares, trained
 from playground import Simulation
-from playground.agents.support.policy_gradient import ascend, refresh_policy
+from playground.agents.policy_gradient.softmax_policy import ascend, refresh_policy
 from playground.levels.library import shipped_levels
-from playground.runs.tally import STEPS
+from playground.runs.statistics import STEPS
 from playground.simulation.registry import METHODS
 from playground.simulation.suggestions import suggested_episodes
 from tests.runs.helpers import run_of, world_of
@@ -18,12 +18,12 @@ SHORTEST = {"cliff-walk": 13, "cliff-walk-book": 13, GYM_CLIFF: 13, "windy": 15,
 
 @pytest.mark.parametrize("action", range(4))
 def test_the_gradient_matches_finite_differences(action):
-    memory = run_of("cliff-walk", "actor-critic", alpha=1).state.memory
-    h = memory.q[0] = np.random.default_rng(action).normal(size=4)
+    memory = run_of("cliff-walk", "actor-critic", alpha=1).state.agent
+    h = memory.preferences[0] = np.random.default_rng(action).normal(size=4)
     refresh_policy(memory, 0)
     ascend(memory, 0, action, 1.0, 1.0)
     slopes = [(log_softmax(h + d) - log_softmax(h - d))[action] / 2e-6 for d in 1e-6 * np.eye(4)]
-    assert memory.q[0] - h == pytest.approx(slopes, abs=1e-8)
+    assert memory.preferences[0] - h == pytest.approx(slopes, abs=1e-8)
 
 
 def cliff(columns, rows, gamma=1, step=-1, fall=-100, goal=0, slip=0):

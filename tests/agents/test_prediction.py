@@ -7,7 +7,7 @@ import pytest
 
 import playground
 from playground import PlaygroundError, Simulation
-from playground.agents import exploration
+from playground.agents.parts import exploration
 from playground.runs.saved import load_run, save_run
 from tests.runs.helpers import assert_same, go, run_of, world_of
 
@@ -77,7 +77,7 @@ def test_double_q_keeps_a_sample_mean_in_each_table():
     run, rewards = run_of(world_of(COIN), "double-q", alpha="1/n"), ([], [])
     for _ in range(40):
         run.advance(1)
-        rewards[run.state.memory.own.updated[0]].append(run.latest.step.reward)
+        rewards[run.state.agent.extra.updated[0]].append(run.latest.step.reward)
     assert run.q[0, 0] == pytest.approx((np.mean(rewards[0]) + np.mean(rewards[1])) / 2)
 
 
@@ -88,7 +88,7 @@ def test_the_sample_mean_cannot_begin_in_the_middle_of_a_run():
 
 def test_a_fixed_policy_drives_any_agent():
     run = go(run_of("racing-car", "sarsa", driver="policy", policy="slow", alpha=0.5), 500)
-    assert not run.state.tally.visits[:, 1].any()
+    assert not run.state.statistics.visits[:, 1].any()
     assert run.q[0, 0] == pytest.approx(10)
 
 
@@ -137,7 +137,7 @@ def test_a_strategy_is_the_same_stepped_compiled_and_saved(strategy, tmp_path):
     fast = load_run(tmp_path / "a.run")
     fast.compile()
     assert_same(go(fast, 200).state, go(start(), 300).state)
-    memory, acting = fast.state.memory, np.flatnonzero(fast.world.action_counts)
+    memory, acting = fast.state.agent, np.flatnonzero(fast.world.action_counts)
     singly = [[exploration.exploring_probability(memory, s, a) for a in range(4)] for s in acting]
     assert fast.own_policy[acting] == pytest.approx(np.array(singly))
 
@@ -147,9 +147,9 @@ def test_double_q_s_counts_follow_a_level_that_gains_an_action():
     before = Simulation(world_of(level), "double-q", alpha="1/n")
     before.run(episodes=100)
     wider = level.replace("c: {", "c: {y: [{to: b}], z: [{to: b}], ")
-    after = before.adopted(world_of(wider))
-    a_x, a_y, b_x, b_y = before.process.state.memory.updates[0]
-    assert after.process.state.memory.updates[0].tolist() == [a_x, a_y, 0, b_x, b_y, 0]
+    after = before.in_level(world_of(wider))
+    a_x, a_y, b_x, b_y = before.process.state.agent.updates[0]
+    assert after.process.state.agent.updates[0].tolist() == [a_x, a_y, 0, b_x, b_y, 0]
 
 
 def test_off_policy_monte_carlo_starts_below_every_return_at_the_gamma_that_is_given():

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from playground.agents.memory import NONE, Transition
-from playground.agents.policy import epsilon_greedy_probability
+from playground.agents.parts.greedy import epsilon_greedy_probability
+from playground.agents.records import NONE, Transition
 from playground.runs.many import train_many
 from playground.runs.replay import greedy_replay
-from playground.runs.tally import RETURN
+from playground.runs.statistics import RETURN
 from playground.worlds.load import load_world
 from tests.runs.helpers import go, run_of, world_of
 
@@ -32,7 +32,7 @@ def feed(run, *steps, start=0):
     """Steps of one episode, each as (state, action, reward, next state, next action) or whole."""
     for time, step in enumerate(steps, start):
         step = Transition(*step)._replace(time=time)
-        update = run.agent.learn(run.state.memory, step, run.state.rng)
+        update = run.agent.learn(run.state.agent, step, run.state.rng)
     return update
 
 
@@ -73,7 +73,7 @@ def test_double_q_picks_with_one_table_and_values_with_the_other():
     seen = set()
     for seed in range(12):
         run = learner("double-q", seed=seed)
-        a, b, _ = run.state.memory.own
+        a, b, _ = run.state.agent.extra
         a[B], b[B] = [8, 4], [2, 6]
         feed(run, (A, 0, 1, B))
         seen.add((a[A, 0], b[A, 0], run.q[A, 0]))
@@ -177,7 +177,7 @@ def test_the_shortest_look_ahead_is_sarsa(agent, chosen):
 )
 def test_actions_are_taken_as_often_as_epsilon_greedy_says(values, chosen, shares):
     run = run_of("cliff-walk", **chosen)
-    memory, run.q[0] = run.state.memory, values
+    memory, run.q[0] = run.state.agent, values
     actions = [run.agent.act(memory, 0, (0.0, 0.0), run.state.rng)[0] for _ in range(8000)]
     assert np.bincount(actions, minlength=4) / 8000 == pytest.approx(shares, abs=0.025)
     assert [epsilon_greedy_probability(memory, 0, a) for a in range(4)] == pytest.approx(shares)

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from playground.agents.memory import Transition
-from playground.agents.support.linear import active_features
-from playground.errors import PlaygroundError
-from playground.runs.process import Diverged
+from playground.agents.approximate.linear import active_features
+from playground.agents.records import Transition
+from playground.core.errors import PlaygroundError
+from playground.runs.algorithm import Diverged
 from playground.worlds.mountain_car import MountainCar
 from tests.runs.helpers import assert_same, go, run_of, world_of
 
@@ -19,9 +19,9 @@ def corridor(agent):
 
 
 def learn(run, state, action, reward, next_state, next_action, **flags):
-    points = {"point": (state, 0), "next_point": (next_state, 0)}
+    points = {"observation": (state, 0), "next_observation": (next_state, 0)}
     step = Transition(state, action, reward, next_state, next_action, **flags, **points)
-    return run.agent.learn(run.state.memory, step, run.state.rng)
+    return run.agent.learn(run.state.agent, step, run.state.rng)
 
 
 @pytest.mark.parametrize("agent", BOTH)
@@ -77,7 +77,7 @@ def test_the_footprint_is_how_the_table_changed(level, kind):
     run = go(run_of(level, SARSA, features=kind), 100)
     before = run.q
     update = go(run, 1).latest.update
-    touched = active_features(run.world, run.state.memory, run.state.learned, update)
+    touched = active_features(run.world, run.state.agent, run.state.learned, update)
     assert touched.spread.any()
     assert touched.spread == pytest.approx((run.q - before)[:, update.action])
     assert len(touched.rectangles) == {"tiles": 8, "fourier": 0}.get(kind, 1)
@@ -123,11 +123,11 @@ def test_a_step_size_that_diverges_stops_with_finite_values(roles):
 def test_a_drivers_values_are_checked_after_moves_by_hand_too():
     run = run_of("cliff-walk-book", "q-learning", driver="sarsa")
     run.advance(1, action=0)
-    run.state.driver_memory.q[:] = 1e35
+    run.state.driver.q[:] = 1e35
     with pytest.raises(Diverged):
         run.advance(1, action=0)
 
 
 def test_a_graph_has_no_positions_to_tile():
-    with pytest.raises(PlaygroundError, match="on a graph use features one-hot"):
+    with pytest.raises(PlaygroundError, match="here use features one-hot"):
         run_of("racing-car", SARSA, features="tiles")

@@ -8,7 +8,7 @@ from playground.approximation.features import (
     matrix,
     rectangles,
 )
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
 from playground.worlds.mountain_car import MountainCar
 
 CAR, SQUARE = MountainCar(cells=9), ((0.0, 0.0), (1.0, 1.0))

@@ -8,11 +8,11 @@ import pytest
 import playground
 from benchmarks.shares import shares, trained
 from playground.levels.rules import set_rules
-from playground.simulation.adoption import Adoption
 from playground.simulation.command import command_for
-from playground.simulation.recent import RecentRuns
 from playground.simulation.setup import AgentSetup, Setup
-from playground.simulation.workspace import Workspace
+from playground.ui.state.level_switch import LevelSwitch
+from playground.ui.state.recent import RecentRuns
+from playground.ui.state.workspace import Workspace
 
 LEVEL = """grid: S.G
 suggest:
@@ -92,7 +92,7 @@ def test_the_window_drops_them_too_and_its_command_repeats_the_run(cli):
     assert workspace.learn.settings["alpha"] == 0.05
     for slip, alpha in (0, 0.2), (0.3, 0.05):
         workspace.document.edit(set_rules(workspace.document.level, {"slip": slip}))
-        Adoption(workspace, workspace.built()).finish()
+        LevelSwitch(workspace, workspace.built()).finish()
         assert workspace.learn.settings["alpha"] == alpha
     workspace.document.save("slippery")
     workspace.learn.run(episodes=2)

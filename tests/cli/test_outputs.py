@@ -11,8 +11,8 @@ from PIL import Image, PngImagePlugin
 
 from playground import Simulation
 from playground.cli import homework
-from playground.errors import PlaygroundError
-from tests.homework.submissions import Q_LEARNING
+from playground.core.errors import PlaygroundError
+from tests.teaching.grading.submissions import Q_LEARNING
 
 WRITERS = {
     "a.run": "train windy --episodes 1 --save {}",

@@ -73,9 +73,9 @@ def test_render_prints_nothing_but_its_json(tmp_path):
 
 
 COMPILING = """
-from playground.kernels import compiled
+from playground.core.kernels import compiled
 from playground.runs.loop import diverged
-from playground.agents.memory import NO_UPDATE
+from playground.agents.records import NO_UPDATE
 fast = compiled(diverged)
 print(fast(NO_UPDATE), sum(fast.stats.cache_hits.values()))
 """

@@ -6,13 +6,13 @@ import pytest
 
 from playground import Simulation
 from playground.experiments.reader import experiment_files
-from playground.lessons.reader import shipped_lessons
-from playground.levels.cut_text import cut_text_warnings
+from playground.files.cut_text import cut_text_warnings
+from playground.files.source import Source
 from playground.levels.library import shipped_levels
 from playground.levels.reader import parse_level
-from playground.levels.source import Source
 from playground.levels.writer import level_text
 from playground.simulation.command import command_for
+from playground.teaching.lessons.reader import shipped_lessons
 
 EMOJI, TEXT = "\N{VARIATION SELECTOR-16}", "\N{VARIATION SELECTOR-15}"
 FULL_WIDTH = "\uff3e\uff1e\uff56\uff1c"

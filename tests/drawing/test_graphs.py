@@ -13,9 +13,9 @@ from playground.drawing.table_view import TableView
 from playground.drawing.theme import LIGHT
 from playground.drawing.views import view_for
 from playground.levels.reader import parse_level
-from playground.planning.solve import solve
 from playground.presenters.boards import value_board
 from playground.presenters.data import Board
+from playground.solvers.solve import solve
 from playground.worlds.load import compile_level, load_world
 
 SMALLEST_BOARD = pygame.Rect(0, 0, 704, 244)

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from playground import Simulation
-from playground.agents.memory import Target, Update
+from playground.agents.records import Target, Update
+from playground.core.wording import compact, number
 from playground.drawing.axes import tick_labels
 from playground.drawing.fonts import shortened, width_of, wrapped
 from playground.drawing.theme import LIGHT
@@ -11,8 +12,7 @@ from playground.presenters.curves import mean_line, measure_for
 from playground.presenters.data import Arrows
 from playground.presenters.scales import SHADES
 from playground.presenters.sums import update_rows
-from playground.runs.tally import RETURN, STEPS, Curve
-from playground.wording import compact, number
+from playground.runs.statistics import RETURN, STEPS, Curve
 from playground.worlds.load import load_world
 
 

@@ -4,16 +4,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter
+from playground.core.tasks import Task
 from playground.drawing.theme import DARK, LIGHT
-from playground.errors import PlaygroundError
 from playground.experiments.charts import charts_of
 from playground.experiments.figure import ExperimentFigure
 from playground.experiments.labs import LABS, Lab
 from playground.experiments.reader import read_experiment
 from playground.experiments.report import table_rows, write_results
 from playground.experiments.runner import run_experiment
-from playground.parameters import Parameter
-from playground.tasks import Task
 
 # One step that pays 8, so that n episodes leave an error of 8 (1 - alpha)^n.
 STEP = "start: a\nstates: {a: {go: [{to: b, reward: 8}]}, b: {}}"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from playground.labs.baird import Baird, curve, outcomes
-from playground.runs.process import Diverged
+from playground.runs.algorithm import Diverged
 from playground.runs.timeline import Timeline
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import resolve
 from playground.labs.history import History
 from playground.labs.prediction_settings import parameters
-from playground.parameters import resolve
 
 
 def test_a_long_history_is_thinned_evenly():

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
 from playground.labs.prediction import Prediction
 from playground.labs.problems import long_walk
-from playground.runs.process import Diverged
-from playground.runs.run import FOREVER
+from playground.runs.algorithm import FOREVER, Diverged
 from playground.runs.timeline import Timeline
 from playground.worlds.load import load_world
 from tests.runs.helpers import world_of

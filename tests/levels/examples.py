@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from hypothesis import strategies as st
 
+from playground.files.source import LevelError
 from playground.levels import edits, graph_edits
 from playground.levels.library import shipped_levels
 from playground.levels.model import GridLevel
 from playground.levels.reader import parse_level
-from playground.levels.source import LevelError
 
 BLOCKS = """\
 # note 1

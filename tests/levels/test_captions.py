@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import playground
-from playground.planning.totals import policy_values
+from playground.solvers.totals import policy_values
 
 
 def outcomes(level, state, action):

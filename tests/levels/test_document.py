@@ -10,12 +10,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
+from playground.files.source import LevelError
 from playground.levels import edits
 from playground.levels.document import ChangedOutside, Document, WouldOverwrite
 from playground.levels.library import find_level
 from playground.levels.reader import read_level
-from playground.levels.source import LevelError
 from tests.levels.examples import FILES, edited, parse
 
 TEXT = "version: 1\ngrid: |  # mine\n  S..G\n"

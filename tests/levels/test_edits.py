@@ -1,9 +1,9 @@
 import pytest
 
+from playground.files.source import LevelError
 from playground.levels import edits
 from playground.levels.checks import problems
 from playground.levels.model import Tile
-from playground.levels.source import LevelError
 from tests.levels.examples import parse
 
 ROOMS = parse("grid: [S.#., .#.., '#..G']\nwind: [0, 1, 2, 3]")

@@ -2,9 +2,9 @@ from itertools import product
 
 import pytest
 
+from playground.files.source import LevelError
 from playground.levels import edits
 from playground.levels.generate import random_lake, random_maze
-from playground.levels.source import LevelError
 
 SIZES = [size for size in product([1, 2, 3, 4, 9, 12], repeat=2) if size != (1, 1)]
 

@@ -1,9 +1,9 @@
 import pytest
 
+from playground.files.source import LevelError
 from playground.levels import graph_edits as edits
 from playground.levels.checks import problems
 from playground.levels.reader import parse_level
-from playground.levels.source import LevelError
 from playground.levels.writer import level_text
 
 TEXT = b"""# a bet

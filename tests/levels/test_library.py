@@ -1,6 +1,7 @@
 import pytest
 
-from playground.files import bundled
+from playground.files.paths import bundled
+from playground.files.source import LevelError
 from playground.levels.library import (
     find_level,
     free_file_name,
@@ -8,7 +9,6 @@ from playground.levels.library import (
     saved_path,
     shipped_levels,
 )
-from playground.levels.source import LevelError
 
 
 @pytest.fixture

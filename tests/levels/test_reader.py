@@ -7,9 +7,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from playground.files.source import LevelError
 from playground.levels.model import Tile
 from playground.levels.reader import read_level
-from playground.levels.source import LevelError
 from playground.worlds.load import compile_level
 from tests.levels.examples import FILES, parse
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from playground.files.source import Source
 from playground.levels import edits, graph_edits, writer
 from playground.levels.reader import level_in
-from playground.levels.source import Source
 from playground.levels.writer import level_text
 from tests.levels.examples import BLOCKS, FILES, GRAPH, LISTED, ONE_ROW, edited, parse
 

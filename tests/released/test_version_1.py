@@ -20,7 +20,7 @@ pytestmark = pytest.mark.parametrize("name", RECORDED)
 def test_it_opens_whole(name):
     run, recorded = load_run(FOLDER / f"{name}.run"), RECORDED[name]
     assert (run.steps, run.counts.episodes) == (recorded["steps"], recorded["episodes"])
-    assert run.place.state == recorded["state"]
+    assert run.episode.state == recorded["state"]
     assert run.q.sum() == pytest.approx(recorded["q"], rel=1e-12)
     with zipfile.ZipFile(FOLDER / f"{name}.run") as archive:
         document = json.loads(archive.read("run.json"))

@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 from playground import Simulation
-from playground.lessons.progress import load_progress
-from playground.lessons.reader import find_lesson, read_lesson
-from playground.lessons.staging import Staging
 from playground.levels.drafts import Draft
 from playground.runs.saved import save_run
 from playground.simulation.setup import Setup
+from playground.teaching.lessons.progress import load_progress
+from playground.teaching.lessons.reader import find_lesson, read_lesson
+from playground.teaching.lessons.staging import Staging
 from playground.ui.preferences import Preferences
 
 FOLDER = Path(__file__).parent

@@ -5,9 +5,9 @@ import time
 import numpy as np
 
 from playground.agents.registry import AGENTS
-from playground.arrays import arrays_in
+from playground.core.arrays import arrays_in
 from playground.levels.reader import parse_level
-from playground.runs.run import Run
+from playground.runs.run import new_run
 from playground.worlds.load import compile_level, load_world
 
 
@@ -17,7 +17,7 @@ def world_of(text):
 
 def run_of(level, agent="q-learning", bins=1024, **chosen):
     world = load_world(level) if isinstance(level, str) else level
-    return Run(world, AGENTS.get(agent, agent), chosen, bins=bins)
+    return new_run(world, AGENTS.get(agent, agent), chosen, bins=bins)
 
 
 def go(run, steps):
@@ -35,6 +35,7 @@ def assert_same(one, other):
     assert one.rng.bit_generator.state == other.rng.bit_generator.state
     for mine, theirs in zip(arrays_in(one), arrays_in(other), strict=True):
         np.testing.assert_array_equal(mine, theirs, strict=True)
+    assert isinstance(one.agent, tuple) or one.agent == other.agent
 
 
 def until(condition):

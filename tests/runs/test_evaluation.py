@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from playground.agents.support.user.adapter import user_agent
 from playground.runs.evaluation import (
     behaviour_policy,
     correct_states,
@@ -9,6 +8,7 @@ from playground.runs.evaluation import (
     reference_for,
     rms_error,
 )
+from playground.student_code.adapter import user_agent
 from tests.runs.helpers import go, run_of, world_of
 
 # From a, the only action leads to b, where one action pays 10 and the other nothing.

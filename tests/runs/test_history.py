@@ -1,6 +1,6 @@
 import pytest
 
-from playground.runs.history import NOTICEABLE, Change, history
+from playground.runs.history import NOTICEABLE, ValueChange, history
 from playground.runs.timeline import Timeline
 from tests.runs.helpers import run_of, world_of
 
@@ -12,7 +12,7 @@ def test_each_change_has_its_step_episode_and_values():
     timeline = Timeline(run_of(world))
     timeline.seek(6)
     past = history(timeline.fork(), 6, 0, 0, most=2)
-    assert past.changes == [Change(5, 3, 6, 7), Change(3, 2, 4, 6)]
+    assert past.changes == [ValueChange(5, 3, 6, 7), ValueChange(3, 2, 4, 6)]
     assert (past.steps, past.values) == (list(range(7)), [0, 4, 4, 6, 6, 7, 7])
 
 
@@ -25,7 +25,7 @@ def test_it_finds_every_change_that_watching_each_step_sees(agent):
     timeline = Timeline(run := run_of(world_of("grid: S....G"), agent, epsilon=0.5))
     seen = []
     for step in range(1, 600):
-        if step % 50 == 0 or run.place.time == 0:
+        if step % 50 == 0 or run.episode.time == 0:
             timeline.steer(RIGHT)
         old = run.value(0, RIGHT)
         timeline.advance(1)

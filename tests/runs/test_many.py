@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from playground.agents.registry import AGENTS
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
+from playground.core.tasks import Cancelled, Task, raise_if_cancelled
 from playground.runs import many
 from playground.runs.many import band, in_parallel, train_many
 from playground.runs.replay import action_names, greedy_replay
 from playground.runs.run import Run
-from playground.tasks import Cancelled, Task, check_in
 from playground.worlds.load import load_world
 
 CLIFF, Q = load_world("cliff-walk-book"), AGENTS["q-learning"]
@@ -55,7 +55,7 @@ def test_cancelling_a_task_stops_its_workers():
         workers.append(threading.current_thread())
         began.set()
         while True:
-            check_in()
+            raise_if_cancelled()
 
     task = Task(lambda: in_parallel(endless, 100, threads=2))
     task.start()
@@ -73,7 +73,7 @@ def test_one_failure_stops_the_rest():
         if index == 1:
             raise PlaygroundError("no good")
         while True:
-            check_in()
+            raise_if_cancelled()
 
     with pytest.raises(PlaygroundError, match="no good"):
         in_parallel(task, 2, threads=2)

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from playground.agents.memory import NONE
-from playground.errors import PlaygroundError
-from playground.runs.process import Diverged
-from playground.runs.tally import CUT, RETURN, STEPS, trail_of
+from playground.agents.records import NONE
+from playground.core.errors import PlaygroundError
+from playground.runs.algorithm import Diverged
+from playground.runs.statistics import CUT, RETURN, STEPS, trail_of
 from tests.runs.helpers import assert_same, go, run_of, world_of
 
 UP, RIGHT, DOWN, LEFT = range(4)
@@ -19,7 +19,7 @@ def by_hand(run, *actions):
 def test_an_episode_that_ends_on_its_last_step_is_not_cut():
     run = by_hand(run_of(world_of("grid: S.G"), max_steps=2), RIGHT, RIGHT, LEFT, RIGHT)
     assert run.curve.means[:, [RETURN, STEPS, CUT]].tolist() == [[-1, 2, 0], [-2, 2, 1]]
-    assert (run.steps, run.counts.episodes, run.place.state) == (4, 2, 0)
+    assert (run.steps, run.counts.episodes, run.episode.state) == (4, 2, 0)
 
 
 def test_mountain_car_is_cut_at_a_limit_that_can_be_changed():
@@ -44,12 +44,12 @@ def test_a_full_curve_keeps_the_means_of_wider_bins():
 
 def test_the_trail_holds_the_latest_places_in_order():
     run = by_hand(run_of("cliff-walk"), UP, RIGHT, UP)
-    assert trail_of(run.state.tally, 3)[:, 2:].tolist() == [[0, 3], [0, 2], [1, 2]]
+    assert trail_of(run.state.statistics, 3)[:, 2:].tolist() == [[0, 3], [0, 2], [1, 2]]
 
 
 def test_epsilon_decays_once_an_episode():
     run = go(run_of("racing-car", max_steps=2, epsilon_decay=0.5), 7)
-    assert run.state.memory.decayed[0] == 0.5**3
+    assert run.state.agent.decayed[0] == 0.5**3
 
 
 @pytest.mark.parametrize("driver", ["self", "random", "q-learning"])
@@ -76,8 +76,8 @@ def test_sarsa_learns_from_a_move_by_hand_once_the_next_is_known():
 def test_a_driver_moves_as_it_would_alone(driver):
     driven = go(run_of("windy", "expected-sarsa", driver=driver, max_steps=40), 500)
     alone = go(run_of("windy", driver, max_steps=40), 500)
-    np.testing.assert_array_equal(driven.state.tally.visits, alone.state.tally.visits)
-    np.testing.assert_array_equal(driven.state.driver_memory.q, alone.q)
+    np.testing.assert_array_equal(driven.state.statistics.visits, alone.state.statistics.visits)
+    np.testing.assert_array_equal(driven.driver.action_values(driven.state.driver), alone.q)
 
 
 def test_a_driven_run_compiles_to_the_same_run():
@@ -97,7 +97,7 @@ def test_a_step_carries_the_chance_that_its_action_had_when_it_was_chosen():
 
 
 def test_the_walkers_bias_favours_the_first_action():
-    visits = go(run_of("cliff-walk", "random", bias=0.6), 5000).state.tally.visits
+    visits = go(run_of("cliff-walk", "random", bias=0.6), 5000).state.statistics.visits
     assert visits.sum(axis=0) / 5000 == pytest.approx([0.7, 0.1, 0.1, 0.1], abs=0.03)
 
 

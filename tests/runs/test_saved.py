@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from playground.agents.registry import AGENTS
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
 from playground.runs import saved
 from playground.runs.resume import resume
 from playground.runs.saved import load_run, save_run
 from playground.runs.settings import parameters_for
-from playground.runs.tally import RETURN
+from playground.runs.statistics import RETURN
 from playground.worlds.load import load_world
 from tests.runs.helpers import assert_same, go, run_of, world_of
 
@@ -112,7 +112,7 @@ def test_the_curve_of_a_short_run_has_room_to_go_on(path):
 def test_a_file_of_version_1_still_opens():
     """Sarsa(λ) on `S..G`, after moving right twice by hand. Never write this file again."""
     run = load_run(Path(__file__).parents[1] / "released/runs-1/by-hand.run")
-    assert (run.steps, run.place.state, run.q[0, 1]) == (2, 2, -0.5)
+    assert (run.steps, run.episode.state, run.q[0, 1]) == (2, 2, -0.5)
     run.advance(1, action=1)
     # The second step's error of -1 reaches the first through a trace of gamma x lambda.
     assert run.q[:3, 1] == pytest.approx([-0.5 - 0.5 * 0.9 * 0.8, -0.5, 0])
@@ -121,7 +121,7 @@ def test_a_file_of_version_1_still_opens():
 def test_a_field_newer_than_the_file_keeps_its_default(path):
     def older(document, members):
         del document["loop"]["counts"]["falls"], document["settings"]["ties"]
-        document["arrays"].remove("tally.visits")
+        document["arrays"].remove("statistics.visits")
 
     save_run(go(run_of("cliff-walk"), 5), path)
     rewrite(path, older)
@@ -152,7 +152,7 @@ def test_a_file_cut_short_gets_a_message(kept, path):
 def other_q(array):
     data = io.BytesIO()
     np.save(data, array)
-    return lambda document, members: members.update({"memory.q.npy": data.getvalue()})
+    return lambda document, members: members.update({"agent.q.npy": data.getvalue()})
 
 
 @pytest.mark.parametrize(
@@ -161,11 +161,11 @@ def other_q(array):
         other_q(np.zeros((1, 4))),
         other_q(np.zeros((16, 4), np.float32)),
         other_q(np.full((16, 4), None)),
-        lambda document, _: document["loop"]["place"].update(state=16),
-        lambda document, _: document["loop"]["place"].update(state=-2),
-        lambda document, _: document["loop"]["place"].update(state=0.5),
-        lambda document, _: document["loop"]["place"].update(action=4),
-        lambda document, _: document["loop"]["place"].update(time=100),
+        lambda document, _: document["loop"]["episode"].update(state=16),
+        lambda document, _: document["loop"]["episode"].update(state=-2),
+        lambda document, _: document["loop"]["episode"].update(state=0.5),
+        lambda document, _: document["loop"]["episode"].update(action=4),
+        lambda document, _: document["loop"]["episode"].update(time=100),
         lambda document, _: document["loop"]["counts"].update(bin_width=0),
         lambda document, _: document["loop"]["counts"].update(episodes=2000, steps=9000),
         lambda document, _: document["settings"].update(alpha=7),
@@ -182,7 +182,7 @@ def test_parts_that_do_not_fit_get_a_message(change, path):
 
 def test_a_newer_file_asks_for_an_upgrade(path):
     save_run(run_of("cliff-walk"), path)
-    rewrite(path, lambda document, _: document.update(version=3))
+    rewrite(path, lambda document, _: document.update(version=4))
     with pytest.raises(PlaygroundError, match="upgrade"):
         load_run(path)
 
@@ -226,7 +226,7 @@ def test_an_episode_in_progress_is_the_first_further_one():
 )
 def test_an_index_that_would_leave_its_array_is_refused(agent, member, index, path):
     def spoil(document, members):
-        name, data = f"memory.own.{member}.npy", io.BytesIO()
+        name, data = f"agent.extra.{member}.npy", io.BytesIO()
         np.save(data, np.full_like(np.load(io.BytesIO(members[name])), index))
         members[name] = data.getvalue()
 

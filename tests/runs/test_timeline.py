@@ -105,4 +105,4 @@ def test_a_resumed_run_goes_back_only_to_where_it_was_opened():
 def test_one_episode_stops_at_its_end():
     timeline = Timeline(fresh())
     timeline.advance(10**9, rounds=3)
-    assert (timeline.run.counts.episodes, timeline.run.place.time) == (3, 0)
+    assert (timeline.run.counts.episodes, timeline.run.episode.time) == (3, 0)

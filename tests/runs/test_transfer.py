@@ -29,14 +29,14 @@ def test_cells_keep_their_values_when_the_grid_grows():
     old, new = carried("q-learning", "resize")
     assert np.array_equal(new.q.reshape(5, 14, 4)[:4, :12], old.q.reshape(4, 12, 4))
     assert not new.q.reshape(5, 14, 4)[4].any()
-    assert (new.rounds, new.place.state, new.place.time) == (old.rounds, 3 * 14, 0)
+    assert (new.rounds, new.episode.state, new.episode.time) == (old.rounds, 3 * 14, 0)
 
 
 def test_a_cell_that_became_a_wall_is_forgotten_and_dyna_keeps_its_model():
     old, new = carried("dyna-q", "wall")
     assert old.q[2 * 12 + 5].any()
     assert not new.q[2 * 12 + 5].any()
-    assert np.array_equal(new.state.memory.own.model.heads, old.state.memory.own.model.heads)
+    assert np.array_equal(new.state.agent.extra.model.heads, old.state.agent.extra.model.heads)
 
 
 @pytest.mark.parametrize("edit", EDITS)
@@ -46,7 +46,7 @@ def test_every_agent_goes_on_and_can_be_saved(agent, edit, tmp_path):
     run = load_run(tmp_path / "a.run")
     Timeline(run).advance(200)
     assert run.steps == 500
-    assert np.isfinite(run.q).all()
+    assert np.isfinite(run.values).all()
 
 
 def test_weights_in_the_shape_of_a_q_table_are_not_taken_for_one():
@@ -54,7 +54,7 @@ def test_weights_in_the_shape_of_a_q_table_are_not_taken_for_one():
     renamed = compile_level(edits.set_key(lake.level, "name", "Pond"))
     chosen = {"features": "fourier", "initial_q": 1}
     old, new = (Run(world, AGENTS["semi-gradient-q"], chosen) for world in (lake, renamed))
-    assert old.state.memory.own.weights.shape == old.q.shape
+    assert old.state.agent.extra.weights.shape == old.q.shape
     Timeline(old).advance(300)
     transfer(old, new)
     assert np.array_equal(new.q, old.q)
@@ -88,7 +88,7 @@ def test_fitted_q_goes_on_when_its_stored_steps_lead_into_a_new_wall():
     walled = compile_level(edits.paint(CLIFF.level, [(2, 0)], "#"))
     old, new = (Run(world, AGENTS["fitted-q"], {}) for world in (CLIFF, walled))
     Timeline(old).advance(300)
-    assert old.state.tally.visits[36, 0] > 0  # up from the start, which is now a wall
+    assert old.state.statistics.visits[36, 0] > 0  # up from the start, which is now a wall
     transfer(old, new)
     Timeline(new).advance(50)
     assert np.isfinite(new.q).all()

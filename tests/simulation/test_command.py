@@ -3,7 +3,7 @@ import shlex
 import pytest
 
 from playground import Simulation
-from playground.errors import PlaygroundError
+from playground.core.errors import PlaygroundError
 from playground.simulation.command import command_for, windows_quoted
 from tests.runs.helpers import go, run_of
 
@@ -71,8 +71,8 @@ def test_a_run_needs_its_beginning_and_one_episode():
     taught = after(1, Simulation("cliff-walk"))
     for simulation, reason in [
         (Simulation("cliff-walk"), "no episode has finished"),
-        (after(3, Simulation.around(go(run_of("cliff-walk"), 1))), "from step 0"),
-        (after(3, taught.adopted(taught.world)), "edited at step"),
+        (after(3, Simulation.from_run(go(run_of("cliff-walk"), 1))), "from step 0"),
+        (after(3, taught.in_level(taught.world)), "edited at step"),
     ]:
         with pytest.raises(PlaygroundError, match=reason):
             command_for(simulation, "cliff-walk")

@@ -8,11 +8,11 @@ import pytest
 import playground
 from playground import PlaygroundError, Simulation
 from playground.agents.registry import AGENTS
-from playground.simulation import recent
-from playground.simulation.recent import RecentRuns
 from playground.simulation.registry import LABS, METHODS
 from playground.simulation.setup import Setup
-from playground.simulation.workspace import Workspace
+from playground.ui.state import recent
+from playground.ui.state.recent import RecentRuns
+from playground.ui.state.workspace import Workspace
 
 
 def same(one, other):

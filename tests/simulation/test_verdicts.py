@@ -3,9 +3,9 @@ import math
 import pytest
 
 from playground import Simulation
-from playground.agents.exploration import softmax_policy
+from playground.agents.parts.exploration import softmax_policy
 from playground.agents.registry import AGENTS
-from playground.glossary import terms_in
+from playground.presenters.glossary import terms_in
 from playground.presenters.preview import preview_of
 from playground.runs.metrics import share_of
 from tests.runs.helpers import world_of
@@ -19,9 +19,9 @@ def verdict(level, agent, episodes, **settings):
 
 def prefer(simulation, states, action, preference):
     """Give a policy-gradient agent's action this preference, and the others 0."""
-    run = simulation.process
-    run.q[states, action] = preference
-    run.own_policy[:] = softmax_policy(run.q, run.world.action_counts)
+    agent = simulation.process.state.agent
+    agent.preferences[states, action] = preference
+    agent.policy[:] = softmax_policy(agent.preferences, agent.action_counts)
 
 
 def test_at_first_it_is_lost():

@@ -1,7 +1,7 @@
 import pygame
 import pytest
 
-from playground.ui.kit.entry import Entry
+from playground.ui.kit.entry import TextEntry
 from playground.ui.screens.edit.graph import GraphEditor
 
 
@@ -11,7 +11,12 @@ def broken(*_):
 
 @pytest.mark.parametrize(
     ("widget", "method"),
-    [(Entry, "handle"), (Entry, "draw"), (GraphEditor, "update"), (GraphEditor, "commands")],
+    [
+        (TextEntry, "handle"),
+        (TextEntry, "draw"),
+        (GraphEditor, "update"),
+        (GraphEditor, "commands"),
+    ],
 )
 def test_a_fault_is_shown_and_logged_and_the_edits_can_still_be_kept(
     user, home, monkeypatch, capsys, widget, method

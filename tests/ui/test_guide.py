@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from playground.lessons.reader import find_lesson, read_lesson
+from playground.teaching.lessons.reader import find_lesson, read_lesson
 
 UPDATE = """
 steps:

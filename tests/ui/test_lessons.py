@@ -2,9 +2,9 @@
 
 import pytest
 
-from playground.lessons.answers import NameAnswer
-from playground.lessons.reader import lesson_name, shipped_lessons
-from playground.levels.model import ARROWS
+from playground.levels.arrows import ARROWS
+from playground.teaching.lessons.answers import NameAnswer
+from playground.teaching.lessons.reader import lesson_name, shipped_lessons
 from playground.ui.display import SMALLEST
 from tests.ui.legibility import faults, show_on
 

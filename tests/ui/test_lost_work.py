@@ -2,9 +2,9 @@ import pygame
 import pytest
 
 import playground
+from playground.files.source import MAX_BYTES, LevelError
 from playground.levels.document import Document
 from playground.levels.reader import read_level
-from playground.levels.source import MAX_BYTES, LevelError
 
 SUGGESTED_POLICY = """
 grid: [S..G]

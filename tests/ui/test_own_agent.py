@@ -1,8 +1,8 @@
 import pytest
 
 from benchmarks.stress import key_events
-from playground.agents.support.user import remote
-from tests.homework.submissions import Q_LEARNING, changed
+from playground.student_code import remote
+from tests.teaching.grading.submissions import Q_LEARNING, changed
 
 ENDLESS = changed(Q_LEARNING, ("values = ", "while True: values = "))
 

@@ -4,9 +4,9 @@ import pytest
 from gymnasium.wrappers import TransformObservation, TransformReward
 
 import playground
-from playground.errors import PlaygroundError
-from playground.planning.solve import solve
+from playground.core.errors import PlaygroundError
 from playground.runs.saved import load_run, save_run
+from playground.solvers.solve import solve
 from playground.worlds.load import load_world
 from playground.worlds.mountain_car import MountainCar
 from tests.runs.helpers import run_of

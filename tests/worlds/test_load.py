@@ -1,16 +1,16 @@
 import pytest
 
+from playground.files.source import LevelError
 from playground.levels import edits
 from playground.levels.library import shipped_levels
-from playground.levels.source import LevelError
 from playground.worlds.load import compile_level, load_world
-from playground.worlds.warnings import located_warnings, warnings
+from playground.worlds.warnings import located_warnings
 from tests.levels.examples import parse
 
 
 @pytest.mark.parametrize("name", [path.stem for path in shipped_levels()])
 def test_shipped_levels_load_by_name_with_no_warning(name):
-    assert warnings(load_world(name)) == []
+    assert load_world(name).find_warnings() == []
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ def test_shipped_levels_load_by_name_with_no_warning(name):
     ],
 )
 def test_goals_and_exits_that_no_start_reaches(text, states):
-    assert [list(found.states) for found in warnings(compile_level(parse(text)))] == states
+    assert [list(found.states) for found in compile_level(parse(text)).find_warnings()] == states
 
 
 def test_a_warning_has_its_line(tmp_path):

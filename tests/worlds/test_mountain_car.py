@@ -2,7 +2,8 @@ import gymnasium
 import numpy as np
 import pytest
 
-from playground.worlds.mountain_car import MountainCar, cell_of, move, start
+from playground.worlds.continuous import cell_of
+from playground.worlds.mountain_car import MountainCar
 from tests.runs.helpers import run_of
 
 
@@ -13,7 +14,7 @@ def test_the_car_matches_gymnasiums_step_for_step(seed):
     point, arrived, hit_the_wall = tuple(env.state), False, False
     while not arrived:
         action = int(rng.integers(3)) if rng.random() < 0.2 else 2 * int(point[1] > 0)
-        _, point, reward, arrived, _ = move(40, 0, point, action, rng)
+        point, reward, arrived = MountainCar.step((), point, action, rng)
         assert (reward, arrived) == env.step(action)[1:3]
         assert point == pytest.approx(tuple(env.state), abs=1e-12)
         hit_the_wall |= point == (-1.2, 0)
@@ -22,15 +23,15 @@ def test_the_car_matches_gymnasiums_step_for_step(seed):
 
 def test_it_starts_at_rest_in_the_valley():
     rng = np.random.default_rng(0)
-    positions, velocities = np.transpose([start(40, rng)[1] for _ in range(500)])
+    positions, velocities = np.transpose([MountainCar.reset((), rng) for _ in range(500)])
     assert (positions.min(), positions.max()) == pytest.approx((-0.6, -0.4), abs=0.005)
     assert not velocities.any()
 
 
 def test_each_cell_holds_its_own_centre_and_the_last_holds_the_corner():
     points = MountainCar().points
-    assert [cell_of(40, tuple(point)) for point in points] == list(range(1600))
-    assert cell_of(40, (0.6, 0.07)) == 1599
+    assert [cell_of(MountainCar().cutting, tuple(point)) for point in points] == list(range(1600))
+    assert cell_of(MountainCar().cutting, (0.6, 0.07)) == 1599
 
 
 def test_an_episode_that_never_arrives_is_cut_at_the_chosen_limit():

@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from pygame import FRect, Vector2
 
-from playground.arrays import Floats, Point
+from playground.core.arrays import Floats, Point
+from playground.core.wording import number, signed
 from playground.drawing import fonts
 from playground.levels.model import GraphLevel
-from playground.wording import number, signed
 from playground.worlds.graph import GraphWorld
 
 Pair: TypeAlias = tuple[int, int]  # a state and an action

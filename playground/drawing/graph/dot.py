@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from pygame import Vector2
 
-from playground.arrays import Floats, Point
+from playground.core.arrays import Floats, Point
 from playground.drawing.graph.diagram import Arrow, Diagram, Layout, box_at
 
 PATIENCE = 10  # seconds

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from pygame import FRect, Vector2
 
-from playground.agents.memory import NONE
-from playground.arrays import Floats
+from playground.agents.records import NONE
+from playground.core.arrays import Floats
+from playground.core.wording import compact, number
 from playground.drawing.canvas import Canvas
 from playground.drawing.graph.camera import GraphCamera
 from playground.drawing.graph.diagram import LABEL_SIZE, NAME_SIZE, Diagram, Layout, box_at
@@ -15,7 +16,6 @@ from playground.drawing.theme import Colour
 from playground.drawing.tiles import arrows, draw_agent
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
-from playground.wording import compact, number
 
 WORDLESS = 0.3  # the zoom below which text would be specks
 

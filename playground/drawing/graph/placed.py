@@ -6,9 +6,9 @@ Each action, arrow and label tries many places, and takes the one that hides the
 import numpy as np
 from pygame import FRect, Vector2
 
-from playground.arrays import Floats, Ints, Point
+from playground.core.arrays import Floats, Ints, Point
+from playground.core.tasks import raise_if_cancelled
 from playground.drawing.graph.diagram import Arrow, Diagram, Layout, Pair, box_at
-from playground.tasks import check_in
 
 ALONG = np.linspace(0, 1, 33)[:, None]
 BENDS = np.array([0, 0.12, -0.12, 0.25, -0.25, 0.45, -0.45, 0.7, -0.7])  # as shares of the length
@@ -67,7 +67,7 @@ def layout_around(diagram: Diagram, centres: list[Vector2]) -> Layout:
 def _place_action(
     diagram: Diagram, layout: Layout, taken: Occupancy, states: Floats, pair: Pair
 ) -> None:
-    check_in()
+    raise_if_cancelled()
     home, size, radius = states[pair[0]], diagram.action_sizes[pair], diagram.radius
     edges = [edge for edge in diagram.labels if edge[:2] == pair]
     spots = _spots(home, [states[edge[2]] for edge in edges], radius)
@@ -76,7 +76,7 @@ def _place_action(
     costs += 1.3 * _line_cost(taken, stems, size, radius)
     options = {}
     for edge in edges:
-        check_in()
+        raise_if_cancelled()
         bends = BENDS[5:] if edge[2] == pair[0] else BENDS  # a way back must clear the stem
         curves = _curves(spots, states[edge[2]], bends)
         needed = diagram.label_sizes[edge][0] + (44 if edge[2] == pair[0] else 30)
@@ -89,7 +89,7 @@ def _place_action(
     taken.take_line(layout.stems[pair])
     lines = {edge: _to_rim(curves[best], radius + 2) for edge, curves in options.items()}
     for edge, points in lines.items():
-        check_in()
+        raise_if_cancelled()
         label = _place_label(taken, points, diagram.label_sizes[edge])
         layout.arrows[edge] = Arrow(points, label)
         taken.take_line(points)

@@ -5,7 +5,8 @@ from functools import partial
 from pygame import Rect, Vector2
 from pygame.typing import Point
 
-from playground.agents.memory import NONE
+from playground.agents.records import NONE
+from playground.core.tasks import Task
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.graph.camera import GraphCamera
@@ -15,7 +16,6 @@ from playground.drawing.graph.painter import GraphPainter
 from playground.drawing.view import View
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
-from playground.tasks import Task
 
 LEAST_TEXT = 8  # pixels
 STATE = 54  # about as much of a layout as one cell is of a grid
@@ -45,7 +45,7 @@ class GraphView(View):
         bounds = self.layout.bounds(self.diagram.radius) if self.layout else None
         return (bounds.height / STATE, bounds.width / STATE) if bounds else None
 
-    def succeed(self, before: View) -> None:
+    def copy_camera_from(self, before: View) -> None:
         """Until its own layout is ready, that of the same graph with other numbers will do."""
         if isinstance(before, GraphView) and before.diagram.same_shape(self.diagram):
             self.camera, self.layout = before.camera, self.layout or before.layout

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import Rect
 
+from playground.core.errors import PlaygroundError
 from playground.drawing import sizes
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import Theme
-from playground.errors import PlaygroundError
-from playground.files import bundled
+from playground.files.paths import bundled
 from playground.presenters.roles import Role
 from playground.ui.kit.keyboard import latin_key
 
@@ -52,7 +52,7 @@ def _manager(theme: Theme, font_size: int) -> "UIManager":
     return manager
 
 
-class Entry:
+class TextEntry:
     def __init__(
         self, canvas: PixelCanvas, key: str, rect: Rect, text: str, commit: Callable[[str], object]
     ) -> None:

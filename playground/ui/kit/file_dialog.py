@@ -7,11 +7,11 @@ from pathlib import Path
 
 from pygame import Rect
 
+from playground.core.errors import PlaygroundError
 from playground.drawing import sizes
 from playground.drawing.layout import cut
-from playground.errors import PlaygroundError
-from playground.files import typed_path
-from playground.outputs import Kind, check_output
+from playground.files.outputs import Kind, check_output
+from playground.files.paths import typed_path
 from playground.presenters.roles import Role
 from playground.ui.kit.commands import Command
 from playground.ui.kit.dialogs import Dialog

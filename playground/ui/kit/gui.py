@@ -16,7 +16,7 @@ from playground.drawing.canvas import Written
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.presenters.roles import Role
 from playground.ui.kit.commands import Action, Command
-from playground.ui.kit.entry import Entry
+from playground.ui.kit.entry import TextEntry
 
 
 class Pointer(NamedTuple):
@@ -56,7 +56,7 @@ class Gui:
         self.pointing = False  # the mouse has moved since the last key press
         self.focus = ""  # the key of the control that Tab has reached
         self.focus_moved = False
-        self.entry: Entry | None = None
+        self.entry: TextEntry | None = None
         self.wanted = ""  # the name or key of a text box that is to open as soon as it is drawn
         self.scrolls: dict[str, float] = {}
         self.hovered: Control | None = None

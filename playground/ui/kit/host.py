@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 
 from pygame import Rect
 
+from playground.core.errors import PlaygroundError
+from playground.core.tasks import Task, TaskGroup
 from playground.drawing import sizes
 from playground.drawing.layout import cut
-from playground.errors import PlaygroundError
-from playground.files import user_folder
+from playground.files.paths import user_folder
 from playground.presenters.roles import Role
-from playground.tasks import Task, TaskGroup
 from playground.ui.kit.commands import Action, Command, family
 from playground.ui.kit.gui import Gui
 from playground.ui.kit.notices import Notices

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 
 from pygame import Rect
 
+from playground.core.wording import sentence
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.presenters.roles import Role
 from playground.ui.kit.gui import Gui
-from playground.wording import sentence
 
 TIP_DELAY = 0.5  # seconds
 Terms = Callable[[str], Iterable[tuple[int, int, str]]]  # in a text: start, end and meaning

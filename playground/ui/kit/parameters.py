@@ -6,9 +6,9 @@ from typing import Any
 
 from pygame import Rect
 
+from playground.core.parameters import Parameter, Settings
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut
-from playground.parameters import Parameter, Settings
 from playground.ui.kit.dialogs import Dialog, dropdown
 from playground.ui.kit.gui import Control
 from playground.ui.kit.host import Host

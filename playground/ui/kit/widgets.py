@@ -11,7 +11,7 @@ from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.presenters.roles import Role
 from playground.ui.kit.commands import Action
-from playground.ui.kit.entry import Entry
+from playground.ui.kit.entry import TextEntry
 from playground.ui.kit.gui import Control, Gui, Pointer
 
 Style = Literal["raised", "primary", "flat", "chosen"]
@@ -110,7 +110,7 @@ def field(
 
     def start_typing() -> None:
         gui.stop_typing()
-        gui.entry = Entry(gui.canvas, key, rect, text, commit)
+        gui.entry = TextEntry(gui.canvas, key, rect, text, commit)
 
     hot = gui.add(Control(name, rect, start_typing, tip=tip, typed=not flat))
     canvas, key, inner = gui.canvas, gui.controls[-1].key, rect.inflate(-12, 0)

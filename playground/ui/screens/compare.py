@@ -7,14 +7,14 @@ from typing import Any
 
 from pygame import Rect
 
+from playground.core.parameters import Parameter, Settings
+from playground.core.wording import sentence
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut, rows
 from playground.drawing.legend import draw_legend
-from playground.parameters import Parameter, Settings
 from playground.presenters.roles import SERIES, Role
 from playground.simulation.comparison import MOST, SIZES, Comparison
 from playground.simulation.simulation import Simulation
-from playground.simulation.workspace import Workspace
 from playground.ui.kit.commands import Command
 from playground.ui.kit.dialogs import Choices, dropdown
 from playground.ui.kit.notices import banner
@@ -25,7 +25,7 @@ from playground.ui.screens.common.layout import BOARD, CARD
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.common.transport import draw_transport, keep_pace, transport_commands
 from playground.ui.services import Services
-from playground.wording import sentence
+from playground.ui.state.workspace import Workspace
 
 
 class ComparePage(Page):

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from pygame import Rect
 
+from playground.core.errors import PlaygroundError
+from playground.core.tasks import Latest
 from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.drawing.theme import THEMES
-from playground.errors import PlaygroundError
 from playground.experiments.figure import ExperimentFigure
 from playground.experiments.reader import Experiment
 from playground.experiments.report import result_files, table_rows, write_results
 from playground.experiments.runner import Results, run_experiment
 from playground.presenters.roles import Role
-from playground.tasks import Latest
 from playground.ui.kit.commands import Command, family
 from playground.ui.kit.gui import Control
 from playground.ui.kit.notices import banner

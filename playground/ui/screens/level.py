@@ -5,14 +5,12 @@ from functools import partial
 
 from pygame import Rect
 
+from playground.core.errors import PlaygroundError
 from playground.drawing import sizes
 from playground.drawing.layout import cut
-from playground.errors import PlaygroundError
 from playground.levels.document import Document
 from playground.presenters.roles import Role
-from playground.simulation.adoption import Adoption
 from playground.simulation.setup import Screen as Tab
-from playground.simulation.workspace import RUN_SCREENS, Workspace
 from playground.ui.kit.commands import Action, Command
 from playground.ui.kit.dialogs import Dialog
 from playground.ui.kit.widgets import command_button, tabs_width
@@ -24,6 +22,8 @@ from playground.ui.screens.common.recording import ask_for_lesson
 from playground.ui.screens.edit.saving import confirm_leaving, save
 from playground.ui.screens.pages import page_kind
 from playground.ui.services import Screen, Services
+from playground.ui.state.level_switch import LevelSwitch
+from playground.ui.state.workspace import RUN_SCREENS, Workspace
 
 PURPOSES = {
     "learn": "Watch an agent learn",
@@ -146,10 +146,10 @@ class LevelScreen(Screen):
         return self._pages[kind]
 
     def _rebuild(self, then: Action) -> None:
-        def build() -> Adoption:
-            return Adoption(self.workspace, self.workspace.built())
+        def build() -> LevelSwitch:
+            return LevelSwitch(self.workspace, self.workspace.built())
 
-        def finish(adoption: Adoption) -> None:
+        def finish(adoption: LevelSwitch) -> None:
             for error in adoption.finish():
                 self.host.report(error)
             then()

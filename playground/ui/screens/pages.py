@@ -2,7 +2,6 @@
 
 from playground.levels.model import GridLevel
 from playground.simulation.setup import Screen
-from playground.simulation.workspace import Workspace
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.compare import ComparePage
 from playground.ui.screens.edit.graph import GraphEditor
@@ -10,6 +9,7 @@ from playground.ui.screens.edit.grid import GridEditor
 from playground.ui.screens.edit.policy import PolicyPage
 from playground.ui.screens.learn.page import LearnPage
 from playground.ui.screens.play import PlayPage
+from playground.ui.state.workspace import Workspace
 
 PAGES: dict[Screen, type[Page]] = {
     "learn": LearnPage,

@@ -9,7 +9,6 @@ from playground.drawing.layout import cut
 from playground.presenters.game import Game, game_of
 from playground.presenters.roles import Role
 from playground.simulation.simulation import Simulation
-from playground.simulation.workspace import Workspace
 from playground.ui.kit.commands import Command
 from playground.ui.kit.widgets import button, command_button, figures, scrolling
 from playground.ui.screens.common.board import (
@@ -20,6 +19,7 @@ from playground.ui.screens.common.board import (
 )
 from playground.ui.screens.common.page import Page
 from playground.ui.services import Services
+from playground.ui.state.workspace import Workspace
 
 
 class PlayPage(Page):
@@ -84,7 +84,7 @@ class PlayPage(Page):
 
     def _give_up(self) -> None:
         """The unfinished game does not count."""
-        self.workspace.replace(self.simulation.adopted(self.simulation.world), "play")
+        self.workspace.replace(self.simulation.in_level(self.simulation.world), "play")
 
     def _clicked(self, state: int, action: int) -> None:
         agent = self._game().board.agent

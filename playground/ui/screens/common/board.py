@@ -38,7 +38,7 @@ class BoardControl:
             before = self.view
             self.world, self.view = world, view_for(world, board)
             self.view.live = True
-            self.view.succeed(before)
+            self.view.copy_camera_from(before)
 
     def drag(self, picked: Callable[[int, int], object] | None, pointer: Pointer) -> None:
         self.view.pan(pointer.moved)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pygame
 
 from playground.drawing.pictures import Picture
-from playground.outputs import PICTURES, PNG, Kind, write_outputs
+from playground.files.outputs import PICTURES, PNG, Kind, write_outputs
 from playground.presenters.presenter import Export
 from playground.ui.kit.commands import Command
 from playground.ui.kit.file_dialog import SaveDialog

@@ -5,6 +5,7 @@ from functools import partial
 
 from pygame import Rect
 
+from playground.core.wording import distinct
 from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.drawing.theme import THEMES
@@ -15,7 +16,6 @@ from playground.ui.kit.gui import Control, Gui
 from playground.ui.kit.widgets import button, command_button, tabs_width
 from playground.ui.preferences import TEXT_SIZES
 from playground.ui.services import Services
-from playground.wording import distinct
 
 HEADER = 30  # its height
 

@@ -11,12 +11,12 @@ from playground.drawing.layout import cut
 from playground.drawing.pictures import picture_of
 from playground.presenters.data import Board, Card, Chart
 from playground.presenters.mask import Mask
-from playground.simulation.workspace import Workspace
 from playground.ui.kit.commands import Command
 from playground.ui.screens.common.board import BoardControl
 from playground.ui.screens.common.exports import picture_command
 from playground.ui.screens.common.layout import frame, guide_width
 from playground.ui.services import Screen, Services
+from playground.ui.state.workspace import Workspace
 from playground.worlds.world import World
 
 

@@ -5,8 +5,8 @@ from functools import partial
 from pygame import Rect
 
 from playground.drawing.layout import cut
-from playground.lessons.recording import add_step, lesson_path
 from playground.simulation.setup import Setup
+from playground.teaching.lessons.recording import add_step, lesson_path
 from playground.ui.kit.dialogs import Dialog
 from playground.ui.kit.widgets import field, labelled
 from playground.ui.services import Services

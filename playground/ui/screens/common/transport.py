@@ -4,17 +4,17 @@ from functools import partial
 
 from pygame import Rect
 
+from playground.core.wording import compact
 from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.presenters.roles import Role
-from playground.runs.process import FOREVER
+from playground.runs.algorithm import FOREVER
 from playground.simulation.playback import SPEEDS, Playback
 from playground.ui.kit.commands import Command
 from playground.ui.kit.gui import Control
 from playground.ui.kit.host import Host
 from playground.ui.kit.widgets import command_button, progress_bar, slider
 from playground.ui.screens.common.layout import BOARD, CARD, CHART
-from playground.wording import compact
 
 
 def transport_commands(playback: Playback, presenting: bool) -> list[Command]:

@@ -5,13 +5,13 @@ from functools import partial
 
 from pygame import Rect
 
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter, Settings
 from playground.drawing.layout import cut
-from playground.errors import PlaygroundError
 from playground.levels import edits
 from playground.levels.document import Document
 from playground.levels.generate import random_lake, random_maze
 from playground.levels.model import BUILT_IN, MAX_SIDE, GridLevel
-from playground.parameters import Parameter, Settings
 from playground.runs.settings import SEED
 from playground.ui.kit.dialogs import Dialog, dropdown
 from playground.ui.kit.gui import Gui

@@ -5,7 +5,8 @@ from functools import partial
 
 from pygame import Rect
 
-from playground.agents.memory import NONE
+from playground.agents.records import NONE
+from playground.core.tasks import Latest
 from playground.drawing import sizes
 from playground.drawing.graph.diagram import Diagram, too_large
 from playground.drawing.graph.layout import editing_unit, lay_out
@@ -15,8 +16,6 @@ from playground.drawing.tiles import WAYS
 from playground.levels.model import GraphLevel
 from playground.presenters.data import Board, Light
 from playground.presenters.roles import Role
-from playground.simulation.workspace import Workspace
-from playground.tasks import Latest
 from playground.ui.kit.commands import ARROWS, Command, arrow_commands, family
 from playground.ui.kit.gui import Control
 from playground.ui.screens.common.board import BoardControl, camera_commands
@@ -25,6 +24,7 @@ from playground.ui.screens.edit.graph_mouse import SNAP, GraphMouse
 from playground.ui.screens.edit.graph_panel import GraphPanel
 from playground.ui.screens.edit.page import Editor
 from playground.ui.services import Services
+from playground.ui.state.workspace import Workspace
 from playground.worlds.graph import GraphWorld
 
 HINT = "Double-click to add a state. Drag its + to add an action. Drag an action to add an outcome."

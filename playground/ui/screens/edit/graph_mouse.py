@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pygame import Vector2
 
-from playground.agents.memory import NONE
+from playground.agents.records import NONE
 from playground.drawing.graph.view import GraphView
 from playground.presenters.roles import Role
 from playground.ui.kit.gui import Pointer

@@ -5,16 +5,16 @@ from functools import partial
 
 from pygame import Rect
 
+from playground.core.errors import PlaygroundError
+from playground.core.wording import shown, suggestion
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut
-from playground.errors import PlaygroundError
 from playground.levels import graph_edits as edits
 from playground.levels.edits import key_text
 from playground.presenters.roles import Role
 from playground.ui.kit.dialogs import dropdown
 from playground.ui.kit.widgets import button, command_button, field, scrolling, switch
 from playground.ui.screens.edit.graph_editing import STATE_NAME, GraphEditing, action_box
-from playground.wording import shown, suggestion
 
 LINE = 30
 MOST_LISTED = 40  # states in a menu; with more, the next state is typed

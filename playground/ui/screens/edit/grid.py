@@ -18,7 +18,6 @@ from playground.levels.model import WALL, GridLevel
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
 from playground.presenters.rules import tile_rules
-from playground.simulation.workspace import Workspace
 from playground.ui.kit.commands import Command, arrow_commands, digit_commands
 from playground.ui.kit.dialogs import Dialog
 from playground.ui.kit.gui import Control, Pointer
@@ -28,6 +27,7 @@ from playground.ui.screens.common.board import camera_commands
 from playground.ui.screens.edit.forms import SIZE, generate_form, grid_of, new_tile_form, tile_form
 from playground.ui.screens.edit.page import Editor
 from playground.ui.services import Services
+from playground.ui.state.workspace import Workspace
 from playground.worlds.grid import GridWorld
 
 BRUSH, _, FILL = TOOLS = ("Brush", "Rectangle", "Fill")

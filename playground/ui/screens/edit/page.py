@@ -4,6 +4,8 @@ from functools import partial
 
 from pygame import Rect
 
+from playground.core.tasks import Latest
+from playground.core.wording import number
 from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.levels.document import Document
@@ -11,15 +13,13 @@ from playground.levels.model import GridLevel
 from playground.presenters.preview import Preview, preview_of
 from playground.presenters.roles import Role
 from playground.presenters.rules import grid_rules
-from playground.simulation.workspace import Workspace
-from playground.tasks import Latest
 from playground.ui.kit.commands import Command
 from playground.ui.kit.widgets import command_button, switch
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.edit.forms import level_form
 from playground.ui.screens.edit.saving import save_as
 from playground.ui.services import Services
-from playground.wording import number
+from playground.ui.state.workspace import Workspace
 
 
 class DocumentPage(Page):

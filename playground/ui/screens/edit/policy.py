@@ -6,7 +6,9 @@ from itertools import count, pairwise
 
 from pygame import Rect, Vector2
 
-from playground.agents.memory import NONE
+from playground.agents.records import NONE
+from playground.core.tasks import Latest
+from playground.core.wording import counted
 from playground.drawing import sizes
 from playground.drawing.card import draw_verdict, verdict_height
 from playground.drawing.grid_view import GridView
@@ -18,8 +20,6 @@ from playground.levels.model import Level
 from playground.presenters.data import Board, Light
 from playground.presenters.drawn_policy import DrawnPolicy, evaluated, first_policy
 from playground.presenters.roles import Role
-from playground.simulation.workspace import Workspace
-from playground.tasks import Latest
 from playground.ui.kit.commands import Command, arrow_commands, digit_commands
 from playground.ui.kit.dialogs import dropdown
 from playground.ui.kit.gui import Control, Pointer
@@ -27,7 +27,7 @@ from playground.ui.kit.widgets import command_button, field
 from playground.ui.screens.common.board import BoardControl, camera_commands
 from playground.ui.screens.edit.page import DocumentPage
 from playground.ui.services import Services
-from playground.wording import counted
+from playground.ui.state.workspace import Workspace
 
 HOW = (
     "On a grid, click the side of a cell or drag a route. On a graph, click an action. "

@@ -5,19 +5,20 @@ from pathlib import Path
 
 from pygame import Rect
 
+from playground.core.wording import sentence
 from playground.drawing.layout import cut
-from playground.files import user_folder
+from playground.files.paths import user_folder
 from playground.levels import edits
 from playground.levels.checks import each_problem
 from playground.levels.document import Document, SaveConflict
 from playground.levels.library import free_file_name
 from playground.levels.model import UNTITLED
-from playground.simulation.workspace import suggestion_problem
 from playground.ui.kit.commands import Action
 from playground.ui.kit.dialogs import Choices, Dialog
 from playground.ui.kit.host import Host
 from playground.ui.kit.widgets import field
-from playground.wording import sentence
+from playground.ui.state.workspace import suggestion_problem
+from playground.worlds.registry import WORLDS
 
 
 def save(host: Host, document: Document, then: Action = lambda: None) -> None:
@@ -45,7 +46,7 @@ def save_as(host: Host, document: Document, then: Action = lambda: None) -> None
         _write(host, document, then, typed["name"])
 
     document.check_savable()
-    suggested = free_file_name(document.level.name)
+    suggested = free_file_name(document.level.name, WORLDS)
     typed = {"name": suggested}
     dialog = Dialog(host, "Save as", "", [("Save", write), ("Cancel", None)], body, (500, 92))
     host.show(dialog)
@@ -61,7 +62,9 @@ def _write(
         try:
             document.write(*prepared, overwrite)
         except SaveConflict as conflict:
-            copy = partial(_write, host, document, then, free_file_name(document.level.name))
+            copy = partial(
+                _write, host, document, then, free_file_name(document.level.name, WORLDS)
+            )
             anyway = partial(_write, host, document, then, name, True)
             choices = [("Save as a copy", copy), ("Overwrite", anyway), ("Cancel", None)]
             host.show(Dialog(host, "Overwrite it?", sentence(str(conflict)), choices))
@@ -75,7 +78,7 @@ def _write(
 
     def prepare() -> Action:
         """Return what is left to do between frames: to write the file, or to ask first."""
-        prepared = document.prepared(name)
+        prepared = document.prepared(name, WORLDS)
         if not (problem := suggestion_problem(document.level)):
             return partial(write, prepared)
         text = f"The file would not open, because of what it has under suggest: {problem}."

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from pygame import Rect
 
+from playground.core.errors import PlaygroundError
 from playground.drawing.canvas import Canvas
 from playground.drawing.grid_view import GridView
 from playground.drawing.sketches import sketch_broken, sketch_fit, sketch_weights
 from playground.drawing.view import View
 from playground.drawing.views import view_for
-from playground.errors import PlaygroundError
 from playground.experiments.reader import read_experiment
-from playground.files import bundled
+from playground.files.paths import bundled
 from playground.levels.library import shipped_levels
 from playground.levels.model import GridLevel
 from playground.levels.reader import read_level
@@ -24,7 +24,7 @@ from playground.presenters.data import Board
 from playground.simulation.registry import BAIRD, LABS
 from playground.simulation.setup import AgentSetup, Setup
 from playground.worlds.load import compile_level, load_world
-from playground.worlds.mountain_car import MountainCar
+from playground.worlds.registry import WORLDS
 
 Painter = Callable[[Canvas, Rect], object]
 Files = list[tuple[Path, int]]  # each with the time of its last change
@@ -53,9 +53,9 @@ Sections = dict[str, list[Item]]
 
 @cache
 def shipped_item(name: str) -> Item:
-    if name == "mountain-car":
-        car = MountainCar()
-        return Item(car.name, car.description, _bare(view_for(car)), Setup(level=name))
+    if name in WORLDS:
+        world = WORLDS[name]()
+        return Item(world.name, world.description, _bare(view_for(world)), Setup(level=name))
     return _level_item(bundled("levels") / f"{name}.yaml", 0)
 
 
@@ -68,7 +68,9 @@ def dated(paths: list[Path]) -> Files:
 
 
 def levels(files: Files) -> Sections:
-    shipped = {topic: list(map(shipped_item, names)) for topic, names in TOPICS.items()}
+    others = [key for key in WORLDS if not any(key in names for names in TOPICS.values())]
+    topics = TOPICS | ({"More worlds": tuple(others)} if others else {})
+    shipped = {topic: list(map(shipped_item, names)) for topic, names in topics.items()}
     return {"Your levels": [_level_item(*file) for file in files]} | shipped
 
 
@@ -97,7 +99,7 @@ def _experiment_item(path: Path, changed: int) -> Item:
     except PlaygroundError as error:
         return _broken_item(path, error)
     design, paint = experiment.design, _sketch(experiment.design.lab)
-    if design.level in (*(level.stem for level in shipped_levels()), "mountain-car"):
+    if design.level in (*(level.stem for level in shipped_levels()), *WORLDS):
         paint = _bare(view_for(load_world(design.level)))
     return Item(experiment.name, experiment.description, paint, path)
 

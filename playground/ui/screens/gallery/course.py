@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from pygame import Rect
 
+from playground.core.errors import PlaygroundError
 from playground.drawing import sizes
 from playground.drawing.layout import cut
-from playground.errors import PlaygroundError
-from playground.lessons.progress import Progress, load_progress
-from playground.lessons.reader import Lesson, is_level, read_lesson
 from playground.presenters.roles import Role
+from playground.teaching.lessons.progress import Progress, load_progress
+from playground.teaching.lessons.reader import Lesson, is_level, read_lesson
 from playground.ui.kit.gui import Control, Gui
 from playground.ui.kit.widgets import progress_bar
 from playground.ui.screens.gallery.catalogue import Files, without_path
@@ -20,7 +20,7 @@ from playground.ui.screens.gallery.catalogue import Files, without_path
 CARD = 296, 84  # the least width, and the height
 
 
-class Entry(NamedTuple):
+class CourseEntry(NamedTuple):
     path: Path
     title: str
     description: str
@@ -29,23 +29,23 @@ class Entry(NamedTuple):
     progress: Progress = Progress()
 
 
-def entries(files: Files) -> list[Entry]:
+def entries(files: Files) -> list[CourseEntry]:
     found = []
     for path, changed in files:
         try:
             lesson = _lesson(path, changed)
         except PlaygroundError as error:
             if not is_level(path):
-                found.append(Entry(path, path.name, without_path(path, error)))
+                found.append(CourseEntry(path, path.name, without_path(path, error)))
         else:
             words = lesson.title, lesson.description
             found.append(
-                Entry(path, *words, lesson.number, len(lesson.steps), load_progress(lesson))
+                CourseEntry(path, *words, lesson.number, len(lesson.steps), load_progress(lesson))
             )
     return found
 
 
-def next_entry(listed: list[Entry]) -> Entry:
+def next_entry(listed: list[CourseEntry]) -> CourseEntry:
     """The first of the course that is not finished."""
     course = [entry for entry in listed if entry.number]
     return next((entry for entry in course if not entry.progress.finished), course[0])
@@ -56,7 +56,9 @@ def _lesson(path: Path, changed: int) -> Lesson:
     return read_lesson(path)
 
 
-def draw_entry(gui: Gui, open_path: Callable[[Path], object], rect: Rect, entry: Entry) -> None:
+def draw_entry(
+    gui: Gui, open_path: Callable[[Path], object], rect: Rect, entry: CourseEntry
+) -> None:
     canvas, inner, progress = gui.canvas, rect.inflate(-24, -16), entry.progress
     step, finished = progress.step, progress.finished
     control = Control(entry.title, rect, partial(open_path, entry.path))

@@ -6,24 +6,24 @@ from pathlib import Path
 
 from pygame import Rect
 
+from playground.core.tasks import Latest
 from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.drawing.tiles import draw_agent
 from playground.experiments.reader import experiment_files
-from playground.files import user_folder
-from playground.lessons.reader import shipped_lessons
+from playground.files.paths import user_folder
 from playground.levels.drafts import any_abandoned
 from playground.levels.library import saved_levels, yaml_files
 from playground.presenters.roles import Role
 from playground.simulation.setup import Setup
-from playground.tasks import Latest
+from playground.teaching.lessons.reader import shipped_lessons
 from playground.ui.kit.commands import Command, arrow_commands
 from playground.ui.kit.gui import Control
 from playground.ui.kit.widgets import command_button, scrolling, tabs, tabs_width
 from playground.ui.screens.common.header import header
 from playground.ui.screens.gallery import catalogue, course
 from playground.ui.screens.gallery.catalogue import Item, Sections
-from playground.ui.screens.gallery.course import Entry, draw_entry, entries, next_entry
+from playground.ui.screens.gallery.course import CourseEntry, draw_entry, entries, next_entry
 from playground.ui.services import Screen, Services
 
 LESSONS, LEVELS, STUDIES = TABS = ("Lessons", "Levels", "Labs and experiments")
@@ -46,8 +46,8 @@ class Gallery(Screen):
         self.tab = LESSONS
         self._has_drafts = False
         self._read: dict[str, Latest[Sections]] = {tab: Latest(patience=60) for tab in TABS[1:]}
-        self._own_lessons: Latest[list[Entry]] = Latest(patience=60)
-        self._course: list[Entry] = []
+        self._own_lessons: Latest[list[CourseEntry]] = Latest(patience=60)
+        self._course: list[CourseEntry] = []
         self._files: tuple[str, float, catalogue.Files] = "", 0.0, []  # for which tab, and when
         self._visits = 0
         self._columns = 1

@@ -4,16 +4,16 @@ from functools import partial
 
 from pygame import Rect
 
+from playground.core.tasks import Latest, TaskGroup
+from playground.core.wording import number
 from playground.drawing import sizes
 from playground.drawing.layout import cut
-from playground.labs.baird import TRIAD, Outcome, outcomes
+from playground.labs.baird import TRIAD, TriadOutcome, outcomes
 from playground.labs.problems import walk_world
 from playground.levels.library import saved_levels
 from playground.presenters.roles import Role
 from playground.simulation.registry import BAIRD, PREDICTION
 from playground.simulation.suggestions import load_level
-from playground.simulation.workspace import Workspace
-from playground.tasks import Latest, TaskGroup
 from playground.ui.kit.commands import Command, digit_commands
 from playground.ui.kit.dialogs import Choices, dropdown
 from playground.ui.kit.gui import Control
@@ -21,7 +21,7 @@ from playground.ui.kit.host import Host
 from playground.ui.kit.parameters import parameter_rows
 from playground.ui.kit.widgets import command_button, heading, list_row
 from playground.ui.screens.learn.panel import Panel
-from playground.wording import number
+from playground.ui.state.workspace import Workspace
 
 GRIDS = ("frozen-lake-8x8", "dyna-maze", "windy", "cliff-walk", "four-by-three", "jumps")
 COLOURS = {"converges": Role.GOOD, "stays bounded": Role.OLD, "diverges": Role.BAD}
@@ -37,7 +37,7 @@ class PredictionPanel(Panel):
 
     def _worlds(self) -> Choices:
         def move_to(level: object) -> None:
-            self.replace(lambda: self.simulation.adopted(load_level(level)))
+            self.replace(lambda: self.simulation.in_level(load_level(level)))
 
         levels: list[tuple[str, object]] = [(walk_world().name, walk_world())]
         levels += [(name, name) for name in GRIDS]
@@ -48,7 +48,7 @@ class PredictionPanel(Panel):
 class TriadPanel(Panel):
     def __init__(self, host: Host, workspace: Workspace) -> None:
         super().__init__(host, workspace)
-        self._table: Latest[list[Outcome]] = Latest()
+        self._table: Latest[list[TriadOutcome]] = Latest()
 
     def commands(self) -> list[Command]:
         switches = [each.name for each in self.simulation.parameters if each.choices]

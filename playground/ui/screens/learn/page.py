@@ -7,22 +7,21 @@ from typing import Any
 import pygame
 from pygame import Rect
 
-from playground.agents.memory import NONE
+from playground.agents.records import NONE
+from playground.core.wording import sentence
 from playground.drawing import sizes
 from playground.drawing.card import draw_card, draw_rows, draw_verdict, verdict_height
 from playground.drawing.layout import cut
 from playground.drawing.legend import draw_legend, legend_width
 from playground.drawing.pictures import Picture
-from playground.outputs import GIF, write_outputs
+from playground.files.outputs import GIF, write_outputs
 from playground.presenters.data import Board, Card, Chart
 from playground.presenters.presenter import Export
 from playground.presenters.roles import Role
-from playground.simulation.earlier_runs import chart_with_earlier_runs
 from playground.simulation.film import film_so_far
 from playground.simulation.greedy_replay import GreedyReplay
 from playground.simulation.live_metrics import HUGE
 from playground.simulation.simulation import Simulation
-from playground.simulation.workspace import Workspace
 from playground.ui.kit.commands import Command, arrow_commands
 from playground.ui.kit.dialogs import Dialog, dropdown
 from playground.ui.kit.gui import Control
@@ -41,7 +40,8 @@ from playground.ui.screens.common.transport import draw_transport, keep_pace, tr
 from playground.ui.screens.learn.labs import LAB_PANELS
 from playground.ui.screens.learn.panel import AgentPanel
 from playground.ui.services import Services
-from playground.wording import sentence
+from playground.ui.state.earlier_runs import chart_with_earlier_runs
+from playground.ui.state.workspace import Workspace
 
 
 class LearnPage(Page):

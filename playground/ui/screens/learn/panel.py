@@ -6,16 +6,14 @@ from typing import Any
 
 from pygame import Rect
 
+from playground.core.parameters import Parameter, Settings
+from playground.core.tasks import TaskGroup
+from playground.core.wording import number
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut
-from playground.parameters import Parameter, Settings
 from playground.presenters.roles import Role
-from playground.simulation.earlier_runs import earlier_runs
 from playground.simulation.inspection import Inspection
-from playground.simulation.live_rules import LiveRules
 from playground.simulation.simulation import Simulation
-from playground.simulation.workspace import Workspace
-from playground.tasks import TaskGroup
 from playground.ui.kit.commands import Command
 from playground.ui.kit.dialogs import Choices, dropdown
 from playground.ui.kit.gui import Control
@@ -23,7 +21,9 @@ from playground.ui.kit.host import Host
 from playground.ui.kit.parameters import parameter_rows, settings_dialog
 from playground.ui.kit.widgets import button, command_button, figures, heading, list_row, switch
 from playground.ui.screens.learn.rules import RuleSliders
-from playground.wording import number
+from playground.ui.state.earlier_runs import earlier_runs
+from playground.ui.state.live_rules import LiveRules
+from playground.ui.state.workspace import Workspace
 
 MAIN = ("policy", "alpha", "alpha_v", "epsilon", "temperature", "bonus", "gamma", "sweep")
 LISTED_IF_CHANGED = ("exploration", "seed", "max_steps", "ties", "driver")
@@ -142,7 +142,8 @@ class AgentPanel(Panel):
             self._draw_earlier_runs(rect)
         reset = cut(buttons, "right", 68, 6)
         label = f"Run the {simulation.display.presenter.policy_kind} policy"
-        command_button(gui, buttons, "Greedy run", label=label)
+        if "Greedy run" in gui.commands:
+            command_button(gui, buttons, "Greedy run", label=label)
         command_button(gui, reset, "Reset")
 
     def _settings(self) -> tuple[list[Parameter], Settings]:

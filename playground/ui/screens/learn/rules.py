@@ -6,19 +6,19 @@ from itertools import islice
 
 from pygame import Rect
 
+from playground.core.tasks import TaskGroup
+from playground.core.wording import number
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut
 from playground.levels.rules import Rule
 from playground.levels.spelling import number_text
 from playground.presenters.roles import Role
-from playground.simulation.live_rules import LiveRules
 from playground.simulation.thresholds import MOST_OUTCOMES
-from playground.tasks import TaskGroup
 from playground.ui.kit.commands import Command
 from playground.ui.kit.gui import Control
 from playground.ui.kit.host import Host
 from playground.ui.kit.widgets import command_button, field, scrolling, slider, switch
-from playground.wording import number
+from playground.ui.state.live_rules import LiveRules
 
 ROW = 66
 TIP = "A mark shows where the best policy changes."

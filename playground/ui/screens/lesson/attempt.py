@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from playground.lessons.answers import NameAnswer
-from playground.lessons.controls import MOVE, RUN, STEP, Controls
-from playground.lessons.staging import Stage
 from playground.presenters.mask import Mask
+from playground.teaching.lessons.answers import NameAnswer
+from playground.teaching.lessons.controls import MOVE, RUN, STEP, Controls
+from playground.teaching.lessons.staging import Stage
 
 SHORT = 14  # characters of an answer that fits in the heading
 

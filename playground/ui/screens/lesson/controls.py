@@ -6,10 +6,10 @@ from pygame import Rect
 
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut
-from playground.lessons.controls import BUTTONS, MOVE, RUN, STEP, VIEWS, Controls
 from playground.presenters.roles import Role
 from playground.simulation.comparison import Comparison
 from playground.simulation.simulation import Simulation
+from playground.teaching.lessons.controls import BUTTONS, MOVE, RUN, STEP, VIEWS, Controls
 from playground.ui.kit.commands import Command
 from playground.ui.kit.parameters import parameter_rows, row_height
 from playground.ui.kit.widgets import button, command_button

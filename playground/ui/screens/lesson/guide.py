@@ -8,8 +8,8 @@ from pygame import Rect
 
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut
-from playground.lessons.reader import Lesson
 from playground.presenters.roles import Role
+from playground.teaching.lessons.reader import Lesson
 from playground.ui.kit.gui import Control, Gui
 from playground.ui.kit.widgets import button, command_button, field, scrolling
 from playground.ui.screens.lesson.attempt import Attempt
@@ -25,7 +25,7 @@ class Block(NamedTuple):
     draw: Callable[[Rect], object]
 
 
-class Guide:
+class LessonGuide:
     def __init__(self, gui: Gui, lesson: Lesson, answer: Callable[[str], object]) -> None:
         self.gui = gui
         self.lesson = lesson

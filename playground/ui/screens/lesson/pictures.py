@@ -8,9 +8,14 @@ from pygame import Rect
 
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut, rows
-from playground.lessons.model import Step
-from playground.lessons.pictures import REPRESENTATIONS, TABLE_SIZES, Case, convergence_table
 from playground.presenters.roles import Role
+from playground.teaching.lessons.model import LessonStep
+from playground.teaching.lessons.pictures import (
+    REPRESENTATIONS,
+    TABLE_SIZES,
+    Case,
+    convergence_table,
+)
 from playground.ui.kit.gui import Control, Gui
 
 RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -33,7 +38,9 @@ def draw_table_sizes(gui: Gui, rect: Rect) -> None:
         canvas.box(Rect(line.x, line.centery, line.width * digits / most, 28), Role.ACCENT, 3)
 
 
-def draw_convergence(gui: Gui, rect: Rect, show: Callable[[str, Step], object] | None) -> None:
+def draw_convergence(
+    gui: Gui, rect: Rect, show: Callable[[str, LessonStep], object] | None
+) -> None:
     canvas, table = gui.canvas, convergence_table()
     inner = canvas.panel(rect, "Does prediction converge?").inflate(-12, -8)
     canvas.paragraph(KEY, cut(inner, "bottom", 36, 6), sizes.LABEL)

@@ -5,20 +5,20 @@ from functools import partial
 
 from pygame import Rect
 
-from playground.errors import PlaygroundError
-from playground.lessons.facts import Facts
-from playground.lessons.model import Task
-from playground.lessons.scene import Scene
-from playground.lessons.staging import Stage, is_met
+from playground.core.errors import PlaygroundError
+from playground.core.tasks import Latest, TaskGroup
 from playground.presenters.mask import Mask
 from playground.simulation.simulation import Simulation
-from playground.simulation.workspace import Workspace
-from playground.tasks import Latest, TaskGroup
+from playground.teaching.lessons.facts import Facts
+from playground.teaching.lessons.model import LessonTask
+from playground.teaching.lessons.scene import Scene
+from playground.teaching.lessons.staging import Stage, is_met
 from playground.ui.kit.commands import Action
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.edit.saving import confirm_leaving
 from playground.ui.screens.pages import page_kind
 from playground.ui.services import Services
+from playground.ui.state.workspace import Workspace
 from playground.worlds.load import load_world
 
 TASK_SECONDS = 15  # that a task's solution would take, at the speed that its step starts with
@@ -63,7 +63,7 @@ class ScenePage:
         self._check: Latest[tuple[Scene, str] | None] = Latest(ease=6, patience=float("inf"))
         self.page = self._new_page()
         if before and before.page.board and self.page.board:
-            self.page.board.view.succeed(before.page.board.view)
+            self.page.board.view.copy_camera_from(before.page.board.view)
 
     @property
     def replaying(self) -> bool:
@@ -96,7 +96,7 @@ class ScenePage:
             if control.name == "Board" and self.page.board and control not in guides:
                 control.drag = partial(self.page.board.drag, self._picked)
 
-    def follow(self, tasks: TaskGroup, task: Task) -> bool:
+    def follow(self, tasks: TaskGroup, task: LessonTask) -> bool:
         """Holds the task against the screen, beside the frames. Returns whether that is behind."""
         if found := self._check.value:
             self.as_met, self.explanation = found
@@ -134,7 +134,7 @@ class ScenePage:
         page.mask, page.picked = self._mask, self._picked
         return page
 
-    def _prepare(self, task: Task) -> Callable[[], tuple[Scene, str] | None]:
+    def _prepare(self, task: LessonTask) -> Callable[[], tuple[Scene, str] | None]:
         screen, run, document = self.scene.screen, self.workspace.run, self.workspace.document
         fork, level = run and run.forked(), document and document.level
         step = run.timeline.run.steps if run else 0

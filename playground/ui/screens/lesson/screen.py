@@ -7,23 +7,23 @@ from random import Random
 
 from pygame import Rect
 
+from playground.core.errors import PlaygroundError
 from playground.drawing import sizes
 from playground.drawing.layout import cut
-from playground.errors import PlaygroundError
-from playground.lessons.answers import NameAnswer
-from playground.lessons.model import Step
-from playground.lessons.progress import Progress, load_progress, save_progress
-from playground.lessons.reader import Lesson
-from playground.lessons.scene import Scene
-from playground.lessons.staging import Stage, Staging
-from playground.lessons.watching import WatchedLesson
+from playground.teaching.lessons.answers import NameAnswer
+from playground.teaching.lessons.model import LessonStep
+from playground.teaching.lessons.progress import Progress, load_progress, save_progress
+from playground.teaching.lessons.reader import Lesson
+from playground.teaching.lessons.scene import Scene
+from playground.teaching.lessons.staging import Stage, Staging
+from playground.teaching.lessons.watching import WatchedLesson
 from playground.ui.kit.commands import Action, Command, digit_commands
 from playground.ui.kit.widgets import command_button
 from playground.ui.screens.common.header import draw_rules, draw_title, header
 from playground.ui.screens.common.layout import CHART, guide_width
 from playground.ui.screens.lesson.attempt import Attempt
 from playground.ui.screens.lesson.controls import allowed_commands, control_blocks, point_at
-from playground.ui.screens.lesson.guide import ANSWER, Block, Guide
+from playground.ui.screens.lesson.guide import ANSWER, Block, LessonGuide
 from playground.ui.screens.lesson.pictures import draw_convergence, draw_table_sizes
 from playground.ui.screens.lesson.scene_page import ScenePage, opening_scene, ready
 from playground.ui.services import Screen, Services
@@ -33,9 +33,9 @@ class LessonScreen(Screen):
     def __init__(self, services: Services, lesson: Lesson) -> None:
         super().__init__(services)
         self.staging = Staging(lesson)
-        self.guide = Guide(self.gui, lesson, self.answer)
+        self.guide = LessonGuide(self.gui, lesson, self.answer)
         self.progress = load_progress(lesson)
-        self.attempt = Attempt(Stage(self.progress.step, Step(), None, None))
+        self.attempt = Attempt(Stage(self.progress.step, LessonStep(), None, None))
         self.shown: ScenePage | None = None
         self._began = False
         self._file = WatchedLesson(lesson)
@@ -120,7 +120,7 @@ class LessonScreen(Screen):
             try:
                 return staging.stage(index, own)
             except PlaygroundError as error:
-                return Stage(index, Step(title="This step is broken"), None, None, str(error))
+                return Stage(index, LessonStep(title="This step is broken"), None, None, str(error))
 
         self.leave(partial(self._begin, stage))
 
@@ -221,7 +221,7 @@ class LessonScreen(Screen):
             self._save(Progress(finished=True))
             self.services.navigate.home()
 
-    def _show_example(self, name: str, example: Step) -> None:
+    def _show_example(self, name: str, example: LessonStep) -> None:
         self._begin(partial(self.staging.example, self.attempt.stage.index, name, example))
 
     def _free_play(self) -> None:

@@ -1,0 +1,1 @@
+"""Agents that approximate their values (Sutton and Barto, chapters 9 to 11)."""

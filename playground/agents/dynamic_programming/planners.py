@@ -1,0 +1,319 @@
+"""Value iteration and policy iteration as the textbook has them, one backup at a time."""
+
+import copy
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from playground.agents.dynamic_programming.convergence import (
+    Convergence,
+    ConvergenceCheck,
+    FinishedSweep,
+)
+from playground.core.arrays import Bools, Floats, Ints, highest
+from playground.core.kernels import compiled
+from playground.core.tasks import raise_if_cancelled
+from playground.solvers.backup import ROUNDING, action_values, back_up
+from playground.solvers.best_actions import TIE
+from playground.solvers.solve import (
+    SWEEPS,
+    NoFiniteSolution,
+    Solution,
+    check_choice,
+    checked_gamma,
+)
+from playground.solvers.totals import policy_values
+from playground.worlds.table import Table
+
+KEPT_CHANGES = 1000
+WORTH_COMPILING = 300_000  # outcomes, over all sweeps
+SETTLED = 1e-4  # so close to a policy's values, evaluation makes way for improvement
+ENDLESS_SWEEPS = 30  # that evaluate a policy which never ends, and so with gamma 1 never settles
+ENDLESS = f"This policy never ends, so its evaluation stops after {ENDLESS_SWEEPS} sweeps."
+
+
+class Operand(NamedTuple):
+    probability: float
+    reward: float
+    next_state: int
+    next_value: float  # as it was used: 0 if the outcome terminates
+    terminated: bool
+
+
+@dataclass(frozen=True)
+class Backup:
+    state: int
+    action_values: tuple[float, ...]
+    action: int  # the one that decided the new value
+    all_outcomes: tuple[tuple[Operand, ...], ...]  # per action
+    gamma: float
+    old: float
+    new: float
+    maximised: bool  # False where the policy's action was taken, good or bad
+    weights: tuple[float, ...] = ()  # of the actions, if the new value is their mean
+
+    @property
+    def outcomes(self) -> tuple[Operand, ...]:
+        return self.all_outcomes[self.action]
+
+
+class Planner:
+    """Sweeps the states in order, from values of zero, until its values and arrows are right."""
+
+    fixed_policy: Floats | None = None  # that it evaluates, in place of seeking the best
+    phases = False  # whether it evaluates and improves by turns
+    looks_ahead = False  # `q` is one step ahead of `values`, and not what they were taken from
+
+    def __init__(self, table: Table, gamma: float, synchronous: bool) -> None:
+        self.values: Floats = np.zeros(len(table.action_counts))
+        self.q: Floats = np.where(table.available, np.nan, 0.0)  # NaN until a state's first backup
+        self.policy: Ints = np.zeros_like(table.action_counts)
+        self.backups = self.sweeps = 0
+        self.changes: list[float] = []  # the largest of each of the latest sweeps
+        self.last: Backup | None = None
+        self._table, self._states = table, np.flatnonzero(table.action_counts)
+        self._gamma = checked_gamma(gamma)
+        self._synchronous = synchronous
+        self._improving = True
+        self._before = self.values.copy()  # as the sweep began
+        self._position = 0  # in the sweep
+        self._change = 0.0  # the largest of the sweep so far
+        self._checks_sweep = True  # for convergence; a sweep with two gammas proves nothing
+        self._check = ConvergenceCheck(table)
+        self._convergence = Convergence(converged=not len(self._states))
+
+    @property
+    def gamma(self) -> float:
+        return self._gamma
+
+    @gamma.setter
+    def gamma(self, gamma: float) -> None:
+        if gamma != self._gamma and len(self._states):
+            self._gamma = checked_gamma(gamma)
+            self._convergence = Convergence()
+            self._checks_sweep = self._position == 0
+
+    @property
+    def converged(self) -> bool:
+        return self._convergence.converged
+
+    @property
+    def phase(self) -> str:
+        return "Converged" if self.converged else "Sweeping"
+
+    @property
+    def note(self) -> str:
+        """Why the values started again or cannot converge; usually empty."""
+        return self._convergence.note
+
+    @property
+    def greedy(self) -> Bools:
+        """The actions that tie for the highest value; before a state's first backup, all."""
+        if self._convergence.arrows is not None:
+            return self._convergence.arrows
+        return highest(np.nan_to_num(self.q), self._table.available, TIE)
+
+    @property
+    def pending(self) -> Bools | None:
+        """Which states have had no backup yet, or None once all have had one."""
+        done = self.sweeps or self.converged or self.looks_ahead
+        return None if done else np.isnan(self.q[:, 0])
+
+    @property
+    def backups_left_in_sweep(self) -> int:
+        return len(self._states) - self._position
+
+    @property
+    def improving(self) -> bool:
+        """Whether this sweep takes each state's best action, and not its policy's."""
+        return self._improving
+
+    @property
+    def ranking(self) -> Floats | Bools:
+        """What the arrows go by: each state's highest, within TIE. NaN gets no arrow."""
+        return self.q if self._convergence.arrows is None else self._convergence.arrows
+
+    def solution(self) -> Solution | NoFiniteSolution:
+        """The exact answer. Any thread can ask for it ahead, so that `advance` need not wait."""
+        return self._check.solution(self._gamma)
+
+    def adopt(self, solution: Solution) -> None:
+        """Take the exact answer, in place of the sweeps that would lead to it."""
+        self.values[:], self.q[:], self.policy[:] = solution.values, solution.q, solution.route
+        self._convergence = Convergence(converged=True, arrows=solution.optimal)
+
+    def advance(self, backups: int, fast: bool = False) -> None:
+        """Make so many backups, or fewer if the values converge first."""
+        while backups > 0 and not self.converged:
+            raise_if_cancelled()
+            count = min(backups, self.backups_left_in_sweep)
+            states = self._states[self._position : self._position + count]
+            source = self._source
+            old = float(self.values[states[-1]])
+            self._change = max(self._change, float(self._back_up(states, source, fast)))
+            self.last = self._record(int(states[-1]), old, source)
+            self._position += count
+            self.backups += count
+            backups -= count
+            if not self.backups_left_in_sweep:
+                self._finish_sweep()
+
+    def sweep_exactly(self, sweeps: int) -> None:
+        """Make so many sweeps from the start, then set `q` by looking one step ahead from there.
+
+        The greedy actions are then those of V_k, as in the book's figure 4.1. Unlike `advance`,
+        it does not stop once it has converged, nor begin again if it is stuck.
+        """
+        fast, backups = sweeps * len(self._table.reward) > WORTH_COMPILING, len(self._states)
+        for sweep in range(1, sweeps + 1):
+            raise_if_cancelled()
+            self._checks_sweep = False
+            if sweep == sweeps:  # only the last backup is recorded
+                self.advance(backups, fast)
+            else:
+                self._change = float(self._back_up(self._states, self._source, fast))
+                self.backups += backups
+                self._finish_sweep()
+        self.q[:] = action_values(self._table, self._gamma, self.values)
+        self.looks_ahead = True
+
+    def compile(self) -> None:
+        """Compile the backup kernel, by calling it on no states."""
+        self._back_up(self._states[:0], self.values, fast=True)
+
+    def step_that_set(self, state: int) -> int:
+        """The number of the latest backup of this state, or 0."""
+        first = int(self._states.searchsorted(state)) + 1
+        if self.backups < first:
+            return 0
+        return self.backups - (self.backups - first) % len(self._states)
+
+    def copy(self) -> Self:
+        """An independent one. Only arrays and lists change in place; the rest can be shared."""
+        twin = copy.copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, list) or (isinstance(value, np.ndarray) and value.flags.writeable):
+                setattr(twin, name, copy.copy(value))
+        return twin
+
+    @property
+    def _source(self) -> Floats:
+        """The values that a backup reads."""
+        return self._before if self._synchronous else self.values
+
+    def _finish_sweep(self) -> None:
+        self.sweeps += 1
+        self.changes.append(self._change)
+        del self.changes[:-KEPT_CHANGES]
+        if self._checks_sweep:
+            self._convergence = self._checked()
+        self._before[:] = self.values
+        self._position = 0
+        self._change = 0.0
+        self._checks_sweep = True
+
+    def _back_up(self, states: Ints, source: Floats, fast: bool) -> float:
+        run = compiled(back_up) if fast else back_up
+        operands = source, self.values, self.q, self.policy, self._improving
+        return run(self._table, self._gamma, states, *operands)
+
+    def _checked(self) -> Convergence:
+        """How it stands at the end of a sweep."""
+        if not self._improving:
+            return self._convergence
+        sweep = FinishedSweep(
+            self._gamma, self._before, self.values, self.policy, self._strictly_greedy
+        )
+        return self._check.after(sweep, self._convergence)
+
+    def _strictly_greedy(self) -> Bools:
+        """Return the greedy actions with no allowance for rounding, since any lead may be real."""
+        return highest(self.ranking, self._table.available)
+
+    def _record(self, state: int, old: float, source: Floats) -> Backup:
+        table = self._table
+
+        def operand(row: int) -> Operand:
+            after, ends = int(table.next_state[row]), bool(table.terminated[row])
+            if ends:
+                used = 0.0
+            elif after == state:  # the backup may have overwritten it in `source`
+                used = old
+            else:
+                used = float(source[after])
+            return Operand(
+                float(table.probability[row]), float(table.reward[row]), after, used, ends
+            )
+
+        values = self.q[state, : table.action_counts[state]].tolist()
+        action, new = int(self.policy[state]), float(self.values[state])
+        if values[action] != new:
+            action = int(np.argmax(values))
+        outcomes = tuple(tuple(map(operand, table.outcomes(state, a))) for a in range(len(values)))
+        return Backup(
+            state, tuple(values), action, outcomes, self._gamma, old, new, self._improving
+        )
+
+
+class ValueIteration(Planner):
+    """Every backup takes the best action's value (Sutton and Barto, section 4.4)."""
+
+    def __init__(self, table: Table, gamma: float, sweep: str = "in-place") -> None:
+        check_choice("sweep", sweep, SWEEPS)
+        super().__init__(table, gamma, synchronous=sweep == "synchronous")
+
+
+class PolicyIteration(Planner):
+    """Sweeps that evaluate the policy, then one that improves it (section 4.3)."""
+
+    phases = True
+
+    def __init__(self, table: Table, gamma: float, evaluation_sweeps: int = 0) -> None:
+        super().__init__(table, gamma, synchronous=False)
+        self._improving = False
+        self._evaluations = 0  # sweeps of the present policy
+        self._most_evaluations = evaluation_sweeps  # 0 for no limit
+        self._endless = False
+
+    @property
+    def note(self) -> str:
+        return super().note or (ENDLESS if self._endless else "")
+
+    @property
+    def greedy(self) -> Bools:
+        """Its one action in each state."""
+        chosen = np.arange(self._table.width) == self.policy[:, None]
+        return np.asarray(chosen & self._table.available)
+
+    @property
+    def ranking(self) -> Bools:
+        return self.greedy
+
+    @property
+    def phase(self) -> str:
+        if self.converged:
+            return super().phase
+        return "Improving the policy" if self._improving else "Evaluating the policy"
+
+    def _finish_sweep(self) -> None:
+        super()._finish_sweep()
+        self._evaluations = 0 if self._improving else self._evaluations + 1
+        if self._evaluations <= 1:
+            self._endless = self._evaluations == 1 and self._never_ends()
+        self._improving = not self._improving and self._evaluated()
+
+    def _never_ends(self) -> bool:
+        return self.gamma == 1 and not np.isfinite(policy_values(self._table, 1, self.policy)).all()
+
+    def _evaluated(self) -> bool:
+        """Changes shrink by a steady ratio, from which follows how far the values have to go."""
+        if self._evaluations == self._most_evaluations:
+            return True
+        if self._evaluations % ENDLESS_SWEEPS == 0 and self._never_ends():
+            return True
+        change, ratio = self.changes[-1], self.gamma
+        if self._evaluations > 1 and self.changes[-2] > 0:
+            ratio = min(ratio, change / self.changes[-2])
+        still = change <= ROUNDING * np.abs(self.values).max()
+        return bool(still or change <= SETTLED * (1 - ratio))

@@ -1,0 +1,1 @@
+"""The parts that several agents share: ways to explore, step sizes and stored steps."""

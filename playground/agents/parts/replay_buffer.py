@@ -1,0 +1,92 @@
+"""Stored transitions, for agents that learn from them again."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.agents.agent import Mark
+from playground.agents.records import NONE, Transition
+from playground.core.arrays import Bools, Floats, Ints, within
+from playground.core.kernels import kernel
+from playground.core.parameters import Parameter
+
+MOST_REPLAYS = 100
+PLANNING_STEPS = Parameter(
+    "planning_steps", "Planning steps", 5, "Extra updates per real step", 0, MOST_REPLAYS, step=1
+)
+BUFFER = Parameter(
+    "buffer", "Buffer size", 2000, "How many recent steps are kept", 1, 1e6, step=0, live=False
+)
+
+
+class ReplayBuffer(NamedTuple):
+    """One transition in each slot."""
+
+    states: Ints
+    actions: Ints
+    rewards: Floats
+    next_states: Ints
+    terminated: Bools
+    added: Ints  # one number: how many times `new_slot` has been called
+    replayed: Ints  # the slots that the last step learned from, then NONE
+
+
+def new_buffer(length: int) -> ReplayBuffer:
+    return ReplayBuffer(
+        states=np.zeros(length, np.int64),
+        actions=np.zeros(length, np.int64),
+        rewards=np.zeros(length),
+        next_states=np.zeros(length, np.int64),
+        terminated=np.zeros(length, np.bool_),
+        added=np.zeros(1, np.int64),
+        replayed=np.full(MOST_REPLAYS + 1, NONE),
+    )
+
+
+@kernel
+def new_slot(past: ReplayBuffer) -> int:
+    """Once all are full, the oldest."""
+    past.added[0] += 1
+    return int((past.added[0] - 1) % len(past.states))
+
+
+@kernel
+def store(past: ReplayBuffer, slot: int, step: Transition) -> None:
+    past.states[slot] = step.state
+    past.actions[slot] = step.action
+    past.rewards[slot] = step.reward
+    past.next_states[slot] = step.next_state
+    past.terminated[slot] = step.terminated
+
+
+@kernel
+def recall(past: ReplayBuffer, slot: int) -> Transition:
+    nowhere = (0.0, 0.0)
+    return Transition(
+        past.states[slot], past.actions[slot], past.rewards[slot], past.next_states[slot], NONE,
+        past.terminated[slot], False, 0, 1.0, nowhere, nowhere,
+    )  # fmt: skip
+
+
+def replayed_marks(past: ReplayBuffer) -> list[Mark]:
+    slots = past.replayed[: np.argmax(past.replayed == NONE)]
+    return [Mark(past.states[slot], past.actions[slot]) for slot in slots]
+
+
+def copy_buffer(old: ReplayBuffer, new: ReplayBuffer) -> None:
+    """As many slots as there is room for."""
+    for source, target in zip(old, new, strict=True):
+        target[: len(source)] = source[: len(target)]
+    new.replayed[:] = NONE
+
+
+def buffer_fits(past: ReplayBuffer, q: Floats) -> bool:
+    """Whether every stored state and action is in the Q-table, and every slot in the store."""
+    states, actions = q.shape
+    return (
+        within(past.states, states)
+        and within(past.next_states, states)
+        and within(past.actions, actions)
+        and within(past.added, 2**62)
+        and within(past.replayed, len(past.states), NONE)
+    )

@@ -1,0 +1,1 @@
+"""Agents that learn the policy itself (Sutton and Barto, chapter 13)."""

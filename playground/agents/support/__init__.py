@@ -1,1 +1,0 @@
-"""What the rules share, and the support for users' own agents."""

@@ -1,0 +1,1 @@
+"""What every other package builds on: arrays, kernels, parameters, errors, tasks and wording."""

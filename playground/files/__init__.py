@@ -1,0 +1,1 @@
+"""Reading YAML with located errors, and writing files safely."""

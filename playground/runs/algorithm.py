@@ -1,0 +1,174 @@
+"""What learners, planners and labs all offer, so that one timeline and one screen serve them."""
+
+import copy
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, NamedTuple, Self, TypeVar
+
+from playground.core.arrays import Floats
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Settings
+from playground.core.tasks import Latest, TaskGroup
+from playground.worlds.world import World
+
+FOREVER = 2**62
+S = TypeVar("S")
+
+
+class Diverged(PlaygroundError):
+    """The values have run away, and learning cannot go on."""
+
+
+def overshot(step: int) -> Diverged:
+    return Diverged(
+        f"the values diverged at step {step:,}: each update overshot and made the next error "
+        "larger. Lower the step size alpha and start again"
+    )
+
+
+class StepRecord(NamedTuple):
+    """One step, and the update that came of it. What it does not have is None."""
+
+    state: int
+    action: int | None = None
+    reward: float | None = None
+    next_state: int | None = None
+    terminated: bool = False
+    old: float | None = None
+    target: float | None = None
+    new: float | None = None
+    truncated: bool = False
+    updated: tuple[int, int] | None = None  # the state and action, which may be earlier ones
+
+
+class Algorithm(ABC, Generic[S]):
+    """Something that goes step by step. `state` is all that changes: a copy is a checkpoint."""
+
+    world: World
+    state: S
+    round_name = "Episode"  # what `rounds` counts
+
+    def __init__(self) -> None:
+        self._slow_work: Latest[S] = Latest()
+        self._version = 0  # of the state, as far as slow work on a copy of it is concerned
+
+    @property
+    @abstractmethod
+    def settings(self) -> Settings: ...
+
+    @property
+    @abstractmethod
+    def steps(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def rounds(self) -> int:
+        """How many episodes, or sweeps, are finished."""
+
+    @property
+    @abstractmethod
+    def values(self) -> Floats:
+        """Per state."""
+
+    @property
+    def action_values(self) -> Floats | None:
+        """Per state and action, if it has such values."""
+        return None
+
+    @property
+    @abstractmethod
+    def latest_step(self) -> StepRecord: ...
+
+    @property
+    def steps_in_round(self) -> int:
+        """How many steps of an unfinished episode have been taken."""
+        return 0
+
+    @property
+    def finished(self) -> bool:
+        return False
+
+    @property
+    def moves(self) -> Sequence[str]:
+        """The actions that a person may take for it now."""
+        return ()
+
+    @property
+    def driven_by_hand(self) -> bool:
+        """Whether only a person makes its moves."""
+        return False
+
+    @abstractmethod
+    def advance(
+        self, steps: int, rounds: int = FOREVER, tasks: TaskGroup | None = None, **stop: Any
+    ) -> None:
+        """Take up to `steps` steps, stopping once `rounds` are finished in all.
+
+        Given `tasks`, it leaves slow work to them, and takes no step until that is done.
+        """
+
+    @abstractmethod
+    def tune(self, settings: Settings) -> None:
+        """Change live settings from the next step on."""
+
+    def compile(self) -> None:
+        """Make later steps fast. It is safe on a thread."""
+
+    def check_ends(self) -> None:
+        """Raises unless it will be `finished` some day."""
+        raise PlaygroundError(
+            f"it never finishes by itself: say how many {self.round_name.lower()}s"
+        )
+
+    def skip_to_end(self) -> None:
+        """Be as it would be once `finished`, without the steps."""
+        self.check_ends()
+
+    def snapshot(self) -> tuple[S, int]:
+        """An independent copy of the state, and its size in bytes."""
+        return self._copy(self.state)
+
+    def restore(self, state: S) -> None:
+        self._become(self._copy(state)[0])
+
+    def copy(self, state: S | None = None) -> Self:
+        """An independent one, in the present state or the one given."""
+        twin = copy.copy(self)
+        twin._slow_work = Latest()
+        twin.restore(self.state if state is None else state)
+        return twin
+
+    def _become(self, state: S) -> None:
+        """Slow work that is under way began from the old state, so its result will be dropped."""
+        self.state = state
+        self._version += 1
+
+    def _unchanging(self, state: S) -> Iterable[object]:
+        """The parts that copies can share."""
+        return ()
+
+    def _copy(self, state: S) -> tuple[S, int]:
+        shared = {id(part): part for part in self._unchanging(state)}
+        parts = dict(shared)
+        twin = copy.deepcopy(state, parts)
+        return twin, sum(sys.getsizeof(part) for key, part in parts.items() if key not in shared)
+
+    def _worked_on(self, work: Callable[[S], S], tasks: TaskGroup | None) -> bool:
+        """Let `work` change the state. With `tasks` it gets a copy: ask until it says True."""
+        if tasks is None:
+            self._become(work(self.state))
+            return True
+
+        def prepare() -> Callable[[], S]:
+            twin = self.snapshot()[0]
+            return lambda: work(twin)
+
+        if self._slow_work.follow(tasks, self._version, prepare):
+            return False
+        state, self._slow_work.value = self._slow_work.value, None
+        if state is None:
+            self._slow_work.forget()
+            raise PlaygroundError("the model could not be fitted")
+        self._become(state)
+        return True

@@ -1,0 +1,84 @@
+"""What a run counts as it goes, in a fixed amount of memory."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.agents.records import NONE, Transition
+from playground.core.arrays import Bools, Floats, Ints, constant
+from playground.core.kernels import kernel
+from playground.runs.loop_state import Counts, EpisodeState
+from playground.worlds.world import World
+
+RETURN, STEPS, CUT, FIRST_ACTION = range(4)  # the columns of the curve
+TRAIL_LENGTH = 512
+
+
+class Statistics(NamedTuple):
+    visits: Ints  # per state and action
+    curve: Floats  # one row per bin of episodes, holding sums; bins merge in pairs when it is full
+    trail: Floats  # the latest steps as (time in the episode, table row, observation...), in a ring
+    is_fall: Bools
+
+
+class Curve(NamedTuple):
+    """Means per bin, with the number of the episode (from 1) in the middle of each."""
+
+    episodes: Floats
+    means: Floats
+    width: int
+
+
+def new_statistics(world: World, bins: int) -> Statistics:
+    curve = np.zeros((bins + bins % 2, 4))
+    trail = np.full((TRAIL_LENGTH, 2 + len(world.observation_names)), float(NONE))
+    return Statistics(np.zeros(world.q_shape, np.int64), curve, trail, constant(world.falls))
+
+
+@kernel
+def count_step(
+    statistics: Statistics, counts: Counts, step: Transition, row: int, there: EpisodeState
+) -> Counts:
+    steps, episodes, falls, width = counts
+    statistics.visits[step.state, step.action] += 1
+    trail, slot = statistics.trail, steps % TRAIL_LENGTH
+    trail[slot, 0], trail[slot, 1] = step.time, row
+    for k in range(len(step.observation)):
+        trail[slot, 2 + k] = step.observation[k]
+    if step.terminated or step.truncated:
+        cut = 1.0 if step.truncated else 0.0
+        totals = there.total, float(there.time), cut, float(there.first_action)
+        width = count_episode(statistics.curve, episodes, width, totals)
+        episodes += 1
+    return Counts(steps + 1, episodes, falls + statistics.is_fall[row], width)
+
+
+@kernel
+def count_episode(
+    curve: Floats, episode: int, width: int, totals: tuple[float, float, float, float]
+) -> int:
+    """Add an episode to its bin, and return the bins' width from now on."""
+    if episode == len(curve) * width:
+        width *= 2
+        for row in range(len(curve)):
+            for column in range(4):
+                full = 2 * row < len(curve)
+                curve[row, column] = (
+                    curve[2 * row, column] + curve[2 * row + 1, column] if full else 0
+                )
+    for column in range(4):
+        curve[episode // width, column] += totals[column]
+    return width
+
+
+def curve_of(statistics: Statistics, episodes: int, width: int) -> Curve:
+    firsts = np.arange(0, episodes, width)
+    sizes = np.minimum(width, episodes - firsts)
+    return Curve(firsts + (sizes + 1) / 2, statistics.curve[: len(firsts)] / sizes[:, None], width)
+
+
+def trail_of(statistics: Statistics, steps: int) -> Floats:
+    """The latest steps, oldest first."""
+    latest = statistics.trail[np.arange(steps - TRAIL_LENGTH, steps) % TRAIL_LENGTH]
+    written: Floats = latest[latest[:, 0] != NONE]
+    return written

@@ -1,0 +1,175 @@
+"""A user's class: finding it in its file, and matching its methods and their arguments by name."""
+
+import dis
+import inspect
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from playground.core.errors import PlaygroundError
+from playground.core.wording import suggestion
+from playground.student_code.code import Where, load_module
+from playground.student_code.names import METHODS, OFFERED, attributes, meaning_of, plain
+
+WIDTHS = {"n_actions", "actions", "action_space", "env"}  # each tells the most actions of any state
+
+
+class UserMethod(NamedTuple):
+    name: str
+    where: Where
+    takes: dict[str, str]  # its own name for each argument, by meaning
+
+    def arguments(self, offered: dict[str, Any]) -> dict[str, Any]:
+        return {name: offered[meaning] for meaning, name in self.takes.items()}
+
+
+class Description(NamedTuple):
+    """What a run must know of the class. It is plain data, so it can leave the agent's process."""
+
+    title: str
+    summary: str
+    takes: frozenset[str]
+    on_policy: bool
+
+
+class UserClass:
+    def __init__(self, cls: type) -> None:
+        self.cls = cls
+        self.act, self.learn = (_method(cls, _method_name(cls, each), each) for each in METHODS)
+        self.init = _method(cls, "__init__", "__init__")
+        if self.init.where.file.startswith("<string"):  # a dataclass wrote it
+            self.init = self.init._replace(where=_class_line(cls))
+        self.takes = frozenset(self.init.takes | self.act.takes | self.learn.takes)
+
+    @property
+    def description(self) -> Description:
+        summary = (self.cls.__doc__ or "").strip().partition("\n")[0]
+        on_policy = bool(getattr(self.cls, "on_policy", "next_action" in self.takes))
+        return Description(self.cls.__name__, summary, self.takes, on_policy)
+
+    def line_that_sets(self, attribute: str) -> Where:
+        for owner in self.cls.__mro__:
+            for function in filter(inspect.isfunction, vars(owner).values()):
+                for step in dis.get_instructions(function):
+                    if (step.opname, step.argval) == ("STORE_ATTR", attribute):
+                        line = step.positions.lineno if step.positions else None
+                        if line and not function.__code__.co_filename.startswith("<string"):
+                            return Where(function.__code__.co_filename, line)
+        return self.init.where
+
+
+def load_class(file: str, name: str, rule: str = "") -> UserClass:
+    """With no `name`, the file's one agent, or of several the one named after the `rule`."""
+    module = load_module(file)
+    classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
+    if name in classes:
+        return UserClass(classes[name])
+    own = [cls for cls in dict.fromkeys(classes.values()) if cls.__module__ == module.__name__]
+    if name and own:
+        advice = suggestion(name, [cls.__name__ for cls in own])
+        raise PlaygroundError(f"{file} has no class {name!r}; {advice}")
+    found = _agents_among(own) or _agents_among(list(classes.values())) or own[-1:]
+    if name or not found:
+        raise PlaygroundError(f"{file} defines no class")
+    found = [cls for cls in found if is_named_after(cls.__name__, rule)] or found
+    if len(found) > 1:
+        names = [cls.__name__ for cls in found]
+        raise PlaygroundError(
+            f"{file} has several agents ({', '.join(names)}); name the class too, "
+            f"as in {file}:{names[0]}"
+        )
+    return UserClass(found[0])
+
+
+def is_named_after(name: str, rule: str) -> bool:
+    name, rule = (re.sub(r"[^a-z]", "", text.lower()) for text in (name, rule))
+    return bool(rule) and rule in name and ("expected" in name) == ("expected" in rule)
+
+
+def _agents_among(classes: list[type]) -> list[type]:
+    """Those with both methods, but for a base class that leaves one to be filled in."""
+    agents = [cls for cls in classes if all(_candidates(cls, each) for each in METHODS)]
+    bases = {base for cls in agents for base in cls.__mro__[1:]}
+    return [cls for cls in agents if cls not in bases or _is_complete(cls)]
+
+
+def _is_complete(cls: type) -> bool:
+    functions = (getattr(cls, _method_name(cls, each)) for each in METHODS)
+    names = [set(inspect.unwrap(function).__code__.co_names) for function in functions]
+    empty = any(not used or "NotImplementedError" in used for used in names)
+    return not (empty or inspect.isabstract(cls))
+
+
+def _candidates(cls: type, meaning: str) -> list[str]:
+    return [name for name in attributes(cls, meaning) if inspect.isfunction(getattr(cls, name))]
+
+
+def _method_name(cls: type, meaning: str) -> str:
+    """Where `learn` is a whole training loop, the method that takes a reward does one step."""
+    names = _candidates(cls, meaning)
+    if not names:
+        purpose = "returns an action" if meaning == "act" else "learns from one step"
+        raise _class_line(cls).error(
+            f"{cls.__name__} needs a method `{meaning}`; give that name to the one that {purpose}"
+        )
+    for name in names:
+        if any(meaning_of(each.name, meaning) == "reward" for _, each in _arguments(cls, name)):
+            return name
+    return names[0]
+
+
+def _method(cls: type, name: str, meaning: str) -> UserMethod:
+    takes: dict[str, str] = {}
+    for where, argument in _arguments(cls, name):
+        given, required = meaning_of(argument.name, meaning), argument.default is argument.empty
+        if given is None and required:
+            raise where.error(_why_not_given(cls, name, meaning, argument.name))
+        if given in takes and required and plain(takes[given]) != plain(argument.name):
+            raise where.error(
+                f"{takes[given]!r} and {argument.name!r} both stand for {given}; rename one"
+            )
+        if given and (required or given != "epsilon_decay"):  # whose sense differs among agents
+            takes.setdefault(given, argument.name)
+    function = getattr(cls, name)
+    return UserMethod(
+        name, _def_line(function) if inspect.isfunction(function) else _class_line(cls), takes
+    )
+
+
+def _why_not_given(cls: type, name: str, meaning: str, argument: str) -> str:
+    """For an argument of a method that has no meaning and no default."""
+    taken = [meaning_of(each.name, meaning) for _, each in _arguments(cls, name)]
+    if meaning == "learn" and len(taken) == 1:
+        return (
+            f"{name} must take the parts of a step one by one, as in "
+            f"{name}(self, state, action, reward, next_state, terminated)"
+        )
+    advice = suggestion(argument, [each for each in OFFERED[meaning] if each not in taken])
+    return f"{name} cannot be given {argument!r}, so give it a default or rename it; {advice}"
+
+
+def _arguments(cls: type, name: str) -> Iterator[tuple[Where, inspect.Parameter]]:
+    """A method that takes `*args, **kwargs` passes them on, so its base class's count too."""
+    for function in (vars(owner).get(name) for owner in cls.__mro__):
+        if inspect.isfunction(function):
+            arguments = list(inspect.signature(function).parameters.values())[1:]
+            named = [each for each in arguments if not str(each).startswith("*")]
+            where = _def_line(function)
+            where = _class_line(cls) if where.file.startswith("<string") else where
+            yield from ((where, each) for each in named)
+            kinds = {each.kind for each in arguments}
+            passes_on = inspect.Parameter.VAR_POSITIONAL in kinds or not named
+            if not (passes_on and inspect.Parameter.VAR_KEYWORD in kinds):
+                return
+
+
+def _def_line(function: Callable[..., Any]) -> Where:
+    code = inspect.unwrap(function).__code__
+    return Where(code.co_filename, code.co_firstlineno)
+
+
+def _class_line(cls: type) -> Where:
+    try:
+        return Where(inspect.getfile(cls), inspect.getsourcelines(cls)[1])
+    except (OSError, TypeError):  # typed at a prompt
+        return Where(cls.__name__, 1)

@@ -1,0 +1,226 @@
+"""A process for a user's code, with limits on time and memory.
+
+It guards against accidents. It is no sandbox: the code can do all that its user can.
+"""
+
+import ast
+import os
+import pickle
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, NamedTuple, TypeVar
+
+import psutil
+
+from playground.core.tasks import raise_if_cancelled
+from playground.student_code import watchdog
+from playground.student_code.code import AgentError, Where, is_users
+
+T = TypeVar("T")
+
+PROGRAM = "from playground.student_code.worker import main; main()"
+MEMORY = 2**30  # bytes
+WAITING = 3  # Limits count processor time. Code that waits is given so many times as long.
+ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",  # sets keep one order
+    "MPLBACKEND": "agg",  # `plt.show()` waits for nobody
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {9, 10}, "?")
+
+
+class Job(NamedTuple):
+    call: bytes
+    seconds: float
+    future: Future[Any]
+
+
+class AgentProcess:
+    """Calls functions in order. Once it has ended, every call fails with the reason."""
+
+    def __init__(
+        self, file: str, folder: Path | None = None, quiet: bool = False, roots: Sequence[Path] = ()
+    ) -> None:
+        """It runs in `folder`, and can also import from `roots`. What is printed goes to standard
+        error, unless it is `quiet`.
+        """
+        self._file = file
+        self._folder = folder or Path()
+        self._quiet = quiet
+        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+        self._job: Job | None = None  # in hand
+        self._overrun = ""  # the limit that it was stopped for
+        self._stacks = tempfile.TemporaryFile()  # noqa: SIM115
+        # Not `multiprocessing`, which would run a user's main script again in the new process.
+        self._child = subprocess.Popen(
+            [sys.executable, "-B", "-P", "-c", PROGRAM],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._stacks,
+            cwd=folder,
+            env=os.environ | ENVIRONMENT | {"PYTHONPATH": _search_path(roots)},
+            start_new_session=True,  # which makes it the leader of a process group
+        )
+        self._watchdog = subprocess.Popen(
+            [sys.executable, "-P", watchdog.__file__, str(self._child.pid), str(MEMORY)],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": _search_path(())},
+            start_new_session=True,  # so that it outlives a signal to this program's group
+        )
+        threading.Thread(target=self._serve, daemon=True).start()
+
+    def submit(self, seconds: float, function: Callable[..., T], *arguments: object) -> Future[T]:
+        """The function must be one that can be imported. It has `seconds` to return."""
+        future: Future[T] = Future()
+        self._jobs.put(Job(pickle.dumps((function, arguments)), seconds, future))
+        return future
+
+    def close(self) -> None:
+        """End the process, and every process that it started."""
+        self._kill()
+        self._jobs.put(None)
+
+    def _kill(self) -> None:
+        assert self._watchdog.stdin
+        with suppress(OSError, ValueError):  # The watchdog has done its work already.
+            self._watchdog.stdin.write(b"\n")
+        with suppress(subprocess.TimeoutExpired):
+            self._watchdog.wait(5)
+        self._child.kill()
+
+    def _serve(self) -> None:
+        ended = ""
+        try:
+            # On Windows, a virtual environment's Python is a child of the one that was started.
+            process = psutil.Process(self._receive()[1])
+            threading.Thread(target=self._watch, args=(process,), daemon=True).start()
+        except (EOFError, psutil.Error):
+            ended = self._why_ended()
+        while job := self._jobs.get():
+            try:
+                kind, content = ("error", AgentError(ended)) if ended else self._exchange(job)
+            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+                ended = self._why_ended()
+                kind, content = "error", AgentError(ended)
+            (job.future.set_result if kind == "result" else job.future.set_exception)(content)
+        with suppress(OSError), self._stacks, self._watchdog, self._child:  # which closes the pipes
+            pass
+
+    def _exchange(self, job: Job) -> tuple[str, Any]:
+        assert self._child.stdin
+        self._job = job
+        self._child.stdin.write(pickle.dumps(job.call))
+        self._child.stdin.flush()
+        reply = self._receive()
+        self._job = None
+        return reply
+
+    def _receive(self) -> tuple[str, Any]:
+        assert self._child.stdout
+        while True:
+            kind, content = pickle.load(self._child.stdout)
+            if kind == "overrun":
+                self._overrun = content
+            elif kind != "print":
+                return kind, content
+            elif not self._quiet:
+                print(content.translate(CONTROLS), end="", file=sys.stderr, flush=True)
+
+    def _watch(self, process: psutil.Process) -> None:
+        job, waited, used_before = None, 0.0, 0.0
+        with suppress(psutil.Error):
+            while not self._overrun and self._child.poll() is None:
+                time.sleep(0.05)
+                used, waited = sum(process.cpu_times()[:2]), waited + 0.05
+                if job is None or job is not self._job:
+                    job, waited, used_before = self._job, 0.0, used
+                if process.memory_info().rss > MEMORY:
+                    self._overrun = _memory_overrun()
+                elif job and max(used - used_before, waited / WAITING) > job.seconds:
+                    self._overrun = f"it ran past the time limit of {job.seconds:g} s"
+            if self._overrun:
+                self._stop()
+
+    def _stop(self) -> None:
+        """Hanging up makes it write down where it is. Memory that runs away cannot wait long."""
+        assert self._child.stdin
+        with suppress(OSError):
+            self._child.stdin.close()
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(0.5 if "memory" in self._overrun else 2)
+        self._kill()
+
+    def _why_ended(self) -> str:
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(5)
+        self._kill()
+        code = self._child.wait()
+        if self._watchdog.returncode == watchdog.OUT_OF_MEMORY:
+            self._overrun = _memory_overrun()
+        self._stacks.seek(0)
+        stacks = self._stacks.read().decode("ascii", "replace")
+        crash = re.search(r"(?:Fatal Python error|Windows fatal exception): (.*)", stacks)
+        if not (self._overrun or crash):
+            return f"{self._file}: it ended its own process, with exit code {code}"
+        message = f"it crashed Python: {crash[1].strip()}" if crash else ""
+        message = f"{self._overrun}, and was stopped" if self._overrun else message
+        frames = _users_frames(stacks)
+        loops = (loop for frame in frames if (loop := _while_around(frame, self._folder)))
+        if self._overrun and (loop := next(loops, None)):
+            frames, message = [loop], f"{message} in this loop"
+        if self._overrun and any(map(is_users, re.findall(r'File "(.*)".* in <module>', stacks))):
+            message += '; put what trains the agent under `if __name__ == "__main__":`'
+        return str(frames[0].error(message, self._folder)) if frames else f"{self._file}: {message}"
+
+
+def result_of(future: Future[T]) -> T:
+    """Waits in such a way that a task can still be cancelled."""
+    while not future.done() and not wait([future], 0.05).done:
+        raise_if_cancelled()
+    return future.result()
+
+
+def _memory_overrun() -> str:
+    return f"it used over {MEMORY / 2**30:.2g} GB of memory"
+
+
+def _search_path(roots: Sequence[Path]) -> str:
+    return os.pathsep.join(str(entry.absolute()) for entry in (*map(Path, sys.path), *roots))
+
+
+def _users_frames(stacks: str) -> list[Where]:
+    """Innermost first, from the last stack that `faulthandler` wrote with any such frame."""
+    for stack in reversed(re.split(r"\(most recent call first\)", stacks)):
+        found = re.findall(r'File "(.*)", line (\d+)', stack)
+        frames = [Where(_unescaped(file), int(line)) for file, line in found]
+        if own := [frame for frame in frames if is_users(frame.file)]:
+            return own
+    return []
+
+
+def _unescaped(file: str) -> str:
+    escape = r"\\(x[89a-f][0-9a-f]|u[0-9a-f]{4}|U[0-9a-f]{8})"
+    return re.sub(escape, lambda found: chr(int(found[1][1:], 16)), file)
+
+
+def _while_around(frame: Where, folder: Path) -> Where | None:
+    """The innermost `while` that holds the line, which is the same wherever in it a stop falls."""
+    try:
+        nodes = ast.walk(ast.parse((folder / frame.file).read_bytes()))
+    except (OSError, SyntaxError, ValueError):  # the file has changed since
+        return None
+    loops = (node for node in nodes if isinstance(node, ast.While))
+    lines = [loop.lineno for loop in loops if loop.lineno <= frame.line <= (loop.end_lineno or 0)]
+    return Where(frame.file, max(lines)) if lines else None

@@ -1,0 +1,59 @@
+"""Where an instance of a user's class keeps its settings, so that they can be set from outside."""
+
+import inspect
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from numbers import Real
+from typing import Any, TypeAlias
+
+from playground.student_code.names import attributes
+
+# Each is an object and its attribute, or a dictionary and its key.
+Places: TypeAlias = list[tuple[Any, str]]
+
+
+def attribute_for(instance: object, setting: str) -> str | None:
+    """The one that holds a number under one of the setting's names."""
+    names = attributes(instance, setting)
+    numbers = (n for n in names if isinstance(inspect.getattr_static(instance, n, None), Real))
+    return next(numbers, None)
+
+
+def places_of(instance: object, setting: str, given: float) -> Places:
+    """Where it, or one of its attributes, holds the very object that was given, or else a copy."""
+    holders = [instance, *_contents(instance).values()]
+    places = [(h, key) for h in holders for key, value in _contents(h).items() if value is given]
+    name = attribute_for(instance, setting)
+    if not places and name and math.isclose(getattr(instance, name), given, rel_tol=1e-6):
+        return [(instance, name)]
+    return places
+
+
+@contextmanager
+def held_still(instance: Any, places: Places) -> Iterator[None]:
+    """Meanwhile, the instance's assignments to those of its attributes have no effect."""
+    cls, names = (
+        instance.__class__,
+        frozenset(name for holder, name in places if holder is instance),
+    )
+    object.__setattr__(instance, "__class__", _ignoring(cls, names))
+    try:
+        yield
+    finally:
+        object.__setattr__(instance, "__class__", cls)
+
+
+@cache
+def _ignoring(cls: Any, names: frozenset[str]) -> type:
+    def set_others(instance: object, name: str, value: object) -> None:
+        if name not in names:
+            cls.__setattr__(instance, name, value)
+
+    return type(cls.__name__, (cls,), {"__slots__": (), "__setattr__": set_others})
+
+
+def _contents(holder: Any) -> dict[str, Any]:
+    slots = {name: getattr(holder, name, None) for name in getattr(holder, "__slots__", ())}
+    return holder if type(holder) is dict else dict(getattr(holder, "__dict__", slots))

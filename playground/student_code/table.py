@@ -1,0 +1,126 @@
+"""Reading and writing a user's Q-table, however it is laid out."""
+
+import copy
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints, available
+from playground.student_code.code import UnusableResult, Where
+
+MISFITS = (AttributeError, LookupError, TypeError, ValueError)
+
+
+@dataclass
+class UserTable:
+    """The layout of an instance's table: `q[state][action]`, or else `q[state, action]`."""
+
+    name: str
+    where: Where  # the line that makes it
+    by_pair: bool = False
+    # A plain dictionary may get its entries only as they are needed.
+    missing: float | None = None  # what such a value starts at
+    new_row: Any = None
+    predictable: bool = True  # not so where it starts at random
+
+    def row(self, instance: object, state: int, count: int) -> list[float]:
+        try:
+            row = self._row(getattr(instance, self.name), state, count)
+        except MISFITS:
+            row = []
+        if len(row) != count:
+            raise self.where.error(
+                f"self.{self.name} must hold {count} numbers for state {state}, one for each "
+                "action of that state; make it as [np.zeros(n) for n in action_counts]"
+            )
+        if not all(map(math.isfinite, row)):
+            raise UnusableResult(
+                f"self.{self.name}[{state}] is {row}; every value must be a finite number"
+            )
+        return row
+
+    def _row(self, q: Any, state: int, count: int) -> list[float]:
+        if self.by_pair:
+            return [self._value(q, (state, action)) for action in range(count)]
+        if self.missing is not None and state not in q:
+            return [self.missing] * count
+        row = q[state]
+        if isinstance(row, np.ndarray) and row.ndim == 1:
+            return row.astype(float, copy=False).tolist()  # type: ignore[no-any-return]
+        size = max(count, len(row)) if isinstance(row, Mapping) else len(row)
+        return [self._value(row, action) for action in range(size)]
+
+    def _value(self, values: Any, key: object) -> float:
+        if self.missing is not None and isinstance(values, Mapping):
+            return float(values.get(key, self.missing))
+        return float(values[key])
+
+    def read(self, instance: object, counts: Ints) -> Floats:
+        """As states x actions."""
+        q, exists = getattr(instance, self.name, None), available(counts)
+        values, acting = np.zeros(exists.shape), np.flatnonzero(counts)
+        with suppress(*MISFITS):
+            if isinstance(q, np.ndarray) and q.ndim == 2:
+                values = np.where(exists, q[: len(counts)], values)
+                fits = (counts[acting] == q.shape[1]).all()
+            elif fits := isinstance(q, list):
+                rows = [q[state] for state in acting.tolist()]
+                values[exists] = np.concatenate(rows)
+                fits = list(map(len, rows)) == counts[acting].tolist()
+            if fits and np.isfinite(values).all():
+                return values
+        for state in acting.tolist():  # much slower, but it reads any row and names a bad one
+            values[state, : counts[state]] = self.row(instance, state, counts[state])
+        return values
+
+    def write(self, instance: object, state: int, values: Sequence[float]) -> None:
+        q = getattr(instance, self.name)
+        if self.new_row is not None and state not in q:
+            q[state] = copy.deepcopy(self.new_row)
+        for action, value in enumerate(values):
+            if self.by_pair:
+                q[state, action] = float(value)
+            else:
+                q[state][action] = float(value)
+
+    def check_keys(self, instance: object) -> None:
+        for key in getattr(instance, self.name):
+            if any(isinstance(part, str) for part in (key if isinstance(key, tuple) else [key])):
+                raise self.where.error(
+                    f"the keys of self.{self.name} must be states, or (state, action), as the "
+                    f"numbers that they are; it has {key!r:.40}"
+                )
+
+    def check_rows_apart(self, instance: object, counts: Ints) -> None:
+        if not self.by_pair and self.missing is None:
+            q = getattr(instance, self.name)
+            rows = [q[state] for state in np.flatnonzero(counts)[:100].tolist()]
+            if len(set(map(id, rows))) < len(rows):
+                raise self.where.error(
+                    f"the states share one row of self.{self.name}, so a change to one state's "
+                    "values changes them all; make each its own, as in "
+                    "[[0.0] * n_actions for _ in range(n_states)]"
+                )
+
+
+def is_keyed_by_pair(q: object) -> bool:
+    if factory := getattr(q, "default_factory", None):
+        return isinstance(factory(), Real)
+    return isinstance(q, Mapping) and all(isinstance(key, tuple) for key in q)
+
+
+def fills_as_it_goes(q: Any) -> bool:
+    """Whether it is a dictionary that has no entry for a value until the agent makes one."""
+
+    def is_bare(values: object) -> bool:
+        return isinstance(values, Mapping) and not values and not hasattr(values, "__missing__")
+
+    if factory := getattr(q, "default_factory", None):
+        return is_bare(factory())
+    rows = q.values() if isinstance(q, Mapping) else q if isinstance(q, list) else [None]
+    return is_bare(q) or (len(q) > 0 and all(map(is_bare, rows)))

@@ -1,0 +1,1 @@
+"""What a teacher uses: lessons, the marking of students' agents, and worksheets."""

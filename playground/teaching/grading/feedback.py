@@ -1,0 +1,57 @@
+"""A page of feedback for one submission."""
+
+from html import escape
+from pathlib import Path
+
+from playground.files.outputs import ChecksumInside, markup_comment
+from playground.teaching.grading.report import PARTS, CheckReport
+from playground.teaching.grading.submissions import FEEDBACK
+
+HEAD = """<!doctype html>
+<meta name="generator" content="RL Playground feedback">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<style>
+  body { font: 16px/1.5 system-ui, sans-serif; max-width: 46em; margin: 2em auto; padding: 0 1em }
+  table { border-collapse: collapse; width: 100% }
+  th, td { border-bottom: 1px solid #ccc; padding: .3em .8em .3em 0; text-align: left }
+  .finding { border-left: 4px solid #b3261e; padding-left: 1em; overflow-wrap: anywhere }
+</style>
+"""
+PAGE = ChecksumInside("a page of feedback", markup_comment, b"<style>")
+
+
+def feedback_folder(marks: Path) -> Path:
+    return marks.parent / (marks.stem + FEEDBACK)
+
+
+def page_path(marks: Path, name: str) -> Path:
+    return feedback_folder(marks) / f"{name}.html"
+
+
+def page_html(name: str, rule: str, report: CheckReport) -> bytes:
+    """Return the page that tells one student their score and findings."""
+    lines = [
+        f"<title>{escape(name)}</title>",
+        f"<h1>{escape(name)}</h1>",
+        f"<p>Checked as {escape(rule)}. <strong>Score: {report.score:g} of 1</strong></p>",
+        "<table><tr><th>Part<th>Earned<th>Of<th>Result",
+    ]
+    failed = {check.name for check in report.findings}
+    for part in PARTS:
+        result = "See below." if failed.intersection(part.checks) else report.outcome(part)
+        lines.append(
+            f"<tr><td>{part.name}<td>{report.earned(part):g}<td>{part.weight:g}<td>{result}"
+        )
+    lines.append("</table>")
+    if failed:
+        lines.append("<h2>What to mend</h2>")
+        lines += [
+            f'<p class="finding"><strong>{check.name}:</strong> {escape(check.detail)}</p>'
+            for check in report.findings
+        ]
+        lines.append(f"<p>To check again: <code>playground check-agent FILE.py --as {rule}</code>")
+    if passes := [check for check in report.checks if check.passed]:
+        items = (f"<li><strong>{check.name}:</strong> {escape(check.detail)}" for check in passes)
+        lines += ["<h2>What is right</h2>", "<ul>", *items, "</ul>"]
+    return (HEAD + "\n".join(lines) + "\n").encode()

@@ -1,0 +1,86 @@
+"""A user's agent in a made-up world, where its values and its episodes can be set."""
+
+import random
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.core.arrays import available
+from playground.student_code.classes import WIDTHS, UserClass
+from playground.student_code.code import AgentError
+from playground.student_code.instance import UserAgent
+
+STATES = 5  # in which the agent acts
+END = STATES  # the state that ends an episode. Nothing is ever written to its values.
+
+
+class Setting(NamedTuple):
+    alpha: float = 0.5
+    gamma: float = 0.8
+    epsilon: float = 0.2
+    actions: int = 4
+    initial_q: float = 0.0
+
+
+class ScriptedEpisode(NamedTuple):
+    """It terminates if its last state is END. If not, the step limit cuts it."""
+
+    states: Sequence[int]
+    rewards: Sequence[float]
+
+
+def shown(value: float, digits: int = 7) -> str:
+    """With no exponent, since the examples are to be checked by hand."""
+    text = np.format_float_positional(value + 0.0, digits, fractional=False, trim="-")
+    return text.replace("-", "−")
+
+
+def listed(values: Iterable[float], digits: int = 7) -> str:
+    return f"[{', '.join(shown(value, digits) for value in values)}]"
+
+
+def action_counts_for(user: UserClass) -> tuple[int, ...]:
+    """An agent that is never told how many actions there are gets the four of a grid."""
+    return (4, 2, 5) if user.takes & (WIDTHS | {"action_counts"}) else (4,)
+
+
+class AgentHarness:
+    """A fresh instance of the agent. Each one gets random numbers that depend only on `seed`."""
+
+    def __init__(self, user: UserClass, setting: Setting, seed: int = 0) -> None:
+        random.seed(seed)
+        np.random.seed(seed)
+        counts = np.array([setting.actions] * STATES + [0])
+        self.setting = setting
+        self.agent = UserAgent(user, counts, setting._asdict() | {"seed": seed})
+        self.agent.take_over_settings()
+        self._given = {"alpha": setting.alpha, "gamma": setting.gamma, "epsilon": setting.epsilon}
+
+    def act(self, state: int) -> int:
+        return self.agent.act(self._given | {"state": state})
+
+    def learn(self, episode: ScriptedEpisode, time: int, action: int, next_action: int) -> None:
+        state, next_state = episode.states[time : time + 2]
+        step = {
+            "state": state,
+            "action": action,
+            "reward": float(episode.rewards[time]),
+            "next_state": next_state,
+            "next_action": next_action,
+            "terminated": next_state == END,
+            "truncated": next_state != END and time == len(episode.rewards) - 1,
+        }
+        self.agent.learn(self._given | step)
+
+    def check_it_keeps_fractions(self) -> None:
+        self.agent.set_values(np.where(available(self.agent.counts), 0.5, 0.0))
+
+    def end_values(self) -> list[float]:
+        """What the table holds for the ending, which is often nothing."""
+        for count in (self.setting.actions, 1):
+            with suppress(AgentError):
+                row = self.agent.table.row(self.agent.instance, END, count)
+                return row * (self.setting.actions // count)
+        return [0.0] * self.setting.actions

@@ -1,0 +1,202 @@
+"""One update that an agent made, what it should have been, and the mistakes that explain it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from playground.teaching.grading.harness import END, Setting, listed, shown
+from playground.teaching.grading.report import RULES
+
+
+class ObservedUpdate(NamedTuple):
+    setting: Setting
+    state: int
+    action: int
+    reward: float
+    next_state: int
+    next_action: int | None  # None if the agent never took one, and was not told one
+    truncated: bool
+    values: Sequence[float]  # of the state, before
+    next_values: Sequence[float]
+    new: float
+
+    @property
+    def old(self) -> float:
+        return self.values[self.action]
+
+    @property
+    def terminated(self) -> bool:
+        return self.next_state == END
+
+    def is_near(self, value: float) -> bool:
+        """It leaves room for a table of 32-bit floats, and for ties found by `np.isclose`."""
+        size = max(map(abs, (self.reward, *self.values, *self.next_values)))
+        return abs(self.new - value) <= 2e-6 * size + 2e-8
+
+    def estimates(self, rule: str) -> Sequence[float]:
+        """What the rule may take the next state to be worth, were it no ending."""
+        values, epsilon = self.next_values, self.setting.epsilon
+        if rule == "sarsa":
+            return values if self.next_action is None else [values[self.next_action]]
+        if rule == "expected-sarsa":
+            return [epsilon * sum(values) / len(values) + (1 - epsilon) * max(values)]
+        return [max(values)]
+
+    def moved(self, future: float) -> float:
+        """The new value, if the next state is worth so much."""
+        target = self.reward + self.setting.gamma * future
+        return self.old + self.setting.alpha * (target - self.old)
+
+    def uses_one_of(self, futures: Sequence[float]) -> bool:
+        return any(self.is_near(self.moved(f)) for f in ([0.0] if self.terminated else futures))
+
+    def follows(self, rule: str) -> bool:
+        return self.uses_one_of(self.estimates(rule))
+
+    def example(self, rule: str) -> str:
+        alpha, gamma, epsilon, *_ = self.setting
+        future = 0.0 if self.terminated else self.estimates(rule)[0]
+        old, reward = shown(self.old), shown(self.reward)
+        where = "ended the episode"
+        if not self.terminated:
+            where = f"led to state {self.next_state}, whose values are {listed(self.next_values)}"
+            if rule == "sarsa" and self.next_action is not None:
+                where += f", and the next action was {self.next_action}"
+            if rule == "expected-sarsa":
+                where += f", with ε {shown(epsilon)}"
+        cut = " The step limit cut the episode there." if self.truncated else ""
+        return (
+            f"In state {self.state}, action {self.action} earned {reward} and {where}.{cut} "
+            f"Q({self.state}, {self.action}) went from {old} to {shown(self.new)}, and should be "
+            f"{shown(self.moved(future))} = {old} + {shown(alpha)} × ({reward} + {shown(gamma)} × "
+            f"{_bracketed(future)} − {_bracketed(self.old)})."
+        )
+
+
+def _bracketed(value: float) -> str:
+    return f"({shown(value)})" if value < 0 else shown(value)
+
+
+class UpdateMistake(NamedTuple):
+    check: str
+    words: str
+    explains: Callable[[ObservedUpdate], bool]
+
+
+def diagnosis(updates: Sequence[ObservedUpdate], rule: str) -> UpdateMistake | None:
+    """A mistake is named only if it accounts for every update, the right ones too."""
+    mistakes = (*_formulas(rule), *_futures(rule), *_fixed_settings(updates, rule))
+    return next((each for each in mistakes if all(map(each.explains, updates))), None)
+
+
+# Each gives the new value from the old one, the reward, the future value, alpha and gamma.
+FORMULAS: list[tuple[str, str, Callable[[float, float, float, float, float], float]]] = [
+    ("step size", "The value does not change", lambda q, r, f, a, g: q),
+    ("step size", "Alpha is not used", lambda q, r, f, a, g: r + g * f),
+    ("step size", "The old value is not subtracted", lambda q, r, f, a, g: q + a * (r + g * f)),
+    ("step size", "It has = in place of +=", lambda q, r, f, a, g: a * (r + g * f - q)),
+    ("step size", "It moves away from the target", lambda q, r, f, a, g: q - a * (r + g * f - q)),
+    ("step size", "It swaps α and 1 − α", lambda q, r, f, a, g: a * q + (1 - a) * (r + g * f)),
+    ("step size", "It swaps α and γ", lambda q, r, f, a, g: q + g * (r + a * f - q)),
+    ("step size", "Its brackets leave out − Q", lambda q, r, f, a, g: a * (r + g * f)),
+    ("step size", "The reward is missing", lambda q, r, f, a, g: q + a * (g * f - q)),
+    ("discount", "The discount is missing", lambda q, r, f, a, g: q + a * (r + f - q)),
+    ("discount", "The reward is discounted too", lambda q, r, f, a, g: q + a * (g * (r + f) - q)),
+    (
+        "discount",
+        "The old value is discounted too",
+        lambda q, r, f, a, g: q + a * (r + g * (f - q)),
+    ),
+    ("next value", "The future value is missing", lambda q, r, f, a, g: q + a * (r - q)),
+]
+
+
+def _formulas(rule: str) -> Iterator[UpdateMistake]:
+    def mistake(check: str, words: str, formula: Callable[..., float]) -> UpdateMistake:
+        def explains(u: ObservedUpdate) -> bool:
+            futures = [0.0] if u.terminated else u.estimates(rule)
+            alpha, gamma, *_ = u.setting
+            return any(u.is_near(formula(u.old, u.reward, f, alpha, gamma)) for f in futures)
+
+        return UpdateMistake(check, words, explains)
+
+    return (mistake(*formula) for formula in FORMULAS)
+
+
+def _futures(rule: str) -> Iterator[UpdateMistake]:
+    def using(words: str, futures: Callable[[ObservedUpdate], Sequence[float]]) -> UpdateMistake:
+        return UpdateMistake("next value", f"It uses {words}", lambda u: u.uses_one_of(futures(u)))
+
+    def like(other: str) -> UpdateMistake:
+        return using(f"{RULES[other]}, as {other} does", lambda u: u.estimates(other))
+
+    def unshared_ties(u: ObservedUpdate) -> list[float]:
+        values, epsilon = u.next_values, u.setting.epsilon
+        others = values.count(max(values)) - 1
+        return [u.estimates("expected-sarsa")[0] + others * (1 - epsilon) * max(values)]
+
+    def best_never_explored(u: ObservedUpdate) -> list[float]:
+        share = u.setting.epsilon / len(u.next_values)
+        return [u.estimates("expected-sarsa")[0] - share * max(u.next_values)]
+
+    def bootstraps(u: ObservedUpdate) -> bool:
+        return any(u.is_near(u.moved(future)) for future in u.estimates(rule))
+
+    def stops_at_a_cut(u: ObservedUpdate) -> bool:
+        return u.is_near(u.moved(0.0)) if u.truncated else u.follows(rule)
+
+    def jumps_at_the_end(u: ObservedUpdate) -> bool:
+        return u.is_near(u.reward) if u.terminated else u.follows(rule)
+
+    def skips_the_end(u: ObservedUpdate) -> bool:
+        return u.is_near(u.old) if u.terminated else u.follows(rule)
+
+    yield from map(like, RULES)
+    yield using("probabilities that sum to over 1: tied actions must share 1 − ε", unshared_ties)
+    yield using(
+        "probabilities that sum to under 1: the best action has ε / actions too",
+        best_never_explored,
+    )
+    yield using("a max that starts from 0", lambda u: [max(0.0, *u.next_values)])
+    yield using("the lowest next value", lambda u: [min(u.next_values)])
+    yield using("the sum of the next values", lambda u: [sum(u.next_values)])
+    yield using("the plain mean", lambda u: [sum(u.next_values) / len(u.next_values)])
+    yield using(
+        "the best action's number, not its value",
+        lambda u: [a for a, value in enumerate(u.next_values) if value == max(u.next_values)],
+    )
+    yield using(
+        "this state's values, not the next state's",
+        lambda u: u._replace(next_values=u.values).estimates(rule),
+    )
+    yield using("the next state's value of this step's action", lambda u: [u.next_values[u.action]])
+    other = "another action than the one that it takes next" if rule == "sarsa" else "one action"
+    yield using(f"the value of {other}", lambda u: u.next_values)
+    yield UpdateMistake("termination", "It adds a future value after termination", bootstraps)
+    yield UpdateMistake("termination", "The last update has no step size", jumps_at_the_end)
+    yield UpdateMistake("termination", "It does not learn from the last step", skips_the_end)
+    yield UpdateMistake(
+        "time limit", "It drops the future value after a time limit", stops_at_a_cut
+    )
+
+
+def _fixed_settings(updates: Sequence[ObservedUpdate], rule: str) -> Iterator[UpdateMistake]:
+    """The settings that it really uses, from the first update with no future and the first with."""
+    last = next(u for u in updates if u.terminated and u.reward != u.old)
+    alpha = round((last.new - last.old) / (last.reward - last.old), 5)
+    step = next(u for u in updates if not u.terminated and min(u.next_values) > 0)
+
+    def gamma_given(alpha: float) -> float:
+        target = step.old + (step.new - step.old) / (alpha or 1)
+        return round((target - step.reward) / step.estimates(rule)[0], 5)
+
+    def fixed(check: str, **values: float) -> UpdateMistake:
+        uses = " and ".join(map(shown, values.values()))
+        return UpdateMistake(
+            check,
+            f"It ignores {' and '.join(values)}, and always uses {uses}",
+            lambda u: u._replace(setting=u.setting._replace(**values)).follows(rule),  # type: ignore[arg-type]
+        )
+
+    yield fixed("step size", alpha=alpha)
+    yield fixed("discount", gamma=gamma_given(step.setting.alpha))
+    yield fixed("step size", alpha=alpha, gamma=gamma_given(alpha))

@@ -1,0 +1,96 @@
+"""The controls that a step can offer or point at, by name."""
+
+from typing import NamedTuple
+
+from playground.core.errors import PlaygroundError
+from playground.core.wording import shown, slug, suggestion
+from playground.levels.rules import level_rules
+from playground.simulation.simulation import Simulation
+from playground.teaching.lessons.model import Actions
+from playground.teaching.lessons.scene import Scene, by_name
+
+RUN, STEP, MOVE, VIEWS = "Run", "Step", "Move", "Views"
+# The screen's commands of these names.
+BUTTONS = ("Reset", "Start again", "Greedy run", "Many seeds", "Improve")
+PARTS = {  # of each screen, which a step can point at
+    "learn": ("Board", "Verdict", "Update", "Chart", "Timeline", "Speed", "Rules"),
+    "compare": ("Board", "Chart", "Timeline", "Speed", "Rules"),
+}
+
+
+class Controls(NamedTuple):
+    commands: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+
+
+def available(scene: Scene) -> Controls:
+    if scene.screen != "learn":
+        own = {
+            "play": (MOVE, "Start again"),
+            "compare": (RUN, STEP, "Reset", "Many seeds"),
+            "policy": ("Improve",),
+        }
+        lanes = scene.simulations if scene.screen == "compare" else []
+        shared = (
+            p.name
+            for lane in lanes[:1]
+            for p in lane.parameters
+            if all(p.name in o.settings for o in lanes)
+        )
+        return Controls(own.get(scene.screen, ()), tuple(shared))
+    simulation = scene.run
+    assert isinstance(simulation, Simulation)
+    commands = [RUN, STEP, VIEWS, "Reset"]
+    if simulation.process.moves:
+        commands.append(MOVE)
+    if simulation.display.presenter.measurable:
+        commands.append("Greedy run")
+    level = None if simulation.method.home else scene.world.level
+    return Controls(
+        tuple(commands), tuple(simulation.settings), tuple(level_rules(level)) if level else ()
+    )
+
+
+def offered(scene: Scene, names: tuple[str, ...]) -> Controls:
+    """In any letter case, and with hyphens, underscores or spaces."""
+    known = available(scene)
+    places = {slug(name): (kind, name) for kind in (2, 1, 0) for name in known[kind]}
+    found: list[list[str]] = [[], [], []]
+    for name in names:
+        if slug(name) not in places:
+            advice = suggestion(name, [each for kind in known for each in kind] or ["none"])
+            raise PlaygroundError(f"this screen has no control {shown(name)}; {advice}")
+        kind, exact = places[slug(name)]
+        found[kind].append(exact)
+    return Controls(*(tuple(dict.fromkeys(kind)) for kind in found))
+
+
+def pointed(scene: Scene, controls: Controls, name: str) -> str:
+    known = [
+        *PARTS.get(scene.screen, ("Board", "Rules")),
+        *(each for kind in controls for each in kind),
+    ]
+    for each in known:
+        if slug(each) == slug(name):
+            return each
+    raise PlaygroundError(f"this step shows no control {shown(name)}; {suggestion(name, known)}")
+
+
+def check_within_reach(solution: Actions, scene: Scene, controls: Controls) -> None:
+    """A learner must be able to do what the solution does."""
+    if scene.screen == "edit":
+        return
+    needed = [*by_name(solution.set), *solution.rules]
+    if solution.moves:
+        needed.append(MOVE)
+    if solution.run and STEP not in controls.commands:
+        needed.append(RUN)
+    if solution.improve:
+        needed.append("Improve")
+    there = {slug(name) for kind in controls for name in kind}
+    for name in needed:
+        if slug(name) not in there:
+            raise PlaygroundError(
+                f"the task cannot be met without {shown(name)}; add it to `controls`"
+            )

@@ -1,0 +1,57 @@
+"""What the two pictures that stand in for a screen show."""
+
+from functools import cache
+from typing import NamedTuple
+
+from playground.teaching.lessons.model import LessonStep
+
+# States, as powers of ten for the games: Tesauro (1995), and Tromp and Farnebäck (2016) for Go.
+TABLE_SIZES = (
+    ("Cliff walk", 4 * 12),
+    ("Mountain car, in cells", 40 * 40),
+    ("Backgammon", 10**20),
+    ("Go", 10**170),
+)
+REPRESENTATIONS = ("Table", "Linear", "Non-linear")
+
+
+class Case(NamedTuple):
+    converges: bool
+    example: LessonStep | None = None
+
+
+def _example(agent: str, level: str | None = None, **settings: str) -> LessonStep:
+    opening = {"agent": agent, "level": level, "settings": settings}
+    return LessonStep.model_validate({"open": opening, "controls": ["Run", "Reset"]})
+
+
+@cache
+def convergence_table() -> dict[tuple[str, str], tuple[Case, Case, Case]]:
+    """For prediction, after Sutton and Barto's chapters 9 and 11 and Silver's sixth lecture."""
+    return {
+        ("On-policy", "Monte Carlo"): (
+            Case(True, _example("monte-carlo-prediction", "random-walk", alpha="1/n")),
+            Case(True, _example("prediction", target="monte-carlo")),
+            Case(True, _example("prediction", target="monte-carlo", approximator="network")),
+        ),
+        ("On-policy", "TD"): (
+            Case(True, _example("baird", approximation="off", off_policy="off")),
+            Case(True, _example("baird", off_policy="off")),
+            Case(False),
+        ),
+        ("Off-policy", "Monte Carlo"): (
+            Case(True, _example("baird", approximation="off", bootstrapping="off")),
+            Case(True, _example("baird", bootstrapping="off")),
+            Case(True),
+        ),
+        ("Off-policy", "TD"): (
+            Case(True, _example("baird", approximation="off")),
+            Case(False, _example("baird")),
+            Case(False),
+        ),
+        ("Off-policy", "Gradient TD"): (
+            Case(True, _example("baird", approximation="off", tdc="on")),
+            Case(True, _example("baird", tdc="on")),
+            Case(True),
+        ),
+    }

@@ -1,0 +1,111 @@
+"""Finding and reading lesson files."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from playground.core.errors import PlaygroundError
+from playground.core.wording import suggestion
+from playground.files.fields import CONTROL
+from playground.files.paths import bundled, is_file, typed_path, user_folder
+from playground.files.source import LevelError, Source, read_bytes
+from playground.levels.library import yaml_files
+from playground.teaching.lessons.model import LessonFile, LessonStep
+
+SPLIT_FIGURE = re.compile(rb"(?:holds|until|replies): *\{[^\"'\n(]{0,200}\([^)\n]{0,80},")
+
+
+class LessonError(LevelError):
+    """A fault that has been given its line in a lesson file."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    title: str
+    description: str
+    steps: tuple[LessonStep, ...]
+    path: Path
+    data: bytes
+    source: Source
+
+    @property
+    def name(self) -> str:
+        return lesson_name(self.path)
+
+    @property
+    def number(self) -> int | None:
+        """Its place in the shipped course."""
+        shipped, path = shipped_lessons(), self.path.resolve()
+        return shipped.index(path) + 1 if path in shipped else None
+
+    @contextmanager
+    def at(self, *keys: str | int) -> Iterator[None]:
+        """An error inside gets the line of these keys, unless it has one."""
+        try:
+            yield
+        except LessonError:
+            raise
+        except PlaygroundError as error:
+            raise LessonError(str(self.source.error(keys, str(error)))) from None
+
+
+@cache
+def shipped_lessons() -> list[Path]:
+    return yaml_files(bundled("levels").resolve() / "lessons")
+
+
+def own_lessons() -> list[Path]:
+    return [path for path in yaml_files(user_folder("lessons")) if not is_level(path)]
+
+
+def is_level(path: Path) -> bool:
+    """Level files may lie beside lessons. A file that is too broken to tell counts as a lesson."""
+    try:
+        root = Source(read_bytes(path), str(path)).root
+    except PlaygroundError:
+        return False
+    return any(map(root.child, ("grid", "states")))
+
+
+def lesson_name(path: Path) -> str:
+    """A shipped file's name starts with a number, which only puts it in order."""
+    return re.sub(r"^\d+-", "", path.stem) if path.resolve() in shipped_lessons() else path.stem
+
+
+def find_lesson(name_or_path: str) -> Path:
+    """A file's path, else a lesson's name, else the number of a shipped one."""
+    if is_file(path := typed_path(name_or_path)):
+        return path
+    named = {lesson_name(file).casefold(): file for file in own_lessons() + shipped_lessons()}
+    numbered = {str(number): file for number, file in enumerate(shipped_lessons(), 1)}
+    if found := (numbered | named).get(name_or_path.casefold()):
+        return found
+    advice = suggestion(path.stem, named)
+    raise PlaygroundError(f"there is no file or lesson {name_or_path!r}; {advice}")
+
+
+def is_lesson(path: Path) -> bool:
+    """Whether the file is meant as one, sound or not."""
+    root = Source(read_bytes(path), str(path)).root
+    return any(map(root.child, ("steps", "title"))) and not is_level(path)
+
+
+def read_lesson(path: Path) -> Lesson:
+    return parse_lesson(read_bytes(path), path)
+
+
+def parse_lesson(data: bytes, path: Path) -> Lesson:
+    try:
+        source = Source(data, str(path))
+        plan = source.validate(LessonFile)
+    except LevelError:
+        if split := SPLIT_FIGURE.search(data):
+            line = data.count(b"\n", 0, split.start()) + 1
+            message = "inside { }, YAML splits a figure at its comma; put the figure in quotes"
+            raise LevelError(f"{CONTROL.sub('?', str(path))}:{line}: {message}") from None
+        raise
+    title = " ".join(plan.title.split()) or CONTROL.sub("?", path.stem)
+    return Lesson(title, plan.description.strip(), plan.steps, path, data, source)

@@ -1,0 +1,201 @@
+"""What a lesson's step has on screen, and what the step can do to it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Settings
+from playground.core.wording import shown, suggestion
+from playground.files.paths import is_file
+from playground.levels import edits
+from playground.levels.model import GraphLevel, GridLevel, Level
+from playground.presenters.drawn_policy import evaluated, first_policy
+from playground.runs.algorithm import FOREVER
+from playground.simulation.comparison import Comparison
+from playground.simulation.registry import DEFAULT_AGENT, LABS, METHODS
+from playground.simulation.setup import AgentSetup, Screen, Setup
+from playground.simulation.simulation import Simulation
+from playground.simulation.suggestions import first_agent, load_level
+from playground.teaching.lessons.model import LONGEST_RUN, Actions, Entrant, Opening, RunLength
+from playground.teaching.lessons.reader import is_lesson
+from playground.worlds.load import compile_level, with_rules
+from playground.worlds.world import World
+
+NO_CODE = "a lesson never runs code"
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Policy and Edit have no run. `moved_from` is the step at which its latest moves began."""
+
+    screen: Screen
+    world: World
+    run: Simulation | Comparison | None
+    moved_from: int | None = None
+
+    @cached_property
+    def simulations(self) -> list[Simulation]:
+        """Those that figures are read from. Policy and Edit show what a planner would come to."""
+        if self.run:
+            return self.run.simulations if isinstance(self.run, Comparison) else [self.run]
+        assert self.world.level
+        planner = Simulation(self.world, "value-iteration")
+        if self.screen == "policy":
+            name = next(iter(self.world.level.policies), "uniform")
+            planner = planner.restarted("policy-evaluation", policy=name)
+        planner.process.skip_to_end()
+        return [planner]
+
+    def copy(self) -> "Scene":
+        if not self.run:
+            return self
+        twin = self.run.forked()
+        twin.timeline.seek(self.run.timeline.run.steps)
+        twin.playback.pause()
+        return replace(self, run=twin)
+
+
+def opened(opening: Opening, folder: Path) -> Scene:
+    world = None if opening.level is None else _world(opening.level, folder)
+    world = world and with_rules(world, opening.rules)
+    screen = opening.screen or ("compare" if opening.agents else "learn")
+    if world is None and (opening.agent not in LABS or screen != "learn" or opening.rules):
+        raise PlaygroundError("open needs a `level`; name one")
+    if screen in ("edit", "policy"):
+        if not (world and world.level):
+            raise PlaygroundError(f"the {screen} screen needs a level that has a file")
+        return Scene(screen, world, None)
+    if max((change.step for change in opening.changes), default=0) > LONGEST_RUN:
+        raise PlaygroundError(f"a change is past the limit of {LONGEST_RUN:,} steps")
+    agents = tuple(_agent(opening, entrant) for entrant in _entrants(opening, screen, world))
+    setup = Setup(
+        level=world.level if world else None,
+        agents=agents,
+        changes=opening.changes,
+        step=opening.step,
+    )
+    run = (Comparison if screen == "compare" else Simulation).open(setup, world)
+    if isinstance(run, Comparison):  # which would get there only as frames pass
+        run.playback.pause()
+        run.playback.run_now(opening.step)
+    return Scene(screen, run.world, run)
+
+
+def _world(level: Any, folder: Path) -> World:
+    if isinstance(level, dict):
+        is_grid = "grid" in map(str.lower, level)
+        return load_level(edits.validated(GridLevel if is_grid else GraphLevel, level))
+    if not isinstance(level, str):
+        raise PlaygroundError(f"level must be a name or a whole level, not {shown(level)}")
+    if level.lower().startswith("gym:") and ":" in level[4:]:
+        raise PlaygroundError(f"{NO_CODE}, and that level would import some")
+    return load_level(
+        next((path for path in files_named(level, folder) if not is_lesson(path)), level)
+    )
+
+
+def files_named(level: str, folder: Path) -> list[Path]:
+    """Those beside a lesson that a level's name could mean."""
+    return list(filter(is_file, (folder / f"{level}{end}" for end in ("", ".yaml", ".yml"))))
+
+
+def _entrants(opening: Opening, screen: Screen, world: World | None) -> tuple[Entrant, ...]:
+    if opening.agents and (screen != "compare" or opening.agent):
+        raise PlaygroundError("`agents` is for the compare screen, and `agent` for the others")
+    if screen == "compare":
+        return opening.agents or (Entrant(agent=DEFAULT_AGENT), Entrant(agent="sarsa"))
+    if screen == "play":
+        return (Entrant(agent="random", settings={"driver": "keys"}),)
+    return (Entrant(agent=opening.agent or (first_agent(world) if world else "")),)
+
+
+def _agent(opening: Opening, entrant: Entrant) -> AgentSetup:
+    if (name := entrant.agent) not in METHODS | LABS:
+        advice = NO_CODE if ".py" in name else suggestion(name, METHODS | LABS)
+        raise PlaygroundError(f"there is no agent {shown(name)}; {advice}")
+    return AgentSetup(name=name, settings=by_name(opening.settings) | by_name(entrant.settings))
+
+
+def by_name(typed: dict[str, str]) -> Settings:
+    return {name.lower().replace("-", "_"): value for name, value in typed.items()}
+
+
+def performed(before: Scene, actions: Actions) -> Scene:
+    """A new scene. The one before stays as it is."""
+    scene = replace(before.copy(), moved_from=None)
+    if actions.rules:
+        scene = _with_world(scene, with_rules(scene.world, actions.rules))
+    if actions.draw is not None or actions.improve:
+        scene = _with_world(scene, compile_level(_drawn(scene, actions)))
+    if not (actions.set or actions.moves or actions.run):
+        return scene
+    if not scene.run:
+        raise PlaygroundError(f"the {scene.screen} screen has no agent to set, move or run")
+    run = _with_settings(scene.run, by_name(actions.set))
+    first = run.timeline.run.steps
+    for move in actions.moves:
+        _move(run, move)
+    if actions.run:
+        _run(run, actions.run)
+    return Scene(scene.screen, run.world, run, first)
+
+
+def _with_world(scene: Scene, world: World) -> Scene:
+    """As on the sliders: a planner converges again, and a learner takes its steps again."""
+    run = scene.run and scene.run.in_level(world, keep_learning=False)
+    if isinstance(run, Simulation) and isinstance(scene.run, Simulation):
+        if not run.method.agent and not run.method.home:
+            run.settle()
+        elif not run.process.driven_by_hand:
+            run.run(steps=scene.run.steps)
+    return Scene(scene.screen, world, run)
+
+
+def _drawn(scene: Scene, actions: Actions) -> Level:
+    level = scene.world.level
+    if scene.screen != "policy" or not level:
+        raise PlaygroundError("draw and improve are for the policy screen")
+    name = first_policy(level)
+    if actions.draw is not None:
+        level = edits.validated(type(level), dict(level) | {"policies": {name: actions.draw}})
+    for _ in range(actions.improve):
+        level = edits.set_actions(level, name, evaluated(level, name).improvement or {})
+    return level
+
+
+def _with_settings(run: Simulation | Comparison, settings: Settings) -> Simulation | Comparison:
+    """As in the window, a setting that cannot change during a run starts it again."""
+    if not settings:
+        return run
+    for lane in run.simulations if isinstance(run, Comparison) else [run]:
+        lane.check_settings(settings)
+    if isinstance(run, Comparison):
+        return run.replaced([lane.restarted(**settings) for lane in run.simulations])
+    if not run.changes_live(settings):
+        return run.restarted(**settings)
+    run.set(**settings)
+    return run
+
+
+def _move(run: Simulation | Comparison, move: str) -> None:
+    if isinstance(run, Comparison) or not run.process.moves:
+        raise PlaygroundError("nobody moves by hand on this screen")
+    if move not in (moves := list(run.process.moves)):
+        raise PlaygroundError(f"there is no move {shown(move)} here; {suggestion(move, moves)}")
+    run.step(moves.index(move))
+
+
+def _run(run: Simulation | Comparison, asked: RunLength) -> None:
+    process = run.timeline.run
+    counts = asked.model_dump(exclude_none=True)
+    unit = f"{process.round_name.lower()}s"
+    if len(counts) > 1 or not counts.keys() <= {"steps", unit}:
+        raise PlaygroundError(f"run takes either steps or {unit} here")
+    if not counts:
+        (run.simulations[0] if isinstance(run, Comparison) else run).process.check_ends()
+    rounds = min(FOREVER, process.rounds + counts.get(unit, FOREVER))
+    run.playback.run_now(min(counts.get("steps", FOREVER), LONGEST_RUN + 1 - process.steps), rounds)
+    if process.steps > LONGEST_RUN:
+        raise PlaygroundError(f"the run is over the limit of {LONGEST_RUN:,} steps")

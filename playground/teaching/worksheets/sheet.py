@@ -1,0 +1,40 @@
+"""A worksheet as plain data. The sheet and its key are two printings of the same blocks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+from playground.core.arrays import Floats
+
+
+class Answer(str):
+    """A cell that is blank on the sheet and filled in on the key."""
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    heading: str = ""
+
+
+@dataclass(frozen=True)
+class SheetTable:
+    heading: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]  # a cell may have several lines
+    note: str = ""  # between the heading and the table
+    working: Sequence[str] = ()  # for the key: the sums of each row
+    key_only: bool = False
+
+
+Block: TypeAlias = Paragraph | SheetTable
+
+
+class Sheet(NamedTuple):
+    blocks: list[Block]
+    start: dict[str, Floats]  # the values before the first update, by the name of their table
+    steps: list[dict[str, Any]]  # every update, unrounded, with states and actions by name
+
+    @property
+    def changes_nothing(self) -> bool:
+        return all(step["new"] == step["old"] for step in self.steps)

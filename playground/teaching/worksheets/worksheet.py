@@ -1,0 +1,116 @@
+"""From a level and an agent to one sheet, or to a different one for each student."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from playground.agents.records import Transition
+from playground.core.errors import PlaygroundError
+from playground.core.parameters import Settings
+from playground.core.wording import counted, suggestion
+from playground.simulation.registry import LABS, METHODS
+from playground.simulation.simulation import Simulation
+from playground.teaching.worksheets import sweeps, updates
+from playground.teaching.worksheets.numbers import answer_decimals, rounded
+from playground.teaching.worksheets.sheet import Sheet
+from playground.worlds.world import FiniteWorld, World
+
+AGENTS = (*updates.RULES, *sweeps.RULES)
+MOST_STATES, MOST_ACTIONS, LONGEST_SIDE = 225, 12, 25
+PATIENCE = 200  # sheets in a row that repeat an earlier one, after which the search ends
+EVALUATION_SWEEPS = 2  # of each policy, since nobody evaluates one to the end by hand
+
+
+class Worksheet(NamedTuple):
+    world: FiniteWorld
+    settings: Settings
+    sheets: list[Sheet]
+    random_values: bool
+
+
+def small_world(world: World) -> FiniteWorld:
+    if not world.finite:
+        raise PlaygroundError(f"{world.name} has continuous states; a worksheet needs a table")
+    states, actions = world.q_shape
+    side = max(world.shape or [0])
+    if states > MOST_STATES or actions > MOST_ACTIONS or side > LONGEST_SIDE:
+        raise PlaygroundError(
+            f"{world.name} is too large for a worksheet, which takes {MOST_STATES} states, "
+            f"{MOST_ACTIONS} actions in each, and {LONGEST_SIDE} cells a side at most"
+        )
+    return world.finite
+
+
+def check_agent(name: str) -> None:
+    if name in AGENTS:
+        return
+    if name in METHODS | LABS or ".py" in name.lower():
+        raise PlaygroundError(
+            f"{name} has no worksheet, which needs a built-in rule that changes one value of a "
+            f"table at each step; use one of {', '.join(AGENTS)}"
+        )
+    raise PlaygroundError(f"there is no agent {name!r}; {suggestion(name, AGENTS)}")
+
+
+def make_worksheet(
+    world: FiniteWorld,
+    agent: str,
+    chosen: Settings,
+    steps: int | Sequence[Transition],
+    variants: int = 1,
+    random_values: bool = False,
+) -> Worksheet:
+    """`steps` are a teacher's own, or how many the agent takes, or a planner's number of sweeps.
+
+    Variants differ in their steps. If that cannot make their answers differ, each starts from
+    random values of its own.
+    """
+    settings, method = _settings(world, agent, chosen), METHODS[agent]
+    if method.agent:
+        make = partial(updates.update_sheet, world, method.agent, settings, steps)
+    else:
+        assert isinstance(steps, int)
+        make = partial(sweeps.sweep_sheet, world, agent, method.title, settings, steps)
+    initial = next((name for name in chosen if name.startswith("initial")), "").replace("_", "-")
+    if initial and random_values:
+        raise PlaygroundError(f"give either {initial} or random-values")
+    sampled = method.agent is not None and isinstance(steps, int)
+    if not initial and not sampled and variants > 1:
+        random_values = True
+    sheets = _different(world, partial(make, random_values=random_values), variants)
+    if len(sheets) < variants and not (initial or random_values):
+        return make_worksheet(world, agent, chosen, steps, variants, random_values=True)
+    if len(sheets) < variants:
+        advice = f"leave out {initial}" if initial else "take more steps"
+        found = counted(len(sheets), "sheet")
+        raise PlaygroundError(f"found only {found} with different answers; {advice}")
+    return Worksheet(world, settings, sheets, random_values)
+
+
+def _settings(world: FiniteWorld, agent: str, chosen: Settings) -> Settings:
+    """As in any run, but whatever the level suggests, the rule is the one that is printed."""
+    if agent in updates.RULES:
+        plain = {"n": 1} if agent == "td" else {"exploration": "epsilon-greedy", "epsilon_decay": 1}
+        return Simulation(world, agent, **{"driver": "self", **plain, **chosen}).settings
+    own = {name: value for name, value in chosen.items() if name != "seed"}
+    if agent != "policy-iteration":
+        own.setdefault("sweep", "synchronous")
+    elif own.setdefault("evaluation_sweeps", EVALUATION_SWEEPS) == 0:
+        raise PlaygroundError("on a worksheet, evaluation-sweeps must be 1 or more")
+    usual = {"sweep": "in-place", "seed": chosen.get("seed", 0)}
+    return usual | Simulation(world, agent, **own).settings
+
+
+def _different(world: FiniteWorld, make: Callable[[int], Sheet], count: int) -> list[Sheet]:
+    """As many as can be found, up to `count`, of which no two have the same new values."""
+    sheets: dict[tuple[str, ...], Sheet] = {}
+    decimals, latest = answer_decimals(world), 0
+    for index in itertools.count():
+        if len(sheets) == count or index > latest + PATIENCE:
+            break
+        sheet = make(index)
+        answers = tuple(rounded(step["new"], decimals) for step in sheet.steps)
+        if answers not in sheets and (count == 1 or not sheet.changes_nothing):
+            sheets[answers], latest = sheet, index
+    return list(sheets.values())

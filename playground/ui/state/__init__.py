@@ -1,0 +1,1 @@
+"""What the window holds between frames: the open level, its runs, and the recent ones."""

@@ -1,0 +1,177 @@
+"""Worlds that have no table: a state is some numbers, and `reset` and `step` sample the next.
+
+For an agent that keeps a table, the space of those numbers is cut into cells, which are numbered.
+"""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.core.arrays import Floats, Ints, Observation
+from playground.core.kernels import kernel
+from playground.core.parameters import Parameter
+from playground.core.wording import number
+from playground.worlds.table import Outcome
+from playground.worlds.world import Dynamics, World
+
+USUAL_CELLS, MOST_CELLS = 1600, 40_000  # in all
+
+
+class Variable(NamedTuple):
+    """One number of an observation, and its usual range. The outer cells hold what lies beyond."""
+
+    name: str
+    low: float
+    high: float
+    decimals: int = 2  # on screen
+
+
+class Cutting(NamedTuple):
+    """How a world's observations are cut into cells."""
+
+    cells: int  # along each variable
+    low: Observation
+    high: Observation
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ContinuousWorld(World):
+    """A subclass names its `actions` and `variables`, and writes `reset` and `step`."""
+
+    actions: ClassVar[tuple[str, ...]]
+    variables: ClassVar[tuple[Variable, ...]]
+
+    cells: int | None = None  # along each variable; None is the usual number
+
+    def init(self, rng: Generator) -> Any:
+        """Return the world's own state for one run, which `reset` and `step` take first."""
+        return ()
+
+    @staticmethod
+    @abstractmethod
+    def reset(world: Any, rng: Generator) -> Observation:
+        """Return the first observation of an episode."""
+
+    @staticmethod
+    @abstractmethod
+    def step(
+        world: Any, observation: Observation, action: int, rng: Generator
+    ) -> tuple[Observation, float, bool]:
+        """Return the next observation, the reward, and whether the episode has terminated."""
+
+    @property
+    def dynamics(self) -> Dynamics:
+        return Dynamics(
+            lambda rng: (self.cutting, self.init(rng)), *in_cells(self.reset, self.step)
+        )
+
+    @property
+    def cutting(self) -> Cutting:
+        return Cutting(self.cells or self._side_for(USUAL_CELLS), *self.bounds)
+
+    @property
+    def numbering(self) -> tuple[Parameter, ...]:
+        text, most = "How finely a continuous world is cut up", self._side_for(MOST_CELLS)
+        usual = self.cutting.cells
+        return (
+            Parameter(
+                "cells", "Cells a side", usual, text, min(2, usual), most, step=0, live=False
+            ),
+        )
+
+    def fitted_to(self, settings: Mapping[str, Any]) -> World:
+        """Return the world for a run. If its agents need no numbered states, it is all one cell."""
+        return World.fitted_to(replace(self, cells=settings.get("cells", 1)), settings)
+
+    @cached_property
+    def action_counts(self) -> Ints:
+        return np.full(self.cutting.cells ** len(self.variables), len(self.actions))
+
+    @cached_property
+    def points(self) -> Floats:
+        cells, low, high = self.cutting
+        places = np.array(self._places(np.arange(len(self.action_counts)))).T
+        return np.asarray(low + (places + 0.5) / cells * np.subtract(high, low))
+
+    @property
+    def bounds(self) -> tuple[Observation, Observation]:
+        return tuple(float(v.low) for v in self.variables), tuple(
+            float(v.high) for v in self.variables
+        )
+
+    @property
+    def observation_names(self) -> Sequence[str]:
+        return [variable.name for variable in self.variables]
+
+    @property
+    def outcome_count(self) -> int:
+        return 8 * int(self.action_counts.sum())  # a cell is carried onto a few of its neighbours
+
+    def lowest_return(self, gamma: float) -> float:
+        """Return 0, since the rewards are not known. A world that knows better says so."""
+        return 0.0
+
+    @property
+    def neighbour_strides(self) -> tuple[int, int, int, int]:
+        return self.cutting.cells, 1, -self.cutting.cells, -1
+
+    def place_name(self, state: int, observation: Observation | None = None) -> str:
+        values = self.points[state] if observation is None else observation
+        named = [
+            f"{v.name} {number(x, v.decimals)}" for v, x in zip(self.variables, values, strict=True)
+        ]
+        return ", ".join(named if len(named) <= 4 else [*named[:3], "…"])
+
+    def state_name(self, state: int) -> str:
+        return ",".join(map(str, reversed(self._places(state))))
+
+    def action_names(self, state: int) -> Sequence[str]:
+        return self.actions
+
+    def _places(self, states: Any) -> list[Any]:
+        """Return where cells lie along each variable. It is the inverse of `cell_of`."""
+        cells = self.cutting.cells
+        return [states // cells**k % cells for k in range(len(self.variables))]
+
+    def _side_for(self, cells: int) -> int:
+        """Return how many parts each variable can be cut into, for at most so many cells in all."""
+        return int((cells + 0.5) ** (1 / len(self.variables)))
+
+
+@kernel
+def cell_of(cutting: Cutting, observation: Observation) -> int:
+    """Return the number of an observation's cell. The first variable changes it least."""
+    cells, low, high = cutting
+    cell = 0
+    for k in range(len(observation) - 1, -1, -1):
+        place = int((observation[k] - low[k]) / (high[k] - low[k]) * cells)
+        cell = cell * cells + min(max(place, 0), cells - 1)
+    return cell
+
+
+@cache
+def in_cells(reset: Any, step: Any) -> tuple[Any, Any]:
+    """Wrap a world's `reset` and `step`, so that they also give the number of each state's cell."""
+
+    @kernel
+    def reset_in_cells(world: tuple[Cutting, Any], rng: Generator) -> tuple[int, Observation]:
+        observation = reset(world[1], rng)
+        return cell_of(world[0], observation), observation
+
+    @kernel
+    def step_in_cells(
+        world: tuple[Cutting, Any],
+        state: int,
+        observation: Observation,
+        action: int,
+        rng: Generator,
+    ) -> Outcome:
+        after, reward, terminated = step(world[1], observation, action, rng)
+        return Outcome(cell_of(world[0], after), after, reward, terminated, -1)
+
+    return reset_in_cells, step_in_cells

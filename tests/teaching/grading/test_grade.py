@@ -1,0 +1,150 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+from playground.core.errors import PlaygroundError
+from playground.teaching.grading.feedback import page_html
+from playground.teaching.grading.grade import write_marks
+from playground.teaching.grading.report import PARTS, Check, CheckReport
+from playground.teaching.grading.submissions import agent_file, submissions_in
+from tests.teaching.grading.submissions import DOCS, Q_LEARNING, SARSA, changed
+
+HELPED = "from helpers import DISCOUNT\n" + changed(Q_LEARNING, ("gamma * ", "DISCOUNT(gamma) * "))
+RANDOM_BEST = "rng.choice(np.flatnonzero(values == values.max()))"
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+def rows_of(file):
+    with Path(file).open(encoding="utf-8-sig", newline="") as lines:
+        return list(csv.DictReader(lines))
+
+
+def test_a_class_is_marked_whatever_it_hands_in(cli):
+    files = {
+        "student-01.py": Q_LEARNING.replace("\n", "\r\n").encode("utf-8-sig"),
+        "student-02/work/agent.py": HELPED,
+        "student-02/work/helpers.py": "DISCOUNT = lambda gamma: gamma",
+        "student-03/agent.py": HELPED,
+        "student-03/helpers.py": "DISCOUNT = lambda gamma: 1",
+        "student-04 é.py": changed(Q_LEARNING, (RANDOM_BEST, "values.argmax()")),
+        "student-05.py": "class Agent(:",
+        "student-06.py": "import os\nos._exit(0)",
+        "student-07/agent.ipynb": "{}",
+        "student-08.py": changed(SARSA, ("MyAgent", "Sarsa"))
+        + changed(Q_LEARNING, ("MyAgent", "QLearning")),
+        "statistics.py": "raise SystemExit('<b>bold</b>\\udcff')",
+        "student-09.py": "import statistics, sys\nsys.stdout.reconfigure(encoding='utf-8')\n"
+        + changed(Q_LEARNING, ("values = ", "print(state); values = ")),
+        "student-10.zip": "PK",
+        "__MACOSX/._student-01.py": b"\0\5\26\7",
+    }
+    write("class", files)
+    said = cli("grade class --as q-learning --out class/marks.csv --json")
+    marked = {each["name"]: each for each in said.json["submissions"]}
+    scores = [0, 1, 1, 0.4, 0.9, 0, 0, 0, 1, 1]
+    assert [each["score"] for each in marked.values()] == scores
+    assert [each["passed"] for each in marked.values()] == [score == 1 for score in scores]
+    assert (said.json["skipped"], said.err) == (["student-10.zip"], "")
+    assert marked["student-05"]["checks"][0]["detail"].startswith("student-05.py:1: SyntaxError")
+
+    rows = rows_of("class/marks.csv")
+    assert [(row["name"], float(row["score"])) for row in rows] == list(
+        zip(marked, scores, strict=True)
+    )
+    pages = {page.stem: page.read_text("utf-8") for page in Path("class/marks-feedback").iterdir()}
+    assert pages.keys() == marked.keys()
+    assert "Score: 0.4 of 1" in pages["student-03"] and "should be 4.5" in pages["student-03"]
+    assert "&lt;b&gt;bold" in pages["statistics"]
+    assert submissions_in(Path("class"))[0].keys() == marked.keys()
+    assert not list(Path("class").rglob("__pycache__"))
+
+
+def test_marks_depend_on_neither_the_run_nor_the_order(cli):
+    chancy = changed(
+        Q_LEARNING, ("rng.random() < epsilon", "np.random.default_rng().random() < epsilon / 2")
+    )
+    write("class", {"a.py": chancy, "b.py": "import numpy\nnumpy.zeros = None", "c.py": chancy})
+    first, _, last = cli("grade class --as q-learning --json").json["submissions"]
+    marks = Path("marks.csv").read_bytes()
+    assert first["checks"] == last["checks"] and first["score"] == 0.8
+    assert "3 submissions, 0 right. Mean score: 0.53" in cli("grade class --as q-learning").out
+    assert Path("marks.csv").read_bytes() == marks
+
+
+def test_an_endless_loop_is_one_finding_with_its_line(cli):
+    write("class", {"é/a.py": changed(Q_LEARNING, ("values = ", "while True: values = "))})
+    [marked] = cli("grade class --as q-learning --time-limit 1 --json").json["submissions"]
+    [check] = marked["checks"]
+    assert marked["score"] == 0 and check["detail"].startswith("a.py:9: it ran past the time limit")
+
+
+def test_an_agent_in_a_subfolder_imports_from_the_top_of_its_submission(cli):
+    write("class", {"a/agents/q.py": HELPED, "a/helpers.py": "DISCOUNT = lambda gamma: gamma"})
+    assert cli("grade class --as q-learning --json").json["submissions"][0]["score"] == 1
+
+
+def test_a_file_that_cannot_load_is_told_what_to_change(cli):
+    write("class", {"a.py": Q_LEARNING + "while True: pass", "b.py": Q_LEARNING.encode("utf-16")})
+    marked = cli("grade class --as q-learning --time-limit 1 --json").json["submissions"]
+    script, unreadable = (each["checks"][0]["detail"] for each in marked)
+    assert '__name__ == "__main__"' in script and "UTF-8" in unreadable
+
+
+@pytest.mark.parametrize("file", ["marks.csv", "marks-feedback/a.html"])
+def test_a_teachers_own_file_is_not_replaced(file, cli):
+    write(".", {"class/a.py": Q_LEARNING, file: "name,score,comment\n"})
+    said = cli("grade class --as sarsa")
+    assert said.code == 2 and "not replaced" in said.err
+    assert Path(file).read_text() == "name,score,comment\n"
+
+
+def test_names_stay_text(tmp_path):
+    risky, safe = ["=1+1", "@a", "-a", "007", "1e5", "3-4", "sep2"], ["student-01", "1a", "a,b"]
+    report = CheckReport([Check("loads", False, "=1")])
+    write_marks(tmp_path / "marks.csv", "sarsa", dict.fromkeys(risky + safe, report))
+    assert [row["name"] for row in rows_of(tmp_path / "marks.csv")] == [
+        f"'{n}" for n in risky
+    ] + safe
+    assert b"<script>" not in page_html("<script>", "sarsa", report)
+
+
+def test_two_submissions_never_share_a_name(tmp_path):
+    write(tmp_path, {"a.py": "", "A/agent.py": "", "b.PY": "", ".hidden/c.py": ""})
+    assert list(submissions_in(tmp_path)[0]) == ["A", "a.py", "b"]
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        {
+            "main.py": "from agent import MyAgent",
+            "env.py": "class Env:\n    def step(self, action): 0",
+        },
+        {"venv/pyvenv.cfg": "", "venv/a.py": SARSA, ".ipynb_checkpoints/a.py": SARSA},
+        {"base.py": changed(SARSA, ("MyAgent", "Base")), "agent.py": "class Mine(base.Base): pass"},
+        {"other.py": Q_LEARNING, "agent.py": changed(SARSA, ("MyAgent", "SARSA_Agent"))},
+        {"expected_sarsa.py": SARSA, "agent.py": changed(SARSA, ("MyAgent", "Sarsa"))},
+        {"agent.py": SARSA + "(", "notes.py": "x = 1"},
+    ],
+)
+def test_the_agents_file_is_found_among_others(others, tmp_path):
+    write(tmp_path, {"agent.py": SARSA} | others)
+    assert agent_file(tmp_path, "sarsa") == tmp_path / "agent.py"
+
+
+def test_it_does_not_guess_between_two_agents(tmp_path):
+    write(tmp_path, {"old.py": SARSA, "new.py": SARSA})
+    with pytest.raises(PlaygroundError, match=r"\(new\.py, old\.py\)"):
+        agent_file(tmp_path, "sarsa")
+
+
+def test_the_manual_has_the_weights():
+    page = (DOCS / "teachers.md").read_text("utf-8")
+    assert all(f"| {part.name} | {part.weight} |" in page for part in PARTS)
+    assert sum(part.weight for part in PARTS) == pytest.approx(1)
