@@ -53,11 +53,11 @@ class Solved:
             planner, settings = "policy-evaluation", {"policy": self._policy_name}
         if self._sweeps is None:
             simulation = Simulation(self.world, planner, gamma=self.gamma, **settings)
-            simulation.process.skip_to_end()
+            simulation.algorithm.skip_to_end()
         else:
             settings["sweep"] = "synchronous"
             simulation = Simulation(self.world, planner, gamma=self.gamma, **settings)
-            simulation.process.state.sweep_exactly(self._sweeps)
+            simulation.algorithm.state.sweep_exactly(self._sweeps)
         return simulation
 
 

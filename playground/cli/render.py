@@ -44,9 +44,9 @@ def _at_its_end(simulation: Simulation, args: Namespace) -> Simulation:
             flag = name.replace("_", "-")
             raise PlaygroundError(f"{flag} does not apply to {simulation.method.name}")
     if args.sweeps is None:
-        simulation.process.skip_to_end()
+        simulation.algorithm.skip_to_end()
     elif simulation.method.name in SWEEPING:
-        simulation.process.state.sweep_exactly(args.sweeps)
+        simulation.algorithm.state.sweep_exactly(args.sweeps)
     else:
         simulation.run(sweeps=args.sweeps)
     return simulation

@@ -76,7 +76,7 @@ def check_trainable(simulation: Simulation, args: Namespace) -> None:
 
 def learn(simulation: Simulation, args: Namespace) -> TrainedRuns:
     """Train as the flags say, with every episode's figures, and write the files that they name."""
-    episodes, run = episodes_asked(simulation, args), cast(Run, simulation.process)
+    episodes, run = episodes_asked(simulation, args), cast(Run, simulation.algorithm)
     if args.resume:
         trained = with_progress("Training", lambda: _continued(run, episodes))
     else:

@@ -1,1 +1,1 @@
-"""A process as plain data to be drawn: boards, cards, charts and verdicts. No pygame."""
+"""An algorithm as plain data to be drawn: boards, cards, charts and verdicts. No pygame."""

@@ -1,4 +1,4 @@
-"""What a screen can ask about any process."""
+"""What a screen can ask about any algorithm."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -23,7 +23,7 @@ class Export(NamedTuple):
 
 
 class Presenter(ABC):
-    """Turns one process into plain data. Methods that return work return it on a copy."""
+    """Turns one algorithm into plain data. Methods that return work return it on a copy."""
 
     views: Sequence[str]
     policy_kind = "greedy"  # of the policy that its arrows show

@@ -1,4 +1,4 @@
-"""A planner as a process: a step is one backup, and a round is one sweep."""
+"""A planner as an algorithm: a step is one backup, and a round is one sweep."""
 
 from typing import Any, Self
 

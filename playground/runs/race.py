@@ -1,4 +1,4 @@
-"""Several processes kept level, step for step, so that one timeline serves them all."""
+"""Several algorithms kept level, step for step, so that one timeline serves them all."""
 
 from typing import Any, Self
 
@@ -11,43 +11,43 @@ class Race:
     finished = False
     driven_by_hand = False
 
-    def __init__(self, processes: list[Algorithm[Any]]) -> None:
-        self.processes = processes
+    def __init__(self, algorithms: list[Algorithm[Any]]) -> None:
+        self.algorithms = algorithms
 
     @property
     def steps(self) -> int:
-        return min(process.steps for process in self.processes)
+        return min(algorithm.steps for algorithm in self.algorithms)
 
     @property
     def rounds(self) -> int:
-        return min(process.rounds for process in self.processes)
+        return min(algorithm.rounds for algorithm in self.algorithms)
 
     def compile(self) -> None:
-        for process in self.processes:
-            process.compile()
+        for algorithm in self.algorithms:
+            algorithm.compile()
 
     def advance(self, steps: int, rounds: int = FOREVER, **options: Any) -> None:
         """The one with the fewest episodes sets the pace, and the others catch up with it."""
         if self.rounds < rounds:
-            last = min(self.processes, key=lambda process: process.rounds)
+            last = min(self.algorithms, key=lambda algorithm: algorithm.rounds)
             last.advance(self.steps + steps - last.steps, rounds, **options)
-            for process in self.processes:
-                while (before := process.steps) < last.steps:
-                    process.advance(last.steps - before, **options)
-                    if process.steps == before:  # it is fitting a model
+            for algorithm in self.algorithms:
+                while (before := algorithm.steps) < last.steps:
+                    algorithm.advance(last.steps - before, **options)
+                    if algorithm.steps == before:  # it is fitting a model
                         break
 
     def tune(self, settings: Settings) -> None:
-        for process in self.processes:
-            process.tune(settings)
+        for algorithm in self.algorithms:
+            algorithm.tune(settings)
 
     def snapshot(self) -> tuple[list[Any], int]:
-        snapshots = [process.snapshot() for process in self.processes]
+        snapshots = [algorithm.snapshot() for algorithm in self.algorithms]
         return [state for state, _ in snapshots], sum(size for _, size in snapshots)
 
     def restore(self, states: list[Any]) -> None:
-        for process, state in zip(self.processes, states, strict=True):
-            process.restore(state)
+        for algorithm, state in zip(self.algorithms, states, strict=True):
+            algorithm.restore(state)
 
     def copy(self, states: list[Any]) -> Self:
-        return type(self)([p.copy(state) for p, state in zip(self.processes, states, strict=True)])
+        return type(self)([p.copy(state) for p, state in zip(self.algorithms, states, strict=True)])

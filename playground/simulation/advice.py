@@ -65,7 +65,7 @@ def _working_remedy(run: Run, start: Simulation, evaluator: Evaluator) -> str:
     """Return the first remedy after which the same seed is no longer far from the best."""
     for remedy in _remedies(run, start):
         try:
-            trial = start.restarted(remedy.agent, **remedy.settings).process
+            trial = start.restarted(remedy.agent, **remedy.settings).algorithm
             assert isinstance(trial, Run)
             if not _finishes(trial, remedy.episodes):
                 continue

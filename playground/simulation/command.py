@@ -25,7 +25,7 @@ def command_for(simulation: Simulation, level: str) -> str:
     if episodes > EPISODES.high:
         raise _none(f"`train` takes at most {EPISODES.high:,} episodes")
     settings = _settings_until(
-        simulation.setup, simulation.steps - simulation.process.steps_in_round
+        simulation.setup, simulation.steps - simulation.algorithm.steps_in_round
     )
     if simulation.timeline.first:
         raise _none("it did not start here from step 0")

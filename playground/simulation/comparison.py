@@ -51,7 +51,7 @@ class Comparison:
             check_driver(simulation.settings)
         self.simulations = simulations
         self.world = simulations[0].world
-        self.timeline = Timeline(Race([simulation.process for simulation in simulations]))
+        self.timeline = Timeline(Race([simulation.algorithm for simulation in simulations]))
         self.playback = Playback(self.timeline, simulations[0].method.speed(self.world))
         self.places = series_places([simulation.method.name for simulation in simulations])
         self.sizes: Settings = {RUNS.name: 50, EPISODES.name: 500}
@@ -95,8 +95,8 @@ class Comparison:
         """An independent copy, on its way to the end of the timeline."""
         twin = copy.copy(self)
         twin.timeline = self.timeline.fork(self.timeline.last)
-        lanes = zip(self.simulations, twin.timeline.run.processes, strict=True)
-        twin.simulations = [lane.with_timeline(Timeline(process)) for lane, process in lanes]
+        lanes = zip(self.simulations, twin.timeline.run.algorithms, strict=True)
+        twin.simulations = [lane.with_timeline(Timeline(algorithm)) for lane, algorithm in lanes]
         twin.playback = Playback(twin.timeline, self.simulations[0].method.speed(self.world))
         twin.playback.seek(self.timeline.last)
         twin.sizes = dict(self.sizes)

@@ -36,11 +36,11 @@ class Display:
         self.inspection: Inspection | None = None
         self.replay: GreedyReplay | None = None
         self._playback = playback
-        self._process: Any = playback.timeline.run
+        self._algorithm: Any = playback.timeline.run
         self._live: LiveMetrics | None = None
-        world = self._process.world
+        world = self._algorithm.world
         if world.finite and presenter.measurable:
-            limit = self._process.settings.get("max_steps", world.max_steps)
+            limit = self._algorithm.settings.get("max_steps", world.max_steps)
             self._live = LiveMetrics(Evaluator(world.finite, limit))
 
     @property
@@ -104,7 +104,7 @@ class Display:
             if metrics.accuracy and metrics.accuracy.why_not:
                 raise PlaygroundError(metrics.accuracy.why_not)
         board = self.presenter.board(view, metrics)
-        if self._process.finished and (route := self.presenter.greedy_route()):
+        if self._algorithm.finished and (route := self.presenter.greedy_route()):
             return replace(board, trail=path_trail(route()), lights=[])
         return board
 
@@ -118,7 +118,7 @@ class Display:
         """Return as much of this step's verdict as is known without waiting."""
         if not self._live:
             return self.presenter.verdict(Metrics())
-        gamma, playing = self._process.settings["gamma"], self._playback.playing
+        gamma, playing = self._algorithm.settings["gamma"], self._playback.playing
         metrics = self._live.for_verdict(self._key, gamma, self.presenter, playing)
         verdict = self.presenter.verdict(metrics)
         if verdict == WORKING and playing:
@@ -127,14 +127,14 @@ class Display:
 
     def exact_verdict(self) -> Verdict:
         """Return this step's verdict, and wait for the exact figures that it needs."""
-        if not self._live or not self._process.steps:
+        if not self._live or not self._algorithm.steps:
             return self.presenter.verdict(Metrics())
         return self.presenter.verdict(self._live.evaluator.for_verdict(self.presenter.policies()()))
 
     @property
     def _key(self) -> object:
         """A key that changes whenever the run does."""
-        return self._process.steps, self._playback.timeline.events[-1:]
+        return self._algorithm.steps, self._playback.timeline.events[-1:]
 
     def figures(self) -> list[Figure]:
         return self.presenter.figures(self.metrics)
@@ -147,25 +147,27 @@ class Display:
         if (
             self.presenter.inspectable
             and state != NONE
-            and self._process.world.action_counts[state]
+            and self._algorithm.world.action_counts[state]
         ):
             self.inspection = Inspection(self._playback.timeline, state, action)
 
     def inspect_next(self) -> None:
         """The latest step's value, or if one is under inspection, its state's next action."""
         if now := self.inspection:
-            self.inspect(now.state, (now.action + 1) % self._process.world.action_counts[now.state])
+            self.inspect(
+                now.state, (now.action + 1) % self._algorithm.world.action_counts[now.state]
+            )
         else:
-            step = self._process.latest_step
+            step = self._algorithm.latest_step
             self.inspect(*(step.updated or (step.state, NONE)))
 
     def inspect_beside(self, way: int) -> None:
         assert self.inspection
-        self.inspect(self._process.world.state_beside(self.inspection.state, way))
+        self.inspect(self._algorithm.world.state_beside(self.inspection.state, way))
 
     def derivation(self, state: int) -> Callable[[], Card] | None:
         """The work of finding the sums that made a state's value, if one step made it."""
-        if not self._process.world.action_counts[state]:
+        if not self._algorithm.world.action_counts[state]:
             return None
         return self.presenter.derivation(self._playback.timeline, state)
 
@@ -175,11 +177,11 @@ class Display:
 
     def update(self, seconds: float, tasks: TaskGroup) -> bool:
         """Follow the run. Returns whether anything is behind, or moving."""
-        process, busy = self._process, False
+        algorithm, busy = self._algorithm, False
         if self._live:
-            gamma = process.settings["gamma"]
+            gamma = algorithm.settings["gamma"]
             busy = self._live.follow(tasks, self._key, gamma, self.presenter.policies)
-        if self.replay and self.replay.step != process.steps:
+        if self.replay and self.replay.step != algorithm.steps:
             self.replay = None
         busy |= bool(self.replay and self.replay.update(seconds))
         return busy | bool(

@@ -46,7 +46,7 @@ SMALL = 30  # states: in so few, a step is watched more slowly
 
 @dataclass(frozen=True, eq=False)
 class Method:
-    """How to set a process up, and how to present it."""
+    """How to set an algorithm up, and how to present it."""
 
     name: str
     title: str

@@ -90,30 +90,30 @@ class Simulation:
         world: World,
         chosen: Settings,
         level_name: str | None,
-        process: Algorithm[Any] | None = None,
+        algorithm: Algorithm[Any] | None = None,
     ) -> None:
         if reason := method.refusal(world):
             raise PlaygroundError(reason)
-        if process is None:
+        if algorithm is None:
             wanted = with_suggestions(world, method, chosen)
             parameters = method.parameters(world, wanted)
-            process = method.start(
+            algorithm = method.start(
                 world, resolve(parameters, wanted, method.name, SETTINGS.values())
             )
         self.method = method
         self.chosen = chosen  # the settings that a person gave, which outlast a change of agent
         self._origin = Setup(
             level=world.level or level_name,
-            agents=(AgentSetup(name=method.name, settings=process.settings),),
+            agents=(AgentSetup(name=method.name, settings=algorithm.settings),),
         )
-        self._use(Timeline(process))
+        self._use(Timeline(algorithm))
 
     def _use(self, timeline: Timeline[Algorithm[Any]]) -> None:
         self.timeline = timeline
-        self.process = timeline.run
-        self.world = self.process.world
+        self.algorithm = timeline.run
+        self.world = self.algorithm.world
         self.playback = Playback(timeline, self.method.speed(self.world))
-        self.display = Display(self.method.presenter(self.process), self.playback)
+        self.display = Display(self.method.presenter(self.algorithm), self.playback)
 
     @property
     def title(self) -> str:
@@ -121,14 +121,14 @@ class Simulation:
 
     @property
     def caption(self) -> str:
-        if self.process.finished:
+        if self.algorithm.finished:
             return f"{self.title}, converged"
-        return f"{self.title}, {counted(self.rounds, self.process.round_name.lower())}"
+        return f"{self.title}, {counted(self.rounds, self.algorithm.round_name.lower())}"
 
     @property
     def rules(self) -> str:
         """The level's, in one line."""
-        return rules_of(self.world, self.process.settings.get("gamma", self.world.gamma))
+        return rules_of(self.world, self.algorithm.settings.get("gamma", self.world.gamma))
 
     @property
     def edited(self) -> bool:
@@ -138,25 +138,25 @@ class Simulation:
     @property
     def settings(self) -> Settings:
         """Those in force at this step."""
-        return dict(self.process.settings)
+        return dict(self.algorithm.settings)
 
     @property
     def parameters(self) -> list[Parameter]:
-        return self.method.parameters(self.world, self.process.settings)
+        return self.method.parameters(self.world, self.algorithm.settings)
 
     @property
     def steps(self) -> int:
-        return int(self.process.steps)
+        return int(self.algorithm.steps)
 
     @property
     def rounds(self) -> int:
         """The episodes, or sweeps, that are finished."""
-        return int(self.process.rounds)
+        return int(self.algorithm.rounds)
 
     @property
     def q(self) -> Floats | None:
         """A read-only copy of the Q-values, if it has any, with NaN where there is none."""
-        q, exists = self.process.action_values, available(self.world.action_counts)
+        q, exists = self.algorithm.action_values, available(self.world.action_counts)
         return None if q is None else constant(np.where(exists, q, np.nan))
 
     @property
@@ -168,7 +168,7 @@ class Simulation:
     @property
     def values(self) -> Floats:
         """A read-only copy of the states' values, with 0 where no agent acts."""
-        return constant(self.process.values.copy())
+        return constant(self.algorithm.values.copy())
 
     @property
     def verdict(self) -> Verdict:
@@ -197,19 +197,19 @@ class Simulation:
         self.playback.run_now(1, FOREVER)
         if self.steps == before:
             raise PlaygroundError(f"{self.title} has converged, and has no step left to take")
-        return self.process.latest_step
+        return self.algorithm.latest_step
 
     def run(
         self, *, episodes: int | None = None, steps: int | None = None, sweeps: int | None = None
     ) -> None:
         """So many more. With none of the three, a planner sweeps until it has converged."""
-        unit = f"{self.process.round_name.lower()}s"
+        unit = f"{self.algorithm.round_name.lower()}s"
         given = {"episodes": episodes, "steps": steps, "sweeps": sweeps}
         counts = {name: _count(name, count) for name, count in given.items() if count is not None}
         if len(counts) > 1 or not counts.keys() <= {"steps", unit}:
             raise PlaygroundError(f"give {self.title} either steps or {unit}")
         if not counts:
-            self.process.check_ends()
+            self.algorithm.check_ends()
         self.playback.run_now(
             counts.get("steps", FOREVER), min(FOREVER, self.rounds + counts.get(unit, FOREVER))
         )
@@ -217,7 +217,7 @@ class Simulation:
     def settle(self) -> None:
         """Let a planner converge. Values that have no limit get a few sweeps, to show them grow."""
         try:
-            self.process.check_ends()
+            self.algorithm.check_ends()
         except PlaygroundError:
             self.run(sweeps=30)
         else:
@@ -290,15 +290,15 @@ class Simulation:
             fresh = self._successor(self.method, world, chosen)
             return lambda: fresh
         in_force = carried_over(self.settings)
-        process = self.method.start(
+        algorithm = self.method.start(
             world, fitting(self.method.parameters(world, in_force), in_force)
         )
-        return partial(self._continued_in, process, world, chosen)
+        return partial(self._continued_in, algorithm, world, chosen)
 
     def relabel(self, world: World) -> None:
         """Go on just as before, in a world that has the same rules under other words."""
-        self.world = self.process.world = world
-        self.display.presenter = self.method.presenter(self.process)
+        self.world = self.algorithm.world = world
+        self.display.presenter = self.method.presenter(self.algorithm)
 
     def forked(self) -> "Simulation":
         """An independent copy, on its way to the end of the timeline."""
@@ -307,7 +307,7 @@ class Simulation:
         return twin
 
     def with_timeline(self, timeline: Timeline[Algorithm[Any]]) -> "Simulation":
-        """One like it, whose process is a copy of its own."""
+        """One like it, whose algorithm is a copy of its own."""
         twin = copy.copy(self)
         twin._use(timeline)
         twin.display.view = self.display.view
@@ -332,7 +332,7 @@ class Simulation:
         return self.playback.update(seconds, budget, tasks) | self.display.update(seconds, tasks)
 
     def _checked_action(self, action: object) -> int:
-        moves = self.process.moves
+        moves = self.algorithm.moves
         if not moves:
             raise PlaygroundError(f"{self.title} makes no moves, so it takes no action")
         if not (isinstance(action, Integral) and 0 <= int(action) < len(moves)):
@@ -359,11 +359,11 @@ class Simulation:
         return self.chosen | {k: v for k, v in self.settings.items() if k in self.chosen}
 
     def _continued_in(
-        self, process: Algorithm[Any], world: World, chosen: Settings
+        self, algorithm: Algorithm[Any], world: World, chosen: Settings
     ) -> "Simulation":
-        self.method.transfer(self.process, process)
-        successor = self._successor(self.method, world, chosen, process)
-        if process.steps:
+        self.method.transfer(self.algorithm, algorithm)
+        successor = self._successor(self.method, world, chosen, algorithm)
+        if algorithm.steps:
             before = [change for change in self.setup.changes if change.step <= self.steps]
             level = world.level if world is not self.world else None
             changes = (*before, Change(step=self.steps, restarts=True, level=level))
@@ -371,12 +371,16 @@ class Simulation:
         return successor
 
     def _successor(
-        self, method: Method, world: World, chosen: Settings, process: Algorithm[Any] | None = None
+        self,
+        method: Method,
+        world: World,
+        chosen: Settings,
+        algorithm: Algorithm[Any] | None = None,
     ) -> "Simulation":
         successor = Simulation.__new__(Simulation)
         name = self._origin.level
         usable = fitting(method.parameters(world, chosen), chosen)
-        successor._begin(method, world, usable, name if isinstance(name, str) else None, process)
+        successor._begin(method, world, usable, name if isinstance(name, str) else None, algorithm)
         successor.chosen = chosen
         successor.playback.follow(self.playback)
         if self.display.view in successor.display.presenter.views:

@@ -148,8 +148,8 @@ def test_double_q_s_counts_follow_a_level_that_gains_an_action():
     before.run(episodes=100)
     wider = level.replace("c: {", "c: {y: [{to: b}], z: [{to: b}], ")
     after = before.in_level(world_of(wider))
-    a_x, a_y, b_x, b_y = before.process.state.agent.updates[0]
-    assert after.process.state.agent.updates[0].tolist() == [a_x, a_y, 0, b_x, b_y, 0]
+    a_x, a_y, b_x, b_y = before.algorithm.state.agent.updates[0]
+    assert after.algorithm.state.agent.updates[0].tolist() == [a_x, a_y, 0, b_x, b_y, 0]
 
 
 def test_off_policy_monte_carlo_starts_below_every_return_at_the_gamma_that_is_given():

@@ -57,12 +57,12 @@ def test_rewind_repeats_the_world_the_agent_and_a_changed_setting(level, agent):
     simulation.run(steps=30)
     simulation.set(**{"whim" if agent == "diarist" else "alpha": 0.9})
     simulation.run(steps=30)
-    later = simulation.process.snapshot()[0]
+    later = simulation.algorithm.snapshot()[0]
     simulation.seek(7)
-    assert level != "wells" or simulation.process.state.world[1][2].sum() == 7
+    assert level != "wells" or simulation.algorithm.state.world[1][2].sum() == 7
     simulation.seek(60)
-    assert_same(simulation.process.state, later)
-    assert agent != "diarist" or simulation.process.state.agent.whim == 0.9
+    assert_same(simulation.algorithm.state, later)
+    assert agent != "diarist" or simulation.algorithm.state.agent.whim == 0.9
 
 
 @each_pair

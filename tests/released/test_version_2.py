@@ -46,7 +46,7 @@ def test_a_run_opens_whole(name):
 
 @each_run
 def test_a_run_goes_on_as_it_would_have_even_if_saved_again(name, tmp_path):
-    save_run(opened(FOLDER / f"runs-2/{name}.run").process, tmp_path / "again.run")
+    save_run(opened(FOLDER / f"runs-2/{name}.run").algorithm, tmp_path / "again.run")
     simulation = opened(tmp_path / "again.run")
     simulation.run(steps=200)
     if name == "off-policy-monte-carlo":  # its importance ratios have been corrected since

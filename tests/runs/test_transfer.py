@@ -76,9 +76,9 @@ def test_racers_stay_level_and_learn_as_they_would_alone():
 
     race, alone = Timeline(Race(runs())), runs()
     race.advance(10**9, rounds=3)
-    assert min(run.rounds for run in race.run.processes) == 3
+    assert min(run.rounds for run in race.run.algorithms) == 3
     race.seek(150)
-    for racer, run in zip(race.run.processes, alone, strict=True):
+    for racer, run in zip(race.run.algorithms, alone, strict=True):
         Timeline(run).advance(150)
         assert racer.steps == 150
         assert np.array_equal(racer.q, run.q)

@@ -19,7 +19,7 @@ def verdict(level, agent, episodes, **settings):
 
 def prefer(simulation, states, action, preference):
     """Give a policy-gradient agent's action this preference, and the others 0."""
-    agent = simulation.process.state.agent
+    agent = simulation.algorithm.state.agent
     agent.preferences[states, action] = preference
     agent.policy[:] = softmax_policy(agent.preferences, agent.action_counts)
 
@@ -116,14 +116,14 @@ def test_a_policy_that_never_arrives_is_told_so_and_has_no_share(action, words):
     prefer(simulation, 36, action, 30)
     simulation.step()
     assert simulation.verdict.headline == "Still lost." and words in simulation.verdict.reason
-    assert share_of(simulation.process) <= 0
+    assert share_of(simulation.algorithm) <= 0
 
 
 def test_a_share_is_the_way_from_the_uniform_policy_to_the_best():
     world = world_of("start: a\nstates: {a: {x: [{to: b}], y: [{to: b, reward: 4}]}, b: }")
     simulation = Simulation(world, "reinforce")
     prefer(simulation, 0, 1, math.log(3))
-    assert share_of(simulation.process) == pytest.approx((3 - 2) / (4 - 2))
+    assert share_of(simulation.algorithm) == pytest.approx((3 - 2) / (4 - 2))
 
 
 def test_g_is_a_goal_whatever_another_exit_pays():

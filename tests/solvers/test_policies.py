@@ -109,7 +109,7 @@ def test_saving_a_policy_keeps_the_rest_of_the_file():
 def test_policy_iteration_evaluates_to_the_end_unless_it_is_limited(limit, value):
     simulation = Simulation("racing-car-lecture", "policy-iteration", evaluation_sweeps=limit)
     assert "max" not in simulation.display.card().rule
-    while not simulation.process.state.improving:
+    while not simulation.algorithm.state.improving:
         simulation.run(sweeps=1)
     assert simulation.values[0] == pytest.approx(value, abs=2e-4)
     assert simulation.display.verdict().headline == "Improving the policy."

@@ -61,4 +61,4 @@ class Waits(MyAgent):
     user.until(lambda: user.workspace.learn is not before)
     assert not user.app.host.errors
     assert user.simulation.steps == 2
-    assert (user.simulation.process.q == before.process.q).all()
+    assert (user.simulation.algorithm.q == before.algorithm.q).all()

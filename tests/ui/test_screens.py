@@ -24,7 +24,7 @@ def test_a_slip_shows_the_intended_and_the_actual_move(user, tmp_path):
     (tmp_path / "ice.yaml").write_text("slip: 1\ngrid: [..., .S., ..G]")
     user.open(tmp_path / "ice.yaml")
     user.press("ctrl+2", "up")
-    way = "left" if user.simulation.process.latest_step.next_state == 3 else "right"
+    way = "left" if user.simulation.algorithm.latest_step.next_state == 3 else "right"
     assert user.sees(f"you chose up, slipped {way}")
 
 
@@ -123,7 +123,7 @@ def test_a_broken_experiment_is_explained_as_an_experiment(user, tmp_path):
 def test_a_resumed_run_may_have_any_name(user, tmp_path):
     user.open("cliff-walk")
     user.press("up")
-    save_run(user.simulation.process, tmp_path / "monday")
+    save_run(user.simulation.algorithm, tmp_path / "monday")
     user.press("r")
     user.app.navigation.open(Setup(resume=str(tmp_path / "monday")))
     user.send([])

@@ -42,7 +42,7 @@ def available(scene: Scene) -> Controls:
     simulation = scene.run
     assert isinstance(simulation, Simulation)
     commands = [RUN, STEP, VIEWS, "Reset"]
-    if simulation.process.moves:
+    if simulation.algorithm.moves:
         commands.append(MOVE)
     if simulation.display.presenter.measurable:
         commands.append("Greedy run")

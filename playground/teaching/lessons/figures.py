@@ -58,12 +58,12 @@ class Figures:
 
     @property
     def run(self) -> Run:
-        process = self.simulation.process
-        return _known(process if isinstance(process, Run) else None)
+        algorithm = self.simulation.algorithm
+        return _known(algorithm if isinstance(algorithm, Run) else None)
 
     @property
     def step(self) -> StepRecord:
-        return _known(self.simulation.process.latest_step if self.simulation.steps else None)
+        return _known(self.simulation.algorithm.latest_step if self.simulation.steps else None)
 
     @property
     def true(self) -> Solution:
@@ -123,7 +123,7 @@ class Figures:
 
     def error(self) -> float:
         """A lab keeps its own."""
-        own = getattr(self.simulation.process, "error", None)
+        own = getattr(self.simulation.algorithm, "error", None)
         return float(_known(_known(self.metrics.accuracy).error) if own is None else own)
 
 
@@ -202,7 +202,7 @@ PLAIN: dict[str, Callable[[Figures], Value]] = UPDATE | {
     "discounted return": _discounted,
     "episode steps": lambda f: int(f.run.latest.step.time + f.run.moved),
     "ended": lambda f: _words("yes" if f.simulation.steps and f.step.terminated else "no"),
-    "converged": lambda f: _words("yes" if f.simulation.process.finished else "no"),
+    "converged": lambda f: _words("yes" if f.simulation.algorithm.finished else "no"),
     "start value": lambda f: f.finite.table.start_value(f.simulation.values),
     "optimal start value": lambda f: f.finite.table.start_value(f.optimal.values),
     "verdict": lambda f: _words(f.simulation.verdict.headline.removesuffix(".")),

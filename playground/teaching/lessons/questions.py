@@ -122,7 +122,7 @@ def _with_sums(question: Question, ask: Ask, scene: Scene, after: Scene) -> Ques
     assert isinstance(answer, NumberAnswer)
     if not (isinstance(scene.run, Simulation) and isinstance(after.run, Simulation)):
         return question
-    before, done, card = scene.run.process, after.run.process, after.run.display.card()
+    before, done, card = scene.run.algorithm, after.run.algorithm, after.run.display.card()
     if asked == "discounted return":
         usual = slips.return_slips(Figures(after.run).rewards, done.settings["gamma"])
         return replace(question, answer=replace(answer, slips=[*answer.slips, *usual]))
@@ -160,7 +160,7 @@ def another_scene(scene: Scene, avoid: int, rng: Random) -> Scene:
     assert isinstance(simulation, Simulation)
     first, steps = simulation.steps, []
     span = 300 if simulation.method.agent else 4 * len(simulation.world.action_counts)
-    while simulation.steps < first + span and not simulation.process.finished:
+    while simulation.steps < first + span and not simulation.algorithm.finished:
         step = simulation.step()
         if step.new is not None and abs(step.new - (step.old or 0)) > 0.05:
             steps.append(simulation.steps - 1)

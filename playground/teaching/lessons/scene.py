@@ -45,7 +45,7 @@ class Scene:
         if self.screen == "policy":
             name = next(iter(self.world.level.policies), "uniform")
             planner = planner.restarted("policy-evaluation", policy=name)
-        planner.process.skip_to_end()
+        planner.algorithm.skip_to_end()
         return [planner]
 
     def copy(self) -> "Scene":
@@ -148,7 +148,7 @@ def _with_world(scene: Scene, world: World) -> Scene:
     if isinstance(run, Simulation) and isinstance(scene.run, Simulation):
         if not run.method.agent and not run.method.home:
             run.settle()
-        elif not run.process.driven_by_hand:
+        elif not run.algorithm.driven_by_hand:
             run.run(steps=scene.run.steps)
     return Scene(scene.screen, world, run)
 
@@ -180,22 +180,24 @@ def _with_settings(run: Simulation | Comparison, settings: Settings) -> Simulati
 
 
 def _move(run: Simulation | Comparison, move: str) -> None:
-    if isinstance(run, Comparison) or not run.process.moves:
+    if isinstance(run, Comparison) or not run.algorithm.moves:
         raise PlaygroundError("nobody moves by hand on this screen")
-    if move not in (moves := list(run.process.moves)):
+    if move not in (moves := list(run.algorithm.moves)):
         raise PlaygroundError(f"there is no move {shown(move)} here; {suggestion(move, moves)}")
     run.step(moves.index(move))
 
 
 def _run(run: Simulation | Comparison, asked: RunLength) -> None:
-    process = run.timeline.run
+    algorithm = run.timeline.run
     counts = asked.model_dump(exclude_none=True)
-    unit = f"{process.round_name.lower()}s"
+    unit = f"{algorithm.round_name.lower()}s"
     if len(counts) > 1 or not counts.keys() <= {"steps", unit}:
         raise PlaygroundError(f"run takes either steps or {unit} here")
     if not counts:
-        (run.simulations[0] if isinstance(run, Comparison) else run).process.check_ends()
-    rounds = min(FOREVER, process.rounds + counts.get(unit, FOREVER))
-    run.playback.run_now(min(counts.get("steps", FOREVER), LONGEST_RUN + 1 - process.steps), rounds)
-    if process.steps > LONGEST_RUN:
+        (run.simulations[0] if isinstance(run, Comparison) else run).algorithm.check_ends()
+    rounds = min(FOREVER, algorithm.rounds + counts.get(unit, FOREVER))
+    run.playback.run_now(
+        min(counts.get("steps", FOREVER), LONGEST_RUN + 1 - algorithm.steps), rounds
+    )
+    if algorithm.steps > LONGEST_RUN:
         raise PlaygroundError(f"the run is over the limit of {LONGEST_RUN:,} steps")

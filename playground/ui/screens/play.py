@@ -39,7 +39,7 @@ class PlayPage(Page):
 
     def commands(self) -> list[Command]:
         return [
-            *move_commands(list(self.simulation.process.moves), self.workspace.move),
+            *move_commands(list(self.simulation.algorithm.moves), self.workspace.move),
             Command("Start again", self._give_up, ("R",), "Start this game again"),
             *camera_commands(self.board.view),
         ]
@@ -80,7 +80,7 @@ class PlayPage(Page):
             self._draw_score(canvas.panel(side, "Your score"), game)
 
     def _game(self) -> Game:
-        return game_of(self.simulation.process, self.simulation.display.metrics)
+        return game_of(self.simulation.algorithm, self.simulation.display.metrics)
 
     def _give_up(self) -> None:
         """The unfinished game does not count."""
@@ -94,7 +94,7 @@ class PlayPage(Page):
             self.workspace.move(action)
 
     def _draw_score(self, rect: Rect, game: Game) -> None:
-        gui, names = self.gui, self.simulation.process.moves[:100]
+        gui, names = self.gui, self.simulation.algorithm.moves[:100]
         gui.canvas.text(game.score, cut(rect, "top", 46).midleft, 32, Role.AGENT, bold=True)
         figures(gui, cut(rect, "top", 48, 8), game.figures)
         again, half = cut(rect, "bottom", sizes.ROW, 8), rect.width // 2

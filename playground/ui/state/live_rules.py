@@ -115,13 +115,13 @@ class LiveRules:
     def _prepare(self) -> Callable[[], Rerun]:
         source, level = self.workspace.learn, self.document.level
         assert source
-        by_hand = source.process.driven_by_hand or any(
+        by_hand = source.algorithm.driven_by_hand or any(
             change.action is not None for change in source.setup.changes
         )
         keep_learning = source.method.agent and (self.keep_learning or by_hand)
         steps = source.steps
         converges = not source.method.agent and (
-            source.process.finished or not steps or self._made == (source, steps)
+            source.algorithm.finished or not steps or self._made == (source, steps)
         )
 
         def rerun() -> Rerun:
@@ -151,7 +151,7 @@ class LiveRules:
         errors = rerun.others.finish()
         partway = (
             not source.method.agent
-            and not successor.process.finished
+            and not successor.algorithm.finished
             and successor.steps == source.steps
         )
         self._made = (None, 0) if partway else (successor, successor.steps)

@@ -73,13 +73,13 @@ class LearnPage(Page):
             text = "Inspect a value; again, the next action"
             commands.append(Command("Inspect", display.inspect_next, ("I",), text))
         elif display.presenter.measurable and simulation.steps:
-            latest = partial(self._picked, simulation.process.latest_step.state, NONE)
+            latest = partial(self._picked, simulation.algorithm.latest_step.state, NONE)
             commands.append(Command("Inspect", latest, ("I",), "The latest backup, in full"))
         if display.inspection or display.replay:
             commands.append(Command("Close", display.close_latest, ("Esc",)))
         if display.inspection:
             return commands + arrow_commands("Inspect", "Another state", display.inspect_beside)
-        return commands + move_commands(list(simulation.process.moves), self.workspace.move)
+        return commands + move_commands(list(simulation.algorithm.moves), self.workspace.move)
 
     def change(self, name: str, value: Any) -> None:
         self.panel.change(name, value)

@@ -59,7 +59,7 @@ def control_blocks(page: Page, controls: Controls) -> list[Block]:
         rules = (sliders.live.rules[name] for name in controls.rules if name in sliders.live.rules)
         blocks += [Block(ROW, partial(sliders.draw_rule, rule=rule)) for rule in rules]
     if simulation and MOVE in controls.commands:
-        blocks.append(Block(38, partial(_draw_moves, page, list(simulation.process.moves[:6]))))
+        blocks.append(Block(38, partial(_draw_moves, page, list(simulation.algorithm.moves[:6]))))
     if names := [name for name in controls.commands if name in BUTTONS]:
 
         def draw(rect: Rect) -> None:
