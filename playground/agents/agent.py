@@ -131,7 +131,7 @@ class Agent(Generic[S]):
 
     @property
     def learns(self) -> Literal["q", "v", "policy", "other"]:
-        """What it learns, as far as it shows: Q-values, a fixed policy's values, or a policy."""
+        """The kind of thing that the agent shows of its learning: Q-values, V, or a policy."""
         if self.action_values:
             return "q"
         if self.policy_name:

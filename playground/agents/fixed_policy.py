@@ -14,6 +14,8 @@ from playground.worlds.world import World
 
 
 class FixedPolicyState(NamedTuple):
+    """The state of an agent that only follows a policy."""
+
     policy: Floats  # states x actions
     action_counts: Ints
 

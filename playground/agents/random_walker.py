@@ -19,6 +19,8 @@ BIAS = Parameter(
 
 
 class WalkerState(NamedTuple):
+    """The state of the random walker, which only its slider changes."""
+
     bias: float
     action_counts: Ints
 

@@ -10,7 +10,7 @@ NONE = -1  # no state, or no one action
 
 
 class Transition(NamedTuple):
-    """One step of experience."""
+    """A step of experience: a state, an action, and the reward and the state that followed."""
 
     state: int
     action: int
@@ -26,7 +26,9 @@ class Transition(NamedTuple):
 
 
 class Target(NamedTuple):
-    """ratio x (reward + discount x future), with the future read at (state, action)."""
+    """The operands of ratio x (reward + discount x future), with the future read at (state,
+    action).
+    """
 
     reward: float
     discount: float
@@ -58,6 +60,6 @@ class StateMap(NamedTuple):
     unchanged: bool  # every state keeps its number
 
     def copy_rows(self, source: NDArray[Any], target: NDArray[Any]) -> None:
-        """From one array of states x actions to another."""
+        """Copy the shared states' rows from one array of states x actions to another."""
         width = min(source.shape[1], target.shape[1])
         target[self.new, :width] = source[self.old, :width]

@@ -23,7 +23,7 @@ USUAL_CELLS, MOST_CELLS = 1600, 40_000  # in all
 
 
 class Variable(NamedTuple):
-    """One number of an observation, and its usual range. The outer cells hold what lies beyond."""
+    """A number in an observation, and its usual range. The outer cells hold what lies beyond."""
 
     name: str
     low: float
@@ -32,7 +32,7 @@ class Variable(NamedTuple):
 
 
 class Cutting(NamedTuple):
-    """How a world's observations are cut into cells."""
+    """The way in which a world's observations are cut into cells."""
 
     cells: int  # along each variable
     low: Observation
@@ -41,7 +41,7 @@ class Cutting(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ContinuousWorld(World):
-    """A subclass names its `actions` and `variables`, and writes `reset` and `step`."""
+    """A world with no table. A subclass has `actions`, `variables`, `reset` and `step`."""
 
     actions: ClassVar[tuple[str, ...]]
     variables: ClassVar[tuple[Variable, ...]]

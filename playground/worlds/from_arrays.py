@@ -16,7 +16,8 @@ P_SHAPE = "P[action, state, next state], or a list with one square matrix for ea
 
 
 def from_arrays(P: Any, R: Any, gamma: float = 0.9, *, start: int | None = None) -> GraphWorld:
-    """`P[action, state, next]` is dense, or a list of dense or sparse matrices.
+    """Make a world from `P[action, state, next]`, as an array or a list of dense or sparse
+    matrices.
 
     `R` is `R[state, action]`, `R[state]`, or shaped like `P`. An episode begins in `start`, or
     else in any state with equal probability, and ends only at the step limit.
@@ -45,7 +46,7 @@ def from_arrays(P: Any, R: Any, gamma: float = 0.9, *, start: int | None = None)
 
 
 def _probabilities(P: Any) -> list[Any]:
-    """One sparse matrix for each action, checked."""
+    """Return one sparse matrix for each action, checked."""
     if not _is_stack(P):
         raise PlaygroundError(f"P must be {P_SHAPE}, not {_described(P)}")
     matrices = _matrices("P", P, _shape(P[0])[0])
@@ -62,7 +63,7 @@ def _probabilities(P: Any) -> list[Any]:
 
 
 def _rewards(R: Any, states: int, actions: int, action: Ints, state: Ints, after: Ints) -> Floats:
-    """The reward of each outcome, from `R` in any of its shapes."""
+    """Return the reward of each outcome, from `R` in any of its shapes."""
     wanted = f"a number within {MAX_REWARD:,.0f} either way"
     if _is_stack(R) and len(R) == actions:
         rewards = []
@@ -116,7 +117,7 @@ def _start_weights(start: object, states: int) -> Floats:
 
 
 def _is_stack(given: Any) -> bool:
-    """Whether it holds a matrix for each action."""
+    """Return whether the value holds a matrix for each action."""
     if isinstance(given, np.matrix):  # each of its rows is a matrix too
         return False
     listed = isinstance(given, list | tuple) or (isinstance(given, np.ndarray) and given.ndim > 0)
@@ -124,7 +125,7 @@ def _is_stack(given: Any) -> bool:
 
 
 def _shape(given: Any) -> tuple[int, ...]:
-    """Rows of unequal length have none."""
+    """Return the shape of an array or of nested lists. Rows of unequal length have none."""
     try:
         return tuple(np.shape(given))
     except ValueError:

@@ -29,7 +29,7 @@ NO_METHOD = "it has no {}, which is needed to find its starts and check P; or us
 
 
 def gym_world(env_id: str) -> GraphWorld:
-    """As in `gymnasium.make`, an id of the form `module:ID` imports that module first."""
+    """Make a world from an id. As in `gymnasium.make`, `module:ID` imports that module first."""
     import gymnasium
 
     with _as_one_error(f"{PREFIX}{env_id}"), closing(gymnasium.make(env_id)) as env:
@@ -37,7 +37,7 @@ def gym_world(env_id: str) -> GraphWorld:
 
 
 def env_world(env: Any) -> GraphWorld:
-    """It plays episodes in `env`, so that must be reset before it is stepped again."""
+    """Make a world from an environment. It plays episodes there, so reset `env` before using it."""
     with _as_one_error(_name(env)):
         _check_kind(env)
         inner = env.unwrapped
@@ -168,7 +168,7 @@ def _table(env: Any) -> Table:
 
 
 def _outcomes(table: Any) -> tuple[Any, Any]:
-    """Actions per state, and rows of (state, action, chance, next state, reward, terminated)."""
+    """Return the actions per state, and rows of (state, action, p, next state, reward, ended)."""
     try:
         counts = np.array([len(table[state]) for state in range(len(table))])
         listed = {
@@ -196,7 +196,7 @@ def _outcomes(table: Any) -> tuple[Any, Any]:
 
 
 def _starts(env: Any, states: int) -> Any:
-    """The start distribution that the environment publishes, if its resets bear that out."""
+    """Return the start distribution that the environment publishes, if its resets bear it out."""
     env.reset(seed=0)
     drawn = np.array([env.reset()[0] for _ in range(SAMPLED_STARTS)])
     if drawn.ndim > 1 or drawn.dtype.kind not in "iu" or not within(drawn, states):

@@ -15,7 +15,7 @@ from playground.worlds.world import FiniteWorld, LevelWarning, World
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GraphWorld(FiniteWorld):
-    """States, actions and outcomes keep the level's order. Outcomes with `p: 0` are left out."""
+    """A world of named states, in the level's order. Outcomes with `p: 0` are left out."""
 
     states: tuple[str, ...]
     actions: tuple[tuple[str, ...], ...]  # per state
@@ -23,7 +23,7 @@ class GraphWorld(FiniteWorld):
     level: GraphLevel | None  # None where the table did not come from a level
 
     def states_shared_with(self, old: World) -> tuple[Ints, Ints]:
-        """Those with the same name and the same actions."""
+        """Return the states that have the same name and the same actions in both worlds."""
         if not isinstance(old, GraphWorld):
             return super().states_shared_with(old)
         places = {key: s for s, key in enumerate(zip(old.states, old.actions, strict=True))}
@@ -106,7 +106,7 @@ def compile_graph(level: GraphLevel) -> GraphWorld:
 
 
 def numbered_world(table: Table, **common: Any) -> GraphWorld:
-    """For a table that came from no level. States and actions go by their numbers."""
+    """Make a world from a table that came from no level, with numbers for names."""
     states = tuple(map(str, range(len(table.action_counts))))
     actions = tuple(tuple(map(str, range(count))) for count in table.action_counts)
     return GraphWorld(table=table, states=states, actions=actions, layout={}, level=None, **common)

@@ -17,7 +17,7 @@ ACTIONS = ("up", "right", "down", "left")
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GridWorld(FiniteWorld):
-    """Every cell is a state, `row * columns + column`, though not all of them have actions."""
+    """A grid, whose every cell is the state `row * columns + column`. Not all have actions."""
 
     level: GridLevel
     heading: Ints  # per outcome: the direction taken after slip, or -1 if a leave tile fired
@@ -131,7 +131,7 @@ def compile_grid(level: GridLevel) -> GridWorld:
 
 
 def _slips(cells: Cells) -> tuple[Ints, Floats, Ints]:
-    """The pair, chance and heading of every way that an action can go."""
+    """Return the pair, probability and heading of every way that an action can go."""
     chances = cells.turn_probabilities()
     chances[cells.leaving] = 1, 0, 0
     possible = ((chances > 0) & cells.acting[:, None])[:, None].repeat(4, axis=1)
@@ -141,7 +141,7 @@ def _slips(cells: Cells) -> tuple[Ints, Floats, Ints]:
 
 
 def _arrivals(cells: Cells, origin: Ints, heading: Ints) -> tuple[Ints, Floats, Bools]:
-    """Where each move ends, what it pays, and whether the tile there fires."""
+    """Return where each move ends, what it pays, and whether the tile there takes effect."""
     level = cells.level
     destination, blocked = cells.moves()
     leaving = heading < 0
@@ -155,7 +155,7 @@ def _arrivals(cells: Cells, origin: Ints, heading: Ints) -> tuple[Ints, Floats, 
 
 
 def _throws(cells: Cells, landed: Ints, fires: Bools) -> tuple[Ints, Ints]:
-    """How many outcomes each move has, and their next states. Restarts and jumps have several."""
+    """Return how many outcomes each move has, and their next states. A jump can have several."""
     throws = cells.throws()
     counts = np.array([len(places) for places in throws])[cells.kind][landed] * fires
     copies = np.maximum(counts, 1)

@@ -21,11 +21,15 @@ BY_LUCK = 1e-9  # how seldom a true table may fail one comparison of frequencies
 
 
 class Mismatch(ValueError):
+    """A difference between an environment's table and what its `step` does."""
+
     def __init__(self, difference: str) -> None:
         super().__init__(f"its table P is not what its step does: {difference}")
 
 
 class CheckedEnvironment(NamedTuple):
+    """The findings of playing an environment against its table."""
+
     max_steps: int | None  # where its episodes were truncated, if they were
     untried: int  # moves that can be reached, and that no episode came to
 
@@ -82,7 +86,7 @@ Rows = dict[tuple[int, int | None], list[int]]
 
 
 def _rows_by_outcome(table: Table) -> Rows:
-    """By pair and next state. Which state an episode ends in makes no difference."""
+    """Return the table's rows by pair and next state. All endings count as one state."""
     rows: Rows = defaultdict(list)
     outcomes = zip(table.pairs.tolist(), table.next_state.tolist(), table.terminated, strict=True)
     for row, (pair, after, ends) in enumerate(outcomes):
@@ -105,13 +109,13 @@ def _matching_row(
 
 
 def _per_action(table: Table, per_outcome: Floats | Ints) -> Floats:
-    """The sums, as states x actions."""
+    """Return the sums of a number over each action's outcomes, as states x actions."""
     sums = np.bincount(table.pairs, per_outcome, len(table.first) - 1)
     return sums.astype(np.float64).reshape(-1, table.width)
 
 
 def _novelty_ahead(table: Table, tries: Floats) -> Floats:
-    """Per action, how much that has seldom been tried can be reached after it."""
+    """Return, for each action, how much that has seldom been tried can be reached after it."""
     novelty = np.where(table.available, 1 / (1 + tries) ** 2, 0.0)
     weight = 0.98 * table.probability * ~table.terminated
     ahead = np.zeros(novelty.shape)
@@ -122,7 +126,7 @@ def _novelty_ahead(table: Table, tries: Floats) -> Floats:
 
 
 def _check_frequencies(table: Table, rows: Rows, seen: Ints) -> None:
-    """Outcome by outcome, then summed over the like outcomes of all actions, which tells more."""
+    """Compare the counts with the probabilities: singly, and summed over like outcomes."""
     probability = np.zeros(len(seen))
     for same_state in rows.values():
         for row in same_state:  # P may list one outcome twice, and the first then counts for both
@@ -151,7 +155,7 @@ def _check_frequencies(table: Table, rows: Rows, seen: Ints) -> None:
 
 
 def unlikely(hits: Floats | Ints, tries: Floats | Ints | int, probability: Floats) -> Ints:
-    """Which counts luck cannot explain."""
+    """Return which counts luck cannot explain."""
     from scipy.special import bdtr, bdtrc
 
     hits, count = hits.astype(np.int64), np.asarray(tries, np.int64)

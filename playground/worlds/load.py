@@ -46,7 +46,7 @@ def compile_level(level: Level) -> FiniteWorld:
 
 
 def with_rules(world: World, rules: Mapping[str, object]) -> World:
-    """The world of its level with other numbers, named as `levels.rules` names them."""
+    """Return the world of the same level with other numbers, named as in `levels.rules`."""
     if not rules:
         return world
     if world.level is None:

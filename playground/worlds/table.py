@@ -30,7 +30,7 @@ class Table(NamedTuple):
 
     @property
     def available(self) -> Bools:
-        """Which actions exist, as states x width."""
+        """The actions that exist, as states x width."""
         return np.arange(self.width) < self.action_counts[:, None]
 
     @property
@@ -46,7 +46,7 @@ class Table(NamedTuple):
         return float(values[self.starts] @ self.start_probability)
 
     def reachable(self) -> Bools:
-        """The states that an episode can visit or end in."""
+        """Return the states that an episode can visit or end in."""
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import breadth_first_order
 
@@ -65,7 +65,7 @@ class Table(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """What one action led to."""
+    """The result of one action."""
 
     next_state: int
     next_observation: Observation
@@ -110,7 +110,7 @@ def build_table(
 
 @kernel
 def draw(cumulative: Floats, low: int, high: int, rng: Generator) -> int:
-    """One index from `low` to `high`, both included. A certain one uses no random number."""
+    """Draw an index from `low` to `high`, both included. A certain one uses no random number."""
     if low < high:
         luck = rng.random()
         while low < high:

@@ -13,7 +13,7 @@ from playground.worlds.world import LevelWarning, World
 
 
 def located_warnings(world: World, level: str | Path | None) -> list[str]:
-    """The warnings as `file:line: warning: ...`, for a world that was loaded from `level`."""
+    """Return the warnings as `file:line: warning: ...`, for a world loaded from `level`."""
     found = world.find_warnings() + _empty_policies(world)
     if not found or world.warnings or level is None:
         return [f"{world.name}: warning: {warning.message}" for warning in found]

@@ -21,7 +21,7 @@ from playground.worlds.table import Outcome, Table, sample_outcome, sample_start
 
 
 class Dynamics(NamedTuple):
-    """How a world behaves.
+    """The three functions by which a world behaves.
 
     `init` makes the world's own state for one run, and may draw it at random. The other two take
     that first, and may change it in place. `reset` gives the number and the observation of an
@@ -34,7 +34,7 @@ class Dynamics(NamedTuple):
 
 
 class LevelWarning(NamedTuple):
-    """Something in a level that runs, but probably not as it was meant to."""
+    """A warning of something in a level that runs, but probably not as it was meant to."""
 
     message: str
     states: Sequence[int] = ()
@@ -69,7 +69,7 @@ class World(ABC):
     @property
     @abstractmethod
     def action_counts(self) -> Ints:
-        """How many actions each state has; 0 where no agent acts."""
+        """The number of actions in each state, which is 0 where no agent acts."""
 
     @property
     @abstractmethod
@@ -128,19 +128,19 @@ class World(ABC):
     @property
     @abstractmethod
     def outcome_count(self) -> int:
-        """How many different outcomes all the actions have between them, at most."""
+        """The most different outcomes that all the actions have between them."""
 
     @abstractmethod
     def lowest_return(self, gamma: float) -> float:
-        """A round number that no discounted return is below, nor is 0."""
+        """Return a round number that no discounted return is below, nor is 0."""
 
     @property
     def falls(self) -> Bools:
-        """Which rows of the table are a fall into a cliff or a hole."""
+        """The rows of the table that are a fall into a cliff or a hole."""
         return np.zeros(1, np.bool_)
 
     def states_shared_with(self, old: "World") -> tuple[Ints, Ints]:
-        """The states that this world kept of the one that it was edited from: old numbers, new."""
+        """Return the old and the new numbers of the states that an edit of `old` has kept."""
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
 
     def as_loaded(self) -> "World":
@@ -158,11 +158,11 @@ class World(ABC):
 
     @property
     def neighbour_strides(self) -> tuple[int, int, int, int]:
-        """How a state's number changes on going up, right, down and left in its picture."""
+        """The changes in a state's number on going up, right, down and left in its picture."""
         return -1, 1, 1, -1
 
     def state_beside(self, state: int, way: int) -> int:
-        """The nearest state with actions that lies up, right, down or left; else this one."""
+        """Return the nearest state with actions that lies up, right, down or left; else this one."""
         stride, counts = self.neighbour_strides[way], self.action_counts
         beyond = range(state + stride, len(counts) if stride > 0 else -1, stride)
         return next((other for other in beyond if counts[other]), state)
@@ -172,15 +172,15 @@ class World(ABC):
         return brief(self.state_name(state))
 
     def outcome_words(self, action: int, row: int) -> str:
-        """What came of an action, as it reads after "it chose left"."""
+        """Describe what came of an action, as it reads after "it chose left"."""
         return ""
 
     def transitions(self, state: int, action: int) -> list[tuple[float, int, float, bool]]:
-        """Each outcome's probability, next state and reward, and whether it ends the episode."""
+        """Return each outcome's probability, next state and reward, and whether it terminates."""
         raise PlaygroundError(f"{self.name} has continuous states, and so no list of outcomes")
 
     def same_rules_as(self, other: "World") -> bool:
-        """Whether an agent could not tell the two apart."""
+        """Return whether an agent could not tell the two worlds apart."""
         alike = self.gamma == other.gamma and self.max_steps == other.max_steps
         return alike and type(self) is type(other)
 
@@ -244,7 +244,7 @@ class FiniteWorld(World):
 
     @cached_property
     def goals(self) -> Bools:
-        """Which outcomes reach a goal: those that end an episode and pay something.
+        """The outcomes that reach a goal: those that end an episode and pay something.
 
         If no ending pays, the least costly is the goal, unless a costlier one has the same state.
         Where steps on the way pay too, the task is not to arrive, and there is no goal.
@@ -261,7 +261,7 @@ class FiniteWorld(World):
 
     @property
     def marked_goals(self) -> Bools:
-        """Which outcomes the level itself marks as reaching a goal, whatever they pay."""
+        """The outcomes that the level itself marks as reaching a goal, whatever they pay."""
         return np.zeros_like(self.table.terminated)
 
     def staying_words(self, state: int, actions: Ints) -> str:
@@ -280,7 +280,7 @@ class FiniteWorld(World):
 
     @cached_property
     def _lowest_rewards(self) -> tuple[float, float]:
-        """Of the steps that go on, and of those that end an episode."""
+        """The lowest reward of the steps that go on, and that of the steps that end an episode."""
         reward, ends = self.table.reward, self.table.terminated
         return reward[~ends].min(initial=0.0), reward[ends].min(initial=0.0)
 

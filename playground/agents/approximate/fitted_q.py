@@ -30,6 +30,8 @@ SWEEPS = (5, 1, 5, 5)  # the most in one fit, for each model
 
 
 class Fitted(NamedTuple):
+    """The stored steps of fitted Q iteration, and what its next fit starts from."""
+
     model: int
     initial_q: float
     replay_buffer: replay_buffer.ReplayBuffer
@@ -49,7 +51,10 @@ def learn(agent: QState[Fitted], step: Transition, rng: Generator) -> Update:
 
 
 def fit(agent: QState[Fitted]) -> None:
-    """`agent.q` holds the model's predictions, so the model itself need not be kept."""
+    """Fit the model to the targets of all stored steps, a few times over.
+
+    `agent.q` gets the model's predictions, so the model itself need not be kept.
+    """
     own, q = agent.extra, agent.q
     if not own.replay_buffer.added[0]:  # it has just been moved into a resized grid
         return
@@ -66,7 +71,7 @@ def fit(agent: QState[Fitted]) -> None:
 
 
 def td_targets(agent: QState[Fitted], exists: Bools) -> tuple[Ints, Floats]:
-    """Each action of each visited state, and the mean of its r + gamma max Q(s', .)."""
+    """Return each action of each visited state, and the mean of its r + gamma max Q(s', .)."""
     own, past = agent.extra, agent.extra.replay_buffer
     width = agent.q.shape[1]
     kept = slice(past.added[0])

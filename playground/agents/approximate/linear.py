@@ -40,6 +40,8 @@ SHARED_ALPHA = replace(
 
 
 class Linear(NamedTuple):
+    """The features and the weights of a linear agent."""
+
     features: Features
     weights: Floats  # features x actions
 
@@ -75,7 +77,7 @@ def table(agent: QState[Linear]) -> Floats:
 
 
 def defaults(world: World, chosen: Mapping[str, object]) -> Settings:
-    """Tiles are wider than a cell, or they would join no two states."""
+    """Return features that suit the world. Tiles are wider than a cell, so that they join states."""
     usual = USUAL_STEP_SIZES(world, chosen)
     if world.plane is None:
         return usual | {"features": "one-hot"}
@@ -92,7 +94,7 @@ def init_extra(world: World, settings: Settings) -> Linear:
 
 
 def transfer(old: QState[Linear], new: QState[Linear], states: StateMap) -> None:
-    """Other features than one-hot stretch with a resized grid, so their weights would mislead."""
+    """Keep the weights in an edited level, unless its features have stretched with the grid."""
     if new.extra.features.kind == ONE_HOT:
         states.copy_rows(old.extra.weights, new.extra.weights)
     elif states.unchanged:

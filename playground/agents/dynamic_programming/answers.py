@@ -22,6 +22,8 @@ SWEEP_COUNT = Parameter(
 
 
 class PlannedAnswer(NamedTuple):
+    """The values that `solve` was asked for, and the fixed policy that they belong to, if any."""
+
     solution: Solution  # `optimal` marks the actions that the policy takes
     policy: Floats | Ints  # that a sample path follows
 

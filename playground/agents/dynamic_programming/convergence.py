@@ -33,7 +33,7 @@ class FinishedSweep(NamedTuple):
 
 
 class Convergence(NamedTuple):
-    """How a planner stands."""
+    """A record of whether a planner has converged, and of why not."""
 
     converged: bool = False
     note: str = ""
@@ -43,7 +43,7 @@ class Convergence(NamedTuple):
 
 
 class ConvergenceCheck:
-    """Holds a planner against the exact solution."""
+    """A check of a planner's values and arrows against the exact solution."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -60,7 +60,9 @@ class ConvergenceCheck:
         return known[1]
 
     def after(self, sweep: FinishedSweep, status: Convergence) -> Convergence:
-        """The new status. Mends the sweep's values and policy if they are stuck and wrong."""
+        """Return the status after a sweep, and mend its values and policy if they are stuck and
+        wrong.
+        """
         gamma, before, values, _, _ = sweep
         change = float(np.abs(values - before).max())
         moved = change if status.earlier is None else np.abs(values - status.earlier).max()
@@ -81,7 +83,7 @@ class ConvergenceCheck:
     def _check_arrows(
         self, sweep: FinishedSweep, status: Convergence, exact: Solution, stuck: bool
     ) -> Convergence:
-        """The values are right. Sweeps go on while they may still turn a wrong arrow."""
+        """Return the status once the values are right: sweeps go on while an arrow may still turn."""
         # Where rewards are rare, the news of one is still spreading in values that are all but 0.
         hopeful = not stuck or ((sweep.before == 0) & (sweep.values != 0)).any()
         some = np.flatnonzero(self._table.action_counts[::SAMPLE]) * SAMPLE
@@ -96,7 +98,10 @@ class ConvergenceCheck:
         return status._replace(converged=True, note=note, arrows=exact.optimal)
 
     def _earns(self, sweep: FinishedSweep, exact: Solution) -> bool:
-        """With gamma 1, best actions can still go round in a circle."""
+        """Return whether the policy earns the values.
+
+        With gamma 1, best actions can go round in a circle.
+        """
         if sweep.gamma < 1 or (loops(chain_of(self._table, sweep.policy)) < 0).all():
             return True
         earned = policy_values(self._table, 1.0, sweep.policy)

@@ -34,6 +34,8 @@ ENDLESS = f"This policy never ends, so its evaluation stops after {ENDLESS_SWEEP
 
 
 class Operand(NamedTuple):
+    """One outcome of an action, with the numbers that a backup reads from it."""
+
     probability: float
     reward: float
     next_state: int
@@ -43,6 +45,8 @@ class Operand(NamedTuple):
 
 @dataclass(frozen=True)
 class Backup:
+    """The record of one backup: a state's old and new value, and the outcomes that made it."""
+
     state: int
     action_values: tuple[float, ...]
     action: int  # the one that decided the new value
@@ -104,7 +108,7 @@ class Planner:
 
     @property
     def note(self) -> str:
-        """Why the values started again or cannot converge; usually empty."""
+        """A sentence on why the values started again or cannot converge. It is usually empty."""
         return self._convergence.note
 
     @property
@@ -116,7 +120,7 @@ class Planner:
 
     @property
     def pending(self) -> Bools | None:
-        """Which states have had no backup yet, or None once all have had one."""
+        """The states that have had no backup yet, or None once all have had one."""
         done = self.sweeps or self.converged or self.looks_ahead
         return None if done else np.isnan(self.q[:, 0])
 
@@ -131,11 +135,11 @@ class Planner:
 
     @property
     def ranking(self) -> Floats | Bools:
-        """What the arrows go by: each state's highest, within TIE. NaN gets no arrow."""
+        """The numbers whose highest, within TIE, get each state's arrows. NaN gets no arrow."""
         return self.q if self._convergence.arrows is None else self._convergence.arrows
 
     def solution(self) -> Solution | NoFiniteSolution:
-        """The exact answer. Any thread can ask for it ahead, so that `advance` need not wait."""
+        """Return the exact answer. Any thread can ask ahead, so that `advance` need not wait."""
         return self._check.solution(self._gamma)
 
     def adopt(self, solution: Solution) -> None:
@@ -183,14 +187,17 @@ class Planner:
         self._back_up(self._states[:0], self.values, fast=True)
 
     def step_that_set(self, state: int) -> int:
-        """The number of the latest backup of this state, or 0."""
+        """Return the number of the latest backup of this state, or 0."""
         first = int(self._states.searchsorted(state)) + 1
         if self.backups < first:
             return 0
         return self.backups - (self.backups - first) % len(self._states)
 
     def copy(self) -> Self:
-        """An independent one. Only arrays and lists change in place; the rest can be shared."""
+        """Return an independent planner.
+
+        Only arrays and lists change in place, so it shares the rest.
+        """
         twin = copy.copy(self)
         for name, value in vars(self).items():
             if isinstance(value, list) or (isinstance(value, np.ndarray) and value.flags.writeable):
@@ -219,7 +226,7 @@ class Planner:
         return run(self._table, self._gamma, states, *operands)
 
     def _checked(self) -> Convergence:
-        """How it stands at the end of a sweep."""
+        """Return the planner's convergence at the end of a sweep."""
         if not self._improving:
             return self._convergence
         sweep = FinishedSweep(
@@ -257,7 +264,7 @@ class Planner:
 
 
 class ValueIteration(Planner):
-    """Every backup takes the best action's value (Sutton and Barto, section 4.4)."""
+    """A planner whose every backup takes the best action's value (Sutton and Barto, 4.4)."""
 
     def __init__(self, table: Table, gamma: float, sweep: str = "in-place") -> None:
         check_choice("sweep", sweep, SWEEPS)
@@ -282,7 +289,7 @@ class PolicyIteration(Planner):
 
     @property
     def greedy(self) -> Bools:
-        """Its one action in each state."""
+        """The policy's one action in each state."""
         chosen = np.arange(self._table.width) == self.policy[:, None]
         return np.asarray(chosen & self._table.available)
 
@@ -307,7 +314,10 @@ class PolicyIteration(Planner):
         return self.gamma == 1 and not np.isfinite(policy_values(self._table, 1, self.policy)).all()
 
     def _evaluated(self) -> bool:
-        """Changes shrink by a steady ratio, from which follows how far the values have to go."""
+        """Return whether the present policy's values are close enough to their limit.
+
+        Changes shrink by a steady ratio, from which follows how far the values have to go.
+        """
         if self._evaluations == self._most_evaluations:
             return True
         if self._evaluations % ENDLESS_SWEEPS == 0 and self._never_ends():

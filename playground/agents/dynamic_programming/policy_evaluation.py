@@ -17,7 +17,7 @@ ENDLESS = "This policy may never end, so with γ 1 some values have no limit. Lo
 
 
 class PolicyEvaluation(Planner):
-    """Every backup takes the mean of the actions' values, weighed by a fixed policy."""
+    """A planner whose backups take the mean of the actions' values under a fixed policy."""
 
     def __init__(self, table: Table, gamma: float, probabilities: Floats, sweep: str) -> None:
         super().__init__(table, gamma, synchronous=sweep == "synchronous")

@@ -26,7 +26,7 @@ EPSILON_GREEDY, SOFTMAX, UCB = range(len(STRATEGIES))
 def explore(
     agent: QState[Any], state: int, observation: Observation, rng: Generator
 ) -> tuple[int, bool]:
-    """An action, and whether it was picked to explore."""
+    """Return an action by the agent's strategy, and whether it was picked to explore."""
     if agent.strategy == EPSILON_GREEDY:
         return epsilon_greedy(agent, state, observation, rng)
     if agent.strategy == SOFTMAX:
@@ -47,7 +47,7 @@ def exploring_probability(agent: QState[Any], state: int, action: int) -> float:
 
 @kernel
 def exploring_value(agent: QState[Any], state: int) -> float:
-    """The mean of Q(state, .) under the policy that the agent explores with."""
+    """Return the mean of Q(state, .) under the policy that the agent explores with."""
     if agent.strategy == EPSILON_GREEDY:
         return expected_value(agent, state, epsilon_now(agent))
     mean = 0.0
@@ -57,7 +57,7 @@ def exploring_value(agent: QState[Any], state: int) -> float:
 
 
 def exploring_policy(q: Floats, agent: QState[Any]) -> Floats:
-    """Every action's probability."""
+    """Return every action's probability under the agent's strategy."""
     if agent.strategy == SOFTMAX:
         return softmax_policy(q, agent.action_counts, agent.temperature)
     if agent.strategy == UCB:
@@ -70,7 +70,10 @@ def exploring_policy(q: Floats, agent: QState[Any]) -> Floats:
 
 @kernel
 def softmax_sum(agent: QState[Any], state: int) -> tuple[float, float]:
-    """The highest value, which is taken off each so that none overflows, and the sum of all."""
+    """Return a state's highest value, and the sum of the softmax's exponentials.
+
+    The highest is taken off each value, so that no exponential overflows.
+    """
     top, total = agent.q[state, best_action(agent, agent.q, state)], 0.0
     for action in range(agent.action_counts[state]):
         total += math.exp((agent.q[state, action] - top) / agent.temperature)
@@ -110,7 +113,7 @@ def count_try(agent: QState[Any], state: int, action: int) -> None:
 
 @kernel
 def upper_bound(agent: QState[Any], state: int, action: int) -> float:
-    """Q + bonus x sqrt(ln visits / tries) (Sutton and Barto, section 2.7)."""
+    """Return Q + bonus x sqrt(ln visits / tries) (Sutton and Barto, section 2.7)."""
     if agent.tries[state, action] == 0:
         return math.inf
     visits = 0.0
@@ -122,7 +125,7 @@ def upper_bound(agent: QState[Any], state: int, action: int) -> float:
 
 @kernel
 def highest_bound(agent: QState[Any], state: int) -> tuple[float, int, int]:
-    """With the first action that has it, and how many may be taken for it."""
+    """Return the highest bound, the first action that has it, and the number of ties."""
     highest, first, ties = -math.inf, 0, 1
     for action in range(agent.action_counts[state]):
         bound = upper_bound(agent, state, action)

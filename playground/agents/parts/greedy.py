@@ -13,7 +13,7 @@ from playground.core.tasks import raise_if_cancelled
 
 @kernel
 def best_action(agent: Any, q: Floats, state: int) -> int:
-    """The first action with the highest value."""
+    """Return the first action with the highest value."""
     best, highest = 0, q[state, 0]
     for action in range(1, agent.action_counts[state]):
         value = q[state, unsigned(action)]
@@ -24,7 +24,7 @@ def best_action(agent: Any, q: Floats, state: int) -> int:
 
 @kernel
 def greedy(agent: QState[Any], q: Floats, state: int, rng: Generator) -> int:
-    """A best action, with every tied one equally likely."""
+    """Return a best action, with every tied one equally likely unless the first is wanted."""
     best = best_action(agent, q, state)
     if not agent.first_tie:
         ties = 1
@@ -61,7 +61,7 @@ def decay_epsilon(agent: QState[Any]) -> None:
 def epsilon_greedy(
     agent: QState[Any], state: int, observation: Observation, rng: Generator
 ) -> tuple[int, bool]:
-    """An action, and whether it was picked at random."""
+    """Return a random action with probability epsilon, else a best one, and which it was."""
     if rng.random() < epsilon_now(agent):
         return int(rng.random() * agent.action_counts[state]), True
     return greedy(agent, agent.q, state, rng), False
@@ -75,7 +75,7 @@ def epsilon_greedy_probability(agent: QState[Any], state: int, action: int) -> f
 
 @kernel
 def expected_value(agent: QState[Any], state: int, epsilon: float) -> float:
-    """The mean of Q(state, .) under the epsilon-greedy policy."""
+    """Return the mean of Q(state, .) under the epsilon-greedy policy."""
     total, actions = 0.0, agent.action_counts[state]
     for action in range(actions):
         total += agent.q[state, action]
@@ -86,7 +86,7 @@ def expected_value(agent: QState[Any], state: int, epsilon: float) -> float:
 def epsilon_greedy_policy(
     q: Floats, action_counts: Ints, epsilon: float, first_tie: bool
 ) -> Floats:
-    """Every action's probability. Exact ties share the greedy part, unless the first takes it."""
+    """Return every action's probability. Ties share the greedy part, unless the first takes it."""
     exists = available(action_counts)
     q = np.where(exists & ~np.isnan(q), q, -np.inf)
     raise_if_cancelled()  # on the largest grids, each of these lines takes a good part of a frame

@@ -20,7 +20,7 @@ BUFFER = Parameter(
 
 
 class ReplayBuffer(NamedTuple):
-    """One transition in each slot."""
+    """A store of transitions, one in each slot."""
 
     states: Ints
     actions: Ints
@@ -45,7 +45,7 @@ def new_buffer(length: int) -> ReplayBuffer:
 
 @kernel
 def new_slot(past: ReplayBuffer) -> int:
-    """Once all are full, the oldest."""
+    """Return the slot for the next transition, which is the oldest once all are full."""
     past.added[0] += 1
     return int((past.added[0] - 1) % len(past.states))
 
@@ -74,14 +74,14 @@ def replayed_marks(past: ReplayBuffer) -> list[Mark]:
 
 
 def copy_buffer(old: ReplayBuffer, new: ReplayBuffer) -> None:
-    """As many slots as there is room for."""
+    """Copy as many slots as the new buffer has room for."""
     for source, target in zip(old, new, strict=True):
         target[: len(source)] = source[: len(target)]
     new.replayed[:] = NONE
 
 
 def buffer_fits(past: ReplayBuffer, q: Floats) -> bool:
-    """Whether every stored state and action is in the Q-table, and every slot in the store."""
+    """Return whether every stored state and action is in the Q-table, and every slot exists."""
     states, actions = q.shape
     return (
         within(past.states, states)

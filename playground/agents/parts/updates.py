@@ -16,7 +16,10 @@ def target_value(target: Target) -> float:
 def target_record(
     step: Transition, rewards: float, discount: float, future: float, next_action: int
 ) -> Target:
-    """rewards + discount x future, with the future read after `step`, at `next_action`."""
+    """Return the operands of the target rewards + discount x future.
+
+    The future value is read in the state after `step`, at `next_action`.
+    """
     next_state = NONE if step.terminated else step.next_state
     return Target(rewards, discount, future, next_state, next_action, 1.0)
 
@@ -33,7 +36,7 @@ def one_step_record(
 
 @kernel
 def step_size(agent: QState[Any] | VState[Any], state: int, action: int) -> float:
-    """Alpha for an update of this value. For the sample mean, the n-th update has 1/n."""
+    """Return alpha for an update of this value. For the sample mean, the n-th update has 1/n."""
     if agent.alpha == SAMPLE_MEAN:
         agent.updates[state, action] += 1
     return latest_step_size(agent, state, action)

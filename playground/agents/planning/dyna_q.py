@@ -27,6 +27,8 @@ from playground.core.kernels import kernel
 
 
 class Dyna(NamedTuple):
+    """Dyna-Q's model of the world, and how often it plans with it at each step."""
+
     planning_steps: int
     model: Model
 

@@ -22,7 +22,7 @@ SPARE = 1000  # slots, for the outcomes that edits to a level bring
 
 
 class Model(NamedTuple):
-    """Each tried action has a linked list of outcomes.
+    """A sample model, in which each tried action has a linked list of outcomes.
 
     The lists' heads fill the slots from 0, in the order of first trying. Their other outcomes
     fill the slots from states x actions onward.
@@ -62,7 +62,7 @@ def observe(model: Model, step: Transition) -> None:
 
 @kernel
 def sample(model: Model, rng: Generator) -> int:
-    """The slot of an outcome: any tried action evenly, then its outcomes by their counts."""
+    """Draw the slot of an outcome: any tried action evenly, then its outcomes by their counts."""
     outcomes, counts, links, _, _ = model
     slot = int(rng.random() * outcomes.added[0])
     if links[slot] != NONE:
@@ -87,7 +87,7 @@ def _is_stored(outcomes: ReplayBuffer, slot: int, step: Transition) -> bool:
 
 
 def copy_model(old: Model, new: Model) -> None:
-    """For an edited level. All that an action did before counts as one visit, so it soon fades."""
+    """Copy a model into an edited level. An action's past counts as one visit, so it soon fades."""
     size = min(len(old.links), len(new.links))
     copy_buffer(old.outcomes, new.outcomes)
     new.heads[:] = old.heads
@@ -99,7 +99,7 @@ def copy_model(old: Model, new: Model) -> None:
 
 
 def model_fits(model: Model, q: Floats) -> bool:
-    """Whether every slot is in the store, and every list ends."""
+    """Return whether every slot is in the store, and every list ends."""
     outcomes, _, links, heads, others = model
     slots = np.arange(len(links))
     return (

@@ -18,6 +18,8 @@ from playground.worlds.world import World
 
 
 class Replay(NamedTuple):
+    """The replay buffer, and how many of its steps are learned from again at each step."""
+
     planning_steps: int
     replay_buffer: ReplayBuffer
 

@@ -28,6 +28,8 @@ from playground.worlds.world import World
 
 
 class Discounting(NamedTuple):
+    """The discount that weighs the actor's steps later in an episode."""
+
     discount: Floats  # one number: gamma to the power of the episode's time
 
 

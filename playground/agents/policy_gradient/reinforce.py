@@ -40,6 +40,8 @@ BASELINE = Parameter(
 
 
 class Episode(NamedTuple):
+    """The steps of the present episode, which REINFORCE learns from once it has ended."""
+
     has_baseline: bool  # with none, every state's value stays 0
     steps: Steps
     returns: Floats  # per step of the episode

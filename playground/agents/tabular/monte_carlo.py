@@ -20,6 +20,8 @@ from playground.worlds.world import World
 
 
 class ActionVisits(NamedTuple):
+    """The steps of the present episode, and how often it has taken each action."""
+
     steps: Steps
     visits: Ints  # per state and action, in this episode
 
@@ -52,7 +54,7 @@ def learn(agent: QState[ActionVisits], step: Transition, rng: Generator) -> Upda
 
 
 def defaults(world: World, chosen: Mapping[str, object]) -> Settings:
-    """Whole returns are noisy, so it takes small steps. Where moves slip, it explores more too."""
+    """Return small steps, since whole returns are noisy, and more exploring where moves slip."""
     found = {"episodes": 2000} | step_sizes(certain=0.02, random=0.01)(world, chosen)
     if world.is_random and "epsilon" not in chosen:
         found |= {"epsilon": 1.0, "epsilon_decay": 0.9995}

@@ -18,6 +18,8 @@ from playground.worlds.world import World
 
 
 class StateVisits(NamedTuple):
+    """The steps of the present episode, and how often it has been in each state."""
+
     steps: Steps
     visits: Ints  # per state, in this episode
 

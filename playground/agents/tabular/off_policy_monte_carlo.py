@@ -38,6 +38,8 @@ TARGET = Parameter(
 
 
 class Sampling(NamedTuple):
+    """The steps of the present episode, and the importance ratios that weigh their returns."""
+
     weighted: bool
     uniform: bool
     steps: Steps

@@ -21,7 +21,7 @@ FADED = 1e-9  # a trace is dropped below this, so a step's cost does not depend 
 
 
 class ActionTraces(NamedTuple):
-    """The first `live[0]` entries are the eligibility traces, oldest first."""
+    """The eligibility traces of actions. The first `live[0]` entries are in use, oldest first."""
 
     lambda_: float
     states: Ints
@@ -48,7 +48,7 @@ def learn(agent: QState[ActionTraces], step: Transition, rng: Generator) -> Upda
 
 @kernel
 def update_traces(traces: ActionTraces, step: Transition, gamma: float) -> None:
-    """Every trace fades by gamma x lambda, and that of this step's action is replaced by 1."""
+    """Fade every trace by gamma x lambda, and replace that of this step's action by 1."""
     lambda_, states, actions, sizes, live = traces
     kept = 0
     for k in range(live[0] if step.time > 0 else 0):
@@ -69,7 +69,7 @@ def init_extra(world: World, settings: Settings) -> ActionTraces:
 
 
 def is_sound(agent: QState[ActionTraces], time: int) -> bool:
-    """The traces cannot outgrow their room: one a step at most, each of a different real action."""
+    """Return whether the traces fit their room: one a step at most, each of another real action."""
     _, states, actions, _, live = agent.extra
     count, width = agent.q.shape
     if not (within(states, count) and within(actions, width) and within(live, len(states) + 1)):

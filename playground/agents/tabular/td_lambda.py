@@ -18,7 +18,7 @@ from playground.worlds.world import World
 
 
 class StateTraces(NamedTuple):
-    """The first `live[0]` of `states` have an eligibility trace."""
+    """The eligibility traces of states. The first `live[0]` of `states` have one."""
 
     lambda_: float
     sizes: Floats  # per state
@@ -43,7 +43,7 @@ def learn(agent: VState[StateTraces], step: Transition, rng: Generator) -> Updat
 
 @kernel
 def update_traces(traces: StateTraces, step: Transition, gamma: float) -> None:
-    """Every trace fades by gamma x lambda, and that of this step's state grows by 1."""
+    """Fade every trace by gamma x lambda, and add 1 to that of this step's state."""
     lambda_, sizes, states, live = traces
     kept = 0
     for k in range(live[0]):
@@ -66,7 +66,7 @@ def init_extra(world: World, settings: Settings) -> StateTraces:
 
 
 def is_sound(agent: VState[StateTraces], time: int) -> bool:
-    """The traces cannot outgrow their room, since each is of a different state."""
+    """Return whether the traces fit their room, as they do if each is of a different state."""
     *_, states, live = agent.extra
     fits = within(states, len(states)) and within(live, len(states) + 1)
     return fits and len(np.unique(states[: live[0]])) == live[0]
