@@ -95,6 +95,12 @@ class GridView(View):
         action = nearest_way(offset)
         return row * columns + column, action if self._wedges else NONE
 
+    def position_of(self, state: int, action: int) -> Vector2 | None:
+        spot = Vector2(self._square(state).center)
+        if self._wedges and action != NONE:
+            spot += WAYS[action] * 0.32 * self.camera.side
+        return spot if self.camera.rect.collidepoint(spot) else None
+
     def wheel(self, turns: int, position: Point | None = None) -> None:
         self.camera.zoom_by(turns, position)
 

@@ -1,6 +1,6 @@
 """What every view of a world offers."""
 
-from pygame import Rect
+from pygame import Rect, Vector2
 from pygame.typing import Point
 
 from playground.drawing.canvas import Canvas
@@ -43,6 +43,13 @@ class View:
 
     def pick(self, position: Point) -> tuple[int, int] | None:
         """The state and action drawn here. The action is NONE if only the state is."""
+        return None
+
+    def position_of(self, state: int, action: int) -> Vector2 | None:
+        """Return where an action's value was last drawn, or None if it is out of sight.
+
+        The action NONE stands for the state's own value.
+        """
         return None
 
     def wheel(self, turns: int, position: Point | None = None) -> None:

@@ -16,10 +16,12 @@ class Role(StrEnum):
     ON_ACCENT = auto()
     GOOD = auto()
     BAD = auto()
+    HIGHLIGHT = auto()  # the ground of a line of text that is picked out
 
     OLD = auto()  # the value being updated
     FUTURE = auto()  # the value that its target was read from
     AGENT = auto()
+    PATH = auto()  # the band that shows where the agent has been, under the numbers
     MARK = auto()  # an agent's inner state, such as its traces
     UNTRIED = auto()
     FAR_LOWER = auto()  # a value far below the colour scale
