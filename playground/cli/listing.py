@@ -1,4 +1,4 @@
-"""`playground list`."""
+"""`playground list` prints the lessons, levels, agents and experiments."""
 
 import textwrap
 from argparse import Namespace
@@ -10,7 +10,7 @@ from playground.cli.terminal import say, say_json, say_table
 from playground.core.errors import PlaygroundError
 from playground.experiments.reader import experiment_files, read_experiment
 from playground.levels.library import saved_levels, shipped_levels
-from playground.simulation.registry import METHODS
+from playground.simulation.registry import METHODS, methods_by_part
 from playground.simulation.suggestions import load_level
 from playground.teaching.lessons.reader import (
     lesson_name,
@@ -36,15 +36,20 @@ def list_all(args: Namespace) -> None:
         keys = "name", "description"
         say_json({k: [dict(zip(keys, row, strict=True)) for row in v] for k, v in groups.items()})
         return
-    for title, rows in groups.items():
-        say(title.capitalize())
+    parts = {
+        f"Agents: {part}": [(method.name, method.summary) for method in methods]
+        for part, methods in methods_by_part().items()
+    }
+    sections = {"Lessons": lessons, "Levels": levels, **parts, "Experiments": experiments}
+    for title, rows in sections.items():
+        say(title)
         say_table([(name, textwrap.shorten(text, 200)) for name, text in rows], "<<")
         say()
     say("Try: playground lesson 1, or playground open cliff-walk --agent sarsa")
 
 
 def _described(path: Path, read: Callable[[Path], Any]) -> tuple[str, str]:
-    """One broken file does not break the list."""
+    """Return a file's name and its description, or its error if it is broken."""
     try:
         found = read(path)
     except PlaygroundError as error:

@@ -6,16 +6,26 @@ from functools import cache, lru_cache
 from playground.files.paths import bundled
 
 
+def glossary() -> dict[str, str]:
+    """Return the meaning of each term."""
+    return {term: meaning for term, _, meaning in _rows()}
+
+
 @cache
 def meanings() -> dict[str, str]:
-    """By each way of writing a term. Words are in lower case, and symbols as they are."""
-    rows = (bundled("assets") / "glossary.md").read_text("utf-8").splitlines()
-    found = {}
-    for row in [row for row in rows if row.startswith("| ")][1:]:
-        term, others, meaning = (cell.strip() for cell in row.strip("|").split("|"))
-        for form in filter(None, (term, *others.split("; "))):
-            found[_key(form)] = f"{term}: {meaning}"
-    return found
+    """Return the meanings by each way of writing a term. Words, not symbols, are in lower case."""
+    return {
+        _key(form): f"{term}: {meaning}"
+        for term, others, meaning in _rows()
+        for form in filter(None, (term, *others.split("; ")))
+    }
+
+
+def _rows() -> list[list[str]]:
+    """Return the cells of the glossary's table: a term, its other forms and its meaning."""
+    lines = (bundled("assets") / "glossary.md").read_text("utf-8").splitlines()
+    rows = [line.strip("|").split("|") for line in lines if line.startswith("| ")]
+    return [[cell.strip() for cell in row] for row in rows[1:]]
 
 
 @lru_cache(1024)

@@ -41,6 +41,14 @@ PRESENTERS = {
     "policy": PolicyGradientPresenter,
     "other": ActingPresenter,
 }
+PARTS = {  # of Sutton and Barto's book, by their folders in `agents`
+    "dynamic_programming": "Dynamic programming (chapter 4)",
+    "tabular": "Tabular learning (chapters 5–7, 12)",
+    "planning": "Planning and learning (chapter 8)",
+    "approximate": "Approximation (chapters 9–11)",
+    "policy_gradient": "Policy gradient (chapter 13)",
+}
+OTHER_AGENTS = "Other agents"
 SMALL = 30  # states: in so few, a step is watched more slowly
 
 
@@ -59,6 +67,13 @@ class Method:
     transfer: Callable[[Any, Any], None] = lambda old, new: None  # what it learned, after an edit
     agent: Agent[Any] | None = None  # for training with no timeline, if it learns from episodes
     home: Callable[[], World] | None = None  # a lab's own world
+    part: str = OTHER_AGENTS  # the heading that it is listed under
+
+
+def _part_of(code: Callable[..., object]) -> str:
+    """Return the part of the book that an algorithm belongs to, by the folder of its code."""
+    module = getattr(code, "__module__", "")
+    return PARTS.get(module.removeprefix("playground.agents.").partition(".")[0], OTHER_AGENTS)
 
 
 def learner(agent: Agent[Any]) -> Method:
@@ -79,6 +94,7 @@ def learner(agent: Agent[Any]) -> Method:
         speed=speed,
         transfer=transfer,
         agent=agent,
+        part=_part_of(agent.learn),
     )
 
 
@@ -105,6 +121,7 @@ def _planner(
         presenter=EvaluationPresenter if POLICY in own else PlannerPresenter,
         speed=lambda world: 4 if len(world.action_counts) <= SMALL and not world.bounds else 30,
         refusal=lambda world: "" if world.finite else no_table(world),
+        part=_part_of(make),
     )
 
 
@@ -169,6 +186,14 @@ BAIRD = Method(
 METHODS = {method.name: method for method in (*map(learner, AGENTS.values()), *PLANNERS)}
 LABS = {method.name: method for method in (PREDICTION, BAIRD)}
 SETTINGS = ALL_PARAMETERS | {p.name: p for p in (SWEEP, EVALUATION_SWEEPS)}  # but for the labs
+
+
+def methods_by_part() -> dict[str, list[Method]]:
+    """Return the learners and planners under the parts of the book, in the book's order."""
+    parts: dict[str, list[Method]] = {part: [] for part in (*PARTS.values(), OTHER_AGENTS)}
+    for method in METHODS.values():
+        parts[method.part].append(method)
+    return parts
 
 
 def find_method(agent: str | type) -> Method:

@@ -17,13 +17,13 @@ from playground.drawing import sizes
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import LIGHT, THEMES
 from playground.drawing.tiles import draw_agent
-from playground.presenters.glossary import terms_in
+from playground.presenters.glossary import glossary, terms_in
 from playground.presenters.roles import Role
 from playground.teaching.lessons.reader import Lesson
 from playground.ui.display import SMALLEST, first_size, scale_for, start_display
 from playground.ui.kit.commands import Command
-from playground.ui.kit.dialogs import help_dialog
 from playground.ui.kit.gui import Gui
+from playground.ui.kit.help import Help
 from playground.ui.kit.host import Host, Waiting
 from playground.ui.kit.keyboard import CommandText, InputMethod, KeyRepeat, names_of
 from playground.ui.kit.notices import Notices
@@ -66,7 +66,7 @@ class App:
         return [
             *self.navigation.screen.commands(),
             *self.navigation.commands(),
-            Command("Help", self._show_help, ("F1", "H"), "The keys of this screen"),
+            Command("Help", self._show_help, ("F1", "H"), "The keys, and the glossary"),
             Command("Quit", self._quit, ("Ctrl+Q",), "Quit"),
         ]
 
@@ -143,7 +143,7 @@ class App:
         self._draw()
 
     def _show_help(self) -> None:
-        self.host.show(help_dialog(self.host, self.commands()))
+        self.host.show(Help(self.host, self.commands(), glossary()))
 
     def _quit(self) -> None:
         self.gui.stop_typing()

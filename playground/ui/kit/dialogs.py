@@ -1,20 +1,26 @@
-"""Questions, forms, menus and the help."""
+"""Questions, forms and menus."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 
 from pygame import Rect
 
 from playground.drawing import sizes
-from playground.drawing.layout import columns, cut
+from playground.drawing.layout import cut
 from playground.presenters.roles import Role
-from playground.ui.kit.commands import Action, Command
+from playground.ui.kit.commands import Action, Command, family
 from playground.ui.kit.gui import Control
 from playground.ui.kit.host import Host, Overlay
 from playground.ui.kit.widgets import button, list_row, scrolling
 
 Choices = Sequence[tuple[str, Action | None]]
 LINE = 27  # of a menu
+COLUMN = 13  # the lines of a menu's column, past which the next heading starts another
+
+
+class Heading(str):
+    """The label of a menu's entry that names the group of entries after it."""
 
 
 class Dialog(Overlay):
@@ -58,6 +64,8 @@ class Dialog(Overlay):
 
 
 class Menu(Overlay):
+    """A list of choices under a button. One with headings is set in columns."""
+
     dims = False
 
     def __init__(self, host: Host, anchor: Rect, choices: Choices, ticked: Sequence[str]) -> None:
@@ -65,24 +73,65 @@ class Menu(Overlay):
         self.anchor = anchor
         self.choices = choices
         self.ticked = ticked
+        self._columns = _in_columns(choices)
+
+    def commands(self) -> list[Command]:
+        sideways = family("Column", ("Left", "Right"), "", "", self._move_sideways)
+        return [*(sideways if self._columns[1:] else ()), *super().commands()]
 
     def draw(self, rect: Rect) -> None:
-        gui, canvas, height = self.gui, self.gui.canvas, LINE * len(self.choices)
+        gui, canvas = self.gui, self.gui.canvas
         gui.add(Control("Outside", canvas.rect, drag=lambda _: self.dismiss()))
-        widest = max(canvas.width_of(label, sizes.LABEL) for label, _ in self.choices)
-        size = min(620, max(self.anchor.width, widest + 56)), min(rect.height, height + 12)
+        height = LINE * max(map(len, self._columns))
+        widths = [
+            min(604, round(max(canvas.width_of(label, sizes.LABEL) for label, _ in column)) + 40)
+            for column in self._columns
+        ]
+        widths[-1] += max(0, self.anchor.width - 16 - sum(widths))
+        size = sum(widths) + 16, min(rect.height, height + 12)
         frame = Rect((self.anchor.x, self.anchor.bottom + 4), size).clamp(rect)
         canvas.box(frame.inflate(2, 2), Role.LINE, 9)
         canvas.box(frame, Role.PANEL)
         inner = frame.inflate(-16, -12)
         with scrolling(gui, "Menu", inner, height) as top:
-            for place, (label, action) in enumerate(self.choices):
-                line = Rect(inner.x, top + place * LINE, inner.width, LINE)
-                line = list_row(gui, Control(label, line, action and partial(self.dismiss, action)))
-                if label in self.ticked:
-                    canvas.text("✓", line.midright, sizes.LABEL, Role.ACCENT, "midright")
-                colour = Role.TEXT if action else Role.MUTED
-                canvas.text(label, line.midleft, sizes.LABEL, colour, width=line.width - 16)
+            page = Rect(inner.x, top, inner.width, height)
+            for choices, width in zip(self._columns, widths, strict=True):
+                column = cut(page, "left", width)
+                for label, action in choices:
+                    self._draw_entry(cut(column, "top", LINE), label, action)
+
+    def _draw_entry(self, line: Rect, label: str, action: Action | None) -> None:
+        canvas = self.gui.canvas
+        if isinstance(label, Heading):
+            canvas.text(label, (line.x + 6, line.centery + 2), sizes.SMALL, Role.MUTED, bold=True)
+            canvas.fill(Rect(line.x + 6, line.bottom - 2, line.width - 18, 1), Role.HOVER)
+            return
+        line = list_row(self.gui, Control(label, line, action and partial(self.dismiss, action)))
+        if label in self.ticked:
+            canvas.text("✓", line.midright, sizes.LABEL, Role.ACCENT, "midright")
+        colour = Role.TEXT if action else Role.MUTED
+        canvas.text(label, line.midleft, sizes.LABEL, colour, width=line.width - 16)
+
+    def _move_sideways(self, rightward: int) -> None:
+        """Move the focus to the nearest entry in the next column on that side."""
+        gui, way = self.gui, 1 if rightward else -1
+        if not gui.focused:
+            gui.move_focus(way)
+            return
+        x, y = gui.focused.rect.topleft
+        if beyond := [each for each in gui.controls if each.click and (each.rect.x - x) * way > 0]:
+            nearest = min(beyond, key=lambda each: (abs(each.rect.x - x), abs(each.rect.y - y)))
+            gui.focus, gui.focus_moved = nearest.key, True
+
+
+def _in_columns(choices: Choices) -> list[Choices]:
+    """Split a menu into columns, without splitting a group."""
+    starts = [k for k, (label, _) in enumerate(choices) if k and isinstance(label, Heading)]
+    split: list[Choices] = []
+    for start, end in pairwise([0, *starts, len(choices)]):
+        earlier = split.pop() if split and len(split[-1]) + end - start <= COLUMN else ()
+        split.append([*earlier, *choices[start:end]])
+    return split
 
 
 def unfold(host: Host, anchor: Rect, choices: Choices, *ticked: str) -> None:
@@ -104,21 +153,3 @@ def dropdown(
     size = canvas.fitting_size(current, sizes.LABEL, inner.width - 10, sizes.TINY)
     canvas.text(current, inner.midleft, size, width=inner.width - 10)
     canvas.text("▾", inner.midright, sizes.LABEL, Role.MUTED, "midright")
-
-
-def help_dialog(host: Host, commands: Sequence[Command]) -> Dialog:
-    lines = [(each.key_text, each.help) for each in commands if each.help and each.keys]
-    lines += [
-        ("Tab, Enter", "Reach and explain a control; press it"),
-        ("Left, Right", "Move the slider that Tab reached"),
-    ]
-    half = (len(lines) + 1) // 2
-
-    def body(rect: Rect) -> None:
-        for column, part in zip(columns(rect, 2, 20), (lines[:half], lines[half:]), strict=True):
-            for keys, text in part:
-                line = cut(column, "top", 26)
-                host.gui.canvas.text(keys, cut(line, "left", 156).midleft, sizes.LABEL, Role.ACCENT)
-                host.gui.canvas.text(text, line.midleft, sizes.LABEL, width=line.width)
-
-    return Dialog(host, "Keys", choices=[("Close", None)], body=body, size=(940, 26 * half))

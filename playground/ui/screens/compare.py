@@ -20,6 +20,7 @@ from playground.ui.kit.dialogs import Choices, dropdown
 from playground.ui.kit.notices import banner
 from playground.ui.kit.parameters import parameter_rows, settings_dialog
 from playground.ui.kit.widgets import button, command_button, figures, heading, progress_bar
+from playground.ui.screens.common.agent_menu import agent_menu
 from playground.ui.screens.common.board import BoardControl, show_chart
 from playground.ui.screens.common.layout import BOARD, CARD
 from playground.ui.screens.common.page import Page
@@ -173,7 +174,7 @@ class ComparePage(Page):
 
     def _agents(self, place: int) -> Choices:
         titles = self.workspace.agent_titles(learners_only=True)
-        return [(title, partial(self._restart, place, name)) for name, title in titles.items()]
+        return agent_menu(titles, partial(self._restart, place))
 
     def _settings(self, place: int) -> None:
         def current() -> tuple[list[Parameter], Settings]:

@@ -20,6 +20,7 @@ from playground.ui.kit.gui import Control
 from playground.ui.kit.host import Host
 from playground.ui.kit.parameters import parameter_rows, settings_dialog
 from playground.ui.kit.widgets import button, command_button, figures, heading, list_row, switch
+from playground.ui.screens.common.agent_menu import agent_menu
 from playground.ui.screens.learn.rules import RuleSliders
 from playground.ui.state.earlier_runs import earlier_runs
 from playground.ui.state.live_rules import LiveRules
@@ -153,8 +154,7 @@ class AgentPanel(Panel):
         return sorted(self.simulation.parameters, key=rank), self.simulation.settings
 
     def _agents(self) -> Choices:
-        titles = self.workspace.agent_titles()
-        return [(title, partial(self.restart, name)) for name, title in titles.items()]
+        return agent_menu(self.workspace.agent_titles(), self.restart)
 
     def _all_settings(self) -> None:
         title = self.simulation.title
