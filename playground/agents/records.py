@@ -26,9 +26,7 @@ class Transition(NamedTuple):
 
 
 class Target(NamedTuple):
-    """The operands of ratio x (reward + discount x future), with the future read at (state,
-    action).
-    """
+    """The operands of ratio x (reward + discount x future), and where the future was read."""
 
     reward: float
     discount: float

@@ -42,6 +42,8 @@ SIZES = (GROUPS, TILINGS, TILES_A_SIDE, ORDER)
 
 
 class Features(NamedTuple):
+    """A way to describe states by features, with the active ones at each state's centre."""
+
     kind: int
     size: int  # how many features there are; `len(pattern)` of them are active at a time
     side: int  # tiles across the world
@@ -54,7 +56,7 @@ class Features(NamedTuple):
 
 @kernel
 def feature(features: Features, state: int, point: Observation, k: int) -> tuple[int, float]:
-    """The index and the value of the k-th active feature."""
+    """Return the index and the value of the k-th active feature."""
     low, high, side, pattern = features.low, features.high, features.side, features.pattern
     x = min((point[0] - low[0]) / (high[0] - low[0]), JUST_INSIDE)
     y = min((point[-1] - low[1]) / (high[1] - low[1]), JUST_INSIDE)
@@ -69,7 +71,7 @@ def feature(features: Features, state: int, point: Observation, k: int) -> tuple
 def make_features(
     points: Floats, bounds: tuple[Point, Point] | None, settings: Settings
 ) -> Features:
-    """The features that `settings` name, for states with these centres."""
+    """Return the features that `settings` name, for states with these centres."""
     name = settings["features"]
     if bounds is None and name != "one-hot":
         raise PlaygroundError(
@@ -105,7 +107,7 @@ def make_features(
 
 
 def _layout(points: Floats, settings: Settings) -> tuple[int, int, Floats]:
-    """The kind, side and pattern."""
+    """Return the kind, side and pattern."""
     match settings["features"]:
         case "aggregation":
             return TILES, settings["groups"], np.zeros((1, 2))
@@ -121,7 +123,7 @@ def _layout(points: Floats, settings: Settings) -> tuple[int, int, Floats]:
 
 
 def matrix(features: Features) -> Any:
-    """Every state's features, as a sparse array of states x features."""
+    """Return every state's features, as a sparse array of states x features."""
     from scipy.sparse import csr_array
 
     states, active = features.indices.shape
@@ -130,14 +132,17 @@ def matrix(features: Features) -> Any:
 
 
 def level_weights(features: Features, value: float) -> Floats:
-    """Weights that give every state the same value."""
+    """Return weights that give every state the same value."""
     if features.kind == FOURIER:
         return np.where(np.arange(features.size) == 0, value, 0.0)
     return np.full(features.size, value / len(features.pattern))
 
 
 def rectangles(features: Features, indices: Ints, points: Floats) -> Floats:
-    """What the active features cover, as rows of (left, low y, right, high y). Waves have none."""
+    """Return what the active features cover, as rows of (left, low y, right, high y).
+
+    Waves have none.
+    """
     low, high = np.array(features.low), np.array(features.high)
     if features.kind == FOURIER:
         return np.zeros((0, 4))

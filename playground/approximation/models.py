@@ -19,14 +19,14 @@ _one_at_a_time = threading.RLock()
 
 
 def positions(points: Floats, bounds: tuple[Point, Point]) -> Floats:
-    """Points as a model's inputs, each coordinate scaled to lie from -1 to 1."""
+    """Return points as a model's inputs, each coordinate scaled to lie from -1 to 1."""
     low, high = np.array(bounds)
     scaled: Floats = 2 * (points - low) / (high - low) - 1
     return scaled
 
 
 def mean_targets(examples: Ints, targets: Floats) -> tuple[Ints, Floats]:
-    """The distinct examples, and the mean target of each."""
+    """Return the distinct examples, and the mean target of each."""
     counts = np.bincount(examples)
     rows = np.flatnonzero(counts)
     return rows, np.bincount(examples, targets)[rows] / counts[rows]
@@ -37,7 +37,7 @@ def rms(errors: Floats) -> float:
 
 
 def fit_one_hot(count: int, rows: Ints, targets: Floats) -> Floats:
-    """Least squares with one feature for each of `count` inputs."""
+    """Fit by least squares, with one feature for each of `count` inputs, and predict them."""
     from scipy.sparse import eye_array
     from sklearn.linear_model import LinearRegression
 
@@ -61,7 +61,7 @@ def fit_neighbours(inputs: Floats, rows: Ints, targets: Floats, neighbours: int 
 
 
 def new_network(inputs: int, rng: Generator) -> tuple[Floats, ...]:
-    """Each layer's weights, then each layer's biases."""
+    """Return each layer's weights, then each layer's biases."""
     shapes = list(pairwise((inputs, *HIDDEN, 1)))
     weights = [rng.normal(0, shape[0] ** -0.5, shape) for shape in shapes]
     return (*weights, *(rng.normal(0, 0.5, outputs) for _, outputs in shapes))

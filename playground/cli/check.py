@@ -27,7 +27,7 @@ from playground.worlds.warnings import located_warnings
 
 
 class CheckedFile(NamedTuple):
-    """What `check` says of a file that has no error."""
+    """The report that `check` gives on a file that has no error."""
 
     summary: str
     counts: dict[str, int]  # for JSON
@@ -35,7 +35,7 @@ class CheckedFile(NamedTuple):
 
 
 def check_levels(args: Namespace) -> None:
-    """A broken file does not stop the others from being checked."""
+    """Check every file that is named. A broken one does not stop the others."""
     reports = [_report(name, args.json) for name in _expanded(args.levels)]
     if args.json:
         say_json({"levels": reports})
@@ -44,7 +44,7 @@ def check_levels(args: Namespace) -> None:
 
 
 def _expanded(names: list[str]) -> Iterator[str]:
-    """Shells on Windows leave `*.yaml` to the program."""
+    """Expand patterns such as `*.yaml`, which shells on Windows leave to the program."""
     for name in names:
         wild = set(name) & set("*?") and not is_file(typed_path(name))
         pattern = str(typed_path(name)).replace("[", "[[]")

@@ -16,7 +16,7 @@ LEVEL = "a file, a name from `playground list`, or gym:ID"
 
 
 class Parser(argparse.ArgumentParser):
-    """Its errors are one line, like all others."""
+    """An argument parser whose errors are one line, like all others."""
 
     def __init__(self, **options: Any) -> None:
         self.flags: list[str] = []
@@ -48,7 +48,7 @@ class Parser(argparse.ArgumentParser):
         self.flag(name, help, type=typed_path, metavar=metavar, **options)
 
     def settings(self, *parameters: Parameter, run: bool = False) -> None:
-        """Those of a `run` are checked later, since their ranges depend on the agent."""
+        """Add a flag for each parameter. A `run` checks its own later, by its agent."""
         for each in parameters:
             kind = "|".join(each.choices) if 0 < len(each.choices) < 5 else each.name.upper()
             check = str if each.name in ALL_PARAMETERS and run else each.check

@@ -18,7 +18,10 @@ SWEEPING = ("value-iteration", "policy-evaluation")  # in place, or synchronousl
 
 
 def setup_of(args: Namespace, agent: str | None = DEFAULT_AGENT) -> Setup:
-    """`agent` stands in if none is named, and with None the level's own choice does."""
+    """Return the Setup that the flags describe.
+
+    `agent` stands in if none is named, and with None the level's own choice does.
+    """
     chosen = _chosen_settings(args)
     view = getattr(args, "view", None) or ""
     if args.resume:
@@ -46,13 +49,13 @@ def setup_of(args: Namespace, agent: str | None = DEFAULT_AGENT) -> Setup:
 
 
 def rules_of(args: Namespace) -> Settings:
-    """The numbers that were typed in place of the level's own."""
+    """Return the numbers that were typed in place of the level's own."""
     typed = {rule.name: getattr(args, rule.name, None) for rule in GRID_RULES}
     return {name: value for name, value in typed.items() if value is not None}
 
 
 def _implied_planner(args: Namespace, chosen: Settings) -> str | None:
-    """Only the commands that take planners have the flag `sweep`."""
+    """Return the planner that `--policy` or `--sweeps` implies, if the command takes one."""
     if not hasattr(args, "sweep") or "driver" in chosen:
         return None
     if "policy" in chosen:
@@ -67,13 +70,13 @@ def _suggested_if_it_takes(chosen: Settings, world: World) -> str:
 
 
 def _chosen_settings(args: Namespace) -> Settings:
-    """Those that were typed. The agent checks its own, since their ranges depend on it."""
+    """Return the settings that were typed. The agent checks them, as it sets their ranges."""
     typed = {name: getattr(args, name, None) for name in SETTINGS}
     return {name: value for name, value in typed.items() if value is not None}
 
 
 def _check_resumed(args: Namespace, run: Run, chosen: Settings) -> None:
-    """Flags may repeat what the saved run says, but not contradict it."""
+    """Refuse flags that contradict the saved run. They may repeat what it says."""
     saved = run.settings | {"agent": run.agent.name}
     given = {name: SETTINGS[name].check(value) for name, value in chosen.items()}
     for name, value in (given | {"agent": args.agent or run.agent.name}).items():

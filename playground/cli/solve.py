@@ -159,5 +159,5 @@ def _best(world: FiniteWorld, solution: Solution, state: int) -> list[str]:
 
 
 def _value(value: float, decimals: int = 6) -> str:
-    """What is below the solver's accuracy is not shown as if it were known."""
+    """Format a value, without the digits that are below the solver's accuracy."""
     return number(round(value, 6), decimals)

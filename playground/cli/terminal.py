@@ -18,7 +18,7 @@ def say(text: str = "") -> None:
 
 
 def say_wrapped(items: Iterable[str], separator: str) -> None:
-    """Lines break between items, never inside one."""
+    """Print items in lines that break between them, never inside one."""
     width, line = shutil.get_terminal_size().columns, ""
     for item in items:
         if line and len(line + item + separator) > width:
@@ -37,7 +37,7 @@ def say_json(data: dict[str, Any]) -> None:
 
 
 def say_table(rows: Sequence[Sequence[str]], align: str) -> None:
-    """`align` has < or > for each column. Nothing is cut short, so no number loses a digit."""
+    """Print a table, with < or > in `align` for each column. No number is cut short."""
     from rich.cells import cell_len
 
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
@@ -48,7 +48,7 @@ def say_table(rows: Sequence[Sequence[str]], align: str) -> None:
 
 
 def with_progress(title: str, work: Callable[[], T]) -> T:
-    """What the work returns. Meanwhile a bar shows on standard error, if that is a terminal."""
+    """Do the work and return its result, with a bar on standard error if that is a terminal."""
     if not sys.stderr.isatty():
         return work()
     from rich.console import Console

@@ -97,7 +97,7 @@ def _agent(args: Namespace) -> str:
 
 
 def _sweeps(args: Namespace, agent: str) -> int:
-    """For a planner, `--steps` counts sweeps too."""
+    """Return how many sweeps a planner's sheet has. `--steps` counts sweeps too."""
     if args.experience:
         raise PlaygroundError(f"{agent} plans from the rules, so it takes no experience")
     if args.steps and args.sweeps:
@@ -122,7 +122,7 @@ def _steps(
 def _notes(
     args: Namespace, agent: str, made: Worksheet, steps: int | list[Transition], ignored: list[str]
 ) -> list[str]:
-    """What the teacher did not ask for, and should know before printing."""
+    """Return what the teacher did not ask for, and should know before printing."""
     notes = []
     if ignored:
         notes.append(f"Columns that were ignored: {', '.join(map(shown, ignored))}.")

@@ -17,19 +17,19 @@ Array = TypeVar("Array", bound=NDArray[Any])
 
 
 def constant(array: Array) -> Array:
-    """A read-only view. Checkpoints share such arrays, and saved runs leave them out."""
+    """Return a read-only view. Checkpoints share such arrays, and saved runs leave them out."""
     view = array.view()
     view.flags.writeable = False
     return view
 
 
 def available(action_counts: Ints) -> Bools:
-    """Which actions exist, as states x the most actions that any state has."""
+    """Return which actions exist, as states x the most actions that any state has."""
     return np.arange(max(1, action_counts.max())) < action_counts[:, None]
 
 
 def arrays_in(tree: object) -> Iterator[NDArray[Any]]:
-    """Every array in a nest of tuples, in a fixed order."""
+    """Yield every array in a nest of tuples, in a fixed order."""
     if isinstance(tree, np.ndarray):
         yield tree
     elif isinstance(tree, tuple):
@@ -38,7 +38,7 @@ def arrays_in(tree: object) -> Iterator[NDArray[Any]]:
 
 
 def evenly(actions: Bools) -> Floats:
-    """Probabilities that are equal among each state's marked actions."""
+    """Return probabilities that are equal among each state's marked actions."""
     return np.asarray(actions / np.maximum(actions.sum(axis=1, keepdims=True), 1))
 
 
@@ -57,7 +57,7 @@ def within(indices: Ints, end: int, lowest: int = 0) -> bool:
 
 
 def best_values(q: Floats, counts: Ints) -> Floats:
-    """Each state's highest value, or 0 where it has no actions."""
+    """Return each state's highest value, or 0 where it has no actions."""
     if q.shape[1] == 4 and len(q) > 10_000 and not (counts & 3).any():
         return np.asarray(reduce(np.maximum, q.T))  # several times faster on a large grid
     exists = np.arange(q.shape[1]) < np.maximum(counts, 1)[:, None]

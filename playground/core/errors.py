@@ -2,4 +2,4 @@
 
 
 class PlaygroundError(Exception):
-    """Says what is wrong and how to mend it. Shown as it is, with no traceback."""
+    """An error that says what is wrong and how to mend it. It is shown with no traceback."""

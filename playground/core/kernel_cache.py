@@ -11,7 +11,7 @@ from numba.core import caching, config, serialize
 
 
 class CheckedResults(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    """Machine code with a checksum, since to load damaged code would end the process."""
+    """A store of machine code with checksums, since to load damaged code would end the process."""
 
     def reduce(self, result: Any) -> tuple[bytes, bytes]:
         data = serialize.dumps(super().reduce(result))
@@ -25,6 +25,8 @@ class CheckedResults(caching.CompileResultCacheImpl):  # type: ignore[misc]
 
 
 class ForgivingCache(caching.FunctionCache):  # type: ignore[misc]
+    """A cache in which a file that cannot be read or written only costs a compile."""
+
     _impl_class = CheckedResults
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -41,7 +43,7 @@ class ForgivingCache(caching.FunctionCache):  # type: ignore[misc]
 
 
 def keep_on_disk(dispatcher: Any) -> None:
-    """In place of `cache=True`. Where no folder can be written, there is no cache."""
+    """Cache a compiled function, as `cache=True` would, if some folder can be written."""
     if config.DISABLE_JIT:  # as for a debugger
         return
     folder = config.CACHE_DIR

@@ -30,14 +30,16 @@ def kernel(function: F) -> F:
 
 @kernel
 def unsigned(index: int) -> int:
-    """An index that is not negative, as it is. Knowing that, compiled code does not test at each
-    use whether it counts from the end, which would take a fifth of a tabular step.
+    """Return an index as it is, and let the compiler know that it is not negative.
+
+    Compiled code then does not test at each use whether it counts from the end, which would take a
+    fifth of a tabular step.
     """
     return int(index) & 0x7FFF_FFFF_FFFF_FFFF
 
 
 def compiled(function: F) -> F:
-    """The same function as machine code that releases the GIL, built on its first call."""
+    """Return the same function as machine code that releases the GIL, built on its first call."""
     with _lock:
         from numba import njit
         from numba.extending import register_jitable
@@ -53,7 +55,7 @@ def compiled(function: F) -> F:
 
 
 def _named(function: Any) -> FunctionType:
-    """A copy whose name, and so its cache file, changes with any kernel that it could call.
+    """Return a copy whose name, and so its cache file, changes with any kernel that it could call.
 
     Numba watches only the function's own file, so an edited agent would run stale code.
     """

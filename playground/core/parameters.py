@@ -1,6 +1,5 @@
 """A parameter is declared once. Flags, sliders and checks are all made from the declaration."""
 
-import keyword
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,11 +34,6 @@ class Parameter:
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
 
-    @property
-    def field(self) -> str:
-        """Its name in an agent's memory."""
-        return self.name + "_" if keyword.iskeyword(self.name) else self.name
-
     def title_of(self, value: object) -> str:
         if isinstance(value, str):
             return dict(self.titles).get(str(value), str(value))
@@ -49,7 +43,7 @@ class Parameter:
         return f"{self.symbol or self.label} {self.title_of(value)}"
 
     def check(self, value: object) -> Any:
-        """The value, typed or given as text, in its proper type."""
+        """Return the value, typed or given as text, in its proper type."""
         name = self.flag[2:]
         text = str(value).strip().replace("−", "-")
         allowed = self.choices or self.words
@@ -84,7 +78,10 @@ class Parameter:
 
 
 def in_effect(parameters: Iterable[Parameter], chosen: Mapping[str, object]) -> list[Parameter]:
-    """Those that apply, given the choices made so far. Each comes after the one that it needs."""
+    """Return the parameters that apply, given the choices so far.
+
+    Each follows the one that it needs.
+    """
     found: dict[str, Parameter] = {}
     for parameter in parameters:
         if parameter.only_with:
@@ -96,7 +93,7 @@ def in_effect(parameters: Iterable[Parameter], chosen: Mapping[str, object]) -> 
 
 
 def fitting(parameters: Iterable[Parameter], chosen: Mapping[str, object]) -> Settings:
-    """Those of the choices that these parameters have a use for, and that are in their range."""
+    """Return the choices that these parameters have a use for, and that are in their range."""
     kept = {}
     for parameter in in_effect(parameters, chosen):
         if parameter.name in chosen:
@@ -111,7 +108,10 @@ def resolve(
     owner: str = "this lab",
     others: Iterable[Parameter] = (),
 ) -> Settings:
-    """Every setting, checked. One that would do nothing is refused, as is any of the `others`."""
+    """Return every setting, checked.
+
+    One that would do nothing is refused, as is any of the `others`.
+    """
     settings = {p.name: p.value_in(chosen) for p in in_effect(parameters, chosen)}
     known = {p.name: p for p in (*others, *parameters)}
     for name in chosen:

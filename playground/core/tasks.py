@@ -18,7 +18,7 @@ _held_until = 0.0
 
 
 class Cancelled(Exception):
-    """Unwinds a task that is no longer wanted."""
+    """An exception that unwinds a task which is no longer wanted."""
 
 
 class Task(threading.Thread, Generic[T]):
@@ -73,14 +73,14 @@ class TaskGroup:
         self.cancel()
 
     def start(self, work: Callable[[], T], then: Callable[[T], object] | None = None) -> Task[T]:
-        """`then` is given the result by a later `poll`, unless the task is cancelled first."""
+        """Start the work. A later `poll` gives its result to `then`, if it is not cancelled."""
         task = Task(work)
         self._running[task] = then
         task.start()
         return task
 
     def holds(self, task: Task[Any] | None) -> bool:
-        """Whether the task has yet to be handed in."""
+        """Return whether the task has yet to be handed in."""
         return task in self._running
 
     def poll(self) -> bool:
@@ -97,7 +97,7 @@ class TaskGroup:
         return bool(self._running)
 
     def wait(self, meanwhile: Callable[[], object] = lambda: None) -> None:
-        """Until all are done. `meanwhile` is called often, as to show progress."""
+        """Wait until all tasks are done, calling `meanwhile` often, as to show progress."""
         while self._running:
             next(iter(self._running)).join(0.05)
             self.poll()
@@ -129,7 +129,7 @@ class Latest(Generic[T]):
 
     @property
     def lag(self) -> float:
-        """For how many seconds the work in hand has gone on."""
+        """The seconds for which the work in hand has gone on."""
         return time.perf_counter() - self._began if self._task else 0.0
 
     @property
@@ -137,7 +137,10 @@ class Latest(Generic[T]):
         return self._task.progress if self._task else 0.0
 
     def follow(self, tasks: TaskGroup, key: object, prepare: Callable[[], Callable[[], T]]) -> bool:
-        """`prepare` copies what the work needs, and returns the work. True while it is behind."""
+        """Keep the result up to date with `key`, and return whether it is behind.
+
+        `prepare` copies what the work needs, and returns the work.
+        """
         now = time.perf_counter()
         if key != self._asked:
             self._asked, self._changed = key, now
@@ -168,7 +171,10 @@ class Latest(Generic[T]):
 
 
 def raise_if_cancelled(progress: float | None = None) -> None:
-    """Long loops call this often. In a task it reports progress (0 to 1) and obeys `cancel`."""
+    """Report a task's progress, from 0 to 1, and stop it if it has been cancelled.
+
+    Long loops call this often.
+    """
     task = threading.current_thread()
     if isinstance(task, Task):
         _free.wait(_held_until - time.perf_counter())
@@ -180,7 +186,7 @@ def raise_if_cancelled(progress: float | None = None) -> None:
 
 @contextmanager
 def tasks_held() -> Iterator[None]:
-    """Tasks pause at their next `check_in`, and leave the interpreter to whoever draws a frame."""
+    """Pause the tasks at their next `raise_if_cancelled`, to leave the interpreter to a frame."""
     global _held_until
     _held_until = time.perf_counter() + LONGEST_HOLD
     _free.clear()

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 
 def number(value: float, decimals: int = 2) -> str:
-    """A number for people: a real minus sign, never a false 0, and 1.00 for what is not quite 1."""
+    """Format a number with a real minus sign, never a false 0, and 1.00 for not quite 1."""
     if math.isnan(value):
         return "?"
     if abs(value) < 1e-10:  # no more than the rounding of a sum
@@ -25,7 +25,7 @@ def number(value: float, decimals: int = 2) -> str:
 
 
 def shown(value: object) -> str:
-    """Something that a user typed, short and with no control characters, for a message."""
+    """Quote something that a user typed, short and with no control characters, for a message."""
     if isinstance(value, dict):
         return "`key: value` pairs"
     if isinstance(value, list | tuple):
@@ -37,7 +37,7 @@ def shown(value: object) -> str:
 
 
 def suggestion(word: str, known: Collection[str]) -> str:
-    """How to mend a word that is not among the known ones."""
+    """Return a hint on how to mend a word that is not among the known ones."""
     by_case = {name.lower(): name for name in known if len(name) < 200}
     if nearest := difflib.get_close_matches(word.lower()[:200], by_case, n=1):
         return f"did you mean {shown(by_case[nearest[0]])}?"
@@ -46,13 +46,13 @@ def suggestion(word: str, known: Collection[str]) -> str:
 
 
 def signed(value: float) -> str:
-    """A reward, as it was typed: +2, −0.04 or 0."""
+    """Format a reward as it was typed: +2, −0.04 or 0."""
     return f"+{number(value, 4)}" if value > 0 else number(value, 4)
 
 
 @lru_cache(8192, typed=True)
 def compact(value: float, length: int = 4) -> str:
-    """As many digits as fit in `length` characters, up to three: −0.5, −8.3, −13, 0.54, 12k."""
+    """Format a number in `length` characters and up to three digits: −8.3, −13, 0.54, 12k."""
     if value == 0:
         return "0"
     if not abs(value) < 1e15:
@@ -70,7 +70,7 @@ def compact(value: float, length: int = 4) -> str:
 
 
 def with_decimal_point(text: str) -> str:
-    """`0,25` as `0.25`. The comma of `1,250` could as well separate thousands, so it stays."""
+    """Turn `0,25` into `0.25`. The comma of `1,250` could separate thousands, so it stays."""
     decimal = re.fullmatch(r"[-+−]?\d*,\d+([eE][-+]?\d+)?", text)
     thousands = re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", text)
     return text.replace(",", ".") if decimal and not thousands else text
@@ -81,22 +81,22 @@ def counted(count: int, noun: str) -> str:
 
 
 def brief(name: str) -> str:
-    """A name of at most 16 characters."""
+    """Shorten a name to at most 16 characters."""
     return name if len(name) <= 16 else f"{name[:8]}…{name[-7:]}"
 
 
 def slug(name: str) -> str:
-    """A name from the window as the command line has it."""
+    """Spell a name from the window as the command line has it."""
     return "-".join(name.lower().replace("_", " ").split())
 
 
 def sentence(text: str) -> str:
-    """Errors are worded for the command line. A file's name keeps its letter case."""
+    """Turn an error's message into a sentence. A file's name keeps its letter case."""
     first = text.split(" ")[0]
     return (text[0].upper() + text[1:] if first.isalpha() else text).rstrip(".") + "."
 
 
 def distinct(labels: list[str]) -> list[str]:
-    """The second of two alike gets a (2), and so on."""
+    """Make labels distinct: the second of two alike gets a (2), and so on."""
     counts = (labels[: place + 1].count(label) for place, label in enumerate(labels))
     return [f"{label} ({n})" if n > 1 else label for label, n in zip(labels, counts, strict=True)]

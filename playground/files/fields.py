@@ -63,7 +63,7 @@ def is_empty(value: object) -> bool:
 
 
 def number(value: object) -> float:
-    """Reads `1e-3`, `-.5`, `+1` and `2/3`."""
+    """Read `1e-3`, `-.5`, `+1` and `2/3`."""
     text = str(value).strip().replace("−", "-") if isinstance(value, str | float | int) else ""
     if re.fullmatch(r"[-+]?\d*,[\d,.]+", text):
         raise ValueError(f"has a comma in {shown(value)}; {COMMA}")
@@ -136,7 +136,7 @@ def _unknown(key: str, value: object, known: list[str]) -> str:
 
 
 def explain(error: ValidationError) -> tuple[Keys, str]:
-    """Where the first fault is, and a sentence about it."""
+    """Return where the first fault is, and a sentence about it."""
     fault = error.errors(include_url=False)[0]
     keys = tuple(key for key in fault["loc"] if key != "[key]")
     context = fault.get("ctx", {})

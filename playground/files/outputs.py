@@ -159,7 +159,7 @@ def write_outputs(*outputs: tuple[Path, Kind, bytes]) -> None:
 
 
 def identity(path: Path) -> str:
-    """The same for two names of one file, even where a disk ignores letter case."""
+    """Return a key that is the same for two names of one file, even if a disk ignores case."""
     return unicodedata.normalize("NFC", os.path.realpath(path)).casefold()
 
 
@@ -194,7 +194,7 @@ def _check_replaceable(path: Path, target: Path, kind: Kind) -> None:
 
 
 def _exists(file: Path) -> bool:
-    """Raises if the name is one that no file could have."""
+    """Raise if the name is one that no file could have."""
     try:
         file.lstat()
     except FileNotFoundError:

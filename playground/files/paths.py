@@ -14,24 +14,24 @@ from playground.core.errors import PlaygroundError
 
 
 def bundled(folder: str) -> Path:
-    """The shipped `assets` or `levels`: inside the package in a wheel, beside it in a checkout."""
+    """Return the shipped `assets` or `levels` folder, in a wheel or in a checkout."""
     package = Path(__file__).parents[1]
     return (package / "bundled" if (package / "bundled").is_dir() else package.parent) / folder
 
 
 def user_folder(name: str) -> Path:
-    """A folder of the user's own data, which may not exist yet."""
+    """Return a folder of the user's own data, which may not exist yet."""
     home = os.environ.get("PLAYGROUND_HOME") or platformdirs.user_data_dir("rl-playground", False)
     return Path(home) / name
 
 
 def typed_path(text: str | Path) -> Path:
-    """With `~` for the home folder. Path's own method raises on an unknown `~name`."""
+    """Return the path, with `~` for the home folder. Path's own method raises on `~unknown`."""
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
 def is_file(path: Path) -> bool:
-    """False too for a name that no file could have, on which Path's own method raises."""
+    """Return whether a file exists. Path's own method raises on a name that none could have."""
     return os.path.isfile(path)  # noqa: PTH113
 
 

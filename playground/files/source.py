@@ -37,7 +37,7 @@ class LevelError(PlaygroundError):
 
 @dataclass(slots=True, eq=False)
 class Node:
-    """One value. `start` and `end` count characters, and take in its anchor if it has one."""
+    """A value in a YAML file. `start` and `end` count characters, and take in its anchor."""
 
     data: Any  # text or None, or a list or dictionary of the same
     line: int
@@ -52,12 +52,12 @@ class Node:
     depth: int = 0  # in levels, once aliases are expanded
 
     def child(self, key: str | int) -> "Node | None":
-        """The child of that name; failing that, of that name in another letter case."""
+        """Return the child of that name; failing that, of that name in another letter case."""
         others = (child for name, child in self.children.items() if str(name).lower() == key)
         return self.children.get(key) or next(others, None)
 
     def walk(self) -> Iterator["Node"]:
-        """This node and all that is typed inside it, keys included, in the file's order."""
+        """Yield this node and all that is typed inside it, keys included, in the file's order."""
         yield self
         for child in self.children.values() if self.style != "*" else ():
             if child.key:
@@ -66,7 +66,7 @@ class Node:
 
 
 def read_bytes(path: Path) -> bytes:
-    """A file's content, or enough of it to show that it is too large."""
+    """Return a file's content, or enough of it to show that it is too large."""
     try:
         # Opening a pipe would wait for ever.
         if not stat.S_ISREG(path.stat().st_mode):
@@ -108,7 +108,10 @@ class Source:
         return self._fault(self.line(keys), message)
 
     def line(self, keys: Keys) -> int:
-        """The line of a value, or of the nearest one around it. A `|` block counts as a list."""
+        """Return the line of a value, or of the nearest one around it.
+
+        A `|` block counts as a list.
+        """
         node = self.root
         for key in keys:
             if node.style == "|" and isinstance(key, int):
@@ -120,7 +123,7 @@ class Source:
         return (node.key or node).line
 
     def comments(self, node: Node, start: int, end: int) -> list[str]:
-        """Those in a stretch of the text that holds `node` and its key, and no other value."""
+        """Return the comments in a stretch of the text that holds only `node` and its key."""
         gaps = []
         for part in (node.key, *node.walk()):
             if part and isinstance(part.data, str):
@@ -234,7 +237,7 @@ class Source:
         return str(key.data)
 
     def _merged(self, node: Node) -> dict[str | int, Any]:
-        """A mapping's data, with what `<<: *other` brings in."""
+        """Return a mapping's data, with what `<<: *other` brings in."""
         data: dict[str | int, Any] = {}
         for name, child in node.children.items():
             if name != "<<" or (child.key and child.key.style):

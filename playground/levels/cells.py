@@ -10,7 +10,7 @@ TURNS = np.array([0, 3, 1])  # to the right of the intended direction: straight 
 
 
 class Cells:
-    """`chars` are the tiles in use, and `kind` gives each cell's place among them."""
+    """A grid as arrays. `chars` are the tiles in use, and `kind` is each cell's place there."""
 
     def __init__(self, level: GridLevel) -> None:
         codes = np.frombuffer("".join(level.grid).encode("utf-32-le"), "<u4")
@@ -27,16 +27,16 @@ class Cells:
         return self._where.get(char or "", np.zeros(0, np.int64))
 
     def throws(self) -> list[Ints]:
-        """For each tile in use, the cells that it restarts or jumps to; none for other tiles."""
+        """Return, for each tile in use, the cells that it restarts or jumps to, if any."""
         return [self.where({"restart": START, "jump": t.to}.get(t.then)) for t in self.tiles]
 
     def turn_probabilities(self) -> Floats:
-        """As cells x TURNS: how likely a move from there is to take each."""
+        """Return how likely a move from each cell is to take each of the TURNS."""
         slips = [self.level.slip if tile.slip is None else tile.slip for tile in self.tiles]
         return np.array([(1 - slip, slip / 2, slip / 2) for slip in slips])[self.kind]
 
     def moves(self) -> tuple[Ints, Bools]:
-        """As cells x directions: where a move ends after the wind, and whether it was blocked."""
+        """Return where each move from each cell ends after the wind, and whether it was blocked."""
         rows, columns = self.level.shape
         wall = np.zeros((rows, columns), np.bool_)
         wall.flat[self.where(WALL)] = True

@@ -19,13 +19,15 @@ Cell: TypeAlias = tuple[int, int]  # row, column
 
 
 class Problem(NamedTuple):
+    """A fault that keeps a level from running, and where in the file and the grid it is."""
+
     message: str
     keys: Keys
     cells: tuple[Cell, ...] = ()
 
 
 def problems(level: Level) -> list[Problem]:
-    """Nothing, if the level can be compiled and saved."""
+    """Return the level's faults. There are none if it can be compiled and saved."""
     return list(each_problem(level))
 
 
@@ -42,7 +44,7 @@ def each_problem(level: Level) -> Iterator[Problem]:
 
 
 def misshapen(level: GridLevel) -> Problem | None:
-    """The first fault that keeps a grid from being drawn at all. No edit leaves one."""
+    """Return the first fault that keeps a grid from being drawn at all. No edit leaves one."""
     known = set(level.characters)
     width = Counter(map(len, level.grid)).most_common(1)[0][0]
     for row, text in enumerate(level.grid):
@@ -93,7 +95,7 @@ def _tile_fault(cells: Cells, char: str) -> str | None:
 
 
 def _too_many_outcomes(cells: Cells) -> Iterator[Problem]:
-    """Every move onto a restart or jump tile has one outcome for each place to land."""
+    """Yield a problem if restarts and jumps make too many outcomes, one for each landing."""
     fan = np.array([max(1, len(places)) for places in cells.throws()])[cells.kind]
     if 12 * len(fan) * fan.max() <= MAX_OUTCOMES:
         return

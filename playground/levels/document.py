@@ -17,7 +17,7 @@ from playground.levels.writer import level_text
 
 
 class SaveConflict(LevelError):
-    """Nothing was written. Ask the user, then save again with `overwrite`."""
+    """An error that says why nothing was written. Ask the user, then save with `overwrite`."""
 
 
 class WouldOverwrite(SaveConflict):
@@ -29,7 +29,10 @@ class ChangedOutside(SaveConflict):
 
 
 class Document:
-    """While it is `dirty` or its file is lost, it is kept as a draft, until `save` or `discard`."""
+    """A level that is being edited, with its file and its undo history.
+
+    While it is `dirty` or its file is lost, it is kept as a draft, until `save` or `discard`.
+    """
 
     def __init__(self, level: Level, path: Path | None = None, original: bytes | None = None):
         self.level = level
@@ -51,7 +54,7 @@ class Document:
 
     @classmethod
     def recover(cls) -> "Document | None":
-        """Unsaved edits that a crash left behind, if any. Each call finds the next ones."""
+        """Return unsaved edits that a crash left behind, if any. Each call finds the next."""
         if not (found := claim_abandoned()):
             return None
         draft, (level, path, original) = found
@@ -80,7 +83,7 @@ class Document:
         return self.path is None or is_shipped(self.path)
 
     def edit(self, level: Level, dragging: bool = False) -> None:
-        """One step to undo. With `dragging`, part of the step that the last `edit` began."""
+        """Change the level, as one step to undo. With `dragging`, the last step goes on."""
         self._step_open &= dragging
         if level != self.level:
             if not self._step_open:
@@ -104,7 +107,7 @@ class Document:
         self._travel(self._future, self._past)
 
     def save(self, file_name: str | None = None, overwrite: bool = False) -> Path:
-        """Writes the level's own file, or else `file_name` or a free name in the user's folder."""
+        """Write the level's own file, or else `file_name` or a free name in the user's folder."""
         path, data = self.prepared(file_name)
         self.write(path, data, overwrite)
         return path
@@ -133,7 +136,7 @@ class Document:
         return path, data
 
     def write(self, path: Path, data: bytes, overwrite: bool = False) -> None:
-        """The second half of `save`."""
+        """Write what `prepared` returned, and count the level as saved."""
         if not overwrite:
             self._check_unclaimed(path)
         write_atomically(path, data)
@@ -154,11 +157,11 @@ class Document:
         return self.dirty or self._on_disk() != self._original
 
     def changed_on_disk(self) -> bool:
-        """Whether the file differs from when it was last opened, saved, reloaded or ignored."""
+        """Return whether the file has changed since it was opened, saved or ignored."""
         return self.path is not None and self._on_disk() != self._seen
 
     def ignore_change(self) -> None:
-        """Keeps the edits, and stops `changed_on_disk` asking. Saving will still ask."""
+        """Keep the edits, and stop `changed_on_disk` asking. Saving will still ask."""
         self._seen = self._on_disk()
 
     def reload(self) -> None:
@@ -183,7 +186,7 @@ class Document:
             self.discard()
 
     def discard(self) -> None:
-        """Deletes the draft. Call it when the user leaves without saving."""
+        """Delete the draft. Call this when the user leaves without saving."""
         self._draft.discard()
         self.draft_error = None
 

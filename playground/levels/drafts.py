@@ -18,13 +18,15 @@ from playground.levels.model import GraphLevel, GridLevel, Level
 
 
 class Unsaved(NamedTuple):
+    """An edited level, and the file that it came from."""
+
     level: Level
     path: Path | None  # the file that the level came from, and
     original: bytes | None  # what that file held then
 
 
 class Draft:
-    """Has no file until something is kept."""
+    """A copy of unsaved edits on disk. It has no file until something is kept."""
 
     def __init__(self, file: Path | None = None) -> None:
         self._file = file or user_folder("drafts") / f"{uuid.uuid4().hex}.draft"
@@ -45,7 +47,7 @@ class Draft:
             raise LevelError(f"{message} ({error}); make room there, or save soon") from error
 
     def claim(self) -> Unsaved | None:
-        """What an abandoned draft holds. One that is in use or damaged is left alone."""
+        """Return what an abandoned draft holds. One that is in use or damaged is left alone."""
         with suppress(sqlite3.Error, OSError, ValueError, TypeError):
             self._file.stat()  # opening would make it anew, if its window has just deleted it
             rows = self._open(patience=0).execute("SELECT level, path, original FROM draft")

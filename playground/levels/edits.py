@@ -37,26 +37,26 @@ ICE = Tile.model_construct(slip=2 / 3)
 
 
 def blank_grid(rows: int, columns: int) -> GridLevel:
-    """Floor, with the start at the top left and the goal at the bottom right."""
+    """Return a grid of floor, with the start at the top left and the goal opposite."""
     check_size(rows, columns)
     level = paint(GridLevel(grid=(FLOOR * columns,) * rows), [(rows - 1, columns - 1)], GOAL)
     return paint(level, [(0, 0)], START)
 
 
 def new_grid() -> GridLevel:
-    """What the editor starts with. A hole is worse than the goal, and than walking for ever."""
+    """Return the editor's first grid, where a hole is worse than walking for ever."""
     return set_tile(set_tile(blank_grid(6, 10), GOAL, reward=10), HOLE, reward=-20)
 
 
 def ice_of(level: GridLevel) -> str | None:
-    """The first tile of the level's own that is slippery."""
+    """Return the first tile of the level's own that is slippery."""
     return next(
         (c for c, tile in level.tiles.items() if tile.slip and c not in (FLOOR, START)), None
     )
 
 
 def with_ice(level: GridLevel) -> tuple[GridLevel, str]:
-    """The level with one more tile, which is slippery; and that tile's character."""
+    """Return the level with one more tile, which is slippery, and that tile's character."""
     char = next(char for char in map(chr, count(ord("I"))) if _is_free(level, char))
     return set_tile(level, char, slip=ICE.slip), char
 
@@ -66,7 +66,7 @@ def _is_free(level: GridLevel, char: str) -> bool:
 
 
 def lost_by_resizing(level: GridLevel, resized: GridLevel) -> list[str]:
-    """Which of the start and the goal the level had, and has no more."""
+    """Return which of the start and the goal the level had, and has no more."""
     before, after = set("".join(level.grid)), set("".join(resized.grid))
     return [name for char, name in ((START, "start"), (GOAL, "goal")) if char in before - after]
 
@@ -77,7 +77,7 @@ def check_size(rows: int, columns: int) -> None:
 
 
 def resize(level: GridLevel, rows: int, columns: int) -> GridLevel:
-    """Cuts, or adds windless floor, at the bottom and the right."""
+    """Cut the grid, or add windless floor, at the bottom and the right."""
     check_size(rows, columns)
 
     def resized(lines: tuple[str, ...]) -> tuple[str, ...]:
@@ -91,7 +91,7 @@ def resize(level: GridLevel, rows: int, columns: int) -> GridLevel:
 
 
 def paint(level: GridLevel, cells: Iterable[Cell], char: str) -> GridLevel:
-    """Cells outside the grid are passed over, so a drag may leave it."""
+    """Put a tile on these cells. Those outside the grid are passed over, as in a drag."""
     if char not in level.characters:
         raise LevelError(f"there is no tile {shown(char)}; define it first")
     rows, columns = level.shape
@@ -106,7 +106,7 @@ def paint(level: GridLevel, cells: Iterable[Cell], char: str) -> GridLevel:
 
 
 def line(start: Cell, end: Cell) -> list[Cell]:
-    """The cells that a drag passes, with no gaps however fast the mouse moved."""
+    """Return the cells that a drag passes, with no gaps however fast the mouse moved."""
     down, right = end[0] - start[0], end[1] - start[1]
     steps = max(abs(down), abs(right), 1)
     shares = (step / steps for step in range(steps + 1))
@@ -120,7 +120,7 @@ def rectangle(corner: Cell, opposite: Cell) -> list[Cell]:
 
 
 def flood(level: GridLevel, cell: Cell) -> list[Cell]:
-    """The cells with the same tile that are joined to this one by their sides."""
+    """Return the cells with the same tile that are joined to this one by their sides."""
     rows, columns = level.shape
     row, column = cell
     if not (0 <= row < rows and 0 <= column < columns):
@@ -151,7 +151,7 @@ def set_key(level: AnyLevel, key: str, typed: Typed) -> AnyLevel:
 
 
 def key_text(model: BaseModel, key: str) -> str:
-    """A key of a level, tile or outcome, as text that sets the same value again."""
+    """Return a key of a level, tile or outcome, as text that sets the same value again."""
     value = getattr(model, key)
     if isinstance(value, tuple):
         return " ".join(map(str, value))
@@ -159,7 +159,7 @@ def key_text(model: BaseModel, key: str) -> str:
 
 
 def set_tile(level: GridLevel, char: str, **fields: Typed) -> GridLevel:
-    """Defines a tile, or changes one of its fields. Ceasing to jump drops `to`."""
+    """Define a tile, or change one of its fields. Ceasing to jump drops `to`."""
     typed: dict[Any, Any] = brief(level.tiles.get(char) or BUILT_IN.get(char, PLAIN), char)
     typed |= {
         k: typed_number(value) if k in ("reward", "slip") else _stripped(value)
@@ -171,7 +171,7 @@ def set_tile(level: GridLevel, char: str, **fields: Typed) -> GridLevel:
 
 
 def remove_tile(level: GridLevel, char: str) -> GridLevel:
-    """A built-in tile goes back to what it was. The cells of any other become floor."""
+    """Remove a tile. A built-in one goes back to what it was, and any other becomes floor."""
     tiles = {other: tile for other, tile in level.tiles.items() if other != char}
     if char in BUILT_IN:
         return level.model_copy(update={"tiles": tiles})
@@ -183,7 +183,7 @@ def remove_tile(level: GridLevel, char: str) -> GridLevel:
 
 
 def set_actions(level: AnyLevel, name: str, actions: Mapping[int, int | None]) -> AnyLevel:
-    """Of a policy, which is made if it is new. States and actions go by number; None is evenly."""
+    """Set a policy's actions by number, making it if it is new. None stands for evenly."""
     policy: Any
     if isinstance(level, GridLevel):
         rows, columns = level.shape
@@ -277,7 +277,7 @@ def _stripped(typed: Typed) -> Typed:
 
 
 def typed_number(typed: Typed) -> Typed:
-    """A keypad may have only a decimal comma."""
+    """Return a typed number with a decimal point, since a keypad may have only a comma."""
     return _stripped(with_decimal_point(typed.strip()) if isinstance(typed, str) else typed)
 
 

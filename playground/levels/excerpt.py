@@ -13,7 +13,7 @@ ANCHOR = re.compile(rb"[:,\[-]\s*&")
 
 
 class Excerpt(NamedTuple):
-    """One placeholder state stands for each stretch that is left out."""
+    """A shortened file, in which a placeholder state stands for each stretch left out."""
 
     data: bytes
     before: GraphLevel  # what `data` should say
@@ -27,7 +27,10 @@ class Excerpt(NamedTuple):
 
 
 def excerpt(data: bytes, before: GraphLevel, after: GraphLevel) -> Excerpt | None:
-    """`data` says `before`. None unless each state starts a line, and no alias could reach it."""
+    """Shorten the file `data`, which says `before`, to the states that an edit changed.
+
+    Returns None unless each state starts a line, and no alias could reach it.
+    """
     if not (heading := STATES.search(data)) or ANCHOR.search(data):
         return None
     indent, end = heading[1], NEXT_KEY.search(data, heading.end())
@@ -59,7 +62,7 @@ def excerpt(data: bytes, before: GraphLevel, after: GraphLevel) -> Excerpt | Non
 
 
 def _shortened(level: GraphLevel, stand_ins: dict[str, str]) -> GraphLevel:
-    """The level with placeholders, which have no actions, for the states that are left out."""
+    """Return the level with empty placeholders for the states that are left out."""
     states = {
         stand_ins.get(name, name): {} if name in stand_ins else actions
         for name, actions in level.states.items()
@@ -68,7 +71,7 @@ def _shortened(level: GraphLevel, stand_ins: dict[str, str]) -> GraphLevel:
 
 
 def _stretches(before: GraphLevel, after: GraphLevel) -> list[tuple[int | None, list[str]]]:
-    """Neighbours that have moved by the same number of places; by None, if they changed."""
+    """Group neighbouring states by how far they have moved, or by None if they changed."""
     old, new = ({name: k for k, name in enumerate(level.states)} for level in (before, after))
 
     def shift(name: str) -> int | None:

@@ -14,7 +14,7 @@ NEARBY = [(r, c) for r in range(-2, 3) for c in range(-2, 3) if abs(r) + abs(c) 
 
 
 def random_maze(rows: int, columns: int, seed: int) -> GridLevel:
-    """Corridors, dug depth first between the cells of even row and column."""
+    """Return a maze that is dug depth first between the cells of even row and column."""
     _check_room(rows, columns)
     rng = Random(seed)
     height, width = (rows - 1) | 1, (columns - 1) | 1
@@ -40,7 +40,7 @@ def random_maze(rows: int, columns: int, seed: int) -> GridLevel:
 
 
 def random_lake(rows: int, columns: int, seed: int) -> GridLevel:
-    """No cell touches two holes, so facing away from the one is safe, and gets across."""
+    """Return a lake in which no cell touches two holes, so that there is a safe way across."""
     _check_room(rows, columns)
     cells = [(row, column) for row in range(rows) for column in range(columns)][1:-1]
     Random(seed).shuffle(cells)
@@ -68,7 +68,7 @@ def _check_room(rows: int, columns: int) -> None:
 
 
 def _stretched(lines: list[T], length: int) -> list[T]:
-    """A maze has an odd size. For an even one, a wall near the middle is made twice as thick."""
+    """Bring a maze, whose size is odd, to an even size by doubling a wall near the middle."""
     middle = min(len(lines) // 2 | 1, len(lines) - 1)
     return lines[: middle + length - len(lines)] + lines[middle:]
 

@@ -26,7 +26,7 @@ def free_name(prefix: str, taken: Collection[str]) -> str:
 
 
 def add_state(level: GraphLevel, name: str) -> GraphLevel:
-    """It is an ending until it has an action. The first state is the start."""
+    """Add a state, which is an ending until it has an action. The first state is the start."""
     if len(level.states) >= MAX_STATES:
         raise LevelError(f"a graph has at most {MAX_STATES:,} states")
     name = _new_name(name, level.states, "a state")
@@ -55,7 +55,7 @@ def rename_state(level: GraphLevel, state: str, typed: str) -> GraphLevel:
 
 
 def remove_state(level: GraphLevel, state: str) -> GraphLevel:
-    """The outcomes that led to it go too. Their actions stay, and lack that probability."""
+    """Remove a state and the outcomes that led to it, which leaves their actions short."""
     states = {
         name: {
             action: tuple(branch for branch in branches if branch.to != state)
@@ -92,7 +92,7 @@ def unplaced(level: GraphLevel) -> GraphLevel:
 
 
 def add_action(level: GraphLevel, state: str, name: str) -> GraphLevel:
-    """With no outcome yet."""
+    """Add an action that has no outcome yet."""
     return _with_outcomes(level, state, _new_name(name, level.states[state], "an action"), [])
 
 
@@ -110,7 +110,7 @@ def rename_action(level: GraphLevel, state: str, action: str, typed: str) -> Gra
 
 
 def remove_action(level: GraphLevel, state: str, action: str) -> GraphLevel:
-    """A policy that named it acts evenly in that state."""
+    """Remove an action. A policy that named it acts evenly in that state."""
     policies = {
         name: _without(policy, state) if action in policy.get(state, ()) else policy
         for name, policy in level.policies.items()
@@ -120,7 +120,7 @@ def remove_action(level: GraphLevel, state: str, action: str) -> GraphLevel:
 
 
 def add_outcome(level: GraphLevel, state: str, action: str, to: str) -> GraphLevel:
-    """It gets the probability that the action lacks, or else an even share of the others'.
+    """Add an outcome with the probability that the action lacks, or else with an even share.
 
     If all the others pay alike, so does it.
     """
@@ -135,7 +135,7 @@ def add_outcome(level: GraphLevel, state: str, action: str, to: str) -> GraphLev
 
 
 def remove_outcome(level: GraphLevel, state: str, action: str, index: int) -> GraphLevel:
-    """The others share its probability."""
+    """Remove an outcome, and let the others share its probability."""
     others = list(level.states[state][action])
     del others[index]
     return _with_outcomes(level, state, action, _scaled(others, Fraction(1)))
@@ -153,7 +153,7 @@ def set_reward(level: GraphLevel, state: str, action: str, index: int, typed: Ty
 def set_probability(
     level: GraphLevel, state: str, action: str, index: int, typed: Typed
 ) -> GraphLevel:
-    """The later outcomes share the rest, so that probabilities can be typed from the top down.
+    """Set an outcome's probability. The later ones share the rest, so type them in order.
 
     Where there are none, or nothing is left for them, all the others do.
     """
@@ -169,7 +169,7 @@ def set_probability(
 
 
 def _probability(typed: Typed) -> Typed:
-    """The picture shows percentages, so people type them too."""
+    """Read a typed probability. The picture shows percentages, so people type those too."""
     if isinstance(typed, str) and typed.strip().endswith("%"):
         percent = str(typed_number(typed.strip()[:-1]))
         return percent + "e-2" if percent.replace(".", "", 1).isdecimal() else typed
@@ -177,12 +177,12 @@ def _probability(typed: Typed) -> Typed:
 
 
 def _total(branches: Sequence[Branch]) -> Fraction:
-    """As a fraction, so that thirds stay thirds and 0.3 does not become 0.30000000000000004."""
+    """Sum probabilities as fractions, so that thirds stay thirds and 0.3 gains no digit."""
     return sum((Fraction(b.p).limit_denominator(10**12) for b in branches), Fraction(0))
 
 
 def _scaled(branches: Sequence[Branch], total: Fraction) -> list[Branch]:
-    """In proportion, or equally if they had no probability."""
+    """Scale outcomes to a total probability: in proportion, or equally if they had none."""
     before = _total(branches)
     shares = (_total([b]) / before if before else Fraction(1, len(branches)) for b in branches)
     return [

@@ -24,7 +24,7 @@ def saved_levels() -> list[Path]:
 
 
 def yaml_files(folder: Path) -> list[Path]:
-    """Those directly in the folder, by name, without the hidden ones that editors leave."""
+    """Return the YAML files directly in a folder, by name, but for editors' hidden ones."""
     paths = (path for path in folder.glob("[!.]*") if path.suffix.lower() in SUFFIXES)
     return sorted(filter(is_file, paths), key=lambda path: (path.stem.casefold(), path.name))
 
@@ -53,7 +53,10 @@ def is_shipped(path: Path) -> bool:
 
 
 def saved_path(file_name: str, reserved: Iterable[str] = ()) -> Path:
-    """Where a level of that file name is, or would be, in the user's folder. Any text will do."""
+    """Return where a level of that file name is, or would be, in the user's folder.
+
+    Any text will do.
+    """
     stem = safe_stem(file_name)
     if stem.casefold() in _shipped_names(reserved):
         raise LevelError(f"{stem!r} is the name of a shipped level; choose another file name")
@@ -62,7 +65,7 @@ def saved_path(file_name: str, reserved: Iterable[str] = ()) -> Path:
 
 
 def free_file_name(level_name: str, reserved: Iterable[str] = ()) -> str:
-    """A file name that recalls the level's name, and that no other level has."""
+    """Return a file name that recalls the level's name, and that no other level has."""
     stem = safe_stem(level_name.lower(), longest=50)
     taken = _shipped_names(reserved) | {
         path.stem.casefold() for path in user_folder("levels").glob("*")

@@ -52,6 +52,8 @@ Name = Annotated[str, AfterValidator(_name)]
 
 
 class Tile(Section):
+    """The rules of one kind of cell: what it pays, and what happens next."""
+
     name_keys = ("to",)
 
     reward: Reward | None = None  # None pays the level's step_reward
@@ -84,7 +86,7 @@ TypedSettings = Annotated[Pairs[Name, Annotated[Text, BeforeValidator(_one_value
 
 
 class Suggestion(Section):
-    """What a level is best watched with. The agents' names and settings are checked on loading."""
+    """The agent and settings that a level is best watched with. Loading checks them."""
 
     agent: Annotated[Name, AnyCase] | None = None
     episodes: Annotated[Whole, Field(ge=1, le=MAX_EPISODES)] | None = None
@@ -96,6 +98,8 @@ NO_SUGGESTION = Suggestion.model_construct()
 
 
 class BaseLevel(Section):
+    """The keys that grids and graphs share."""
+
     version: Annotated[Whole, Field(ge=1, le=VERSION)] = VERSION
     name: Text = UNTITLED
     description: Text = ""
@@ -118,6 +122,8 @@ def _arrow_rows(typed: Any, info: Any) -> tuple[str, ...]:
 
 
 class GridLevel(BaseLevel):
+    """A level that is drawn as rows of tiles."""
+
     step_reward: Reward = -1.0
     bump_reward: Reward | None = None
     slip: Chance = 0.0
@@ -134,14 +140,14 @@ class GridLevel(BaseLevel):
 
     @property
     def characters(self) -> tuple[str, ...]:
-        """Every tile that can be painted, the built-in ones first."""
+        """The tiles that can be painted, the built-in ones first."""
         return tuple(BUILT_IN | self.tiles)
 
     def tile(self, char: str) -> Tile:
         return self.tiles.get(char) or BUILT_IN[char]
 
     def acts_on(self, char: str) -> bool:
-        """Whether an agent ever stands on this tile and picks an action."""
+        """Return whether an agent ever stands on this tile and picks an action."""
         tile = self.tile(char)
         return char != WALL and (tile.then == "stay" or tile.when == "leave")
 
@@ -178,7 +184,7 @@ class GridLevel(BaseLevel):
 
 
 def _capitals(tiles: dict[str, Tile]) -> dict[int, str]:
-    """A lower-case built-in tile means the capital, unless it is a tile of its own."""
+    """Map each lower-case built-in tile to its capital, unless it is a tile of its own."""
     return {ord(char.lower()): char for char in BUILT_IN if char.lower() not in tiles}
 
 
@@ -210,6 +216,8 @@ OneOrMore = BeforeValidator(lambda typed: [typed] if isinstance(typed, str) else
 
 
 class GraphLevel(BaseLevel):
+    """A level that lists its states, with their actions and outcomes."""
+
     name_keys = ("start",)
 
     start: Annotated[Many[Name], OneOrMore]  # each is equally likely

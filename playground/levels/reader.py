@@ -19,7 +19,7 @@ def read_level(path: Path | str) -> Level:
 
 
 def parse_level(data: bytes, origin: str) -> Level:
-    """`origin` names the file in messages, and names the level if it has no `name`."""
+    """Read and check a level. `origin` names the file in messages, and a nameless level."""
     source = Source(data, origin)
     level = level_in(source)
     for problem in each_problem(level):
@@ -28,7 +28,7 @@ def parse_level(data: bytes, origin: str) -> Level:
 
 
 def level_in(source: Source) -> Level:
-    """What the file says, whether or not it could run."""
+    """Return what the file says, whether or not it could run."""
     typed = {key.lower(): value for key, value in source.root.data.items()}
     _check_version(source, typed.get("version"))
     model = _model(source, typed)
@@ -41,7 +41,7 @@ def level_in(source: Source) -> Level:
 
 
 def _check_version(source: Source, typed: object) -> None:
-    """This comes first, since a newer file may well have keys that are unknown here."""
+    """Refuse a newer file. This comes first, since it may have keys that are unknown here."""
     with suppress(ValueError):
         if whole(typed) > VERSION:
             message = f"this level is of version {whole(typed)}, and version {VERSION} is the "
@@ -61,7 +61,7 @@ def _model(source: Source, typed: dict[str, object]) -> type[GridLevel] | type[G
 
 
 def _check_rows(source: Source, grid: Node, tiles: object) -> None:
-    """YAML joins lines, and drops what follows a #, without a word. Both would change a grid."""
+    """Refuse a grid whose lines YAML has joined, or cut at a #, as it does without a word."""
     if is_empty(grid.data):
         message = f"grid is empty, or YAML took its rows for comments; {USE_BLOCK}"
         raise source.error(("grid",), message)
@@ -88,7 +88,7 @@ def _folded(source: Source, grid: Node) -> bool:
 
 
 def _check_line_below(source: Source, grid: Node, known: set[str]) -> None:
-    """A row that starts with a wall and is indented too little ends the block, as a comment."""
+    """Refuse a row that starts with a wall and, indented too little, became a comment."""
     below = _comment_after(source, grid)
     width = len("".join(grid.data.strip().partition("\n")[0].split()))
     apart = not source.text[grid.start : grid.end].rstrip(" ").splitlines()[-1].strip()
@@ -98,6 +98,6 @@ def _check_line_below(source: Source, grid: Node, known: set[str]) -> None:
 
 
 def _comment_after(source: Source, node: Node) -> str:
-    """The comment that follows a value at once, if any, without its spaces."""
+    """Return the comment that follows a value at once, if any, without its spaces."""
     found = COMMENT.match(source.text, node.end)
     return "".join(found[0].split()) if found else ""

@@ -23,6 +23,8 @@ MOST_LISTED = 3  # changes, in the place of a description
 
 
 class Rule(NamedTuple):
+    """A number in a level that a slider or a flag can change."""
+
     name: str  # as a lesson or a flag has it
     label: str
     value: float

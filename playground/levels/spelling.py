@@ -23,7 +23,7 @@ def fresh_text(level: Level) -> str:
 
 
 def block_entry(key: str, value: Any) -> str:
-    """The lines for one of a level's own keys."""
+    """Return the lines for one of a level's own keys."""
     if key == "grid":
         return "grid: |\n" + "".join(f"  {row}\n" for row in value)
     if key == "policies" and value:
@@ -33,7 +33,7 @@ def block_entry(key: str, value: Any) -> str:
 
 
 def policy_lines(name: Key, policy: Any) -> list[str]:
-    """A grid's policy is a block of rows, and a graph's one line."""
+    """Return the lines of a policy: a block of rows for a grid, and one line for a graph."""
     if isinstance(policy, tuple):
         return [f"{inline(name)}: |", *(f"  {row}" for row in policy)]
     short = {s: next(iter(c)) if list(c.values()) == [1] else c for s, c in policy.items()}
@@ -41,7 +41,7 @@ def policy_lines(name: Key, policy: Any) -> list[str]:
 
 
 def nested_entry(key: str, value: Any, depth: int, indent: str = "") -> str:
-    """An entry that is indented for `depth` levels, and in brackets below that."""
+    """Return an entry that is indented for `depth` levels, and in brackets below that."""
     if not (depth and value):
         return f"{indent}{inline(key)}: {inline(value, key, flow=False)}\n"
     entries = (nested_entry(name, part, depth - 1, indent + "  ") for name, part in value.items())
@@ -49,7 +49,10 @@ def nested_entry(key: str, value: Any, depth: int, indent: str = "") -> str:
 
 
 def brief(model: BaseModel, key: Key = "") -> dict[Key, Any]:
-    """The fields that a file has to give. A tile's `key` says which built-in lies under it."""
+    """Return the fields that a file has to give.
+
+    A tile's `key` says which built-in tile lies under it.
+    """
     if isinstance(model, Tile):
         defaults = dict(BUILT_IN.get(str(key), PLAIN))
     else:
@@ -59,7 +62,7 @@ def brief(model: BaseModel, key: Key = "") -> dict[Key, Any]:
 
 
 def inline(value: Any, key: Key = "", flow: bool = True) -> str:
-    """A value on one line. Inside brackets (`flow`), more text needs quotes."""
+    """Return a value on one line. Inside brackets (`flow`), more text needs quotes."""
     if isinstance(value, BaseModel):
         value = brief(value, key)
     if isinstance(value, dict):
@@ -85,13 +88,13 @@ def inline(value: Any, key: Key = "", flow: bool = True) -> str:
 
 
 def quoted(text: str) -> str:
-    """JSON's strings are YAML's too, but for two line breaks and the BOM."""
+    """Quote text as JSON does, which YAML reads alike but for two line breaks and the BOM."""
     string = json.dumps(text, ensure_ascii=False)
     return re.sub("[\u2028\u2029\ufeff]", lambda found: f"\\u{ord(found[0]):04x}", string)
 
 
 def number_text(value: float) -> str:
-    """Short text that reads back as exactly this number: `1`, `0.25` or `2/3`."""
+    """Return short text that reads back as exactly this number: `1`, `0.25` or `2/3`."""
     decimal = repr(value).removesuffix(".0")
     if len(decimal) > 15 and float(fraction := Fraction(value).limit_denominator(100)) == value:
         return str(fraction)

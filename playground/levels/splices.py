@@ -18,13 +18,15 @@ NOTHING: tuple[Any, ...] = (None, "", (), {})
 
 
 class Splice(NamedTuple):
+    """A stretch of a file's text, and the text to put in its place."""
+
     start: int
     end: int
     text: str
 
 
 class Splicer:
-    """Walks a file beside the level that it holds and the level that it should hold."""
+    """A walk through a file, beside the level that it holds and the level that it should."""
 
     def __init__(self, source: Source) -> None:
         self.root, self.text = source.root, source.text
@@ -32,7 +34,7 @@ class Splicer:
         self._comments = source.comments
 
     def rewrite(self, old: Level, new: Level) -> str:
-        """The new text. A change that overlaps another is left for the next call."""
+        """Return the new text. A change that overlaps another is left for the next call."""
         splices = list(self._collection(self.root, old, new))
         splices += self._freed_aliases(splices)
         pieces, done = [], 0
@@ -142,7 +144,7 @@ class Splicer:
         return Splice(start - (2 if self.text.endswith("\r\n", 0, start) else 1), end, "")
 
     def _freed_aliases(self, splices: list[Splice]) -> list[Splice]:
-        """Spells out each alias of something that changes, so that it keeps its meaning."""
+        """Spell out each alias of something that changes, so that it keeps its meaning."""
         changes: dict[str, bool] = {}
         freed = []
         for node in self.root.walk():
@@ -161,7 +163,7 @@ class Splicer:
         return found[0] if found else ""
 
     def _end(self, node: Node) -> int:
-        """YAML counts the blank lines after a `|` block as part of it."""
+        """Return where a node ends, without the blank lines that YAML counts into a block."""
         return node.start + len(self.text[node.start : node.end].rstrip(" \t\r\n"))
 
     def _line_end(self, index: int) -> int:
@@ -172,7 +174,7 @@ class Splicer:
         return found.end() if found else index
 
     def _margin(self, node: Node) -> str:
-        """What stands before a node on its line."""
+        """Return what stands before a node on its line."""
         return self.text[node.start - node.column : node.start]
 
 

@@ -16,7 +16,7 @@ PASSES = 8
 def level_text(
     level: Level, original: bytes | None = None, origin: str = "", said: Level | None = None
 ) -> bytes:
-    """A file that reads back as `level`, and differs from `original` only where it must.
+    """Return a file that reads back as `level`, and differs from `original` only where it must.
 
     `origin` is the name that the file will have, which is the level's if the file gives none.
     `said` is the level that `original` holds, with which a graph's other states need not be read.
@@ -65,7 +65,7 @@ def _revised(level: Level, data: bytes, source: Source) -> bytes | None:
 
 
 def _same(one: Level, other: Level) -> bool:
-    """Equal, and with states and actions in one order, since that is how they are numbered."""
+    """Return whether two levels are equal, with states and actions in the same order."""
     if isinstance(one, GraphLevel) and isinstance(other, GraphLevel):
         orders = [[(name, *acts) for name, acts in level.states.items()] for level in (one, other)]
         return one == other and orders[0] == orders[1]

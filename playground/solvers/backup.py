@@ -11,7 +11,7 @@ ROUNDING = 1e-14  # the share of a sum that may be nothing but rounding
 
 @kernel
 def action_value(table: Table, gamma: float, values: Floats, state: int, action: int) -> float:
-    """The reward plus the discounted value of what follows, averaged over the outcomes."""
+    """Return the reward plus the discounted value of what follows, averaged over the outcomes."""
     pair = state * table.width + action
     total = 0.0
     # Compiled code is much faster with indices that cannot be negative.
@@ -65,7 +65,7 @@ def back_up_policy(
     q: Floats,
     policy: Floats,
 ) -> float:
-    """As `back_up`, but each state gets the mean of its actions' values under the policy."""
+    """Give each of `states` the mean of its actions' values under the policy."""
     change = 0.0
     for state in states:
         value = 0.0
@@ -78,19 +78,19 @@ def back_up_policy(
 
 
 def error_bound(gamma: float, change: float, values: Floats) -> float:
-    """How far from optimal the values can be after an improving sweep that made this change."""
+    """Return how far from optimal the values can be after a sweep that made this change."""
     if gamma == 1:
         return np.inf
     return float(gamma * (change + np.spacing(np.abs(values).max())) / (1 - gamma))
 
 
 def action_values(table: Table, gamma: float, values: Floats) -> Floats:
-    """`action_value` of every state and action at once."""
+    """Return the `action_value` of every state and action at once."""
     future = np.where(table.terminated, 0.0, values[table.next_state])
     return expectation(table, table.reward + gamma * future)
 
 
 def expectation(table: Table, per_outcome: Floats) -> Floats:
-    """The mean over each action's outcomes, as states x width."""
+    """Return the mean over each action's outcomes, as states x width."""
     sums = np.bincount(table.pairs, table.probability * per_outcome, len(table.first) - 1)
     return sums.astype(np.float64, copy=False).reshape(-1, table.width)

@@ -39,12 +39,14 @@ VISIBLE = 1e-10  # the least part of those rewards that the goal may be, for a t
 
 
 class BestActions(NamedTuple):
+    """The best actions in each state, and the states that are too close to call."""
+
     optimal: Bools  # states x actions; in an undecided state, those that cannot be told apart
     undecided: Bools  # per state: too close to call
 
 
 class ActionComparison(NamedTuple):
-    """Every action of every state, under one policy, in the shaped table."""
+    """A comparison of every action of every state, under one policy, in the shaped table."""
 
     values: Floats
     potential: Floats
@@ -53,7 +55,7 @@ class ActionComparison(NamedTuple):
     equations: Equations
 
     def within(self, tolerance: float) -> Bools:
-        """The actions that no other beats by more than this part of their sizes."""
+        """Return the actions that no other beats by more than this part of their sizes."""
         doubt = tolerance * (self.size + UNDERFLOW)
         best = (self.advantage - doubt).max(axis=1, keepdims=True)
         return np.asarray(self.advantage + doubt >= best)
@@ -62,7 +64,10 @@ class ActionComparison(NamedTuple):
 def best_actions(
     table: Table, gamma: float, values: Floats, policy: Ints
 ) -> tuple[BestActions, Ints]:
-    """All of them, and one for each state. `policy` must earn the optimal `values`."""
+    """Return all the best actions, and one for each state.
+
+    `policy` must earn the optimal `values`.
+    """
     policy, found = improve_fully(table, gamma, values, policy)
     best = _decided(table, gamma, values, found)
     if gamma == 1:
@@ -75,8 +80,9 @@ def best_actions(
 def improve_fully(
     table: Table, gamma: float, values: Floats, policy: Ints, epsilon: float = 0.0
 ) -> tuple[Ints, ActionComparison]:
-    """Policy iteration, from a policy that earns these nearly best values, until no state has a
-    better action, however far from the goal it is. The policy explores with `epsilon`.
+    """Improve a nearly best policy until no state has a better action, however far off.
+
+    The policy explores with `epsilon`.
     """
     problem, potential = shaped(table, gamma, values)
     states, large = np.arange(len(values)), len(table.reward) > LARGE
@@ -101,13 +107,13 @@ def improve_fully(
 
 
 def best_before(table: Table, gamma: float, values: Floats, policy: Floats) -> BestActions:
-    """The best first actions, if the fixed `policy` that has these `values` takes all the rest."""
+    """Return the best first actions, if the `policy` with these `values` takes all the rest."""
     problem, potential = shaped(table, gamma, values)
     return _decided(table, gamma, values, _compare(problem, gamma, values, potential, policy))
 
 
 def losing_loops(table: Table, policy: Floats, values: Floats) -> Bools:
-    """With gamma 1, the states where `policy` circles for ever and so earns less than `values`."""
+    """Return where, with gamma 1, `policy` circles for ever and earns less than `values`."""
     chain = chain_of(table, policy)
     labels = loops(chain)
     earned, swings = (part[:-1] for part in loop_totals(chain, labels))
@@ -116,7 +122,10 @@ def losing_loops(table: Table, policy: Floats, values: Floats) -> Bools:
 
 
 def _swept(problem: Table, gamma: float, values: Floats, policy: Ints) -> Ints:
-    """A head start, since sweeps cost far less than an evaluation. Faint values are no guide."""
+    """Return the policy after some sweeps, which cost far less than an evaluation.
+
+    States whose values are faint keep their action.
+    """
     clear, swept = np.abs(values) > 1e-4, policy.copy()
     run_sweeps(problem, gamma, values, swept, LOOK_AHEAD, True, sizes=np.abs(values) + 1e-4)
     return np.where(clear, swept, policy)
@@ -145,7 +154,7 @@ def _compare(
 
 
 def _decided(table: Table, gamma: float, values: Floats, found: ActionComparison) -> BestActions:
-    """A tie proves nothing where the goal is too far away to show in the numbers."""
+    """Return the tied actions, and where the goal is too far for a tie to prove anything."""
     tied = found.within(TIE) & table.available
     undecided = _differ(table, tied)
     if not 0 < gamma < 1 or not undecided.any():
@@ -165,7 +174,7 @@ def _decided(table: Table, gamma: float, values: Floats, found: ActionComparison
 
 
 def _differ(table: Table, actions: Bools) -> Bools:
-    """The states in which these actions do not all lead to the same states for the same reward."""
+    """Return the states in which these actions differ in their next states or rewards."""
     codes = np.random.default_rng(0).random(len(actions) + 1)[destinations(table)]
     differ = np.zeros(len(actions), np.bool_)
     for mean in (expectation(table, codes), expectation(table, table.reward)):
@@ -175,7 +184,7 @@ def _differ(table: Table, actions: Bools) -> Bools:
 
 
 def _without_losing_loops(table: Table, tied: Bools, values: Floats, policy: Ints) -> Bools:
-    """With gamma 1, putting the goal off costs nothing, yet to do so for ever earns nothing."""
+    """Drop the tied actions that, with gamma 1, put the goal off for ever and so earn nothing."""
     chosen = np.arange(table.width) == policy[:, None]
     moves = any_outcome(table, destinations(table) != table.pairs // table.width)
     # Staying for nothing is best only where nothing more can be had.

@@ -27,7 +27,7 @@ class Chain(NamedTuple):
     reward: Floats  # per state: what its next step pays on average
 
     def per_state(self, per_move: Floats) -> Floats:
-        """The mean over each state's moves."""
+        """Return the mean over each state's moves."""
         sums = np.bincount(self.source, self.probability * per_move, len(self.reward))
         return sums.astype(np.float64, copy=False)
 
@@ -37,14 +37,14 @@ class Chain(NamedTuple):
 
 
 def as_probabilities(table: Table, policy: Floats | Ints) -> Floats:
-    """A policy as states x width, whether it came so or as one action per state."""
+    """Return a policy as states x width, whether it came so or as one action per state."""
     if policy.ndim == 1:
         policy = (np.arange(table.width) == policy[:, None]).astype(np.float64)
     return np.where(table.available, policy, 0.0)
 
 
 def expected_rewards(table: Table) -> Floats:
-    """Per action. Exactly 0 for a fair bet, which rounding would tip one way or the other."""
+    """Return each action's mean reward. A fair bet gets exactly 0, which rounding would miss."""
     reward = expectation(table, table.reward)
     return unless_rounding(reward, expectation(table, np.abs(table.reward)))
 
@@ -61,7 +61,7 @@ def chain_of(table: Table, policy: Floats | Ints) -> Chain:
 
 
 def loops(chain: Chain) -> Ints:
-    """Labels the sets of states that the chain circles in for ever; other states get -1."""
+    """Label the sets of states that the chain circles in for ever. Other states get -1."""
     labels = components(len(chain.reward), chain.source, chain.target)
     closed = np.zeros(len(labels), np.bool_)
     closed[labels[chain.source]] = True
@@ -92,7 +92,7 @@ class Equations:
         return values + remainder
 
     def solve_finely(self, reward: Floats) -> tuple[Floats, Floats]:
-        """The values, and the remainder that is too small to be added to them."""
+        """Return the values, and the remainder that is too small to be added to them."""
         try:
             return self._refined(reward)
         except NoConvergence:
@@ -135,7 +135,7 @@ def _ends_in_time(solve: Callable[[Floats], Floats], size: int) -> bool:
 
 
 def _factorise(moves: Any, leak: Floats) -> Callable[[Floats], Floats] | None:
-    """A fast solver, unless episodes last so long that it cannot be trusted."""
+    """Return a fast solver, unless episodes last so long that it cannot be trusted."""
     from scipy.sparse import diags_array
     from scipy.sparse.linalg import splu
 
@@ -154,7 +154,7 @@ def _factorise(moves: Any, leak: Floats) -> Callable[[Floats], Floats] | None:
 
 @np.errstate(over="ignore")
 def _eliminate(moves: Any, leak: Floats, reward: Floats) -> Floats:
-    """Slower, but it never subtracts, so that it keeps even the rarest way out.
+    """Solve by an elimination that is slower, but never subtracts, and so keeps the rarest way out.
 
     Each round removes some states that are not neighbours, and joins the moves through them.
     """
@@ -179,7 +179,7 @@ def _eliminate(moves: Any, leak: Floats, reward: Floats) -> Floats:
 
 
 def _far_apart(moves: Any) -> Bools:
-    """States that have fewer neighbours than any of their neighbours has."""
+    """Return the states that have fewer neighbours than any of their neighbours has."""
     size, (source, target) = moves.shape[0], moves.nonzero()
     rank = np.bincount(source, minlength=size) + np.bincount(target, minlength=size)
     rank = rank * size + np.random.default_rng(0).permutation(size)
@@ -189,5 +189,5 @@ def _far_apart(moves: Any) -> Bools:
 
 
 def unless_rounding(total: Floats, size_of_terms: Floats) -> Floats:
-    """The total, or exactly 0 where its terms cancel but for rounding."""
+    """Return the total, or exactly 0 where its terms cancel but for rounding."""
     return np.where(np.abs(total) > ROUNDING / 10 * size_of_terms, total, 0.0)

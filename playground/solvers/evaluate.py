@@ -13,7 +13,7 @@ from playground.worlds.table import Table
 
 
 def policy_q(table: Table, gamma: float, policy: Floats | Ints) -> Floats:
-    """The value of each action when `policy` is followed after it.
+    """Return the value of each action when `policy` is followed after it.
 
     With gamma 1, an entry that has no finite value is -inf, +inf or nan.
     """
@@ -23,7 +23,7 @@ def policy_q(table: Table, gamma: float, policy: Floats | Ints) -> Floats:
 
 
 def policy_solution(table: Table, gamma: float, policy: Floats) -> Solution:
-    """The values of a fixed policy, and the best first actions if it takes all the rest."""
+    """Return the values of a fixed policy, and the best first actions if it takes all the rest."""
     values = policy_values(table, checked_gamma(gamma), policy)
     with np.errstate(invalid="ignore"):
         q = action_values(table, gamma, values)
@@ -32,7 +32,7 @@ def policy_solution(table: Table, gamma: float, policy: Floats) -> Solution:
 
 
 def best_soft_policy(table: Table, gamma: float, epsilon: float) -> Floats:
-    """The probabilities of the best epsilon-greedy policy, for an epsilon above 0."""
+    """Return the probabilities of the best epsilon-greedy policy, for an epsilon above 0."""
     gamma = checked_gamma(gamma)
     policy = solve(table, min(gamma, 0.999)).route
     problem = table
@@ -43,7 +43,7 @@ def best_soft_policy(table: Table, gamma: float, epsilon: float) -> Floats:
 
 
 def _without_loops(table: Table, policy: Ints, epsilon: float) -> tuple[Table, Ints]:
-    """All exploring policies are caught in the same loops: do the best there, then end at once."""
+    """Return a table that ends, at their best value, the loops that no policy escapes."""
     circling = loops(chain_of(table, exploring(table, policy, epsilon)))[:-1] >= 0
     if not circling.any():
         return table, policy

@@ -17,32 +17,35 @@ DENSE_STATES, DENSE_STEPS = 110, 10_000  # up to which a policy's matrix is squa
 
 
 def best_return(table: Table, max_steps: int) -> float:
-    """The best possible: the highest expected return within `max_steps`."""
+    """Return the highest expected return that any policy has within `max_steps`."""
     reward = np.where(table.available, expected_rewards(table), -np.inf)
     moves = table.pairs, destinations(table), table.probability
     return _expected_return(table, *moves, reward, max_steps)
 
 
 def policy_return(table: Table, policy: Floats | Ints, max_steps: int) -> float:
-    """The expected return of `policy` within `max_steps`."""
+    """Return the expected return of `policy` within `max_steps`."""
     source, target, probability, reward = chain_of(table, policy)
     return _expected_return(table, source, target, probability, reward[:-1, None], max_steps)
 
 
 def fewest_steps(table: Table, max_steps: int) -> float:
-    """The shortest that an episode can be on average, if it is cut at `max_steps`."""
+    """Return the shortest that an episode can be on average, if it is cut at `max_steps`."""
     return -best_return(table._replace(reward=np.full(len(table.reward), -1.0)), max_steps)
 
 
 def policy_steps(table: Table, policy: Floats | Ints, max_steps: int) -> float:
-    """The expected length of an episode of `policy`, if it is cut at `max_steps`."""
+    """Return the expected length of an episode of `policy`, if it is cut at `max_steps`."""
     return policy_return(table._replace(reward=np.ones(len(table.reward))), policy, max_steps)
 
 
 def _expected_return(
     table: Table, pairs: Ints, target: Ints, probability: Floats, reward: Floats, max_steps: int
 ) -> float:
-    """`reward` is states x choices. Only states that an episode can reach take part."""
+    """Return the best expected sum of `reward`, which is states x choices, within `max_steps`.
+
+    Only states that an episode can reach take part.
+    """
     from scipy.sparse import csr_array
 
     width = reward.shape[1]
@@ -109,7 +112,7 @@ def _repeat(step: Step, values: Floats, steps: int) -> Floats:
 def _skip(
     step: Step, values: Floats, increase: Floats, period: int, laps: int, noise: float
 ) -> Floats | None:
-    """The values after so many periods, if every one of them provably adds `increase`.
+    """Return the values after so many periods, if every one of them provably adds `increase`.
 
     What a period adds is convex in the number of laps, so it is constant if it is the same at
     the first lap, the middle one and the last.

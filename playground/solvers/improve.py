@@ -18,6 +18,8 @@ LOOK_AHEAD = 300  # sweeps
 
 
 class Evaluation(NamedTuple):
+    """A policy and its values, with the remainder that is too small to be added to them."""
+
     policy: Ints
     values: Floats  # of the states, then of the end
     remainder: Floats  # what the values are too coarse to hold
@@ -62,7 +64,7 @@ def look_ahead(table: Table, gamma: float, advantage: Floats, policy: Ints) -> N
 
 
 def advantages(table: Table, gamma: float, present: Evaluation) -> tuple[Floats, Floats]:
-    """How much better each action is than its state's value, and how much of that is doubtful."""
+    """Return each action's lead over its state's value, and how much of that is doubtful."""
     _, values, remainder = present
     source, target = table.pairs // table.width, destinations(table)
     rise = (values[target] - values[source]) + (remainder[target] - remainder[source])
@@ -73,7 +75,10 @@ def advantages(table: Table, gamma: float, present: Evaluation) -> tuple[Floats,
 
 
 def keep_ending(table: Table, policy: Ints, ending: Ints) -> Ints:
-    """Where `policy` circles for ever, go back to `ending`. A loop that gains has no optimum."""
+    """Return where `policy` circles for ever, go back to `ending`.
+
+    A loop that gains has no optimum.
+    """
     while True:
         chain = chain_of(table, policy)
         labels = loops(chain)
@@ -87,7 +92,7 @@ def keep_ending(table: Table, policy: Ints, ending: Ints) -> Ints:
 
 
 def exploring(table: Table, policy: Ints, epsilon: float) -> Floats:
-    """The probabilities of following `policy`, but acting at random with chance `epsilon`."""
+    """Return the policy that follows `policy`, but acts at random with chance `epsilon`."""
     return (1 - epsilon) * as_probabilities(table, policy) + epsilon * evenly(table.available)
 
 
@@ -97,7 +102,7 @@ def _evaluate(table: Table, gamma: float, policy: Ints, epsilon: float) -> Evalu
 
 
 def _leads(table: Table, gamma: float, present: Evaluation) -> Floats:
-    """How much better each action surely is than the policy's own."""
+    """Return how much better each action surely is than the policy's own."""
     advantage, doubt = advantages(table, gamma, present)
     own = np.arange(len(advantage)), present.policy
     lead = advantage - doubt - np.nan_to_num((advantage + doubt)[own], neginf=0)[:, None]
@@ -106,7 +111,7 @@ def _leads(table: Table, gamma: float, present: Evaluation) -> Floats:
 
 
 def horizon(table: Table, gamma: float, values: Floats) -> float:
-    """The most steps over which a policy that earns these values, or more, adds up a lead."""
+    """Return the most steps over which a policy that earns these values adds up a lead."""
     if gamma < 1:
         return 1 / (1 - gamma)
     ends = destinations(table) == len(table.action_counts)

@@ -11,27 +11,27 @@ from playground.worlds.table import Table
 
 
 def destinations(table: Table) -> Ints:
-    """Per outcome, the next state or the end."""
+    """Return, for each outcome, the next state or the end."""
     ends = table.terminated | (table.action_counts == 0)[table.next_state]
     return np.where(ends, len(table.action_counts), table.next_state)
 
 
 def edges(table: Table, allowed: Bools) -> tuple[Ints, Ints]:
-    """The state and the destination of every outcome of the allowed actions."""
+    """Return the state and the destination of every outcome of the allowed actions."""
     pairs = table.pairs
     rows = allowed.ravel()[pairs]
     return pairs[rows] // table.width, destinations(table)[rows]
 
 
 def any_outcome(table: Table, per_outcome: Bools) -> Bools:
-    """The actions that have one of these outcomes, as states x width."""
+    """Return the actions that have one of these outcomes, as states x width."""
     found = np.zeros(len(table.first) - 1, np.bool_)
     found[table.pairs[per_outcome]] = True
     return found.reshape(-1, table.width)
 
 
 def steps_to(goals: Bools, source: Ints, target: Ints) -> Ints:
-    """The fewest edges from each state to one of the goals, or -1 where there is no way."""
+    """Return the fewest edges from each state to one of the goals, or -1 where there is no way."""
     from scipy.sparse.csgraph import dijkstra
 
     if not goals.any():
@@ -47,7 +47,7 @@ def steps_to_end(table: Table, allowed: Bools) -> Ints:
 
 
 def components(size: int, source: Ints, target: Ints) -> Ints:
-    """A label per state, shared by states that can each reach the other."""
+    """Return a label per state, shared by states that can each reach the other."""
     from scipy.sparse.csgraph import connected_components
 
     _, labels = connected_components(_graph(size, source, target), connection="strong")
@@ -55,7 +55,7 @@ def components(size: int, source: Ints, target: Ints) -> Ints:
 
 
 def last_states(table: Table, allowed: Bools) -> Bools:
-    """Where the allowed actions lead in the long run: the end, and sets that they never leave."""
+    """Return where the allowed actions lead at last: the end, and sets never to be left."""
     source, target = edges(table, allowed)
     labels = components(len(allowed) + 1, source, target)
     return np.asarray(~np.isin(labels, labels[source[labels[source] != labels[target]]]))
@@ -66,7 +66,7 @@ def head_for_end(table: Table, allowed: Bools, otherwise: Ints) -> Ints:
 
 
 def head_for(table: Table, goals: Bools, allowed: Bools, otherwise: Ints) -> Ints:
-    """Per state, an allowed action that can come a step nearer a goal, if there is one."""
+    """Return, for each state, an allowed action that can come a step nearer a goal, if any."""
     steps = steps_to(goals, *edges(table, allowed))
     steps[steps < 0] = len(steps)
     ahead = steps[destinations(table)]
@@ -77,7 +77,7 @@ def head_for(table: Table, goals: Bools, allowed: Bools, otherwise: Ints) -> Int
 
 
 def sure_to_end(table: Table, allowed: Bools) -> Bools:
-    """The allowed actions after which allowed actions can still make the end certain."""
+    """Return the allowed actions after which the end can still be made certain."""
     while True:
         hopeless = steps_to_end(table, allowed) < 0
         risky = allowed & any_outcome(table, hopeless[destinations(table)])
@@ -87,7 +87,7 @@ def sure_to_end(table: Table, allowed: Bools) -> Bools:
 
 
 def endless(table: Table, allowed: Bools) -> Bools:
-    """The allowed actions that can be taken again and again for ever (the end components)."""
+    """Return the allowed actions that can be repeated for ever (the end components)."""
     source, target = table.pairs // table.width, destinations(table)
     while allowed.any():
         labels = components(len(allowed) + 1, *edges(table, allowed))

@@ -32,7 +32,7 @@ def policy_names(world: World) -> tuple[str, ...]:
 
 
 def named_policy(world: World, name: str, gamma: float) -> Floats:
-    """Probabilities, as states x actions. A state for which it says nothing acts evenly."""
+    """Return a policy's probabilities, as states x actions. A state that it omits acts evenly."""
     exists, level = available(world.action_counts), world.level
     weights = np.zeros(exists.shape)
     if isinstance(level, GridLevel) and name in level.policies:
@@ -53,7 +53,7 @@ def named_policy(world: World, name: str, gamma: float) -> Floats:
 
 
 def check_finite(world: World, values: Floats) -> None:
-    """Raises if one of a policy's `values` is not finite, naming the first such state."""
+    """Raise if one of a policy's `values` is not finite, naming the first such state."""
     finite = np.isfinite(values)
     if not finite.all():
         state = int(finite.argmin())

@@ -15,6 +15,8 @@ from playground.worlds.table import Outcome, Table, sample_outcome, sample_start
 
 @dataclass
 class Rollout:
+    """The states, actions and rewards of one episode of a fixed policy, and how it ended."""
+
     states: list[int]  # one more than there are actions
     observations: list[Observation]
     actions: list[int] = field(default_factory=list)

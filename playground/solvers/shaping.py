@@ -15,7 +15,7 @@ from playground.worlds.table import Table
 
 
 def shaped(table: Table, gamma: float, values: Floats) -> tuple[Table, Floats]:
-    """A table with the same best actions, whose values are the old ones less the potential.
+    """Return a table with the same best actions, whose values are the old ones less the potential.
 
     Returns the potential too. It is 0 in states whose `values` are nearer to 0 already.
     """
@@ -41,7 +41,7 @@ def shaped(table: Table, gamma: float, values: Floats) -> tuple[Table, Floats]:
 
 
 def _mean_rewards(table: Table) -> Floats:
-    """Per action, with no rounding where all its outcomes pay the same."""
+    """Return each action's mean reward, unrounded where all its outcomes pay the same."""
     first = np.append(table.reward, 0.0)[table.first[:-1]]
     others = expectation(table, table.reward - first[table.pairs])
     return np.asarray(first.reshape(-1, table.width) + others)

@@ -41,6 +41,8 @@ SHORT_SIGHTED = 0.995  # a gamma up to which sweeps alone prove their accuracy s
 
 @dataclass(frozen=True, eq=False)
 class Solution:
+    """The exact values of a table, and its best actions."""
+
     values: Floats
     q: Floats
     optimal: Bools  # the best actions; in an undecided state, those that cannot be told apart
@@ -51,7 +53,10 @@ class Solution:
 def solve(
     table: Table, gamma: float, method: str = "value-iteration", sweep: str = "in-place"
 ) -> Solution:
-    """Raises `NoFiniteSolution` if gamma is 1 and some value is unbounded or oscillates."""
+    """Return the optimal values, Q-values and best actions.
+
+    Raises `NoFiniteSolution` if gamma is 1 and some value is unbounded or oscillates.
+    """
     values, policy = optimal_values(table, gamma, method, sweep)
     (optimal, undecided), policy = best_actions(table, gamma, values, policy)
     route = _route(table, gamma, values, optimal, policy)
@@ -61,7 +66,7 @@ def solve(
 def optimal_values(
     table: Table, gamma: float, method: str = "value-iteration", sweep: str = "in-place"
 ) -> tuple[Floats, Ints]:
-    """The first half of `solve`: values within ACCURACY, and a policy that earns them."""
+    """Return values within ACCURACY of the optimal ones, and a policy that earns them."""
     gamma = checked_gamma(gamma)
     check_choice("method", method, METHODS)
     check_choice("sweep", sweep, SWEEPS)
@@ -129,7 +134,7 @@ def _pessimistic_values(table: Table, gamma: float) -> Floats:
 
 
 def _route(table: Table, gamma: float, values: Floats, tied: Bools, policy: Ints) -> Ints:
-    """Of the tied actions, one that is sure to arrive, or else one that may."""
+    """Return, of each state's tied actions, one that is sure to arrive, or else one that may."""
     if tied.sum(axis=1).max() <= 1:
         return policy
     route = head_for_end(table, tied, head_for(table, last_states(table, tied), tied, policy))

@@ -50,13 +50,13 @@ def run_sweeps(
 
 @kernel
 def _follow(table: Table, gamma: float, states: Ints, values: Floats, policy: Ints) -> None:
-    """A cheap sweep, for the best action seldom changes from one sweep to the next."""
+    """Sweep with the policy's actions alone, since the best action seldom changes."""
     for state in states:
         values[state] = action_value(table, gamma, values, state, policy[state])
 
 
 def _plan(states: Ints, values: Floats, least: Floats | float) -> Iterator[tuple[Ints, bool]]:
-    """The states of each sweep, and whether to compare their actions anew.
+    """Yield the states of each sweep, and whether to compare their actions anew.
 
     Forwards, backwards, then whichever gained more, over the states that still rise by more than
     `least`. Where each state has its own, it ends when none does.

@@ -21,7 +21,7 @@ REASONS = {
 
 
 class NoFiniteSolution(PlaygroundError):
-    """With gamma 1, `state` has no finite value."""
+    """An error for a table in which, with gamma 1, `state` has no finite value."""
 
     def __init__(self, kind: Literal["above", "below", "oscillating"], state: int) -> None:
         super().__init__(kind, state)
@@ -31,13 +31,16 @@ class NoFiniteSolution(PlaygroundError):
         return self.naming("")
 
     def naming(self, state_name: str) -> str:
-        """The message, pointing to the state by the name that users know."""
+        """Return the message, pointing to the state by the name that users know."""
         place = f" (see state {state_name})" if state_name else ""
         return f"With gamma 1 the values {REASONS[self.kind]}{place}. Use a gamma below 1."
 
 
 def policy_values(table: Table, gamma: float, policy: Floats | Ints) -> Floats:
-    """With gamma 1, a value is infinite where the total drifts and nan where it has no limit."""
+    """Return a policy's value in each state.
+
+    With gamma 1, a value is infinite where the total drifts and nan where it has no limit.
+    """
     chain = chain_of(table, policy)
     values = _totals(chain) if gamma == 1 else Equations(chain, gamma).solve(chain.reward)
     return values[:-1]
@@ -57,7 +60,7 @@ def _totals(chain: Chain) -> Floats:
 
 
 def loop_totals(chain: Chain, labels: Ints) -> tuple[Floats, Bools]:
-    """For states on `loops`: the total in the long run, and whether it only swings about that."""
+    """Return, for states on `loops`, the long-run total and whether it only swings about that."""
     middle, swings = plain_drift(chain, labels), np.zeros(len(labels), np.bool_)
     undecided = _paying(chain, labels) & (middle == 0)
     if undecided.any():
@@ -67,7 +70,7 @@ def loop_totals(chain: Chain, labels: Ints) -> tuple[Floats, Bools]:
 
 
 def plain_drift(chain: Chain, labels: Ints) -> Floats:
-    """Quick, and enough for most loops: ±inf where all the discounted values have one sign."""
+    """Return ±inf for each loop whose discounted values have one sign, as most do."""
     drift, paying = np.zeros(len(labels)), _paying(chain, labels)
     if paying.any():
         discounted = Equations(chain.stopped_at(~paying), NEARLY_ONE).solve(chain.reward)
@@ -83,7 +86,7 @@ def _paying(chain: Chain, labels: Ints) -> Bools:
 
 @np.errstate(all="ignore")
 def _lap_totals(chain: Chain, labels: Ints, circling: Bools) -> tuple[Floats, Bools]:
-    """`loop_totals`, by cutting each loop into laps from its first state back to that state."""
+    """Work out `loop_totals` by cutting each loop into laps, from its first state back to it."""
     _, firsts, which = np.unique(labels, return_index=True, return_inverse=True)
     home, end = firsts[which], len(labels) - 1
     laps = chain._replace(target=np.where(chain.target == home[chain.target], end, chain.target))
@@ -103,7 +106,7 @@ def _lap_totals(chain: Chain, labels: Ints, circling: Bools) -> tuple[Floats, Bo
 
 
 def _beats(chain: Chain, home: Ints) -> Ints:
-    """Each state's place in its loop's period: all 0 in a loop that has no fixed rhythm."""
+    """Return each state's place in its loop's period: all 0 in a loop that has no fixed rhythm."""
     steps = steps_to(home == np.arange(len(home)), chain.source, chain.target)
     period = np.zeros(len(home), np.int64)
     np.gcd.at(period, home[chain.source], steps[chain.target] + 1 - steps[chain.source])

@@ -21,7 +21,7 @@ TRIES = 24
 
 
 class Stays(NamedTuple):
-    """Per state, the best way to circle there for ever."""
+    """The best way to circle for ever in each state, and what it is worth."""
 
     worth: Floats  # -inf where there is none
     action: Ints
@@ -29,7 +29,7 @@ class Stays(NamedTuple):
 
 
 def find_stays(table: Table) -> Stays:
-    """Raises `NoFiniteSolution` if some loop gains."""
+    """Raise `NoFiniteSolution` if some loop gains."""
     reward = expected_rewards(table)
     lasting = table.available & ~any_outcome(table, destinations(table) == len(reward))
     free = endless(table, lasting & (reward == 0))
@@ -45,7 +45,10 @@ def find_stays(table: Table) -> Stays:
 
 
 def sure_to_finish(table: Table, stays: Stays) -> Table:
-    """The table with its stays as endings. Raises `NoFiniteSolution` where there is neither."""
+    """Return the table with its stays as endings.
+
+    Raises `NoFiniteSolution` where a state can reach neither.
+    """
     table = _with_exits(table, np.maximum(stays.worth, stays.swinging))
     trapped = (steps_to_end(table, table.available)[:-1] < 0) & (table.action_counts > 0)
     if trapped.any():
@@ -54,7 +57,7 @@ def sure_to_finish(table: Table, stays: Stays) -> Table:
 
 
 def _with_exits(table: Table, worth: Floats) -> Table:
-    """One more action, after the others, that ends and pays `worth` wherever that is finite."""
+    """Add an action, after the others, that ends and pays `worth` wherever that is finite."""
     exits = np.isfinite(worth) & (table.action_counts > 0)
     if not exits.any():
         return table
@@ -119,7 +122,7 @@ def _with_balanced_loops(table: Table, lasting: Bools, stays: Stays) -> Stays:
 
 
 def _lowest_loops(table: Table, level: Bools, height: Floats) -> Iterator[Ints]:
-    """A policy of `level` actions with the least average height, then others that tie with it.
+    """Yield a policy of `level` actions with the least mean height, then those that tie.
 
     Of two loops that are equally good, one may swing while the other settles.
     """

@@ -16,8 +16,7 @@ P_SHAPE = "P[action, state, next state], or a list with one square matrix for ea
 
 
 def from_arrays(P: Any, R: Any, gamma: float = 0.9, *, start: int | None = None) -> GraphWorld:
-    """Make a world from `P[action, state, next]`, as an array or a list of dense or sparse
-    matrices.
+    """Make a world from `P[action, state, next]`: an array, or a list of matrices.
 
     `R` is `R[state, action]`, `R[state]`, or shaped like `P`. An episode begins in `start`, or
     else in any state with equal probability, and ends only at the step limit.

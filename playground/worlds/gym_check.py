@@ -35,7 +35,7 @@ class CheckedEnvironment(NamedTuple):
 
 
 def check_steps(env: Any, table: Table) -> CheckedEnvironment:
-    """Raises `Mismatch`, with the first difference in words."""
+    """Raise `Mismatch`, with the first difference in words."""
     rows = _rows_by_outcome(table)
     seen, rng = np.zeros(len(table.reward), np.int64), np.random.default_rng(0)
     steps = max(STEPS, STEPS_PER_MOVE * int(table.action_counts.sum())) // ROUNDS

@@ -42,7 +42,7 @@ def unpack_world(packed: dict[str, Any]) -> World:
 
 
 def _table(packed: dict[str, Any]) -> Table:
-    """Raises ValueError or IndexError for a table that would lead a kernel out of bounds."""
+    """Raise ValueError or IndexError for a table that would lead a kernel out of bounds."""
     width, counts = int(packed["width"]), np.array(packed["action_counts"], np.int64)
     first, starts = np.array(packed["first"], np.int64), np.array(packed["starts"], np.int64)
     table = Table(

@@ -162,7 +162,7 @@ class World(ABC):
         return -1, 1, 1, -1
 
     def state_beside(self, state: int, way: int) -> int:
-        """Return the nearest state with actions that lies up, right, down or left; else this one."""
+        """Return the nearest state with actions up, right, down or left of this one, if any."""
         stride, counts = self.neighbour_strides[way], self.action_counts
         beyond = range(state + stride, len(counts) if stride > 0 else -1, stride)
         return next((other for other in beyond if counts[other]), state)

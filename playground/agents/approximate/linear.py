@@ -77,7 +77,7 @@ def table(agent: QState[Linear]) -> Floats:
 
 
 def defaults(world: World, chosen: Mapping[str, object]) -> Settings:
-    """Return features that suit the world. Tiles are wider than a cell, so that they join states."""
+    """Return features that suit the world. Tiles are wider than a cell, so as to join states."""
     usual = USUAL_STEP_SIZES(world, chosen)
     if world.plane is None:
         return usual | {"features": "one-hot"}

@@ -60,9 +60,7 @@ class ConvergenceCheck:
         return known[1]
 
     def after(self, sweep: FinishedSweep, status: Convergence) -> Convergence:
-        """Return the status after a sweep, and mend its values and policy if they are stuck and
-        wrong.
-        """
+        """Return the status after a sweep, and mend its values if they are stuck and wrong."""
         gamma, before, values, _, _ = sweep
         change = float(np.abs(values - before).max())
         moved = change if status.earlier is None else np.abs(values - status.earlier).max()
@@ -83,7 +81,7 @@ class ConvergenceCheck:
     def _check_arrows(
         self, sweep: FinishedSweep, status: Convergence, exact: Solution, stuck: bool
     ) -> Convergence:
-        """Return the status once the values are right: sweeps go on while an arrow may still turn."""
+        """Return the status once the values are right. Sweeps go on while an arrow may turn."""
         # Where rewards are rare, the news of one is still spreading in values that are all but 0.
         hopeful = not stuck or ((sweep.before == 0) & (sweep.values != 0)).any()
         some = np.flatnonzero(self._table.action_counts[::SAMPLE]) * SAMPLE
