@@ -38,7 +38,10 @@ class ActiveFeatures(NamedTuple):
 
 
 class GradientStep(NamedTuple):
-    """The update of one preference: new = old + alpha x discount x error x (1 - probability)."""
+    """The update of one preference: new = old + alpha x discount x error x (1 - probability).
+
+    A log barrier adds its own term to that.
+    """
 
     old: float
     alpha: float

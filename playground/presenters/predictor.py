@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from playground.agents.records import NONE
 from playground.core.arrays import Floats
+from playground.core.parameters import fitting
 from playground.core.wording import sentence
 from playground.presenters import boards
 from playground.presenters.data import PROMPT, Arrows, Board, Card, Verdict
@@ -86,12 +87,17 @@ class PolicyGradientPresenter(PredictorPresenter):
         card, run = super().card(), self.run
         if run.v is None:
             card = replace(card, rule=card.rule.replace("[ G − {V(s)} ]", "G"))
+        own = fitting(run.agent.parameters, run.settings)  # the rest may be a driver's
+        if own.get("step_weight") == "equal":
+            card = replace(card, rule=card.rule.replace(" γᵗ", ""))
+        if log_barrier := own.get("log_barrier", 0):
+            card = replace(card, rule=f"{card.rule} + α β (1/n − π)")
         update = run.latest.update
         gradient = self._explanation().gradient_step if update.state != NONE else None
         if not gradient:
             return card
         rows = target_rows(update.target, update.old) if run.v is None else card.rows
-        step = policy_gradient_row(gradient)
+        step = policy_gradient_row(gradient, log_barrier, run.world.action_counts[update.state])
         values = [("new V", spans) for _, spans in rows[2:]]
         return replace(card, rows=[*rows[:2], *values, step])
 

@@ -79,13 +79,18 @@ def gradient_rows(target: Target, old: float, alpha: float, features: Floats, ne
     return [*target_rows(target, old), (label, moved), change_row(old, new)]
 
 
-def policy_gradient_row(step: GradientStep) -> tuple[str, Spans]:
-    """How the preference of the action that was taken moved."""
+def policy_gradient_row(step: GradientStep, log_barrier: float, actions: int) -> tuple[str, Spans]:
+    """Return how the preference of the action that was taken moved, among so many actions."""
     old, alpha, discount, error, probability, new = step
     d = decimals_for(old, new)
     factors = as_shown(alpha, 4) * as_shown(discount) * as_shown(error) * as_shown(1 - probability)
     sums = f"{number(old, d)} + {number(alpha, 4)} × {number(discount)} × {bracketed(error)} × "
-    sums += f"{number(1 - probability)}{equals(as_shown(old, d) + factors, new, d)}{number(new, d)}"
+    sums += number(1 - probability)
+    if log_barrier:
+        pull = 1 / actions - probability
+        factors += as_shown(alpha, 4) * as_shown(log_barrier, 4) * as_shown(pull)
+        sums += f" + {number(alpha, 4)} × {number(log_barrier, 4)} × {bracketed(pull)}"
+    sums += f"{equals(as_shown(old, d) + factors, new, d)}{number(new, d)}"
     return "new h", [(sums, TEXT)]
 
 

@@ -18,7 +18,10 @@ from playground.simulation.suggestions import suggested_episodes
 
 QUICK = 100_000  # outcomes: a table of up to so many is solved at once
 TRIAL_UPDATES = 4_000_000  # after which a remedy is given up, so that nobody waits long for advice
-TUNING = ("alpha", "alpha_v", "epsilon", "epsilon_decay", "initial_q", "temperature", "bonus")
+TUNING = (
+    *("alpha", "alpha_v", "step_weight", "log_barrier"),
+    *("epsilon", "epsilon_decay", "initial_q", "temperature", "bonus"),
+)
 
 
 class Report(NamedTuple):

@@ -63,8 +63,6 @@ def load_level(level: object) -> World:
 
 def check_suggestions(world: World, level: str | Path | None) -> None:
     """`level` is the name or path that the world was read from, by which to give the line."""
-    if world.level is None:  # its suggestions are this program's own
-        return
     for message, keys, _ in _problems(world):
         if level is None:
             raise LevelError(message)

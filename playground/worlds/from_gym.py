@@ -12,16 +12,12 @@ import numpy as np
 from playground.core.arrays import within
 from playground.core.errors import PlaygroundError
 from playground.core.tasks import Cancelled
-from playground.levels.model import NO_SUGGESTION, Suggestion
 from playground.worlds.graph import GraphWorld, numbered_world
 from playground.worlds.gym_check import Mismatch, check_steps, unlikely
 from playground.worlds.table import Table, build_table
 
 PREFIX = "gym:"
 GAMMA = 0.99
-# An environment has no discount of its own. Where each step costs until an ending, a discount can
-# make REINFORCE settle for walking into a wall, and on CliffWalking no step size prevents that.
-UNDISCOUNTED_REINFORCE = Suggestion.model_construct(agents={"reinforce": {"gamma": "1"}})
 SAMPLED_STARTS = 10_000
 OUTSIDE = -1  # the next state that some tables give to an ending
 OLD_API = "it follows the old Gym API: its {}"
@@ -130,14 +126,12 @@ def _world(env: Any) -> GraphWorld:
         f"{checked.untried:,} of its moves are so hard to reach that its table P could not be "
         "held against its step there"
     )
-    is_shortest_path = table.terminated.any() and np.median(table.reward) < 0
     return numbered_world(
         table,
         name=_name(env),
         description="A Gymnasium environment. States and actions go by their numbers.",
         gamma=GAMMA,
         max_steps=limit or max(1000, 4 * int((table.action_counts > 0).sum())),
-        suggest=UNDISCOUNTED_REINFORCE if is_shortest_path else NO_SUGGESTION,
         warnings=(warning,) if checked.untried else (),
     )
 

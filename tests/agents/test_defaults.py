@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from benchmarks.shares import LEARNERS, random_grid, shares, trained
 from playground.agents.registry import AGENTS
 from playground.approximation.features import matrix
 from playground.levels.library import shipped_levels
@@ -11,6 +10,7 @@ from playground.runs.replay import greedy_replay
 from playground.simulation.registry import METHODS
 from playground.simulation.suggestions import suggested_episodes, with_suggestions
 from playground.worlds.load import load_world
+from tests.agents.training import LEARNERS, random_grid, shares, trained
 from tests.runs.helpers import go, run_of, world_of
 
 LEVELS = [path.stem for path in shipped_levels()]

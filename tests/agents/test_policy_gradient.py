@@ -3,26 +3,28 @@ import pytest
 from scipy.special import log_softmax
 
 import playground
-from benchmarks.shares import POLICY_GRADIENTS, shares, trained
 from playground import Simulation
 from playground.agents.policy_gradient.softmax_policy import ascend, refresh_policy
 from playground.levels.library import shipped_levels
 from playground.runs.statistics import STEPS
 from playground.simulation.registry import METHODS
 from playground.simulation.suggestions import suggested_episodes
+from tests.agents.training import POLICY_GRADIENTS, shares, trained
 from tests.runs.helpers import run_of, world_of
 
 GYM_CLIFF = "gym:CliffWalking-v1"
 SHORTEST = {"cliff-walk": 13, "cliff-walk-book": 13, GYM_CLIFF: 13, "windy": 15, "dyna-maze": 14}
 
 
+@pytest.mark.parametrize("log_barrier", [0.0, 0.7])
 @pytest.mark.parametrize("action", range(4))
-def test_the_gradient_matches_finite_differences(action):
+def test_the_gradient_matches_finite_differences(action, log_barrier):
     memory = run_of("cliff-walk", "actor-critic", alpha=1).state.agent
     h = memory.preferences[0] = np.random.default_rng(action).normal(size=4)
     refresh_policy(memory, 0)
-    ascend(memory, 0, action, 1.0, 1.0)
-    slopes = [(log_softmax(h + d) - log_softmax(h - d))[action] / 2e-6 for d in 1e-6 * np.eye(4)]
+    ascend(memory, 0, action, 1.0, 1.0, log_barrier)
+    changes = [(log_softmax(h + d) - log_softmax(h - d)) / 2e-6 for d in 1e-6 * np.eye(4)]
+    slopes = [change[action] + log_barrier * change.mean() for change in changes]
     assert memory.preferences[0] - h == pytest.approx(slopes, abs=1e-8)
 
 
@@ -59,6 +61,10 @@ def test_with_no_flags_the_stochastic_policy_comes_close_to_the_best(agent, leve
         (cliff(7, 3, step=-20, fall=-500, gamma=0.99), 8),
         (cliff(7, 4, slip=0.1), 8),
         (cliff(4, 3, gamma=0.9), 5),
+        (cliff(6, 3, gamma=0.9), 7),
+        (cliff(12, 2, gamma=0.9), 13),
+        (cliff(11, 5, gamma=0.95, fall=-10, goal=10), 12),
+        (cliff(12, 4, gamma=0.99, goal=-1), 13),
         (maze("gamma: 0.9, step_reward: 0, tiles: {G: {reward: 1000}}"), 9),
         (maze("gamma: 0.95, step_reward: 0, tiles: {G: {reward: 0.5}}"), 9),
         (maze("gamma: 1, step_reward: -5"), 9),
@@ -72,9 +78,28 @@ def test_so_it_does_on_cliffs_and_mazes_that_suggest_nothing(agent, level, short
     assert last_steps(runs) <= 3 * shortest
 
 
-def test_the_actor_critic_finds_a_distant_goal_under_a_strong_discount():
-    world = world_of(cliff(9, 3, gamma=0.9))
-    assert last_steps([trained(world, "actor-critic", seed) for seed in range(5)]) <= 3 * 10
+def test_with_a_chosen_step_size_reinforce_is_the_books():
+    settings = run_of(world_of(cliff(6, 3, gamma=0.9)), "reinforce", alpha=0.01).settings
+    assert (settings["step_weight"], settings["log_barrier"]) == ("discounted", 0)
+
+
+@pytest.mark.parametrize(
+    ("step_weight", "log_barrier", "rule", "sums"),
+    [
+        ("discounted", 0, "h ← h + α γᵗ G ∇ln π", "0 + 1 × 0.5 × 4 × 0.5 = 1"),
+        ("equal", 0, "h ← h + α G ∇ln π", "0 + 1 × 1 × 4 × 0.5 = 2"),
+        ("equal", 3, "h ← h + α G ∇ln π + α β (1/n − π)", "0 + 1 × 1 × 4 × 0.5 + 1 × 3 × 0 = 2"),
+    ],
+)
+def test_the_card_of_reinforce_follows_its_settings(step_weight, log_barrier, rule, sums):
+    states = "{a: {x: [{to: b}]}, b: {x: [{to: c, reward: 4}], y: [{to: c}]}, c: }"
+    world = world_of(f"{{gamma: 0.5, start: a, states: {states}}}")
+    chosen = {"step_weight": step_weight, "log_barrier": log_barrier}
+    simulation = Simulation(world, "reinforce", alpha=1, baseline="none", **chosen)
+    simulation.step(action=0)
+    simulation.step(action=0)
+    card = simulation.display.card()
+    assert (card.rule, card.rows[-1][1][0][0]) == (rule, sums)
 
 
 @pytest.mark.parametrize(
@@ -113,6 +138,11 @@ def test_the_card_shows_the_gradient_step():
     }
     assert rows["new V"] == "0 + 0.5 × (−100) = −50"
     assert rows["new h"] == "0 + 0.1 × 1 × (−100) × 0.75 = −7.5"
+
+
+def test_a_drivers_settings_leave_the_card_alone():
+    simulation = Simulation("cliff-walk", "actor-critic", driver="reinforce", log_barrier=1)
+    assert simulation.display.card().rule == "h ← h + α γᵗ [ r + γ <V(s′)> − {V(s)} ] ∇ln π"
 
 
 def test_with_no_baseline_reinforce_learns_no_values():

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import playground
-from benchmarks.shares import shares, trained
 from playground.levels.rules import set_rules
 from playground.simulation.command import command_for
 from playground.simulation.setup import AgentSetup, Setup
 from playground.ui.state.level_switch import LevelSwitch
 from playground.ui.state.recent import RecentRuns
 from playground.ui.state.workspace import Workspace
+from tests.agents.training import shares, trained
 
 LEVEL = """grid: S.G
 suggest:

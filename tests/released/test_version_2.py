@@ -41,7 +41,9 @@ def test_a_run_opens_whole(name):
     simulation = opened(path)
     assert figures(simulation) == pytest.approx(RECORDED[name]["saved"], rel=1e-9)
     with zipfile.ZipFile(path) as archive:
-        assert simulation.settings == json.loads(archive.read("run.json"))["settings"]
+        stored = json.loads(archive.read("run.json"))["settings"]
+    since = {"step_weight": "discounted", "log_barrier": 0} if name == "reinforce" else {}
+    assert simulation.settings == stored | since
 
 
 @each_run

@@ -41,7 +41,7 @@ def learn(agent: PolicyState[Discounting], step: Transition, rng: Generator) -> 
     future = 0.0 if step.terminated else v[step.next_state]
     td_error = step.reward + agent.gamma * future - old
     v[step.state] = old + alpha_v * td_error  # the critic
-    ascend(agent, step.state, step.action, discount[0], td_error)  # the actor
+    ascend(agent, step.state, step.action, discount[0], td_error, 0.0)  # the actor
     target = target_record(step, step.reward, agent.gamma, future, NONE)
     return Update(step.state, step.action, target, old, alpha_v, v[step.state])
 
@@ -56,7 +56,7 @@ def defaults(world: World, chosen: Mapping[str, Any]) -> Settings:
     """
     scale = reward_scale(world)
     if scale.median < 0:
-        alpha_v = 0.1 if chosen["gamma"] >= 0.99 else 0.001
+        alpha_v = 0.1 if chosen["gamma"] >= 0.99 else 0.0003
     else:
         alpha_v = 0.1 if world.is_random else 0.5
     return {

@@ -37,6 +37,24 @@ BASELINE = Parameter(
     choices=("value", "none"),
     live=False,
 )
+STEP_WEIGHT = Parameter(
+    "step_weight",
+    "Weight of a step",
+    "discounted",
+    "Whether an episode's later steps count less, by gamma to the power t, or all count alike",
+    choices=("discounted", "equal"),
+    live=False,
+)
+LOG_BARRIER = Parameter(
+    "log_barrier",
+    "Log barrier",
+    0.0,
+    "How hard each update pulls the policy toward even odds, so that no action dies out",
+    high=1e9,
+    symbol="β",
+    step=0,
+    live=False,
+)
 
 
 class Episode(NamedTuple):
@@ -45,11 +63,13 @@ class Episode(NamedTuple):
     has_baseline: bool  # with none, every state's value stays 0
     steps: Steps
     returns: Floats  # per step of the episode
+    discounts_steps: bool
+    log_barrier: float
 
 
 @kernel
 def learn(agent: PolicyState[Episode], step: Transition, rng: Generator) -> Update:
-    v, (has_baseline, steps, returns) = agent.v, agent.extra
+    v, (has_baseline, steps, returns, discounts_steps, log_barrier) = agent.v, agent.extra
     keep(steps, step)
     update = NO_UPDATE
     if step.terminated or step.truncated:
@@ -63,8 +83,8 @@ def learn(agent: PolicyState[Episode], step: Transition, rng: Generator) -> Upda
             old = v[state]
             error = returns[time] - old
             v[state] = old + alpha * error
-            ascend(agent, state, action, discount, error)
-            discount *= agent.gamma
+            ascend(agent, state, action, discount, error, log_barrier)
+            discount *= agent.gamma if discounts_steps else 1.0
             target = Target(returns[time], 0.0, 0.0, NONE, NONE, 1.0)
             update = Update(state, action, target, old, alpha, v[state])
     return update
@@ -87,12 +107,38 @@ def defaults(world: World, chosen: Mapping[str, Any]) -> Settings:
     needed = 1 / (alpha * -scale.median) if scale.median < 0 else 0
     repeats = min(10, max(1, round(needed / episodes)))
     episodes = repeats * affordable_episodes(world, episodes)
-    return {"alpha": alpha, "alpha_v": alpha_v, "episodes": episodes}
+    usual = {"alpha": alpha, "alpha_v": alpha_v, "episodes": episodes}
+    has_penalties = scale.lowest < 2 * scale.median < 0
+    if gamma < 1 and has_penalties and POLICY_ALPHA.name not in chosen:
+        return usual | _beside_penalties(world, step_cost=-scale.median, penalty=-scale.lowest)
+    return usual
+
+
+def _beside_penalties(world: World, step_cost: float, penalty: float) -> Settings:
+    """Return the settings with which it finds a discounted goal beyond penalties, as on a cliff.
+
+    While its moves are random, keeping still costs less than setting out, so it learns that first.
+    The barrier keeps it trying, and equal weights let it learn from the late steps that get far.
+    These settings work only together, so a step size that someone has chosen gets none of them.
+    """
+    caution = 3 if world.is_stochastic else 1
+    return {
+        "alpha": step_size_for(caution * 100 * step_cost, caution * penalty),
+        "alpha_v": 0.6,
+        "step_weight": "equal",
+        "log_barrier": float(f"{step_cost / 4:.2g}"),
+    }
 
 
 def init_extra(world: World, settings: Settings) -> Episode:
     longest = settings["max_steps"]
-    return Episode(settings["baseline"] == "value", new_steps(longest), np.zeros(longest))
+    return Episode(
+        has_baseline=settings["baseline"] == "value",
+        steps=new_steps(longest),
+        returns=np.zeros(longest),
+        discounts_steps=settings["step_weight"] == "discounted",
+        log_barrier=settings["log_barrier"],
+    )
 
 
 def explain(agent: PolicyState[Episode], step: Transition, update: Update) -> Explanation:
@@ -111,7 +157,14 @@ AGENT = policy_learner(
     summary="Learns the policy itself: actions that led to high returns become likelier.",
     rule="h ← h + α γᵗ [ G − {V(s)} ] ∇ln π",
     learn=learn,
-    parameters=(POLICY_ALPHA, BASELINE, replace(ALPHA_V, only_with=("baseline", "value")), GAMMA),
+    parameters=(
+        POLICY_ALPHA,
+        BASELINE,
+        replace(ALPHA_V, only_with=("baseline", "value")),
+        STEP_WEIGHT,
+        LOG_BARRIER,
+        GAMMA,
+    ),
     defaults=defaults,
     explain=explain,
     state_values=lambda agent: agent.v if agent.extra.has_baseline else None,

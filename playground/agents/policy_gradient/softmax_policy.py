@@ -41,17 +41,27 @@ class PolicyState(NamedTuple, Generic[Extra]):
 
 
 @kernel
-def ascend(agent: PolicyState[Any], state: int, action: int, discount: float, error: float) -> None:
+def ascend(
+    agent: PolicyState[Any],
+    state: int,
+    action: int,
+    discount: float,
+    error: float,
+    log_barrier: float,
+) -> None:
     """Move a state's preferences by alpha x discount x error x the gradient of ln pi(action).
 
     That gradient is 1 - pi for the action that was taken, and -pi for each of the others.
+    A log barrier adds the gradient of the mean of ln pi over all n actions, which is 1/n - pi.
     """
     h, pi, record = agent.preferences, agent.policy, agent.gradient_step
     record[0], record[1], record[2] = h[state, action], agent.alpha, discount
     record[3], record[4] = error, pi[state, action]
+    even = 1 / agent.action_counts[state]
     for other in range(agent.action_counts[state]):
         gradient = (1.0 if other == action else 0.0) - pi[state, other]
         h[state, other] += agent.alpha * discount * error * gradient
+        h[state, other] += agent.alpha * log_barrier * (even - pi[state, other])
     record[5] = h[state, action]
     refresh_policy(agent, state)
 
