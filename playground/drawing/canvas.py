@@ -14,7 +14,6 @@ from pygame import FRect, Rect, Vector2
 from pygame.typing import Point
 
 from playground.drawing import fonts, sizes
-from playground.drawing.dashes import dashes
 from playground.drawing.theme import RGB, Colour, Theme
 from playground.presenters.roles import Role
 
@@ -62,7 +61,10 @@ class Canvas(ABC):
     def polygon(self, points: Points, colour: Colour) -> None: ...
 
     @abstractmethod
-    def line(self, points: Points, colour: Colour, width: float = 1) -> None: ...
+    def lines(
+        self, lines: Iterable[Points], colour: Colour, width: float = 1, pattern: int = 0
+    ) -> None:
+        """Draw lines with round joins and ends, or dashed in one of the patterns of `DASHES`."""
 
     @abstractmethod
     def image(self, shades: NDArray[np.uint8], palette: Sequence[RGB], rect: Area) -> None:
@@ -105,16 +107,13 @@ class Canvas(ABC):
             self.clip, self._scrolls = before
             self._clip_changed()
 
-    def dashed(self, points: Points, colour: Colour, width: float = 1, pattern: int = 5) -> None:
-        lengths = DASHES[pattern % len(DASHES)]
-        if lengths and len(points) > 1:
-            self.lines(dashes(np.asarray(points, float).tobytes(), lengths), colour, width)
-        else:
-            self.line(points, colour, width)
+    def line(self, points: Points, colour: Colour, width: float = 1) -> None:
+        """Draw one solid line through the points."""
+        self.lines([points], colour, width)
 
-    def lines(self, lines: Iterable[Points], colour: Colour, width: float = 1) -> None:
-        for points in lines:
-            self.line(points, colour, width)
+    def dashed(self, points: Points, colour: Colour, width: float = 1, pattern: int = 5) -> None:
+        """Draw one line through the points, in one of the patterns of `DASHES`."""
+        self.lines([points], colour, width, pattern)
 
     def ring(self, rect: Area, colour: Role, radius: float) -> None:
         """Around a lit value. That of the future is dashed, so colour need not tell it apart."""
@@ -141,9 +140,9 @@ class Canvas(ABC):
         self.text(title, (inner.x, inner.y + 9), size, bold=True, width=inner.width)
         return Rect(inner.x, inner.y + 24, inner.width, inner.height - 24)
 
-    def pixels(self, size: float) -> int:
-        """The size of a font."""
-        return max(1, round(size * self.scale))
+    def pixels(self, size: float) -> float:
+        """Return a font's size in pixels, to the nearest half."""
+        return max(1, round(2 * size * self.scale) / 2)
 
     def width_of(self, text: str, size: float = sizes.BODY, bold: bool = False) -> float:
         return fonts.width_of(text, self.pixels(size), bold) / self.scale
@@ -157,9 +156,7 @@ class Canvas(ABC):
         return size
 
     def wrapped(self, text: str, size: float, width: float, indent: float = 0) -> tuple[str, ...]:
-        return fonts.wrapped(
-            text, self.pixels(size), int(width * self.scale), int(indent * self.scale + 1)
-        )
+        return fonts.wrapped(text, self.pixels(size), width * self.scale, indent * self.scale)
 
     def text(
         self,
@@ -174,7 +171,7 @@ class Canvas(ABC):
         """One line, with its `anchor` at `position`, cut short with an ellipsis past `width`."""
         length, whole = self.width_of(text, size, bold), True
         if width is not None and length > width + 0.01:
-            text = fonts.shortened(text, self.pixels(size), int(width * self.scale), bold)
+            text = fonts.shortened(text, self.pixels(size), width * self.scale, bold)
             length, whole = self.width_of(text, size, bold), False
         rect = FRect(0, 0, length, size)
         setattr(rect, anchor, position)

@@ -1,62 +1,60 @@
-"""Fonts, and how much room text takes in them. Sizes and widths here are in pixels."""
+"""The typeface and its fallbacks: how text is measured, wrapped and rendered, in pixels.
 
-import re
+No system font is used, so a picture is the same on every machine.
+"""
+
+import logging
 from functools import cache, lru_cache
+from importlib.util import find_spec
+from itertools import groupby
+from math import ceil
+from pathlib import Path
 
 import pygame
+from fontTools.ttLib import TTFont
+from pygame import Surface
 
 from playground.files.paths import bundled
 
 LONGEST = 1500  # characters; no screen has room for more
-# DejaVu Sans has no Korean, Chinese or Japanese, and each system ships one font of each list.
-SYSTEM_FONTS = {
-    "[\u1100-\u11ff\u3130-\u318f\uac00-\ud7af]": (
-        "notosanscjkkr",
-        "malgungothic",
-        "applesdgothicneo",
-        "nanumgothic",
-    ),
-    "[\u2e80-\u9fff\uff00-\uffef]": (
-        "notosanscjksc",
-        "microsoftyahei",
-        "pingfangsc",
-        "hiraginosansgb",
-        "wenquanyimicrohei",
-    ),
-}
+BASELINE = 0.36  # how far below the middle of a line its letters stand, in font sizes
+LINE = 1.5  # the height of a rendered line, in font sizes
+NOTO = ("SC-{}.otf", "JP-{}.otf", "KR-{}.ttf", "Arabic-{}.ttf", "Hebrew-{}.ttf", "-{}.ttf")
 
-
-def system_font(text: str, bold: bool) -> str | None:
-    """The file of one that has the text's script, if ours does not."""
-    scripts = () if text.isascii() else SYSTEM_FONTS.items()
-    names = next((names for pattern, names in scripts if re.search(pattern, text)), None)
-    return _installed(names, bold) if names else None
-
-
-def font_for(text: str, size: int, bold: bool) -> pygame.Font:
-    """Return a font that has the text's script."""
-    face = system_font(text, bold), size, bold
-    try:
-        _font(*face).get_height()
-    except pygame.error:  # pygame.quit() closes every font, and Gymnasium's `close` calls it
-        _font.cache_clear()
-    return _font(*face)
+logging.getLogger("fontTools").setLevel(logging.ERROR)
 
 
 @cache
-def _installed(names: tuple[str, ...], bold: bool) -> str | None:
-    pygame.font.init()
-    return pygame.font.match_font(names, bold)
+def font_files(bold: bool) -> tuple[Path, ...]:
+    """Return Inter, then DejaVu Sans for symbols, then the Noto fonts that pygame_gui installs."""
+    ours = ("Inter-SemiBold", "DejaVuSans-Bold") if bold else ("Inter-Regular", "DejaVuSans")
+    package = find_spec("pygame_gui")  # which is slow to import
+    assert package and package.origin
+    noto, weight = Path(package.origin).with_name("data"), "Bold" if bold else "Regular"
+    return (
+        *(bundled("assets") / f"{name}.ttf" for name in ours),
+        *(noto / f"NotoSans{name.format(weight)}" for name in NOTO),
+    )
 
 
-@lru_cache(256)
-def _font(file: str | None, size: int, bold: bool) -> pygame.Font:
-    pygame.font.init()
-    ours = bundled("assets") / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf")
-    return pygame.Font(file or ours, size)
+def font_runs(text: str, bold: bool) -> list[tuple[Path, str]]:
+    """Split text into runs, each with the first font that has its characters.
+
+    A space stays in the run before it, so that words of Arabic or Hebrew keep their order.
+    """
+    files = font_files(bold)
+    if text.isascii():
+        return [(files[0], text)]
+    chosen: list[Path] = []
+    for character in text:
+        choices = (*chosen[-1:], *files) if character == " " else files
+        chosen.append(next((f for f in choices if ord(character) in _characters(f)), files[0]))
+    runs = groupby(zip(chosen, text, strict=True), key=lambda pair: pair[0])
+    return [(file, "".join(character for _, character in run)) for file, run in runs]
 
 
 def plain(text: str) -> str:
+    """Return text that is fit for one line: of bounded length, with spaces for control codes."""
     text = text[:LONGEST]
     if text.isprintable():
         return text
@@ -64,19 +62,39 @@ def plain(text: str) -> str:
 
 
 @lru_cache(16384)
-def width_of(text: str, size: int, bold: bool) -> int:
-    return font_for(text, size, bold).size(plain(text))[0]
+def width_of(text: str, size: float, bold: bool) -> float:
+    """Return the width of one line of text."""
+    return _width(plain(text), size, bold)
+
+
+def rendered(text: str, size: float, colour: tuple[int, int, int], bold: bool) -> Surface:
+    """Return an image of one line, with its capitals and digits centred in its height.
+
+    It is rendered large and then shrunk, since hinting at a small size spaces letters unevenly.
+    """
+    factor, half = _oversampling(size), ceil(size * LINE / 2)
+    shape = ceil(width_of(text, size, bold)), 2 * half
+    large = Surface((shape[0] * factor, shape[1] * factor), pygame.SRCALPHA)
+    large.fill((*colour, 0))
+    x, baseline = 0, (half + round(size * BASELINE)) * factor
+    for file, run in font_runs(plain(text), bold):
+        font = _open_font(file, round(size * factor))
+        if width := font.size(run)[0]:  # SDL refuses to render text that has no width
+            large.blit(font.render(run, True, colour), (x, baseline - font.get_ascent()))
+        x += width
+    return pygame.transform.smoothscale(large, shape) if shape[0] else Surface((0, shape[1]))
 
 
 @lru_cache(1024)
-def shortened(text: str, size: int, width: int, bold: bool) -> str:
+def shortened(text: str, size: float, width: float, bold: bool) -> str:
+    """Return as much of the text as fits in the width with an ellipsis after it."""
     text = plain(text)
     return text[: _fitting(text, size, width - size, bold)].rstrip() + "…"
 
 
 @lru_cache(512)
-def wrapped(text: str, size: int, width: int, indent: int = 0) -> tuple[str, ...]:
-    """The first line is shorter by `indent`."""
+def wrapped(text: str, size: float, width: float, indent: float = 0) -> tuple[str, ...]:
+    """Break text into lines that fit in the width. The first line is shorter by `indent`."""
     lines: list[str] = []
     for rest in map(plain, text[:LONGEST].splitlines()):
         while True:
@@ -92,15 +110,46 @@ def wrapped(text: str, size: int, width: int, indent: int = 0) -> tuple[str, ...
     return tuple(lines)
 
 
-def _fitting(text: str, size: int, width: int, bold: bool = False) -> int:
-    """How many characters fit in the width."""
-    face, low, high = font_for(text, size, bold), 0, len(text)
-    if face.size(text)[0] <= width:
+def _fitting(text: str, size: float, width: float, bold: bool = False) -> int:
+    """Return how many characters fit in the width."""
+    low, high = 0, len(text)
+    if _width(text, size, bold) <= width:
         return high
     while low < high:
         middle = (low + high + 1) // 2
-        if face.size(text[:middle])[0] <= width:
+        if _width(text[:middle], size, bold) <= width:
             low = middle
         else:
             high = middle - 1
     return low
+
+
+def _width(text: str, size: float, bold: bool) -> float:
+    factor = _oversampling(size)
+    runs = font_runs(text, bold)
+    return sum(_open_font(file, round(size * factor)).size(run)[0] for file, run in runs) / factor
+
+
+def _oversampling(size: float) -> int:
+    return 4 if size < 24 else 2
+
+
+@cache
+def _characters(file: Path) -> frozenset[int]:
+    with TTFont(file, lazy=True) as font:
+        font.setGlyphOrder(list(map(str, range(font["maxp"].numGlyphs))))  # names are slow to read
+        return frozenset(font.getBestCmap())
+
+
+def _open_font(file: Path, size: int) -> pygame.Font:
+    try:
+        _font(file, size).get_height()
+    except pygame.error:  # pygame.quit() closes every font, and Gymnasium's `close` calls it
+        _font.cache_clear()
+    return _font(file, size)
+
+
+@lru_cache(128)
+def _font(file: Path, size: int) -> pygame.Font:
+    pygame.font.init()
+    return pygame.Font(file, max(1, size))

@@ -2,31 +2,31 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate, cycle, pairwise, takewhile
+from math import ceil, floor
 
 import numpy as np
 import pygame
+from matplotlib.path import Path
 from numpy.typing import NDArray
 from pygame import FRect, Rect, Surface
 from pygame.typing import Point
 
-from playground.drawing import fonts
+from playground.drawing import fonts, shapes
 from playground.drawing.canvas import DASHES, Area, Canvas, Numeral, Painter, Points, Written
+from playground.drawing.shapes import Pen
 from playground.drawing.theme import RGB, Colour, Theme
-from playground.presenters.roles import Role
 
-SUPERSAMPLE = 4
 SPRITE_PIXELS = 12_000_000  # that are kept, after which all sprites are painted anew
+SMALL_SHAPE = 20_000  # pixels; the image of a shape up to this size is kept
 
 
 class PixelCanvas(Canvas):
     lists_numerals = False  # among what is `written`, which only tests have a use for
 
-    def __init__(self, surface: Surface, scale: float, theme: Theme, smooth: bool = True) -> None:
+    def __init__(self, surface: Surface, scale: float, theme: Theme) -> None:
         size = round(surface.width / scale), round(surface.height / scale)
         super().__init__(size, scale, theme)
         self.surface = surface
-        self._smooth = smooth
 
     def to_pixels(self, rect: Area) -> Rect:
         scale = self.scale
@@ -43,7 +43,7 @@ class PixelCanvas(Canvas):
             return
         area.size = max(1, area.width), max(1, area.height)
         corner = min(round(radius * self.scale), area.width // 2, area.height // 2)
-        if corner and area.width * area.height < 20_000:
+        if corner and area.width * area.height < SMALL_SHAPE:
             surface.blit(_small_box(area.size, rgb, corner), area)
         else:
             _paint_box(surface, area, rgb, corner)
@@ -54,49 +54,34 @@ class PixelCanvas(Canvas):
             area.size = area.width or 1, area.height or 1
             self.surface.fill(self.theme.rgb(colour), area.clip(self.surface.get_clip()))
 
-    def dashed(self, points: Points, colour: Colour, width: float = 1, pattern: int = 5) -> None:
-        """A level line, which most are, is kept as a sprite."""
-        if len(points) != 2 or points[0][1] != points[1][1] or points[0][0] >= points[1][0]:
-            super().dashed(points, colour, width, pattern)
-            return
-        length = round((points[1][0] - points[0][0]) * self.scale)
-        lengths = tuple(max(1, round(each * self.scale)) for each in DASHES[pattern % len(DASHES)])
-        size = length, max(1, round(width * self.scale))
-        corner = round(points[0][0] * self.scale), round(points[0][1] * self.scale - size[1] / 2)
-        self.surface.blit(_level_line(size, self.theme.rgb(colour), lengths), corner)
-
     def outline(self, rect: Area, colour: Colour, width: float = 1, radius: float = 0) -> None:
-        thickness, corner = max(1, round(width * self.scale)), round(radius * self.scale)
-        pygame.draw.rect(
-            self.surface, self.theme.rgb(colour), self.to_pixels(rect), thickness, corner
-        )
+        area, rgb = self.to_pixels(rect), self.theme.rgb(colour)
+        corner = max(0, min(round(radius * self.scale), area.width // 2, area.height // 2))
+        _paint_box(self.surface, area, rgb, corner, max(1, round(width * self.scale)))
 
     def disc(self, centre: Point, radius: float, colour: Colour, width: float = 0) -> None:
-        scale, draw = self.scale, pygame.draw.aacircle if self._smooth else pygame.draw.circle
-        thickness = max(1, round(width * scale)) if width else 0
-        spot = centre[0] * scale, centre[1] * scale
-        draw(self.surface, self.theme.rgb(colour), spot, max(1, radius * scale), thickness)
+        x, y, reach = (round(4 * each * self.scale) / 4 for each in (centre[0], centre[1], radius))
+        pen = Pen(self.theme.rgb(colour), width and max(1, width * self.scale))
+        left, top, side = floor(x - reach), floor(y - reach), ceil(2 * reach) + 1
+        if side * side < SMALL_SHAPE:
+            image = _circle((x - left, y - top), max(reach, 0.5), max(side, 2), pen)
+            self.surface.blit(image, (left, top))
+        else:
+            self._paint_path(Path.circle((x, y), reach - pen.width / 2), pen)
 
     def polygon(self, points: Points, colour: Colour) -> None:
-        corners, rgb = self._scaled(points), self.theme.rgb(colour)
-        pygame.draw.polygon(self.surface, rgb, corners)
-        if self._smooth:
-            pygame.draw.aalines(self.surface, rgb, True, corners)
+        self._paint_path(Path(np.asarray(points, float) * self.scale), Pen(self.theme.rgb(colour)))
 
-    def line(self, points: Points, colour: Colour, width: float = 1) -> None:
-        if len(points) > 1:
-            self.lines([points], colour, width)
-
-    def lines(self, lines: Iterable[Points], colour: Colour, width: float = 1) -> None:
-        rgb, thickness = self.theme.rgb(colour), max(1, round(width * self.scale))
-        for spots in map(self._scaled, lines):
-            if not self._smooth:
-                pygame.draw.lines(self.surface, rgb, False, spots, thickness)
-            elif thickness == 1:
-                pygame.draw.aalines(self.surface, rgb, False, spots)
-            else:
-                for start, end in pairwise(spots):
-                    pygame.draw.aaline(self.surface, rgb, start, end, thickness)
+    def lines(
+        self, lines: Iterable[Points], colour: Colour, width: float = 1, pattern: int = 0
+    ) -> None:
+        scaled = [np.asarray(points, float) * self.scale for points in lines if len(points) > 1]
+        dashes = tuple(max(1, round(each * self.scale)) for each in DASHES[pattern % len(DASHES)])
+        thickness = width * self.scale
+        thickness = 1 if thickness < 1.5 else round(2 * thickness) / 2
+        if scaled:
+            path = shapes.joined(scaled) if len(scaled) > 1 else Path(scaled[0])
+            self._paint_path(path, Pen(self.theme.rgb(colour), thickness, dashes))
 
     def image(self, shades: NDArray[np.uint8], palette: Sequence[RGB], rect: Area) -> None:
         small = pygame.image.frombuffer(shades.tobytes(), shades.shape[::-1], "P")
@@ -129,7 +114,7 @@ class PixelCanvas(Canvas):
             return
         scale, blits = self.scale, []
         for text, x, y, size, ink in numerals:
-            image = _rendered(text, round(size * scale), ink, False)
+            image = _rendered(text, self.pixels(size), ink, False)
             blits.append(
                 (image, (round(x * scale - image.width / 2), round(y * scale - image.height / 2)))
             )
@@ -143,25 +128,27 @@ class PixelCanvas(Canvas):
     def _clip_changed(self) -> None:
         self.surface.set_clip(self.to_pixels(self.clip))
 
-    def _scaled(self, points: Points) -> list[tuple[float, float]]:
-        scale = self.scale
-        if isinstance(points, np.ndarray):
-            return (points * scale).tolist()  # type: ignore[no-any-return]
-        return [(point[0] * scale, point[1] * scale) for point in points]
+    def _paint_path(self, path: Path, pen: Pen) -> None:
+        """Rasterise the part of a path that is inside the clip, and blend it in."""
+        points, margin = np.asarray(path.vertices), pen.width / 2 + 1
+        clip = self.surface.get_clip()
+        low = np.fmax(np.fmin.reduce(points) - margin, clip.topleft).astype(int)
+        high = np.fmin(np.fmax.reduce(points) + margin + 1, clip.bottomright).astype(int)
+        width, height = (high - low).tolist()
+        if width > 0 and height > 0:
+            codes = None if path.codes is None else np.asarray(path.codes).tobytes()
+            paint = _kept_shape if width * height < SMALL_SHAPE else _shape
+            image = paint((points - low).tobytes(), codes, (width, height), pen)
+            self.surface.blit(image, low.tolist())
 
     def _sprite(
         self, painter: Painter, pixels: tuple[int, int], key: Hashable, smooth: bool
     ) -> Surface:
-        """A smooth one is painted large and then shrunk. Any other must cover its rectangle."""
-        factor = SUPERSAMPLE if smooth else 1
-        surface = Surface(
-            (pixels[0] * factor, pixels[1] * factor), pygame.SRCALPHA if smooth else 0
-        )
-        if smooth:
-            surface.fill((*self.theme.rgb(Role.PANEL), 0))
-        canvas = PixelCanvas(surface, self.scale * factor, self.theme, smooth=False)
+        """Paint one sprite. Unless it is `smooth`, it must cover its whole rectangle."""
+        surface = Surface(pixels, pygame.SRCALPHA if smooth else 0)
+        canvas = PixelCanvas(surface, self.scale, self.theme)
         painter(canvas, FRect(0, 0, pixels[0] / self.scale, pixels[1] / self.scale), key)
-        return pygame.transform.smoothscale(surface, pixels) if smooth else surface
+        return surface
 
 
 class SpriteCache:
@@ -186,19 +173,15 @@ def _area(pictures: dict[Hashable, Surface]) -> int:
     return next((len(pictures) * each.width * each.height for each in pictures.values()), 0)
 
 
-@lru_cache(8192)
-def _rendered(text: str, size: int, colour: RGB, bold: bool) -> Surface:
-    face = fonts.font_for(text, size, bold)
-    return face.render(text if face.size(text)[0] else " ", True, colour)
+def _shape(points: bytes, codes: bytes | None, size: tuple[int, int], pen: Pen) -> Surface:
+    """Rasterise a path, which is given as bytes so that it can be the key of a cache."""
+    path = Path(np.frombuffer(points).reshape(-1, 2), codes and np.frombuffer(codes, np.uint8))
+    return shapes.rasterised(path, size, pen)
 
 
-@lru_cache(256)
-def _level_line(size: tuple[int, int], colour: RGB, lengths: tuple[int, ...]) -> Surface:
-    line = Surface(size, pygame.SRCALPHA)
-    cuts = [*takewhile(size[0].__gt__, accumulate(cycle(lengths), initial=0)), size[0]]
-    for start, end in list(pairwise(cuts))[::2]:
-        line.fill(colour, (start, 0, end - start, size[1]))
-    return line
+_kept_shape = lru_cache(1024)(_shape)
+_circle = lru_cache(1024)(shapes.circle)
+_rendered = lru_cache(8192)(fonts.rendered)
 
 
 @lru_cache(1)
@@ -215,22 +198,22 @@ def _small_box(size: tuple[int, int], colour: RGB, radius: int) -> Surface:
     return picture
 
 
-def _paint_box(surface: Surface, rect: Rect, colour: RGB, radius: int) -> None:
-    clip = surface.get_clip()  # unclipped, a fill shifts at the top edge
-    surface.fill(colour, rect.inflate(0, -2 * radius).clip(clip))
-    if not radius:
-        return
-    for y, top in ((rect.top, 0), (rect.bottom - radius, radius)):
-        surface.fill(
-            colour, Rect(rect.left + radius, y, rect.width - 2 * radius, radius).clip(clip)
-        )
-        for x, left in ((rect.left, 0), (rect.right - radius, radius)):
-            surface.blit(_disc(radius, colour), (x, y), (left, top, radius, radius))
-
-
-@lru_cache(256)
-def _disc(radius: int, colour: RGB) -> Surface:
-    large = Surface((2 * radius * SUPERSAMPLE,) * 2, pygame.SRCALPHA)
-    large.fill((*colour, 0))
-    pygame.draw.ellipse(large, colour, large.get_rect())
-    return pygame.transform.smoothscale(large, (2 * radius, 2 * radius))
+def _paint_box(surface: Surface, rect: Rect, colour: RGB, radius: int, width: int = 0) -> None:
+    """Paint a box, or its outline if that has a `width`, from strips and quarters of a circle."""
+    wide, tall = rect.inflate(0, -2 * radius), rect.inflate(-2 * radius, 0)
+    rim = width or radius
+    strips = [
+        Rect(tall.x, rect.y, tall.width, rim),
+        Rect(tall.x, rect.bottom - rim, tall.width, rim),
+    ]
+    if width:
+        strips += [Rect(x, wide.y, width, wide.height) for x in (rect.x, rect.right - width)]
+    else:
+        strips.append(wide)
+    for strip in strips:
+        surface.fill(colour, strip.clip(surface.get_clip()))  # unclipped, it shifts at the top edge
+    if radius:
+        corners = _circle((radius, radius), radius, 2 * radius, Pen(colour, min(width, radius)))
+        for y, top in ((rect.top, 0), (rect.bottom - radius, radius)):
+            for x, left in ((rect.left, 0), (rect.right - radius, radius)):
+                surface.blit(corners, (x, y), (left, top, radius, radius))

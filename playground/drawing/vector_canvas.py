@@ -3,7 +3,7 @@
 import io
 import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,14 +14,14 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.image import BboxImage
-from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from numpy.typing import NDArray
 from pygame.typing import Point
 
 from playground.drawing import fonts
-from playground.drawing.canvas import Area, Canvas, Points, Written
+from playground.drawing.canvas import DASHES, Area, Canvas, Points, Written
+from playground.drawing.shapes import joined
 from playground.drawing.theme import RGB, Colour, Theme
 
 MEASURING_SCALE = 8  # at which hinting no longer changes the width of text
@@ -83,12 +83,15 @@ class VectorCanvas(Canvas):
         corners = np.asarray(points, float)
         self._add(patches.Polygon(corners, facecolor=self._colour(colour), linewidth=0))
 
-    def line(self, points: Points, colour: Colour, width: float = 1) -> None:
-        if len(points) > 1:
-            x, y = np.asarray(points, float).T
-            self._add(
-                Line2D(x, y, color=self._colour(colour), linewidth=width, solid_capstyle="butt")
-            )
+    def lines(
+        self, lines: Iterable[Points], colour: Colour, width: float = 1, pattern: int = 0
+    ) -> None:
+        dashes = DASHES[pattern % len(DASHES)]
+        if paths := [np.asarray(points, float) for points in lines if len(points) > 1]:
+            patch = patches.PathPatch(joined(paths), fill=False, color=self._colour(colour))
+            patch.set(linewidth=width, joinstyle="round", capstyle="butt" if dashes else "round")
+            patch.set_linestyle((0, tuple(each / width for each in dashes)) if dashes else "solid")
+            self._add(patch)
 
     def image(self, shades: NDArray[np.uint8], palette: Sequence[RGB], rect: Area) -> None:
         picture = BboxImage(self._bounds(rect), interpolation="nearest", origin="upper")
@@ -106,10 +109,10 @@ class VectorCanvas(Canvas):
         else:
             side, x = "center", written.rect.centerx
         font = FontProperties(
-            family="DejaVu Sans",
+            family=["Inter", "DejaVu Sans"],
             weight="bold" if written.bold else "normal",
             size=written.size,
-            fname=fonts.system_font(written.text, written.bold),
+            fname=max(fonts.font_runs(written.text, written.bold), key=lambda run: len(run[1]))[0],
         )
         y, colour = written.rect.centery + 0.35 * written.size, self._colour(written.colour)
         self._add(

@@ -35,7 +35,7 @@ def _manager(theme: Theme, font_size: int) -> "UIManager":
 
     from playground.ui.kit.entry_font import EntryFont
 
-    font = bundled("assets") / "DejaVuSans.ttf"
+    font = bundled("assets") / "Inter-Regular.ttf"
     look = {
         "colours": {name: "#" + bytes(theme.rgb(role)).hex() for name, role in COLOURS.items()},
         "font": {"name": "dejavu", "size": str(font_size), "regular_path": str(font)},
@@ -64,7 +64,7 @@ class TextEntry:
         self._commit = commit
         self._whole = len(text) <= LONGEST
         self._first = text.replace("\n", " ")[:LONGEST]
-        self._manager = _manager(canvas.theme, canvas.pixels(sizes.LABEL))
+        self._manager = _manager(canvas.theme, round(canvas.pixels(sizes.LABEL)))
         self._box = UITextEntryLine(canvas.to_pixels(rect), self._manager, initial_text=self._first)
         self._box.set_text_length_limit(LONGEST)
         self._box.focus()
