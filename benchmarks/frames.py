@@ -70,7 +70,7 @@ def opened(scene: str, compiled: bool = True) -> tuple[App, Any]:
         file.write_bytes(level_text(blank_grid(int(level), int(level))))
         level = str(file)
     settings = {"tdc": "on"} if agent == "baird" else {}  # or it would diverge and stop
-    agents = (AgentSetup(name=agent, settings=settings),) if agent else ()
+    agents = (AgentSetup(agent=agent, settings=settings),) if agent else ()
     if "lesson" in scene:
         lesson = read_lesson(find_lesson("q-learning"))
         save_progress(lesson, Progress(step=7))

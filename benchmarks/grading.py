@@ -49,7 +49,7 @@ def marking_seconds(folder: Path) -> float:
 
 def frames_with(file: Path, source: str) -> str:
     file.write_text(source, "utf-8")
-    setup = Setup(level="cliff-walk", agents=(AgentSetup(name=str(file)),))
+    setup = Setup(level="cliff-walk", agents=(AgentSetup(agent=str(file)),))
     app, workspace = new_app(SIZE), Workspace.open(setup, RecentRuns())
     app.navigation.show(workspace)
     assert workspace.learn

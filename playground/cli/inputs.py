@@ -42,7 +42,7 @@ def setup_of(args: Namespace, agent: str | None = DEFAULT_AGENT) -> Setup:
         chosen.setdefault("sweep", "synchronous")
     if chosen.keys() & {"policy", "driver"} == {"policy"} and name in DRIVERS:
         raise PlaygroundError(f"to have {name} learn from that policy, add --driver policy")
-    agents = () if name is None else (AgentSetup(name=name, settings=chosen),)
+    agents = () if name is None else (AgentSetup(agent=name, settings=chosen),)
     return Setup(
         level=args.level, rules=rules_of(args), agents=agents, view=view if agent is None else ""
     )

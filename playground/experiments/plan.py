@@ -12,12 +12,13 @@ from playground.core.errors import PlaygroundError
 from playground.core.parameters import Settings
 from playground.core.wording import shown, suggestion
 from playground.experiments.labs import LABS
-from playground.experiments.reader import Entry, Experiment
+from playground.experiments.reader import Experiment
 from playground.experiments.subjects import LabSubject, LevelSubject
 from playground.files.fields import COMMA, Keys, is_empty
 from playground.files.paths import is_file
 from playground.runs.many import check_driver, check_size
 from playground.simulation.registry import METHODS
+from playground.simulation.setup import AgentSetup
 from playground.worlds.load import load_world
 
 MOST_TRIALS = 200
@@ -161,7 +162,7 @@ class Plan:
 
     def _trials(self) -> list[Trial]:
         trials = list[Trial]()
-        for index, entry in enumerate(self.design.agents or (Entry(),)):
+        for index, entry in enumerate(self.design.agents or (AgentSetup(),)):
             new = list(self._trials_of(entry, "agents", index))
             taken = any(trial.label == new[0].label for trial in trials)
             self._refuse_if(taken, "two entries have the same label; change one", "agents", index)
@@ -171,7 +172,7 @@ class Plan:
             self._refuse_if(unused, f"{name} applies to none of these; remove it", *given.keys)
         return trials
 
-    def _trials_of(self, entry: Entry, *keys: str | int) -> Iterator[Trial]:
+    def _trials_of(self, entry: AgentSetup, *keys: str | int) -> Iterator[Trial]:
         """A shared or swept setting goes to those that have it. An entry's own must apply."""
         agent = self._agent(entry, keys)
         own = self._given(entry.settings, *keys, "settings")
@@ -197,7 +198,7 @@ class Plan:
         for name in sorted(unused):
             self._refuse_if(True, f"{name} does not apply here; remove it", *own[name].keys)
 
-    def _agent(self, entry: Entry, keys: Keys) -> Agent[Any] | None:
+    def _agent(self, entry: AgentSetup, keys: Keys) -> Agent[Any] | None:
         name = (entry.agent or "").strip().lower()
         keys = (*keys, "agent")
         if self.design.lab:

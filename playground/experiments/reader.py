@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from playground.core.errors import PlaygroundError
 from playground.core.wording import suggestion
@@ -14,18 +14,10 @@ from playground.files.source import Source, read_bytes
 from playground.levels.library import yaml_files
 from playground.levels.model import OneOrMore
 from playground.runs.settings import EPISODES, RUNS
+from playground.simulation.setup import AgentEntry
 
 Episodes = Annotated[Whole, Field(ge=1, le=EPISODES.high)]
 Extra = Annotated[Literal["means", "routes"], AnyCase]
-
-
-class Entry(Section):
-    agent: Text | None = None  # a lab has none
-    label: Text | None = None
-    settings: dict[str, Any] = Field(default_factory=dict)
-
-
-NameOrEntry = BeforeValidator(lambda typed: {"agent": typed} if isinstance(typed, str) else typed)
 
 
 class Design(Section):
@@ -33,7 +25,7 @@ class Design(Section):
     description: Text = ""
     level: Text | None = None
     lab: Annotated[Text, AnyCase] | None = None
-    agents: Annotated[tuple[Annotated[Entry, NameOrEntry], ...], OneOrMore] = ()
+    agents: Annotated[tuple[AgentEntry, ...], OneOrMore] = ()
     settings: dict[str, Any] = Field(default_factory=dict)
     sweep: dict[str, Any] = Field(default_factory=dict)
     episodes: Episodes = 500

@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 from playground.core.arrays import Floats
 from playground.core.errors import PlaygroundError
 from playground.core.parameters import Settings
-from playground.core.tasks import Latest, TaskGroup
+from playground.core.tasks import Latest, TaskGroup, raise_if_cancelled
 from playground.worlds.world import World
 
 FOREVER = 2**62
@@ -111,6 +111,11 @@ class Algorithm(ABC, Generic[S]):
     @abstractmethod
     def tune(self, settings: Settings) -> None:
         """Change live settings from the next step on."""
+
+    def train(self, rounds: int = FOREVER, steps: int = FOREVER) -> None:
+        """Go on until either total is reached, of rounds or of steps."""
+        raise_if_cancelled()
+        self.advance(steps - self.steps, rounds)
 
     def compile(self) -> None:
         """Make later steps fast. It is safe on a thread."""

@@ -1,28 +1,111 @@
-"""The loop of reinforcement learning: act, step, learn. It runs interpreted or compiled."""
+"""The loop of reinforcement learning, which acts, steps and learns, and the records that it keeps.
+
+The same code runs interpreted or compiled.
+"""
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.random import Generator
 
 from playground.agents.agent import Agent
 from playground.agents.random_walker import learn_nothing
-from playground.agents.records import NO_UPDATE, NONE, Update
+from playground.agents.records import NO_UPDATE, NONE, Transition, Update
+from playground.core.arrays import Floats, Ints, Observation
 from playground.core.kernels import kernel, unsigned
-from playground.runs.loop_state import (
-    EpisodeState,
-    LatestStep,
-    LoopState,
-    StopCondition,
-    after_step,
-    episode_start,
-    transition,
-    with_action,
-)
-from playground.runs.statistics import Statistics, count_step
+from playground.runs.statistics import Counts, Statistics, count_step
+from playground.worlds.table import Outcome
 
 DIVERGED = 1e30
+
+
+class EpisodeState(NamedTuple):
+    """The agent's place in its episode, and what it has earned there."""
+
+    state: int
+    observation: Observation
+    action: int = NONE  # already chosen, if an agent has used it in a target
+    explored: bool = False
+    time: int = 0
+    total: float = 0.0  # the undiscounted return so far
+    first_action: int = NONE
+    behaviour_probability: float = 1.0  # that `action` had when it was chosen
+
+
+class LatestStep(NamedTuple):
+    """The record of the last step."""
+
+    step: Transition
+    row: int = NONE
+    explored: bool = False
+    total: float = 0.0
+    update: Update = NO_UPDATE
+
+
+class LoopState(NamedTuple):
+    """The state that the loop needs to go on from where it stopped."""
+
+    episode: EpisodeState
+    counts: Counts
+    latest: LatestStep
+
+
+class StopCondition(NamedTuple):
+    """The limits of one call of the loop, which stops at the first count that it reaches."""
+
+    steps: int
+    episodes: int
+    max_steps: int
+    action: int = NONE  # a person's move, in place of the driver's
+    watched: tuple[int, int] = (NONE, NONE)  # also stop when this state and action change value
+    watched_observation: Observation = ()
+
+
+def before_any_step(state: int, observation: Observation, counts: Counts) -> LoopState:
+    """Return the loop's state at the start of an episode, with no latest step to show."""
+    nowhere = (0.0,) * len(observation)
+    no_step = Transition(NONE, NONE, 0.0, NONE, observation=nowhere, next_observation=nowhere)
+    return LoopState(EpisodeState(state, observation), counts, LatestStep(no_step))
+
+
+@kernel
+def episode_start(state: int, observation: Observation) -> EpisodeState:
+    """Return the state of an episode that has taken no step."""
+    return EpisodeState(state, observation, NONE, False, 0, 0.0, NONE, 1.0)
+
+
+@kernel
+def with_action(
+    episode: EpisodeState, action: int, explored: bool, probability: float
+) -> EpisodeState:
+    """Return the same state of the episode, with its action chosen."""
+    state, observation, _, _, time, total, first_action, _ = episode
+    return EpisodeState(
+        state, observation, action, explored, time, total, first_action, probability
+    )
+
+
+@kernel
+def after_step(episode: EpisodeState, outcome: Outcome) -> EpisodeState:
+    """Return the state of the episode once its action has had this outcome."""
+    time, total = episode.time + 1, episode.total + outcome.reward
+    first_action = episode.action if episode.time == 0 else episode.first_action
+    state, observation = outcome.next_state, outcome.next_observation
+    return EpisodeState(state, observation, NONE, False, time, total, first_action, 1.0)
+
+
+@kernel
+def transition(
+    here: EpisodeState, there: EpisodeState, outcome: Outcome, truncated: bool
+) -> Transition:
+    """Return the step from `here` to `there`, as an agent learns from it."""
+    state, action, next_state = unsigned(here.state), unsigned(here.action), unsigned(there.state)
+    return Transition(
+        state, action, outcome.reward, next_state, there.action, outcome.terminated,
+        truncated, here.time, here.behaviour_probability, here.observation, there.observation,
+    )  # fmt: skip
+
 
 # Takes the states of the world, the learner and whoever acts, and then the rest of a run's state.
 Loop = Callable[[Any, Any, Any, Statistics, Generator, LoopState, StopCondition], LoopState]
@@ -30,6 +113,7 @@ Loop = Callable[[Any, Any, Any, Statistics, Generator, LoopState, StopCondition]
 
 @kernel
 def diverged(update: Update) -> bool:
+    """Return whether an update gave a value so large that learning has run away."""
     return not abs(update.new) < DIVERGED
 
 
@@ -101,7 +185,9 @@ def make_loop(reset: Any, step: Any, learner: Agent[Any], driver: Agent[Any] | N
                 drivers = driver_learn(behaviour, taken, rng)
                 update = drivers if diverged(drivers) else update
 
-            counts = count_step(statistics, counts, taken, outcome.row, there)
+            counts = count_step(
+                statistics, counts, taken, outcome.row, there.total, there.first_action
+            )
             latest = LatestStep(taken, outcome.row, here.explored, there.total, update)
             here = there
             if over:
@@ -115,3 +201,38 @@ def make_loop(reset: Any, step: Any, learner: Agent[Any], driver: Agent[Any] | N
         return LoopState(here, counts, latest)
 
     return loop
+
+
+@cache
+def make_recorder(loop: Loop, read: Callable[[Any, Any, Counts], float]) -> Callable[..., Any]:
+    """Return a loop that also reads a measure at given steps or episodes, and can be compiled."""
+    kernel(loop)
+
+    def recorder(
+        by_step: bool,
+        times: Ints,
+        values: Floats,
+        world: Any,
+        agent: Any,
+        behaviour: Any,
+        statistics: Statistics,
+        rng: Generator,
+        loop_state: LoopState,
+        stop: StopCondition,
+    ) -> LoopState:
+        steps, episodes, max_steps, action, watched, observation = stop
+        for k in range(len(times)):
+            if by_step:
+                steps = min(stop.steps, times[k])
+            else:
+                episodes = times[k]
+            next_stop = StopCondition(steps, episodes, max_steps, action, watched, observation)
+            loop_state = loop(world, agent, behaviour, statistics, rng, loop_state, next_stop)
+            counts = loop_state.counts
+            reached = counts.steps if by_step else counts.episodes
+            if reached < times[k] or diverged(loop_state.latest.update):
+                break
+            values[k] = read(world, agent, counts)
+        return loop_state
+
+    return recorder

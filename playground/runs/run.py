@@ -1,7 +1,8 @@
-"""One agent learning in one world. One seed gives one run, however it is stepped."""
+"""A run is one agent learning in one world. One seed gives one run, however it is stepped."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -10,29 +11,31 @@ from numpy.random import Generator
 from playground.agents.agent import Agent, FixedPolicy
 from playground.agents.parts.updates import target_value
 from playground.agents.records import NONE, Transition
-from playground.core.arrays import Floats, arrays_in, best_values
+from playground.core.arrays import Floats, Ints, arrays_in, best_values
 from playground.core.errors import PlaygroundError
 from playground.core.kernels import compiled
 from playground.core.parameters import Settings
 from playground.core.tasks import TaskGroup, raise_if_cancelled
 from playground.runs.algorithm import FOREVER, Algorithm, StepRecord, overshot
-from playground.runs.loop import Loop, diverged, make_loop
-from playground.runs.loop_state import (
-    Counts,
+from playground.runs.loop import (
     EpisodeState,
     LatestStep,
+    Loop,
     LoopState,
     StopCondition,
     before_any_step,
+    diverged,
+    make_loop,
+    make_recorder,
     with_action,
 )
 from playground.runs.settings import DRIVERS, run_settings
-from playground.runs.statistics import Curve, Statistics, curve_of, new_statistics
+from playground.runs.statistics import Counts, Curve, Statistics, curve_of, new_statistics
 from playground.worlds.world import World
 
 
 class RunState(NamedTuple):
-    """All that changes in a run."""
+    """The state of a run: everything in it that changes."""
 
     settings: Settings
     world: Any  # the world's own state
@@ -51,7 +54,7 @@ def new_run(world: World, agent: Agent[Any], *given: Any, **named: Any) -> "Run"
 
 
 class Run(Algorithm[RunState]):
-    """One agent learning in one world. It is compiled if all of its parts can be.
+    """A run of one agent that learns in one world. It is compiled if all of its parts can be.
 
     Run `index` of a seed does not depend on the other runs. The curve keeps `bins` points.
     """
@@ -117,7 +120,7 @@ class Run(Algorithm[RunState]):
 
     @property
     def own_policy(self) -> Floats | None:
-        """Each action's probability, when the agent itself acts."""
+        """The probability of each action when the agent itself acts."""
         return self.agent.policy(self.state.agent) if self.agent.policy else None
 
     @property
@@ -211,6 +214,7 @@ class Run(Algorithm[RunState]):
         return self.latest.step.state != NONE
 
     def abandon_episode(self) -> None:
+        """Give up the episode that is under way, without counting it, and start another."""
         start = self.world.dynamics.reset(self.state.world, self.state.rng)
         self._become(self.state._replace(loop=before_any_step(*start, self.counts)))
 
@@ -249,19 +253,42 @@ class Run(Algorithm[RunState]):
         self._advance(StopCondition(self.steps + steps, rounds, limit, **stop), tasks)
         self._check_values()
 
-    def train(self, episodes: int) -> None:
-        """Go on until `episodes` have finished in all. A short run is over before it compiles."""
+    def train(self, rounds: int = FOREVER, steps: int = FOREVER) -> None:
+        """Go on until either total is reached. A short run is over before it would compile."""
         began = time.perf_counter()
-        steps = 20_000 if self.fast else 50
+        batch = 20_000 if self.fast else 50
         first = self.rounds
-        while self.rounds < episodes:
-            raise_if_cancelled((self.rounds - first) / (episodes - first))
+        while self.rounds < rounds and self.steps < steps:
+            raise_if_cancelled((self.rounds - first) / (rounds - first))
             before = time.perf_counter()
             if before - began > 0.5:
                 self.compile()
-            self.advance(steps, episodes)
+            self.advance(min(batch, steps - self.steps), rounds)
             if time.perf_counter() - before < 0.01:
-                steps = min(steps * 8, 10**7)
+                batch = min(batch * 8, 10**7)
+
+    def record(
+        self,
+        read: Callable[[Any, Any, Counts], float],
+        by_step: bool,
+        times: Ints,
+        values: Floats,
+        last_step: int,
+    ) -> None:
+        """Read a kernel into `values` at each of these steps or episodes, all in compiled code.
+
+        It stops early at `last_step`. The agent must compile, and have no `fit`.
+        """
+        recorder = compiled(make_recorder(self._plain_loop, read))
+        while len(times) and self.steps < last_step:
+            raise_if_cancelled()
+            steps = min(last_step, self.steps + 100_000)
+            stop = StopCondition(steps, FOREVER, self.settings["max_steps"])
+            loop_state = self._call(partial(recorder, by_step, times, values), stop)
+            self.state = self.state._replace(loop=loop_state, learned=loop_state.latest.step)
+            self._check_values()
+            done = np.searchsorted(times, self.steps if by_step else self.rounds, "right")
+            times, values = times[done:], values[done:]
 
     def _advance(self, stop: StopCondition, tasks: TaskGroup | None) -> None:
         self._take(stop)
@@ -301,7 +328,7 @@ class Run(Algorithm[RunState]):
             self.state = self.state._replace(loop=loop_state, learned=step)
 
     def _choose(self) -> int:
-        """The driver's next action, which the loop will then take."""
+        """Choose the behaviour policy's next action, which the loop will then take."""
         (actor, own), here = self.behaviour, self.episode
         action, explored = actor.act(own, here.state, here.observation, self.state.rng)
         probability = actor.probability(own, here.state, action) if actor.probability else 1.0

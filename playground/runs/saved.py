@@ -1,20 +1,27 @@
-"""A run as a file: a zip of one JSON document and NumPy arrays, all stored by name."""
+"""Saves a run as a zip of one JSON document and NumPy arrays, all stored by name, and loads it.
+
+A file never says which class to make. A fresh state, made from the run's settings, is filled in.
+Files of earlier format versions are brought up to the present one as they are read.
+"""
 
 import io
 import json
 import zipfile
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from playground.agents.records import NONE
 from playground.agents.registry import AGENTS
 from playground.core.errors import PlaygroundError
 from playground.files.paths import is_file, write_atomically
 from playground.runs.run import Run
-from playground.runs.saved_state import Arrays, changing_parts, named_parts, packed, unpacked
-from playground.runs.saved_versions import migrated
+from playground.runs.statistics import RETURN
 from playground.worlds.packing import pack_world, unpack_world
 
 VERSION = 3
@@ -23,9 +30,11 @@ MOST_BYTES = 2**30  # once unzipped
 FEWEST_BINS = 1024  # so that the curve of a short run has room to go on
 
 T = TypeVar("T")
+Arrays: TypeAlias = dict[str, NDArray[Any]]
 
 
 def save_run(run: Run, path: Path | str) -> None:
+    """Write the present state of a run, and its world, to a file."""
     check_savable(run.agent.name)
     state, arrays = run.state, Arrays()
     parts = {name: packed(part, name, arrays) for name, part in _changing(run).items()}
@@ -53,6 +62,7 @@ def save_run(run: Run, path: Path | str) -> None:
 
 
 def check_savable(agent_name: str) -> None:
+    """Raise an error unless the agent is a built-in one, whose runs can be saved."""
     if agent_name not in AGENTS:
         raise PlaygroundError(
             "a run of your own agent cannot be saved, because a saved run never holds code; "
@@ -61,6 +71,7 @@ def check_savable(agent_name: str) -> None:
 
 
 def load_run(path: Path | str) -> Run:
+    """Return the run that a file holds, or raise an error that says why it cannot be read."""
     if not is_file(Path(path)):
         raise PlaygroundError(f"{path}: there is no such file")
     try:
@@ -79,7 +90,7 @@ def load_run(path: Path | str) -> Run:
 
 
 class TooLarge(PlaygroundError):
-    """A run that is over the limit of the format."""
+    """The error for a run that is over the size limit of the format."""
 
 
 def _check_size(archive: zipfile.ZipFile, path: Path | str) -> None:
@@ -88,7 +99,7 @@ def _check_size(archive: zipfile.ZipFile, path: Path | str) -> None:
 
 
 def _restored(document: dict[str, Any], archive: zipfile.ZipFile) -> Run:
-    """A fresh run, filled in. What is newer than the file keeps its fresh value."""
+    """Return a fresh run, filled in from a file. A part that the file lacks stays fresh."""
     # Reading a member to its end is what verifies its checksum.
     stored = {
         name: np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False)
@@ -111,6 +122,10 @@ def _restored(document: dict[str, Any], archive: zipfile.ZipFile) -> Run:
     plain = ("loop", "learned", "by_hand")
     parts = {name: _unpack(getattr(run.state, name), document[name]) for name in plain}
     run.state = run.state._replace(**parts)
+    if "reward" not in document["loop"]["counts"]:  # which was not counted before version 3
+        reward = float(run.state.statistics.curve[:, RETURN].sum() + run.episode.total)
+        loop = run.state.loop._replace(counts=run.counts._replace(reward=reward))
+        run.state = run.state._replace(loop=loop)
     _check_episode(run)
     for owner, state in (run.agent, run.state.agent), (run.driver, run.state.driver):
         if owner and not owner.is_sound(state, run.episode.time):
@@ -119,7 +134,7 @@ def _restored(document: dict[str, Any], archive: zipfile.ZipFile) -> Run:
 
 
 def _check_episode(run: Run) -> None:
-    """Compiled kernels check no bounds, so what they index with is checked here."""
+    """Check the indices that compiled code will use, since that checks no bounds."""
     here, counts, step, actions = run.episode, run.counts, run.latest.step, run.world.action_counts
     limit, room = run.settings["max_steps"], len(run.state.statistics.curve) * counts.bin_width
     if not (
@@ -147,9 +162,148 @@ def _pack(part: object) -> object:
 
 
 def _unpack(fresh: T, packed: Any) -> T:
-    """The packed numbers, in the tuples and types of `fresh`."""
+    """Return the packed numbers, in the tuples and types of `fresh`."""
     if isinstance(fresh, tuple):
         parts = [_unpack(p, packed.get(name, _pack(p))) for name, p in named_parts(fresh).items()]
         return cast(T, getattr(fresh, "_make", tuple)(parts))
     kind = np.asarray(fresh).dtype
     return cast(T, np.asarray(packed).astype(kind, casting="safe").item())
+
+
+def changing_parts(state: object, path: str) -> Iterator[tuple[str, Any]]:
+    """Yield each array, collection or dataclass in nested tuples, with a name like `agent.q`.
+
+    Numbers in a tuple and read-only arrays cannot change, so the fresh state has them already.
+    """
+    if isinstance(state, tuple):
+        for name, part in named_parts(state).items():
+            yield from changing_parts(part, f"{path}.{name}")
+    elif not (_is_plain(state) or _is_constant(state)):
+        yield path, state
+
+
+def packed(value: Any, path: str, arrays: Arrays, has_fresh: bool = True) -> Any:
+    """Return a value as JSON's types, and put its arrays into `arrays`. Refuse what would be lost.
+
+    The items of a collection have no counterpart in the fresh state, and so must be plain data.
+    """
+    if _is_plain(value):
+        return value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+        arrays[path] = value
+        return {"array": path}
+    kind = type(value)
+    if has_fresh and is_dataclass(value):
+        parts = vars(value).items()
+        return {"fields": {name: packed(part, f"{path}.{name}", arrays) for name, part in parts}}
+    if kind in (list, tuple, dict) or (has_fresh and kind in (defaultdict, deque)):
+        items = enumerate(value.items() if isinstance(value, dict) else value)
+        listed = [packed(item, f"{path}.{k}", arrays, has_fresh=False) for k, item in items]
+        return {"dict" if isinstance(value, dict) else "tuple" if kind is tuple else "list": listed}
+    raise PlaygroundError(
+        f"this run cannot be saved whole, because {path} is a {kind.__name__}; a state that is "
+        "saved holds numbers, text, arrays, and tuples, lists and dictionaries of those"
+    )
+
+
+def unpacked(stored: Any, arrays: Arrays, fresh: Any = None) -> Any:
+    """Return what `packed` stored. The `fresh` counterpart is filled in place, if it can be."""
+    if not isinstance(stored, dict):
+        return stored
+    ((kind, content),) = stored.items()
+    if kind == "array":
+        return arrays[content]
+    if kind == "fields":
+        own = vars(fresh)
+        own.update({name: unpacked(content[name], arrays, part) for name, part in own.items()})
+        return fresh
+    items = [unpacked(item, arrays) for item in content]
+    if isinstance(fresh, dict | list | deque):
+        fresh.clear()
+        fresh.update(items) if isinstance(fresh, dict) else fresh.extend(items)
+        return fresh
+    return {"dict": dict, "list": list, "tuple": tuple}[kind](items)
+
+
+def named_parts(value: tuple[Any, ...]) -> dict[str, Any]:
+    """Return a tuple's parts by their names, or by their places if they have none."""
+    return dict(zip(getattr(value, "_fields", map(str, range(len(value)))), value, strict=True))
+
+
+def _is_plain(value: object) -> bool:
+    return value is None or isinstance(value, bool | int | float | str | np.bool_ | np.number)
+
+
+def _is_constant(value: object) -> bool:
+    return isinstance(value, np.ndarray) and not value.flags.writeable
+
+
+# Parts of the names of arrays and of the loop's fields, in each version and in the next.
+RENAMED_AFTER = {
+    1: {
+        "cursor": "loop",
+        "chances": "behaviour_probabilities",
+        "chance": "behaviour_probability",
+        "rehearsed": "replayed",
+        "own.recent.": "own.replay_buffer.",
+        "own.past.": "own.replay_buffer.",
+        "own.goals": "own.targets",
+        "own.outcomes.": "own.model.outcomes.",
+        "own.slots": "own.model.heads",
+    },
+    2: {
+        "driver_memory.": "driver.",
+        "memory.": "agent.",
+        "tally.": "statistics.",
+        "own.": "extra.",
+        '"place"': '"episode"',
+        'point"': 'observation"',
+    },
+}
+# Every agent had these arrays until version 3, even one that had no use for them.
+ONCE_SHARED = ("q", "decayed", "tries", "updates")
+
+
+def migrated(
+    document: dict[str, Any], stored: Arrays, fresh: dict[str, Any]
+) -> tuple[dict[str, Any], Arrays]:
+    """Return a file's document and arrays as the present version has them for this fresh state."""
+    version = document["version"]
+    if version >= 3:
+        return document, stored
+    loop = {name: document[name] for name in ("cursor", "loop", "learned") if name in document}
+    document = document | json.loads(_renamed(json.dumps(loop), version))
+    arrays = {}
+    for old_name, array in stored.items():
+        if name := _present_name(_renamed(old_name, version), fresh):
+            arrays[name] = array[:, : fresh[name].shape[1]] if name.endswith(".updates") else array
+    return document, _with_one_outcome_each(arrays, fresh) if version == 1 else arrays
+
+
+def _renamed(text: str, version: int) -> str:
+    for later in range(version, 3):
+        for old, new in RENAMED_AFTER[later].items():
+            text = text.replace(old, new)
+    return text
+
+
+def _present_name(name: str, fresh: dict[str, Any]) -> str | None:
+    """Return where an array belongs, now that each kind of agent has a state of its own."""
+    owner, _, rest = name.partition(".")
+    moved = f"{owner}.{rest.removeprefix('extra.')}", name.replace(".extra.steps.", ".extra.")
+    preferences = [f"{owner}.preferences"] if rest == "q" else []
+    found = next((each for each in (name, *moved, *preferences) if each in fresh), None)
+    if found is None and rest not in ONCE_SHARED:
+        raise ValueError(f"no run has an array {name}")
+    return found
+
+
+def _with_one_outcome_each(arrays: Arrays, fresh: dict[str, Any]) -> Arrays:
+    """Turn the one outcome that Dyna-Q's model held for each action into the first of a list."""
+    for name, array in fresh.items():
+        if ".model.outcomes." in name:
+            arrays[name] = np.concatenate([arrays[name], array[len(arrays[name]) :]])
+        if name.endswith(".model.counts"):
+            tried = arrays[name.replace(".counts", ".outcomes.added")][0]
+            arrays[name] = (np.arange(len(array)) < tried).astype(np.float64)
+    return arrays

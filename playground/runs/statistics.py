@@ -1,4 +1,4 @@
-"""What a run counts as it goes, in a fixed amount of memory."""
+"""The statistics that a run counts as it goes, in a fixed amount of memory."""
 
 from typing import NamedTuple
 
@@ -7,14 +7,25 @@ import numpy as np
 from playground.agents.records import NONE, Transition
 from playground.core.arrays import Bools, Floats, Ints, constant
 from playground.core.kernels import kernel
-from playground.runs.loop_state import Counts, EpisodeState
 from playground.worlds.world import World
 
 RETURN, STEPS, CUT, FIRST_ACTION = range(4)  # the columns of the curve
 TRAIL_LENGTH = 512
 
 
+class Counts(NamedTuple):
+    """The totals of a whole run, and how many episodes one bin of its curve holds."""
+
+    steps: int = 0
+    episodes: int = 0
+    falls: int = 0
+    bin_width: int = 1
+    reward: float = 0.0
+
+
 class Statistics(NamedTuple):
+    """The arrays in which a run counts its visits, its episodes and its latest steps."""
+
     visits: Ints  # per state and action
     curve: Floats  # one row per bin of episodes, holding sums; bins merge in pairs when it is full
     trail: Floats  # the latest steps as (time in the episode, table row, observation...), in a ring
@@ -22,7 +33,7 @@ class Statistics(NamedTuple):
 
 
 class Curve(NamedTuple):
-    """Means per bin, with the number of the episode (from 1) in the middle of each."""
+    """A learning curve: the episode (from 1) in the middle of each bin, and the bin's means."""
 
     episodes: Floats
     means: Floats
@@ -30,6 +41,7 @@ class Curve(NamedTuple):
 
 
 def new_statistics(world: World, bins: int) -> Statistics:
+    """Return empty statistics, with room for a curve of `bins` points."""
     curve = np.zeros((bins + bins % 2, 4))
     trail = np.full((TRAIL_LENGTH, 2 + len(world.observation_names)), float(NONE))
     return Statistics(np.zeros(world.q_shape, np.int64), curve, trail, constant(world.falls))
@@ -37,9 +49,15 @@ def new_statistics(world: World, bins: int) -> Statistics:
 
 @kernel
 def count_step(
-    statistics: Statistics, counts: Counts, step: Transition, row: int, there: EpisodeState
+    statistics: Statistics,
+    counts: Counts,
+    step: Transition,
+    row: int,
+    total: float,
+    first_action: int,
 ) -> Counts:
-    steps, episodes, falls, width = counts
+    """Count a step, given its episode's return so far and first action. Return the new totals."""
+    steps, episodes, falls, width, reward = counts
     statistics.visits[step.state, step.action] += 1
     trail, slot = statistics.trail, steps % TRAIL_LENGTH
     trail[slot, 0], trail[slot, 1] = step.time, row
@@ -47,10 +65,10 @@ def count_step(
         trail[slot, 2 + k] = step.observation[k]
     if step.terminated or step.truncated:
         cut = 1.0 if step.truncated else 0.0
-        totals = there.total, float(there.time), cut, float(there.first_action)
+        totals = total, float(step.time + 1), cut, float(first_action)
         width = count_episode(statistics.curve, episodes, width, totals)
         episodes += 1
-    return Counts(steps + 1, episodes, falls + statistics.is_fall[row], width)
+    return Counts(steps + 1, episodes, falls + statistics.is_fall[row], width, reward + step.reward)
 
 
 @kernel
@@ -72,13 +90,14 @@ def count_episode(
 
 
 def curve_of(statistics: Statistics, episodes: int, width: int) -> Curve:
+    """Return the learning curve of the episodes that have finished."""
     firsts = np.arange(0, episodes, width)
     sizes = np.minimum(width, episodes - firsts)
     return Curve(firsts + (sizes + 1) / 2, statistics.curve[: len(firsts)] / sizes[:, None], width)
 
 
 def trail_of(statistics: Statistics, steps: int) -> Floats:
-    """The latest steps, oldest first."""
+    """Return the latest steps, oldest first."""
     latest = statistics.trail[np.arange(steps - TRAIL_LENGTH, steps) % TRAIL_LENGTH]
     written: Floats = latest[latest[:, 0] != NONE]
     return written

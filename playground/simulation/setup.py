@@ -1,24 +1,31 @@
-"""A Setup: plain data that opens any screen at any step."""
+"""A Setup describes a run in plain data, from which any screen opens at any step."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from playground.files.fields import Section
+from playground.files.fields import Pairs, Section, Text
 from playground.levels.model import GraphLevel, GridLevel
 
 Screen = Literal["learn", "play", "compare", "edit", "policy"]
 
 
 class AgentSetup(Section):
-    """A learner, planner or lab. A setting that is left out comes from the level, or the agent."""
+    """A learner, planner or lab with its settings. Those that are left out take their defaults."""
 
-    name: str
-    settings: dict[str, Any] = Field(default_factory=dict)  # the seed is one of them
+    agent: str = ""  # its name
+    label: Text | None = None  # of its line in an experiment's figure
+    settings: Pairs[str, Any] = Field(default_factory=dict)  # the seed is one of them
+
+
+# In a file, an agent's name alone may stand for its entry.
+AgentEntry = Annotated[
+    AgentSetup, BeforeValidator(lambda typed: {"agent": typed} if isinstance(typed, str) else typed)
+]
 
 
 class Change(Section):
-    """What a person did at one step."""
+    """A change that a person made at one step: to the settings, the next move or the level."""
 
     step: int
     settings: dict[str, Any] = Field(default_factory=dict)
@@ -28,7 +35,7 @@ class Change(Section):
 
 
 class Setup(Section):
-    """`model_dump(mode="json")` and `model_validate` turn it into JSON's types and back."""
+    """A level, the agents on it, the changes made to their run, and the step that is shown."""
 
     level: str | GridLevel | GraphLevel | None = None  # by name, or whole; a lab has its own
     rules: dict[str, Any] = Field(default_factory=dict)  # numbers in place of the level's own

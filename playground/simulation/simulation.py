@@ -57,9 +57,9 @@ class Simulation:
         else:
             if setup.level is not None:
                 world = world or with_rules(load_level(setup.level), setup.rules)
-            agents = setup.agents or (AgentSetup(name=first_agent(world or load_level(None))),)
+            agents = setup.agents or (AgentSetup(agent=first_agent(world or load_level(None))),)
             first = agents[0]
-            simulation = cls(world, first.name, **first.settings)
+            simulation = cls(world, first.agent, **first.settings)
         name = setup.level if isinstance(setup.level, str) else None
         simulation._origin = simulation._origin.model_copy(
             update={"level": simulation._origin.level or name, "resume": setup.resume}
@@ -104,7 +104,7 @@ class Simulation:
         self.chosen = chosen  # the settings that a person gave, which outlast a change of agent
         self._origin = Setup(
             level=world.level or level_name,
-            agents=(AgentSetup(name=method.name, settings=algorithm.settings),),
+            agents=(AgentSetup(agent=method.name, settings=algorithm.settings),),
         )
         self._use(Timeline(algorithm))
 

@@ -11,14 +11,15 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.agents.parts.states import QState
-from playground.runs.loop import Loop, diverged, make_loop
-from playground.runs.loop_state import (
-    Counts,
+from playground.runs.loop import (
     EpisodeState,
+    Loop,
     StopCondition,
     before_any_step,
+    diverged,
+    make_loop,
 )
-from playground.runs.statistics import Statistics, new_statistics
+from playground.runs.statistics import Counts, Statistics, new_statistics
 from playground.student_code import host
 from playground.student_code.adapter import Own, user_agent
 from playground.student_code.code import AgentError

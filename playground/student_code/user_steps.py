@@ -6,8 +6,7 @@ from typing import Any, Protocol
 
 from playground.core.arrays import arrays_in
 from playground.core.tasks import TaskGroup
-from playground.runs.loop import diverged
-from playground.runs.loop_state import StopCondition
+from playground.runs.loop import StopCondition, diverged
 from playground.runs.run import Run
 from playground.student_code.adapter import whole_step
 from playground.student_code.code import AgentError, NotReady

@@ -86,7 +86,7 @@ def test_monte_carlo_learns_the_books_cliff_with_slips():
 
 def test_the_window_drops_them_too_and_its_command_repeats_the_run(cli):
     Path("lv.yaml").write_text(LEVEL)
-    agents = (AgentSetup(name="sarsa"),)
+    agents = (AgentSetup(agent="sarsa"),)
     setup = Setup(level="lv.yaml", rules={"slip": 0.2}, agents=agents)
     workspace = Workspace.open(setup, RecentRuns())
     assert workspace.learn.settings["alpha"] == 0.05

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from playground.experiments.plan import Plan
-from playground.experiments.reader import Entry, experiment_files, find_experiment, read_experiment
+from playground.experiments.reader import experiment_files, find_experiment, read_experiment
 from playground.experiments.runner import run_experiment
 from playground.runs.replay import greedy_replay
+from playground.simulation.setup import AgentSetup
 from tests.runs.helpers import run_of
 
 
@@ -115,7 +116,7 @@ def test_with_td_refitted_models_learn_fast_and_the_linear_learner_slowly():
 
 def test_monte_carlos_noise_allows_the_linear_learner_no_larger_step():
     settings = {"features": "fourier", "target": "monte-carlo"}
-    entries = [Entry(settings=settings | {"alpha": alpha}) for alpha in (0.003, 0.01)]
+    entries = [AgentSetup(settings=settings | {"alpha": alpha}) for alpha in (0.003, 0.01)]
     small, large = curves("approximators", agents=entries, sweep={}, runs=8)[:, -30:].mean(axis=1)
     assert small < large
 

@@ -87,7 +87,7 @@ class User:
             self.send([], 0.1)
 
     def open(self, level, agent=None, **chosen):
-        agents = (AgentSetup(name=agent or "q-learning", settings=chosen),)
+        agents = (AgentSetup(agent=agent or "q-learning", settings=chosen),)
         level = level and str(level)
         self.app.navigation.open(Setup(level=level, agents=agents if agent or chosen else ()))
         self.send([])

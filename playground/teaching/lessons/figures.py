@@ -1,15 +1,25 @@
-"""The figures that a lesson can name. Each is read from a simulation, never from the file."""
+"""The figures that a lesson can name in its texts and conditions.
 
+Each is read from a simulation, never from the file, and nothing here is evaluated as code.
+"""
+
+import math
+import operator
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
+from numbers import Integral
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.errors import PlaygroundError
-from playground.core.wording import shown, signed, slug, suggestion
+from playground.core.wording import number, shown, signed, slug, suggestion
+from playground.files import fields
 from playground.levels.rules import find_rule
+from playground.presenters.sums import decimals_for
 from playground.runs.algorithm import StepRecord
 from playground.runs.metrics import Metrics
 from playground.runs.run import Run
@@ -18,6 +28,8 @@ from playground.simulation.simulation import Simulation
 from playground.simulation.thresholds import RuleScale, thresholds
 from playground.solvers.rollout import Rollout
 from playground.solvers.solve import Solution, solve
+from playground.teaching.lessons.model import Conditions
+from playground.teaching.lessons.scene import Scene
 from playground.worlds.world import FiniteWorld, World
 
 T = TypeVar("T")
@@ -217,3 +229,124 @@ PLAIN: dict[str, Callable[[Figures], Value]] = UPDATE | {
         np.count_nonzero(np.nan_to_num(_known(f.simulation.q)).any(axis=1))
     ),
 }
+
+
+FIGURE = re.compile(r"([^()]*)(?:\((.*)\))?", re.DOTALL)
+BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+CONDITION = re.compile(r"(?:(above|below|at least|at most|not)\s+)?(.*)", re.DOTALL)
+COMPARISONS = {
+    "above": operator.gt,
+    "below": operator.lt,
+    "at least": operator.ge,
+    "at most": operator.le,
+}
+ROUNDING = 0.005  # within which two figures are equal
+
+
+def figure_name(text: str) -> str:
+    return " ".join(text.partition("(")[0].lower().split())
+
+
+def template_of(words: str) -> str:
+    """Braces that hold no figure's name are doubled, and so stay text."""
+
+    def escaped(found: re.Match[str]) -> str:
+        is_figure = found[1] and figure_name(found[1]) in OF | PLAIN
+        return found[0] if is_figure else found[0].replace("{", "{{").replace("}", "}}")
+
+    return re.sub(r"\{([^{}]*)\}|[{}]", escaped, words)
+
+
+def worded(value: Value) -> str:
+    if isinstance(value, Named):
+        return value.text
+    if isinstance(value, Integral) or (abs(value) < 1e7 and float(value).is_integer()):
+        return f"{int(value):,}".replace("-", "−")
+    return number(value, decimals_for(value))
+
+
+class Facts:
+    def __init__(self, scene: Scene | None) -> None:
+        self._scene = scene
+        self._figures: dict[int, Figures] = {}
+
+    def value(self, figure: str) -> Value:
+        """`name`, or `name(of what)`. In a comparison, the agent comes first in the brackets."""
+        name, found = figure_name(figure), FIGURE.fullmatch(figure.strip())
+        if not found or name not in OF | PLAIN:
+            advice = suggestion(name, OF | PLAIN)
+            raise PlaygroundError(f"there is no figure {shown(figure)}; {advice}")
+        try:
+            figures, argument = self._agent((found[2] or "").strip())
+            if name in PLAIN and argument:
+                raise PlaygroundError("it takes nothing in brackets")
+            value = PLAIN[name](figures) if name in PLAIN else OF[name](figures, argument)
+            if not isinstance(value, Named) and not math.isfinite(value):
+                raise PlaygroundError("it has no finite value here")
+        except PlaygroundError as error:
+            raise PlaygroundError(f"the figure {shown(figure)} cannot be read: {error}") from None
+        return value
+
+    def number(self, text: str) -> float:
+        """A number as typed, or a figure that is one."""
+        with suppress(ValueError):
+            return fields.number(text)
+        if isinstance(value := self.value(text), Named):
+            raise PlaygroundError(f"{shown(text)} is a name, where a number is needed")
+        return float(value)
+
+    def text(self, template: str) -> str:
+        """With each {figure} filled in. Double braces stand for single ones."""
+
+        def filled(found: re.Match[str]) -> str:
+            if found[1] is None:
+                return found[0][0]
+            if figure_name(found[1]) not in OF | PLAIN:
+                advice = suggestion(figure_name(found[1]), OF | PLAIN)
+                hint = advice if advice.endswith("?") else "for braces as text, double them"
+                raise PlaygroundError(f"there is no figure {shown(found[1])}; {hint}")
+            return worded(self.value(found[1]))
+
+        return BRACES.sub(filled, template).strip()
+
+    def failure(self, conditions: Conditions) -> str:
+        """The first that does not hold, in words; or nothing."""
+        for figure, demands in conditions.items():
+            value = self.value(figure)
+            for demand in demands:
+                if not self._meets(value, demand):
+                    failure = f"{figure} is {worded(value)}, and not {demand}"
+                    return failure.replace("not not ", "must not be ")
+        return ""
+
+    def _meets(self, value: Value, demand: str) -> bool:
+        if not isinstance(value, Named) and demand.strip().startswith(("<", ">", "=")):
+            raise PlaygroundError(f"write {shown(demand)} in words: {', '.join(COMPARISONS)}")
+        found = CONDITION.fullmatch(demand.strip())
+        assert found
+        word, other = found.groups()
+        if isinstance(value, Named):
+            if word in COMPARISONS:
+                raise PlaygroundError(
+                    f"{shown(value.text)} is a name, and cannot be {word} anything"
+                )
+            return other not in value.names if word else value.names == (other,)
+        bound = self.number(other)
+        if word in COMPARISONS:
+            return bool(COMPARISONS[word](round(value - bound, 9), 0))
+        return (abs(value - bound) <= ROUNDING) != (word == "not")
+
+    def _agent(self, argument: str) -> tuple[Figures, str]:
+        if self._scene is None:
+            raise PlaygroundError("no screen has been opened yet")
+        simulations, place = self._scene.simulations, 0
+        if self._scene.screen == "compare":
+            agent, _, argument = (part.strip() for part in argument.partition(","))
+            places = {each.method.name: k for k, each in reversed(list(enumerate(simulations)))}
+            places |= {str(k + 1): k for k in range(len(simulations))}
+            if agent not in places:
+                raise PlaygroundError(f"say whose it is, in brackets; {suggestion(agent, places)}")
+            place = places[agent]
+        if place not in self._figures:
+            self._figures[place] = Figures(simulations[place])
+        return self._figures[place], argument

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from playground.files.fields import AnyCase, Many, Misfit, Number, Pairs, Section, Text, Whole
 from playground.levels.model import OneOrMore
-from playground.simulation.setup import Change, Screen
+from playground.simulation.setup import AgentEntry, Change, Screen
 
 VERSION = 1
 MOST_STEPS = 200  # of a lesson
@@ -20,25 +20,26 @@ Conditions = Pairs[Text, Names]  # by figure
 Yes = Annotated[bool, AnyCase]
 
 
-class Entrant(Section):
-    agent: Annotated[Text, AnyCase]
-    settings: Pairs[Text, Text] = Field(default_factory=dict)
-
-
-NameOrEntrant = BeforeValidator(lambda typed: {"agent": typed} if isinstance(typed, str) else typed)
-
-
 class Opening(Section):
     """A Setup, as people write it."""
 
     level: Any = None  # a name, a file beside the lesson, or the level itself
     screen: Annotated[Screen, AnyCase] | None = None
     agent: Annotated[Text, AnyCase] | None = None
-    agents: Many[Annotated[Entrant, NameOrEntrant]] = ()
+    agents: Many[AgentEntry] = ()
     settings: Pairs[Text, Text] = Field(default_factory=dict)
     rules: Pairs[Text, Text] = Field(default_factory=dict)
     changes: Many[Change] = ()
     step: Count = 0
+
+    @model_validator(mode="after")
+    def _agents_are_named(self) -> "Opening":
+        for place, entry in enumerate(self.agents):
+            if not entry.agent:
+                raise Misfit("is missing; add it", "agents", place, "agent")
+            if entry.label:
+                raise Misfit("is for experiments; remove it", "agents", place, "label")
+        return self
 
 
 class RunLength(Section):

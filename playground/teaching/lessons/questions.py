@@ -14,8 +14,15 @@ from playground.runs.planned import Planned
 from playground.simulation.simulation import Simulation
 from playground.teaching.lessons import blanks, slips
 from playground.teaching.lessons.answers import NameAnswer, NumberAnswer
-from playground.teaching.lessons.facts import FIGURE, Facts, figure_name, worded
-from playground.teaching.lessons.figures import Figures, Named, find_state
+from playground.teaching.lessons.figures import (
+    FIGURE,
+    Facts,
+    Figures,
+    Named,
+    figure_name,
+    find_state,
+    worded,
+)
 from playground.teaching.lessons.model import Actions, Ask, RunLength
 from playground.teaching.lessons.scene import Scene, performed
 

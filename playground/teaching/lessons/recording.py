@@ -15,7 +15,7 @@ from playground.levels.reader import read_level
 from playground.levels.spelling import fresh_text, inline
 from playground.simulation.registry import LABS, METHODS
 from playground.simulation.setup import Setup
-from playground.teaching.lessons.facts import template_of
+from playground.teaching.lessons.figures import template_of
 from playground.teaching.lessons.model import VERSION
 from playground.teaching.lessons.reader import parse_lesson, shipped_lessons
 from playground.teaching.lessons.scene import files_named
@@ -69,10 +69,10 @@ def _appended(data: bytes, source: Source, step: str) -> bytes:
 
 def _step_text(setup: Setup, title: str, words: str, lesson: Path) -> str:
     """Every setting is written, so that the step does not depend on any default."""
-    if setup.resume or not all(agent.name in METHODS | LABS for agent in setup.agents):
+    if setup.resume or not all(each.agent in METHODS | LABS for each in setup.agents):
         raise PlaygroundError("a lesson cannot hold a saved run, or an agent of your own")
     opening: dict[str, Any] = {"screen": setup.screen}
-    agents = [{"agent": agent.name, "settings": agent.settings} for agent in setup.agents]
+    agents = [{"agent": each.agent, "settings": each.settings} for each in setup.agents]
     if setup.screen == "compare":
         opening["agents"] = agents
     elif agents:

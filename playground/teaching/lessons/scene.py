@@ -18,7 +18,7 @@ from playground.simulation.registry import DEFAULT_AGENT, LABS, METHODS
 from playground.simulation.setup import AgentSetup, Screen, Setup
 from playground.simulation.simulation import Simulation
 from playground.simulation.suggestions import first_agent, load_level
-from playground.teaching.lessons.model import LONGEST_RUN, Actions, Entrant, Opening, RunLength
+from playground.teaching.lessons.model import LONGEST_RUN, Actions, Opening, RunLength
 from playground.teaching.lessons.reader import is_lesson
 from playground.worlds.load import compile_level, with_rules
 from playground.worlds.world import World
@@ -69,7 +69,7 @@ def opened(opening: Opening, folder: Path) -> Scene:
         return Scene(screen, world, None)
     if max((change.step for change in opening.changes), default=0) > LONGEST_RUN:
         raise PlaygroundError(f"a change is past the limit of {LONGEST_RUN:,} steps")
-    agents = tuple(_agent(opening, entrant) for entrant in _entrants(opening, screen, world))
+    agents = tuple(_agent(opening, entry) for entry in _entries(opening, screen, world))
     setup = Setup(
         level=world.level if world else None,
         agents=agents,
@@ -101,21 +101,21 @@ def files_named(level: str, folder: Path) -> list[Path]:
     return list(filter(is_file, (folder / f"{level}{end}" for end in ("", ".yaml", ".yml"))))
 
 
-def _entrants(opening: Opening, screen: Screen, world: World | None) -> tuple[Entrant, ...]:
+def _entries(opening: Opening, screen: Screen, world: World | None) -> tuple[AgentSetup, ...]:
     if opening.agents and (screen != "compare" or opening.agent):
         raise PlaygroundError("`agents` is for the compare screen, and `agent` for the others")
     if screen == "compare":
-        return opening.agents or (Entrant(agent=DEFAULT_AGENT), Entrant(agent="sarsa"))
+        return opening.agents or (AgentSetup(agent=DEFAULT_AGENT), AgentSetup(agent="sarsa"))
     if screen == "play":
-        return (Entrant(agent="random", settings={"driver": "keys"}),)
-    return (Entrant(agent=opening.agent or (first_agent(world) if world else "")),)
+        return (AgentSetup(agent="random", settings={"driver": "keys"}),)
+    return (AgentSetup(agent=opening.agent or (first_agent(world) if world else "")),)
 
 
-def _agent(opening: Opening, entrant: Entrant) -> AgentSetup:
-    if (name := entrant.agent) not in METHODS | LABS:
+def _agent(opening: Opening, entry: AgentSetup) -> AgentSetup:
+    if (name := entry.agent.strip().lower()) not in METHODS | LABS:
         advice = NO_CODE if ".py" in name else suggestion(name, METHODS | LABS)
         raise PlaygroundError(f"there is no agent {shown(name)}; {advice}")
-    return AgentSetup(name=name, settings=by_name(opening.settings) | by_name(entrant.settings))
+    return AgentSetup(agent=name, settings=by_name(opening.settings) | by_name(entry.settings))
 
 
 def by_name(typed: dict[str, str]) -> Settings:

@@ -17,8 +17,7 @@ from playground.presenters.roles import Role
 from playground.simulation.simulation import Simulation
 from playground.teaching.lessons import controls
 from playground.teaching.lessons.controls import Controls
-from playground.teaching.lessons.facts import Facts, figure_name
-from playground.teaching.lessons.figures import find_action, find_state
+from playground.teaching.lessons.figures import Facts, figure_name, find_action, find_state
 from playground.teaching.lessons.model import Actions, Ask, Conditions, LessonStep, LessonTask
 from playground.teaching.lessons.questions import Question, another_scene, question_of, scene_after
 from playground.teaching.lessons.reader import Lesson, LessonError

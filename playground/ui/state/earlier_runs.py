@@ -43,8 +43,8 @@ def chart_with_earlier_runs(simulation: Simulation, recent: RecentRuns) -> Chart
 
 def _difference(setup: Setup, simulation: Simulation) -> str:
     agent, now = setup.agents[0], simulation.settings
-    if agent.name != simulation.method.name:
-        return METHODS[agent.name].title if agent.name in METHODS else "your agent"
+    if agent.agent != simulation.method.agent:
+        return METHODS[agent.agent].title if agent.agent in METHODS else "your agent"
     settings = dict(agent.settings)
     for change in setup.changes:
         settings |= change.settings

@@ -31,7 +31,7 @@ class KeptRun:
     @property
     def repeatable(self) -> bool:
         """A user's agent and a saved run are files, which may have changed since."""
-        built_in = all(agent.name in METHODS | LABS for agent in self.setup.agents)
+        built_in = all(each.agent in METHODS | LABS for each in self.setup.agents)
         return built_in and not self.setup.resume and not isinstance(self.setup.level, str)
 
     def reopened(self) -> Simulation | Comparison:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from playground.core.errors import PlaygroundError
 from playground.simulation.setup import Setup
 from playground.simulation.simulation import Simulation
-from playground.teaching.lessons.facts import Facts
+from playground.teaching.lessons.figures import Facts
 from playground.teaching.lessons.model import Actions
 from playground.teaching.lessons.pictures import convergence_table
 from playground.teaching.lessons.reader import find_lesson, parse_lesson, read_lesson

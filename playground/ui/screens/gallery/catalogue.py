@@ -76,7 +76,7 @@ def levels(files: Files) -> Sections:
 
 def studies(files: Files) -> Sections:
     labs = [
-        Item(lab.title, lab.summary, _sketch(name), Setup(agents=(AgentSetup(name=name),)))
+        Item(lab.title, lab.summary, _sketch(name), Setup(agents=(AgentSetup(agent=name),)))
         for name, lab in LABS.items()
     ]
     return {"Labs": labs, "Experiments": [_experiment_item(*file) for file in files]}

@@ -9,7 +9,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.tasks import Latest, TaskGroup
 from playground.presenters.mask import Mask
 from playground.simulation.simulation import Simulation
-from playground.teaching.lessons.facts import Facts
+from playground.teaching.lessons.figures import Facts
 from playground.teaching.lessons.model import LessonTask
 from playground.teaching.lessons.scene import Scene
 from playground.teaching.lessons.staging import Stage, is_met
