@@ -43,7 +43,7 @@ def chart_with_earlier_runs(simulation: Simulation, recent: RecentRuns) -> Chart
 
 def _difference(setup: Setup, simulation: Simulation) -> str:
     agent, now = setup.agents[0], simulation.settings
-    if agent.agent != simulation.method.agent:
+    if agent.agent != simulation.method.name:
         return METHODS[agent.agent].title if agent.agent in METHODS else "your agent"
     settings = dict(agent.settings)
     for change in setup.changes:
