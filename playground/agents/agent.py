@@ -130,7 +130,6 @@ class Agent(Generic[S]):
     is_sound: Callable[[S, int], bool] = lambda state, time: True
 
     takes_gamma: bool = True
-    run_type: Any = None  # the class of its runs, if that is not `Run`
 
     @property
     def learns(self) -> Literal["q", "v", "policy", "other"]:

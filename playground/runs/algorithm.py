@@ -120,6 +120,10 @@ class Algorithm(ABC, Generic[S]):
     def compile(self) -> None:
         """Make later steps fast. It is safe on a thread."""
 
+    def stride_seconds(self, in_frame: bool) -> float:
+        """Return how long one call of `advance` should take, in a frame or outside one."""
+        return 0.0008
+
     def check_ends(self) -> None:
         """Raises unless it will be `finished` some day."""
         raise PlaygroundError(

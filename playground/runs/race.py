@@ -26,6 +26,9 @@ class Race:
         for algorithm in self.algorithms:
             algorithm.compile()
 
+    def stride_seconds(self, in_frame: bool) -> float:
+        return max(each.stride_seconds(in_frame) for each in self.algorithms)
+
     def advance(self, steps: int, rounds: int = FOREVER, **options: Any) -> None:
         """The one with the fewest episodes sets the pace, and the others catch up with it."""
         if self.rounds < rounds:

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -48,9 +49,17 @@ class RunState(NamedTuple):
     by_hand: bool = False  # a person made the latest move
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HostedAgent(Agent[Any]):
+    """An agent whose code must be guarded, or lives in another process, as a user's does."""
+
+    new_run: Callable[..., "Run"]  # takes the arguments of `Run`
+
+
 def new_run(world: World, agent: Agent[Any], *given: Any, **named: Any) -> "Run":
-    """Start a run of the class that the agent asks for. The arguments are those of `Run`."""
-    return cast(Run, (agent.run_type or Run)(world, agent, *given, **named))
+    """Start a run of any agent. The arguments are those of `Run`."""
+    start = agent.new_run if isinstance(agent, HostedAgent) else Run
+    return start(world, agent, *given, **named)
 
 
 class Run(Algorithm[RunState]):
@@ -250,7 +259,7 @@ class Run(Algorithm[RunState]):
                 if self.counts.episodes > 0 and not self._worked_on(self._refit, tasks):
                     return
         limit = self.settings["max_steps"]
-        self._advance(StopCondition(self.steps + steps, rounds, limit, **stop), tasks)
+        self._take(StopCondition(self.steps + steps, rounds, limit, **stop))
         self._check_values()
 
     def train(self, rounds: int = FOREVER, steps: int = FOREVER) -> None:
@@ -290,9 +299,6 @@ class Run(Algorithm[RunState]):
             done = np.searchsorted(times, self.steps if by_step else self.rounds, "right")
             times, values = times[done:], values[done:]
 
-    def _advance(self, stop: StopCondition, tasks: TaskGroup | None) -> None:
-        self._take(stop)
-
     def _call(self, loop: Loop, stop: StopCondition) -> LoopState:
         _, world, agent, _, statistics, rng, loop_state, *_ = self.state
         if not stop.watched_observation:  # compiled code needs one of the right length
@@ -306,7 +312,10 @@ class Run(Algorithm[RunState]):
             self._go(stop)
 
     def _go(self, stop: StopCondition) -> None:
-        loop_state = self._call(self._loop, stop)
+        self._arrive(self._call(self._loop, stop), stop)
+
+    def _arrive(self, loop_state: LoopState, stop: StopCondition) -> None:
+        """Keep the state in which the loop has stopped."""
         by_hand = stop.action != NONE
         self.state = self.state._replace(
             loop=loop_state, learned=loop_state.latest.step, by_hand=by_hand

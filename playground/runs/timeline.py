@@ -10,13 +10,13 @@ from playground.core.errors import PlaygroundError
 from playground.core.parameters import Settings
 
 BUDGET = 96 * 2**20  # bytes of checkpoints
-STRIDE_SECONDS = 0.0008
 
 
 class Replayable(Protocol):
     @property
     def steps(self) -> int: ...
     def advance(self, steps: int, **options: Any) -> None: ...
+    def stride_seconds(self, in_frame: bool) -> float: ...
     def tune(self, settings: Settings) -> None: ...
     def snapshot(self) -> tuple[Any, int]: ...
     def restore(self, state: Any) -> None: ...
@@ -51,6 +51,7 @@ class Timeline(Generic[R]):
         # Checkpoints are spaced by computing time, which is what a seek has to spend again.
         self._spacing, self._unsaved = 0.01, 0.0
         self._stride = 1
+        self._spent = 0.0  # seconds, on strides since the last that took a step
 
     @property
     def checkpoints(self) -> list[Checkpoint]:
@@ -130,8 +131,8 @@ class Timeline(Generic[R]):
     def stride(self, goal: int, **options: Any) -> bool:
         """About a millisecond of steps toward `goal`. False if the run could take none."""
         before = self.run.steps
-        began = time.perf_counter()
         self._ensure_first_checkpoint()
+        began = time.perf_counter()
         steps = min(self._stride, goal - before)
         upcoming = bisect_right(self.events, before, key=_step)
         if upcoming < len(self.events):
@@ -142,10 +143,13 @@ class Timeline(Generic[R]):
             self.run.advance(steps, **options)
         finally:
             self.last = max(self.last, self.run.steps)
-        taken, spent = self.run.steps - before, time.perf_counter() - began
-        if taken == self._stride or spent > STRIDE_SECONDS:
-            self._stride = max(1, min(4 * taken, int(taken * STRIDE_SECONDS / max(spent, 1e-6))))
+        taken = self.run.steps - before
+        self._spent += time.perf_counter() - began
         if taken:
+            spent, self._spent = self._spent, 0.0
+            allowed = self.run.stride_seconds(in_frame="tasks" in options)
+            if taken == self._stride or spent > allowed:
+                self._stride = max(1, min(4 * taken, int(taken * allowed / max(spent, 1e-6))))
             self._save_if_due(spent)
             self._apply_settings()
         return taken > 0
@@ -185,8 +189,10 @@ class Timeline(Generic[R]):
         if self.run.steps > self.checkpoints[-1].step:
             self._unsaved += spent
         if self._unsaved >= self._spacing:
-            self._unsaved = 0.0
+            began = time.perf_counter()
             self.checkpoints.append(Checkpoint(self.run.steps, *self.run.snapshot()))
+            # A state that is slow to copy is copied less often.
+            self._unsaved = min(0.0, self._spacing - 8 * (time.perf_counter() - began))
             self.thin(BUDGET)
 
 

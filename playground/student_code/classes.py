@@ -4,7 +4,7 @@ import dis
 import inspect
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from playground.core.errors import PlaygroundError
 from playground.core.wording import suggestion
@@ -14,13 +14,25 @@ from playground.student_code.names import METHODS, OFFERED, attributes, meaning_
 WIDTHS = {"n_actions", "actions", "action_space", "env"}  # each tells the most actions of any state
 
 
+Caller: TypeAlias = Callable[[Any, dict[str, Any]], Any]  # takes an instance, and values by meaning
+
+
 class UserMethod(NamedTuple):
+    """A method of a user's class, and the arguments that it is to be given."""
+
     name: str
     where: Where
     takes: dict[str, str]  # its own name for each argument, by meaning
 
-    def arguments(self, offered: dict[str, Any]) -> dict[str, Any]:
-        return {name: offered[meaning] for meaning, name in self.takes.items()}
+    def caller(self) -> Caller:
+        """Return a function that calls the method with those of the offered values that it takes.
+
+        The call is written out, since collecting its arguments can take as long as the method.
+        """
+        given = ", ".join(f"{name}=offered[{meaning!r}]" for meaning, name in self.takes.items())
+        source = f"lambda instance, offered: instance.{self.name}({given})"
+        call: Caller = eval(compile(source, "<call>", "eval"))
+        return call
 
 
 class Description(NamedTuple):

@@ -1,5 +1,6 @@
 """Loading and calling a user's own code, with every failure pinned to their file and line."""
 
+import copy
 import random
 import signal
 import sys
@@ -7,10 +8,10 @@ import sysconfig
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple, TextIO, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar
 
 import numpy as np
 from numpy.random.mtrand import get_bit_generator, set_bit_generator
@@ -20,14 +21,11 @@ from playground.core.errors import PlaygroundError
 T = TypeVar("T")
 
 LIBRARIES = Path(sysconfig.get_path("stdlib")), Path(np.__file__).parent, Path(__file__).parents[1]
+_SPARE = np.random.MT19937()
 
 
 class AgentError(PlaygroundError):
     """A user's agent failed. The message starts with `file:line:`."""
-
-
-class NotReady(Exception):
-    """An agent in another process has not answered yet."""
 
 
 class UnusableResult(Exception):
@@ -47,41 +45,37 @@ class Where(NamedTuple):
         return AgentError(f"{name}:{self.line}: {message}")
 
 
-class PrintsAside:
-    """Sends prints to standard error. Unlike `redirect_stdout`, it is safe on several threads."""
+class GlobalGenerators:
+    """States of `random` and `np.random` that belong to one run, so that it can be repeated."""
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._replaced: list[TextIO] = []
+    _lock = threading.RLock()  # The modules have one state each, for all threads.
 
-    def __enter__(self) -> None:
-        with self._lock:
-            self._replaced.append(sys.stdout)
-            sys.stdout = sys.stderr
+    def __init__(self, seed: int) -> None:
+        numpy = np.random.RandomState(np.random.MT19937(seed))
+        self._states = random.Random(seed).getstate(), numpy.get_state(legacy=False)
 
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            sys.stdout = self._replaced.pop()
+    @contextmanager
+    def installed(self) -> Iterator[None]:
+        """Meanwhile, the two modules draw from these states, and prints go to standard error."""
+        with self._lock, redirect_stdout(sys.stderr):
+            python, numpy = random.getstate(), np.random.get_state(legacy=False)
+            bit_generator = get_bit_generator()
+            set_bit_generator(_SPARE)  # The caller's may be of another kind.
+            random.setstate(self._states[0])
+            np.random.set_state(self._states[1])
+            try:
+                yield
+            finally:
+                self._states = random.getstate(), np.random.get_state(legacy=False)
+                set_bit_generator(bit_generator)
+                random.setstate(python)
+                np.random.set_state(numpy)
 
+    def __deepcopy__(self, memo: dict[int, object]) -> "GlobalGenerators":
+        return copy.copy(self)  # The states are replaced, and never changed in place.
 
-PRINTS_ASIDE = PrintsAside()
-_seeding = threading.RLock()
-_spare = np.random.MT19937()
-
-
-@contextmanager
-def seeded_globals(seed: int) -> Iterator[None]:
-    """Code that calls `random` or `np.random` must repeat too. Their states are put back after."""
-    with _seeding:
-        python, numpy = random.getstate(), get_bit_generator()
-        set_bit_generator(_spare)  # far quicker than copying the state out and back
-        random.seed(seed)
-        np.random.seed(seed)
-        try:
-            yield
-        finally:
-            random.setstate(python)
-            set_bit_generator(numpy)
+    def __sizeof__(self) -> int:
+        return 30_000  # two Mersenne Twisters, one of them as Python's integers
 
 
 def is_users(file: str) -> bool:
@@ -92,26 +86,28 @@ def is_users(file: str) -> bool:
 
 
 def guarded(where: Where, work: Callable[[], T]) -> T:
-    """`where` is blamed for a failure whose traceback shows no line of the user's."""
+    """Return the result of work that calls a user's code, or raise its failure with a line."""
     try:
-        with PRINTS_ASIDE:
-            return work()
-    except AgentError:
-        raise
-    except UnusableResult as mistake:
-        raise where.error(str(mistake)) from None
+        return work()
     except BaseException as error:
-        if isinstance(error, KeyboardInterrupt) and _hears_ctrl_c():
-            raise
-        frames = traceback.walk_tb(error.__traceback__)
-        places = [Where(frame.f_code.co_filename, line) for frame, line in frames]
-        reason = str(error)
-        if isinstance(error, SyntaxError) and error.filename and error.lineno:
-            places.append(Where(error.filename, error.lineno))
-            reason = error.msg
-        own = [place for place in places if place.file == where.file or is_users(place.file)]
-        message = " ".join(f"{type(error).__name__}: {reason[:500]}".split()).removesuffix(":")
-        raise (own[-1] if own else where).error(message) from error
+        raise_located(error, where)
+
+
+def raise_located(error: BaseException, where: Where) -> NoReturn:
+    """Raise an error as an `AgentError` at the user's last line in its traceback, or `where`."""
+    if isinstance(error, AgentError) or (isinstance(error, KeyboardInterrupt) and _hears_ctrl_c()):
+        raise error
+    if isinstance(error, UnusableResult):
+        raise where.error(str(error)) from None
+    frames = traceback.walk_tb(error.__traceback__)
+    places = [Where(frame.f_code.co_filename, line) for frame, line in frames]
+    reason = str(error)
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        places.append(Where(error.filename, error.lineno))
+        reason = error.msg
+    own = [place for place in places if place.file == where.file or is_users(place.file)]
+    message = " ".join(f"{type(error).__name__}: {reason[:500]}".split()).removesuffix(":")
+    raise (own[-1] if own else where).error(message) from error
 
 
 def _hears_ctrl_c() -> bool:
@@ -134,6 +130,6 @@ def load_module(file: str) -> ModuleType:
             raise UnusableResult("Python cannot read this file; save it as plain text in UTF-8")
         exec(compile(source, file, "exec", dont_inherit=True), vars(module))
 
-    with seeded_globals(0):
+    with GlobalGenerators(0).installed():
         guarded(Where(file, 1), run)
     return module

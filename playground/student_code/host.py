@@ -1,58 +1,122 @@
-"""What an agent's process holds for runs: the user's class, and its instances by their keys."""
+"""What an agent's own process does: it holds runs by their keys, and advances them in batches."""
 
 import copy
-import sys
-from collections.abc import Callable
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
+from playground.core.parameters import Settings
+from playground.runs.run import Run, RunState
 from playground.student_code.classes import Description, UserClass, load_class
 from playground.student_code.code import AgentError
-from playground.student_code.stepper import Stepper
+from playground.student_code.local import UserRun, action_values, local_agent
 from playground.student_code.worker import Channel
+from playground.worlds.world import World
 
-Call: TypeAlias = tuple[str, tuple[Any, ...]]  # a method of Stepper, and its arguments
 
-classes: list[UserClass] = []  # just the one
-kept: dict[int, Any] = {}
+class BatchRun(UserRun):
+    """A run that ends a batch of steps at a deadline, however slow the steps have become."""
+
+    deadline = math.inf
+
+    def goes_on(self) -> bool:
+        Channel.printed = 0  # The limits on output hold for each step.
+        return time.perf_counter() < self.deadline
+
+
+# Something that happened to a run, and can be made to happen to a copy of it.
+Change: TypeAlias = Callable[[BatchRun], None]
+
+_classes: list[UserClass] = []  # just the one
+_runs: dict[int, BatchRun | AgentError] = {}  # A copy that failed is an error only if it is used.
 
 
 def load(file: str, name: str) -> Description:
-    classes.append(load_class(file, name))
-    return classes[0].description
+    """Load the class whose runs this process will hold."""
+    _classes.append(load_class(file, name))
+    return _classes[0].description
 
 
-def keep(key: int, make: Callable[..., object], arguments: tuple[Any, ...]) -> int:
-    """Returns its size in bytes, if it is a copy."""
-    kept[key] = make(*arguments)
-    return int(getattr(kept[key], "bytes", 0))
+def start(key: int, world: World, settings: Settings, index: int, bins: int) -> None:
+    """Start a run, and keep it under a key."""
+    _runs[key] = BatchRun(world, local_agent(_classes[0], ""), settings, index, bins)
+
+
+def duplicate(key: int, original: int) -> tuple[int, float]:
+    """Keep a copy of a run under a new key. Return its bytes, and the seconds that it took."""
+    began, size = time.perf_counter(), 0
+    try:
+        twin = _runs[key] = copy.copy(_run(original))
+        twin.state, size = twin.snapshot()
+    except AgentError as error:
+        _runs[key] = error
+    return size, time.perf_counter() - began
 
 
 def drop(key: int) -> None:
-    kept.pop(key, None)
+    """Forget a run."""
+    _runs.pop(key, None)
 
 
-def new_stepper(*arguments: Any) -> Stepper:
-    return Stepper(classes[0], *arguments)
-
-
-def duplicate(key: int) -> Stepper:
-    """A copy that cannot be made fails only if it is used."""
-    parts: dict[int, Any] = {}
+def apply(key: int, changes: Sequence[Change]) -> None:
+    """Make changes to a run, in order. If one fails, the run is of no more use."""
+    run = _run(key)
+    run.deadline = math.inf
     try:
-        twin: Stepper = copy.deepcopy(kept[key], parts)
+        for change in changes:
+            change(run)
     except AgentError as error:
-        twin = copy.copy(kept[key])
-        twin.agent = copy.copy(twin.agent)
-        twin.agent.failure = str(error)
-    twin.bytes = sum(map(sys.getsizeof, parts.values()))
-    return twin
+        _runs[key] = error
+        raise
 
 
-def call(key: int, call: Call) -> Any:
-    Channel.printed = 0
-    return getattr(kept[key], call[0])(*call[1])
+def advance(key: int, steps: int, options: dict[str, Any], seconds: float) -> float:
+    """Take up to so many steps, for about so many seconds at most. Return the seconds taken."""
+    run, began = _run(key), time.perf_counter()
+    run.deadline = began + seconds
+    run.advance(steps, **options)
+    return time.perf_counter() - began
 
 
-def replay(key: int, calls: list[Call]) -> None:
-    for each in calls:
-        call(key, each)
+def report(key: int) -> tuple[RunState, float, AgentError | None]:
+    """Return a run's plain state, the seconds that its table took to read, and any fault in it."""
+    run, began, fault = _run(key), time.perf_counter(), None
+    try:
+        action_values(run.state.agent)
+    except AgentError as error:
+        run.state.agent.unread, fault = False, error
+    return plain_state(run), time.perf_counter() - began, fault
+
+
+def repeat_steps(run: Run, goal: int, action: int) -> None:
+    """Take the steps of an earlier batch again."""
+    while run.steps < goal:
+        run.advance(goal - run.steps, action=action)
+
+
+def plain_state(run: Run) -> RunState:
+    """Return a run's state without the user's code, and without the world's constant tables."""
+    state, nothing = run.state, run.state.statistics.is_fall[:0]
+    return state._replace(
+        world=None if run.world.finite else state.world,
+        agent=replace(state.agent, code=None),
+        statistics=state.statistics._replace(is_fall=nothing),
+    )
+
+
+def take_state(run: Run, plain: RunState) -> None:
+    """Put a run in the plain state of its counterpart in the other process."""
+    state = run.state
+    run.state = plain._replace(
+        world=state.world if run.world.finite else plain.world,
+        agent=replace(plain.agent, code=state.agent.code),
+        statistics=plain.statistics._replace(is_fall=state.statistics.is_fall),
+    )
+
+
+def _run(key: int) -> BatchRun:
+    if isinstance(run := _runs[key], AgentError):
+        raise AgentError(str(run))
+    return run

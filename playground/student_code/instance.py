@@ -1,20 +1,27 @@
 """One instance of a user's class: giving it its settings, and calling its methods."""
 
 import copy
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext, suppress
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from numbers import Integral
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any, NoReturn
 
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
-from playground.student_code.classes import WIDTHS, UserClass, UserMethod
-from playground.student_code.code import AgentError, UnusableResult, guarded
+from playground.student_code.classes import WIDTHS, Caller, UserClass, UserMethod
+from playground.student_code.code import (
+    AgentError,
+    GlobalGenerators,
+    UnusableResult,
+    guarded,
+    raise_located,
+)
 from playground.student_code.names import SETTINGS, attributes
-from playground.student_code.settings import attribute_for, held_still, places_of
+from playground.student_code.settings import Places, attribute_for, ignoring_assignments, places_of
 from playground.student_code.table import (
     MISFITS,
     UserTable,
@@ -22,7 +29,7 @@ from playground.student_code.table import (
     is_keyed_by_pair,
 )
 
-T = TypeVar("T")
+WHOLE_NUMBERS = (int, np.integer, Integral)  # The last covers the others, but is slow to test.
 
 
 class Discrete(int):
@@ -36,15 +43,23 @@ class Discrete(int):
         return int(np.random.randint(self.n))
 
 
-class UserAgent:
-    """After a failure it goes no further, so that replays agree."""
+class UserInstance:
+    """An instance of a user's class. `failure` is the message of the last error that it raised."""
 
-    def __init__(self, user: UserClass, counts: Ints, settings: Mapping[str, Any]) -> None:
-        """`settings` are alpha, gamma, epsilon, initial_q and seed."""
+    def __init__(
+        self,
+        user: UserClass,
+        counts: Ints,
+        settings: Mapping[str, Any],
+        generators: GlobalGenerators | None = None,
+    ) -> None:
+        """Make the instance. The `settings` hold alpha, gamma, epsilon, initial_q and seed."""
         self.user = user
         self.counts = counts
         self.failure = ""
         self.rng = np.random.default_rng(settings["seed"])
+        self.generators = generators or GlobalGenerators(settings["seed"])
+        self._count_list: list[int] = counts.tolist()
         self._settings = dict(settings)
         self._sizes = _sizes(counts, user.takes)
         self._make_instance()
@@ -61,8 +76,8 @@ class UserAgent:
         # New objects, which can then be found again under whatever names the instance keeps them.
         self._given = {name: float(repr(float(self._settings[name]))) for name in SETTINGS}
         start = {"min_epsilon": 0.0, "epsilon_decay": 1.0, "rng": self.rng}
-        init = self.user.init
-        arguments = init.arguments(self._settings | self._given | self._sizes | start)
+        init, offered = self.user.init, self._settings | self._given | self._sizes | start
+        arguments = {name: offered[meaning] for meaning, name in init.takes.items()}
         try:
             self.instance = guarded(init.where, lambda: self.user.cls(**arguments))
         except AgentError as error:
@@ -80,12 +95,23 @@ class UserAgent:
         # A schedule that ends where it starts stays at ε, whatever its formula.
         if self._kept.get("epsilon") and (end := attribute_for(self.instance, "min_epsilon")):
             self._kept["epsilon"].append((self.instance, end))
+        # All that `act` and `learn` may ask for, by meaning.
+        self.offered: dict[str, Any] = self._given | self._sizes | {"rng": self.rng}
+        self._bind()
+
+    def _bind(self) -> None:
+        """Prepare the calls of `act` and `learn`, so that each step does as little as it can."""
+        self._act = _caller(self.instance, self.user.act, self._kept, "epsilon")
+        self._learn = _caller(self.instance, self.user.learn, self._kept, "alpha")
+        passed = self.user.act.takes | self.user.learn.takes
+        self._lost = [name for name, kept in self._kept.items() if not (kept or name in passed)]
 
     def take_over_settings(self) -> None:
         """From now on, also set those that the class fixes for itself, as in `self.lr = 0.1`."""
         for setting in SETTINGS.keys() - self.user.takes:
             if name := attribute_for(self.instance, setting):
                 self._kept[setting] = [(self.instance, name)]
+        self._bind()
 
     def dropped(self, setting: str) -> str:
         """Where `__init__` takes the setting, and puts something else in the attribute for it."""
@@ -122,69 +148,89 @@ class UserAgent:
         """A spare instance, after a step of size 0 in this state."""
         spare = copy.copy(self)
         spare._make_instance()
-        step = {"state": state, "action": 0, "reward": 0.0, "next_state": state, "next_action": 0}
-        given = step | {"terminated": False, "truncated": False, "alpha": 0.0, "gamma": 1.0}
+        spare.offered |= {"alpha": 0.0, "gamma": 1.0, "epsilon": 1.0}
         spare.take_over_settings()
-        for method in (self.user.act, self.user.learn):
-            with suppress(Exception):  # it will fail again, and be reported, in the run itself
-                spare._call(method, given | {"epsilon": 1.0})
+        with suppress(AgentError):  # It will fail again, and be reported, in the run itself.
+            spare.act(state)
+        with suppress(AgentError):
+            spare.learn(state, 0, 0.0, state, 0, False, False)
         return spare.instance
 
-    def attempt(self, method: UserMethod, work: Callable[[], T]) -> T:
-        if self.failure:
-            raise AgentError(self.failure)
-        try:
-            return guarded(method.where, work)
-        except AgentError as error:
-            self.failure = str(error)
-            raise
-
-    def _call(self, method: UserMethod, given: dict[str, Any]) -> Any:
-        for name, places in self._kept.items():
-            for holder, key in places:
-                if isinstance(holder, dict):
-                    holder[key] = given[name]
-                else:
-                    object.__setattr__(holder, key, given[name])
-        arguments = method.arguments(given | self._sizes | {"rng": self.rng})
-        decays = "epsilon" if method is self.user.act else "alpha"  # perhaps, just before its use
-        scheduled = self._kept.get(decays)
-        with held_still(self.instance, scheduled) if scheduled else nullcontext():
-            return getattr(self.instance, method.name)(**arguments)
-
-    def check_settings_reach_it(self, given: Mapping[str, Any]) -> None:
-        for name, places in self._kept.items():
-            passed = name in self.user.act.takes or name in self.user.learn.takes
-            if not (places or passed) and given[name] != self._given[name]:
-                raise self.user.init.where.error(
+    def tune(self, alpha: float, gamma: float, epsilon: float) -> None:
+        """Change the settings. One that only `__init__` takes, and does not keep, cannot change."""
+        self.offered |= {"alpha": alpha, "gamma": gamma, "epsilon": epsilon}
+        for name in self._lost:
+            if self.offered[name] != self._given[name]:
+                message = (
                     f"{name} has changed, and the agent cannot be told; keep it as self.{name}"
                 )
+                self._fail(UnusableResult(message), self.user.init)
 
-    def act(self, given: dict[str, Any]) -> int:
-        """`given` holds the state and the settings."""
-        method, state = self.user.act, given["state"]
-        action = self.attempt(method, lambda: self._call(method, given))
-        if not (isinstance(action, Integral) and 0 <= int(action) < self.counts[state]):
-            shown = action.item() if isinstance(action, np.generic) else action
-            self.failure = str(
-                method.where.error(
-                    f"{method.name} returned {shown!r:.40} in state {state}; "
-                    f"it must return a whole number from 0 to {self.counts[state] - 1}"
+    def act(self, state: int) -> int:
+        """Return the action that the instance picks in a state."""
+        self.offered["state"], count = state, self._count_list[state]
+        try:
+            action = self._act(self.instance, self.offered)
+            if not (isinstance(action, WHOLE_NUMBERS) and 0 <= int(action) < count):
+                shown = action.item() if isinstance(action, np.generic) else action
+                raise UnusableResult(
+                    f"{self.user.act.name} returned {shown!r:.40} in state {state}; "
+                    f"it must return a whole number from 0 to {count - 1}"
                 )
-            )
-            raise AgentError(self.failure)
+        except BaseException as error:
+            self._fail(error, self.user.act)
         return int(action)
 
-    def learn(self, given: dict[str, Any]) -> None:
-        """`given` holds the step and the settings."""
-        self.attempt(self.user.learn, lambda: self._call(self.user.learn, given))
+    def learn(
+        self,
+        state: int,
+        action: int,
+        reward: float,
+        next_state: int,
+        next_action: int,
+        terminated: bool,
+        truncated: bool,
+    ) -> None:
+        """Let the instance learn from one step."""
+        offered = self.offered
+        offered["state"], offered["action"], offered["reward"] = state, action, reward
+        offered["next_state"], offered["next_action"] = next_state, next_action
+        offered["terminated"], offered["truncated"] = terminated, truncated
+        try:
+            self._learn(self.instance, offered)
+        except BaseException as error:
+            self._fail(error, self.user.learn)
+
+    def value(self, state: int, action: int) -> float:
+        """Return one value of the table."""
+        try:
+            if math.isfinite(value := self.table.value(self.instance, state, action)):
+                return value
+        except Exception:
+            pass  # Reading the row finds out what is wrong.
+        return self.row(state)[action]
 
     def row(self, state: int) -> list[float]:
-        count = int(self.counts[state])
-        return self.attempt(self.user.learn, lambda: self.table.row(self.instance, state, count))
+        """Return the values of a state's actions."""
+        try:
+            return self.table.row(self.instance, state, self._count_list[state])
+        except BaseException as error:
+            self._fail(error, self.user.learn)
 
     def values(self) -> Floats:
-        return self.attempt(self.user.learn, lambda: self.table.read(self.instance, self.counts))
+        """Return the whole table, as states x actions."""
+        try:
+            return self.table.read(self.instance, self.counts)
+        except BaseException as error:
+            self._fail(error, self.user.learn)
+
+    def _fail(self, error: BaseException, method: UserMethod) -> NoReturn:
+        """Raise an error with the user's line, and keep its message as `failure`."""
+        try:
+            raise_located(error, method.where)
+        except AgentError as located:
+            self.failure = self.failure or str(located)
+            raise
 
     def set_row(self, state: int, values: Sequence[float]) -> None:
         guarded(self.table.where, lambda: self.table.write(self.instance, state, values))
@@ -197,15 +243,46 @@ class UserAgent:
                 f"self.{self.table.name} must keep the values put in it; make it a table of floats"
             )
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "UserAgent":
+    def __deepcopy__(self, memo: dict[int, Any]) -> "UserInstance":
         twin = copy.copy(self)
         try:
-            changing = copy.deepcopy((self.instance, self._kept, self.rng), memo)
+            changing = copy.deepcopy((self.instance, self._kept, self.rng, self.generators), memo)
         except Exception as error:
             message = f"rewind copies the agent, so keep this outside it: {error}"
             raise self.user.init.where.error(message) from error
-        twin.instance, twin._kept, twin.rng = changing
+        twin.instance, twin._kept, twin.rng, twin.generators = changing
+        twin.offered = self.offered | {"rng": twin.rng}
+        twin._bind()
         return twin
+
+
+def _caller(instance: Any, method: UserMethod, kept: dict[str, Places], held: str) -> Caller:
+    """Return a function that sets the settings which an instance keeps, and calls a method.
+
+    During the call the instance cannot change
+    the `held` one, which it might otherwise decay just before its use.
+    """
+    call, cls = method.caller(), instance.__class__
+    setters = [
+        (dict.__setitem__ if isinstance(holder, dict) else object.__setattr__, holder, key, setting)
+        for setting, places in kept.items()
+        for holder, key in places
+    ]
+    fixed = frozenset(key for holder, key in kept.get(held, ()) if holder is instance)
+    stand_in = ignoring_assignments(cls, fixed) if fixed else None
+
+    def call_with_settings(instance: Any, offered: dict[str, Any]) -> Any:
+        for put, holder, key, setting in setters:
+            put(holder, key, offered[setting])
+        if not stand_in:
+            return call(instance, offered)
+        object.__setattr__(instance, "__class__", stand_in)
+        try:
+            return call(instance, offered)
+        finally:
+            object.__setattr__(instance, "__class__", cls)
+
+    return call_with_settings if setters else call
 
 
 def _first_entry(table: UserTable, instance: object, state: int) -> UserTable:

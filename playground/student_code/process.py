@@ -84,7 +84,10 @@ class AgentProcess:
     def submit(self, seconds: float, function: Callable[..., T], *arguments: object) -> Future[T]:
         """The function must be one that can be imported. It has `seconds` to return."""
         future: Future[T] = Future()
-        self._jobs.put(Job(pickle.dumps((function, arguments)), seconds, future))
+        call = pickle.dumps(
+            (function, arguments), pickle.HIGHEST_PROTOCOL
+        )  # keeps arrays read-only
+        self._jobs.put(Job(call, seconds, future))
         return future
 
     def close(self) -> None:

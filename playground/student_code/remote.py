@@ -1,38 +1,35 @@
-"""An instance of a user's class in its own process, as a run sees it.
-
-The instance may be ahead of the run: the window gives up a step whose answer is late, and steps are
-played ahead in batches. The run then finds its answers waiting. If it asks for something else, as
-after a slider has moved, the instance is made anew from a saved copy and the calls that followed
-it. Rewinding does the same.
-"""
+"""The run of an agent from a file. Its process owns the real run, and this one mirrors it."""
 
 import copy
 import itertools
-import threading
-import time
 import weakref
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
-from typing import Any, TypeVar
+from functools import partial
+from operator import methodcaller
+from typing import Any, NamedTuple
 
-from playground.core.arrays import Floats, Ints
-from playground.core.tasks import Task
+import numpy as np
+from numpy.random import Generator
+
+from playground.agents.agent import Agent
+from playground.agents.records import NONE
+from playground.core.parameters import Settings
+from playground.core.tasks import TaskGroup, raise_if_cancelled
+from playground.runs.algorithm import FOREVER
+from playground.runs.run import HostedAgent, Run, RunState
 from playground.student_code import host
-from playground.student_code.code import AgentError, NotReady
-from playground.student_code.host import Call
+from playground.student_code.local import UserState, described_agent, new_state
 from playground.student_code.process import AgentProcess, result_of
-
-T = TypeVar("T")
+from playground.worlds.world import World
 
 STEP_SECONDS, SETUP_SECONDS = 5, 15  # time limits: for a step, and for anything else
-PATIENCE = 0.003  # seconds that a frame waits for an answer
-REST = 0.2  # seconds without a step, after which the window has a large table read
+BATCH_SECONDS, FRAME_BATCH_SECONDS = 0.2, 0.012  # of steps; the second is for the window
+PATIENCE = 0.002  # seconds that a frame waits for a batch that it has just asked for
 
 
 class RemoteClass:
-    """Its process ends once no run refers to it."""
+    """A user's class in a process of its own, which ends once nothing refers to this."""
 
     def __init__(self, file: str, name: str) -> None:
         self.process = AgentProcess(file)
@@ -41,137 +38,199 @@ class RemoteClass:
 
 
 class Handle:
-    """What `make(*arguments)` returns in the agent's process, which keeps it while this lives."""
+    """The key of a run in the agent's process, which keeps that run for as long as this lives."""
 
     _keys = itertools.count()
 
-    def __init__(self, owner: RemoteClass, make: Callable[..., object], *arguments: Any) -> None:
+    def __init__(self, owner: RemoteClass, make: Callable[..., Any], *arguments: Any) -> None:
         self.owner = owner
         self.key = next(self._keys)
-        self.made = owner.process.submit(SETUP_SECONDS, host.keep, self.key, make, arguments)
+        self.made = self.submit(SETUP_SECONDS, make, *arguments)
         weakref.finalize(self, owner.process.submit, SETUP_SECONDS, host.drop, self.key)
 
-    def submit(self, seconds: float, function: Callable[..., T], *arguments: Any) -> Future[T]:
+    def submit(self, seconds: float, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        """Have the process call a function of `host` on the run, within a time limit."""
         return self.owner.process.submit(seconds, function, self.key, *arguments)
 
-    def call(self, call: Call) -> Future[Any]:
-        seconds = STEP_SECONDS if call[0] in ("act", "learn") else SETUP_SECONDS
-        return self.submit(seconds, host.call, call)
-
     def duplicate(self) -> "Handle":
+        """Return the handle of a copy of the run, without waiting for it to be made."""
         return Handle(self.owner, host.duplicate, self.key)
 
 
-class RemoteStepper:
-    """Offers what a LocalStepper does."""
+class Recipe(NamedTuple):
+    """How to get a real run in some state: copy a saved one, and make the changes since then."""
 
-    def __init__(self, owner: RemoteClass, counts: Ints, settings: Mapping[str, Any]) -> None:
-        live = Handle(owner, host.new_stepper, counts, settings)
-        result_of(live.made)
-        self.owner = owner
-        self.watched = False  # by the window
-        self._live: Handle | None = live
-        self._saved: Handle | None = None  # there is none until a checkpoint is asked for
-        self._since: list[Call] = []  # the calls of the finished steps since then
-        self._most_since = max(400, int(counts.sum()) // 50)
-        self._ahead: deque[tuple[Call, Future[Any]]] = deque()  # later calls to the instance
-        self._answered = 0  # of those, in the step under way
-        self._batch: Future[list[tuple[Call, Any]]] | None = None  # still being played
-        self._reading: Future[Floats] | None = None  # of the table, after the last finished step
-        self._late: Future[Any] | None = None  # one frame has waited for it, and no other will
-        self._stepped = 0.0
+    saved: Handle | None = None  # A run that nobody has copied saves nothing.
+    changes: tuple[host.Change, ...] = ()
+    seconds: float = 0.0  # that the changes took
+    size: int = 0  # of a saved run, in bytes
+
+
+class Batch(NamedTuple):
+    """Steps that the process has been asked for, and the answers that are to come."""
+
+    goal: int
+    options: dict[str, Any]
+    stepped: Future[float]
+    reported: Future[Any]
+
+
+class RemoteRun(Run):
+    """A run that takes no steps itself, but is sent the real run's plain state after each batch.
+
+    The window does not wait for a batch. If by then it wants something else, as after a slider has
+    moved, the real run has gone too far, and is made anew from the state's `Recipe`.
+    """
+
+    def __init__(
+        self,
+        owner: RemoteClass,
+        world: World,
+        agent: Agent[Any],
+        chosen: Mapping[str, object],
+        index: int = 0,
+        bins: int = 1024,
+    ) -> None:
+        super().__init__(world, agent, chosen, index, bins)
+        real = Handle(owner, host.start, world, self.settings, index, bins)
+        result_of(real.made)
+        self._real: Handle | None = real
+        self._applied = 0  # how many of the recipe's changes the real run has had
+        self._batch: Batch | None = None
+        self._unwanted: Future[Any] | None = None  # the end of the last batch that was given up
+        plain, self._reading_seconds, _ = result_of(real.submit(SETUP_SECONDS, host.report))
+        host.take_state(self, plain)
+
+    def stride_seconds(self, in_frame: bool) -> float:
+        return 2 * PATIENCE if in_frame else BATCH_SECONDS + 4 * self._reading_seconds
+
+    def advance(
+        self, steps: int, rounds: int = FOREVER, tasks: TaskGroup | None = None, **stop: Any
+    ) -> None:
+        self._check_values()
+        if steps <= 0 or self.rounds >= rounds:
+            return
+        goal, options = self.steps + steps, stop | {"rounds": rounds}
+        if self._batch and (self._batch.goal > goal or self._batch.options != options):
+            self._give_up_batch()
+        if not self._batch:
+            if tasks and self._unwanted and not self._unwanted.done():
+                return  # so that work does not pile up while a slider is dragged
+            self._batch = self._ask(goal, options, in_frame=tasks is not None)
+            wait([self._batch.reported], PATIENCE)
+        if not tasks or self._batch.reported.done():
+            self._receive(self._batch)
+
+    def train(self, rounds: int = FOREVER, steps: int = FOREVER) -> None:
+        first = self.rounds
+        while self.rounds < rounds and self.steps < steps:
+            raise_if_cancelled((self.rounds - first) / (rounds - first))
+            self.advance(steps - self.steps, rounds)  # The process ends each batch in time.
+
+    def tune(self, settings: Settings) -> None:
+        self._give_up_batch()
+        super().tune(settings)
+        self._add(methodcaller("tune", dict(settings)))
+
+    def abandon_episode(self) -> None:
+        """Start a new episode. The real run gets the whole state, which `transfer` has changed."""
+        self._give_up_batch()
+        super().abandon_episode()
+        self._add(partial(host.take_state, plain=copy.deepcopy(host.plain_state(self))))
+
+    def snapshot(self) -> tuple[RunState, int]:
+        self._ensure_saved()
+        state, size = super().snapshot()
+        return state, size + self._recipe.size
+
+    def copy(self, state: RunState | None = None) -> "RemoteRun":
+        self._ensure_saved()
+        return super().copy(state)
+
+    def restore(self, state: RunState) -> None:
+        self._give_up_batch()
+        super().restore(state)
+        self._real = None
 
     @property
-    def hurried(self) -> bool:
-        return self.watched and not isinstance(threading.current_thread(), Task)
+    def _recipe(self) -> Recipe:
+        recipe: Recipe = self.state.agent.code
+        return recipe
 
-    @property
-    def is_ahead(self) -> bool:
-        return bool(self._ahead or self._batch)
+    def _unchanging(self, state: RunState) -> Iterable[object]:
+        return state.agent.code, *super()._unchanging(state)
 
-    def play_ahead(self, play: Callable[..., list[tuple[Call, Any]]], *arguments: Any) -> None:
-        """`play` gets the instance's key, and returns the calls that it made with their answers."""
-        self._batch = self._instance().submit(STEP_SECONDS, play, *arguments)
+    def _add(self, change: host.Change, seconds: float = 0.0) -> None:
+        """Add a change to the recipe."""
+        old = self._recipe
+        changes = (*old.changes, change)
+        self.state.agent.code = old._replace(changes=changes, seconds=old.seconds + seconds)
 
-    @contextmanager
-    def step(self, watched: bool) -> Iterator[None]:
-        """The calls of one step, which count only if all of them are answered."""
-        self.watched = watched
-        try:
-            yield
-            calls = [self._ahead.popleft()[0] for _ in range(self._answered)]
-        finally:
-            self._answered = 0
-        self._since += calls if self._saved else []
-        self._reading, self._stepped = None, time.perf_counter()
-        if len(self._since) >= self._most_since and self._live and not self.is_ahead:
-            self._saved, self._since = self._live.duplicate(), []
+    def _ensure_saved(self) -> None:
+        """Save a first copy of the real run, if there is none yet."""
+        if not self._recipe.saved:
+            if self._batch:  # Someone who was waiting for it was interrupted.
+                self._receive(self._batch)
+            assert self._real
+            self.state.agent.code = self._recipe._replace(saved=self._real.duplicate())
 
-    def call(self, method: str, *arguments: Any) -> Any:
+    def _give_up_batch(self) -> None:
+        """Forget the batch under way, and with it the real run, which is now ahead."""
         if self._batch:
-            self._ahead += ((call, _finished(answer)) for call, answer in self._await(self._batch))
-            self._batch = None
-        wanted = method, arguments
-        if self._answered == len(self._ahead) or self._ahead[self._answered][0] != wanted:
-            future = self._instance().call(wanted)
-            self._ahead.append((wanted, future))
-        answer = self._await(self._ahead[self._answered][1])
-        self._answered += 1
-        return answer
+            self._ensure_saved()
+        if self._batch:
+            self._unwanted, self._batch, self._real = self._batch.reported, None, None
 
-    def row(self, state: int) -> list[float]:
-        row: list[float] = result_of(self._instance().call(("row", (state,))))
-        return row
+    def _ask(self, goal: int, options: dict[str, Any], in_frame: bool) -> Batch:
+        """Ask the process to bring the real run up to date, and then toward a step."""
+        seconds = BATCH_SECONDS
+        if in_frame:
+            self._ensure_saved()
+            seconds = min(seconds, FRAME_BATCH_SECONDS + 2 * self._reading_seconds)
+        saved, changes, *_ = self._recipe
+        if not self._real:
+            assert saved
+            self._real, self._applied = saved.duplicate(), 0
+        if due := changes[self._applied :]:
+            self._real.submit(SETUP_SECONDS + STEP_SECONDS * len(due), host.apply, due)
+        self._applied = len(changes)
+        stepped = self._real.submit(STEP_SECONDS, host.advance, goal - self.steps, options, seconds)
+        return Batch(goal, options, stepped, self._real.submit(SETUP_SECONDS, host.report))
 
-    def values(self) -> Floats:
-        """As they were after the last finished step."""
-        if not self._reading:
-            busy = self._batch or (self._ahead and self._ahead[-1][1])
-            resting = time.perf_counter() > self._stepped + REST and (not busy or busy.done())
-            if self.hurried and not resting:
-                raise NotReady
-            instance = self._remade(self._since) if self.is_ahead else self._instance()
-            self._reading = instance.call(("values", ()))
-        return self._await(self._reading)
+    def _receive(self, batch: Batch) -> None:
+        """Wait for a batch and take on its state. Then raise the error that ended it, if any."""
+        while not wait([batch.reported], 0.05).done:
+            raise_if_cancelled()
+        self._batch = None
+        plain, self._reading_seconds, fault = batch.reported.result()
+        host.take_state(self, plain)
+        error = batch.stepped.exception() or fault
+        action = batch.options.get("action", NONE)
+        seconds = self._reading_seconds + (0.0 if error else batch.stepped.result())
+        self._add(partial(host.repeat_steps, goal=self.steps, action=action), seconds)
+        self._save_if_due(failed=bool(error))
+        self._applied = len(self._recipe.changes)
+        if error:
+            raise error
 
-    def checkpoint(self, with_values: bool, memo: dict[int, Any]) -> "RemoteStepper":
-        """An independent copy, which waits for nothing and has no instance until it needs one."""
-        if self._live and not self.is_ahead:
-            self._saved = self._saved or self._live.duplicate()
-            if with_values and not self._reading:
-                self._reading = self._live.call(("values", ()))
-        twin = copy.copy(self)
-        twin._live, twin._batch, twin._ahead, twin._since = None, None, deque(), list(self._since)
-        return twin
-
-    def __sizeof__(self) -> int:
-        made = self._saved.made if self._saved else None
-        return made.result() if made and made.done() and not made.exception() else 0
-
-    def _await(self, future: Future[T]) -> T:
-        if self.hurried and not future.done():
-            patience, self._late = 0 if future is self._late else PATIENCE, future
-            if not wait([future], patience).done:
-                raise NotReady
-        return result_of(future)
-
-    def _instance(self) -> Handle:
-        """One that has had just the calls which were answered so far."""
-        if not self._live or self._batch or len(self._ahead) > self._answered:
-            answered = list(self._ahead)[: self._answered]
-            self._live = self._remade(self._since + [call for call, _ in answered])
-            self._ahead, self._batch = deque(answered), None
-        return self._live
-
-    def _remade(self, calls: list[Call]) -> Handle:
-        if not self._saved:
-            raise AgentError("the agent failed halfway through a step; start again")
-        handle = self._saved.duplicate()
-        handle.submit(SETUP_SECONDS + STEP_SECONDS * len(calls), host.replay, calls)
-        return handle
+    def _save_if_due(self, failed: bool) -> None:
+        """Save the real run again once its changes have taken several times as long as a copy."""
+        saved, _, seconds, _ = self._recipe
+        if not saved:
+            self.state.agent.code = Recipe()
+        elif not failed:
+            assert self._real
+            size, copying_seconds = saved.made.result()
+            if seconds > max(0.02, 8 * copying_seconds):
+                self.state.agent.code = Recipe(self._real.duplicate(), size=size)
 
 
-def _finished(answer: object) -> Future[Any]:
-    future: Future[Any] = Future()
-    future.set_exception(answer) if isinstance(answer, AgentError) else future.set_result(answer)
-    return future
+def remote_agent(file: str, class_name: str, shown_as: str) -> HostedAgent:
+    """Return the agent of a class in a file. With no `class_name`, it is the file's one agent."""
+
+    def init(world: World, settings: Settings, rng: Generator) -> UserState[Recipe]:
+        return new_state(Recipe(), np.zeros(world.q_shape), settings)
+
+    user = RemoteClass(file, class_name)
+    name = f"{shown_as}:{class_name or user.description.title}"
+    return described_agent(name, user.description, init, partial(RemoteRun, user))

@@ -2,8 +2,6 @@
 
 import inspect
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from numbers import Real
 from typing import Any, TypeAlias
@@ -31,22 +29,10 @@ def places_of(instance: object, setting: str, given: float) -> Places:
     return places
 
 
-@contextmanager
-def held_still(instance: Any, places: Places) -> Iterator[None]:
-    """Meanwhile, the instance's assignments to those of its attributes have no effect."""
-    cls, names = (
-        instance.__class__,
-        frozenset(name for holder, name in places if holder is instance),
-    )
-    object.__setattr__(instance, "__class__", _ignoring(cls, names))
-    try:
-        yield
-    finally:
-        object.__setattr__(instance, "__class__", cls)
-
-
 @cache
-def _ignoring(cls: Any, names: frozenset[str]) -> type:
+def ignoring_assignments(cls: Any, names: frozenset[str]) -> type:
+    """Return a subclass on which assignments to these attributes have no effect."""
+
     def set_others(instance: object, name: str, value: object) -> None:
         if name not in names:
             cls.__setattr__(instance, name, value)

@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, repeat
 from numbers import Real
 from typing import Any
 
@@ -44,39 +45,63 @@ class UserTable:
             )
         return row
 
-    def _row(self, q: Any, state: int, count: int) -> list[float]:
+    def value(self, instance: object, state: int, action: int) -> float:
+        """Return one value, unchecked."""
+        q = getattr(instance, self.name)
+        if self.missing is None:
+            return float(q[state, action] if self.by_pair else q[state][action])
         if self.by_pair:
-            return [self._value(q, (state, action)) for action in range(count)]
-        if self.missing is not None and state not in q:
-            return [self.missing] * count
-        row = q[state]
-        if isinstance(row, np.ndarray) and row.ndim == 1:
-            return row.astype(float, copy=False).tolist()  # type: ignore[no-any-return]
-        size = max(count, len(row)) if isinstance(row, Mapping) else len(row)
-        return [self._value(row, action) for action in range(size)]
+            return float(q.get((state, action), self.missing))
+        return self._row(q, state, action + 1)[action]
 
-    def _value(self, values: Any, key: object) -> float:
-        if self.missing is not None and isinstance(values, Mapping):
-            return float(values.get(key, self.missing))
-        return float(values[key])
+    def _row(self, q: Any, state: int, count: int) -> list[float]:
+        missing = self.missing
+        if self.by_pair:
+            if missing is None:
+                return [float(q[state, action]) for action in range(count)]
+            return [float(q.get((state, action), missing)) for action in range(count)]
+        if missing is not None and not isinstance(q, list) and state not in q:
+            return [missing] * count
+        row = q[state]
+        if isinstance(row, list):
+            return list(map(float, row))
+        if isinstance(row, np.ndarray) and row.ndim == 1:
+            return list(map(float, row.tolist()))
+        if not isinstance(row, Mapping):
+            return [float(row[action]) for action in range(len(row))]
+        actions = range(max(count, len(row)))
+        return [float(row[a] if missing is None else row.get(a, missing)) for a in actions]
 
     def read(self, instance: object, counts: Ints) -> Floats:
-        """As states x actions."""
+        """Return the whole table, as states x actions."""
         q, exists = getattr(instance, self.name, None), available(counts)
-        values, acting = np.zeros(exists.shape), np.flatnonzero(counts)
+        values, acting = np.zeros(exists.shape), np.flatnonzero(counts).tolist()
         with suppress(*MISFITS):
-            if isinstance(q, np.ndarray) and q.ndim == 2:
-                values = np.where(exists, q[: len(counts)], values)
-                fits = (counts[acting] == q.shape[1]).all()
-            elif fits := isinstance(q, list):
-                rows = [q[state] for state in acting.tolist()]
-                values[exists] = np.concatenate(rows)
-                fits = list(map(len, rows)) == counts[acting].tolist()
-            if fits and np.isfinite(values).all():
+            values[exists] = self._all(q, counts, acting)
+            if np.isfinite(values).all():
                 return values
-        for state in acting.tolist():  # much slower, but it reads any row and names a bad one
+        for state in acting:  # This is much slower, but it reads any row and names a bad one.
             values[state, : counts[state]] = self.row(instance, state, counts[state])
         return values
+
+    def _all(self, q: Any, counts: Ints, acting: list[int]) -> Any:
+        """Return all the values in order, if the layout is a usual one. Else raise a misfit."""
+        if self.by_pair:
+            pairs = zip(*(part.tolist() for part in np.nonzero(available(counts))), strict=True)
+            if self.missing is None:
+                return list(map(q.__getitem__, pairs))
+            return list(map(q.get, pairs, repeat(self.missing)))
+        sizes = counts[acting].tolist()
+        if isinstance(q, np.ndarray) and q.ndim == 2 and set(sizes) == {q.shape[1]}:
+            return q[acting].ravel()
+        if self.missing is None:
+            rows = list(map(q.__getitem__, acting))
+        else:
+            rows = list(map(q.get, acting, ([self.missing] * size for size in sizes)))
+        kinds = set(map(type, rows))
+        if list(map(len, rows)) != sizes or not kinds <= {list, np.ndarray}:
+            raise ValueError
+        return np.concatenate(rows) if kinds == {np.ndarray} else list(chain.from_iterable(rows))
 
     def write(self, instance: object, state: int, values: Sequence[float]) -> None:
         q = getattr(instance, self.name)

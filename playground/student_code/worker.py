@@ -34,7 +34,7 @@ class Channel(io.BufferedIOBase):
 
     def send(self, kind: str, content: object) -> None:
         with self._lock:
-            self._pipe.write(pickle.dumps((kind, content)))
+            self._pipe.write(pickle.dumps((kind, content), pickle.HIGHEST_PROTOCOL))
             self._pipe.flush()
 
     def writable(self) -> bool:

@@ -100,9 +100,7 @@ def test_the_window_does_not_wait_for_a_slow_step(tmp_path):
         ("cliff-walk", {"driver": "dyna-q", "exploration": "ucb"}),
     ],
 )
-def test_steps_that_were_given_up_or_played_ahead_leave_no_trace(
-    level, chosen, tmp_path, monkeypatch
-):
+def test_batches_that_were_given_up_leave_no_trace(level, chosen, tmp_path, monkeypatch):
     monkeypatch.setattr(remote, "PATIENCE", 0)
     names = {"__name__": "agent"}
     exec(COUNTING, names)
@@ -122,6 +120,7 @@ def test_steps_that_were_given_up_or_played_ahead_leave_no_trace(
             if 100 <= step < 102:
                 timeline.steer(1)
     go_to(420)
-    until(lambda: np.array_equal(apart.run.q, local.run.q))
-    assert_same(apart.run.state, local.run.state)
+    np.testing.assert_array_equal(apart.run.q, local.run.q)
+    assert apart.run.epsilon == local.run.epsilon
+    assert_same(*(each.run.state._replace(agent=()) for each in (apart, local)))
     assert apart.run.q[9, 0] > 0

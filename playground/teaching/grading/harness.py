@@ -10,7 +10,7 @@ import numpy as np
 from playground.core.arrays import available
 from playground.student_code.classes import WIDTHS, UserClass
 from playground.student_code.code import AgentError
-from playground.student_code.instance import UserAgent
+from playground.student_code.instance import UserInstance
 
 STATES = 5  # in which the agent acts
 END = STATES  # the state that ends an episode. Nothing is ever written to its values.
@@ -54,25 +54,17 @@ class AgentHarness:
         np.random.seed(seed)
         counts = np.array([setting.actions] * STATES + [0])
         self.setting = setting
-        self.agent = UserAgent(user, counts, setting._asdict() | {"seed": seed})
+        self.agent = UserInstance(user, counts, setting._asdict() | {"seed": seed})
         self.agent.take_over_settings()
-        self._given = {"alpha": setting.alpha, "gamma": setting.gamma, "epsilon": setting.epsilon}
 
     def act(self, state: int) -> int:
-        return self.agent.act(self._given | {"state": state})
+        return self.agent.act(state)
 
     def learn(self, episode: ScriptedEpisode, time: int, action: int, next_action: int) -> None:
         state, next_state = episode.states[time : time + 2]
-        step = {
-            "state": state,
-            "action": action,
-            "reward": float(episode.rewards[time]),
-            "next_state": next_state,
-            "next_action": next_action,
-            "terminated": next_state == END,
-            "truncated": next_state != END and time == len(episode.rewards) - 1,
-        }
-        self.agent.learn(self._given | step)
+        reward, terminated = float(episode.rewards[time]), next_state == END
+        truncated = not terminated and time == len(episode.rewards) - 1
+        self.agent.learn(state, action, reward, next_state, next_action, terminated, truncated)
 
     def check_it_keeps_fractions(self) -> None:
         self.agent.set_values(np.where(available(self.agent.counts), 0.5, 0.0))
