@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 
 from numpy.random import Generator
 
+from playground.agents.pseudocode import Line, Phase, SourceFile
 from playground.agents.records import StateMap, Transition, Update
 from playground.core.arrays import Floats, Ints, Observation
 from playground.core.parameters import Parameter, Settings
@@ -17,6 +18,9 @@ S = TypeVar("S")
 
 # Takes the settings chosen so far, among which `gamma` and `max_steps` always are, as numbers.
 Defaults = Callable[[World, Mapping[str, Any]], Settings]
+
+OWN_CHOICE = "the action that its own code picks in s"
+OWN_LEARNING = Line("learn from the step, by its own code", Phase.READ | Phase.UPDATE | Phase.WAIT)
 
 
 class Mark(NamedTuple):
@@ -108,7 +112,11 @@ class Agent(Generic[S]):
     fit: Callable[[S], None] | None = None  # slow work between episodes
 
     # What it can show. Each array has a row for every numbered state.
-    rule: str = ""  # {braces} mark the value that changes, and <angles> the future
+    # In its rule, {braces} mark the value that changes, and <angles> the future.
+    rule: str | Callable[[Settings], str] = ""
+    choice: Callable[[Settings], str] = lambda settings: OWN_CHOICE  # what `act` returns, in words
+    pseudocode: Callable[[Settings], Sequence[Line]] = lambda settings: [OWN_LEARNING]  # of `learn`
+    source: SourceFile | None = None  # if its code is not the file that defines `learn`
     explain: Callable[[S, Transition, Update], Explanation] = lambda *_: Explanation()
     action_values: Callable[[S], Floats] | None = None
     state_values: Callable[[S], Floats | None] | None = None
@@ -130,6 +138,10 @@ class Agent(Generic[S]):
     is_sound: Callable[[S, int], bool] = lambda state, time: True
 
     takes_gamma: bool = True
+
+    def rule_with(self, settings: Settings) -> str:
+        """Return its update rule, as these settings make it."""
+        return self.rule(settings) if callable(self.rule) else self.rule
 
     @property
     def learns(self) -> Literal["q", "v", "policy", "other"]:

@@ -58,6 +58,7 @@ FIXED_POLICY: Agent[Any] = Agent(
     init=init,
     act=sample_action,
     learn=learn_nothing,
+    choice=lambda settings: "an action drawn from the fixed policy π(·|s)",
     parameters=(POLICY,),
     compiles=True,
     needs_numbered_states=True,

@@ -7,6 +7,9 @@ from numpy.random import Generator
 
 from playground.agents.agent import Agent, Explanation
 from playground.agents.parts.settings import GAMMA
+from playground.agents.pseudocode import (
+    Line,
+)
 from playground.agents.records import NO_UPDATE, Transition, Update
 from playground.core.arrays import Floats, Ints, Observation, available, constant, evenly
 from playground.core.kernels import kernel
@@ -66,6 +69,10 @@ AGENT = Agent(
     summary="Acts at random and learns nothing: the baseline to beat.",
     init=init,
     act=act,
+    pseudocode=lambda settings: [Line("learn nothing")],
+    choice=lambda settings: (
+        "a random action" + ", or with the bias the first" * (settings["bias"] > 0)
+    ),
     learn=learn_nothing,
     parameters=(GAMMA, BIAS),
     compiles=True,

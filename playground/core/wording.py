@@ -24,6 +24,11 @@ def number(value: float, decimals: int = 2) -> str:
     return "−" + text if value < 0 else text
 
 
+def in_brackets(text: str) -> str:
+    """Return a number as it is written after an operator: in brackets, if it is negative."""
+    return f"({text})" if text.startswith("−") else text
+
+
 def shown(value: object) -> str:
     """Quote something that a user typed, short and with no control characters, for a message."""
     if isinstance(value, dict):

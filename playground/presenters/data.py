@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from playground.agents.agent import Mark
+from playground.agents.pseudocode import Line, Phase
 from playground.agents.records import NONE, Transition
 from playground.core.arrays import Bools, Floats, Ints, Observation, Point, highest
 from playground.presenters.roles import SERIES, Role
@@ -32,6 +33,14 @@ class Figure(NamedTuple):
     tip: str = ""
 
 
+class NumberLine(NamedTuple):
+    """A value that moves the share `alpha` of the way from `old` to `target`."""
+
+    old: float
+    target: float
+    alpha: float
+
+
 @dataclass
 class Card:
     """One update: a sentence, the rule, and its sums with the real numbers."""
@@ -42,6 +51,22 @@ class Card:
     note: str = ""
     title: str = "This update"
     prompt: str = ""  # what can be done next, said where there is no note
+    blanks: Rows = field(default_factory=list)  # the rows before their results are known
+    number_line: NumberLine | None = None
+
+
+class Pseudocode(NamedTuple):
+    """An algorithm in a few lines, and the phases that its latest step went through."""
+
+    lines: Sequence[Line]
+    phases: Phase = Phase.NEVER
+
+    def lit(self, phase: Phase = Phase.UPDATE) -> list[bool]:
+        """Return which lines are lit in a phase. Where none belongs to it, the latest before."""
+        order = Phase.WAIT, Phase.UPDATE, Phase.READ, Phase.MOVE, Phase.CHOOSE
+        reached = order if phase == Phase.UPDATE else order[order.index(phase) :]
+        lights = ([each in line.phase & self.phases for line in self.lines] for each in reached)
+        return next(filter(any, lights), [False] * len(self.lines))
 
 
 class Series(NamedTuple):
@@ -174,3 +199,21 @@ class Board:
         """The trail of the episode before the latest, and of the latest."""
         starts = [0, 0, *np.flatnonzero(self.trail[:, 0] == 0).tolist()]
         return self.trail[starts[-2] : starts[-1]], self.trail[starts[-1] :]
+
+
+class Stage(NamedTuple):
+    """How far a slow step has played."""
+
+    phase: Phase
+    progress: float  # within the phase
+    numbers: Sequence[tuple[Light, set[str]]]  # the lit values, each as a card may write it
+
+
+class Moment(NamedTuple):
+    """What the screen says of one step. Its parts are painted together, so that they agree."""
+
+    board: Board
+    card: Card
+    verdict: Verdict
+    pseudocode: Pseudocode | None = None
+    stage: Stage | None = None  # while the step is played in phases

@@ -10,6 +10,7 @@ import numpy as np
 
 from playground.agents.agent import ActiveFeatures, Explanation
 from playground.agents.parts.q_agent import is_tabular
+from playground.agents.pseudocode import Line, Phase, SourceFile, source_of
 from playground.agents.records import NONE
 from playground.core.arrays import Floats
 from playground.core.wording import number, signed
@@ -25,13 +26,22 @@ from playground.presenters.data import (
     Figure,
     Light,
     Move,
+    NumberLine,
+    Pseudocode,
     Series,
     Verdict,
 )
 from playground.presenters.presenter import Export, Presenter
 from playground.presenters.roles import Role
 from playground.presenters.scales import count_scale, error_scale
-from playground.presenters.sums import change_row, gradient_rows, update_rows
+from playground.presenters.sums import (
+    WorkedUpdate,
+    blank_rows,
+    change_row,
+    decimals_for,
+    gradient_rows,
+    update_rows,
+)
 from playground.presenters.verdicts import error_verdict, exact_figures, policy_verdict
 from playground.runs.csv_files import write_q, write_run_curve
 from playground.runs.evaluation import (
@@ -92,12 +102,13 @@ class LearnerPresenter(Presenter):
 
     def card(self) -> Card:
         run = self.run
+        rule = run.agent.rule_with(run.settings)
         if not run.moved:
             words = "Each update will appear here, with its numbers."
-            return Card(words, run.agent.rule)
+            return Card(words, rule)
         update, step, note = run.latest.update, run.latest.step, self._explanation().note
         if update.state == NONE:
-            return Card(self._sentence(), run.agent.rule, note=note)
+            return Card(self._sentence(), rule, note=note)
         same = update.state == step.state and update.action in (NONE, step.action)
         if not same or run.state.learned != step:
             what = run.world.place_name(update.state)
@@ -108,14 +119,44 @@ class LearnerPresenter(Presenter):
             note = "After the end there is no future value."
         elif step.truncated and not note:
             note = "A cut is not an ending, so the future value still counts."
-        if active := self._active_features():
-            rows = gradient_rows(update.target, update.old, update.alpha, active.values, update.new)
-        elif math.isnan(update.alpha):  # a user's code made it
-            rows = [change_row(update.old, update.new)]
-        else:
-            rows = update_rows(update)
         prompt = "Click any value to see the updates that made it."
-        return Card(self._sentence(), run.agent.rule, rows, note, prompt=prompt)
+        card = Card(self._sentence(), rule, note=note, prompt=prompt)
+        worked = WorkedUpdate.of(update)
+        if active := self._active_features():
+            card.rows = gradient_rows(worked, active.values, update.new)
+        elif math.isnan(update.alpha):  # a user's code made it
+            card.rows = [change_row(update.old, update.new)]
+        else:
+            card.rows = update_rows(update)
+            card.blanks = blank_rows(worked, decimals_for(worked.target, worked.old))
+            card.number_line = NumberLine(worked.old, worked.target, worked.alpha)
+        return card
+
+    def pseudocode(self) -> Pseudocode:
+        """Return the loop's own lines, which choose and move, and then those of `learn`."""
+        run = self.run
+        learning = run.agent.pseudocode(run.settings)
+        choice = (run.driver or run.agent).choice(run.settings)
+        if run.driven_by_hand or run.state.by_hand:
+            choice = "the action that is picked by hand"
+        elif run.driver:
+            choice = f"the action that the driver, {run.driver.title}, picks"
+        lines = [Line(f"a = {choice}", Phase.CHOOSE)]
+        lines.append(Line("take a; get the reward r and the next state s′", Phase.MOVE))
+        if run.agent.needs_next_action and any("a′" in line.text for line in learning):
+            lines.append(Line("pick a′ in s′ likewise; it will be the next a", Phase.READ))
+        lines = [line._replace(text=f"  {line.text}") for line in (*lines, *learning)]
+        lines.insert(0, Line("for each step of each episode:"))
+        if not run.moved:
+            return Pseudocode(lines)
+        refitted = run.agent.fit and run.latest.step.time == 0 and run.steps > 1
+        updated = refitted or run.latest.update.state != NONE
+        learned = Phase.READ | Phase.UPDATE if updated else Phase.WAIT
+        return Pseudocode(lines, Phase.CHOOSE | Phase.MOVE | learned)
+
+    def source(self) -> list[SourceFile]:
+        found = self.run.agent.source or source_of(self.run.agent.learn)
+        return [found] if found else []
 
     def chart(self, metrics: Metrics) -> Chart:
         curve, measure = self.run.curve, measure_for(self.run.world)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.presenters.data import PROMPT, Board, Card, Chart, Light, Verdict
+from playground.presenters.data import PROMPT, Board, Card, Chart, Light, Pseudocode, Verdict
 
 HIDDEN = "Hidden for now."
 
@@ -43,6 +43,15 @@ class Mask:
         if self.scripted:
             card = replace(card, sentence=card.sentence.replace(" you chose ", " it chose ", 1))
         return card if self.prompts else replace(card, prompt="")
+
+    def pseudocode(self, pseudocode: Pseudocode | None) -> Pseudocode | None:
+        """Return nothing while a question is open, since the lines may hold its answer."""
+        return None if self.asking or "update" in self.hidden else pseudocode
+
+    @property
+    def allows_phases(self) -> bool:
+        """Whether a step may play in phases, whose numbers fly off the board and into the card."""
+        return not (self.asking or self.hidden & {"values", "arrows", "update"})
 
     def chart(self, chart: Chart) -> Chart:
         if "chart" in self.hidden:

@@ -8,6 +8,7 @@ from math import isclose
 import numpy as np
 
 from playground.agents.dynamic_programming.planners import Backup
+from playground.agents.pseudocode import Phase, SourceFile, source_of
 from playground.agents.records import NONE
 from playground.core.arrays import Floats, evenly
 from playground.core.wording import brief, number, sentence
@@ -21,6 +22,7 @@ from playground.presenters.data import (
     Figure,
     Guide,
     Light,
+    Pseudocode,
     Rows,
     Series,
     Spans,
@@ -35,6 +37,7 @@ from playground.runs.judge import BEST, BEST_POLICY
 from playground.runs.metrics import Metrics, Policies
 from playground.runs.planned import Planned
 from playground.runs.timeline import Timeline
+from playground.solvers.backup import back_up
 from playground.solvers.best_actions import TIE
 from playground.solvers.rollout import Rollout, roll_out
 from playground.worlds.world import World
@@ -83,7 +86,7 @@ class PlannerPresenter(Presenter):
         planner = self.planned.state
         backup = planner.last
         maximises = backup.maximised if backup else planner.improving
-        rule = f"{{V(s)}} ← {'max over a of ' if maximises else ''}Σ p [ r + γ <V(s′)> ]"
+        rule = f"{{V(s)}} ← {'max_a ' if maximises else ''}Σ_[s′,r] p [ r + γ <V(s′)> ]"
         if backup is None:
             return Card(
                 "Each backup will appear here, with its numbers.", rule, title="This backup"
@@ -103,6 +106,14 @@ class PlannerPresenter(Presenter):
         rows = [*_terms(backup, names[backup.action], d), change_row(backup.old, backup.new)]
         words = f"In {self.world.place_name(backup.state)}, {choice}."
         return Card(words, rule, rows, planner.note or f"All actions: {others}", "This backup")
+
+    def pseudocode(self) -> Pseudocode:
+        planner = self.planned.state
+        phases = Phase.READ | Phase.UPDATE if planner.last else Phase.NEVER
+        return Pseudocode(planner.pseudocode(), phases)
+
+    def source(self) -> list[SourceFile]:
+        return [*filter(None, map(source_of, (back_up, type(self.planned.state))))]
 
     def chart(self, metrics: Metrics) -> Chart:
         empty, zero = "Each finished sweep adds a point here.", [Guide(0, colour=Role.LINE)]
@@ -162,7 +173,12 @@ class PlannerPresenter(Presenter):
     def arrows(self) -> Arrows:
         planner = self.planned.state
         meaning = "the policy's action" if planner.phases else "the greedy action"
-        return Arrows(planner.ranking, self.world.action_counts, meaning=meaning, tolerance=TIE)
+        return Arrows(
+            boards.unchanging(planner.ranking),
+            self.world.action_counts,
+            meaning=meaning,
+            tolerance=TIE,
+        )
 
     def greedy_route(self) -> Callable[[], Rollout]:
         policy, rng = self.policy(), np.random.default_rng(0)
@@ -180,7 +196,7 @@ class EvaluationPresenter(PlannerPresenter):
     policy_kind = "fixed"
 
     def card(self) -> Card:
-        backup, rule = self.planned.state.last, "{V(s)} ← Σ π Σ p [ r + γ <V(s′)> ]"
+        backup, rule = self.planned.state.last, "{V(s)} ← Σ_a π Σ_[s′,r] p [ r + γ <V(s′)> ]"
         if backup is None:
             return replace(super().card(), rule=rule)
         words = f"In {self.world.place_name(backup.state)}, each action counts by its probability."

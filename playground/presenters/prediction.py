@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.agents.agent import Mark
-from playground.agents.records import NONE
+from playground.agents.records import NONE, Update
 from playground.core.arrays import Floats
 from playground.core.wording import number
 from playground.labs.prediction import Prediction
@@ -11,7 +11,7 @@ from playground.presenters.data import PROMPT, Board, Card, Chart, Guide, Light,
 from playground.presenters.presenter import Presenter
 from playground.presenters.roles import Role
 from playground.presenters.scales import error_scale, value_scale
-from playground.presenters.sums import gradient_rows, target_rows
+from playground.presenters.sums import WorkedUpdate, gradient_rows, target_rows
 from playground.runs.metrics import Metrics
 
 LEARNED, BEST, FIXED = "Approximation", "Best linear fit", "TD fixed point"
@@ -42,10 +42,11 @@ class PredictionPresenter(Presenter):
         if update is None:
             return Card("Each update will appear here, with its numbers.", rule)
         place = lab.world.place_name(update.state)
+        worked = WorkedUpdate.of(
+            Update(update.state, NONE, update.target, update.old, update.alpha, update.new)
+        )
         if lab.linear:
-            rows = gradient_rows(
-                update.target, update.old, update.alpha, update.features, update.new
-            )
+            rows = gradient_rows(worked, update.features, update.new)
             return Card(
                 f"In {place}, each active weight moves by step size × error × feature.", rule, rows
             )
@@ -53,7 +54,7 @@ class PredictionPresenter(Presenter):
         if fit := lab.state.fit:
             note = f"The last fit, to {fit.rows:,} states, took its distance from the targets "
             note += f"from {number(fit.before, 3)} to {number(fit.after, 3)}."
-        rows = target_rows(update.target, update.old)
+        rows = target_rows(worked)
         return Card(f"In {place}, the example is stored.", rule, rows, note)
 
     def chart(self, metrics: Metrics) -> Chart:

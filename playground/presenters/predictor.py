@@ -10,7 +10,7 @@ from playground.presenters import boards
 from playground.presenters.data import PROMPT, Arrows, Board, Card, Verdict
 from playground.presenters.learner import LearnerPresenter
 from playground.presenters.scales import Scale, error_scale
-from playground.presenters.sums import policy_gradient_row, target_rows
+from playground.presenters.sums import policy_gradient_rows
 from playground.presenters.verdicts import error_verdict
 from playground.runs.evaluation import greedy_policy
 from playground.runs.metrics import Metrics
@@ -54,8 +54,7 @@ class PredictorPresenter(LearnerPresenter):
             return board
         if view == POLICY:
             each = None if self.run.world.bounds else policy  # a grid has its arrows for these
-            caption = "Each state shows the probability of its likeliest action"
-            return Board(policy.max(axis=1), each, Scale(0, 1), board.arrows, caption=caption)
+            return Board(None, each, Scale(0, 1), board.arrows)
         if not accuracy or not accuracy.exact:
             return Board(caption=accuracy.why_not if accuracy else "Working out the exact answer…")
         if view == boards.EXACT and accuracy.policies.reference.policy is None:
@@ -74,7 +73,9 @@ class PolicyGradientPresenter(PredictorPresenter):
         super().__init__(run)
         needing_values = (boards.VALUES, boards.ERROR) if run.v is None else ()
         if boards.WORLD not in self.views:
-            self.views = [POLICY, *(view for view in self.views if view not in needing_values)]
+            views = [view for view in self.views if view not in needing_values]
+            place = views.count(boards.VALUES)  # values come first, as for every other agent
+            self.views = [*views[:place], POLICY, *views[place:]]
         self.inspectable &= run.v is not None
 
     def verdict(self, metrics: Metrics) -> Verdict:
@@ -85,21 +86,24 @@ class PolicyGradientPresenter(PredictorPresenter):
 
     def card(self) -> Card:
         card, run = super().card(), self.run
-        if run.v is None:
-            card = replace(card, rule=card.rule.replace("[ G − {V(s)} ]", "G"))
-        own = fitting(run.agent.parameters, run.settings)  # the rest may be a driver's
-        if own.get("step_weight") == "equal":
-            card = replace(card, rule=card.rule.replace(" γᵗ", ""))
-        if log_barrier := own.get("log_barrier", 0):
-            card = replace(card, rule=f"{card.rule} + α β (1/n − π)")
         update = run.latest.update
         gradient = self._explanation().gradient_step if update.state != NONE else None
         if not gradient:
             return card
-        rows = target_rows(update.target, update.old) if run.v is None else card.rows
-        step = policy_gradient_row(gradient, log_barrier, run.world.action_counts[update.state])
-        values = [("new V", spans) for _, spans in rows[2:]]
-        return replace(card, rows=[*rows[:2], *values, step])
+        (_, target), (_, error), (_, value) = card.rows
+        whole_return = "<" not in card.rule  # its rule reads no future value
+        rows = [("return G" if whole_return else "target", target)]
+        if run.v is not None:
+            rows += [("δ = G − V" if whole_return else "TD error δ", error), ("new V", value)]
+        own = fitting(run.agent.parameters, run.settings)  # the rest may be a driver's
+        rows += policy_gradient_rows(
+            gradient,
+            error_name="G" if run.v is None else "δ",
+            discounted=own.get("step_weight") != "equal",
+            log_barrier=own.get("log_barrier", 0),
+            actions=run.world.action_counts[update.state],
+        )
+        return replace(card, rows=rows, blanks=[], number_line=None)
 
     def _shown_policy(self) -> Floats:
         policy = self.run.own_policy

@@ -5,9 +5,19 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from playground.agents.pseudocode import SourceFile
 from playground.core.arrays import Floats
 from playground.files.outputs import Kind
-from playground.presenters.data import Arrows, Board, Card, Chart, Figure, Series, Verdict
+from playground.presenters.data import (
+    Arrows,
+    Board,
+    Card,
+    Chart,
+    Figure,
+    Pseudocode,
+    Series,
+    Verdict,
+)
 from playground.runs.metrics import Metrics, Policies
 from playground.runs.timeline import Timeline
 from playground.solvers.rollout import Rollout
@@ -42,6 +52,14 @@ class Presenter(ABC):
 
     @abstractmethod
     def verdict(self, metrics: Metrics) -> Verdict: ...
+
+    def pseudocode(self) -> Pseudocode | None:
+        """Return the algorithm in a few lines, as its present settings make it."""
+        return None
+
+    def source(self) -> list[SourceFile]:
+        """Return the files that hold the algorithm's real code."""
+        return []
 
     def figures(self, metrics: Metrics) -> list[Figure]:
         return []

@@ -1,28 +1,96 @@
-"""An update's sums, written so that a reader with a calculator gets the same."""
+"""An update's arithmetic, for the cards, the lessons, the marker and the worksheets.
+
+It is written so that a reader with a calculator gets the same.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
 
 from playground.agents.agent import GradientStep
-from playground.agents.parts.updates import target_value
-from playground.agents.records import NONE, Target, Update
+from playground.agents.records import NONE, Update
 from playground.core.arrays import Floats
-from playground.core.wording import number
+from playground.core.wording import in_brackets, number
 from playground.presenters.data import Rows, Spans
 from playground.presenters.roles import Role
 
 TEXT, OLD, FUTURE = Role.TEXT, Role.OLD, Role.FUTURE
+BLANK = " = ?", TEXT
+
+
+class WorkedUpdate(NamedTuple):
+    """The operands of an update toward a target, and the results that follow from them."""
+
+    old: float
+    alpha: float
+    reward: float
+    discount: float
+    future: float
+    ratio: float = 1.0
+    has_future: bool = True
+
+    @classmethod
+    def of(cls, update: Update) -> "WorkedUpdate":
+        reward, discount, future, source, _, ratio = update.target
+        return cls(update.old, update.alpha, reward, discount, future, ratio, source != NONE)
+
+    @property
+    def target(self) -> float:
+        return self.ratio * (self.reward + self.discount * self.future)
+
+    @property
+    def error(self) -> float:
+        return self.target - self.old
+
+    @property
+    def new(self) -> float:
+        return self.old + self.alpha * self.error
+
+    @property
+    def results(self) -> dict[str, float]:
+        """The three results, by the names that lessons ask for them."""
+        return {"target": self.target, "td error": self.error, "new value": self.new}
+
+    @property
+    def error_name(self) -> str:
+        return "TD error" if self.has_future else "target error"
+
+    def rounded(self, decimals: int) -> "WorkedUpdate":
+        """Return the update whose operands are those that a card shows."""
+        places = decimals, 4, decimals, 4, decimals, 3
+        old, alpha, reward, discount, future, ratio = map(as_shown, self, places)
+        return WorkedUpdate(old, alpha, reward, discount, future, ratio, self.has_future)
+
+    def target_text(self, given: Callable[[float], str], value: Callable[[float], str]) -> str:
+        """Return the target's sum as plain text. `given` writes what is known exactly."""
+        return f"{given(self.reward)} + {given(self.discount)} × {in_brackets(value(self.future))}"
+
+    def new_text(self, given: Callable[[float], str], old: str, target: str) -> str:
+        """Return the new value's sum as plain text."""
+        return f"{old} + {given(self.alpha)} × ({target} − {in_brackets(old)})"
+
+    def target_spans(self, decimals: int) -> list[tuple[str, Role]]:
+        """Return the target's sum for a card, without its result."""
+        spans = [(number(self.reward, decimals), TEXT)]
+        if self.has_future:
+            future = bracketed(self.future, decimals), FUTURE
+            spans += [(f" + {number(self.discount, 4)} × ", TEXT), future]
+        if self.ratio != 1:
+            return [(f"{number(self.ratio, 3)} × (", TEXT), *spans, (")", TEXT)]
+        return spans
 
 
 def as_shown(value: float, decimals: int = 2) -> float:
-    """The number that a reader sees, and would put in a calculator."""
+    """Return the number that a reader sees, and would put in a calculator."""
     return float(number(value, decimals).replace("−", "-").replace("∞", "inf"))
 
 
 def bracketed(value: float, decimals: int = 2) -> str:
-    text = number(value, decimals)
-    return f"({text})" if text.startswith("−") else text
+    return in_brackets(number(value, decimals))
 
 
 def equals(by_hand: float, result: float, decimals: int = 2) -> str:
-    """= where the shown operands round to the shown result, and ≈ where they would look wrong."""
+    """Return = where the shown operands give the shown result, and ≈ where it would look wrong."""
     return " = " if as_shown(by_hand, decimals) == as_shown(result, decimals) else " ≈ "
 
 
@@ -30,68 +98,73 @@ def decimals_for(*values: float) -> int:
     return 2 if max(map(abs, values)) >= 1 else 3
 
 
-def target_rows(parts: Target, old: float) -> Rows:
-    reward, discount, future, source, _, ratio = parts
-    target = target_value(parts)
-    d = decimals_for(target, old)
-    sums, by_hand = [(number(reward, d), TEXT)], as_shown(reward, d)
-    if source != NONE:
-        sums += [(f" + {number(discount, 4)} × ", TEXT), (bracketed(future, d), FUTURE)]
-        by_hand += as_shown(discount, 4) * as_shown(future, d)
-    if ratio != 1:
-        sums = [(f"{number(ratio, 3)} × (", TEXT), *sums, (")", TEXT)]
-        by_hand *= as_shown(ratio, 3)
+def target_rows(worked: WorkedUpdate) -> Rows:
+    """Return the rows that work out the target and the error."""
+    target, old, (error, d) = worked.target, worked.old, _visible_error(worked)
+    sums = worked.target_spans(d)
     if len(sums) > 1:
-        sums.append((equals(by_hand, target, d) + number(target, d), TEXT))
-    error = _visible_error(target, old)
+        sums.append((equals(worked.rounded(d).target, target, d) + number(target, d), TEXT))
     sign = equals(as_shown(target, d) - as_shown(old, d), error, d)
-    sign = " ≈ " if not error and as_shown(target - old) else sign
+    sign = " ≈ " if not error and as_shown(worked.error) else sign
     terms = [(number(target, d) + " − ", TEXT), (bracketed(old, d), OLD)]
-    label = "target error" if source == NONE else "TD error"
-    return [("target", sums), (label, [*terms, (sign + number(error, d), TEXT)])]
+    return [("target", sums), (worked.error_name, [*terms, (sign + number(error, d), TEXT)])]
 
 
-def _visible_error(target: float, old: float) -> float:
-    """An error that is lost in the rounding of its operands is shown as about 0."""
-    d = decimals_for(target, old)
-    return 0.0 if abs(target - old) < 0.5 * 10**-d <= abs(old) else target - old
+def _visible_error(worked: WorkedUpdate) -> tuple[float, int]:
+    """Return the error, as 0 if the rounding of its operands hides it, and the decimals to show."""
+    d = decimals_for(worked.target, worked.old)
+    return 0.0 if abs(worked.error) < 0.5 * 10**-d <= abs(worked.old) else worked.error, d
 
 
 def update_rows(update: Update) -> Rows:
-    _, _, target, old, alpha, new = update
-    error = _visible_error(target_value(target), old)
-    d = decimals_for(target_value(target), old)
+    """Return the rows that lead to the new value, which is the agent's own."""
+    worked, old, alpha, new = WorkedUpdate.of(update), update.old, update.alpha, update.new
+    error, d = _visible_error(worked)
     sign = equals(as_shown(old, d) + as_shown(alpha, 4) * as_shown(error, d), new, d)
     step = f" + {number(alpha, 4)} × {bracketed(error, d)}{sign}"
     sums = [(number(old, d), OLD), (step, TEXT), (number(new, d), OLD)]
-    return [*target_rows(target, old), ("new value", sums)]
+    return [*target_rows(worked), ("new value", sums)]
 
 
-def gradient_rows(target: Target, old: float, alpha: float, features: Floats, new: float) -> Rows:
-    """Step size x error x feature, for all active weights if they move alike, else for one."""
-    error = _visible_error(target_value(target), old)
-    d = decimals_for(target_value(target), old)
-    x = features[-1]
+def blank_rows(worked: WorkedUpdate, d: int) -> Rows:
+    """Return the rows of an update with its operands, and with blanks for its results."""
+    target, error = worked.target_spans(d), worked.error_name
+    step = f" + {number(worked.alpha, 4)} × {error}", TEXT
+    return [
+        ("target", [*target, BLANK] if len(target) > 1 else target),
+        (error, [("target − ", TEXT), (bracketed(worked.old, d), OLD), BLANK]),
+        ("new value", [(number(worked.old, d), OLD), step, BLANK]),
+    ]
+
+
+def gradient_rows(worked: WorkedUpdate, features: Floats, new: float) -> Rows:
+    """Return the rows of a linear update, for all active weights if they move alike, or for one."""
+    (error, d), alpha, x = _visible_error(worked), worked.alpha, features[-1]
     sign = equals(as_shown(alpha, 4) * as_shown(error, d) * as_shown(x), alpha * error * x, 4)
     product = f"{number(alpha, 4)} × {bracketed(error, d)} × {bracketed(x)}"
     label = "each weight" if (features == x).all() else "last weight"
     moved = [(product + sign + number(alpha * error * x, 4), TEXT)]
-    return [*target_rows(target, old), (label, moved), change_row(old, new)]
+    return [*target_rows(worked), (label, moved), change_row(worked.old, new)]
 
 
-def policy_gradient_row(step: GradientStep, log_barrier: float, actions: int) -> tuple[str, Spans]:
-    """Return how the preference of the action that was taken moved, among so many actions."""
+def policy_gradient_rows(
+    step: GradientStep, error_name: str, discounted: bool, log_barrier: float, actions: int
+) -> Rows:
+    """Return the update of the taken action's preference: first in symbols, then in numbers."""
     old, alpha, discount, error, probability, new = step
-    d = decimals_for(old, new)
-    factors = as_shown(alpha, 4) * as_shown(discount) * as_shown(error) * as_shown(1 - probability)
-    sums = f"{number(old, d)} + {number(alpha, 4)} × {number(discount)} × {bracketed(error)} × "
-    sums += number(1 - probability)
+    terms = [[("α", alpha, 4), *[("γᵗ", discount, 2)] * discounted, (error_name, error, 2)]]
+    terms[0].append(("(1 − π)", 1 - probability, 2))
     if log_barrier:
-        pull = 1 / actions - probability
-        factors += as_shown(alpha, 4) * as_shown(log_barrier, 4) * as_shown(pull)
-        sums += f" + {number(alpha, 4)} × {number(log_barrier, 4)} × {bracketed(pull)}"
-    sums += f"{equals(as_shown(old, d) + factors, new, d)}{number(new, d)}"
-    return "new h", [(sums, TEXT)]
+        pull = "(1/n − π)", 1 / actions - probability, 2
+        terms.append([("α", alpha, 4), ("β", log_barrier, 4), pull])
+    d = decimals_for(old, new)
+    names, sums, by_hand = "h", number(old, d), as_shown(old, d)
+    for factors in terms:
+        names += " + " + " × ".join(name for name, _, _ in factors)
+        sums += " + " + " × ".join(bracketed(value, places) for _, value, places in factors)
+        by_hand += math.prod(as_shown(value, places) for _, value, places in factors)
+    sums += equals(by_hand, new, d) + number(new, d)
+    return [("new h", [(names, Role.MUTED)]), ("", [(sums, TEXT)])]
 
 
 def change_row(old: float, new: float) -> tuple[str, Spans]:

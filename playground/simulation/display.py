@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from playground.agents.records import NONE
 from playground.core.errors import PlaygroundError
 from playground.core.tasks import TaskGroup
 from playground.core.wording import slug, suggestion
-from playground.presenters.boards import ERROR, EXACT, path_trail
-from playground.presenters.data import Board, Card, Chart, Figure, Verdict
+from playground.presenters.boards import ERROR, EXACT, SAMPLE, path_trail
+from playground.presenters.data import Board, Card, Chart, Figure, Moment, Verdict
+from playground.presenters.phases import staged
 from playground.presenters.presenter import Presenter
 from playground.presenters.verdicts import WORKING
 from playground.runs.metrics import Evaluator, Metrics
@@ -21,14 +22,6 @@ from playground.simulation.playback import Playback
 CHART, UPDATE = "Chart", "Update"  # views for pictures, beside those of the board
 
 
-class Moment(NamedTuple):
-    """What the screen says of one step. Its parts are painted together, so that they agree."""
-
-    board: Board
-    card: Card
-    verdict: Verdict
-
-
 class Display:
     def __init__(self, presenter: Presenter, playback: Playback) -> None:
         self.presenter = presenter
@@ -36,6 +29,7 @@ class Display:
         self.inspection: Inspection | None = None
         self.replay: GreedyReplay | None = None
         self._playback = playback
+        self._shown: dict[tuple[int, str], Moment] = {}  # the latest one or two, by step and view
         self._algorithm: Any = playback.timeline.run
         self._live: LiveMetrics | None = None
         world = self._algorithm.world
@@ -88,8 +82,19 @@ class Display:
             board.lights.insert(0, self.inspection.light)
         return board
 
-    def moment(self) -> Moment:
-        return Moment(self.board(), self.card(), self.verdict())
+    def moment(self, in_phases: bool = False) -> Moment:
+        """Return what to show now. With `in_phases`, a slow step is shown part by part."""
+        pseudocode = None if self.replay else self.presenter.pseudocode()
+        now = Moment(self.board(), self.card(), self.verdict(), pseudocode)
+        steps, progress = self._playback.timeline.run.steps, self._playback.progress
+        before = self._shown.get((steps - 1, self.view))
+        self._shown = {(steps, self.view): now}
+        if not (before and in_phases and progress < 1) or self.replay:
+            return now
+        if before.board.values is not None and len(before.board.values) >= SAMPLE:
+            return now  # so large a board is no copy, and has lost its old values
+        self._shown[steps - 1, self.view] = before
+        return staged(before, now, progress)
 
     def still(self, view: str) -> Board | Card | Chart:
         """For a picture. It waits for any exact figures that the view needs."""

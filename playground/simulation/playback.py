@@ -14,6 +14,8 @@ from playground.runs.timeline import Timeline
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 300, 1000, 3000, 10_000, 100_000, 1_000_000, FOREVER)
 FIRST_NOTCH, LATER_NOTCHES = 5.0, 2.5  # seconds at each speed, while it speeds up by itself
 ANIMATION = 0.45  # seconds that one move takes, when there is time
+PHASED_SPEED = 2  # steps a second, up to which a step is played in phases
+PHASED_STEP, HASTY = 1.9, 0.5  # seconds: one step's phases, and a pause too short to have them
 REPLAY_SECONDS = 3
 LINGER = 1.4  # seconds
 SEEK_SECONDS = 0.025  # a frame: someone who seeks wants to arrive, not to watch
@@ -32,6 +34,7 @@ class Playback:
         self._cruise: int | None = cruise
         self._next_notch = FIRST_NOTCH
         self._age = math.inf  # seconds since the last step
+        self._phased = -1, 0.0  # the step that is played in phases, and in how many seconds
         self._owed = 0.0  # steps
         self._goal: int | None = None
         self._round_goal: int | None = None
@@ -55,6 +58,12 @@ class Playback:
     def position(self) -> int:
         """The step that it is at, or is seeking."""
         return int(self.timeline.run.steps if self._goal is None else self._goal)
+
+    @property
+    def progress(self) -> float:
+        """The share of the latest step's phases that has played: 1 if it has none."""
+        step, seconds = self._phased
+        return min(1.0, self._age / seconds) if step == self.timeline.run.steps else 1.0
 
     @property
     def lagging(self) -> bool:
@@ -157,6 +166,14 @@ class Playback:
             self.speed = SPEEDS[SPEEDS.index(self.speed) + 1]
             self._next_notch = LATER_NOTCHES
 
+    def _time_phases(self, steps: int) -> None:
+        """Give phases only to a single step forward, and only if nobody is in a hurry."""
+        stepped = self._goal == self.timeline.run.steps and self._age > HASTY
+        speed = self.speed if self.playing else 1 if stepped else FOREVER
+        self._phased = -1, 0.0
+        if steps == 1 and speed <= PHASED_SPEED:
+            self._phased = self.timeline.run.steps, 0.85 / speed if self.playing else PHASED_STEP
+
     def _move(self, seconds: float, budget: float, tasks: TaskGroup) -> None:
         timeline, run = self.timeline, self.timeline.run
         before = run.steps
@@ -181,6 +198,7 @@ class Playback:
             self.error = str(error)
             self.pause()
         if run.steps != before:
+            self._time_phases(run.steps - before)
             self._age = 0.0
         if seconds:
             self.pace += ((run.steps - before) / seconds - self.pace) * 0.1

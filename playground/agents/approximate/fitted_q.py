@@ -11,6 +11,11 @@ from playground.agents.parts import replay_buffer
 from playground.agents.parts.q_agent import q_agent
 from playground.agents.parts.settings import STRATEGIC
 from playground.agents.parts.states import QState
+from playground.agents.pseudocode import (
+    reads,
+    updates,
+    waits,
+)
 from playground.agents.records import NO_UPDATE, StateMap, Transition, Update
 from playground.approximation import models
 from playground.core.arrays import Bools, Floats, Ints, available, constant
@@ -143,7 +148,12 @@ AGENT = q_agent(
     name="fitted-q",
     title="Fitted Q",
     summary="Stores its steps, and between episodes fits a model to all their targets at once.",
-    rule="fit {Q(s,a)} to r + γ <max Q(s′,·)> over all stored steps",
+    rule="fit {Q(s,a)} to r + γ <max_a′ Q(s′,a′)> over all stored steps",
+    pseudocode=lambda settings: [
+        waits("store the step; between episodes, in a few sweeps:"),
+        reads("  each stored target = r + γ max_a′ Q(s′,a′)"),
+        updates(f"  fit Q to them, with the model “{settings['model']}”"),
+    ],
     learn=learn,
     parameters=(MODEL, *STRATEGIC, replace(replay_buffer.BUFFER, default=50_000)),
     init_extra=init_extra,

@@ -15,6 +15,7 @@ from playground.agents.parts.q_agent import q_agent
 from playground.agents.parts.settings import ALPHA, EXPLORING, USUAL_STEP_SIZES
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import target_value
+from playground.agents.pseudocode import Line, td_error_line, updates
 from playground.agents.records import NONE, StateMap, Transition, Update
 from playground.approximation.features import (
     FEATURES,
@@ -130,6 +131,15 @@ def explain(agent: QState[Linear], step: Transition, update: Update) -> Explanat
 
 def gradient_rule(future: str) -> str:
     return f"w ← w + α [ r + γ <{future}> − {{Q(s,a)}} ] x(s,a)"
+
+
+def gradient_lines(future: str) -> list[Line]:
+    """Return the pseudocode of a semi-gradient update, whose target reads this future value."""
+    return [
+        Line("Q(s,a) is Σ_i w_i x_i(s,a), over its k active features"),
+        td_error_line(future, "Q(s,a)"),
+        updates("w_i ← w_i + (α / k) δ x_i(s,a)"),
+    ]
 
 
 linear_agent = partial(

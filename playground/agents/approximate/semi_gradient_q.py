@@ -5,6 +5,7 @@ from numpy.random import Generator
 from playground.agents.approximate.linear import (
     Linear,
     fill_row,
+    gradient_lines,
     gradient_rule,
     linear_agent,
     value,
@@ -39,6 +40,7 @@ AGENT = linear_agent(
     name="semi-gradient-q",
     title="Semi-gradient Q-learning",
     summary="Q-learning on features: it generalises, and is no longer sure to converge.",
-    rule=gradient_rule("max Q(s′,·)"),
+    rule=gradient_rule("max_a′ Q(s′,a′)"),
+    pseudocode=lambda settings: gradient_lines("max_a′ Q(s′,a′)"),
     learn=learn,
 )

@@ -2,7 +2,13 @@
 
 from numpy.random import Generator
 
-from playground.agents.approximate.linear import Linear, gradient_rule, linear_agent, value
+from playground.agents.approximate.linear import (
+    Linear,
+    gradient_lines,
+    gradient_rule,
+    linear_agent,
+    value,
+)
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import target_record
 from playground.agents.records import Transition, Update
@@ -33,6 +39,7 @@ AGENT = linear_agent(
     title="Semi-gradient Sarsa",
     summary="Sarsa on features: one update also moves the values of similar states.",
     rule=gradient_rule("Q(s′,a′)"),
+    pseudocode=lambda settings: gradient_lines("Q(s′,a′)"),
     learn=learn,
     estimates="behaviour policy",
     needs_next_action=True,

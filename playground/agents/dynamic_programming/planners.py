@@ -11,9 +11,11 @@ from playground.agents.dynamic_programming.convergence import (
     ConvergenceCheck,
     FinishedSweep,
 )
+from playground.agents.pseudocode import Line, reads, updates
 from playground.core.arrays import Bools, Floats, Ints, highest
 from playground.core.kernels import compiled
 from playground.core.tasks import raise_if_cancelled
+from playground.core.wording import counted
 from playground.solvers.backup import ROUNDING, action_values, back_up
 from playground.solvers.best_actions import TIE
 from playground.solvers.solve import (
@@ -31,6 +33,7 @@ WORTH_COMPILING = 300_000  # outcomes, over all sweeps
 SETTLED = 1e-4  # so close to a policy's values, evaluation makes way for improvement
 ENDLESS_SWEEPS = 30  # that evaluate a policy which never ends, and so with gamma 1 never settles
 ENDLESS = f"This policy never ends, so its evaluation stops after {ENDLESS_SWEEPS} sweeps."
+ACTION_VALUE = "Q(s,a) = Σ_[s′,r] p(s′,r|s,a) [ r + γ V(s′) ]"
 
 
 class Operand(NamedTuple):
@@ -137,6 +140,20 @@ class Planner:
     def ranking(self) -> Floats | Bools:
         """The numbers whose highest, within TIE, get each state's arrows. NaN gets no arrow."""
         return self.q if self._convergence.arrows is None else self._convergence.arrows
+
+    def pseudocode(self) -> list[Line]:
+        """Return the algorithm in a few lines. Only those of the latest backup have a phase."""
+        return self._sweep_lines("V(s) ← max_a Q(s,a)")
+
+    def _sweep_lines(self, update: str) -> list[Line]:
+        when = "from the next sweep on" if self._synchronous else "at once"
+        return [
+            Line("sweep until the values have converged:"),
+            Line("  for each state s, from each of its actions a:"),
+            reads(f"    {ACTION_VALUE}"),
+            updates(f"    {update}"),
+            Line(f"    the new V(s) is used {when}"),
+        ]
 
     def solution(self) -> Solution | NoFiniteSolution:
         """Return the exact answer. Any thread can ask ahead, so that `advance` need not wait."""
@@ -302,6 +319,18 @@ class PolicyIteration(Planner):
         if self.converged:
             return super().phase
         return "Improving the policy" if self._improving else "Evaluating the policy"
+
+    def pseudocode(self) -> list[Line]:
+        improved, most = bool(self.last and self.last.maximised), self._most_evaluations
+        until = f"at most {counted(most, 'sweep')}" if most else "sweep until V settles"
+        return [
+            Line("repeat until the policy π is the best, with"),
+            reads(f"  {ACTION_VALUE}"),
+            Line(f"  evaluate π ({until}):"),
+            (Line if improved else updates)("    V(s) ← Q(s, π(s))"),
+            Line("  improve π (one sweep):"),
+            (updates if improved else Line)("    π(s) ← argmax_a Q(s,a);  V(s) ← max_a Q(s,a)"),
+        ]
 
     def _finish_sweep(self) -> None:
         super()._finish_sweep()

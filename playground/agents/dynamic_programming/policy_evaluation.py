@@ -6,6 +6,7 @@ import numpy as np
 
 from playground.agents.dynamic_programming.convergence import Convergence
 from playground.agents.dynamic_programming.planners import Backup, Planner
+from playground.agents.pseudocode import Line
 from playground.core.arrays import Bools, Floats, Ints, constant
 from playground.core.kernels import compiled
 from playground.solvers.backup import back_up_policy
@@ -32,6 +33,9 @@ class PolicyEvaluation(Planner):
     @property
     def ranking(self) -> Bools:
         return self.greedy
+
+    def pseudocode(self) -> list[Line]:
+        return self._sweep_lines("V(s) ← Σ_a π(a|s) Q(s,a)")
 
     def solution(self) -> Solution:
         gamma = self.gamma

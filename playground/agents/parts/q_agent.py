@@ -25,6 +25,12 @@ from playground.core.kernels import kernel
 from playground.core.parameters import Parameter, Settings
 from playground.worlds.world import World
 
+CHOICES = {
+    "epsilon-greedy": "the best action in s, or with ε a random one",
+    "softmax": "an action drawn from the softmax of Q(s,·)",
+    "ucb": "the action in s with the highest Q + bonus",
+}
+
 
 def q_agent(
     parameters: tuple[Parameter, ...] = TABULAR,
@@ -45,8 +51,10 @@ def q_agent(
         _transfer_tables(old, new, states)
         transfer(old, new, states)
 
+    strategic = any(parameter.name == "exploration" for parameter in parameters)
     shared: dict[str, Any] = {
         "act": explore,
+        "choice": lambda settings: CHOICES[settings["exploration"] if strategic else STRATEGIES[0]],
         "defaults": USUAL_STEP_SIZES,
         "tune": _tune,
         "compiles": True,

@@ -21,6 +21,10 @@ from playground.agents.planning.model import (
     observe,
     sample,
 )
+from playground.agents.pseudocode import (
+    one_step,
+    updates,
+)
 from playground.agents.records import NONE, StateMap, Transition, Update
 from playground.agents.tabular import q_learning
 from playground.core.kernels import kernel
@@ -62,7 +66,12 @@ AGENT = q_agent(
     name="dyna-q",
     title="Dyna-Q",
     summary="Q-learning that also plans, with a model of every outcome that it has seen.",
-    rule=td_rule("max Q(s′,·)"),
+    rule=td_rule("max_a′ Q(s′,a′)"),
+    pseudocode=lambda settings: [
+        *one_step("max_a′ Q(s′,a′)"),
+        updates("add s, a, r and s′ to the model"),
+        updates(f"{settings['planning_steps']} times: the same update, on a step from the model"),
+    ],
     learn=learn,
     parameters=(*TABULAR, PLANNING_STEPS),
     defaults=step_sizes(certain=0.5, random=0.02),

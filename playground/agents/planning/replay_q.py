@@ -10,6 +10,10 @@ from playground.agents.parts.q_agent import q_agent, td_rule
 from playground.agents.parts.replay_buffer import BUFFER, PLANNING_STEPS, ReplayBuffer
 from playground.agents.parts.settings import TABULAR, step_sizes
 from playground.agents.parts.states import QState
+from playground.agents.pseudocode import (
+    one_step,
+    updates,
+)
 from playground.agents.records import NONE, StateMap, Transition, Update
 from playground.agents.tabular import q_learning
 from playground.core.kernels import kernel
@@ -58,7 +62,12 @@ AGENT = q_agent(
     name="replay-q",
     title="Q-learning with replay",
     summary="Off-policy, so it can learn again from steps that an older policy took.",
-    rule=td_rule("max Q(s′,·)"),
+    rule=td_rule("max_a′ Q(s′,a′)"),
+    pseudocode=lambda settings: [
+        *one_step("max_a′ Q(s′,a′)"),
+        updates("add s, a, r and s′ to the replay buffer"),
+        updates(f"{settings['planning_steps']} times: the same update, on a step from the buffer"),
+    ],
     learn=learn,
     parameters=(*TABULAR, PLANNING_STEPS, BUFFER),
     defaults=step_sizes(certain=0.5, random=0.02),

@@ -20,6 +20,10 @@ from playground.agents.policy_gradient.softmax_policy import (
     ascend,
     policy_learner,
 )
+from playground.agents.pseudocode import (
+    td_error_line,
+    updates,
+)
 from playground.agents.records import NONE, Transition, Update
 from playground.core.arrays import Floats
 from playground.core.kernels import kernel
@@ -71,7 +75,12 @@ AGENT = policy_learner(
     name="actor-critic",
     title="Actor-critic",
     summary="Learns the policy itself. A critic's TD error says if each action did well.",
-    rule="h ← h + α γᵗ [ r + γ <V(s′)> − {V(s)} ] ∇ln π",
+    rule="h ← h + α γ^t [ r + γ <V(s′)> − {V(s)} ] ∇ln π",
+    pseudocode=lambda settings: [
+        td_error_line("V(s′)", "V(s)"),
+        updates("critic: V(s) ← V(s) + α_V δ"),
+        updates("actor: h ← h + α γ^t δ ∇ln π(a|s)"),
+    ],
     learn=learn,
     parameters=(POLICY_ALPHA, ALPHA_V, GAMMA),
     defaults=defaults,

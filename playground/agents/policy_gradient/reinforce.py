@@ -23,6 +23,12 @@ from playground.agents.policy_gradient.softmax_policy import (
     explain_step,
     policy_learner,
 )
+from playground.agents.pseudocode import (
+    Line,
+    reads,
+    updates,
+    waits,
+)
 from playground.agents.records import NO_UPDATE, NONE, Target, Transition, Update
 from playground.core.arrays import Floats
 from playground.core.kernels import kernel
@@ -150,12 +156,28 @@ def explain(agent: PolicyState[Episode], step: Transition, update: Update) -> Ex
     return explain_step(agent, step, update)._replace(note=note, marks=marks)
 
 
+def rule(settings: Settings, error: str = "[ G − {V(s)} ]") -> str:
+    """Return the update of the preferences, with only the terms that the settings use."""
+    weight = " γ^t" if settings["step_weight"] == "discounted" else ""
+    error = error if settings["baseline"] == "value" else "G"
+    barrier = " + α β (1/n − π)" if settings["log_barrier"] else ""
+    return f"h ← h + α{weight} {error} ∇ln π{barrier}"
+
+
+def pseudocode(settings: Settings) -> list[Line]:
+    lines = [waits("keep the step; at the end, for each step t:"), reads("  G = its return")]
+    if settings["baseline"] == "value":
+        lines.append(updates("  δ = G − V(s);  V(s) ← V(s) + α_V δ"))
+    return [*lines, updates("  " + rule(settings, error="δ"))]
+
+
 AGENT = policy_learner(
     init_extra,
     name="reinforce",
     title="REINFORCE",
     summary="Learns the policy itself: actions that led to high returns become likelier.",
-    rule="h ← h + α γᵗ [ G − {V(s)} ] ∇ln π",
+    rule=rule,
+    pseudocode=pseudocode,
     learn=learn,
     parameters=(
         POLICY_ALPHA,

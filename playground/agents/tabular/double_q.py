@@ -10,6 +10,11 @@ from playground.agents.parts.greedy import greedy
 from playground.agents.parts.q_agent import q_agent
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import step_size, target_record
+from playground.agents.pseudocode import (
+    reads,
+    toward,
+    updates,
+)
 from playground.agents.records import StateMap, Transition, Update
 from playground.core.arrays import Floats, Ints, within
 from playground.core.kernels import kernel
@@ -69,7 +74,12 @@ AGENT = q_agent(
     name="double-q",
     title="Double Q-learning",
     summary="One table picks the best action and the other values it, so luck does not add up.",
-    rule="{Q(s,a)} ← {Q(s,a)} + α [ r + γ <Q′(s′, argmax Q)> − {Q(s,a)} ]",
+    rule="{Q(s,a)} ← {Q(s,a)} + α [ r + γ <Q′(s′, argmax_b Q(s′,b))> − {Q(s,a)} ]",
+    pseudocode=lambda settings: [
+        reads("toss a coin: Q is table A or B, and Q′ the other"),
+        reads("target = r + γ Q′(s′, argmax_b Q(s′,b))"),
+        updates(toward("Q(s,a)")),
+    ],
     learn=learn,
     explain=explain,
     init_extra=init_extra,

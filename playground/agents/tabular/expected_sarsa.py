@@ -8,6 +8,9 @@ from playground.agents.parts.exploration import exploring_value
 from playground.agents.parts.q_agent import q_agent, td_rule
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import one_step_record, step_size
+from playground.agents.pseudocode import (
+    one_step,
+)
 from playground.agents.records import NONE, Transition, Update
 from playground.core.kernels import kernel
 
@@ -27,7 +30,8 @@ AGENT = q_agent(
     name="expected-sarsa",
     title="Expected Sarsa",
     summary="Averages over the next action, so it learns Sarsa's values with less noise.",
-    rule=td_rule("Σ π Q(s′,·)"),
+    rule=td_rule("Σ_a′ π(a′|s′) Q(s′,a′)"),
+    pseudocode=lambda settings: one_step("Σ_a′ π(a′|s′) Q(s′,a′)"),
     learn=learn,
     estimates="own policy",
 )

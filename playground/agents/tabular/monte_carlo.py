@@ -12,6 +12,12 @@ from playground.agents.parts.q_agent import q_agent
 from playground.agents.parts.settings import step_sizes
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import step_size, target_record
+from playground.agents.pseudocode import (
+    reads,
+    toward,
+    updates,
+    waits,
+)
 from playground.agents.records import NO_UPDATE, NONE, Transition, Update
 from playground.core.arrays import Ints
 from playground.core.kernels import kernel
@@ -79,6 +85,11 @@ AGENT = q_agent(
     title="Monte Carlo",
     summary="On-policy: waits for the episode to end, then learns from the real return.",
     rule="{Q(s,a)} ← {Q(s,a)} + α [ G − {Q(s,a)} ]",
+    pseudocode=lambda settings: [
+        waits("keep the step; when the episode is over:"),
+        reads("  for each first visit to an s, a: G = its return"),
+        updates("    " + toward("Q(s,a)", "G")),
+    ],
     learn=learn,
     defaults=defaults,
     estimates="behaviour policy",

@@ -9,6 +9,12 @@ from playground.agents.agent import Explanation, Mark
 from playground.agents.parts.episode import Steps, keep, new_steps, steps_fit
 from playground.agents.parts.states import VState
 from playground.agents.parts.updates import step_size, target_record
+from playground.agents.pseudocode import (
+    reads,
+    toward,
+    updates,
+    waits,
+)
 from playground.agents.records import NO_UPDATE, NONE, Transition, Update
 from playground.agents.tabular.prediction import predictor
 from playground.core.arrays import Ints
@@ -69,6 +75,11 @@ AGENT = predictor(
     title="Monte Carlo prediction",
     summary="Learns what each state is worth under a fixed policy, from whole returns.",
     rule="{V(s)} ← {V(s)} + α [ G − {V(s)} ]",
+    pseudocode=lambda settings: [
+        waits("keep the step; when the episode is over:"),
+        reads("  for each first visit to an s: G = its return"),
+        updates("    " + toward("V(s)", "G")),
+    ],
     learn=learn,
     explain=explain,
     is_sound=lambda agent, time: steps_fit(agent.extra.steps, agent.action_counts),

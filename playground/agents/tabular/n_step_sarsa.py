@@ -8,6 +8,9 @@ from playground.agents.parts.q_agent import q_agent
 from playground.agents.parts.settings import TABULAR, step_sizes
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import step_size, target_record
+from playground.agents.pseudocode import (
+    n_step,
+)
 from playground.agents.records import NO_UPDATE, NONE, Transition, Update
 from playground.core.kernels import kernel
 from playground.core.parameters import Parameter
@@ -68,7 +71,8 @@ AGENT = q_agent(
     name="n-step-sarsa",
     title="n-step Sarsa",
     summary="On-policy: waits for n real rewards before it leans on an estimate.",
-    rule="{Q(s,a)} ← {Q(s,a)} + α [ G + γⁿ <Q(sₙ,aₙ)> − {Q(s,a)} ]",
+    rule="{Q(s,a)} ← {Q(s,a)} + α [ G + γ^n <Q(s_n,a_n)> − {Q(s,a)} ]",
+    pseudocode=lambda settings: n_step(settings["n"], "Q(s′,a′)", "Q(s_τ,a_τ)"),
     learn=learn,
     parameters=(*TABULAR, N),
     estimates="behaviour policy",

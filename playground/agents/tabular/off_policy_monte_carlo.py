@@ -12,6 +12,12 @@ from playground.agents.parts.greedy import expected_value, greedy_probability
 from playground.agents.parts.q_agent import q_agent
 from playground.agents.parts.settings import STRATEGIC
 from playground.agents.parts.states import QState
+from playground.agents.pseudocode import (
+    Line,
+    reads,
+    updates,
+    waits,
+)
 from playground.agents.records import NO_UPDATE, NONE, StateMap, Target, Transition, Update
 from playground.core.arrays import Floats, available, evenly
 from playground.core.kernels import kernel
@@ -151,11 +157,23 @@ def explain(agent: QState[Sampling], step: Transition, update: Update) -> Explan
     )
 
 
+def pseudocode(settings: Settings) -> list[Line]:
+    step, target = "(ρ / Σρ)", "G"
+    if settings["sampling"] == "ordinary":
+        step, target = "(1 / visits)", "ρ G"
+    return [
+        waits("keep the step; at the end, for each step, last first:"),
+        reads("  G = its return; ρ = Π_[later] π(a|s) / b(a|s)"),
+        updates(f"  Q(s,a) ← Q(s,a) + {step} [ {target} − Q(s,a) ]"),
+    ]
+
+
 AGENT = q_agent(
     name="off-policy-monte-carlo",
     title="Off-policy Monte Carlo",
     summary="Weighs returns by ρ, which is 0 before any non-greedy move. So it can stall.",
     rule="{Q(s,a)} ← the mean of the returns G, weighed by ρ",
+    pseudocode=pseudocode,
     learn=learn,
     parameters=(*STRATEGIC, SAMPLING, TARGET),
     defaults=defaults,

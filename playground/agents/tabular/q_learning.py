@@ -8,6 +8,9 @@ from playground.agents.parts.greedy import best_action
 from playground.agents.parts.q_agent import q_agent, td_rule
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import one_step_record, step_size
+from playground.agents.pseudocode import (
+    one_step,
+)
 from playground.agents.records import Transition, Update
 from playground.core.kernels import kernel
 
@@ -28,6 +31,7 @@ AGENT = q_agent(
     name="q-learning",
     title="Q-learning",
     summary="Off-policy: learns the greedy policy while it explores.",
-    rule=td_rule("max Q(s′,·)"),
+    rule=td_rule("max_a′ Q(s′,a′)"),
+    pseudocode=lambda settings: one_step("max_a′ Q(s′,a′)"),
     learn=learn,
 )

@@ -7,6 +7,9 @@ from numpy.random import Generator
 from playground.agents.parts.q_agent import q_agent, td_rule
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import one_step_record, step_size
+from playground.agents.pseudocode import (
+    one_step,
+)
 from playground.agents.records import Transition, Update
 from playground.core.kernels import kernel
 
@@ -27,6 +30,7 @@ AGENT = q_agent(
     title="Sarsa",
     summary="On-policy: learns from the action that really comes next.",
     rule=td_rule("Q(s′,a′)"),
+    pseudocode=lambda settings: one_step("Q(s′,a′)"),
     learn=learn,
     estimates="behaviour policy",
     needs_next_action=True,

@@ -10,6 +10,10 @@ from playground.agents.parts.q_agent import q_agent
 from playground.agents.parts.settings import TABULAR, step_sizes
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import latest_step_size, one_step_record, step_size
+from playground.agents.pseudocode import (
+    td_error_line,
+    updates,
+)
 from playground.agents.records import Transition, Update
 from playground.core.arrays import Floats, Ints, within
 from playground.core.kernels import kernel
@@ -91,6 +95,11 @@ AGENT = q_agent(
     title="Sarsa(λ)",
     summary="On-policy: each error also corrects the steps before it, by their fading traces.",
     rule="Q ← Q + α [ r + γ <Q(s′,a′)> − {Q(s,a)} ] z",
+    pseudocode=lambda settings: [
+        td_error_line("Q(s′,a′)", "Q(s,a)"),
+        updates("every trace z ← γ λ z; then z(s,a) ← 1"),
+        updates("every Q ← Q + α δ z"),
+    ],
     learn=learn,
     parameters=(*TABULAR, LAMBDA),
     estimates="behaviour policy",

@@ -8,6 +8,9 @@ from playground.agents.agent import Explanation, Mark
 from playground.agents.parts.episode import Steps, keep, new_steps, steps_fit
 from playground.agents.parts.states import VState
 from playground.agents.parts.updates import step_size, target_record
+from playground.agents.pseudocode import (
+    n_step,
+)
 from playground.agents.records import NO_UPDATE, NONE, Transition, Update
 from playground.agents.tabular.n_step_sarsa import N
 from playground.agents.tabular.prediction import PREDICTING, predictor
@@ -63,6 +66,7 @@ AGENT = predictor(
     title="TD prediction",
     summary="Learns what each state is worth under a fixed policy, from its next guess.",
     rule="{V(s)} ← {V(s)} + α [ r + γ <V(s′)> − {V(s)} ]",
+    pseudocode=lambda settings: n_step(settings["n"], "V(s′)", "V(s_τ)"),
     learn=learn,
     parameters=(*PREDICTING, replace(N, default=1)),
     explain=explain,

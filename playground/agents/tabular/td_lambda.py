@@ -8,6 +8,10 @@ from numpy.random import Generator
 from playground.agents.agent import Explanation, Mark
 from playground.agents.parts.states import VState
 from playground.agents.parts.updates import latest_step_size, step_size, target_record
+from playground.agents.pseudocode import (
+    td_error_line,
+    updates,
+)
 from playground.agents.records import NONE, Transition, Update
 from playground.agents.tabular.prediction import PREDICTING, predictor
 from playground.agents.tabular.sarsa_lambda import FADED, LAMBDA
@@ -85,6 +89,11 @@ AGENT = predictor(
     title="TD(λ) prediction",
     summary="Learns a fixed policy's values. Each error also corrects the states before it.",
     rule="V ← V + α [ r + γ <V(s′)> − {V(s)} ] z",
+    pseudocode=lambda settings: [
+        td_error_line("V(s′)", "V(s)"),
+        updates("every trace z ← γ λ z; then z(s) ← z(s) + 1"),
+        updates("every V ← V + α δ z"),
+    ],
     learn=learn,
     parameters=(*PREDICTING, LAMBDA),
     defaults=lambda world, chosen: {"alpha": 0.02},

@@ -1,10 +1,13 @@
 """One update that an agent made, what it should have been, and the mistakes that explain it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from playground.presenters.sums import WorkedUpdate
 from playground.teaching.grading.harness import END, Setting, listed, shown
 from playground.teaching.grading.report import RULES
+from playground.teaching.mistakes import USUAL_MISTAKES, UsualMistake
 
 
 class ObservedUpdate(NamedTuple):
@@ -41,39 +44,35 @@ class ObservedUpdate(NamedTuple):
             return [epsilon * sum(values) / len(values) + (1 - epsilon) * max(values)]
         return [max(values)]
 
-    def moved(self, future: float) -> float:
-        """The new value, if the next state is worth so much."""
-        target = self.reward + self.setting.gamma * future
-        return self.old + self.setting.alpha * (target - self.old)
+    def worked(self, future: float) -> WorkedUpdate:
+        """Return the right update, if the next state is worth so much."""
+        return WorkedUpdate(self.old, self.setting.alpha, self.reward, self.setting.gamma, future)
 
     def uses_one_of(self, futures: Sequence[float]) -> bool:
-        return any(self.is_near(self.moved(f)) for f in ([0.0] if self.terminated else futures))
+        return any(
+            self.is_near(self.worked(f).new) for f in ([0.0] if self.terminated else futures)
+        )
 
     def follows(self, rule: str) -> bool:
         return self.uses_one_of(self.estimates(rule))
 
     def example(self, rule: str) -> str:
-        alpha, gamma, epsilon, *_ = self.setting
-        future = 0.0 if self.terminated else self.estimates(rule)[0]
-        old, reward = shown(self.old), shown(self.reward)
+        """Return sentences that set this update beside the right one."""
+        worked = self.worked(0.0 if self.terminated else self.estimates(rule)[0])
         where = "ended the episode"
         if not self.terminated:
             where = f"led to state {self.next_state}, whose values are {listed(self.next_values)}"
             if rule == "sarsa" and self.next_action is not None:
                 where += f", and the next action was {self.next_action}"
             if rule == "expected-sarsa":
-                where += f", with ε {shown(epsilon)}"
+                where += f", with ε {shown(self.setting.epsilon)}"
         cut = " The step limit cut the episode there." if self.truncated else ""
+        sums = worked.new_text(shown, shown(self.old), worked.target_text(shown, shown))
         return (
-            f"In state {self.state}, action {self.action} earned {reward} and {where}.{cut} "
-            f"Q({self.state}, {self.action}) went from {old} to {shown(self.new)}, and should be "
-            f"{shown(self.moved(future))} = {old} + {shown(alpha)} × ({reward} + {shown(gamma)} × "
-            f"{_bracketed(future)} − {_bracketed(self.old)})."
+            f"In state {self.state}, action {self.action} earned {shown(self.reward)} and {where}."
+            f"{cut} Q({self.state}, {self.action}) went from {shown(self.old)} to "
+            f"{shown(self.new)}, and should be {shown(worked.new)} = {sums}."
         )
-
-
-def _bracketed(value: float) -> str:
-    return f"({shown(value)})" if value < 0 else shown(value)
 
 
 class UpdateMistake(NamedTuple):
@@ -88,38 +87,13 @@ def diagnosis(updates: Sequence[ObservedUpdate], rule: str) -> UpdateMistake | N
     return next((each for each in mistakes if all(map(each.explains, updates))), None)
 
 
-# Each gives the new value from the old one, the reward, the future value, alpha and gamma.
-FORMULAS: list[tuple[str, str, Callable[[float, float, float, float, float], float]]] = [
-    ("step size", "The value does not change", lambda q, r, f, a, g: q),
-    ("step size", "Alpha is not used", lambda q, r, f, a, g: r + g * f),
-    ("step size", "The old value is not subtracted", lambda q, r, f, a, g: q + a * (r + g * f)),
-    ("step size", "It has = in place of +=", lambda q, r, f, a, g: a * (r + g * f - q)),
-    ("step size", "It moves away from the target", lambda q, r, f, a, g: q - a * (r + g * f - q)),
-    ("step size", "It swaps α and 1 − α", lambda q, r, f, a, g: a * q + (1 - a) * (r + g * f)),
-    ("step size", "It swaps α and γ", lambda q, r, f, a, g: q + g * (r + a * f - q)),
-    ("step size", "Its brackets leave out − Q", lambda q, r, f, a, g: a * (r + g * f)),
-    ("step size", "The reward is missing", lambda q, r, f, a, g: q + a * (g * f - q)),
-    ("discount", "The discount is missing", lambda q, r, f, a, g: q + a * (r + f - q)),
-    ("discount", "The reward is discounted too", lambda q, r, f, a, g: q + a * (g * (r + f) - q)),
-    (
-        "discount",
-        "The old value is discounted too",
-        lambda q, r, f, a, g: q + a * (r + g * (f - q)),
-    ),
-    ("next value", "The future value is missing", lambda q, r, f, a, g: q + a * (r - q)),
-]
-
-
 def _formulas(rule: str) -> Iterator[UpdateMistake]:
-    def mistake(check: str, words: str, formula: Callable[..., float]) -> UpdateMistake:
-        def explains(u: ObservedUpdate) -> bool:
-            futures = [0.0] if u.terminated else u.estimates(rule)
-            alpha, gamma, *_ = u.setting
-            return any(u.is_near(formula(u.old, u.reward, f, alpha, gamma)) for f in futures)
+    def explains(mistake: UsualMistake, u: ObservedUpdate) -> bool:
+        futures = [0.0] if u.terminated else u.estimates(rule)
+        return any(u.is_near(mistake.results(u.worked(f))["new value"]) for f in futures)
 
-        return UpdateMistake(check, words, explains)
-
-    return (mistake(*formula) for formula in FORMULAS)
+    marked = (each for each in USUAL_MISTAKES if each.check)
+    return (UpdateMistake(each.check, each.finding, partial(explains, each)) for each in marked)
 
 
 def _futures(rule: str) -> Iterator[UpdateMistake]:
@@ -139,10 +113,10 @@ def _futures(rule: str) -> Iterator[UpdateMistake]:
         return [u.estimates("expected-sarsa")[0] - share * max(u.next_values)]
 
     def bootstraps(u: ObservedUpdate) -> bool:
-        return any(u.is_near(u.moved(future)) for future in u.estimates(rule))
+        return any(u.is_near(u.worked(future).new) for future in u.estimates(rule))
 
     def stops_at_a_cut(u: ObservedUpdate) -> bool:
-        return u.is_near(u.moved(0.0)) if u.truncated else u.follows(rule)
+        return u.is_near(u.worked(0.0).new) if u.truncated else u.follows(rule)
 
     def jumps_at_the_end(u: ObservedUpdate) -> bool:
         return u.is_near(u.reward) if u.terminated else u.follows(rule)

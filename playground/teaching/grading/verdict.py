@@ -48,8 +48,8 @@ def _expects_what_it_does(user: UserClass, rule: str, update: ObservedUpdate) ->
     values = np.array(update.next_values)
     mean = choices.shares @ values
     margin = 5 * np.sqrt(choices.shares @ (values - mean) ** 2 / choices.draws)
-    return update.is_near(update.moved(mean)) or bool(
-        abs(update.new - update.moved(mean)) <= alpha * gamma * margin
+    return update.is_near(update.worked(mean).new) or bool(
+        abs(update.new - update.worked(mean).new) <= alpha * gamma * margin
     )
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from playground.files import fields
-from playground.teaching.lessons.slips import Mistake
+from playground.teaching.mistakes import Mistake
 
 
 class Reply(NamedTuple):
@@ -34,7 +34,7 @@ class NumberAnswer:
     exact: float
     by_hand: float  # from the operands as the screen rounds them
     within: float = 0
-    slips: Sequence[Mistake] = ()
+    mistakes: Sequence[Mistake] = ()
 
     @property
     def tolerance(self) -> float:
@@ -48,9 +48,9 @@ class NumberAnswer:
         if any(abs(number - right) <= self.tolerance for number in numbers for right in rights):
             return Reply(True)
         given = min(numbers, key=lambda number: abs(number - self.exact))
-        # A slip was made with rounded operands too.
+        # A mistake was made with rounded operands too.
         loose = self.tolerance + max(self.tolerance, abs(self.exact - self.by_hand))
-        for value, reply in self.slips:
+        for value, reply in self.mistakes:
             if (
                 abs(value - given) <= min(loose, abs(self.exact - given))
                 and abs(value - self.exact) > self.tolerance

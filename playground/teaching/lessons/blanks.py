@@ -5,56 +5,44 @@ from playground.agents.records import NONE
 from playground.core.errors import PlaygroundError
 from playground.core.wording import number
 from playground.presenters.data import Card, Rows, Spans
-from playground.presenters.roles import Role
-from playground.presenters.sums import as_shown, bracketed, decimals_for
+from playground.presenters.sums import (
+    BLANK,
+    FUTURE,
+    OLD,
+    TEXT,
+    WorkedUpdate,
+    as_shown,
+    blank_rows,
+    bracketed,
+    decimals_for,
+)
 from playground.runs.run import Run
+from playground.teaching.mistakes import backed_up
 from playground.worlds.world import World
 
-TEXT, OLD, FUTURE = Role.TEXT, Role.OLD, Role.FUTURE
-BLANK = " = ?", TEXT
 MOST_ACTIONS, MOST_OUTCOMES = 4, 3  # that a card has room for
 
 
 def blank_update(card: Card, before: Run, after: Run, sums: bool) -> Card:
-    """Without the `sums`, it is left to the reader to pick the right numbers."""
-    _, _, (reward, gamma, future, source, action, ratio), old, alpha, _ = after.latest.update
-    d = _decimals(after)
-    if not sums:
-        settings = f"α {number(alpha, 4)}, γ {number(before.settings['gamma'], 4)}"
-        rows: Rows = [("old value", [(number(old, d), OLD), (f"    {settings}", TEXT)])]
-        if source != NONE:
-            rows.append(("next state", [(_next_values(before, source, d), FUTURE)]))
-        if source != NONE and action != NONE and after.agent.needs_next_action:
-            rows.append(("next action", [(before.world.action_names(source)[action], TEXT)]))
-        return Card(card.sentence, card.rule, rows, title=card.title)
-    target: Spans = [(number(reward, d), TEXT)]
+    """Return the card with blanks. Without the `sums`, the reader must pick the right numbers."""
+    update = after.latest.update
+    worked, source, action = WorkedUpdate.of(update), update.target.state, update.target.action
+    d = decimals_for(worked.future, worked.old)
+    if sums:
+        return Card(card.sentence, card.rule, blank_rows(worked, d), title=card.title)
+    settings = f"α {number(worked.alpha, 4)}, γ {number(before.settings['gamma'], 4)}"
+    rows: Rows = [("old value", [(number(worked.old, d), OLD), (f"    {settings}", TEXT)])]
     if source != NONE:
-        target = [*target, (f" + {number(gamma, 4)} × ", TEXT), (bracketed(future, d), FUTURE)]
-    if ratio != 1:
-        target = [(f"{number(ratio, 3)} × (", TEXT), *target, (")", TEXT)]
-    error = "target error" if source == NONE else "TD error"
-    rows = [
-        ("target", [*target, BLANK] if len(target) > 1 else target),
-        (error, [("target − ", TEXT), (bracketed(old, d), OLD), BLANK]),
-        ("new value", [(number(old, d), OLD), (f" + {number(alpha, 4)} × {error}", TEXT), BLANK]),
-    ]
+        rows.append(("next state", [(_next_values(before, source, d), FUTURE)]))
+    if source != NONE and action != NONE and after.agent.needs_next_action:
+        rows.append(("next action", [(before.world.action_names(source)[action], TEXT)]))
     return Card(card.sentence, card.rule, rows, title=card.title)
 
 
 def update_by_hand(after: Run) -> dict[str, float]:
-    """What a calculator gives for the operands as the card rounds them."""
-    _, _, parts, old, alpha, _ = after.latest.update
-    d = _decimals(after)
-    future = as_shown(parts.discount, 4) * as_shown(parts.future, d)
-    target = as_shown(parts.ratio, 3) * (as_shown(parts.reward, d) + future)
-    old = as_shown(old, d)
-    new = old + as_shown(alpha, 4) * (target - old)
-    return {"target": target, "td error": target - old, "new value": new}
-
-
-def _decimals(after: Run) -> int:
-    update = after.latest.update
-    return decimals_for(update.target.future, update.old)
+    """Return what a calculator gives for the operands as the card rounds them."""
+    worked = WorkedUpdate.of(after.latest.update)
+    return worked.rounded(decimals_for(worked.future, worked.old)).results
 
 
 def _next_values(run: Run, state: int, d: int) -> str:
@@ -67,6 +55,7 @@ def _next_values(run: Run, state: int, d: int) -> str:
 
 
 def blank_backup(card: Card, world: World, backup: Backup) -> Card:
+    """Return a backup's card with a row for each action, and blanks for their values."""
     actions = (
         range(len(backup.all_outcomes)) if backup.maximised or backup.weights else [backup.action]
     )
@@ -86,14 +75,13 @@ def blank_backup(card: Card, world: World, backup: Backup) -> Card:
 
 
 def backup_by_hand(backup: Backup) -> float:
+    """Return what a calculator gives for a backup's operands as the card rounds them."""
+
     def term(outcome: Operand) -> float:
         future = backup.gamma * as_shown(outcome.next_value, decimals_for(outcome.next_value))
         return as_shown(outcome.probability, 3) * (as_shown(outcome.reward, 4) + future)
 
-    values = [sum(map(term, outcomes)) for outcomes in backup.all_outcomes]
-    if backup.weights:
-        return sum(as_shown(p, 3) * value for p, value in zip(backup.weights, values, strict=True))
-    return max(values) if backup.maximised else values[backup.action]
+    return backed_up(backup, term)
 
 
 def _term(outcome: Operand, gamma: float) -> Spans:

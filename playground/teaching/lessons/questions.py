@@ -12,7 +12,8 @@ from playground.presenters.roles import Role
 from playground.runs import run as runs
 from playground.runs.planned import Planned
 from playground.simulation.simulation import Simulation
-from playground.teaching.lessons import blanks, slips
+from playground.teaching import mistakes
+from playground.teaching.lessons import blanks
 from playground.teaching.lessons.answers import NameAnswer, NumberAnswer
 from playground.teaching.lessons.figures import (
     FIGURE,
@@ -75,7 +76,8 @@ def question_of(ask: Ask, scene: Scene | None, after: Scene | None) -> Question:
             )
         exact = then.number(ask.number)
         own = [
-            slips.Mistake(then.number(wrong), now.text(text)) for wrong, text in ask.replies.items()
+            mistakes.Mistake(then.number(wrong), now.text(text))
+            for wrong, text in ask.replies.items()
         ]
         answer = NumberAnswer(exact, exact, ask.within, own)
         solution = worded(then.value(ask.number))
@@ -124,15 +126,15 @@ def _name_answer(ask: Ask, now: Facts, then: Facts, scene: Scene | None) -> tupl
 
 
 def _with_sums(question: Question, ask: Ask, scene: Scene, after: Scene) -> Question:
-    """With the usual slips, and for an update a card of its operands."""
+    """With the usual mistakes, and for an update a card of its operands."""
     asked, answer = figure_name(ask.number or ""), question.answer
     assert isinstance(answer, NumberAnswer)
     if not (isinstance(scene.run, Simulation) and isinstance(after.run, Simulation)):
         return question
     before, done, card = scene.run.algorithm, after.run.algorithm, after.run.display.card()
     if asked == "discounted return":
-        usual = slips.return_slips(Figures(after.run).rewards, done.settings["gamma"])
-        return replace(question, answer=replace(answer, slips=[*answer.slips, *usual]))
+        usual = mistakes.return_mistakes(Figures(after.run).rewards, done.settings["gamma"])
+        return replace(question, answer=replace(answer, mistakes=[*answer.mistakes, *usual]))
     if asked not in BY_HAND or done.steps != before.steps + 1:
         return question
     board = after.run.display.presenter.board(after.run.display.view, after.run.display.metrics)
@@ -142,19 +144,19 @@ def _with_sums(question: Question, ask: Ask, scene: Scene, after: Scene) -> Ques
         sums = "sums" not in ask.hide
         card = blanks.blank_update(card, before, done, sums)
         by_hand = blanks.update_by_hand(done)[asked]
-        usual = slips.update_slips(before, done, asked)
+        usual = mistakes.update_mistakes(before, done, asked)
         board.lights = [light for light in board.lights if sums or light.colour == Role.OLD]
     elif isinstance(done, Planned) and done.state.last and asked == "new value":
         backup = done.state.last
         card = blanks.blank_backup(card, done.world, backup)
         by_hand = blanks.backup_by_hand(backup)
-        usual = slips.backup_slips(backup)
+        usual = mistakes.backup_mistakes(backup)
         board.lights = [light for light in board.lights[:1] if light.action == NONE]
     else:
         return question
     return replace(
         question,
-        answer=replace(answer, by_hand=by_hand, slips=[*answer.slips, *usual]),
+        answer=replace(answer, by_hand=by_hand, mistakes=[*answer.mistakes, *usual]),
         mask=replace(question.mask, upcoming=board, blanks=card),
         repeatable=ask.then is None,
     )

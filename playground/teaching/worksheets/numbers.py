@@ -30,9 +30,5 @@ def exact(value: float) -> str:
     return text.replace("-", "−")
 
 
-def bracketed(text: str) -> str:
-    return f"({text})" if text.startswith("−") else text
-
-
 def rounding_advice(decimals: int) -> str:
     return f"Write answers to {decimals} decimals, but go on from the unrounded values."

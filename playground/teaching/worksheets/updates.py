@@ -1,24 +1,19 @@
 """A sheet of one-step updates. The agent's own `learn` works out the key."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from playground.agents.agent import Agent
-from playground.agents.parts.updates import target_value
 from playground.agents.records import NONE, Transition, Update
 from playground.core.arrays import Floats
 from playground.core.parameters import Settings
+from playground.presenters.sums import WorkedUpdate
 from playground.runs.run import Run
-from playground.teaching.worksheets.numbers import (
-    answer_decimals,
-    bracketed,
-    exact,
-    rounded,
-    rounding_advice,
-)
+from playground.teaching.worksheets.numbers import answer_decimals, exact, rounded, rounding_advice
 from playground.teaching.worksheets.sheet import Answer, Block, Paragraph, Sheet, SheetTable
 from playground.teaching.worksheets.tables import END, by_action, by_state, state_label
 from playground.worlds.world import FiniteWorld
@@ -45,7 +40,7 @@ RULES = {
 CUT = "[cut]"
 
 
-class Worked(NamedTuple):
+class SheetStep(NamedTuple):
     step: Transition
     update: Update
     table: str  # the name of the one that was updated
@@ -103,7 +98,7 @@ def _next_step(run: Run) -> Transition:
     return run.latest.step
 
 
-def _work(agent: Agent[Any], learner: Any, step: Transition, rng: Generator) -> Worked:
+def _work(agent: Agent[Any], learner: Any, step: Transition, rng: Generator) -> SheetStep:
     if agent.needs_next_action and step.next_action == NONE and not step.terminated:
         step = step._replace(
             next_action=agent.act(learner, step.next_state, step.observation, rng)[0]
@@ -111,10 +106,10 @@ def _work(agent: Agent[Any], learner: Any, step: Transition, rng: Generator) -> 
     update = agent.learn(learner, step, rng)
     tables = _tables(agent, learner)
     if agent.name != "double-q":
-        return Worked(step, update, *tables)
+        return SheetStep(step, update, *tables)
     name = "AB"[learner.extra.updated[0]]
     tables[name][step.state, step.action] = float(f"{update.new:.13g}")  # ties on paper stay ties
-    return Worked(step, update, name)
+    return SheetStep(step, update, name)
 
 
 def _how_it_acted(settings: Settings) -> str:
@@ -147,11 +142,11 @@ def _instructions(
 
 
 def _steps_table(
-    world: FiniteWorld, agent: Agent[Any], worked: list[Worked], note: str, decimals: int
+    world: FiniteWorld, agent: Agent[Any], worked: list[SheetStep], note: str, decimals: int
 ) -> SheetTable:
     rows = []
     for count, (step, update, table) in enumerate(worked, 1):
-        record = _record(world, Worked(step, update, table))
+        record = _record(world, SheetStep(step, update, table))
         after = state_label(world, step.next_state, step.terminated)
         row = {
             "Step": str(count),
@@ -174,14 +169,10 @@ def _steps_table(
 
 
 def _working(update: Update, decimals: int) -> str:
-    """The operands have more decimals than the answers, so that a calculator gives those."""
-    values = update.old, update.target.future, target_value(update.target)
-    old, future, target = (rounded(value, decimals + 3) for value in values)
-    reward, gamma = exact(update.target.reward), exact(update.target.discount)
-    return (
-        f"target = {reward} + {gamma} × {bracketed(future)};   "
-        f"new = {old} + {exact(update.alpha)} × ({target} − {bracketed(old)})"
-    )
+    """Return the sums for the key. With their extra decimals, a calculator gives the answers."""
+    worked, value = WorkedUpdate.of(update), partial(rounded, decimals=decimals + 3)
+    new = worked.new_text(exact, value(worked.old), value(worked.target))
+    return f"target = {worked.target_text(exact, value)};   new = {new}"
 
 
 def _value_tables(
@@ -205,7 +196,7 @@ def _value_tables(
     return [table for name, values in tables.items() for table in of(name, values)]
 
 
-def _record(world: FiniteWorld, worked: Worked) -> dict[str, Any]:
+def _record(world: FiniteWorld, worked: SheetStep) -> dict[str, Any]:
     step, update, table = worked
     known = step.next_action != NONE
     return {
@@ -218,6 +209,6 @@ def _record(world: FiniteWorld, worked: Worked) -> dict[str, Any]:
         "table": table,
         "old": float(update.old),
         "future": float(update.target.future),
-        "target": float(target_value(update.target)),
+        "target": float(WorkedUpdate.of(update).target),
         "new": float(update.new),
     }

@@ -60,7 +60,7 @@ def update_question(staged, moves, move):
         (-4.725, "sign"),
     ],
 )
-def test_the_usual_slips_in_a_q_learning_update(staged, number, reply):
+def test_the_usual_mistakes_in_a_q_learning_update(staged, number, reply):
     judged = update_question(staged, "[go, good, go, bad]", "go").answer.judge(f"{number:.3f}")
     assert (judged.right, reply in judged.text) == (not reply, True)
 
@@ -83,7 +83,7 @@ def test_a_max_where_sarsa_has_none():
     ("number", "reply"),
     [(3.35, ""), (3.5, "left out γ"), (6.7, "probability"), (2.8, "max"), (3.15, "only the next")],
 )
-def test_the_usual_slips_in_a_backup(number, reply):
+def test_the_usual_mistakes_in_a_backup(number, reply):
     answer = Staging(read_lesson(find_lesson("value-iteration"))).stage(2).question.answer
     judged = answer.judge(str(number))
     assert (judged.right, reply in judged.text) == (not reply, True)
