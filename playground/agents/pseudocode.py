@@ -65,7 +65,7 @@ def n_step(n: int, future: str, value: str) -> list[Line]:
 
 def td_error_line(future: str, value: str) -> Line:
     """Return the line that works out the TD error."""
-    return reads(f"δ = r + γ {future} − {value}")
+    return reads(f"δ = r + γ {future} − {value}, with no γ term at an ending")
 
 
 def toward(value: str, target: str = "target") -> str:

@@ -1,18 +1,36 @@
-"""The update card, and the verdict above the board."""
+"""The update card, the algorithm's card, and the verdict above the board."""
 
 import math
-import re
-from dataclasses import replace
+from collections.abc import Callable
+from itertools import takewhile
+from typing import NamedTuple
 
-from pygame import Rect
+from pygame import FRect, Rect, Vector2
 from pygame.typing import Point
 
+from playground.agents.pseudocode import Phase
+from playground.core.wording import number
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
+from playground.drawing.formula import draw_formula, formula_size
 from playground.drawing.layout import cut
-from playground.presenters.data import Card, Rows, Spans, Verdict
+from playground.presenters.data import (
+    Card,
+    Light,
+    NumberLine,
+    Pseudocode,
+    Rows,
+    Spans,
+    Stage,
+    Verdict,
+)
 from playground.presenters.roles import Role
 
+PILLS = Role.OLD, Role.FUTURE
+LOW_ROW, HIGH_ROW = 18, 34  # the least and the most height of a row of sums
+LOW_LINE, HIGH_LINE = 17, 27  # and of a line of pseudocode
+ARRIVAL = 0.75  # the share of the reading phase after which the operands are in the formula
+DEPARTURE = 0.45  # the share of the update phase after which the new value sets out
 HEADLINE = 15  # its size
 
 
@@ -32,74 +50,199 @@ def draw_verdict(canvas: Canvas, rect: Rect, verdict: Verdict) -> None:
     canvas.paragraph(verdict.reason, rect.move(0, 1), size, indent=indent)
 
 
-def draw_card(canvas: Canvas, rect: Rect, card: Card) -> None:
-    """One that is wide and low has its words at the left, and its sums at the right."""
-    card = replace(card, note=card.note or card.prompt)
+class Pill(NamedTuple):
+    """A number on the card that is also lit on the board, and where it was drawn."""
+
+    text: str
+    colour: Role
+    is_result: bool
+    centre: Point
+    size: float
+
+    def lights(self, stage: Stage) -> list[Light]:
+        """Return the places on the board that this number travels from or to, in this phase."""
+        if self.is_result != (stage.phase == Phase.UPDATE):
+            return []
+        return [
+            at for at, texts in stage.numbers if at.colour == self.colour and self.text in texts
+        ]
+
+
+def draw_card(canvas: Canvas, rect: Rect, card: Card, stage: Stage | None = None) -> list[Pill]:
+    """Draw the update card, and return its pills. What matters least is left out first."""
+    inner = canvas.panel(rect)
     if rect.width > 5 * rect.height:
-        _draw_wide(canvas, canvas.panel(rect), card)
-        return
-    inner = canvas.panel(rect, card.title)
+        return _draw_wide(canvas, inner, card, stage)
     small = sizes.LABEL if inner.height > 170 and inner.width > 420 else sizes.SMALL
-    step = sizes.line_height(small)
-    said = min(3, len(canvas.wrapped(card.sentence, small, inner.width)))
-    canvas.paragraph(card.sentence, cut(inner, "top", said * step), small)
-    lines = len(card.rows) + bool(card.rule)
-    noted = len(canvas.wrapped(card.note, small, inner.width))
-    if noted * step + 17 * lines > inner.height + 4:  # the sums matter more
-        noted = 0
-    height = min(34, (inner.height + 4 - noted * step) // max(1, lines))
-    size = max(sizes.SMALL, min(sizes.LARGE, height - 5))
-    if card.rule:
-        _draw_spans(
-            canvas, _coloured(card.rule), cut(inner, "top", height).midleft, size, inner.width
-        )
-    draw_rows(canvas, cut(inner, "top", height * len(card.rows), 1), card.rows, size, small)
-    if noted:
-        canvas.paragraph(card.note, Rect(inner.topleft, (inner.width, noted * step)), small)
+    step, title = sizes.line_height(small), f"{card.title}."
+    indent = canvas.text(title, (inner.x, inner.y + step / 2), small, bold=True).width + 6
+    said = len(canvas.wrapped(card.sentence, small, inner.width, indent))
+    words = cut(inner, "top", step * min(3, max(said, 1 + (inner.width < 640))), 2)
+    canvas.paragraph(card.sentence, words, small, indent=indent)
+    inner.height += 6
+    spare = inner.height - LOW_ROW * len(card.rows)
+
+    def taken(side: str, height: int, wanted: object, comfort: int = 0) -> Rect | None:
+        nonlocal spare
+        if not wanted or height + comfort * len(card.rows) > spare:
+            return None
+        spare -= height
+        return cut(inner, side, height)
+
+    def draw_note(text: str, comfort: int) -> None:
+        height = step * len(canvas.wrapped(text, small, inner.width))
+        if place := taken("bottom" if card.rows else "top", height, text, comfort):
+            canvas.paragraph(text, place, small)
+
+    if not card.rows and (place := taken("top", 40, card.rule)):
+        draw_formula(canvas, card.rule, place.midleft, sizes.LARGE, place.width, Role.TEXT)
+    draw_note(card.note, 0)
+    line = taken("bottom", 30, card.number_line, 4)
+    if card.rows and (place := taken("top", 30, card.rule, 4)):
+        draw_formula(canvas, card.rule, place.midleft, sizes.LARGE, place.width, Role.TEXT)
+    if line and card.number_line:
+        _draw_number_line(canvas, line, card.number_line, stage)
+    draw_note("" if card.note or line else card.prompt, 10)
+    inner.height = min(inner.height, HIGH_ROW * len(card.rows))
+    return draw_rows(canvas, inner, card.rows, sizes.LARGE, small, stage)
 
 
-def _draw_wide(canvas: Canvas, inner: Rect, card: Card) -> None:
+def _draw_wide(canvas: Canvas, inner: Rect, card: Card, stage: Stage | None) -> list[Pill]:
+    """Draw a low card, with its words at the left and its sums at the right."""
     words = cut(inner, "left", inner.width // 2, 20)
     if card.rule:
-        _draw_spans(
-            canvas, _coloured(card.rule), cut(words, "bottom", 26).midleft, sizes.TITLE, words.width
-        )
+        place = cut(words, "bottom", 26)
+        draw_formula(canvas, card.rule, place.midleft, sizes.TITLE, place.width, Role.TEXT)
     canvas.paragraph(card.sentence, words, sizes.BODY, Role.TEXT)
-    if card.rows:
-        size = min(sizes.TITLE, inner.height // len(card.rows) - 4)
-        draw_rows(canvas, inner.inflate(0, 6), card.rows, size, sizes.LABEL)
-    else:
-        canvas.paragraph(card.note, inner, sizes.BODY)
+    if not card.rows:
+        canvas.paragraph(card.note or card.prompt, inner, sizes.BODY)
+    return draw_rows(canvas, inner.inflate(0, 10), card.rows, sizes.TITLE, sizes.LABEL, stage)
 
 
-def draw_rows(canvas: Canvas, rect: Rect, rows: Rows, size: float, small: float) -> None:
-    column = 12 + max((canvas.width_of(label[:14], small) for label, _ in rows), default=0)
-    size = min([size, *(_fitting(canvas, spans, size, rect.width - column) for _, spans in rows)])
-    for place, (label, spans) in enumerate(rows):
-        y = rect.y + (place + 0.5) * rect.height / len(rows)
-        canvas.text(label, (rect.x, y), small, Role.MUTED, width=column - 4)
-        _draw_spans(canvas, spans, (rect.x + column, y), size, rect.width - column)
-
-
-def _draw_spans(canvas: Canvas, spans: Spans, position: Point, size: float, width: float) -> None:
-    """In a smaller size if that is what fits. Its underlines match the outlines on the board."""
-    size = _fitting(canvas, spans, size, width)
-    x, right = position[0], position[0] + width
-    for text, colour in spans:
-        if text and x < right:
-            rect = canvas.text(text, (x, position[1]), size, colour, width=right - x)
-            x, under = rect.right, [rect.move(0, 2).bottomleft, rect.move(0, 2).bottomright]
-            if colour in (Role.OLD, Role.FUTURE):
-                canvas.dashed(under, colour, 1, 5 if colour == Role.FUTURE else 0)
-
-
-def _fitting(canvas: Canvas, spans: Spans, size: float, width: float) -> float:
-    while size > 9 and sum(canvas.width_of(text, size) for text, _ in spans) > width:
+def draw_rows(
+    canvas: Canvas, rect: Rect, rows: Rows, size: float, small: float, stage: Stage | None = None
+) -> list[Pill]:
+    """Draw labelled rows of sums, in the largest size that fits, and return their pills."""
+    if not rows:
+        return []
+    height = rect.height / len(rows)
+    column = 12 + max(canvas.width_of(label[:14], small) for label, _ in rows)
+    size = max(sizes.SMALL, min(size, height / 1.5))
+    while size > 9 and max(_width(canvas, spans, size) for _, spans in rows) > rect.width - column:
         size -= 0.5
-    return size
+    pills = []
+    for place, (label, spans) in enumerate(rows):
+        x, y = rect.x + column, rect.y + (place + 0.5) * height
+        canvas.text(label, (rect.x, y), min(small, size + 1), Role.MUTED, width=column - 4)
+        for count, (text, colour) in enumerate(spans, 1):
+            width = _width(canvas, [(text, colour)], size)
+            if colour in PILLS and x + width <= rect.right + 1:
+                is_result = colour == Role.OLD and 1 < count == len(spans)
+                pill = Pill(text.strip("()"), colour, is_result, (x + width / 2, y), size)
+                awaited = stage and not is_result and _flown(stage) < 1 and pill.lights(stage)
+                _draw_pill(canvas, pill, empty=bool(awaited))
+                pills.append(pill)
+            elif x < rect.right:
+                canvas.text(text, (x, y), size, colour, width=rect.right - x)
+            x += width
+    return pills
 
 
-def _coloured(rule: str) -> Spans:
-    colours = {"{": Role.OLD, "<": Role.FUTURE}
-    parts = filter(None, re.split(r"({.*?}|<.*?>)", rule))
-    return [(p[1:-1], colours[p[0]]) if p[0] in colours else (p, Role.TEXT) for p in parts]
+def _width(canvas: Canvas, spans: Spans, size: float) -> float:
+    return sum(
+        canvas.width_of(text.strip("()"), size, True) + 0.8 * size
+        if colour in PILLS
+        else canvas.width_of(text, size)
+        for text, colour in spans
+    )
+
+
+def _draw_pill(canvas: Canvas, pill: Pill, empty: bool = False) -> None:
+    """Draw a number on its colour. The old value has only an outline, as on the number line."""
+    text, colour, is_result, centre, size = pill
+    rect = FRect(0, 0, _width(canvas, [(text, colour)], size), 1.36 * size)
+    rect.center = centre[0], centre[1]
+    canvas.box(rect, colour, 0.4 * size)
+    ink = canvas.theme.ink_on(colour)
+    if empty or (colour == Role.OLD and not is_result):
+        canvas.box(rect.inflate(-3, -3), Role.PANEL, 0.4 * size - 1.5)
+        ink = canvas.theme.rgb(colour)
+    if not empty:
+        canvas.text(text, rect.center, size, ink, "center", bold=True)
+
+
+def _draw_number_line(canvas: Canvas, rect: Rect, line: NumberLine, stage: Stage | None) -> None:
+    """Draw the way from the old value to the target, with the lower of them at the left."""
+    if stage and stage.phase != Phase.UPDATE:
+        return
+    if abs(line.target - line.old) < 1e-10:
+        words = "The target equals the old value, so the value stays."
+        canvas.text(words, rect.midleft, sizes.SMALL, Role.MUTED, width=rect.width)
+        return
+    y, way = rect.y + 9, 1 if line.target > line.old else -1
+    old, target = (rect.left + 48, rect.right - 48)[::way]
+    canvas.line([(old, y), (target, y)], Role.HOVER, 3)
+    for name, end, side in (("old", old, -way), ("target", target, way)):
+        anchor = "midleft" if side > 0 else "midright"
+        canvas.text(name, (end + 11 * side, y), sizes.SMALL, Role.MUTED, anchor)
+    share = line.alpha * (_eased(stage.progress / DEPARTURE) if stage else 1)
+    new = old + share * (target - old)
+    if abs(new - old) > 22:
+        canvas.line([(old, y), (new - 14 * way, y)], Role.OLD, 2.5)
+        canvas.arrowhead((new - 7 * way, y), Vector2(way, 0), 9, Role.OLD)
+    canvas.disc((target, y), 5.5, Role.FUTURE)
+    canvas.disc((old, y), 6, Role.OLD)
+    canvas.disc((old, y), 4, Role.PANEL)
+    canvas.disc((new, y), 5.5, Role.OLD)
+    words = f"new: {number(100 * line.alpha, 1)}% of the way"
+    half = canvas.width_of(words, sizes.SMALL) / 2
+    x = min(max(old + line.alpha * (target - old), rect.left + half), rect.right - half)
+    canvas.text(words, (x, y + 15), sizes.SMALL, Role.MUTED, "center")
+
+
+def draw_flights(
+    canvas: Canvas, pills: list[Pill], stage: Stage, position_of: Callable[[int, int], Point | None]
+) -> None:
+    """Draw the operands on their way from the board, or the new value on its way back."""
+    flown, used = _flown(stage), set[tuple[int, Role]]()
+    for pill in pills if 0 < flown < 1 else ():
+        light = next((at for at in pill.lights(stage) if (at.state, at.colour) not in used), None)
+        if light and (on_board := position_of(light.state, light.action)) is not None:
+            used.add((light.state, light.colour))
+            share = 1 - _eased(flown) if pill.is_result else _eased(flown)
+            _draw_pill(canvas, pill._replace(centre=Vector2(on_board).lerp(pill.centre, share)))
+
+
+def _flown(stage: Stage) -> float:
+    """Return the share of their way that this phase's numbers have come."""
+    if stage.phase == Phase.UPDATE:
+        return (stage.progress - DEPARTURE) / (1 - DEPARTURE)
+    return stage.progress / ARRIVAL if stage.phase == Phase.READ else 0.0
+
+
+def _eased(share: float) -> float:
+    share = min(1.0, max(0.0, share))
+    return share * share * (3 - 2 * share)
+
+
+def draw_pseudocode(canvas: Canvas, rect: Rect, code: Pseudocode, stage: Stage | None) -> None:
+    """Draw an algorithm's lines with the present ones lit. If room is short, the first ones go."""
+    lit = code.lit(stage.phase) if stage else code.lit()
+    count = min(len(lit), max(1, rect.height // LOW_LINE))
+    first = min(len(lit) - count, lit.index(True) if any(lit) else len(lit))
+    lines, lit = code.lines[first : first + count], lit[first : first + count]
+    height = min(HIGH_LINE, rect.height / count)
+    texts = [line.text.lstrip() for line in lines]
+    depths = [len(line.text) - len(line.text.lstrip()) for line in lines]
+    lefts = [rect.x + 6 * (depth - min(depths)) for depth in depths]
+    size = min(sizes.BODY, max(sizes.SMALL, height / 1.55))
+    for text, left in zip(texts, lefts, strict=True):
+        size = formula_size(canvas, text, size, rect.right - left)
+    for place, is_lit in enumerate(lit):
+        if is_lit and not (place and lit[place - 1]):
+            run = len(list(takewhile(bool, lit[place:])))
+            band = FRect(rect.x - 6, rect.y + place * height, rect.width + 12, run * height)
+            canvas.box(band, Role.HIGHLIGHT, 6)
+    for place, (text, left, is_lit) in enumerate(zip(texts, lefts, lit, strict=True)):
+        spot, colour = (left, rect.y + (place + 0.5) * height), Role.TEXT if is_lit else Role.MUTED
+        draw_formula(canvas, text, spot, size, rect.right - left, colour)

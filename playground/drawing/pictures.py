@@ -105,7 +105,7 @@ def picture_of(
         )
     if isinstance(shown, Card):
         return Picture(
-            (560, 240), lambda canvas, rect: draw_card(canvas, rect, shown), theme_named(theme)
+            (560, 260), lambda canvas, rect: draw_card(canvas, rect, shown), theme_named(theme)
         )
     view = view_for(world, shown)
     height = view.height_at(WIDTH - 2 * sizes.PAD) + 2 * sizes.PAD + (50 if shown.caption else 30)

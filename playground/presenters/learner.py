@@ -129,7 +129,8 @@ class LearnerPresenter(Presenter):
         else:
             card.rows = update_rows(update)
             card.blanks = blank_rows(worked, decimals_for(worked.target, worked.old))
-            card.number_line = NumberLine(worked.old, worked.target, worked.alpha)
+            if worked.alpha <= 1:  # with a trace above 1, the value may pass its target
+                card.number_line = NumberLine(worked.old, worked.target, worked.alpha)
         return card
 
     def pseudocode(self) -> Pseudocode:

@@ -9,7 +9,7 @@ from playground.core.tasks import Latest, TaskGroup
 from playground.core.wording import number
 from playground.presenters.data import Chart, Guide, Light, Series
 from playground.presenters.roles import Role
-from playground.runs.history import ValueChange, ValueHistory, history
+from playground.runs.history import NOTICEABLE, ValueChange, ValueHistory, history
 from playground.runs.metrics import Metrics
 from playground.runs.run import Run
 from playground.runs.timeline import Timeline
@@ -38,6 +38,19 @@ class Inspection:
     @property
     def changes(self) -> list[ValueChange]:
         return self.past.value.changes if self.past.value else []
+
+    @property
+    def remark(self) -> str:
+        """A sentence for the list of updates, which says why if it ends at another value."""
+        run, past = self._timeline.run, self.past.value
+        if not past:
+            return "Replaying…"
+        now = number(run.value(self.state, self.action), 4)
+        if now == number(past.changes[0].new if past.changes else past.values[0], 4):
+            return "Click one to go back to it." if past.changes else "None has changed it yet."
+        if past.steps[-1] != run.steps:
+            return f"These go up to step {past.steps[-1]:,}. At step {run.steps:,} it is {now}."
+        return f"Changes under {NOTICEABLE:.2%} are not listed. They have made it {now}."
 
     def update(self, tasks: TaskGroup, seeking: bool) -> bool:
         timeline = self._timeline

@@ -86,9 +86,9 @@ def test_with_a_chosen_step_size_reinforce_is_the_books():
 @pytest.mark.parametrize(
     ("step_weight", "log_barrier", "rule", "sums"),
     [
-        ("discounted", 0, "h ← h + α γᵗ G ∇ln π", "0 + 1 × 0.5 × 4 × 0.5 = 1"),
-        ("equal", 0, "h ← h + α G ∇ln π", "0 + 1 × 1 × 4 × 0.5 = 2"),
-        ("equal", 3, "h ← h + α G ∇ln π + α β (1/n − π)", "0 + 1 × 1 × 4 × 0.5 + 1 × 3 × 0 = 2"),
+        ("discounted", 0, "h ← h + α γ^t G ∇ln π", "0 + 1 × 0.5 × 4 × 0.5 = 1"),
+        ("equal", 0, "h ← h + α G ∇ln π", "0 + 1 × 4 × 0.5 = 2"),
+        ("equal", 3, "h ← h + α G ∇ln π + α β (1/n − π)", "0 + 1 × 4 × 0.5 + 1 × 3 × 0 = 2"),
     ],
 )
 def test_the_card_of_reinforce_follows_its_settings(step_weight, log_barrier, rule, sums):
@@ -137,12 +137,13 @@ def test_the_card_shows_the_gradient_step():
         name: "".join(text for text, _ in spans) for name, spans in simulation.display.card().rows
     }
     assert rows["new V"] == "0 + 0.5 × (−100) = −50"
-    assert rows["new h"] == "0 + 0.1 × 1 × (−100) × 0.75 = −7.5"
+    assert rows["new h"] == "h + α × γᵗ × δ × (1 − π)"
+    assert rows[""] == "0 + 0.1 × 1 × (−100) × 0.75 = −7.5"
 
 
 def test_a_drivers_settings_leave_the_card_alone():
     simulation = Simulation("cliff-walk", "actor-critic", driver="reinforce", log_barrier=1)
-    assert simulation.display.card().rule == "h ← h + α γᵗ [ r + γ <V(s′)> − {V(s)} ] ∇ln π"
+    assert simulation.display.card().rule == "h ← h + α γ^t [ r + γ <V(s′)> − {V(s)} ] ∇ln π"
 
 
 def test_with_no_baseline_reinforce_learns_no_values():

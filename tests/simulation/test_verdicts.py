@@ -5,6 +5,7 @@ import pytest
 from playground import Simulation
 from playground.agents.parts.exploration import softmax_policy
 from playground.agents.registry import AGENTS
+from playground.drawing.formula import pieces_of
 from playground.presenters.glossary import terms_in
 from playground.presenters.preview import preview_of
 from playground.runs.metrics import share_of
@@ -209,7 +210,8 @@ def test_a_tie_is_called_a_tie():
 
 @pytest.mark.parametrize("agent", AGENTS.values(), ids=AGENTS)
 def test_every_symbol_of_a_rule_is_in_the_glossary(agent):
-    rule = agent.rule.translate(str.maketrans("", "", "{}<>"))
+    formula = Simulation("cliff-walk", agent.name).display.card().rule
+    rule = " ".join(piece.text for piece in pieces_of(formula) if not piece.shift)
     explained = {k for start, end, _ in terms_in(rule) for k in range(start, end)}
     rest = "".join(" " if k in explained else char for k, char in enumerate(rule))
     assert rest.replace("−", "").isascii()

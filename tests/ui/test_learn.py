@@ -48,9 +48,7 @@ def test_the_card_shows_the_sums_of_the_last_step(user):
     user.press("right")
     assert user.sees("In row 3, column 0 you chose right, fell and got −100. The episode ended.")
     user.press("right", "f")
-    assert user.sees(
-        "target −100 target error −100 − (−50) = −50 new value −50 + 0.5 × (−50) = −75"
-    )
+    assert user.sees("target −100 target error −100 − −50 = −50 new value −50 + 0.5 × (−50) = −75")
     assert user.sees("Falls 2")
 
 

@@ -77,7 +77,7 @@ AGENT = q_agent(
     rule="{Q(s,a)} ← {Q(s,a)} + α [ r + γ <Q′(s′, argmax_b Q(s′,b))> − {Q(s,a)} ]",
     pseudocode=lambda settings: [
         reads("toss a coin: Q is table A or B, and Q′ the other"),
-        reads("target = r + γ Q′(s′, argmax_b Q(s′,b))"),
+        reads("target = r + γ Q′(s′, argmax_b Q(s′,b)), or r at an ending"),
         updates(toward("Q(s,a)")),
     ],
     learn=learn,
