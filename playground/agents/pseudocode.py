@@ -5,6 +5,8 @@ characters goes in square brackets: `Σ_[s′,r]`. Spaces at the start indent th
 """
 
 import inspect
+import linecache
+from contextlib import suppress
 from enum import Flag, auto
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -75,8 +77,8 @@ def toward(value: str, target: str = "target") -> str:
 
 def source_of(code: Any) -> SourceFile | None:
     """Return the file that defines a function or a class, if Python still has its text."""
-    try:
-        file = inspect.getfile(code)
-        return SourceFile(Path(file).name, "".join(inspect.findsource(code)[0]))
-    except (OSError, TypeError):
-        return None
+    with suppress(OSError, TypeError):
+        linecache.checkcache(file := inspect.getfile(code))
+        if lines := linecache.getlines(file):
+            return SourceFile(Path(file).name, "".join(lines))
+    return None

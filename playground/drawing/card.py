@@ -89,22 +89,24 @@ def draw_card(canvas: Canvas, rect: Rect, card: Card, stage: Stage | None = None
         spare -= height
         return cut(inner, side, height)
 
-    def draw_note(text: str, comfort: int) -> None:
-        height = step * len(canvas.wrapped(text, small, inner.width))
-        if place := taken("bottom" if card.rows else "top", height, text, comfort):
-            canvas.paragraph(text, place, small)
+    def height_of(text: str) -> int:
+        return step * len(canvas.wrapped(text, small, inner.width))
 
-    if not card.rows and (place := taken("top", 40, card.rule)):
-        draw_formula(canvas, card.rule, place.midleft, sizes.LARGE, place.width, Role.TEXT)
-    draw_note(card.note, 0)
-    line = taken("bottom", 30, card.number_line, 4)
-    if card.rows and (place := taken("top", 30, card.rule, 4)):
-        draw_formula(canvas, card.rule, place.midleft, sizes.LARGE, place.width, Role.TEXT)
+    rule = taken("top", 40, card.rule and not card.rows)
+    note = taken("bottom" if card.rows else "top", height_of(card.note), card.note)
+    line = taken("bottom", 30, card.number_line, comfort=4)
+    rule = rule or taken("top", 30, card.rule, comfort=4)
+    if not (card.note or line):
+        note = taken("bottom", height_of(card.prompt), card.prompt, comfort=10)
+    if rule:
+        draw_formula(canvas, card.rule, rule.midleft, sizes.LARGE, rule.width, Role.TEXT)
+    inner.height = min(inner.height, HIGH_ROW * len(card.rows))
+    pills = draw_rows(canvas, inner, card.rows, sizes.LARGE, small, stage)
     if line and card.number_line:
         _draw_number_line(canvas, line, card.number_line, stage)
-    draw_note("" if card.note or line else card.prompt, 10)
-    inner.height = min(inner.height, HIGH_ROW * len(card.rows))
-    return draw_rows(canvas, inner, card.rows, sizes.LARGE, small, stage)
+    if note:
+        canvas.paragraph(card.note or card.prompt, note, small)
+    return pills
 
 
 def _draw_wide(canvas: Canvas, inner: Rect, card: Card, stage: Stage | None) -> list[Pill]:

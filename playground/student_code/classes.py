@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
+from playground.agents.pseudocode import SourceFile, source_of
 from playground.core.errors import PlaygroundError
 from playground.core.wording import suggestion
 from playground.student_code.code import Where, load_module
@@ -42,6 +43,7 @@ class Description(NamedTuple):
     summary: str
     takes: frozenset[str]
     on_policy: bool
+    source: SourceFile  # as it was when the class was loaded
 
 
 class UserClass:
@@ -57,7 +59,9 @@ class UserClass:
     def description(self) -> Description:
         summary = (self.cls.__doc__ or "").strip().partition("\n")[0]
         on_policy = bool(getattr(self.cls, "on_policy", "next_action" in self.takes))
-        return Description(self.cls.__name__, summary, self.takes, on_policy)
+        source = source_of(self.cls) or source_of(getattr(self.cls, self.learn.name))
+        source = source or SourceFile(self.cls.__name__, "# Python has not kept its text.")
+        return Description(self.cls.__name__, summary, self.takes, on_policy, source)
 
     def line_that_sets(self, attribute: str) -> Where:
         for owner in self.cls.__mro__:

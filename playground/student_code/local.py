@@ -202,6 +202,7 @@ def described_agent(
     return HostedAgent(
         name=name,
         title=user.title,
+        source=user.source,
         summary=summary,
         init=init,
         act=act,

@@ -283,7 +283,7 @@ def test_the_window_says_why_off_policy_monte_carlo_stalls(user):
 def test_terms_explain_themselves_on_hover_and_on_focus(user):
     user.open("cliff-walk")
     user.press("right", "up")
-    term = next(each.rect for each in user.app.gui.written if each.text == "max Q(s′,·)")
+    term = next(each.rect for each in user.app.gui.written if each.text == "max")
     assert "highest of the Q-values" in user.hover(term.center)
     assert user.hover(user.cell(3, 0) + (28, 0)) == "In row 3, column 0, right: −50, tried 1 time"
     while user.app.gui.focus != "Update 1":
