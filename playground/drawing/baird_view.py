@@ -7,65 +7,77 @@ from playground.core.wording import compact
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.layout import cut
+from playground.drawing.scenery import scene
 from playground.drawing.view import View
 from playground.labs.baird import weight_name
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
 
+TOP_STATES = 6
+
 
 class BairdView(View):
+    """Six states above the seventh, each with its sum of weights, and a bar for each weight."""
+
+    def __init__(self) -> None:
+        self._nodes: list[Vector2] = []
+
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         assert board.weights is not None
         rest = rect.copy()
-        _draw_states(canvas, cut(rest, "left", rect.width * 0.55, 24), board)
+        self._draw_states(canvas, cut(rest, "left", rect.width * 0.56, 24), board)
         _draw_weights(canvas, rest, board.weights)
 
+    def position_of(self, state: int, action: int) -> Vector2 | None:
+        return self._nodes[state] if 0 <= state < len(self._nodes) else None
 
-def _draw_states(canvas: Canvas, rect: Rect, board: Board) -> None:
-    """The arrows are those of the policy that is being evaluated, which may lead to a mark."""
-    assert board.features is not None and board.values is not None
-    radius = min(30, rect.width / 14)
-    nodes = [Vector2(rect.x + rect.width * (k + 0.5) / 6, rect.y + radius + 20) for k in range(6)]
-    last = Vector2(rect.centerx, rect.bottom - radius - 20)
-    for node, after in zip(nodes, [*nodes[1:], nodes[-1]], strict=True):
-        tip = last.move_towards(node, radius + 3)
-        if board.marks:
-            canvas.line([node, tip], Role.LINE)
-            canvas.arrowhead(tip, last - node, 9, Role.LINE)
-        else:
-            canvas.dashed([after, node, tip], Role.LINE)
-    for node, row, value in zip(
-        [*nodes, last], board.features.tolist(), board.values.tolist(), strict=True
-    ):
-        ground = canvas.theme.palette(board.scale.palette)[board.scale.shade(value)]
-        canvas.disc(node, radius, ground)
-        canvas.disc(node, radius, Role.LINE, 1)
-        canvas.text(compact(value, 5), node, sizes.SMALL, canvas.theme.ink_on(ground), "center")
-        terms = "+".join(
-            f"{x:.0f}".replace("1", "") + weight_name(k) for k, x in enumerate(row) if x
-        )
-        canvas.text(
-            terms,
-            node + (0, (radius + 10) * (1 if node is last else -1)),
-            sizes.SMALL,
-            anchor="center",
-        )
+    def _draw_states(self, canvas: Canvas, rect: Rect, board: Board) -> None:
+        """Draw the states, and the moves of the policy that is being evaluated.
+
+        If a state is marked, that policy always goes there. Otherwise it goes anywhere.
+        """
+        assert board.features is not None and board.values is not None
+        radius = min(42, rect.width / 14.5, rect.height / 6)
+        size = min(sizes.LARGE, max(sizes.TINY, radius / 2.4))
+        area = Rect(0, 0, rect.width, min(rect.height, 0.6 * rect.width))
+        area.center = rect.center
+        lefts = (area.x + area.width * (k + 0.5) / TOP_STATES for k in range(TOP_STATES))
+        top = [Vector2(x, area.y + radius + 2 * size) for x in lefts]
+        last = Vector2(area.centerx, area.bottom - radius - 2 * size)
+        self._nodes, faint = [*top, last], canvas.theme.mix(Role.LINE, Role.PANEL, 0.2)
+        for node, after in zip(top, [*top[1:], top[-1]], strict=True):
+            tip = last.move_towards(node, radius + 4)
+            if board.marks:
+                canvas.line([node, tip.move_towards(node, 6)], faint, 1.5)
+                canvas.arrowhead(tip, last - node, 10, faint)
+            else:
+                canvas.dashed([after, node, tip], faint, 1.5)
+        rows = zip(self._nodes, board.features.tolist(), board.values.tolist(), strict=True)
+        for node, features, value in rows:
+            ground = canvas.theme.palette(board.scale.palette)[board.scale.shade(value)]
+            canvas.disc(node, radius + 1, canvas.theme.mix(ground, Role.TEXT, 0.25))
+            canvas.disc(node, radius - 0.5, ground)
+            canvas.text(compact(value, 5), node, size, canvas.theme.ink_on(ground), "center", True)
+            terms = "+".join(
+                ("" if x == 1 else f"{x:.0f}") + weight_name(k) for k, x in enumerate(features) if x
+            )
+            spot = node + (0, (radius + size) * (1 if node is last else -1))
+            canvas.text(terms, spot, size, Role.MUTED, "center")
 
 
 def _draw_weights(canvas: Canvas, rect: Rect, weights: Floats) -> None:
-    high, low = max(12.0, weights.max()), min(0.0, weights.min())
-    unit, width = (rect.height - 40) / (high - low), rect.width / len(weights)
-    zero = rect.y + 18 + high * unit
-    canvas.fill(FRect(rect.x, zero, rect.width, 1), Role.HOVER)
-    for k, weight in enumerate(weights.tolist()):
-        bar = FRect(
-            rect.x + (k + 0.15) * width,
-            zero - max(0, weight) * unit,
-            width * 0.7,
-            abs(weight) * unit + 1,
-        )
-        canvas.box(bar, Role.BAD if abs(weight) > 50 else Role.ACCENT, 3)
-        canvas.text(compact(weight), (bar.centerx, bar.top - 9), sizes.TINY, anchor="center")
-        canvas.text(
-            weight_name(k), (bar.centerx, rect.bottom - 2), sizes.LABEL, Role.MUTED, "midbottom"
-        )
+    with scene(canvas, rect):
+        area = rect.inflate(-16, -16)
+        names = cut(area, "bottom", 16, 4)
+        cut(area, "top", 16)
+        high, low = max(12.0, weights.max()), min(0.0, weights.min())
+        unit, width = area.height / (high - low), area.width / len(weights)
+        zero, size = area.y + high * unit, sizes.LABEL if width > 50 else sizes.TINY
+        canvas.fill(FRect(area.x, zero, area.width, 1), Role.LINE)
+        for k, weight in enumerate(weights.tolist()):
+            left, top = area.x + (k + 0.18) * width, zero - max(0, weight) * unit
+            bar = FRect(left, top, width * 0.64, abs(weight) * unit + 1)
+            canvas.box(bar, Role.BAD if abs(weight) > 50 else Role.SERIES_1, 4)
+            canvas.text(compact(weight), (bar.centerx, bar.top - 10), size, anchor="center")
+            spot = bar.centerx, names.centery
+            canvas.text(weight_name(k), spot, sizes.LABEL, Role.MUTED, "center")

@@ -1,14 +1,34 @@
-"""The car, for the racing track and the mountain."""
+"""The car that drives on the racing track and on the mountain."""
 
-from pygame import Vector2
+from pygame import FRect, Vector2
 from pygame.typing import Point
 
 from playground.drawing.canvas import Canvas
+from playground.drawing.scenery import rounded
 from playground.drawing.theme import Colour
 from playground.presenters.roles import Role
 
-BODY = (3, 33), (2, 21), (20, 17), (32, 7), (52, 6), (66, 17), (88, 21), (98, 27), (98, 33)
-HEIGHT = 0.42  # of its length
+# The outlines are in hundredths of the car's length, from its top left corner.
+HEIGHT = 42
+BODY = (
+    (2, 35),
+    (1, 30),
+    (2, 18),
+    (16, 17),
+    (30, 5),
+    (54, 4),
+    (68, 17),
+    (94, 19),
+    (100, 30),
+    (99, 35),
+)
+BONNET = (68, 18), (72, 17.4), (92, 20), (97, 27), (68, 27)
+WINDOWS = (
+    ((23, 18), (24, 16), (33, 8.5), (41, 8), (41, 10), (41, 18)),
+    ((44, 18), (44, 10), (44, 8), (52, 8), (62, 16), (63, 18)),
+)
+AXLES, WHEEL = ((22, 32.5), (78, 32.5)), 9.5
+SPOKES = 5
 
 
 def draw_car(
@@ -19,26 +39,41 @@ def draw_car(
     spin: float = 0,
     tilt: float = 0,
 ) -> None:
-    """Facing right, with `foot` on the ground under its middle. Angles are in degrees."""
+    """Draw the car facing right, with `foot` on the ground under its middle.
+
+    The wheels' `spin` and the car's `tilt` are in degrees, clockwise.
+    """
+    tilt = 2 * round(tilt / 2)  # so that few pictures of it need to be kept
+    side = 1.1 * length
+    centre = Vector2(foot) + Vector2(0, -HEIGHT / 200 * length).rotate(tilt)
+    key = bonnet, tilt, round(spin / 12) * 12 % (360 // SPOKES)
+    canvas.sprites(_car, (side, side), [(key, centre - Vector2(side / 2))])
+
+
+def _car(canvas: Canvas, rect: FRect, key: tuple[Colour, int, int]) -> None:
+    (bonnet, tilt, spin), unit = key, rect.width / 110
+    shade = canvas.theme.mix(Role.AGENT, Role.BLACK, 0.45)
 
     def placed(point: Point) -> Vector2:
-        return (Vector2(point) - (50, 100 * HEIGHT)).rotate(tilt) * length / 100 + Vector2(foot)
+        return (Vector2(point) - (50, HEIGHT / 2)).rotate(tilt) * unit + rect.center
 
-    def shape(colour: Colour, *points: Point) -> None:
-        canvas.polygon([placed(point) for point in points], colour)
+    def stroke(colour: Colour, width: float, *points: Point) -> None:
+        canvas.line([placed(point) for point in points], colour, width * unit)
 
-    shade = canvas.theme.mix(Role.AGENT, Role.BLACK, 0.4)
-    shape(shade, (0, 9), (13, 11), (13, 14), (9, 14), (10, 20), (6, 20), (5, 13), (0, 12))
-    shape(Role.AGENT, *BODY)
-    shape(bonnet, (66, 17), (88, 21), (98, 27), (98, 29), (66, 29))
-    shape(shade, (3, 29), (98, 29), (98, 34), (3, 34))
-    shape(Role.GLASS, (26, 17), (34, 9.5), (42, 9), (42, 17))
-    shape(Role.GLASS, (45, 17), (45, 9), (51, 9), (61, 17))
-    shape(Role.WHITE, (6, 22), (63, 22), (63, 23.5), (6, 23.5))
-    for x in (22, 78):
-        hub = placed((x, 32.5))
-        canvas.disc(hub, 0.094 * length, Role.BLACK)
-        canvas.disc(hub, 0.054 * length, Role.GLASS)
-        for turn in (0, 60, 120):
-            spoke = Vector2(0.054 * length, 0).rotate(spin + turn)
-            canvas.line([hub - spoke, hub + spoke], Role.BLACK)
+    stroke(shade, 2.5, (7, 11), (9, 19))
+    stroke(shade, 3, (1, 9), (13, 11))
+    for colour, outline in (
+        (Role.AGENT, BODY),
+        (bonnet, BONNET),
+        *((Role.GLASS, window) for window in WINDOWS),
+    ):
+        canvas.polygon([placed(point) for point in rounded(outline)], colour)
+    stroke(Role.WHITE, 1.6, (5, 22.5), (64, 22.5))
+    stroke(shade, 3, (22, 33.6), (78, 33.6))
+    canvas.disc(placed((94.5, 26)), 2.2 * unit, Role.GOAL)
+    for hub in map(placed, AXLES):
+        canvas.disc(hub, WHEEL * unit, Role.BLACK)
+        canvas.disc(hub, 5.4 * unit, Role.WHITE)
+        for spoke in range(SPOKES):
+            gap = Vector2(3.3 * unit, 0).rotate(spin + spoke * 360 / SPOKES)
+            canvas.disc(hub + gap, 1.1 * unit, Role.ROAD)

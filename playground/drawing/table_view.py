@@ -6,9 +6,8 @@ from pygame.typing import Point
 
 from playground.agents.records import NONE
 from playground.core.wording import number
-from playground.drawing import sizes
+from playground.drawing import layout, sizes
 from playground.drawing.canvas import Canvas
-from playground.drawing.sketches import sketch_table
 from playground.drawing.theme import RGB
 from playground.drawing.view import View
 from playground.presenters.data import Board
@@ -39,7 +38,7 @@ class TableView(View):
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         if board.bare and board.unlabelled:
-            sketch_table(canvas, rect)
+            _sketch(canvas, rect)
             return
         count, widest = self.world.q_shape
         names = min(160, max(56, round(canvas.width_of(self._longest_name, sizes.SMALL)) + 28))
@@ -109,3 +108,10 @@ class TableView(View):
         if action != NONE:
             name = sign + self.world.action_names(state)[action]
             canvas.text(name, (cell.x + 5, y), 11, ink, width=cell.width - used - 12)
+
+
+def _sketch(canvas: Canvas, rect: Rect) -> None:
+    """Draw the outline of a table, for a thumbnail."""
+    for length, line in enumerate(layout.rows(rect.inflate(-28, -24), 5, 4), 2):
+        for place, cell in enumerate(layout.columns(line, 6, 4)[:length]):
+            canvas.box(cell, Role.HOVER if place else Role.ACCENT, 3)

@@ -103,7 +103,7 @@ class App:
             if self.navigation.screen is not screen:
                 screen = self.navigation.screen
                 gc.collect()  # frees the last screen's checkpoints
-            waited = [] if busy else [pygame.event.wait(200)]
+            waited = [] if busy else [pygame.event.wait(round(1000 * screen.redraw_after))]
             now = time.perf_counter()
             events = [event for event in waited if event.type] + pygame.event.get()
             busy = self.frame(events, min(0.25, now - last))

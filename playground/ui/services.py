@@ -42,6 +42,7 @@ class Screen:
     """It turns commands into calls on a simulation or a level, and hands plain data to views."""
 
     presenting = False  # it wants the whole display, and large text
+    redraw_after = 0.2  # seconds until the next frame, if there is no input and `update` is idle
 
     def __init__(self, services: Services) -> None:
         self.services = services

@@ -35,7 +35,7 @@ def test_the_racing_car_is_played_by_key_and_by_button(user):
     while not user.simulation.rounds:
         user.click("fast")
     assert user.sees("got −10")
-    assert user.sees("on fire")
+    assert user.waits_to_see("Overheated: −10")
 
 
 def test_mountain_car_says_when_the_limit_cut_an_episode(user):

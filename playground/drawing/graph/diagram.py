@@ -24,6 +24,8 @@ MOST_STATES, MOST_ACTIONS, MOST_EDGES = 30, 60, 100  # past any, it is shown as 
 
 @dataclass(frozen=True)
 class Diagram:
+    """The names and labels of a graph's states, actions and outcomes, without their places."""
+
     states: tuple[str, ...]
     actions: tuple[tuple[str, ...], ...]
     labels: dict[Edge, str]
@@ -32,7 +34,7 @@ class Diagram:
 
     @classmethod
     def of_level(cls, level: GraphLevel) -> "Diagram":
-        """The level may be half made."""
+        """Return the diagram of a level, which may be half made."""
         numbers = {name: state for state, name in enumerate(level.states)}
         outcomes = {
             (state, action): [(b.p, numbers[b.to], b.reward) for b in branches if b.to in numbers]
@@ -49,6 +51,7 @@ class Diagram:
 
     @classmethod
     def of_world(cls, world: GraphWorld) -> "Diagram":
+        """Return the diagram of a world, from its level if it has one."""
         if world.level:
             return cls.of_level(world.level)
         outcomes = {
@@ -59,7 +62,7 @@ class Diagram:
 
     @cached_property
     def radius(self) -> float:
-        """Of every state."""
+        """The radius that all states share, which suits the widest name."""
         widest = max((_width(name, NAME_SIZE, bold=True) for name in self.states), default=0)
         return min(42, max(28, widest / 2 + 6))
 
@@ -76,7 +79,7 @@ class Diagram:
         return {e: (_width(text, LABEL_SIZE) + 8, LABEL_HEIGHT) for e, text in self.labels.items()}
 
     def same_shape(self, other: "Diagram") -> bool:
-        """Whether a layout of one will do for the other."""
+        """Return whether a layout of one will do for the other."""
         return (self.states, self.actions, self.labels.keys()) == (
             other.states,
             other.actions,
@@ -85,12 +88,16 @@ class Diagram:
 
 
 class Arrow(NamedTuple):
+    """The line of one outcome, and the place of its label."""
+
     points: Floats  # from the action to the rim of the next state
     label: FRect
 
 
 @dataclass
 class Layout:
+    """The places of a diagram's states, actions and arrows."""
+
     states: list[Vector2]
     actions: dict[Pair, FRect] = field(default_factory=dict)
     stems: dict[Pair, Floats] = field(default_factory=dict)  # from a state to each of its actions
@@ -98,6 +105,7 @@ class Layout:
     unit: float = 0  # of the picture, to one of the level's, if the user placed states
 
     def bounds(self, radius: float) -> FRect:
+        """Return the box around all of it, for states of this radius."""
         boxes = [box_at(centre, (2 * radius + 20, 2 * radius + 20)) for centre in self.states]
         boxes += [box.inflate(16, 16) for box in self.actions.values()]
         for points, label in self.arrows.values():
@@ -106,15 +114,17 @@ class Layout:
 
 
 def too_large(states: int, actions: int, outcomes: int) -> bool:
+    """Return whether a graph of this size would be too crowded to read."""
     return states > MOST_STATES or actions > MOST_ACTIONS or outcomes > MOST_EDGES
 
 
 def box_at(centre: Vector2 | Floats | Point, size: Point) -> FRect:
+    """Return a box of this size around a centre."""
     return FRect(centre[0] - size[0] / 2, centre[1] - size[1] / 2, *size)
 
 
 def _labels(outcomes: dict[Pair, list[Outcome]]) -> dict[Edge, str]:
-    """Outcomes that lead to one state share an arrow."""
+    """Return each arrow's label. Outcomes that lead to one state share an arrow."""
     texts: dict[Edge, list[str]] = {}
     for pair, listed in outcomes.items():
         for probability, target, reward in listed:
@@ -130,5 +140,5 @@ def _labels(outcomes: dict[Pair, list[Outcome]]) -> dict[Edge, str]:
 
 
 def _width(text: str, size: int, bold: bool = False) -> float:
-    """Whatever the canvas's scale, give or take."""
+    """Return about how wide a text is, whatever the canvas's scale."""
     return fonts.width_of(text, 4 * size, bold) / 4

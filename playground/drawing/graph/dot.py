@@ -21,7 +21,7 @@ INCH = 72  # of Graphviz's points
 
 
 def automatic_layout(diagram: Diagram) -> Layout | None:
-    """None if Graphviz fails, or takes too long."""
+    """Return Graphviz's layout, or None if it fails or takes too long."""
     if not (found := _run(_source(diagram))):
         return None
     centres = {node["name"]: _point(node["pos"]) for node in found["objects"]}
@@ -37,7 +37,7 @@ def automatic_layout(diagram: Diagram) -> Layout | None:
 
 
 def _source(diagram: Diagram) -> str:
-    """It holds sizes only, so no text of the user's is ever read as Graphviz's language."""
+    """Return the graph in Graphviz's language, with sizes only and none of the user's text."""
     lines = ['rankdir=LR; ranksep=0.12; nodesep=0.16; node [fixedsize=true, label=""]']
     others = (state for state in range(len(diagram.states)) if state not in diagram.starts)
     for state in (*diagram.starts, *others):
@@ -70,17 +70,17 @@ def _name(*numbers: int) -> str:
 
 
 def _point(text: str) -> Point:
-    """Graphviz's y goes up."""
+    """Return a point that Graphviz wrote, with y turned to go down."""
     x, y = map(float, text.split(",")[-2:])
     return x, -y
 
 
 def _spline(text: str) -> Floats:
-    """Points along cubic Bézier curves, and last the arrow's tip, which Graphviz lists first."""
+    """Return points along Graphviz's Bézier curves, and last the tip, which it lists first."""
     words = text.split()
     tip = [_point(word) for word in words if word.startswith("e,")]
     controls = np.array([_point(word) for word in words[len(tip) :]])
-    t = np.linspace(0, 1, 9)[1:, None]
+    t = np.linspace(0, 1, 17)[1:, None]
     weights = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
     curves = [weights @ controls[k : k + 4] for k in range(0, len(controls) - 1, 3)]
     return np.vstack([controls[:1], *curves, *tip])

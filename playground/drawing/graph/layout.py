@@ -12,7 +12,7 @@ SPARSE = 15  # units between neighbours, past which a `layout` is taken to be in
 
 
 def lay_out(diagram: Diagram, unit: float | None = None) -> Layout | None:
-    """It may take seconds. None if Graphviz could not do it."""
+    """Return a layout, which may take seconds, or None if Graphviz could not make one."""
     unit = unit or unit_for(diagram)
     centres = {state: Vector2(point) * unit for state, point in diagram.placed.items()}
     if len(centres) < len(diagram.states):
@@ -30,7 +30,7 @@ def lay_out(diagram: Diagram, unit: float | None = None) -> Layout | None:
 
 
 def unit_for(diagram: Diagram) -> float:
-    """UNIT, unless the user's states would then be too close to read, or very far apart."""
+    """Return UNIT, unless the user's states would then be too close to read, or very far apart."""
     points = np.array(list(set(diagram.placed.values())))
     if len(points) < 2:
         return UNIT
@@ -42,13 +42,13 @@ def unit_for(diagram: Diagram) -> float:
 
 
 def editing_unit(diagram: Diagram) -> float:
-    """UNIT wherever that will do, so that moving one state never moves another."""
+    """Return UNIT wherever that will do, so that moving one state never moves another."""
     unit = unit_for(diagram)
     return UNIT if UNIT <= unit <= 5 * UNIT else unit
 
 
 def free_spot(wanted: Vector2, centres: list[Vector2], radius: float) -> Vector2:
-    """The nearest place to `wanted` that leaves room for actions between the states."""
+    """Return the nearest place to `wanted` that leaves room for actions between the states."""
     room = 2 * radius + 150
     rings = range(len(centres) + 2)
     spots = (

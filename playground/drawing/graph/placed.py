@@ -17,7 +17,7 @@ SOLID, LINE = 30.0, 3.0  # the cost of covering one unit of a node's length, and
 
 
 class Occupancy:
-    """What it costs to draw on each spot."""
+    """A grid of what it costs to draw on each spot, given what is there already."""
 
     def __init__(self, states: Floats) -> None:
         self._corner = states.min(axis=0) - MARGIN
@@ -53,6 +53,7 @@ class Occupancy:
 
 
 def layout_around(diagram: Diagram, centres: list[Vector2]) -> Layout:
+    """Return a layout of the actions and arrows around states that have these centres."""
     layout, states = Layout(centres), np.array(centres, float).reshape(-1, 2)
     if not centres:
         return layout
@@ -97,12 +98,12 @@ def _place_action(
 
 
 def _cheapest(costs: Floats) -> Ints:
-    """Along the last axis. A tie goes to the first, however a machine rounds its sines."""
+    """Return the index of the least cost on the last axis. A near tie goes to the first."""
     return np.asarray(costs.round(6).argmin(axis=-1))
 
 
 def _spots(home: Floats, targets: list[Floats], radius: float) -> Floats:
-    """Round the state, and beside the way to where the action leads."""
+    """Return places to try for an action: round its state, and on the way to where it leads."""
     turns = np.radians(np.arange(-90, 270, 15))
     ways = np.column_stack([np.cos(turns), np.sin(turns)])
     rings = [home + ways * (radius + reach) for reach in (50, 75, 105, 150)]
@@ -113,7 +114,7 @@ def _spots(home: Floats, targets: list[Floats], radius: float) -> Floats:
 
 
 def _curves(starts: Floats, end: Floats, bends: Floats) -> Floats:
-    """Quadratic Bézier curves, as starts x bends x points x 2."""
+    """Return quadratic Bézier curves, as starts x bends x points x 2."""
     way = end - starts
     middles = (starts + way / 2)[:, None] + (way[:, ::-1] * (1, -1))[:, None] * bends[:, None]
     first, control = starts[:, None, None], middles[:, :, None]
@@ -123,7 +124,7 @@ def _curves(starts: Floats, end: Floats, bends: Floats) -> Floats:
 def _line_cost(
     taken: Occupancy, curves: Floats, size: Point, radius: float, needed: float = 14
 ) -> Floats:
-    """For curves from an action to a state: their length, what they cross, and a lack of room."""
+    """Return the cost of each curve, from its length, what it crosses and any lack of room."""
     points, steps = curves[..., 1:, :], np.linalg.norm(np.diff(curves, axis=-2), axis=-1)
     past_action = (np.abs(points - curves[..., :1, :]) > np.divide(size, 2)).any(axis=-1)
     to_state = np.linalg.norm(points - curves[..., -1:, :], axis=-1)
@@ -142,7 +143,7 @@ def _to_rim(points: Floats, radius: float) -> Floats:
 
 
 def _place_label(taken: Occupancy, points: Floats, size: Point) -> FRect:
-    """On its arrow, so that it cannot be taken for another's, and clear of the arrow's head."""
+    """Return a label's place, which is on its own arrow and clear of the arrow's head."""
     off_middle = np.abs(np.linspace(-0.6, 0.4, len(points)))
     on_head = (np.abs(points - points[-1]) < np.divide(size, 2) + 10).all(axis=1)
     costs = taken.box_cost(points, (size[0] + 8, size[1] + 4)) + 0.6 * off_middle + 3 * on_head

@@ -10,7 +10,7 @@ from playground.core.tasks import Task
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.graph.camera import GraphCamera
-from playground.drawing.graph.diagram import NAME_SIZE, Diagram, Edge, Layout
+from playground.drawing.graph.diagram import NAME_SIZE, Diagram, Edge, Layout, Pair
 from playground.drawing.graph.layout import lay_out
 from playground.drawing.graph.painter import GraphPainter
 from playground.drawing.view import View
@@ -23,7 +23,7 @@ THUMBNAIL = 140  # the height below which a bare graph is only sketched
 
 
 class GraphView(View):
-    """`otherwise` stands in for it if there is no layout to be had."""
+    """A view of a graph. If no layout can be made, the view `otherwise` is drawn instead."""
 
     def __init__(
         self, diagram: Diagram, otherwise: View | None = None, layout: Layout | None = None
@@ -35,6 +35,7 @@ class GraphView(View):
         self._task: Task[Layout | None] | None = None
         self._settled = layout is not None
         self._followed = NONE
+        self._spots: dict[Pair, Vector2] = {}
 
     @property
     def pending(self) -> bool:
@@ -46,7 +47,7 @@ class GraphView(View):
         return (bounds.height / STATE, bounds.width / STATE) if bounds else None
 
     def copy_camera_from(self, before: View) -> None:
-        """Until its own layout is ready, that of the same graph with other numbers will do."""
+        """Take over the camera, and for now the layout, of the same graph with other numbers."""
         if isinstance(before, GraphView) and before.diagram.same_shape(self.diagram):
             self.camera, self.layout = before.camera, self.layout or before.layout
 
@@ -74,8 +75,10 @@ class GraphView(View):
         self.overflows = not camera.shows_all
         if self.overflows:
             self.hint = "Drag to see the rest"
+        painter = GraphPainter(canvas, camera, self.diagram, self.layout, board)
         with canvas.clipped(rect, scrolls=self.overflows):
-            GraphPainter(canvas, camera, self.diagram, self.layout, board).paint()
+            painter.paint()
+        self._spots = painter.spots
 
     def height_at(self, width: int) -> int:
         self._settle()
@@ -92,8 +95,14 @@ class GraphView(View):
         near = (s for s, at in enumerate(self.layout.states) if at.distance_to(point) <= radius)
         return next(((state, NONE) for state in near), None) or next(actions, None)
 
+    def position_of(self, state: int, action: int) -> Vector2 | None:
+        if not self.layout:
+            return self._otherwise.position_of(state, action) if self._otherwise else None
+        spot = self._spots.get((state, action))
+        return spot if spot is not None and self.camera.rect.collidepoint(spot) else None
+
     def edge_at(self, position: Point) -> Edge | None:
-        """By its label, or its arrow's head."""
+        """Return the edge whose label or arrowhead is at this position."""
         point = self.camera.point_at(position)
         for edge, (points, label) in self.layout.arrows.items() if self.layout else ():
             if label.collidepoint(point) or point.distance_to(points[-1].tolist()) < 12:
@@ -123,7 +132,7 @@ class GraphView(View):
             self.layout, self._settled = self._task.result(), True
 
     def _sketch(self, canvas: Canvas, rect: Rect) -> None:
-        """The states in a ring, or as the user placed them, with no wait for a layout."""
+        """Draw the states in a ring, or as the user placed them, with no wait for a layout."""
         count, placed = len(self.diagram.states), self.diagram.placed
         spots = [Vector2(-1, 0).rotate(360 * state / count) for state in range(count)]
         if len(placed) == count:
@@ -135,7 +144,7 @@ class GraphView(View):
                 share = (spot[axis] - low) / (high - low) if high - low > 1e-9 else 0.5
                 spot[axis] = inner.topleft[axis] + share * inner.size[axis]
         for source, _, target in self.diagram.labels:
-            canvas.line([spots[source], spots[target]], Role.LINE)
+            canvas.line([spots[source], spots[target]], Role.HOVER, 2)
         for state, spot in enumerate(spots):
             colour = Role.ACCENT if state in self.diagram.starts else Role.LINE
             canvas.disc(spot, 11 if count < 9 else 5, colour)

@@ -1,65 +1,59 @@
-"""What the gallery offers, each with a thumbnail. One broken file only spoils its own card."""
+"""The lessons, levels, labs and experiments on offer. A broken file spoils only its own card."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pygame import Rect
-
 from playground.core.errors import PlaygroundError
-from playground.drawing.canvas import Canvas
 from playground.drawing.grid_view import GridView
-from playground.drawing.sketches import sketch_broken, sketch_fit, sketch_weights
-from playground.drawing.view import View
 from playground.drawing.views import view_for
 from playground.experiments.reader import read_experiment
 from playground.files.paths import bundled
-from playground.levels.library import shipped_levels
 from playground.levels.model import GridLevel
 from playground.levels.reader import read_level
 from playground.levels.rules import description_of
-from playground.presenters.data import Board
-from playground.simulation.registry import BAIRD, LABS
+from playground.simulation.registry import LABS
 from playground.simulation.setup import AgentSetup, Setup
-from playground.worlds.load import compile_level, load_world
+from playground.teaching.lessons.progress import Progress, load_progress
+from playground.teaching.lessons.reader import Lesson, is_level, read_lesson
+from playground.ui.screens.gallery import thumbnails
+from playground.ui.screens.gallery.sketches import LAB_SKETCHES, Painter, sketch_broken
+from playground.worlds.load import compile_level
 from playground.worlds.registry import WORLDS
 
-Painter = Callable[[Canvas, Rect], object]
 Files = list[tuple[Path, int]]  # each with the time of its last change
 TOPICS = {
     "Cliffs and mazes": ("cliff-walk", "cliff-walk-book", "windy", "dyna-maze"),
     "Small MDPs, as graphs": ("racing-car", "racing-car-lecture", "recycling-robot", "forest"),
-    "Risk and discount": ("four-by-three", "bridge", "two-exits", "frozen-lake", "frozen-lake-8x8"),
+    "Risk and discount": ("four-by-three", "bridge", "two-exits", "frozen-lake"),
     "Planning and prediction": ("small-gridworld", "jumps", "gambler", "random-walk"),
-    "Harder for a learner": ("maximization-bias", "mountain-car"),
+    "Harder for a learner": ("frozen-lake-8x8", "maximization-bias", "mountain-car"),
 }
 
 
 class Item(NamedTuple):
+    """What one card shows, and what a click on it opens. The last three fields are a lesson's."""
+
     title: str
     description: str
     paint: Painter
     opens: Setup | Path
+    number: int | None = None  # in the course
+    steps: int = 0
+    progress: Progress = Progress()
 
     @property
     def broken(self) -> bool:
+        """Whether its file could not be read, in which case the description says why."""
         return self.paint is sketch_broken
 
 
 Sections = dict[str, list[Item]]
 
 
-@cache
-def shipped_item(name: str) -> Item:
-    if name in WORLDS:
-        world = WORLDS[name]()
-        return Item(world.name, world.description, _bare(view_for(world)), Setup(level=name))
-    return _level_item(bundled("levels") / f"{name}.yaml", 0)
-
-
 def dated(paths: list[Path]) -> Files:
+    """Return the files that still exist, each with the time of its last change."""
     found = []
     for path in paths:
         with suppress(OSError):
@@ -67,19 +61,56 @@ def dated(paths: list[Path]) -> Files:
     return found
 
 
+def lessons(files: Files) -> list[Item]:
+    """Return these lessons, with the user's progress. Levels that lie among them are left out."""
+    found = []
+    for path, changed in files:
+        try:
+            lesson, paint = _lesson(path, changed)
+        except PlaygroundError as error:
+            if not is_level(path):
+                found.append(_broken_item(path, error))
+        else:
+            course = lesson.number, len(lesson.steps), load_progress(lesson)
+            found.append(Item(lesson.title, lesson.description, paint, path, *course))
+    return found
+
+
+def own_lessons(files: Files) -> Sections:
+    """Return the section of the user's own lessons."""
+    return {"Your lessons": lessons(files)}
+
+
 def levels(files: Files) -> Sections:
+    """Return the user's levels in these files, and then the shipped ones by topic."""
     others = [key for key in WORLDS if not any(key in names for names in TOPICS.values())]
     topics = TOPICS | ({"More worlds": tuple(others)} if others else {})
-    shipped = {topic: list(map(shipped_item, names)) for topic, names in topics.items()}
+    shipped = {topic: list(map(_shipped_item, names)) for topic, names in topics.items()}
     return {"Your levels": [_level_item(*file) for file in files]} | shipped
 
 
 def studies(files: Files) -> Sections:
+    """Return the labs, and the experiments in these files."""
     labs = [
-        Item(lab.title, lab.summary, _sketch(name), Setup(agents=(AgentSetup(agent=name),)))
+        Item(lab.title, lab.summary, LAB_SKETCHES[name], Setup(agents=(AgentSetup(agent=name),)))
         for name, lab in LABS.items()
     ]
     return {"Labs": labs, "Experiments": [_experiment_item(*file) for file in files]}
+
+
+@lru_cache(256)
+def _lesson(path: Path, changed: int) -> tuple[Lesson, Painter]:
+    lesson = read_lesson(path)
+    return lesson, thumbnails.of_lesson(lesson)
+
+
+@cache
+def _shipped_item(name: str) -> Item:
+    paint = thumbnails.of_shipped_level(name)
+    if name in WORLDS:
+        world = WORLDS[name]()
+        return Item(world.name, world.description, paint, Setup(level=name))
+    return _level_item(bundled("levels") / f"{name}.yaml", 0)._replace(paint=paint)
 
 
 @lru_cache(512)
@@ -89,32 +120,18 @@ def _level_item(path: Path, changed: int) -> Item:
         view = GridView(level) if isinstance(level, GridLevel) else view_for(compile_level(level))
     except PlaygroundError as error:
         return _broken_item(path, error)
-    return Item(level.name, description_of(level), _bare(view), path)
+    return Item(level.name, description_of(level), thumbnails.of_view(view), path)
 
 
 @lru_cache(512)
 def _experiment_item(path: Path, changed: int) -> Item:
     try:
-        experiment = read_experiment(path)
+        found = read_experiment(path)
     except PlaygroundError as error:
         return _broken_item(path, error)
-    design, paint = experiment.design, _sketch(experiment.design.lab)
-    if design.level in (*(level.stem for level in shipped_levels()), *WORLDS):
-        paint = _bare(view_for(load_world(design.level)))
-    return Item(experiment.name, experiment.description, paint, path)
+    return Item(found.name, found.description, thumbnails.of_experiment(found.design), path)
 
 
 def _broken_item(path: Path, error: PlaygroundError) -> Item:
-    return Item(path.name, without_path(path, error), sketch_broken, path)
-
-
-def without_path(path: Path, error: PlaygroundError) -> str:
-    return str(error).replace(f"{path}: ", "").replace(f"{path}:", "Line ")
-
-
-def _bare(view: View) -> Painter:
-    return partial(view.draw, board=Board(unlabelled=True))
-
-
-def _sketch(lab: str | None) -> Painter:
-    return sketch_weights if lab == BAIRD.name else sketch_fit
+    reason = str(error).replace(f"{path}: ", "").replace(f"{path}:", "Line ")
+    return Item(path.name, reason, sketch_broken, path)

@@ -19,43 +19,47 @@ from playground.simulation.setup import Setup
 from playground.teaching.lessons.reader import shipped_lessons
 from playground.ui.kit.commands import Command, arrow_commands
 from playground.ui.kit.gui import Control
-from playground.ui.kit.widgets import command_button, scrolling, tabs, tabs_width
+from playground.ui.kit.widgets import command_button, progress_bar, scrolling, tabs, tabs_width
 from playground.ui.screens.common.header import header
-from playground.ui.screens.gallery import catalogue, course
+from playground.ui.screens.gallery import catalogue
 from playground.ui.screens.gallery.catalogue import Item, Sections
-from playground.ui.screens.gallery.course import CourseEntry, draw_entry, entries, next_entry
+from playground.ui.screens.gallery.live_run import LEVEL, LiveRun
 from playground.ui.services import Screen, Services
 
 LESSONS, LEVELS, STUDIES = TABS = ("Lessons", "Levels", "Labs and experiments")
-CARD, HERO, HEADING = (236, 200), 150, 36
+WIDEST, GAP, HEADING = 1700, 10, 38
+CARD_WIDTH, CARD_TEXT = 196, 88  # a lesson's least width, and a card's height without its picture
+PICTURE, LESSON_PICTURE, HERO = 116, 92, 230  # heights; the last two grow to fill the window
+LIVE_FRAME = 1 / 30  # seconds
 WELCOME = (
     "Twelve lessons of about five minutes, for someone who has never heard of it. You predict, "
     "the simulation runs, and the guide explains."
 )
-FOLDERS: dict[str, Callable[[], list[Path]]] = {
-    LESSONS: lambda: yaml_files(user_folder("lessons")),
-    LEVELS: saved_levels,
-    STUDIES: experiment_files,
+# For each tab: how to list the files that may change, and how to read them.
+SOURCES: dict[str, tuple[Callable[[], list[Path]], Callable[[catalogue.Files], Sections]]] = {
+    LESSONS: (lambda: yaml_files(user_folder("lessons")), catalogue.own_lessons),
+    LEVELS: (saved_levels, catalogue.levels),
+    STUDIES: (experiment_files, catalogue.studies),
 }
-Card = Callable[[Rect], object]
 
 
 class Gallery(Screen):
+    """Three tabs of cards. Above the lessons, an agent learns for as long as it is in sight."""
+
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self.tab = LESSONS
+        self.live: Latest[LiveRun] = Latest()
         self._has_drafts = False
-        self._read: dict[str, Latest[Sections]] = {tab: Latest(patience=60) for tab in TABS[1:]}
-        self._own_lessons: Latest[list[CourseEntry]] = Latest(patience=60)
-        self._course: list[CourseEntry] = []
+        self._read: dict[str, Latest[Sections]] = {tab: Latest(patience=60) for tab in TABS}
+        self._course: list[Item] = []
         self._files: tuple[str, float, catalogue.Files] = "", 0.0, []  # for which tab, and when
         self._visits = 0
         self._columns = 1
 
     def commands(self) -> list[Command]:
-        navigate = self.services.navigate
-        watch = partial(navigate.open, Setup(level="cliff-walk"), True)
-        start = partial(navigate.open_path, next_entry(self._course).path) if self._course else None
+        watch = partial(self.services.navigate.open, Setup(level=LEVEL), True)
+        start = partial(self._open, self._next_lesson()) if self._course else None
         return [
             Command("Start", start, ("Enter",), "Go on with the lessons"),
             Command("Free play", watch, ("Ctrl+F",), "Watch Q-learning on the cliff"),
@@ -64,28 +68,32 @@ class Gallery(Screen):
 
     def update(self, seconds: float) -> bool:
         busy = super().update(seconds)
-        tab, listed, files = self._files
-        self._course = self._course or entries(catalogue.dated(shipped_lessons()))
+        (tab, listed, files), (find, read) = self._files, SOURCES[self.tab]
+        self._course = self._course or catalogue.lessons(catalogue.dated(shipped_lessons()))
         if tab != self.tab or self.host.clock > listed + 0.5:
-            files = catalogue.dated(FOLDERS[self.tab]())
+            files = catalogue.dated(find())
             self._files = self.tab, self.host.clock, files
             self._has_drafts = any_abandoned()
+        self.redraw_after = Screen.redraw_after
         if self.tab == LESSONS:
-            key = files, self._visits
-            return busy | self._own_lessons.follow(self.tasks, key, lambda: partial(entries, files))
-        read = partial(catalogue.studies if self.tab == STUDIES else catalogue.levels, files)
-        return busy | self._read[self.tab].follow(self.tasks, files, lambda: read)
+            busy |= self.live.follow(self.tasks, self._visits, lambda: LiveRun)
+            if (run := self.live.value) and self._motion and not run.finished:
+                run.update(seconds)
+                self.redraw_after = LIVE_FRAME
+        key = files, self._visits
+        return busy | self._read[self.tab].follow(self.tasks, key, lambda: partial(read, files))
 
     def close(self) -> None:
-        """Progress is read again on the way back."""
+        """Forget the progress and the live run, which start afresh on the way back."""
         super().close()
+        self.live.forget()
         self._course = []
         self._visits += 1
 
     def draw(self, rect: Rect) -> None:
         gui, canvas = self.gui, self.gui.canvas
         cards = Rect(rect.x, rect.y + 38, rect.width, rect.height - 38)
-        self._draw_sections(cards.inflate(-2 * max(6, (rect.width - 1500) // 2), 0))
+        self._draw_sections(cards.inflate(-2 * max(6, (rect.width - WIDEST) // 2), 0))
         line = header(self.services, rect)
         draw_agent(canvas, cut(line, "left", 32).center, 12)
         canvas.text("RL Playground", cut(line, "left", 156).midleft, sizes.TITLE, bold=True)
@@ -107,57 +115,69 @@ class Gallery(Screen):
     def _move(self, way: int) -> None:
         self.gui.move_focus((-self._columns, 1, self._columns, -1)[way] if self.gui.focus else 1)
 
-    def _cards(self) -> dict[str, list[Card]]:
-        if self.tab != LESSONS:
-            sections = (self._read[self.tab].value or {}).items()
-            return {
-                title: [partial(self._draw_card, item=item) for item in items]
-                for title, items in sections
+    @property
+    def _motion(self) -> bool:
+        return True
+
+    def _next_lesson(self) -> Item:
+        """Return the first lesson of the course that is not finished, or else its first."""
+        course = [item for item in self._course if item.number]
+        return next((item for item in course if not item.progress.finished), course[0])
+
+    def _sections(self) -> Sections:
+        """Return the tab's sections that have any cards."""
+        sections = self._read[self.tab].value or {}
+        if self.tab == LESSONS:
+            done = sum(item.progress.finished for item in self._course)
+            sections = sections | {
+                f"The course: {done} of {len(self._course)} finished": self._course
             }
-        draw = partial(draw_entry, self.gui, self.services.navigate.open_path)
-        done = sum(entry.progress.finished for entry in self._course)
-        lists = {
-            "Your lessons": self._own_lessons.value or [],
-            f"The course: {done} of {len(self._course)} finished": self._course,
-        }
-        return {
-            title: [partial(draw, entry=each) for each in listed] for title, listed in lists.items()
-        }
+        return {title: items for title, items in sections.items() if items}
 
     def _draw_sections(self, rect: Rect) -> None:
-        (width, height), hero = (course.CARD, HERO) if self.tab == LESSONS else (CARD, 0)
-        across = self._columns = max(1, (rect.width + sizes.GAP) // (width + sizes.GAP))
-        wide, high = (rect.width + sizes.GAP) // across, height + sizes.GAP
-        sections = {title: cards for title, cards in self._cards().items() if cards}
-        heights = [HEADING + high * -(-len(cards) // across) for cards in sections.values()]
-        with scrolling(self.gui, self.tab, rect, hero + sum(heights)) as y:
+        sections, hero, picture, across = self._sections(), 0, PICTURE, 4
+        if self.tab == LESSONS:  # the course fills its rows, and with the hero fills the window
+            across = 6 if rect.width + GAP >= 6 * (CARD_WIDTH + GAP) else 4
+            rows = -(-len(self._course) // across)
+            spare = rect.height - HERO - HEADING - rows * (LESSON_PICTURE + CARD_TEXT + GAP) + GAP
+            picture = min(PICTURE, LESSON_PICTURE + max(0, spare) // 10)
+            hero = HERO + min(170, max(0, spare - rows * (picture - LESSON_PICTURE)))
+        self._columns = across
+        wide, high = (rect.width + GAP) / across, picture + CARD_TEXT + GAP
+        heights = [HEADING + high * -(-len(items) // across) for items in sections.values()]
+        with scrolling(self.gui, self.tab, rect, hero + sum(heights) - GAP) as y:
             if hero and self._course:
                 self._draw_hero(Rect(rect.x, y, rect.width, hero))
             y += hero
-            for (title, cards), section in zip(sections.items(), heights, strict=True):
-                spot = rect.x + 2, y + HEADING - 16
-                self.gui.canvas.text(title, spot, sizes.LARGE, Role.MUTED, bold=True)
-                for k, draw in enumerate(cards):
+            for (title, items), section in zip(sections.items(), heights, strict=True):
+                self.gui.canvas.text(title, (rect.x + 4, y + HEADING - 17), sizes.LARGE, bold=True)
+                for k, item in enumerate(items):
                     corner = rect.x + k % across * wide, y + HEADING + k // across * high
-                    draw(Rect(corner, (wide - sizes.GAP, height)))
+                    self._draw_card(Rect(corner, (wide - GAP, high - GAP)), item)
                 y += section
 
     def _draw_hero(self, rect: Rect) -> None:
-        canvas, inner = self.gui.canvas, self.gui.canvas.panel(rect).inflate(-20, -4)
-        picture = cut(inner, "right", min(400, inner.width * 0.36), 24)
-        entry = next_entry(self._course)
-        self.host.paints.once(canvas, picture, catalogue.shipped_item("cliff-walk").paint)
-        canvas.text("Learn reinforcement learning", cut(inner, "top", 32, 4).midleft, 24, bold=True)
-        buttons = cut(inner, "bottom", 38)
-        canvas.paragraph(WELCOME, inner, sizes.BODY)
-        label = f"▶  {'Go on with' if entry.progress.step else 'Start'} lesson {entry.number}"
-        command_button(self.gui, cut(buttons, "left", 210, 8), "Start", "primary", label)
-        command_button(
-            self.gui, cut(buttons, "left", 180), "Free play", label="Free play on the cliff"
-        )
+        """Draw the welcome and its buttons, beside the agent that is learning."""
+        gui, canvas, lesson = self.gui, self.gui.canvas, self._next_lesson()
+        inner = canvas.panel(rect).inflate(-12, -4)
+        cut(inner, "left", 12)
+        text = cut(inner, "left", max(380, inner.width * 0.34), 28)
+        if run := self.live.value:
+            run.draw(canvas, inner, self._motion)
+        size, body = (34, sizes.LARGE) if rect.height >= 270 else (27, sizes.BODY)
+        welcome = len(canvas.wrapped(WELCOME, body, text.width)) * sizes.line_height(body)
+        cut(text, "top", (text.height - 2.3 * size - welcome - 68) / 2)
+        for words in ("Learn reinforcement", "learning by watching"):
+            canvas.text(words, cut(text, "top", 1.15 * size).midleft, size, bold=True)
+        cut(text, "top", 10)
+        canvas.paragraph(WELCOME, cut(text, "top", welcome, 18), body)
+        buttons = cut(text, "top", 40)
+        label = f"▶  {'Go on with' if lesson.progress.step else 'Start'} lesson {lesson.number}"
+        command_button(gui, cut(buttons, "left", 200, 8), "Start", "primary", label)
+        command_button(gui, cut(buttons, "left", 168), "Free play", label="Free play on the cliff")
 
     def _draw_card(self, rect: Rect, item: Item) -> None:
-        canvas, inner = self.gui.canvas, rect.inflate(-24, -22)
+        canvas, inner, progress = self.gui.canvas, rect.inflate(-12, -12), item.progress
         control = Control(item.title, rect, partial(self._open, item))
         hot = self.gui.add(control)
         if not control.visible:
@@ -165,18 +185,32 @@ class Gallery(Screen):
         canvas.box(rect, Role.ACCENT if hot else Role.PANEL, sizes.RADIUS)
         if hot:
             canvas.box(rect.inflate(-4, -4), Role.PANEL, sizes.RADIUS - 2)
-        self.host.paints.once(canvas, cut(inner, "top", 84, 6), item.paint)
-        size = canvas.fitting_size(item.title, sizes.BODY, inner.width, sizes.TINY, bold=True)
-        fits = canvas.width_of(item.title, size, bold=True) <= inner.width
-        canvas.text(
-            item.title if fits else item.title.partition(" (")[0],
-            cut(inner, "top", 20, 2).midleft,
-            size,
-            bold=True,
-            width=inner.width,
-        )
-        text = item.description
-        if len(canvas.wrapped(text, sizes.SMALL, inner.width)) > 4 or size == sizes.TINY:
-            control.tip = f"{item.title}\n{text}"
+        picture = cut(inner, "top", rect.height - CARD_TEXT, 6)
+        self.host.paints.once(canvas, picture, item.paint)
+        if item.number or progress.finished:
+            mark, badge = (
+                "✓" if progress.finished else str(item.number),
+                picture.move(15, 15).topleft,
+            )
+            colour = Role.GOOD if progress.finished else Role.TEXT
+            canvas.disc(badge, 11, colour)
+            canvas.text(mark, badge, sizes.SMALL, Role.PANEL, "center", True)
+        if progress.step and not progress.finished:
+            bar = Rect(picture.x, picture.bottom + 1, picture.width, 4)
+            progress_bar(self.gui, bar, progress.step / item.steps)
+        if not self._draw_words(inner.inflate(-10, 0), item):
+            control.tip = f"{item.title}\n{item.description}"
+
+    def _draw_words(self, rect: Rect, item: Item) -> bool:
+        """Draw a card's title and description, shortened if need be. Return whether both fit."""
+        canvas, title, text = self.gui.canvas, item.title, item.description
+        if canvas.width_of(title, sizes.SMALL, bold=True) > rect.width:
+            title = title.partition(" (")[0]
+        size = canvas.fitting_size(title, sizes.BODY, rect.width, sizes.TINY, bold=True)
+        canvas.text(title, cut(rect, "top", 20, 1).midleft, size, bold=True, width=rect.width)
+        room = (rect.height + 3) // sizes.line_height(sizes.SMALL)
+        fits = len(canvas.wrapped(text, sizes.SMALL, rect.width)) <= room
+        if not (fits or item.broken):
             text = text.partition(". ")[0].rstrip(".") + "."
-        canvas.paragraph(text, inner, colour=Role.BAD if item.broken else Role.MUTED)
+        canvas.paragraph(text, rect, colour=Role.BAD if item.broken else Role.MUTED)
+        return fits and title == item.title and size > sizes.TINY

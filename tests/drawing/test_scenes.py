@@ -1,0 +1,70 @@
+import pygame
+import pytest
+
+from playground.agents.records import NONE
+from playground.drawing.pixel_canvas import PixelCanvas
+from playground.drawing.theme import LIGHT
+from playground.drawing.views import view_for
+from playground.simulation.simulation import Simulation
+
+
+def drawn(simulation, view=None, **changes):
+    board = simulation.display.still(simulation.display.view)
+    vars(board).update(changes)
+    view = view or view_for(simulation.world, board)
+    canvas = PixelCanvas(pygame.Surface((1000, 420)), 1, LIGHT)
+    view.draw(canvas, canvas.rect.copy(), board)
+    return view, canvas
+
+
+def text_at(canvas, position):
+    [text] = [each.text for each in canvas.written if each.rect.collidepoint(position)]
+    return float(text.replace("−", "-"))
+
+
+@pytest.mark.parametrize("level", ["racing-car", "recycling-robot"])
+def test_a_graph_says_where_each_value_is_written(level):
+    simulation = Simulation(level, "q-learning", epsilon=1, alpha=0.5)
+    simulation.run(steps=200)
+    view, canvas = drawn(simulation)
+    for state, count in enumerate(simulation.world.action_counts):
+        q = simulation.q[state, :count]
+        for action, value in [*enumerate(q), (NONE, q.max())]:
+            shown = text_at(canvas, view.position_of(state, action))
+            assert shown == pytest.approx(value, abs=0.005)
+
+
+def test_bairds_example_says_where_each_value_is_written():
+    view, canvas = drawn(Simulation(None, "baird"))
+    assert [text_at(canvas, view.position_of(state, NONE)) for state in range(7)] == [3] * 6 + [12]
+
+
+def test_mountain_cars_map_finds_a_state_where_it_says_that_it_is():
+    view, _ = drawn(Simulation("mountain-car", "q-learning"))
+    for state in (0, 57, 311):
+        assert view.pick(view.position_of(state, 1)) == (state, NONE)
+
+
+@pytest.mark.parametrize(
+    ("level", "agent", "words"),
+    [
+        ("racing-car-lecture", "random", "Overheated: −10"),
+        ("mountain-car", "semi-gradient-sarsa", "At the flag!"),
+    ],
+)
+def test_an_ending_is_seen_to_happen(level, agent, words):
+    simulation = Simulation(level, agent, max_steps=5000)
+    simulation.run(episodes=1)
+    assert words in [each.text for each in drawn(simulation)[1].written]
+    simulation.run(steps=1)
+    assert words not in [each.text for each in drawn(simulation)[1].written]
+
+
+@pytest.mark.parametrize("motion", [True, False])
+def test_the_track_moves_only_if_motion_is_on(motion):
+    simulation = Simulation("racing-car", "random")
+    simulation.run(steps=1)
+    view, before = drawn(simulation, motion=motion, clock=1.0)
+    _, after = drawn(simulation, view, motion=motion, clock=1.1)
+    first, second = (pygame.image.tobytes(each.surface, "RGB") for each in (before, after))
+    assert (first != second) == motion == view.restless

@@ -1,0 +1,65 @@
+import pygame
+import pytest
+
+from playground.drawing.pixel_canvas import PixelCanvas
+from playground.drawing.theme import LIGHT
+from playground.experiments.reader import experiment_files
+from playground.simulation.simulation import Simulation
+from playground.teaching.lessons.reader import shipped_lessons
+from playground.ui.screens.gallery import catalogue, sketches, thumbnails
+from playground.ui.screens.gallery.live_run import LiveRun
+
+
+def pixels(paint):
+    canvas = PixelCanvas(pygame.Surface((220, 100)), 1, LIGHT)
+    paint(canvas, canvas.rect.copy())
+    return pygame.image.tobytes(canvas.surface, "RGB")
+
+
+def test_no_two_cards_of_a_tab_have_the_same_picture():
+    course = {"": catalogue.lessons(catalogue.dated(shipped_lessons()))}
+    for tab in course, catalogue.levels([]), catalogue.studies(catalogue.dated(experiment_files())):
+        items = [item for section in tab.values() for item in section]
+        assert len({pixels(item.paint) for item in items}) == len(items) >= 12
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ("{open: {level: windy, step: 20000000}}", thumbnails.of_shipped_level("windy")),
+        ("{open: {agent: baird}}", sketches.LAB_SKETCHES["baird"]),
+        ("{open: {level: nowhere}}", sketches.sketch_book),
+        ("{say: Goodbye}", sketches.sketch_book),
+    ],
+)
+def test_a_users_lesson_is_pictured_by_what_it_first_opens(tmp_path, step, expected):
+    file = tmp_path / "sarsa.yaml"
+    file.write_text(f"steps: [{{say: Hello}}, {step}]")
+    [item] = catalogue.lessons(catalogue.dated([file]))
+    assert pixels(item.paint) == pixels(expected)
+
+
+def test_the_live_run_is_real_never_compiles_and_ends_on_the_best_route():
+    live, plain = LiveRun(), Simulation("cliff-walk", "q-learning", alpha=0.5)
+    for _ in range(4 * 60):
+        live.update(0.25)
+    plain.run(episodes=300)
+    assert live.finished and not live.simulation.algorithm.fast
+    assert live.simulation.q.tobytes() == plain.q.tobytes()
+    canvas = PixelCanvas(pygame.Surface((700, 260)), 1, LIGHT)
+    live.draw(canvas, canvas.rect, True)
+    assert "its route takes 13 steps" in canvas.written[1].text  # up, 11 to the right, and down
+
+
+def test_the_live_run_goes_on_only_while_it_is_in_sight(user):
+    gallery = user.app.navigation.gallery
+    user.waits_to_see("Q-learning, live")
+    run = gallery.live.value.simulation
+    user.idle(1)
+    assert run.steps > 5
+    user.click("Levels")
+    steps = run.steps
+    user.idle(1)
+    user.open("windy")
+    user.idle(1)
+    assert run.steps == steps
