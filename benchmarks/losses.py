@@ -57,7 +57,7 @@ class LossWatch:
     def _rerun(self, run: Any) -> bool:
         """A run that a rule's slider made, and the next move of that slider replaced."""
         page: Any = getattr(self._app.navigation.screen, "page", None)
-        sliders = getattr(getattr(page, "panel", None), "sliders", None)
+        sliders = getattr(page, "sliders", None)
         return bool(
             sliders and not run.timeline.events and run.world.level != sliders.live.document.level
         )

@@ -34,6 +34,11 @@ class Parameter:
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
 
+    @property
+    def is_switch(self) -> bool:
+        """Whether it is either on or off."""
+        return set(self.choices) == {"on", "off"}
+
     def title_of(self, value: object) -> str:
         if isinstance(value, str):
             return dict(self.titles).get(str(value), str(value))

@@ -3,7 +3,6 @@
 TINY, SMALL, LABEL, BODY, LARGE, TITLE = 11, 12, 13, 14, 16, 18  # of text
 GAP, PAD, RADIUS = 8, 14, 10
 ROW = 32  # the height of a button
-BAR = 46  # the height of the transport
 
 
 def line_height(size: float) -> int:

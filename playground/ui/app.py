@@ -13,14 +13,20 @@ import pygame
 from pygame import Rect, Surface
 
 from playground.core.tasks import tasks_held
-from playground.drawing import sizes
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import LIGHT, THEMES
 from playground.drawing.tiles import draw_agent
 from playground.presenters.glossary import glossary, terms_in
 from playground.presenters.roles import Role
 from playground.teaching.lessons.reader import Lesson
-from playground.ui.display import SMALLEST, first_size, scale_for, start_display
+from playground.ui.display import (
+    SMALLEST,
+    first_size,
+    present_scale,
+    room_in,
+    scale_for,
+    start_display,
+)
 from playground.ui.kit.commands import Command
 from playground.ui.kit.gui import Gui
 from playground.ui.kit.help import Help
@@ -202,12 +208,14 @@ class App:
         gui, screen, surface = self.gui, self.navigation.screen, self.surface()
         gui.density = surface.width / self.window.size[0]
         text_size = TEXT_SIZES[self.preferences.text_size]
-        scale = scale_for(surface.size, gui.density, text_size, screen.presenting)
+        scale = scale_for(surface.size, gui.density, text_size)
+        if screen.presenting:
+            scale = present_scale(surface.size, scale, screen.cell_size)
         gui.canvas = PixelCanvas(surface, scale, THEMES[self.preferences.theme])
         surface.set_clip(None)
         surface.fill(gui.canvas.theme.rgb(Role.BACKGROUND))
         gui.begin()
-        room = gui.canvas.rect.inflate(-2 * sizes.GAP, -2 * sizes.GAP)
+        room = room_in(surface.size, scale, screen.presenting)
         with self.host.reporting():
             gui.commands = {command.name: command for command in reversed(self.commands())}
             screen.draw(room.copy())

@@ -2,11 +2,15 @@
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 
 import pygame
+from pygame import Rect
 
 from playground.core.errors import PlaygroundError
+from playground.drawing import sizes
+from playground.drawing.grid_cells import FOUR_NUMBERS
 
 # In logical units: what screens are laid out for, the least that they need, and Present's.
 USUAL, SMALLEST, PRESENTING = (1280, 800), (1024, 640), (1024, 576)
@@ -38,12 +42,33 @@ def first_size(desktop: tuple[int, int]) -> tuple[int, int]:
     return min(width, desktop[0]), min(height, desktop[1])
 
 
-def scale_for(pixels: tuple[int, int], density: float, text_size: float, presenting: bool) -> float:
-    """Pixels to a logical unit. Text grows only as far as the screens still fit."""
+def room_in(pixels: tuple[int, int], scale: float, presenting: bool) -> Rect:
+    """Return the room for a screen, in logical units. Present has no margin at its sides."""
+    whole = Rect(0, 0, round(pixels[0] / scale), round(pixels[1] / scale))
+    return whole.inflate(0, -4) if presenting else whole.inflate(-2 * sizes.GAP, -14).move(0, -1)
 
-    def fitting(size: tuple[int, int]) -> float:
-        return min(pixels[0] / size[0], pixels[1] / size[1])
 
-    if presenting:
-        return fitting(PRESENTING)
-    return min(max(density, fitting(USUAL)) * text_size, fitting(SMALLEST))
+def scale_for(pixels: tuple[int, int], density: float, text_size: float) -> float:
+    """Return the pixels to a logical unit. Text grows only as far as the screens still fit."""
+    return min(max(density, _fitting(pixels, USUAL)) * text_size, _fitting(pixels, SMALLEST))
+
+
+def present_scale(
+    pixels: tuple[int, int], usual: float, cell_size: Callable[[Rect, bool], float]
+) -> float:
+    """Return the largest scale for Present at which the board loses nothing by it.
+
+    Its cells must have as many pixels as at the `usual` scale, and as much room for numbers.
+    """
+    windowed = cell_size(room_in(pixels, usual, False), False)
+    scale = _fitting(pixels, PRESENTING)
+    while scale > usual:
+        cell = cell_size(room_in(pixels, scale, True), True)
+        if cell * scale >= windowed * usual and cell >= min(windowed, 1.1 * FOUR_NUMBERS):
+            return scale
+        scale *= 0.96
+    return usual
+
+
+def _fitting(pixels: tuple[int, int], size: tuple[int, int]) -> float:
+    return min(pixels[0] / size[0], pixels[1] / size[1])

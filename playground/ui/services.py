@@ -58,6 +58,10 @@ class Screen:
         """Returns whether anything is moving, or about to. It always comes before `draw`."""
         return self.tasks.poll()
 
+    def cell_size(self, rect: Rect, presenting: bool) -> float:
+        """Return the size that a cell of its board would have in this room, or 0 with no board."""
+        return 0
+
     def draw(self, rect: Rect) -> None:
         raise NotImplementedError
 

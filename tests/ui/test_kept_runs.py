@@ -60,9 +60,9 @@ def test_the_curve_from_before_a_changed_setting_stays_on_the_chart(trained):
     trained.do("All settings…")
     trained.type("Initial Q", "5")
     trained.click("Done")
-    assert trained.text.count("Initial Q 0") == 2  # beside its switch, and in the chart's key
-    trained.click("Initial Q 0")
-    assert trained.text.count("Initial Q 0") == 1
+    assert trained.text.count("Initial Q 0") == 1  # in the chart's key
+    trained.click("More", "Earlier run on the chart: Initial Q 0")
+    assert trained.text.count("Initial Q 0") == 0
 
 
 def test_a_broken_agent_gives_compare_a_message(user, tmp_path):
@@ -72,7 +72,7 @@ def test_a_broken_agent_gives_compare_a_message(user, tmp_path):
     file.write_text("class Mine(:")
     user.click("Compare")
     assert "mine.py:1" in user.app.host.notices.text
-    assert user.sees("This update")
+    assert user.workspace.screen == "learn"
 
 
 def test_a_setting_carries_over_from_learn_to_compare(user):
@@ -118,7 +118,7 @@ def test_closing_the_window_waits_for_a_file_that_is_being_written(trained, tmp_
 def test_leaving_cancels_a_screens_tasks(user):
     before = set(threading.enumerate())
     user.open("cliff-walk")
-    user.do("Compare")
+    user.do("Compare", "Many seeds")
     user.type("Seeds", "10000")
     user.do("Many seeds", "Levels")
     user.until(lambda: set(threading.enumerate()) <= before)

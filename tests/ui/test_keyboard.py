@@ -34,7 +34,7 @@ def test_a_letter_with_a_command_wins_over_its_place_in_wasd(user):
     user.send([press("z", "W", "z")])  # AZERTY
     assert user.sees("you chose up")
     user.send([press("r", "S", "r")])  # Colemak
-    assert user.sees("step 0,")
+    assert user.sees("Episode 1 step 0")
     user.send([press("e", "D", "e")])  # Dvorak
     assert user.sees("Undo")
 

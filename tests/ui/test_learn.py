@@ -60,7 +60,7 @@ def test_step_episode_back_and_reset(user):
     user.until(lambda: user.simulation.rounds == 1)
     user.idle(0.5)
     assert user.sees("The episode ended.")
-    assert user.sees("episode 2")
+    assert user.sees("Episode 2")
     user.click("Reset")
     assert user.simulation.steps == 0
     assert not np.nansum(user.simulation.q)
@@ -152,7 +152,7 @@ def test_every_agent_on_offer_steps_in_every_view_and_no_controls_overlap(user, 
     user.app.window.size = SMALLEST
     user.open(level)
     offered = user.workspace.agent_titles()
-    assert set(offered) >= {name for name, agent in AGENTS.items() if agent.tabular}
+    assert set(offered) >= {name for name, agent in AGENTS.items() if agent.needs_numbered_states}
     for title in offered.values():
         user.click("Agent", title)
         user.do("Step", "Step", *["Next view"] * 6)
@@ -182,7 +182,7 @@ def test_an_error_in_your_agent_pauses_at_its_line_and_r_reloads_it(user, tmp_pa
     user.press("r", "n")
     assert user.simulation.q[36, 0] == -1
     user.click("Compare")
-    assert user.sees("Mine · episode 1")
+    assert user.sees("Mine episode 1")
 
 
 def export(user, what):
@@ -271,7 +271,7 @@ def test_a_level_opens_with_the_agent_that_it_suggests(user, tmp_path):
     )
     user.drop(tmp_path / "a.yaml")
     assert user.sees("Sarsa")
-    assert user.sees("Initial Q: 3")
+    assert user.sees("Initial Q 3")
 
 
 def test_the_window_says_why_off_policy_monte_carlo_stalls(user):

@@ -142,8 +142,8 @@ def test_the_first_window_leaves_room_for_its_title_and_a_task_bar(desktop):
 
 
 def test_everything_scales_with_the_window():
-    assert scale_for((3840, 2160), 1, 1, False) == 2160 / 800
-    assert scale_for((1920, 1080), 1, 1.25, False) == 1080 / 640
+    assert scale_for((3840, 2160), 1, 1) == 2160 / 800
+    assert scale_for((1920, 1080), 1, 1.25) == 1080 / 640
 
 
 def test_the_theme_and_the_text_size_are_remembered(user, home):

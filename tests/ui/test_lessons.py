@@ -38,7 +38,7 @@ def carry_out(user, task):
     """The task's solution, by keys and clicks."""
     solution, screen = task.solution, user.app.navigation.screen
     for name, value in solution.rules.items():
-        user.type(f"{screen.shown.page.panel.sliders.live.rules[name].label} value", value)
+        user.type(f"{screen.shown.page.sliders.live.rules[name].label} value", value)
     for name, value in solution.set.items():
         set_by_hand(user, next(p for p in user.simulation.parameters if p.name == name), value)
     for row, arrows in enumerate((solution.draw or "").split()):

@@ -53,7 +53,7 @@ class Waits(MyAgent):
         user.app.frame(key_events("e"), 0)
     else:
         user.press("u")
-        user.holder.page.panel.sliders.live.keep_learning = True
+        user.holder.page.sliders.live.keep_learning = True
         hold.touch()
         user.type("Step reward value", "-2")
     user.until(held.exists)  # frames are drawn while its `__init__` is still running

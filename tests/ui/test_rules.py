@@ -13,7 +13,7 @@ def followed(user):
 
 def test_a_planner_follows_a_rule_and_its_threshold_is_marked(user):
     user.open("racing-car-lecture")
-    user.click("Rules tab")
+    user.click("Rules")
     user.waits_to_see("Policy changes at 14.5")
     user.type(f"{FINE} value", "20")
     assert followed(user).values[:2] == pytest.approx([(2 + 0.45 * 20) / 0.55, 20], abs=1e-4)
@@ -39,7 +39,7 @@ def test_a_learner_may_keep_what_it_learned(user):
     user.open("cliff-walk")
     user.simulation.run(episodes=20)
     q = user.simulation.q
-    user.click("Rules tab", "Keep what it learned")
+    user.click("Rules", "Keep what it learned")
     user.type("Slip value", "0.2")
     assert followed(user).world.is_random
     np.testing.assert_array_equal(user.simulation.q, q)

@@ -49,6 +49,7 @@ def test_compare_races_and_many_seeds_show_sarsa_ahead_on_the_cliff(user):
     user.click("Compare", "Add one", "Step", "Step")
     assert [lane.steps for lane in user.simulation.simulations] == [2, 2, 2]
     user.drag(user.control("Remove", 2).rect.center)
+    user.click("Many seeds")
     user.type("Seeds", "10")
     user.do("Many seeds")
     user.waits_to_see("means of 10 seeds")

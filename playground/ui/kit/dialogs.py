@@ -12,6 +12,7 @@ from playground.presenters.roles import Role
 from playground.ui.kit.commands import Action, Command, family
 from playground.ui.kit.gui import Control
 from playground.ui.kit.host import Host, Overlay
+from playground.ui.kit.icons import draw_icon
 from playground.ui.kit.widgets import button, list_row, scrolling
 
 Choices = Sequence[tuple[str, Action | None]]
@@ -90,8 +91,8 @@ class Menu(Overlay):
         widths[-1] += max(0, self.anchor.width - 16 - sum(widths))
         size = sum(widths) + 16, min(rect.height, height + 12)
         frame = Rect((self.anchor.x, self.anchor.bottom + 4), size).clamp(rect)
-        canvas.box(frame.inflate(2, 2), Role.LINE, 9)
-        canvas.box(frame, Role.PANEL)
+        canvas.box(frame.inflate(2, 3).move(0, 1), canvas.theme.mix(Role.HOVER, Role.LINE, 0.4), 11)
+        canvas.box(frame, Role.PANEL, sizes.RADIUS)
         inner = frame.inflate(-16, -12)
         with scrolling(gui, "Menu", inner, height) as top:
             page = Rect(inner.x, top, inner.width, height)
@@ -147,9 +148,11 @@ def unfold(host: Host, anchor: Rect, choices: Choices, *ticked: str) -> None:
 def dropdown(
     host: Host, rect: Rect, name: str, current: str, choices: Callable[[], Choices], tip: str = ""
 ) -> None:
-    canvas, inner = host.gui.canvas, rect.inflate(-16, 0)
+    """Draw a button that shows the current choice, and opens a menu of the others."""
+    canvas, inner = host.gui.canvas, rect.inflate(-18, 0)
     hot = host.gui.add(Control(name, rect, lambda: unfold(host, rect, choices(), current), tip=tip))
-    canvas.box(rect, Role.HOVER if hot else Role.RAISED, 7)
-    size = canvas.fitting_size(current, sizes.LABEL, inner.width - 10, sizes.TINY)
-    canvas.text(current, inner.midleft, size, width=inner.width - 10)
-    canvas.text("▾", inner.midright, sizes.LABEL, Role.MUTED, "midright")
+    canvas.box(rect, Role.HOVER if hot else Role.RAISED, 8 if rect.height > 24 else 6)
+    bold = rect.height >= sizes.ROW
+    size = canvas.fitting_size(current, sizes.LABEL, inner.width - 10, sizes.TINY, bold)
+    canvas.text(current, inner.midleft, size, bold=bold, width=inner.width - 10)
+    draw_icon(canvas, "unfold", (inner.right - 3, inner.centery), Role.TEXT)

@@ -127,7 +127,7 @@ class Overlay:
         """A titled panel in the middle. Returns the room inside."""
         canvas, frame = self.gui.canvas, Rect(0, 0, *map(min, size, rect.size))
         frame.center = rect.center
-        canvas.box(frame.inflate(2, 2), Role.LINE, sizes.RADIUS + 1)
+        canvas.box(frame.inflate(2, 2), Role.HOVER, sizes.RADIUS + 1)
         inner = canvas.panel(frame).inflate(-12, -14)
         line = cut(inner, "top", 22, 10)
         canvas.text(self.title, line.midleft, sizes.LARGE, bold=True, width=line.width)

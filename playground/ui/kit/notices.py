@@ -38,7 +38,7 @@ class Notices:
             self._draw_tip(gui, room)
         if clock < self._until:
             place = bubble_size(gui.canvas, self.text, sizes.BODY, 700)
-            place.midbottom = room.centerx, room.bottom - sizes.BAR - 20
+            place.midbottom = room.centerx, room.bottom - 20
             bubble(gui.canvas, place, self.text, sizes.BODY, Role.BAD if self._bad else Role.GOOD)
 
     def _draw_tip(self, gui: Gui, room: Rect) -> None:

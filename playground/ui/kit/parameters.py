@@ -2,19 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from pygame import Rect
 
 from playground.core.parameters import Parameter, Settings
 from playground.drawing import sizes
+from playground.drawing.canvas import Canvas
 from playground.drawing.layout import columns, cut
+from playground.presenters.roles import Role
 from playground.ui.kit.dialogs import Dialog, dropdown
 from playground.ui.kit.gui import Control
 from playground.ui.kit.host import Host
 from playground.ui.kit.widgets import field, slider, switch
 
 Change = Callable[[str, Any], object]
+SPACING = 16  # between settings that stand side by side
 
 
 def parameter_rows(
@@ -30,10 +34,56 @@ def row_height(parameter: Parameter) -> int:
     return 42 if parameter.step and not parameter.choices else 31
 
 
-def _parameter_row(host: Host, row: Rect, parameter: Parameter, value: Any, change: Change) -> None:
-    """A switch, a dropdown, a box to type in, or a slider whose number can also be typed."""
-    gui, label = host.gui, f"{parameter.label} {parameter.symbol}".strip()
-    tip = parameter.help + ("." if parameter.live else ". Changing it starts the run again.")
+def parameter_columns(
+    host: Host, rect: Rect, parameters: Sequence[Parameter], settings: Settings, change: Change
+) -> None:
+    """Draw as many of the first settings side by side as fit, under symbols if that fits more."""
+    canvas = host.gui.canvas
+
+    def fitting(short: bool) -> list[int]:
+        widths = [_column_width(canvas, p, settings[p.name], short) for p in parameters]
+        ends = accumulate(width + SPACING for width in widths)
+        return [w for w, end in zip(widths, ends, strict=True) if end <= rect.width + SPACING]
+
+    short = len(fitting(True)) > len(fitting(False)) < 4
+    widths = fitting(short)
+    spare = rect.width - sum(widths) - SPACING * (len(widths) - 1)
+    for parameter, width in zip(parameters, widths, strict=False):
+        value = settings[parameter.name]
+        extra = min(spare // len(widths), max(0, 132 - width)) if _slides(parameter, value) else 0
+        place = cut(rect, "left", width + extra, SPACING)
+        _parameter_row(host, place, parameter, value, change, _label(parameter, short))
+
+
+def _label(parameter: Parameter, short: bool = False) -> str:
+    return (short and parameter.symbol) or f"{parameter.label} {parameter.symbol}".strip()
+
+
+def _slides(parameter: Parameter, value: Any) -> bool:
+    return bool(parameter.step) and not isinstance(value, str)
+
+
+def _column_width(canvas: Canvas, parameter: Parameter, value: Any, short: bool) -> int:
+    """Return the width that a setting needs. It stays the same while its slider is dragged."""
+    label = canvas.width_of(_label(parameter, short), sizes.SMALL)
+    text = canvas.width_of(parameter.title_of(value), sizes.LABEL)
+    if parameter.is_switch:
+        return round(label) + 44
+    if _slides(parameter, value):
+        return round(max(62, label + 4 + max(36, text)))
+    return round(max(label + 2, min(190, text + 32)))
+
+
+def _parameter_row(
+    host: Host, row: Rect, parameter: Parameter, value: Any, change: Change, above: str = ""
+) -> None:
+    """Draw a switch, a dropdown, a text box, or a slider whose number can also be typed.
+
+    The label stands at the left, unless one is given to stand `above`.
+    """
+    gui, label = host.gui, _label(parameter)
+    tip = f"{label}: {parameter.help}" if above and above != label else parameter.help
+    tip += "." if parameter.live else ". Changing it starts the run again."
 
     def choose(typed: object) -> None:
         if (new := parameter.check(typed)) != value:
@@ -43,16 +93,27 @@ def _parameter_row(host: Host, row: Rect, parameter: Parameter, value: Any, chan
         snapped = round(round(number / parameter.step) * parameter.step, 9)
         choose(min(parameter.high, max(parameter.low, snapped)))
 
-    if set(parameter.choices) == {"on", "off"}:
+    if parameter.is_switch:
         switch(
             gui, row, label, value == "on", lambda: choose("off" if value == "on" else "on"), tip
         )
         return
-    sliding = parameter.step and not isinstance(value, str)
-    line = cut(row, "top", 21 if sliding else 27)
-    right = cut(line, "right", line.width * (0.53 if parameter.choices else 0.36), 4)
-    size = gui.canvas.fitting_size(label, sizes.LABEL, line.width, sizes.TINY)
-    gui.canvas.text(label, line.midleft, size, width=line.width)
+    sliding = _slides(parameter, value)
+    line = cut(row, "top", 27 if not (sliding or above) else 19 if sliding else 16)
+    if sliding:
+        needed = gui.canvas.width_of(parameter.title_of(value), sizes.LABEL)
+        right = cut(line, "right", max(36, min(needed + 2, line.width / 2)))
+    else:
+        right = (
+            row
+            if above
+            else cut(line, "right", line.width * (0.53 if parameter.choices else 0.36), 4)
+        )
+    size = gui.canvas.fitting_size(
+        above or label, sizes.SMALL if above else sizes.LABEL, line.width, sizes.TINY
+    )
+    colour = Role.MUTED if above else Role.TEXT
+    gui.canvas.text(above or label, line.midleft, size, colour, width=line.width)
     gui.add(Control(f"{label} help", line, tip=tip))
     if parameter.choices:
         options = [
@@ -63,14 +124,14 @@ def _parameter_row(host: Host, row: Rect, parameter: Parameter, value: Any, chan
         span = parameter.high - parameter.low
         slider(
             gui,
-            row.inflate(8, 0),
+            row.inflate(14, 0),
             parameter.label,
             (value - parameter.low) / span,
             lambda share: slide_to(parameter.low + share * span),
             lambda notches: slide_to(value + notches * parameter.step),
             tip,
         )
-        place, tip = right.inflate(0, 4).move(4, -2), f"{tip} Click to type a value."
+        place, tip = right.inflate(8, 2).move(0, -1), f"{tip} Click to type a value."
         field(gui, place, f"{label} value", f"{value:.12g}", choose, tip=tip, flat=True)
     else:
         field(gui, right, parameter.label, parameter.title_of(value), choose, tip=tip)

@@ -1,5 +1,6 @@
 """Buttons, sliders and boxes. Each call draws one, and registers what it does."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -8,13 +9,14 @@ from typing import Literal
 from pygame import FRect, Rect
 
 from playground.drawing import sizes
-from playground.drawing.layout import cut
+from playground.drawing.layout import columns, cut
 from playground.presenters.roles import Role
 from playground.ui.kit.commands import Action
 from playground.ui.kit.entry import TextEntry
 from playground.ui.kit.gui import Control, Gui, Pointer
+from playground.ui.kit.icons import draw_icon
 
-Style = Literal["raised", "primary", "flat", "chosen"]
+Style = Literal["raised", "primary", "flat", "chosen", "current"]
 
 
 def button(
@@ -26,28 +28,42 @@ def button(
     tip: str = "",
     name: str = "",
     size: int = sizes.LABEL,
+    icon: str = "",
 ) -> None:
-    """Greyed out with no `click`. `name` stays if `label` changes."""
+    """Draw a button, greyed out if it has no `click`. `name` stays the same if `label` changes.
+
+    An `icon` is shown in place of the label. A primary button with an icon is round.
+    """
     canvas = gui.canvas
     hot = gui.add(Control(name or label, rect, click, tip=tip)) and click is not None
-    ink = Role.MUTED if click is None or (style == "flat" and not hot) else Role.TEXT
+    ink = Role.MUTED if click is None or (style == "flat" and not (hot or icon)) else Role.TEXT
+    radius = rect.height / 2 if icon and style == "primary" else 8
     if style == "primary" and click:
-        canvas.box(rect, canvas.theme.mix(Role.ACCENT, Role.TEXT, 0.25 if hot else 0))
+        canvas.box(rect, canvas.theme.mix(Role.ACCENT, Role.TEXT, 0.2 if hot else 0), radius)
         ink = Role.ON_ACCENT
+    elif style == "current":
+        canvas.box(rect, Role.TEXT)
+        ink = Role.PANEL
     elif click is None and style != "flat":
-        canvas.outline(rect, Role.HOVER, 1, 8)
+        canvas.box(rect, Role.BACKGROUND, radius)
     elif style != "flat" or hot:
-        canvas.box(rect, Role.HOVER if style == "chosen" or hot else Role.RAISED)
-    canvas.text(label, rect.center, size, ink, "center", style == "primary", rect.width - 4)
+        canvas.box(rect, Role.HOVER if hot else Role.RAISED)
+    if icon:
+        draw_icon(
+            canvas, icon, rect.center, ink if click else canvas.theme.mix(ink, Role.PANEL, 0.55)
+        )
+    else:
+        bold = style in ("primary", "current", "chosen")
+        canvas.text(label, rect.center, size, ink, "center", bold, rect.width - 4)
 
 
 def command_button(
-    gui: Gui, rect: Rect, name: str, style: Style = "raised", label: str = ""
+    gui: Gui, rect: Rect, name: str, style: Style = "raised", label: str = "", icon: str = ""
 ) -> None:
-    """For one of the screen's commands."""
+    """Draw the button of one of the screen's commands, with its help and keys as the tip."""
     command = gui.commands[name]
     tip = f"{command.help or name} ({command.key_text})" if command.keys else command.help
-    button(gui, rect, label or name, command.action, style, tip, name)
+    button(gui, rect, label or name, command.action, style, tip, name, icon=icon)
 
 
 def tabs(
@@ -78,6 +94,7 @@ def slider(
     nudge: Callable[[int], object],
     tip: str = "",
     marks: Sequence[float] = (),
+    colour: Role = Role.TEXT,
 ) -> None:
     """`share` is where its knob stands, from 0 to 1, and `marks` are shares too."""
     canvas, track = gui.canvas, Rect(rect.x + 8, rect.centery - 2, rect.width - 16, 4)
@@ -89,11 +106,11 @@ def slider(
     hot = gui.add(Control(name, rect, drag=drag, nudge=nudge, tip=tip))
     filled = Rect(track.topleft, (round(track.width * min(1, share)), 4))
     canvas.box(track, Role.HOVER, 2)
-    canvas.box(filled, Role.ACCENT, 2)
+    canvas.box(filled, colour, 2)
     for mark in marks:
         canvas.fill(FRect(track.x + mark * track.width - 0.75, track.y - 8, 1.5, 20), Role.OLD)
-    canvas.disc(filled.midright, 7.5, Role.ACCENT)
-    canvas.disc(filled.midright, 3.5 if hot else 5.5, Role.PANEL)
+    canvas.disc(filled.midright, 7, colour)
+    canvas.disc(filled.midright, 3 if hot else 5, Role.PANEL)
 
 
 def field(
@@ -120,8 +137,9 @@ def field(
         gui.entry.draw(canvas, rect, gui.density)
     elif flat:
         canvas.box(rect, Role.RAISED if hot else Role.PANEL, 6)
-        size = canvas.fitting_size(text, sizes.LABEL, inner.width, sizes.TINY)
-        canvas.text(text, inner.midright, size, Role.ACCENT, "midright", width=inner.width)
+        inner = rect.inflate(-8, 0)
+        size = canvas.fitting_size(text, sizes.SMALL, inner.width, sizes.TINY, bold=True)
+        canvas.text(text, inner.midright, size, Role.TEXT, "midright", True, inner.width)
     else:
         canvas.box(rect, Role.HOVER if hot else Role.RAISED, 6)
         colour = Role.TEXT if text else Role.MUTED
@@ -139,7 +157,7 @@ def switch(gui: Gui, rect: Rect, label: str, on: bool, flip: Action, tip: str = 
     canvas, track = gui.canvas, Rect(rect.right - 34, rect.centery - 9, 34, 18)
     size = canvas.fitting_size(label, sizes.LABEL, rect.width - 40, sizes.TINY)
     canvas.text(label, rect.midleft, size, width=rect.width - 40)
-    canvas.box(track, Role.ACCENT if on else Role.LINE, 9)
+    canvas.box(track, Role.TEXT if on else Role.LINE, 9)
     canvas.disc((track.x + (25 if on else 9), track.centery), 6.5, Role.PANEL)
 
 
@@ -156,10 +174,12 @@ def progress_bar(gui: Gui, rect: Rect, share: float) -> None:
 
 
 def figures(gui: Gui, rect: Rect, rows: Sequence[tuple[str, str, str]]) -> None:
-    """Lines of (label, value, tip), spread over the rectangle."""
-    canvas, height = gui.canvas, min(24, rect.height // max(1, len(rows)))
+    """Draw lines of (label, value, tip), in as many columns as the rectangle's height calls for."""
+    canvas, count = gui.canvas, max(1, math.ceil(len(rows) / max(1, rect.height // 17)))
+    length = max(1, math.ceil(len(rows) / count))
+    height, parts = min(24, rect.height // length), columns(rect, count, 24)
     for place, (label, value, tip) in enumerate(rows):
-        line = Rect(rect.x, rect.y + place * height, rect.width, height)
+        line = cut(parts[place // length], "top", height)
         gui.add(Control(label, line, tip=tip, readable=bool(tip)))
         room = line.width - 6 - min(canvas.width_of(value, sizes.LABEL), line.width - 50)
         size = canvas.fitting_size(label, sizes.LABEL, room, sizes.TINY)
@@ -167,12 +187,17 @@ def figures(gui: Gui, rect: Rect, rows: Sequence[tuple[str, str, str]]) -> None:
         canvas.text(value, line.midright, sizes.LABEL, anchor="midright", width=line.width - 50)
 
 
-def heading(gui: Gui, rect: Rect, title: str) -> Rect:
-    """Cuts a ruled heading off the top of `rect`, and returns its line."""
-    gui.canvas.fill(cut(rect, "top", 1, 5), Role.RAISED)
-    line = cut(rect, "top", 24)
-    gui.canvas.text(title, line.midleft, bold=True, width=line.width)
-    return line
+def closable_panel(gui: Gui, rect: Rect, title: str, close: Action) -> tuple[Rect, Rect]:
+    """Draw a panel with a title and a button that closes it.
+
+    Return the free part of the title's line, and the room below it.
+    """
+    inner = gui.canvas.panel(rect, title)
+    line = Rect(inner.x, inner.y - 27, inner.width + 6, 24)
+    cut(line, "left", gui.canvas.width_of(title, bold=True), 12)
+    place = cut(line, "right", 24, 4)
+    button(gui, place, "Close", close, "flat", "Close this card.", f"Close {title}", icon="close")
+    return line, inner
 
 
 @contextmanager

@@ -12,24 +12,45 @@ from playground.core.wording import sentence
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut, rows
 from playground.drawing.legend import draw_legend
+from playground.presenters.data import Board, Chart
 from playground.presenters.roles import SERIES, Role
 from playground.simulation.comparison import MOST, SIZES, Comparison
 from playground.simulation.simulation import Simulation
 from playground.ui.kit.commands import Command
 from playground.ui.kit.dialogs import Choices, dropdown
 from playground.ui.kit.notices import banner
-from playground.ui.kit.parameters import parameter_rows, settings_dialog
-from playground.ui.kit.widgets import button, command_button, figures, heading, progress_bar
+from playground.ui.kit.parameters import parameter_columns, settings_dialog
+from playground.ui.kit.widgets import (
+    Style,
+    button,
+    closable_panel,
+    command_button,
+    figures,
+    progress_bar,
+)
 from playground.ui.screens.common.agent_menu import agent_menu
-from playground.ui.screens.common.board import BoardControl, show_chart
-from playground.ui.screens.common.layout import BOARD, CARD
+from playground.ui.screens.common.board import BoardControl, chart_card
+from playground.ui.screens.common.layout import BAND, BOARD, CARD, CardSlot, fitting_cell
 from playground.ui.screens.common.page import Page
-from playground.ui.screens.common.transport import draw_transport, keep_pace, transport_commands
+from playground.ui.screens.common.rules import RuleSliders
+from playground.ui.screens.common.strip import (
+    draw_transport,
+    keep_pace,
+    main_settings,
+    middle,
+    strip_row,
+    transport_commands,
+)
 from playground.ui.services import Services
+from playground.ui.state.live_rules import LiveRules
 from playground.ui.state.workspace import Workspace
+
+MARGINS = 34, 58  # the width and height that an agent's panel needs around the cells
 
 
 class ComparePage(Page):
+    """The page on which several agents take the same number of steps, each on its own board."""
+
     can_present = True
 
     def __init__(self, services: Services, workspace: Workspace) -> None:
@@ -37,6 +58,10 @@ class ComparePage(Page):
         self._followed: object = None
         self._controls: list[BoardControl] = []
         self._boards = self.comparison.boards()
+        self._chart = Chart()
+        self._shows_seeds = False  # the card of many seeds is open
+        if document := workspace.document:
+            self.sliders = RuleSliders(self.host, LiveRules(workspace, document, "compare"))
 
     @property
     def comparison(self) -> Comparison:
@@ -48,13 +73,15 @@ class ComparePage(Page):
 
     def commands(self) -> list[Command]:
         comparison, count = self.comparison, len(self.comparison.simulations)
-        seeds = partial(comparison.want_many_seeds, not comparison.many_seeds)
         add = partial(self._splice, count, self.workspace.rival) if count < MOST else None
         return [
             *transport_commands(comparison.playback, self.presenting),
             Command("Reset", partial(self._splice, count), ("R",), "Start the race again"),
-            Command("Add one", add),
-            Command("Many seeds", seeds, ("M",), "Run many seeds, or go back to the race"),
+            Command("Add one", add, help="Add an agent to the race."),
+            *(self.sliders.commands() if self.sliders else ()),
+            Command(
+                "Many seeds", self._toggle_seeds, ("M",), "Run many seeds, or go back to the race"
+            ),
         ]
 
     def exports(self) -> list[Command]:
@@ -65,6 +92,7 @@ class ComparePage(Page):
         ]
 
     def update(self, seconds: float) -> bool:
+        rerunning = bool(self.sliders and self.sliders.update(self.tasks))
         comparison = self.comparison
         if self._followed != (comparison, comparison.world):
             self.tasks.cancel()
@@ -73,100 +101,150 @@ class ComparePage(Page):
             self._controls = [
                 BoardControl(self.host, each.world) for each in comparison.simulations
             ]
-        busy = super().update(seconds)
+        busy = super().update(seconds) | rerunning
         busy |= comparison.update(seconds, self.host.spare_seconds, self.tasks)
-        keep_pace(self.host, comparison.playback)
+        keep_pace(self.host, comparison.playback, rerunning)
         return busy or any(control.view.pending for control in self._controls)
 
+    def cell_in(self, room: Rect) -> float:
+        return self._cell(self._places(room)[0])
+
+    def band(self, presenting: bool) -> tuple[int, int] | None:
+        return BAND if self._cards() else None
+
     def draw(self, rect: Rect) -> None:
-        main, side, bar = self.frame(rect)
         comparison = self.comparison
-        draw_transport(self.host, bar, comparison.playback)
-        if side and self.presenting:
-            main.union_ip(side)
-        elif side:
-            self.host.paints.in_turn(self.gui, CARD, side, partial(self._draw_side, side))
-        if "chart" not in self.mask.hidden:
-            chart = cut(main, "bottom", max(176, main.height * 0.34), sizes.GAP)
-            show_chart(self.host, chart, lambda: self.mask.chart(comparison.chart()), CARD)
-        self._draw_boards(main)
+        if self.host.paints.due(CARD):
+            self._chart = self.mask.chart(comparison.chart())
+        strip, room = self.frame(rect)
+        self.host.paints.in_turn(self.gui, CARD, strip, partial(self._draw_strip, strip))
+        self._draw_boards(room.world)
+        self.draw_cards(room, self._cards())
         if comparison.playback.error:
-            banner(self.gui.canvas, main, sentence(comparison.playback.error), Role.BAD)
+            banner(self.gui.canvas, room.world, sentence(comparison.playback.error), Role.BAD)
 
     def change(self, name: str, value: Any) -> None:
-        """For all of the agents."""
-        lanes = [lane.restarted(**{name: value}) for lane in self.comparison.simulations]
-        self.workspace.replace(self.comparison.replaced(lanes), "compare")
+        """Start the race again, with this setting for all of the agents."""
+        lanes = self.comparison.simulations
+        self._race([partial(lane.restarted, **{name: value}) for lane in lanes])
 
     def _splice(self, place: int, *newcomer: Callable[[], Simulation]) -> None:
         """A new race, without the agent at this place, or with another there."""
         starts: list[Callable[[], Simulation]] = [s.restarted for s in self.comparison.simulations]
         starts[place : place + 1] = newcomer
+        self._race(starts)
+
+    def _race(self, starts: list[Callable[[], Simulation]]) -> None:
         self.host.wait_for(
             "Setting up",
             lambda: [start() for start in starts],
             lambda lanes: self.workspace.replace(self.comparison.replaced(lanes), "compare"),
         )
 
+    def _toggle_seeds(self) -> None:
+        self._shows_seeds = True
+        self.comparison.want_many_seeds(not self.comparison.many_seeds)
+
+    def _close_seeds(self) -> None:
+        self._shows_seeds = False
+        self.comparison.want_many_seeds(False)
+
+    def _cards(self) -> list[CardSlot]:
+        """Return the cards. The chart comes with the first step, and then the boards hold still."""
+        comparison, cards = self.comparison, []
+        if "chart" not in self.mask.hidden and (comparison.timeline.last or comparison.many_seeds):
+            cards.append(chart_card(self.gui.canvas, self._chart, CARD)._replace(least=(480, 150)))
+        if self._shows_seeds and not self.guide:
+            cards.append(CardSlot("Luck", self._draw_seeds, (300, 186), 3, CARD))
+        return cards + (self.sliders.cards() if self.sliders else [])
+
+    def _draw_strip(self, rect: Rect) -> None:
+        """Draw the strip, with the settings that all of the agents have alike."""
+        gui, row, lanes = self.gui, strip_row(self.gui, rect), self.comparison.simulations
+        draw_transport(self.host, row, self.comparison.playback, reset=not self.guide)
+        if self.guide:
+            gui.canvas.text(self.comparison.title, row.midleft, bold=True, width=row.width)
+            return
+        end, settings = cut(row, "right", 194 + 54 * bool(self.sliders), 12), lanes[0].settings
+        shared = [
+            replace(_without_keys(each), live=False)
+            for each in main_settings(lanes[0].parameters, settings)
+            if all(lane.settings.get(each.name) == settings[each.name] for lane in lanes)
+        ]
+        parameter_columns(self.host, row, shared, settings, self.change)
+        command_button(gui, middle(cut(end, "left", 96)), "Add one", "flat", "Add an agent")
+        style: Style = "chosen" if self.comparison.many_seeds else "flat"
+        command_button(gui, middle(cut(end, "left", 96)), "Many seeds", style)
+        if self.sliders:
+            self.sliders.draw_button(end)
+
     def _draw_boards(self, rect: Rect) -> None:
-        canvas, comparison = self.gui.canvas, self.comparison
-        if self.host.paints.due(CARD) or BOARD not in self.host.paints.hurried:
-            self._boards = comparison.boards()
-        for k, (place, label) in enumerate(
-            zip(self._places(rect), comparison.labels(), strict=True)
-        ):
-            inner = canvas.panel(place).inflate(8, 10)
-            title, board = cut(inner, "top", 20, 2), self.mask.board(self._boards[k])
-            text = f"{label} · episode {comparison.simulations[k].rounds + 1:,}"
-            if (view := self._controls[k].view).overflows:
-                text += f" · {view.hint}"
-            size = canvas.fitting_size(text, sizes.LABEL, title.width, sizes.TINY, bold=True)
-            colour = SERIES[comparison.places[k]]
-            used = canvas.text(text, title.midleft, size, colour, bold=True, width=title.width)
-            if title.right - used.right > 170:
-                draw_legend(canvas, cut(title, "right", title.right - used.right - 10), board)
-            self._controls[k].draw(
-                inner,
-                board,
-                self.picked,
-                turn=k % 2 if BOARD in self.host.paints.hurried else BOARD,
-            )
+        paints = self.host.paints
+        if paints.due(CARD) or BOARD not in paints.hurried:
+            self._boards = self.comparison.boards()
+        for k, place in enumerate(self._places(rect)):
+            self.gui.canvas.panel(place)
+            inner, board = place.inflate(-20, -14), self.mask.board(self._boards[k])
+            line = cut(inner, "top", 26, 2)
+            paints.in_turn(self.gui, CARD, line, partial(self._draw_title, line.copy(), k, board))
+            turn = k % 2 if BOARD in paints.hurried else BOARD
+            self._controls[k].draw(inner, board, self.picked, turn)
+
+    def _draw_title(self, line: Rect, place: int, board: Board) -> None:
+        """Name an agent above its board, with its controls, its episode and the legend."""
+        gui, canvas, comparison = self.gui, self.gui.canvas, self.comparison
+        lane, label = comparison.simulations[place], comparison.labels()[place]
+        canvas.disc(cut(line, "left", 14, 4).center, 5, SERIES[comparison.places[place]])
+        width = canvas.width_of(lane.title, sizes.LABEL, bold=True)
+        if self.guide:
+            spot = cut(line, "left", min(line.width, width + 1), 8)
+            canvas.text(lane.title, spot.midleft, sizes.LABEL, bold=True, width=spot.width)
+        else:
+            spot = cut(line, "left", min(line.width - 54, width + 30), 2)
+            dropdown(self.host, spot, "Agent", lane.title, partial(self._agents, place))
+            show, tip = partial(self._settings, place), f"The settings of {label}."
+            button(gui, cut(line, "left", 28), "Settings", show, "flat", tip, icon="settings")
+            if comparison.simulations[2:]:
+                drop, tip = partial(self._splice, place), "Take it out of the race."
+                button(gui, cut(line, "right", 24), "Remove", drop, "flat", tip, icon="close")
+        view = self._controls[place].view
+        notes = label.removeprefix(lane.title).removeprefix(", "), f"episode {lane.rounds + 1:,}"
+        for note in filter(None, (*notes, view.hint if view.overflows else "")):
+            if (needed := canvas.width_of(note, sizes.SMALL) + 4) < line.width:
+                canvas.text(
+                    note, cut(line, "left", needed, 8).midright, sizes.SMALL, Role.MUTED, "midright"
+                )
+        if line.width > 150:
+            draw_legend(canvas, line.inflate(-8, 0), board)
+
+    def _cell(self, panel: Rect) -> float:
+        return fitting_cell(
+            panel, self._controls[0].view.extent if self._controls else None, MARGINS
+        )
 
     def _places(self, rect: Rect) -> list[Rect]:
-        """Side by side, stacked, or two by two: whichever makes the boards largest."""
-        count, (high, wide) = len(self._controls), self._controls[0].view.proportions
+        """Place the boards side by side, stacked or two by two, whichever makes them largest."""
+        count = len(self.comparison.simulations)
         square = [cell for row in rows(rect, 2) for cell in columns(row, 2)]
         options = columns(rect, count), rows(rect, count), square[:count]
-        return max(options, key=lambda o: min((o[0].height - 50) / high, (o[0].width - 30) / wide))
+        return max(options, key=lambda places: self._cell(places[0]))
 
-    def _draw_side(self, side: Rect) -> None:
-        rect = self.gui.canvas.panel(side, "In the race")
-        gui, comparison, lanes = self.gui, self.comparison, self.comparison.simulations
-        for place, lane in enumerate(lanes):
-            line = cut(rect, "top", 28, 5)
-            gui.canvas.disc(cut(line, "left", 12, 4).center, 5, SERIES[comparison.places[place]])
-            remove, settings = cut(line, "right", 20, 2), cut(line, "right", 28, 4)
-            dropdown(self.host, line, "Agent", lane.title, partial(self._agents, place))
-            show = partial(self._settings, place)
-            button(gui, settings, "⚙", show, tip="Its settings.", name="Settings", size=17)
-            drop = partial(self._splice, place) if lanes[2:] else None
-            button(gui, remove, "✕", drop, "flat", "Take it out of the race.", "Remove")
-        for spot, name in zip(
-            columns(cut(rect, "top", 28, 10), 2), ("Add one", "Reset"), strict=True
-        ):
-            command_button(gui, spot, name)
-        heading(gui, rect, "Is it just luck?")
-        parameter_rows(self.host, rect, SIZES, comparison.sizes, comparison.resize)
+    def _draw_seeds(self, card: Rect) -> None:
+        gui, comparison = self.gui, self.comparison
+        _, rect = closable_panel(gui, card, "Is it just luck?", self._close_seeds)
         summaries, label = comparison.summaries.value, "Run many seeds"
         if comparison.many_seeds:
             label = "Back to the race" if summaries else "Cancel"
-        command_button(gui, cut(rect, "top", sizes.ROW, 8), "Many seeds", label=label)
+        line = cut(rect, "top", 40, 6)
+        place = cut(cut(line, "right", 124, 12), "bottom", 26)
+        parameter_columns(self.host, line, SIZES, comparison.sizes, comparison.resize)
+        command_button(gui, place, "Many seeds", label=label)
         if summaries:
             gui.canvas.paragraph("Mean of all episodes", cut(rect, "top", 18))
-            results = zip(lanes, summaries, strict=True)
+            results = zip(comparison.simulations, summaries, strict=True)
             figures(gui, rect, [(lane.title, each.overall, "") for lane, each in results])
         elif comparison.many_seeds:
-            progress_bar(gui, cut(rect, "top", 6), comparison.summaries.progress)
+            progress_bar(gui, cut(rect, "top", 6).move(0, 8), comparison.summaries.progress)
 
     def _restart(self, place: int, agent: str | None = None, **settings: Any) -> None:
         lane = self.comparison.simulations[place]

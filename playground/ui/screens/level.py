@@ -15,8 +15,8 @@ from playground.ui.kit.commands import Action, Command
 from playground.ui.kit.dialogs import Dialog
 from playground.ui.kit.widgets import command_button, tabs_width
 from playground.ui.screens.common.exports import window_command
-from playground.ui.screens.common.header import HEADER, draw_rules, draw_title, header
-from playground.ui.screens.common.layout import CARD
+from playground.ui.screens.common.header import draw_rules, draw_title, header
+from playground.ui.screens.common.layout import CARD, HEADER
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.common.recording import ask_for_lesson
 from playground.ui.screens.edit.saving import confirm_leaving, save
@@ -93,27 +93,33 @@ class LevelScreen(Screen):
         self.page.close()
         self.workspace.close()
 
+    def cell_size(self, rect: Rect, presenting: bool) -> float:
+        return self.page.cell_size(rect, presenting)
+
     def draw(self, rect: Rect) -> None:
         if not self.presenting:
             line = cut(rect, "top", HEADER)
             self.host.paints.in_turn(self.gui, CARD, line, partial(self._draw_header, line.copy()))
-            self._draw_rules(rect)
+            self._draw_trouble(rect)
         self.page.draw(rect)
 
     def _draw_header(self, rect: Rect) -> None:
         gui, workspace = self.gui, self.workspace
         line = header(self.services, rect, self._exports())
         names = [tab.title() for tab in workspace.screens] if workspace.screens[1:] else []
-        row = cut(line, "right", tabs_width(gui, names) + 12 + max(0, line.width - 700) // 2)
-        draw_title(self.services, line, workspace.title)
+        row = cut(line, "right", tabs_width(gui, names) + (20 if line.width > 800 else 4), 6)
         for name in names:
             place, chosen = cut(row, "left", tabs_width(gui, [name])), workspace.screen.title()
-            command_button(gui, place, name, "chosen" if name == chosen else "flat")
+            command_button(gui, place, name, "current" if name == chosen else "flat")
+        if (document := workspace.document) and (document.dirty or document.file_error):
+            spot = cut(line, "right", 72).center
+            gui.canvas.text("Not saved", spot, sizes.SMALL, Role.OLD, "center")
+        draw_title(self.services, line, workspace.title)
+        draw_rules(gui, line, self.page.rules())
 
-    def _draw_rules(self, rect: Rect) -> None:
-        gui, canvas, document = self.gui, self.gui.canvas, self.workspace.document
-        unsaved = document and (document.dirty or document.file_error)
-        draw_rules(gui, rect, self.page.rules(), "Not saved" if unsaved else "")
+    def _draw_trouble(self, rect: Rect) -> None:
+        """Say what is wrong with the level's file, if anything is, at the top of the rectangle."""
+        canvas, document = self.gui.canvas, self.workspace.document
         if trouble := document and (document.file_error or document.draft_error):
             lines = min(4, len(canvas.wrapped(trouble, sizes.SMALL, rect.width - 24)))
             strip = cut(rect, "top", 6 + 17 * lines, 8)

@@ -1,11 +1,12 @@
 """The Play page: one key press is one step, against the best possible score."""
 
+import math
 from functools import partial
 
 from pygame import Rect
 
 from playground.drawing import sizes
-from playground.drawing.layout import cut
+from playground.drawing.layout import columns, cut
 from playground.presenters.game import Game, game_of
 from playground.presenters.roles import Role
 from playground.simulation.simulation import Simulation
@@ -14,15 +15,20 @@ from playground.ui.kit.widgets import button, command_button, figures, scrolling
 from playground.ui.screens.common.board import (
     BoardControl,
     camera_commands,
+    chart_card,
+    has_points,
     move_commands,
-    show_chart,
 )
+from playground.ui.screens.common.layout import BAND, CardSlot
 from playground.ui.screens.common.page import Page
+from playground.ui.screens.common.strip import middle, strip_row
 from playground.ui.services import Services
 from playground.ui.state.workspace import Workspace
 
 
 class PlayPage(Page):
+    """The page on which a person plays the level by hand."""
+
     board: BoardControl
 
     def __init__(self, services: Services, workspace: Workspace) -> None:
@@ -57,12 +63,24 @@ class PlayPage(Page):
         busy |= simulation.playback.update(seconds, self.host.spare_seconds, self.tasks)
         return busy | simulation.display.update_limits(self.tasks) | self.board.moving
 
+    def band(self, presenting: bool) -> tuple[int, int] | None:
+        return None if self.guide else BAND
+
     def draw(self, rect: Rect) -> None:
-        main, side, bar = self.frame(rect)
-        canvas, game = self.gui.canvas, self._game()
+        (strip, room), canvas, game = self.frame(rect), self.gui.canvas, self._game()
+        self._draw_strip(strip_row(self.gui, strip), game)
         self.simulation.playback.animate(game.board, drives=not self.mask.scripted)
-        self.board.draw(canvas.panel(main), self.mask.board(game.board), self._clicked)
-        line = canvas.panel(bar)
+        self.board.draw(canvas.panel(room.world), self.mask.board(game.board), self._clicked)
+        if not self.guide:
+            cards = [
+                CardSlot("Score", partial(self._draw_score, game), (260, 140), 3),
+                CardSlot("Moves", self._draw_actions, (320, 140), 2),
+            ]
+            chart = [chart_card(canvas, game.chart)] if has_points(game.chart) else []
+            self.draw_cards(room, cards + chart)
+
+    def _draw_strip(self, line: Rect, game: Game) -> None:
+        canvas = self.gui.canvas
         if self.guide:  # which has taken the place of the score
             score = f"Step {game.steps} · Total reward {game.score}"
             score = "" if self.mask.asking or "verdict" in self.mask.hidden else score
@@ -70,14 +88,13 @@ class PlayPage(Page):
             game = game._replace(
                 result=score, sentence="" if "update" in self.mask.hidden else sentence
             )
-        result = canvas.text(game.result, line.midright, sizes.LABEL, Role.AGENT, "midright", True)
+        else:
+            command_button(self.gui, middle(cut(line, "left", 100, 8)), "Start again")
+        line = line.inflate(-12, 0)
+        result = canvas.text(game.result, line.midright, sizes.LABEL, Role.ACCENT, "midright", True)
         room = line.width - result.width - 10
         size = canvas.fitting_size(game.sentence, sizes.BODY, room, sizes.TINY)
         canvas.text(game.sentence, line.midleft, size, width=room)
-        if side:
-            chart = cut(side, "bottom", side.height * 0.36, sizes.GAP)
-            show_chart(self.host, chart, lambda: game.chart)
-            self._draw_score(canvas.panel(side, "Your score"), game)
 
     def _game(self) -> Game:
         return game_of(self.simulation.algorithm, self.simulation.display.metrics)
@@ -93,14 +110,18 @@ class PlayPage(Page):
         elif agent and state == agent[0] and action >= 0 and self.gui.commands["Action 1"].action:
             self.workspace.move(action)
 
-    def _draw_score(self, rect: Rect, game: Game) -> None:
+    def _draw_score(self, game: Game, card: Rect) -> None:
+        rect = self.gui.canvas.panel(card, "Your score")
+        self.gui.canvas.text(game.score, cut(rect, "top", 46).midleft, 32, Role.ACCENT, bold=True)
+        figures(self.gui, rect, game.figures)
+
+    def _draw_actions(self, card: Rect) -> None:
         gui, names = self.gui, self.simulation.algorithm.moves[:100]
-        gui.canvas.text(game.score, cut(rect, "top", 46).midleft, 32, Role.AGENT, bold=True)
-        figures(gui, cut(rect, "top", 48, 8), game.figures)
-        again, half = cut(rect, "bottom", sizes.ROW, 8), rect.width // 2
-        with scrolling(gui, "Actions", rect, 36 * ((len(names) + 1) // 2)) as top:
+        rect = gui.canvas.panel(card, "Your next move")
+        halves = columns(rect, 2, 6)
+        with scrolling(gui, "Actions", rect, 40 * math.ceil(len(names) / 2) - 6) as top:
             for action, name in enumerate(names):
-                place = Rect(rect.x + action % 2 * (half + 3), top + action // 2 * 36, half - 3, 30)
+                half = halves[action % 2]
+                place = Rect(half.x, top + action // 2 * 40, half.width, 34)
                 label = f"{name}  (key {action + 1})" if action < 9 and len(name) < 7 else name
                 button(gui, place, label, partial(self.workspace.move, action), name=name)
-        command_button(gui, again, "Start again")

@@ -10,23 +10,29 @@ from playground.core.tasks import Latest, TaskGroup
 from playground.levels.document import Document
 from playground.levels.model import Level
 from playground.levels.rules import Rule, level_rules
+from playground.simulation.comparison import Comparison
+from playground.simulation.setup import Screen
 from playground.simulation.simulation import Simulation
 from playground.simulation.thresholds import MOST_OUTCOMES, RuleScale, Thresholds, thresholds
 from playground.ui.state.level_switch import LevelSwitch
-from playground.ui.state.workspace import Workspace
+from playground.ui.state.workspace import RUN_SCREENS, Workspace
 from playground.worlds.load import compile_edited
+from playground.worlds.world import World
 
 
 class Rerun(NamedTuple):
-    source: Simulation
-    successor: Callable[[], Simulation]
-    others: LevelSwitch  # of the runs in Play and Compare
+    """A run under changed rules, which is ready to take the place of its source."""
+
+    source: Simulation | Comparison
+    successor: Callable[[], Simulation | Comparison]
+    others: LevelSwitch  # of the runs on the other pages
 
 
 class LiveRules:
     """After a change, a learner takes as many steps again, and a planner converges again."""
 
-    def __init__(self, workspace: Workspace, document: Document) -> None:
+    def __init__(self, workspace: Workspace, document: Document, screen: Screen) -> None:
+        self.screen = screen  # Learn or Compare, whose run follows the rules
         self.workspace = workspace
         self.document = document
         self.keep_learning = False  # a learner goes on from what it knows, in place of that
@@ -37,7 +43,7 @@ class LiveRules:
         self._rewards = RuleScale(1)
         self._gamma = -1.0
         self._changed = False
-        self._made: tuple[Simulation | None, int] = None, 0  # the latest rerun, and its steps
+        self._made: tuple[object, int] = None, 0  # the latest rerun, and its steps
         self._rerun: Latest[Rerun] = Latest(patience=0.5)
         self._search: Latest[Thresholds] = Latest()
 
@@ -47,6 +53,18 @@ class LiveRules:
             self._read()
             self._rescale()
         return self._rules
+
+    @property
+    def simulation(self) -> Simulation:
+        """The simulation that follows the rules, or the first of a comparison's."""
+        run = self.workspace.run_on(self.screen)
+        assert run
+        return run.simulations[0] if isinstance(run, Comparison) else run
+
+    @property
+    def can_keep_learning(self) -> bool:
+        """Whether the run can go on from what it knows. A race and a planner start again."""
+        return self.screen == "learn" and self.simulation.method.agent is not None
 
     @property
     def pending(self) -> bool:
@@ -78,7 +96,7 @@ class LiveRules:
         """Let the run follow the rules. Returns whether it is behind."""
         if rerun := self._rerun.value:
             self._rerun.value = None
-            if rerun.source is self.workspace.learn:
+            if rerun.source is self.workspace.run_on(self.screen):
                 self._adopt(rerun)
             else:
                 self._rerun.forget()
@@ -92,8 +110,7 @@ class LiveRules:
 
     def find_thresholds(self, tasks: TaskGroup, names: Sequence[str]) -> None:
         """Of these rules, one after another."""
-        simulation, rules = self.workspace.learn, self.rules
-        assert simulation
+        simulation, rules = self.simulation, self.rules
         if (gamma := simulation.settings["gamma"]) != self._gamma:
             self._gamma, self.thresholds = gamma, {}
         name = next((name for name in names if name in rules and name not in self.thresholds), None)
@@ -113,8 +130,34 @@ class LiveRules:
         self._rewards, self.thresholds = RuleScale.for_rewards(rewards), {}
 
     def _prepare(self) -> Callable[[], Rerun]:
-        source, level = self.workspace.learn, self.document.level
+        """Return the work of repeating the run under the present rules, for a thread to do."""
+        source, level = self.workspace.run_on(self.screen), self.document.level
         assert source
+        follow = (
+            self._race_again(source) if isinstance(source, Comparison) else self._run_again(source)
+        )
+
+        def rerun() -> Rerun:
+            world = compile_edited(level, source.world)
+            screens = tuple(each for each in RUN_SCREENS if each != self.screen)
+            others = LevelSwitch(self.workspace, world, screens)
+            return Rerun(source, follow(world), others)
+
+        return rerun
+
+    def _race_again(self, source: Comparison) -> Callable[[World], Callable[[], Comparison]]:
+        steps = source.playback.position
+
+        def follow(world: World) -> Callable[[], Comparison]:
+            race = source.in_level(world)
+            race.timeline.extend(steps)
+            with suppress(PlaygroundError):  # the window reports it, once the race goes on
+                race.timeline.seek(steps)
+            return lambda: race
+
+        return follow
+
+    def _run_again(self, source: Simulation) -> Callable[[World], Callable[[], Simulation]]:
         by_hand = source.algorithm.driven_by_hand or any(
             change.action is not None for change in source.setup.changes
         )
@@ -124,20 +167,18 @@ class LiveRules:
             source.algorithm.finished or not steps or self._made == (source, steps)
         )
 
-        def rerun() -> Rerun:
-            world = compile_edited(level, source.world)
-            others = LevelSwitch(self.workspace, world, ("play", "compare"))
+        def follow(world: World) -> Callable[[], Simulation]:
             if keep_learning:
-                return Rerun(source, source.prepare_level_change(world), others)
+                return source.prepare_level_change(world)
             simulation = source.in_level(world, keep_learning=False)
             with suppress(PlaygroundError):  # the window reports it, once the run goes on
                 if converges:
                     simulation.settle()
                 else:
                     simulation.run(steps=steps)
-            return Rerun(source, lambda: simulation, others)
+            return lambda: simulation
 
-        return rerun
+        return follow
 
     def _adopt(self, rerun: Rerun) -> None:
         """Of the runs that one drag passes through, only the first is worth keeping."""
@@ -147,13 +188,11 @@ class LiveRules:
         )
         successor = rerun.successor()
         successor.playback.follow(source.playback)
-        workspace.replace(successor, keep=not (self._made[0] is source and untouched))
+        workspace.replace(successor, self.screen, keep=not (self._made[0] is source and untouched))
         errors = rerun.others.finish()
-        partway = (
-            not source.method.agent
-            and not successor.algorithm.finished
-            and successor.steps == source.steps
-        )
-        self._made = (None, 0) if partway else (successor, successor.steps)
+        run = successor.timeline.run
+        plans = isinstance(source, Simulation) and not source.method.agent
+        partway = plans and not run.finished and run.steps == source.timeline.run.steps
+        self._made = (None, 0) if partway else (successor, run.steps)
         for error in errors:
             raise error

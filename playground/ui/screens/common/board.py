@@ -5,6 +5,8 @@ from functools import partial
 
 from pygame import Rect
 
+from playground.drawing import sizes
+from playground.drawing.canvas import Canvas
 from playground.drawing.chart import chart_panel
 from playground.drawing.tiles import WAYS
 from playground.drawing.view import View
@@ -14,7 +16,7 @@ from playground.presenters.data import Board, Chart
 from playground.ui.kit.commands import Command, arrow_commands, digit_commands, family
 from playground.ui.kit.gui import Control, Pointer
 from playground.ui.kit.host import Host
-from playground.ui.screens.common.layout import BOARD, CHART
+from playground.ui.screens.common.layout import BOARD, CHART, CardSlot
 from playground.worlds.grid import ACTIONS
 from playground.worlds.world import World
 
@@ -63,10 +65,15 @@ class BoardControl:
             control.tip = described(self.world, board, *found)
 
 
-def show_chart(host: Host, rect: Rect, chart: Callable[[], Chart], turn: int = CHART) -> None:
-    canvas = host.gui.canvas
-    host.paints.in_turn(host.gui, turn, rect, lambda: chart_panel(canvas, rect, chart()))
-    host.gui.add(Control("Chart", rect, readable=True))
+def has_points(chart: Chart) -> bool:
+    """Return whether the chart has anything to draw."""
+    return any(len(series.x) for series in chart.series)
+
+
+def chart_card(canvas: Canvas, chart: Chart, turn: int = CHART) -> CardSlot:
+    """Return the card that shows a chart."""
+    width = min(400, max(230, round(canvas.width_of(chart.title, sizes.TINY, bold=True)) + 32))
+    return CardSlot("Chart", lambda rect: chart_panel(canvas, rect, chart), (width, 150), 1, turn)
 
 
 def camera_commands(view: View) -> list[Command]:

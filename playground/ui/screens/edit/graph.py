@@ -91,8 +91,15 @@ class GraphEditor(Editor):
             self._table = BoardControl(self.host, world)
         return busy or bool(self._table and self._table.moving)
 
+    def band(self, presenting: bool) -> tuple[int, int] | None:
+        """Return None. The panel keeps to the right, since editing changes the graph's shape."""
+        return None
+
     def draw(self, rect: Rect) -> None:
-        main, side, bar = self.frame(rect)
+        strip, room = self.frame(rect)
+        self.draw_strip(strip)
+        main = room.world
+        side = cut(main, "right", min(320, max(256, main.width // 4)), sizes.GAP)
         canvas = self.gui.canvas
         inner = canvas.panel(main)
         self.draw_status(cut(inner, "bottom", 36, 6).move(0, 6))
@@ -110,7 +117,6 @@ class GraphEditor(Editor):
                 inner, self._board(world.states, world.actions), partial(self._picked, world)
             )
         self.panel.draw(canvas.panel(side))
-        self.draw_bar(bar)
 
     def _board(self, states: tuple[str, ...], actions: tuple[tuple[str, ...], ...]) -> Board:
         """With the optimal values, if they are of these very states and actions."""

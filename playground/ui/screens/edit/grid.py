@@ -1,5 +1,6 @@
 """Paint a grid, and see its solution follow."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -24,6 +25,7 @@ from playground.ui.kit.gui import Control, Pointer
 from playground.ui.kit.parameters import parameter_rows
 from playground.ui.kit.widgets import command_button, list_row, scrolling, switch
 from playground.ui.screens.common.board import camera_commands
+from playground.ui.screens.common.layout import fitting_cell
 from playground.ui.screens.edit.forms import SIZE, generate_form, grid_of, new_tile_form, tile_form
 from playground.ui.screens.edit.page import Editor
 from playground.ui.services import Services
@@ -112,11 +114,17 @@ class GridEditor(Editor):
             self.cursor = self._inside(self.cursor)
         return super().update(seconds)
 
+    def cell_in(self, room: Rect) -> float:
+        return fitting_cell(room, self.level.shape, (44, 80))
+
+    def band(self, presenting: bool) -> tuple[int, int] | None:
+        return 264, 180
+
     def draw(self, rect: Rect) -> None:
-        main, side, bar = self.frame(rect)
-        self._draw_board(self.gui.canvas.panel(main))
-        self._draw_side(self.gui.canvas.panel(side))
-        self.draw_bar(bar)
+        strip, room = self.frame(rect)
+        self.draw_strip(strip)
+        self._draw_board(self.gui.canvas.panel(room.world))
+        self._draw_tools(self.gui.canvas.panel(room.band), room.beside)
 
     def _with_tile(self, char: str) -> tuple[GridLevel, str]:
         return edits.with_ice(self.level) if char == ICE else (self.level, char)
@@ -212,15 +220,17 @@ class GridEditor(Editor):
             area = camera.square(*self.cursor).union(camera.square(*(self.corner or self.cursor)))
             canvas.outline(area.inflate(3, 3), Role.ACCENT, 2.5, 5)
 
-    def _draw_side(self, rect: Rect) -> None:
-        gui = self.gui
-        for tool, place in zip(TOOLS, columns(cut(rect, "top", 26, 4), 3, 2), strict=True):
+    def _draw_tools(self, rect: Rect, beside: bool) -> None:
+        gui, palette = self.gui, self.palette
+        lower = cut(rect, "bottom", 158, 6) if beside else cut(rect, "right", 240, 24)
+        line = cut(cut(rect, "top", 26, 4), "left", min(rect.width, 300))
+        for tool, place in zip(TOOLS, columns(line, 3, 2), strict=True):
             command_button(gui, place, tool, "chosen" if tool == self.tool else "flat")
-        lower = cut(rect, "bottom", 158, 6)
-        palette = self.palette
-        with scrolling(gui, "Tiles", rect, TILE_ROW * len(palette)) as top:
+        parts = columns(rect, max(1, rect.width // 210))
+        with scrolling(gui, "Tiles", rect, TILE_ROW * math.ceil(len(palette) / len(parts))) as top:
             for k, char in enumerate(palette):
-                self._draw_tile(Rect(rect.x, top + k * TILE_ROW, rect.width, TILE_ROW - 1), char, k)
+                part, y = parts[k % len(parts)], top + k // len(parts) * TILE_ROW
+                self._draw_tile(Rect(part.x, y, part.width, TILE_ROW - 1), char, k)
         change, new = columns(cut(lower, "top", 28, 5), 2)
         command_button(gui, change, "Change tile…")
         command_button(gui, new, "New tile…")

@@ -11,11 +11,11 @@ from playground.drawing.layout import cut
 from playground.levels.document import Document
 from playground.levels.model import GridLevel
 from playground.presenters.preview import Preview, preview_of
-from playground.presenters.roles import Role
 from playground.presenters.rules import grid_rules
 from playground.ui.kit.commands import Command
 from playground.ui.kit.widgets import command_button, switch
 from playground.ui.screens.common.page import Page
+from playground.ui.screens.common.strip import middle, strip_row
 from playground.ui.screens.edit.forms import level_form
 from playground.ui.screens.edit.saving import save_as
 from playground.ui.services import Services
@@ -64,12 +64,12 @@ class DocumentPage(Page):
             ),
         ]
 
-    def draw_bar(self, rect: Rect) -> None:
+    def draw_strip(self, rect: Rect) -> None:
+        """Draw the strip: the way to Learn, undo and redo, and saving."""
         gui, document, workspace = self.gui, self.document, self.workspace
-        gui.canvas.box(rect, Role.PANEL, sizes.RADIUS)
-        row = rect.inflate(-16, -16)
+        row = middle(strip_row(gui, rect))
         if not self.guide:
-            command_button(gui, cut(row, "left", 96, 6), "Edit or Learn", "primary", "▶  Learn")
+            command_button(gui, cut(row, "left", 96, 6), "Edit or Learn", "primary", "Learn")
         command_button(gui, cut(row, "left", 66, 6), "Undo")
         command_button(gui, cut(row, "left", 66, 24), "Redo")
         if self.guide:
@@ -105,11 +105,6 @@ class Editor(DocumentPage):
         level = self.document.level
         busy = super().update(seconds)
         return busy | self.preview.follow(self.tasks, level, lambda: partial(preview_of, level))
-
-    def frame(self, rect: Rect) -> tuple[Rect, Rect, Rect]:
-        """Its tools stay beside a lesson's guide."""
-        main, side, bar = super().frame(rect)
-        return main, side or cut(main, "right", 256, sizes.GAP), bar
 
     def draw_status(self, rect: Rect) -> None:
         if self.mask.asking or self.mask.hidden:

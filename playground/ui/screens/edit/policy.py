@@ -23,15 +23,16 @@ from playground.presenters.roles import Role
 from playground.ui.kit.commands import Command, arrow_commands, digit_commands
 from playground.ui.kit.dialogs import dropdown
 from playground.ui.kit.gui import Control, Pointer
-from playground.ui.kit.widgets import command_button, field
+from playground.ui.kit.widgets import command_button, field, labelled
 from playground.ui.screens.common.board import BoardControl, camera_commands
+from playground.ui.screens.common.layout import fitting_cell
 from playground.ui.screens.edit.page import DocumentPage
 from playground.ui.services import Services
 from playground.ui.state.workspace import Workspace
 
 HOW = (
     "On a grid, click the side of a cell or drag a route. On a graph, click an action. "
-    "Click a choice again, and the state acts evenly.\n \n"
+    "Click a choice again, and the state acts evenly.\n"
     "In Learn, pick this policy for a prediction agent, or let it drive any other."
 )
 
@@ -96,10 +97,17 @@ class PolicyPage(DocumentPage):
             self.board = None
         return busy or bool(self.board and self.board.view.pending)
 
+    def cell_in(self, room: Rect) -> float:
+        return fitting_cell(room, self.board.view.extent if self.board else None, (44, 100))
+
+    def band(self, presenting: bool) -> tuple[int, int] | None:
+        return None if self.guide else (264, 124)
+
     def draw(self, rect: Rect) -> None:
-        main, side, bar = self.frame(rect)
+        strip, room = self.frame(rect)
+        self.draw_strip(strip)
         canvas, drawn = self.gui.canvas, self.drawn.value
-        inner = canvas.panel(main)
+        inner = canvas.panel(room.world)
         if drawn:
             verdict = self.mask.verdict(drawn.verdict)
             draw_verdict(
@@ -107,9 +115,8 @@ class PolicyPage(DocumentPage):
             )
         if drawn and drawn.board and self.board:
             self._draw_board(inner, self.board, drawn.board)
-        if side:
-            self._draw_side(canvas.panel(side, "Your policy"))
-        self.draw_bar(bar)
+        if not self.guide:
+            self._draw_tools(canvas.panel(room.band, "Your policy"), room.beside)
 
     def _draw_board(self, rect: Rect, control: BoardControl, board: Board) -> None:
         changed = self._improved[1] if self._improved[0] is self.document.level else []
@@ -127,19 +134,20 @@ class PolicyPage(DocumentPage):
         if isinstance(view := control.view, GridView):
             self.gui.add(Control("Arrows", rect, drag=partial(self._drag, view)))
 
-    def _draw_side(self, rect: Rect) -> None:
+    def _draw_tools(self, rect: Rect, beside: bool) -> None:
         gui, names = self.gui, dict.fromkeys([*self.document.level.policies, self.name])
         choices = [(name, partial(setattr, self, "name", name)) for name in names]
-        dropdown(self.host, cut(rect, "top", sizes.ROW, 6), "Which", self.name, lambda: choices)
-        line = cut(rect, "top", 28, 6)
-        gui.canvas.text("Name", cut(line, "left", 56).midleft, sizes.LABEL, Role.MUTED)
-        field(gui, line, "Name", self.name, self._rename)
-        for place, name in zip(
-            columns(cut(rect, "top", 28, 14), 2), ("New", "Delete"), strict=True
-        ):
+        first, second = (
+            cut(rect, "top", 74, 0) if beside else cut(rect, "left", 240, 20) for _ in range(2)
+        )
+        dropdown(self.host, cut(first, "top", sizes.ROW, 6), "Which", self.name, lambda: choices)
+        field(
+            gui, labelled(gui, cut(first, "top", 28), "Name", 56), "Name", self.name, self._rename
+        )
+        command_button(gui, cut(second, "top", sizes.ROW, 6), "Improve", "primary")
+        for place, name in zip(columns(cut(second, "top", 28), 2), ("New", "Delete"), strict=True):
             command_button(gui, place, name)
-        command_button(gui, cut(rect, "top", sizes.ROW, 14), "Improve", "primary")
-        gui.canvas.paragraph(HOW, rect)
+        gui.canvas.paragraph(HOW, rect.move(0, 8 * beside))
 
     def _set(self, actions: dict[int, int | None], dragging: bool = False) -> None:
         self.document.edit(edits.set_actions(self.document.level, self.name, actions), dragging)

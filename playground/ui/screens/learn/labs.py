@@ -1,4 +1,4 @@
-"""The panels of the two labs."""
+"""The controls of the two labs."""
 
 from functools import partial
 
@@ -7,7 +7,7 @@ from pygame import Rect
 from playground.core.tasks import Latest, TaskGroup
 from playground.core.wording import number
 from playground.drawing import sizes
-from playground.drawing.layout import cut
+from playground.drawing.layout import columns, cut
 from playground.labs.baird import TRIAD, TriadOutcome, outcomes
 from playground.labs.problems import walk_world
 from playground.levels.library import saved_levels
@@ -18,22 +18,21 @@ from playground.ui.kit.commands import Command, digit_commands
 from playground.ui.kit.dialogs import Choices, dropdown
 from playground.ui.kit.gui import Control
 from playground.ui.kit.host import Host
-from playground.ui.kit.parameters import parameter_rows
-from playground.ui.kit.widgets import command_button, heading, list_row
-from playground.ui.screens.learn.panel import Panel
+from playground.ui.kit.widgets import list_row
+from playground.ui.screens.common.layout import CardSlot
+from playground.ui.screens.learn.controls import LearnControls
 from playground.ui.state.workspace import Workspace
 
 GRIDS = ("frozen-lake-8x8", "dyna-maze", "windy", "cliff-walk", "four-by-three", "jumps")
 COLOURS = {"converges": Role.GOOD, "stays bounded": Role.OLD, "diverges": Role.BAD}
 
 
-class PredictionPanel(Panel):
-    def draw(self, rect: Rect) -> None:
-        simulation = self.simulation
-        place = cut(rect, "top", sizes.ROW, 8)
-        dropdown(self.host, place, "World", simulation.world.name, self._worlds)
-        parameter_rows(self.host, rect, simulation.parameters, simulation.settings, self.change)
-        command_button(self.gui, cut(rect, "bottom", sizes.ROW), "Reset")
+class PredictionControls(LearnControls):
+    """The controls of the prediction lab, which has a menu of worlds in place of the agents."""
+
+    def draw_subject(self, row: Rect) -> None:
+        name = self.simulation.world.name
+        dropdown(self.host, self.menu_place(row, name), "World", name, self._worlds)
 
     def _worlds(self) -> Choices:
         def move_to(level: object) -> None:
@@ -45,7 +44,9 @@ class PredictionPanel(Panel):
         return [(label, partial(move_to, level)) for label, level in levels]
 
 
-class TriadPanel(Panel):
+class TriadControls(LearnControls):
+    """The controls of the deadly triad, with a card of how each set of its switches ends."""
+
     def __init__(self, host: Host, workspace: Workspace) -> None:
         super().__init__(host, workspace)
         self._table: Latest[list[TriadOutcome]] = Latest()
@@ -64,26 +65,40 @@ class TriadPanel(Panel):
         tdc = self.simulation.settings["tdc"]
         return self._table.follow(tasks, tdc, lambda: partial(outcomes, tdc))
 
-    def draw(self, rect: Rect) -> None:
+    def draw_subject(self, row: Rect) -> None:
+        """Draw nothing, since this lab has one world and one method."""
+
+    def cards(self) -> list[CardSlot]:
+        return [CardSlot("Outcomes", self._draw_outcomes, (390, 170), 3)]
+
+    def _draw_outcomes(self, card: Rect) -> None:
         gui, canvas, settings = self.gui, self.gui.canvas, self.simulation.settings
-        parameter_rows(self.host, rect, self.simulation.parameters, settings, self.change)
-        reset = cut(rect, "bottom", sizes.ROW, 4)
-        heading(gui, rect, "Eight real runs")
-        height, head = min(26, rect.height // 9), cut(rect, "top", 18)
-        for k, name in enumerate(("approx", "boot", "off-pol")):
-            canvas.text(name, (head.x + 46 * k, head.centery), sizes.TINY, Role.MUTED)
+        inner = canvas.panel(card, "Eight real runs")
+        halves = columns(inner, 1 if inner.height > 180 else 2, 14)
+        pitch = min(52, (halves[0].width - 56) // 3)
+        height = min(26, (inner.height - 16) * len(halves) // 8)
+        for half in halves:
+            head = cut(half, "top", 16)
+            for k, name in enumerate(("approx", "boot", "off-pol")):
+                canvas.text(
+                    name, (head.x + pitch * k + 6 * (k == 1), head.centery), sizes.TINY, Role.MUTED
+                )
         table = self._table.value if self._table.fresh else None
-        for outcome in table or ():
+        for count, outcome in enumerate(table or ()):
+            rect = halves[count * len(halves) // 8]
             tip = f"Error {number(outcome.error)} after {outcome.sweeps:,} sweeps. Click to try it."
             place, click = cut(rect, "top", height), partial(self.restart, **outcome.switches)
             control = Control("Outcome", place.inflate(12, 0), click, tip=tip)
             line = list_row(gui, control, outcome.switches.items() <= settings.items())
             for k, switch in enumerate(TRIAD):
-                state, spot = outcome.switches[switch.name], (line.x + 46 * k, line.centery)
+                state, spot = (
+                    outcome.switches[switch.name],
+                    (line.x + pitch * k + 6 * (k == 1), line.centery),
+                )
                 canvas.text(state, spot, sizes.SMALL, bold=state == "on")
             colour = COLOURS[outcome.verdict]
-            canvas.text(outcome.verdict, line.midright, sizes.SMALL, colour, "midright")
-        command_button(gui, reset, "Reset")
+            verdict = outcome.verdict.removeprefix("stays ")
+            canvas.text(verdict, line.midright, sizes.SMALL, colour, "midright")
 
 
-LAB_PANELS: dict[str, type[Panel]] = {PREDICTION.name: PredictionPanel, BAIRD.name: TriadPanel}
+LAB_CONTROLS = {PREDICTION.name: PredictionControls, BAIRD.name: TriadControls}

@@ -1,4 +1,4 @@
-"""The Learn page: the board, the update, the chart and the transport."""
+"""The Learn page: a strip of controls, the board with its verdict, and the cards."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,12 +10,12 @@ from pygame import Rect
 from playground.agents.records import NONE
 from playground.core.wording import sentence
 from playground.drawing import sizes
-from playground.drawing.card import draw_card, draw_rows, draw_verdict, verdict_height
+from playground.drawing.card import draw_rows, draw_verdict, verdict_height
 from playground.drawing.layout import cut
 from playground.drawing.legend import draw_legend, legend_width
 from playground.drawing.pictures import Picture
 from playground.files.outputs import GIF, write_outputs
-from playground.presenters.data import Board, Card, Chart
+from playground.presenters.data import Board, Card, Chart, Verdict
 from playground.presenters.presenter import Export
 from playground.presenters.roles import Role
 from playground.simulation.film import film_so_far
@@ -26,25 +26,40 @@ from playground.ui.kit.commands import Command, arrow_commands
 from playground.ui.kit.dialogs import Dialog, dropdown
 from playground.ui.kit.gui import Control
 from playground.ui.kit.notices import banner
-from playground.ui.kit.widgets import command_button, scrolling, tabs, tabs_width
+from playground.ui.kit.widgets import scrolling, tabs, tabs_width
 from playground.ui.screens.common.board import (
     BoardControl,
     camera_commands,
     move_commands,
-    show_chart,
 )
 from playground.ui.screens.common.exports import Write, export_command, picture_command
-from playground.ui.screens.common.layout import BOARD, CARD, CHART, parts
+from playground.ui.screens.common.layout import (
+    BAND,
+    BOARD,
+    BOARD_MARGINS,
+    CARD,
+    CHART,
+    CardSlot,
+    fitting_cell,
+)
 from playground.ui.screens.common.page import Page
-from playground.ui.screens.common.transport import draw_transport, keep_pace, transport_commands
-from playground.ui.screens.learn.labs import LAB_PANELS
-from playground.ui.screens.learn.panel import AgentPanel
+from playground.ui.screens.common.rules import RuleSliders
+from playground.ui.screens.common.strip import keep_pace, middle, transport_commands
+from playground.ui.screens.learn.cards import LearnCards
+from playground.ui.screens.learn.controls import LearnControls
+from playground.ui.screens.learn.labs import LAB_CONTROLS
 from playground.ui.services import Services
 from playground.ui.state.earlier_runs import chart_with_earlier_runs
+from playground.ui.state.live_rules import LiveRules
 from playground.ui.state.workspace import Workspace
+
+LOW_BAND = 104  # the height of the cards below the world in Present
+WIDE = 940  # a grid's panel of this width has its legend and its views beside the verdict
 
 
 class LearnPage(Page):
+    """The page on which one agent, planner or lab is watched."""
+
     can_present = True
     board: BoardControl
 
@@ -52,7 +67,14 @@ class LearnPage(Page):
         super().__init__(services, workspace)
         assert workspace.learn
         self.simulation: Simulation = workspace.learn
-        self.panel = LAB_PANELS.get(self.simulation.method.name, AgentPanel)(self.host, workspace)
+        kind = LAB_CONTROLS.get(self.simulation.method.name, LearnControls)
+        self.controls = kind(self.host, workspace)
+        self.cards = LearnCards(self.host)
+        if workspace.document and not workspace.is_lab:
+            self.sliders = RuleSliders(self.host, LiveRules(workspace, workspace.document, "learn"))
+        self._shown_chart = Chart()
+        self._slots: list[CardSlot] = []  # the cards of this frame
+        self._verdict_size = 0, 0  # the width of its room, and the most height that it has needed
         self._moment = self._next = self.simulation.display.moment()
         self.board = BoardControl(self.host, self.simulation.world, self._moment.board)
 
@@ -63,7 +85,8 @@ class LearnPage(Page):
         simulation, display = self.simulation, self.simulation.display
         commands = [
             *transport_commands(simulation.playback, self.presenting),
-            *self.panel.commands(),
+            *self.controls.commands(),
+            *(self.sliders.commands() if self.sliders else ()),
             Command("Next view", display.next_view, ("V",), "The next view"),
             *camera_commands(self.board.view),
         ]
@@ -82,7 +105,7 @@ class LearnPage(Page):
         return commands + move_commands(list(simulation.algorithm.moves), self.workspace.move)
 
     def change(self, name: str, value: Any) -> None:
-        self.panel.change(name, value)
+        self.controls.change(name, value)
 
     def exports(self) -> list[Command]:
         simulation, stem = self.simulation, self.workspace.stem
@@ -109,7 +132,8 @@ class LearnPage(Page):
 
     def update(self, seconds: float) -> bool:
         busy = super().update(seconds)
-        rerunning = self.panel.update(self.tasks)
+        rerunning = self.controls.update(self.tasks)
+        rerunning |= bool(self.sliders and self.sliders.update(self.tasks))
         assert self.workspace.learn
         if self.workspace.learn is not self.simulation:
             self.tasks.cancel()
@@ -122,60 +146,63 @@ class LearnPage(Page):
         keep_pace(self.host, simulation.playback, costly)
         return busy | self.board.moving
 
+    def cell_in(self, room: Rect) -> float:
+        width, height = BOARD_MARGINS
+        below = 0 if self._has_one_line(room) else 27 + 18 * (room.width < 600)
+        return fitting_cell(room, self.board.view.extent, (width, height + below))
+
+    def band(self, presenting: bool) -> tuple[int, int] | None:
+        if not self._slots:
+            return None
+        return (BAND[0], LOW_BAND) if presenting and not self.guide else BAND
+
     def draw(self, rect: Rect) -> None:
-        canvas = self.gui.canvas
-        if self.presenting and not self.guide:
-            draw_transport(self.host, cut(rect, "bottom", sizes.BAR, 6), self.simulation.playback)
-            card = cut(rect, "bottom", 96, 6)
-            self._draw_board(rect)
-        else:
-            main, side, bar = self.frame(rect)
-            draw_transport(self.host, bar, self.simulation.playback)
-            if side:
-                self.host.paints.in_turn(
-                    self.gui, CHART, side, lambda: self.panel.draw(canvas.panel(side))
-                )
-            board, card, chart = parts(main, self.board.view.extent, 410 if self.guide else 0)
-            self._draw_board(board)
-            show_chart(self.host, chart, self._chart)
-        self.host.paints.in_turn(
-            self.gui,
-            BOARD,
-            card,
-            lambda: draw_card(canvas, card, self.mask.card(self._moment.card)),
-        )
-        self.gui.add(Control("Update", card, readable=True))
+        self._read_run()
+        self._slots = self.cards.slots(self.simulation, self._moment, self._shown_chart, self.mask)
+        if not self.guide:
+            self._slots += self.controls.cards() + (self.sliders.cards() if self.sliders else [])
+        strip, room = self.frame(rect)
+        draw = partial(self.controls.draw_strip, strip, self.sliders, bool(self.guide))
+        self.host.paints.in_turn(self.gui, CARD, strip, draw)
+        self._draw_board(room.world)
+        self.draw_cards(room, self._slots)
+
+    def _read_run(self) -> None:
+        """Read what this frame shows. In a fast run, one frame reads and the next one paints."""
+        paints = self.host.paints
+        if BOARD not in paints.hurried or paints.due(CARD):
+            self._next = self.simulation.display.moment()
+        if paints.due(BOARD):
+            self._moment = self._next
+        if paints.due(CHART):
+            self._shown_chart = self._chart()
 
     def _chart(self) -> Chart:
         if self.guide:
             return self.mask.chart(self.simulation.display.chart())
         return chart_with_earlier_runs(self.simulation, self.workspace.recent)
 
+    def _has_one_line(self, panel: Rect) -> bool:
+        """Return whether the verdict, the legend and the views share a line on this panel."""
+        return panel.width >= WIDE and self.board.view.shape is not None
+
     def _draw_board(self, rect: Rect) -> None:
-        gui, canvas, display = self.gui, self.gui.canvas, self.simulation.display
-        inner = canvas.panel(rect).inflate(0, 6)
-        # In a fast run, one frame reads the next moment, and the one after it paints that.
-        hurried = BOARD in self.host.paints.hurried
-        if not hurried or self.host.paints.due(CARD):
-            self._next = display.moment()
-        if not hurried or self.host.paints.due(BOARD):
-            self._moment = self._next
-        board, verdict = (
-            self.mask.board(self._moment.board),
-            self.mask.verdict(self._moment.verdict),
-        )
-        details = "Details" in gui.commands and not self.presenting
-        width = inner.width - (68 if details else 0)
-        top = cut(inner, "top", verdict_height(canvas, verdict, width))
-        if details:
-            place = Rect(top.right - 62, top.y - 3, 68, 24)
-            command_button(gui, place, "Details", "chosen" if self.panel.details else "flat")
-        top.width = width
-        if not self.presenting:
-            bar = cut(inner, "bottom", 24, 3)
-            self.host.paints.in_turn(gui, CHART, bar, partial(self._draw_view_bar, bar, board))
-        draw_verdict(canvas, top, verdict)
+        gui, canvas = self.gui, self.gui.canvas
+        canvas.panel(rect)
+        inner = rect.inflate(-20, -14)
+        board = self.mask.board(self._moment.board)
+        verdict = self.mask.verdict(self._moment.verdict)
+        one_line = self._has_one_line(rect)
+        beside = (660 if rect.width > 1240 else 340) if one_line else 0
+        width = inner.width - 12 - beside
+        top = cut(inner, "top", self._verdict_height(verdict, width)).inflate(-12, 0)
+        bar = middle(cut(top, "right", beside), 30) if one_line else cut(inner, "bottom", 24, 3)
+        # A verdict of one line stands in the middle of its room, level with the views.
+        short = canvas.width_of(f"{verdict.headline}    {verdict.reason}", sizes.BODY) < top.width
+        draw_verdict(canvas, top.move(0, (top.height - 20) // 2 * short), verdict)
         gui.add(Control("Verdict", top, readable=True))
+        draw = partial(self._draw_view_bar, bar.copy(), board, one_line)
+        self.host.paints.in_turn(gui, CHART, bar, draw)
         if board.caption and board.values is not None:
             canvas.paragraph(board.caption, cut(inner, "bottom", 16), sizes.TINY)
         self.board.draw(inner, board, self._picked)
@@ -184,25 +211,37 @@ class LearnPage(Page):
         elif board.caption and board.values is None:
             banner(canvas, inner, sentence(board.caption))
 
-    def _draw_view_bar(self, rect: Rect, board: Board) -> None:
-        """Which numbers the board shows, and what its colours mean."""
+    def _verdict_height(self, verdict: Verdict, width: int) -> int:
+        """Return the height for the verdict. It never shrinks, so that the board holds still."""
+        before = self._verdict_size[1] if self._verdict_size[0] == width else 0
+        self._verdict_size = width, max(before, verdict_height(self.gui.canvas, verdict, width))
+        return self._verdict_size[1]
+
+    def _draw_view_bar(self, rect: Rect, board: Board, one_line: bool) -> None:
+        """Draw the choice of views, the legend, and the view's own hint."""
         gui, canvas, display = self.gui, self.gui.canvas, self.simulation.display
         views = display.presenter.views if display.presenter.views[1:] else []
+        width = tabs_width(gui, views, sizes.SMALL)
         if views and not gui.commands["Next view"].action:
-            canvas.text(display.view, cut(rect, "left", 110).midleft, sizes.SMALL, Role.MUTED)
-        elif tabs_width(gui, views, sizes.SMALL) + 250 < rect.width:
-            tabs(gui, rect, views, display.view, display.show, sizes.SMALL)
+            place = cut(rect, "right", canvas.width_of(display.view, sizes.SMALL, True) + 4, 16)
+            canvas.text(display.view, place.midleft, sizes.SMALL, bold=True)
+        elif width + 230 < rect.width:
+            place = middle(cut(rect, "right", width, 14), min(26, rect.height))
+            tabs(gui, place, views, display.view, display.show, sizes.SMALL)
         elif views:
             choices = [(view, partial(display.show, view)) for view in views]
-            dropdown(self.host, cut(rect, "left", 124, 4), "View", display.view, lambda: choices)
+            place = middle(cut(rect, "right", 124, 12), min(26, rect.height))
+            dropdown(self.host, place, "View", display.view, lambda: choices)
         view = self.board.view
         needed = canvas.width_of(view.hint, sizes.TINY) + 10
-        room = max(0, rect.width - needed) if view.overflows else rect.width
+        under = cut(rect, "bottom", 14) if one_line and view.hint else None
+        room = max(0, rect.width - needed) if view.overflows and not under else rect.width
         legend = cut(rect, "right", min(room, legend_width(canvas, board)))
         draw_legend(canvas, legend, board)
         gui.add(Control("Legend", legend, readable=bool(legend)))
-        if needed <= rect.width + 1:
-            canvas.text(view.hint, rect.center, sizes.TINY, Role.MUTED, "center")
+        if needed <= (under or rect).width + 1:
+            anchor = "midright" if under else "midleft"
+            canvas.text(view.hint, getattr(under or rect, anchor), sizes.TINY, Role.MUTED, anchor)
 
     def _picked(self, state: int, action: int) -> None:
         display = self.simulation.display

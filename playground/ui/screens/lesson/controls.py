@@ -14,10 +14,8 @@ from playground.ui.kit.commands import Command
 from playground.ui.kit.parameters import parameter_rows, row_height
 from playground.ui.kit.widgets import button, command_button
 from playground.ui.screens.common.page import Page
+from playground.ui.screens.common.rules import ROW
 from playground.ui.screens.edit.page import DocumentPage
-from playground.ui.screens.learn.page import LearnPage
-from playground.ui.screens.learn.panel import AgentPanel
-from playground.ui.screens.learn.rules import ROW, RuleSliders
 from playground.ui.screens.lesson.guide import Block
 
 STEPPING = ("Step", "Back", "Episode", "Sweep")
@@ -55,7 +53,7 @@ def control_blocks(page: Page, controls: Controls) -> list[Block]:
                 change=page.change,
             )
             blocks.append(Block(row_height(parameter), partial(rows, page.host)))
-    if sliders := _sliders_of(page):
+    if sliders := page.sliders:
         rules = (sliders.live.rules[name] for name in controls.rules if name in sliders.live.rules)
         blocks += [Block(ROW, partial(sliders.draw_rule, rule=rule)) for rule in rules]
     if simulation and MOVE in controls.commands:
@@ -76,12 +74,6 @@ def _simulation_of(page: Page) -> Simulation | None:
     return run.simulations[0] if isinstance(run, Comparison) else run
 
 
-def _sliders_of(page: Page) -> RuleSliders | None:
-    if isinstance(page, LearnPage) and isinstance(page.panel, AgentPanel):
-        return page.panel.sliders
-    return None
-
-
 def _draw_moves(page: Page, names: list[str], rect: Rect) -> None:
     for action, place in enumerate(columns(cut(rect, "top", 32), len(names), 6)):
         name, tip = names[action], f"Key {action + 1}, or an arrow key."
@@ -92,9 +84,9 @@ def _draw_moves(page: Page, names: list[str], rect: Rect) -> None:
 def point_at(page: Page, names: tuple[str, ...]) -> None:
     """Outlines controls that have just been drawn. A setting's or a rule's goes by its label."""
     simulation = _simulation_of(page)
-    labels = {MOVE: "Board", VIEWS: "Legend"}
+    labels = {MOVE: "Board", VIEWS: "Legend", "Rules": "Rule summary"}
     labels |= {each.name: each.label for each in (simulation.parameters if simulation else ())}
-    if sliders := _sliders_of(page):
+    if sliders := page.sliders:
         labels |= {name: rule.label for name, rule in sliders.live.rules.items() if name in names}
     wanted = {labels.get(name, name) for name in names}
     for control in page.gui.controls:

@@ -1,4 +1,4 @@
-"""A lesson: each step puts a real page on screen, and the guide takes its side panel's place."""
+"""A lesson: each step puts a real page on screen, with the guide at its right."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,7 @@ from playground.teaching.lessons.watching import WatchedLesson
 from playground.ui.kit.commands import Action, Command, digit_commands
 from playground.ui.kit.widgets import command_button
 from playground.ui.screens.common.header import draw_rules, draw_title, header
-from playground.ui.screens.common.layout import CHART, guide_width
+from playground.ui.screens.common.layout import CHART, HEADER, guide_width
 from playground.ui.screens.lesson.attempt import Attempt
 from playground.ui.screens.lesson.controls import allowed_commands, control_blocks, point_at
 from playground.ui.screens.lesson.guide import ANSWER, Block, LessonGuide
@@ -88,20 +88,23 @@ class LessonScreen(Screen):
         if self.shown:
             self.shown.close()
 
+    def cell_size(self, rect: Rect, presenting: bool) -> float:
+        return self.shown.page.cell_size(rect, presenting) if self.shown else 0
+
     def draw(self, rect: Rect) -> None:
-        if not self.presenting:
+        if self.presenting:
+            line = cut(rect, "top", HEADER).inflate(-20, 0)
+        else:
             line = header(self.services, rect)
             command_button(self.gui, cut(line, "right", 78), "Free play", "flat")
             number, title = self.lesson.number, self.lesson.title
             draw_title(self.services, line, f"{number}. {title}" if number else title, "Lessons")
         if self.shown:
             self.shown.page.presenting = self.presenting
-            draw_rules(self.gui, rect, self.shown.page.rules())
+            draw_rules(self.gui, line, self.shown.page.rules())
             self.shown.draw(rect, self._draw_guide, self.attempt.asking)
             point_at(self.shown.page, self.attempt.stage.pointed)
             return
-        cut(rect, "top", 0 if self.presenting else 6)
-        cut(rect, "bottom", sizes.BAR, sizes.GAP)  # so that Next stays where it is in other steps
         side = cut(rect, "right", guide_width(rect), sizes.GAP)
         picture = self.attempt.stage.step.picture
         if picture == "convergence":

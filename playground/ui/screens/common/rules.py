@@ -1,5 +1,6 @@
 """The level's rules as sliders, each marked where the best policy changes."""
 
+import math
 from bisect import bisect_left
 from functools import partial
 from itertools import islice
@@ -17,24 +18,39 @@ from playground.simulation.thresholds import MOST_OUTCOMES
 from playground.ui.kit.commands import Command
 from playground.ui.kit.gui import Control
 from playground.ui.kit.host import Host
-from playground.ui.kit.widgets import command_button, field, scrolling, slider, switch
+from playground.ui.kit.widgets import (
+    closable_panel,
+    command_button,
+    field,
+    scrolling,
+    slider,
+    switch,
+)
+from playground.ui.screens.common.layout import CardSlot
+from playground.ui.screens.common.strip import middle
 from playground.ui.state.live_rules import LiveRules
 
-ROW = 66
+ROW = 64
 TIP = "A mark shows where the best policy changes."
 KEEP_TIP = "Off, it learns again from the start under the new rules, for as many steps."
 
 
 class RuleSliders:
+    """The card that holds a slider for each of the level's rules."""
+
     def __init__(self, host: Host, live: LiveRules) -> None:
         self.host = host
         self.gui = host.gui
         self.live = live
+        self.opened = False
         self._shown: list[str] = []  # the rules that the last frame drew
 
     def commands(self) -> list[Command]:
         undo = self.live.undo if self.live.document.can_undo else None
-        return [Command("Undo", undo, ("Ctrl+Z",), "Undo a change to the rules")]
+        return [
+            Command("Rules", self._toggle, ("U",), "Open or close the level's rules as sliders"),
+            Command("Undo", undo, ("Ctrl+Z",), "Undo a change to the rules"),
+        ]
 
     def update(self, tasks: TaskGroup) -> bool:
         shown, self._shown = self._shown, []
@@ -43,26 +59,48 @@ class RuleSliders:
             self.live.find_thresholds(tasks, shown)
         return behind
 
-    def draw(self, rect: Rect) -> None:
+    def cards(self) -> list[CardSlot]:
+        """Return the card, if it is open. It asks for the room of up to six rules."""
+        if not self.opened:
+            return []
+        count = min(6, len(self.live.rules))
+        least = 390 if count <= 4 else 590, 50 + ROW * min(4, count)
+        return [CardSlot("Rule card", self._draw, least, priority=3)]
+
+    def draw_button(self, row: Rect) -> None:
+        """Draw the button that opens the card, and cut its room off the right of the row."""
+        place = middle(cut(row, "right", 54))
+        command_button(self.gui, place, "Rules", "chosen" if self.opened else "flat")
+
+    def _toggle(self) -> None:
+        self.opened = not self.opened
+
+    def _draw(self, place: Rect) -> None:
         gui, live, rules = self.gui, self.live, self.live.rules
-        undo, save = columns(cut(rect, "bottom", sizes.ROW, 6), 2)
-        learns = live.workspace.learn and live.workspace.learn.method.agent
-        keep = cut(rect, "bottom", 26, 4) if learns else None
-        with scrolling(gui, "Rule list", rect, ROW * len(rules)) as top:
-            first = max(0, (rect.y - top) // ROW - 1)
-            visible = islice(rules.values(), first, first + rect.height // ROW + 3)
-            for place, rule in enumerate(visible, first):
-                self.draw_rule(Rect(rect.x, top + place * ROW, rect.width, ROW), rule)
-        if keep:
+        line, rect = closable_panel(gui, place, "Rules", self._toggle)
+        for name in ("Save", "Undo"):
+            if name in gui.commands:
+                command_button(gui, cut(line, "right", 46, 2), name, "flat")
+        if live.can_keep_learning:
             flip = partial(setattr, live, "keep_learning", not live.keep_learning)
+            keep = cut(line, "right", 172) if line.width > 172 else cut(rect, "bottom", 24)
             switch(gui, keep, "Keep what it learned", live.keep_learning, flip, KEEP_TIP)
-        command_button(gui, undo, "Undo")
-        command_button(gui, save, "Save")
+        rect.height += 6
+        labels = (rule.label for rule in islice(rules.values(), 50))
+        widest = max((gui.canvas.width_of(label, sizes.TINY) for label in labels), default=0)
+        count = max(1, min(len(rules), int(rect.width + 24) // max(190, int(widest) + 82)))
+        parts = columns(rect, count, 24)
+        with scrolling(gui, "Rule list", rect, ROW * math.ceil(len(rules) / count)) as top:
+            first = count * max(0, (rect.y - top) // ROW - 1)
+            visible = islice(rules.values(), first, first + count * (rect.height // ROW + 3))
+            for k, rule in enumerate(visible, first):
+                part = parts[k % count]
+                self.draw_rule(Rect(part.x, top + k // count * ROW, part.width, ROW), rule)
 
     def draw_rule(self, rect: Rect, rule: Rule) -> None:
         gui, canvas, live, scale = self.gui, self.gui.canvas, self.live, self.live.scale(rule)
         self._shown.append(rule.name)
-        line, track = cut(rect, "top", 21), cut(rect, "top", 19)
+        line, track = cut(rect, "top", 19), cut(rect, "top", 19)
         box = cut(line, "right", 56)
         size = canvas.fitting_size(rule.label, sizes.LABEL, line.width, sizes.TINY)
         canvas.text(rule.label, line.midleft, size, width=line.width)
@@ -83,7 +121,7 @@ class RuleSliders:
         text, commit = number_text(rule.value), partial(live.set, rule.name)
         field(
             gui,
-            box.inflate(0, 4).move(4, -2),
+            box.move(4, 0),
             f"{rule.label} value",
             text,
             commit,
@@ -99,7 +137,7 @@ class RuleSliders:
         live = self.live
         if live.workspace.world and live.workspace.world.outcome_count > MOST_OUTCOMES:
             return "Too large a level to mark changes"
-        returns = live.workspace.learn and live.workspace.learn.display.metrics.returns
+        returns = live.simulation.display.metrics.returns
         if returns and not returns.has_best:
             return "No policy is best with these rules"
         if rule.name not in live.thresholds:
