@@ -35,7 +35,7 @@ HEADLINE = 15  # its size
 
 
 def verdict_height(canvas: Canvas, verdict: Verdict, width: int) -> int:
-    """It has room for the usual sentences, so that the board below it holds still."""
+    """Return a height with room for the usual verdicts, so that the board below holds still."""
     indent = canvas.width_of(verdict.headline, HEADLINE, True) + 8
     needed = len(canvas.wrapped(verdict.reason, sizes.SMALL, width, indent))
     return sizes.line_height(sizes.LABEL) * min(6, max(2, needed, math.ceil(1150 / width)))

@@ -15,6 +15,8 @@ from playground.runs.metrics import Metrics
 
 
 class BairdPresenter(Presenter):
+    """A presenter of the lab that runs Baird's counterexample."""
+
     views = ("Values",)
 
     def __init__(self, lab: Baird) -> None:

@@ -28,6 +28,8 @@ class Verdict(NamedTuple):
 
 
 class Figure(NamedTuple):
+    """A labelled number for a panel, with a tip that explains it."""
+
     label: str
     value: str
     tip: str = ""
@@ -70,6 +72,8 @@ class Pseudocode(NamedTuple):
 
 
 class Series(NamedTuple):
+    """A line, or a set of dots, on a chart."""
+
     x: Floats
     y: Floats  # NaN where there is nothing to draw
     colour: Role = Role.ACCENT
@@ -81,14 +85,14 @@ class Series(NamedTuple):
     limit: bool = False  # it shows where learning will end
 
     def styled(self, place: int) -> "Series":
-        """With the colour and dashes of one line among several."""
+        """Return this series with the colour and dashes of one line among several."""
         return self._replace(
             colour=SERIES[place % len(SERIES)], dashes=place + place // len(SERIES)
         )
 
 
 class Guide(NamedTuple):
-    """A dashed level line."""
+    """A dashed horizontal line across a chart."""
 
     y: float
     label: str = ""
@@ -97,6 +101,8 @@ class Guide(NamedTuple):
 
 @dataclass
 class Chart:
+    """A chart as plain data: its series, its guides and its axes."""
+
     title: str = ""
     series: Sequence[Series] = ()
     guides: Sequence[Guide] = ()
@@ -110,7 +116,7 @@ class Chart:
 
 
 class Light(NamedTuple):
-    """A value outlined as it is on the update card. The action NONE is the whole state."""
+    """A value that is picked out as on the update card. The action NONE is the whole state."""
 
     state: int
     action: int
@@ -118,6 +124,8 @@ class Light(NamedTuple):
 
 
 class Move(NamedTuple):
+    """A step that the board shows, and how far its animation has come."""
+
     step: Transition
     row: int
     progress: float = 1.0  # of its animation
@@ -136,7 +144,7 @@ class Arrows:
     tolerance: float = 0.0  # the relative difference within which values tie
 
     def at(self, states: Ints) -> tuple[Bools, Bools]:
-        """Which actions of these states have an arrow, and which of those are wrong."""
+        """Return which actions of these states have an arrow, and which of those are wrong."""
         available = np.arange(self.q.shape[1]) < self.counts[states, None]
         best = highest(self.q[states], available, self.tolerance)
         if self.first_tie:
@@ -175,7 +183,7 @@ class Board:
 
     @property
     def bare(self) -> bool:
-        """It shows the world alone, as a thumbnail does."""
+        """Whether the board shows the world alone, as a thumbnail does."""
         return self.values is None and self.agent is None
 
     def lit(self, state: int, action: int = NONE) -> Role | None:
@@ -183,7 +191,7 @@ class Board:
         return next((light.colour for light in matches), None)
 
     def untried(self, states: Ints | slice, per_action: bool) -> Bools | None:
-        """Which actions of these states are untried, or which states have only an untried value."""
+        """Return which actions of these states are untried, or which states' values are."""
         if self.pending is not None:  # these look as untried values do
             return self.pending[states]
         if self.tries is None or self.arrows is None:
@@ -196,13 +204,13 @@ class Board:
         return np.asarray((untried | (q < q.max(axis=1, keepdims=True))).all(axis=1))
 
     def episodes(self) -> tuple[Floats, Floats]:
-        """The trail of the episode before the latest, and of the latest."""
+        """Return the trail of the episode before the latest, and that of the latest."""
         starts = [0, 0, *np.flatnonzero(self.trail[:, 0] == 0).tolist()]
         return self.trail[starts[-2] : starts[-1]], self.trail[starts[-1] :]
 
 
 class Stage(NamedTuple):
-    """How far a slow step has played."""
+    """The point that a slow step has reached in its phases."""
 
     phase: Phase
     progress: float  # within the phase

@@ -20,6 +20,8 @@ from playground.worlds.world import FiniteWorld
 
 
 class DrawnPolicy(NamedTuple):
+    """A drawn policy's verdict and board, and the actions that would improve it."""
+
     verdict: Verdict
     world: FiniteWorld | None = None
     board: Board | None = None
@@ -27,12 +29,12 @@ class DrawnPolicy(NamedTuple):
 
 
 def first_policy(level: Level) -> str:
-    """The name of the one that the Policy page opens with."""
+    """Return the name of the policy that the Policy page opens with."""
     return next(iter(level.policies), "mine")
 
 
 def evaluated(level: Level, name: str) -> DrawnPolicy:
-    """A policy that the level does not have yet acts evenly."""
+    """Return a level's policy with its exact values. One that it does not have yet acts evenly."""
     for problem in each_problem(level):
         return DrawnPolicy(Verdict("Mend the level first.", sentence(problem.message)))
     world = compile_level(level)

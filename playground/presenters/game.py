@@ -14,6 +14,8 @@ HOW = "Move with the arrows or WASD, or click an action."
 
 
 class Game(NamedTuple):
+    """The board, the words and the figures of a game that is played by hand."""
+
     board: Board
     sentence: str
     result: str  # once a game is over

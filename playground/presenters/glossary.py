@@ -30,7 +30,7 @@ def _rows() -> list[list[str]]:
 
 @lru_cache(1024)
 def terms_in(text: str) -> list[tuple[int, int, str]]:
-    """Where each starts and ends, and what it means."""
+    """Return the start, the end and the meaning of each glossary term in a text."""
     return [(*found.span(), meanings()[_key(found[1])]) for found in _pattern().finditer(text)]
 
 

@@ -58,6 +58,8 @@ from playground.solvers.rollout import Rollout
 
 
 class LearnerPresenter(Presenter):
+    """A presenter of an agent that learns Q-values."""
+
     measurable = inspectable = True
     value_symbol = "Q"
 
@@ -212,7 +214,7 @@ class LearnerPresenter(Presenter):
         return figures
 
     def policies(self) -> Callable[[], Policies]:
-        """Arrays are copied on the task's thread. After more steps, another task follows."""
+        """Return work that copies the run's policies on its own thread, so that no frame waits."""
         shared = copy.copy(self.run) if self.run.agent.compiles else self.run.copy()
         return lambda: policies_of(shared.copy())
 

@@ -11,7 +11,7 @@ HIDDEN = "Hidden for now."
 
 @dataclass(frozen=True)
 class Mask:
-    """Each method takes what a presenter made, and returns what may be shown."""
+    """A filter that takes what a presenter made, and returns what a lesson lets be shown."""
 
     hidden: frozenset[str] = frozenset()  # values, arrows, verdict, chart, update, limits
     asking: bool = False  # a question is open
@@ -75,5 +75,5 @@ class Mask:
 
     @staticmethod
     def _unlimited(chart: Chart) -> Chart:
-        """Without the lines that show where learning will end."""
+        """Return the chart without the lines that show where learning will end."""
         return replace(chart, guides=(), series=[each for each in chart.series if not each.limit])

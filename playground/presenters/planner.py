@@ -50,6 +50,8 @@ LOOK_AHEAD_CAPTIONS = {
 
 
 class PlannerPresenter(Presenter):
+    """A presenter of value iteration or policy iteration."""
+
     views: Sequence[str] = (boards.Q_VALUES, boards.VALUES, boards.EXACT, boards.ERROR)
     measurable = True
 
@@ -190,7 +192,7 @@ class PlannerPresenter(Presenter):
 
 
 class EvaluationPresenter(PlannerPresenter):
-    """Of the planner that evaluates a fixed policy."""
+    """A presenter of the planner that evaluates a fixed policy."""
 
     views = (boards.VALUES, boards.Q_VALUES, boards.EXACT, boards.ERROR)
     policy_kind = "fixed"
@@ -250,7 +252,7 @@ def _mean_row(backup: Backup) -> tuple[str, Spans]:
 
 
 def _derivation(world: World, backup: Backup, step: int, title: str) -> Card:
-    """A row for each outcome of each action."""
+    """Return a card of a whole backup, with a row for each outcome of each action."""
     rows: Rows = []
     d, names = decimals_for(backup.new, backup.old), world.action_names(backup.state)
     for action, name in enumerate(names[:MOST_LISTED]):

@@ -24,6 +24,8 @@ TARGETS = {"oracle": "<v(s)>", "monte-carlo": "G", "td": "r + γ <V(s′)>"}
 
 
 class PredictionPresenter(Presenter):
+    """A presenter of the prediction lab."""
+
     def __init__(self, lab: Prediction) -> None:
         self.lab = lab
         self._limits = dict(zip((BEST, FIXED), lab.limits or (), strict=False))

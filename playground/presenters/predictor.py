@@ -20,7 +20,7 @@ POLICY = "Policy"
 
 
 class PredictorPresenter(LearnerPresenter):
-    """Its boards have one number a state, and arrows in proportion to their probabilities."""
+    """A presenter of an agent that learns V. Its arrows grow with their probabilities."""
 
     value_symbol = "V"
     policy_kind = "fixed"
@@ -67,6 +67,8 @@ class PredictorPresenter(LearnerPresenter):
 
 
 class PolicyGradientPresenter(PredictorPresenter):
+    """A presenter of an agent that learns a policy, and perhaps V beside it."""
+
     policy_kind = "greedy"
 
     def __init__(self, run: Run) -> None:
@@ -112,7 +114,7 @@ class PolicyGradientPresenter(PredictorPresenter):
 
 
 class ActingPresenter(LearnerPresenter):
-    """Presents an agent that shows no values and no policy, by what it does and what it earns."""
+    """A presenter of an agent with no values and no policy to show, only its moves and returns."""
 
     measurable = inspectable = False
 

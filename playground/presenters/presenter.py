@@ -33,7 +33,7 @@ class Export(NamedTuple):
 
 
 class Presenter(ABC):
-    """Turns one algorithm into plain data. Methods that return work return it on a copy."""
+    """A source of plain data about one algorithm. Work that it returns runs on a copy."""
 
     views: Sequence[str]
     policy_kind = "greedy"  # of the policy that its arrows show
@@ -65,11 +65,11 @@ class Presenter(ABC):
         return []
 
     def curve(self) -> Series | None:
-        """The main line of its chart, to set beside those of other runs."""
+        """Return the main line of its chart, to set beside those of other runs."""
         return None
 
     def policies(self) -> Callable[[], Policies]:
-        """Asked only of one that is `measurable`, in a world that has a table."""
+        """Return work that finds its policies. It must be `measurable`, in a world with a table."""
         raise NotImplementedError
 
     def arrows(self) -> Arrows | None:
@@ -77,7 +77,7 @@ class Presenter(ABC):
         return None
 
     def policy(self) -> Floats | None:
-        """Each action's probability under whoever acts, if that is known."""
+        """Return each action's probability under whoever acts, if that is known."""
         return None
 
     def derivation(self, timeline: Timeline[Any], state: int) -> Callable[[], Card] | None:

@@ -22,6 +22,8 @@ LONGEST_ROUTE = 5000  # steps that are drawn
 
 
 class Preview(NamedTuple):
+    """What the editor shows of a level: a message, and the board as far as it is solved."""
+
     message: str
     colour: Role
     cells: tuple[Cell, ...] = ()  # what the message is about: a grid's, or (state, action)
@@ -75,7 +77,7 @@ def _with_outline(found: Preview, level: GraphLevel, faults: list[Problem]) -> P
 def _with_hazards(
     found: Preview, level: GridLevel, world: FiniteWorld, solution: Solution
 ) -> Preview:
-    """It warns if the best route is more likely to end in a cliff or a hole than not."""
+    """Add a warning if the best route is more likely to end in a cliff or a hole than not."""
     table, tiles = world.table, np.array(list("".join(level.grid)))
     hazard = table.terminated & np.isin(tiles, (CLIFF, HOLE))[table.next_state]
     route = table.pairs % table.width == solution.route[table.pairs // table.width]

@@ -18,7 +18,7 @@ EFFECTS = {
 
 @lru_cache(4)
 def rules_of(world: World, gamma: float) -> str:
-    """A graph shows its own rewards, so its description stands for them."""
+    """Return a world's rules in one line. A graph shows its rewards, so it gets its description."""
     rules = grid_rules(world.level) if isinstance(world.level, GridLevel) else world.description
     return f"{' '.join(rules.split())} γ {number(gamma, 6)}".strip()
 
@@ -49,7 +49,7 @@ def grid_rules(level: GridLevel) -> str:
 
 
 def tile_rules(level: GridLevel, char: str, tile: Tile) -> str:
-    """What one tile does, in a few words."""
+    """Return what one tile does, in a few words."""
     if char == WALL:
         return "Blocks the way"
     parts = ["Episodes begin here"] if char == START else []

@@ -36,7 +36,7 @@ def exact_figures(
     chooses: bool = True,
     kind: str = "greedy",
 ) -> list[Figure]:
-    """A figure that cannot be had is left out. One who `chooses` has greedy actions to judge."""
+    """Return the exact figures that can be had. An agent that `chooses` has arrows to judge."""
     accuracy, found = metrics.accuracy, metrics.returns
     against = f", held against {accuracy.policies.reference.label}." if accuracy else "."
     figures = []

@@ -23,6 +23,8 @@ CHART, UPDATE = "Chart", "Update"  # views for pictures, beside those of the boa
 
 
 class Display:
+    """The view that a simulation shows, with any inspection or greedy replay over it."""
+
     def __init__(self, presenter: Presenter, playback: Playback) -> None:
         self.presenter = presenter
         self.view = presenter.views[0]
@@ -39,17 +41,17 @@ class Display:
 
     @property
     def metrics(self) -> Metrics:
-        """As far as `update` has worked them out."""
+        """The metrics, as far as `update` has worked them out."""
         return self._live.metrics if self._live else Metrics()
 
     def exact_metrics(self) -> Metrics:
-        """Those of this very step. It waits for them."""
+        """Return the metrics of this very step, and wait for them."""
         return (
             self._live.evaluator.metrics(self.presenter.policies()()) if self._live else Metrics()
         )
 
     def view_named(self, name: str) -> str:
-        """From a name as the command line has it, or as the window does."""
+        """Return the view with this name, as the command line or the window spells it."""
         views = {slug(view): view for view in (*self.presenter.views, CHART, UPDATE)}
         wanted = slug(EXACT) if slug(name) == "exact" else slug(name)
         if wanted not in views:
@@ -67,7 +69,7 @@ class Display:
         self.view = views[(views.index(self.view) + 1) % len(views)]
 
     def close_latest(self) -> None:
-        """The greedy replay, or else the inspection."""
+        """Close the greedy replay, or else the inspection."""
         if self.replay:
             self.replay = None
         else:
@@ -97,7 +99,7 @@ class Display:
         return staged(before, now, progress)
 
     def still(self, view: str) -> Board | Card | Chart:
-        """For a picture. It waits for any exact figures that the view needs."""
+        """Return a view for a picture, and wait for any exact figures that it needs."""
         if view == UPDATE:
             return self.presenter.card()
         if view == CHART:
@@ -145,7 +147,7 @@ class Display:
         return self.presenter.figures(self.metrics)
 
     def inspect(self, state: int = NONE, action: int = NONE) -> None:
-        """With no state, or one that has no actions, it ends the inspection."""
+        """Inspect a value. With no state, or one that has no actions, end the inspection."""
         if self.inspection:
             self.inspection.past.forget()
         self.inspection = None
@@ -157,7 +159,7 @@ class Display:
             self.inspection = Inspection(self._playback.timeline, state, action)
 
     def inspect_next(self) -> None:
-        """The latest step's value, or if one is under inspection, its state's next action."""
+        """Inspect the latest step's value or, during an inspection, its state's next action."""
         if now := self.inspection:
             self.inspect(
                 now.state, (now.action + 1) % self._algorithm.world.action_counts[now.state]
@@ -171,17 +173,17 @@ class Display:
         self.inspect(self._algorithm.world.state_beside(self.inspection.state, way))
 
     def derivation(self, state: int) -> Callable[[], Card] | None:
-        """The work of finding the sums that made a state's value, if one step made it."""
+        """Return work that finds the sums which made a state's value, if one step made it."""
         if not self._algorithm.world.action_counts[state]:
             return None
         return self.presenter.derivation(self._playback.timeline, state)
 
     def update_limits(self, tasks: TaskGroup) -> bool:
-        """Work out only what is best possible. Returns whether that is still to come."""
+        """Work out only what is best possible, and return whether that is still to come."""
         return bool(self._live and self._live.follow_limits(tasks))
 
     def update(self, seconds: float, tasks: TaskGroup) -> bool:
-        """Follow the run. Returns whether anything is behind, or moving."""
+        """Follow the run, and return whether anything is behind or moving."""
         algorithm, busy = self._algorithm, False
         if self._live:
             gamma = algorithm.settings["gamma"]

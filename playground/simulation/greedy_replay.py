@@ -19,6 +19,8 @@ ENDINGS = {
 
 
 class GreedyReplay:
+    """One episode of the greedy policy, which plays on the board while the run is paused."""
+
     def __init__(self, path: Rollout, step: int) -> None:
         self.path = path
         self.step = step  # of the run, whose policy it follows
@@ -32,7 +34,7 @@ class GreedyReplay:
         return self._at < steps
 
     def overlay(self, board: Board) -> None:
-        """Puts the replay in the place of the learning agent."""
+        """Put the replay on a board, in the place of the learning agent."""
         path = self.path
         board.lights, board.marks, board.boxes, board.move = [], (), (), None
         board.agent, board.trail = (path.states[0], path.observations[0]), self._trail[:0]

@@ -16,7 +16,7 @@ from playground.runs.timeline import Timeline
 
 
 class Inspection:
-    """With the action NONE, it is of the state's best action."""
+    """The past of one value. The action NONE stands for the state's best action."""
 
     def __init__(self, timeline: Timeline[Run], state: int, action: int) -> None:
         run = timeline.run

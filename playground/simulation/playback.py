@@ -22,7 +22,7 @@ SEEK_SECONDS = 0.025  # a frame: someone who seeks wants to arrive, not to watch
 
 
 class Playback:
-    """It starts at one step a second, and speeds up to `cruise` until someone sets the speed."""
+    """A player of a timeline. It speeds up from one step a second to `cruise`, until it is set."""
 
     def __init__(self, timeline: Timeline[Any], cruise: int) -> None:
         self.timeline = timeline
@@ -100,7 +100,7 @@ class Playback:
         self._round_goal = self.timeline.run.rounds + 1
 
     def run_now(self, steps: int, rounds: int = FOREVER) -> None:
-        """So many steps, or until `rounds` are finished in all. A short run never compiles."""
+        """Run so many steps, or until `rounds` are finished in all. A short run never compiles."""
         timeline, run = self.timeline, self.timeline.run
         goal, first, began = run.steps + steps, run.rounds, time.perf_counter()
         while run.steps < goal:
@@ -137,7 +137,7 @@ class Playback:
         self.set_speed(SPEEDS.index(self.speed) + notches)
 
     def animate(self, board: Board, drives: bool = True) -> None:
-        """Someone who `drives` by hand must see the next start, soon after an episode ends."""
+        """Set how far the board's move has come. Whoever `drives` soon sees the next start."""
         if not board.move:
             return
         if not (self.playing and self.speed > 30):
@@ -148,7 +148,7 @@ class Playback:
             board.move = None
 
     def update(self, seconds: float, budget: float, tasks: TaskGroup) -> bool:
-        """`seconds` have passed, and `budget` may be spent. Returns whether anything moves."""
+        """Move on by `seconds`, within the time `budget`, and return whether anything moves."""
         self._age += seconds
         self.flat_out = False
         moving = self.running or self.seeking

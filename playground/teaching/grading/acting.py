@@ -39,7 +39,7 @@ WALK = ScriptedEpisode([*range(STATES), END], [0.0] * STATES)
 
 
 class Choices:
-    """How often an agent takes each action in a state that has given values."""
+    """A count of how often an agent takes each action, in a state that has given values."""
 
     def __init__(self, user: UserClass, rule: str, values: Sequence[float], epsilon: float) -> None:
         self.epsilon = epsilon
@@ -74,7 +74,7 @@ class Choices:
 
     @property
     def right(self) -> Floats:
-        """The ε-greedy policy's."""
+        """The probabilities that the ε-greedy policy gives the actions."""
         greedy = self.best / self.best.sum()
         return np.asarray(self.epsilon / len(greedy) + (1 - self.epsilon) * greedy)
 
@@ -87,6 +87,7 @@ class Choices:
         return self.values if self._learns else self._harness.agent.row(1)
 
     def fit(self, probabilities: Floats) -> bool:
+        """Return whether the counts could well have come from these probabilities."""
         seen = np.stack([self.shares, 1 - self.shares])
         due = np.stack([probabilities, 1 - probabilities])
         divergence = (seen * np.log(seen.clip(1e-300) / due.clip(1e-300))).sum(axis=0)
@@ -103,13 +104,15 @@ class Choices:
 
 
 class ActingChecks:
+    """The checks of an agent's greedy choice, its ties and its exploration."""
+
     def __init__(self, user: UserClass, rule: str) -> None:
         self._user = user
         self._rule = rule
         self._counts = action_counts_for(user)
 
     def run(self) -> list[Check]:
-        """Ties and exploration are measured against the greedy choice, so that comes first."""
+        """Return the checks. The greedy choice comes first, since the others are measured by it."""
         if basic := _or_error("greedy", self._plain_greedy):
             return [basic]
         greedy = _or_error("greedy", self._hard_greedy)
@@ -178,7 +181,7 @@ class ActingChecks:
         return "" if agent.can_set("epsilon") else f": `{self._user.act.name}` must take epsilon"
 
     def _how_called(self) -> str:
-        """The class may explore in another method, or only when it is given another argument."""
+        """Return how `act` was called, since the class may explore only when called otherwise."""
         name, where, takes = self._user.act
         return f" when it is called as `{name}({', '.join(takes.values())})`, on line {where.line}"
 

@@ -21,7 +21,7 @@ def check_rule(rule: str) -> None:
 
 
 def check_agent(spec: str, rule: str, seconds: float = TIME_LIMIT) -> CheckReport:
-    """Code that fails is a failed check. Only a wrong file, class or rule name is an error."""
+    """Return the report on an agent. Only a wrong file, class or rule name raises an error."""
     check_rule(rule)
     if os.path.isdir(typed_path(spec)):  # noqa: PTH112 (no name is too odd for this one)
         return check_submission(typed_path(spec), rule, seconds, quiet=False)
@@ -32,7 +32,7 @@ def check_agent(spec: str, rule: str, seconds: float = TIME_LIMIT) -> CheckRepor
 
 
 def check_submission(path: Path, rule: str, seconds: float, quiet: bool = True) -> CheckReport:
-    """A file or a folder, which runs in its own folder. Having no agent is a failed check too."""
+    """Return the report on a file or a folder, which runs in its own folder and may be empty."""
     try:
         file = agent_file(path, rule)
         roots = [folder for folder in file.parents[1:] if folder.is_relative_to(path)]
@@ -43,7 +43,7 @@ def check_submission(path: Path, rule: str, seconds: float, quiet: bool = True) 
 
 
 def _verdict(process: AgentProcess, seconds: float, *arguments: str) -> CheckReport:
-    """One that has to be stopped earns nothing, since how far it got depends on the machine."""
+    """Return the report, with no marks if it timed out: how far it got depends on the machine."""
     with closing(process):
         try:
             return result_of(process.submit(seconds, judge, *arguments))

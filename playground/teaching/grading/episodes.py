@@ -20,7 +20,7 @@ SIZES = (1, 0.01, 0.000001, 1000, 1_000_000)  # of the values and rewards of ran
 
 
 class InstanceTrial(NamedTuple):
-    """One instance's episodes, each with the rows to write first, by state."""
+    """The episodes for one instance of an agent, each with the table rows to write first."""
 
     check: str
     setting: Setting
@@ -62,7 +62,7 @@ def _rows(rng: random.Random, size: float, actions: int) -> dict[int, Sequence[f
 
 
 def _episode(rng: random.Random, size: float) -> ScriptedEpisode:
-    """One that is cut may end anywhere, even where it has just been."""
+    """Return a random episode. One that is cut may end anywhere, even where it has just been."""
     states = rng.sample(range(STATES), rng.randint(1, STATES))
     last = rng.choice([END, END, states[-1], rng.randrange(STATES)])
     return ScriptedEpisode([*states, last], [size * rng.randint(-9, 6) for _ in states])

@@ -24,7 +24,7 @@ NOT_TEXT = re.compile(
 
 
 def grade(submissions: dict[str, Path], rule: str, seconds: float) -> dict[str, CheckReport]:
-    """Each has a fresh process, so none can affect another's mark."""
+    """Return each submission's report. Each has a fresh process, so none can affect another."""
     names, reports = list(submissions), dict[str, CheckReport]()
 
     def mark(index: int) -> None:

@@ -17,6 +17,8 @@ END = STATES  # the state that ends an episode. Nothing is ever written to its v
 
 
 class Setting(NamedTuple):
+    """The settings that one instance of an agent is made with."""
+
     alpha: float = 0.5
     gamma: float = 0.8
     epsilon: float = 0.2
@@ -25,14 +27,14 @@ class Setting(NamedTuple):
 
 
 class ScriptedEpisode(NamedTuple):
-    """It terminates if its last state is END. If not, the step limit cuts it."""
+    """An episode that terminates if its last state is END, and is cut by the limit if not."""
 
     states: Sequence[int]
     rewards: Sequence[float]
 
 
 def shown(value: float, digits: int = 7) -> str:
-    """With no exponent, since the examples are to be checked by hand."""
+    """Return a number with no exponent, since the examples are to be checked by hand."""
     text = np.format_float_positional(value + 0.0, digits, fractional=False, trim="-")
     return text.replace("-", "−")
 
@@ -42,7 +44,7 @@ def listed(values: Iterable[float], digits: int = 7) -> str:
 
 
 def action_counts_for(user: UserClass) -> tuple[int, ...]:
-    """An agent that is never told how many actions there are gets the four of a grid."""
+    """Return the numbers of actions to try: only a grid's four, for an agent that is not told."""
     return (4, 2, 5) if user.takes & (WIDTHS | {"action_counts"}) else (4,)
 
 
@@ -70,7 +72,7 @@ class AgentHarness:
         self.agent.set_values(np.where(available(self.agent.counts), 0.5, 0.0))
 
     def end_values(self) -> list[float]:
-        """What the table holds for the ending, which is often nothing."""
+        """Return what the table holds for the ending, which is often nothing."""
         for count in (self.setting.actions, 1):
             with suppress(AgentError):
                 row = self.agent.table.row(self.agent.instance, END, count)

@@ -31,13 +31,15 @@ PASSES = {
 
 
 class Played(NamedTuple):
+    """The updates of one scripted episode, and any other fault that it showed."""
+
     check: str
     updates: list[ObservedUpdate]
     fault: str = ""  # other than a wrong update
 
 
 class LearningChecks:
-    """If `act` is faulty, the agent is told which actions were taken, as by a driver."""
+    """The checks of an agent's updates. If `act` is faulty, the actions are picked for it."""
 
     def __init__(self, user: UserClass, rule: str, act_is_faulty: bool) -> None:
         self._user = user
@@ -48,7 +50,7 @@ class LearningChecks:
         self.wrong: ObservedUpdate | None = None  # the update of the finding
 
     def run(self) -> list[Check]:
-        """Those that pass, up to the first that fails."""
+        """Return the checks that pass, up to the first that fails."""
         played: list[Played] = []
         check, complete = UPDATE_CHECKS[0], True
         try:
@@ -111,7 +113,7 @@ class LearningChecks:
     def _play(
         self, harness: AgentHarness, episode: ScriptedEpisode
     ) -> tuple[list[ObservedUpdate], str]:
-        """In the order of a run: an agent that takes `next_action` acts before it learns."""
+        """Play an episode as a run does: an agent that takes `next_action` acts, then learns."""
 
         def choose(state: int) -> int:
             return (
@@ -174,7 +176,7 @@ def _stray_change(updates: list[ObservedUpdate], tables: list[Floats]) -> str:
 
 
 def _late_change(updates: list[ObservedUpdate], tables: list[Floats]) -> str:
-    """An update may wait for one step, as a Sarsa's does that is not told the next action."""
+    """Return a finding if a value changed late. An update may wait one step, as Sarsa's may."""
     for update, table in zip(updates, tables[2:], strict=False):
         if (then := table[update.state, update.action]) != update.new:
             return (

@@ -12,6 +12,8 @@ UPDATE_CHECKS = ("step size", "discount", "next value", "termination", "time lim
 
 
 class Check(NamedTuple):
+    """The result of one check, with a sentence for the student."""
+
     name: str
     passed: bool
     detail: str
@@ -34,7 +36,7 @@ PARTS = (
 
 
 class CheckReport(NamedTuple):
-    """A check that an earlier mistake would spoil is left out, and so earns nothing."""
+    """The checks of one agent. One that an earlier mistake would spoil is left out, unearned."""
 
     checks: list[Check]
 
@@ -55,7 +57,7 @@ class CheckReport(NamedTuple):
         return part.weight if passed.issuperset(part.checks) else 0.0
 
     def outcome(self, part: Part) -> str:
-        """For people: the part's finding, or else why it earns what it does."""
+        """Return the part's finding, or else why it earns what it does."""
         if self.earned(part):
             return "Right."
         found = (check.detail for check in self.findings if check.name in part.checks)
@@ -71,6 +73,6 @@ def failure(name: str, error: Exception) -> CheckReport:
 
 
 def as_text(report: CheckReport) -> CheckReport:
-    """A user's error or file name may hold what no file can, which becomes an escape."""
+    """Return the report with escapes for any characters that no file can hold."""
     details = (check.detail.encode("utf-8", "backslashreplace").decode() for check in report.checks)
     return CheckReport([c._replace(detail=d) for c, d in zip(report.checks, details, strict=True)])

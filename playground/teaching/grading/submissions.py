@@ -16,7 +16,7 @@ CLUTTER = {"__MACOSX", "__pycache__", "__init__.py", "Thumbs.db", "desktop.ini"}
 
 
 def submissions_in(folder: Path) -> tuple[dict[str, Path], list[Path]]:
-    """The submissions by name, in order, and the other files, which cannot be marked."""
+    """Return the submissions by name, in order, and the other files, which cannot be marked."""
     try:
         entries = sorted(path for path in folder.iterdir() if not _is_clutter(path))
         found = [path for path in entries if path.is_dir() or _is_python(path)]
@@ -36,7 +36,7 @@ def submissions_in(folder: Path) -> tuple[dict[str, Path], list[Path]]:
 
 
 def agent_file(submission: Path, rule: str) -> Path:
-    """Of a folder's files, the one whose class learns; of several, that named after the rule."""
+    """Return the submission's file whose class learns; of several, the one named after the rule."""
     if is_file(submission):
         return submission
     files = _python_files(submission)
@@ -94,11 +94,11 @@ def _is_python(path: Path) -> bool:
 
 
 def _is_clutter(path: Path) -> bool:
-    """What systems, editors and `grade` itself leave beside people's work."""
+    """Return whether a system, an editor or `grade` itself left this beside people's work."""
     ours = path.name.endswith(FEEDBACK) and any(path.glob("*.html")) and not any(path.rglob("*.py"))
     return path.name.startswith(".") or path.name in CLUTTER or ours or is_file(path / "pyvenv.cfg")
 
 
 def _text(name: str) -> str:
-    """A name whose bytes are no text, as from an old archive, keeps them as escapes."""
+    """Return a file's name as text, with escapes for any bytes that are not text."""
     return unicodedata.normalize("NFC", os.fsencode(name).decode("utf-8", "backslashreplace"))

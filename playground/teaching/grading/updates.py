@@ -11,6 +11,8 @@ from playground.teaching.mistakes import USUAL_MISTAKES, UsualMistake
 
 
 class ObservedUpdate(NamedTuple):
+    """An update that a student's agent made, with the step and the values that it came from."""
+
     setting: Setting
     state: int
     action: int
@@ -31,12 +33,12 @@ class ObservedUpdate(NamedTuple):
         return self.next_state == END
 
     def is_near(self, value: float) -> bool:
-        """It leaves room for a table of 32-bit floats, and for ties found by `np.isclose`."""
+        """Return whether the new value is this one, allowing for 32-bit floats and near ties."""
         size = max(map(abs, (self.reward, *self.values, *self.next_values)))
         return abs(self.new - value) <= 2e-6 * size + 2e-8
 
     def estimates(self, rule: str) -> Sequence[float]:
-        """What the rule may take the next state to be worth, were it no ending."""
+        """Return what the rule may take the next state to be worth, if that is no ending."""
         values, epsilon = self.next_values, self.setting.epsilon
         if rule == "sarsa":
             return values if self.next_action is None else [values[self.next_action]]
@@ -76,13 +78,15 @@ class ObservedUpdate(NamedTuple):
 
 
 class UpdateMistake(NamedTuple):
+    """A mistake that the marker can name, and a test of whether it explains an update."""
+
     check: str
     words: str
     explains: Callable[[ObservedUpdate], bool]
 
 
 def diagnosis(updates: Sequence[ObservedUpdate], rule: str) -> UpdateMistake | None:
-    """A mistake is named only if it accounts for every update, the right ones too."""
+    """Return a mistake that accounts for every update, the right ones too, if there is one."""
     mistakes = (*_formulas(rule), *_futures(rule), *_fixed_settings(updates, rule))
     return next((each for each in mistakes if all(map(each.explains, updates))), None)
 
@@ -154,7 +158,7 @@ def _futures(rule: str) -> Iterator[UpdateMistake]:
 
 
 def _fixed_settings(updates: Sequence[ObservedUpdate], rule: str) -> Iterator[UpdateMistake]:
-    """The settings that it really uses, from the first update with no future and the first with."""
+    """Yield the mistakes of ignoring α or γ, with the values that two of the updates imply."""
     last = next(u for u in updates if u.terminated and u.reward != u.old)
     alpha = round((last.new - last.old) / (last.reward - last.old), 5)
     step = next(u for u in updates if not u.terminated and min(u.next_values) > 0)

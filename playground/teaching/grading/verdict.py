@@ -12,7 +12,7 @@ from playground.teaching.grading.updates import ObservedUpdate
 
 
 def judge(file: str, class_name: str, rule: str, hint: str) -> CheckReport:
-    """Of several agents in the file, it takes the one that is named after `hint`."""
+    """Return the report on a file's agent; of several, on the one that is named after `hint`."""
     try:
         user = load_class(file, class_name, hint)
     except AgentError as error:
@@ -54,6 +54,6 @@ def _expects_what_it_does(user: UserClass, rule: str, update: ObservedUpdate) ->
 
 
 def _without_repeats(checks: list[Check]) -> list[Check]:
-    """One error in the code can stop several checks."""
+    """Return each finding once, since one error in the code can stop several checks."""
     details = [check.detail for check in checks]
     return [check for place, check in enumerate(checks) if check.detail not in details[:place]]

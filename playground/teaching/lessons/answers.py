@@ -11,12 +11,14 @@ from playground.teaching.mistakes import Mistake
 
 
 class Reply(NamedTuple):
+    """The response to an answer: whether it is right, and what to say."""
+
     right: bool
     text: str = ""
 
 
 def readings(typed: str) -> list[float]:
-    """What the text may mean: `-1,5`, `−1.50`, `3/2` and `50%` have one reading, `1,600` two."""
+    """Return what a text may mean: `-1,5`, `3/2` and `50%` one number each, and `1,600` two."""
     text = re.sub(r"[\s'’]", "", re.sub("[−–—]", "-", typed)).strip("=≈").rstrip(".")
     text, factor = (text[:-1], 0.01) if text.endswith("%") else (text, 1.0)
     spellings = [text.replace(",", ".")]
@@ -31,6 +33,8 @@ def readings(typed: str) -> list[float]:
 
 @dataclass(frozen=True)
 class NumberAnswer:
+    """An answer that is a number, with the mistakes that get replies of their own."""
+
     exact: float
     by_hand: float  # from the operands as the screen rounds them
     within: float = 0
@@ -38,7 +42,7 @@ class NumberAnswer:
 
     @property
     def tolerance(self) -> float:
-        """Two decimals are enough, unless they would say too little of so small a number."""
+        """The error that is allowed: two decimals, or three for a small number."""
         return max(self.within, 0.005 if abs(self.exact) >= 0.1 else 0.0005) + 1e-9
 
     def judge(self, typed: str) -> Reply:
@@ -68,7 +72,7 @@ class NumberAnswer:
 
 @dataclass(frozen=True)
 class NameAnswer:
-    """A cell, an action or a choice."""
+    """An answer that is a cell, an action or a choice."""
 
     rights: Sequence[str]
     replies: Mapping[str, str] = field(default_factory=dict)

@@ -19,6 +19,8 @@ PARTS = {  # of each screen, which a step can point at
 
 
 class Controls(NamedTuple):
+    """The names of the commands, settings and rules that a step offers."""
+
     commands: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
     rules: tuple[str, ...] = ()
@@ -53,7 +55,7 @@ def available(scene: Scene) -> Controls:
 
 
 def offered(scene: Scene, names: tuple[str, ...]) -> Controls:
-    """In any letter case, and with hyphens, underscores or spaces."""
+    """Return the named controls. Letter case, hyphens, underscores and spaces do not matter."""
     known = available(scene)
     places = {slug(name): (kind, name) for kind in (2, 1, 0) for name in known[kind]}
     found: list[list[str]] = [[], [], []]
@@ -78,7 +80,7 @@ def pointed(scene: Scene, controls: Controls, name: str) -> str:
 
 
 def check_within_reach(solution: Actions, scene: Scene, controls: Controls) -> None:
-    """A learner must be able to do what the solution does."""
+    """Raise an error unless the controls let a learner do what the solution does."""
     if scene.screen == "edit":
         return
     needed = [*by_name(solution.set), *solution.rules]

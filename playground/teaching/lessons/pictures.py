@@ -16,6 +16,8 @@ REPRESENTATIONS = ("Table", "Linear", "Non-linear")
 
 
 class Case(NamedTuple):
+    """A cell of the convergence table: whether the method converges, and a live example."""
+
     converges: bool
     example: LessonStep | None = None
 
@@ -27,7 +29,7 @@ def _example(agent: str, level: str | None = None, **settings: str) -> LessonSte
 
 @cache
 def convergence_table() -> dict[tuple[str, str], tuple[Case, Case, Case]]:
-    """For prediction, after Sutton and Barto's chapters 9 and 11 and Silver's sixth lecture."""
+    """Return which prediction methods converge (Sutton and Barto, chapters 9, 11; Silver, 6)."""
     return {
         ("On-policy", "Monte Carlo"): (
             Case(True, _example("monte-carlo-prediction", "random-walk", alpha="1/n")),

@@ -13,6 +13,8 @@ from playground.teaching.lessons.reader import Lesson
 
 
 class Progress(BaseModel):
+    """The step at which a lesson was left, and whether it was ever finished."""
+
     step: int = Field(default=0, ge=0)  # at which it was left
     finished: bool = False  # ever
 
@@ -26,12 +28,12 @@ def load_progress(lesson: Lesson) -> Progress:
 
 
 def save_progress(lesson: Lesson, progress: Progress) -> None:
-    """A folder that cannot be written must not stop a lesson."""
+    """Save the progress if possible. A folder that cannot be written must not stop a lesson."""
     with suppress(PlaygroundError):
         write_atomically(_file(lesson), progress.model_dump_json().encode())
 
 
 def _file(lesson: Lesson) -> Path:
-    """A shipped lesson goes by its name, which outlasts an upgrade, and any other by its path."""
+    """Return a lesson's progress file. A shipped one goes by name, which outlasts an upgrade."""
     path = hashlib.sha256(os.fsencode(lesson.path.resolve())).hexdigest()[:16]
     return user_folder("progress") / f"{lesson.name if lesson.number else path}.json"

@@ -33,6 +33,8 @@ ONE_STEP = Actions(run=RunLength(steps=1))
 
 @dataclass(frozen=True)
 class Question:
+    """A question that is ready to be asked, with its answer and what the screen hides for it."""
+
     text: str
     answer: NumberAnswer | NameAnswer
     solution: str  # the answer in words
@@ -58,7 +60,7 @@ def scene_after(ask: Ask, scene: Scene | None) -> Scene | None:
 
 
 def question_of(ask: Ask, scene: Scene | None, after: Scene | None) -> Question:
-    """While it is open, what it asks about has either not happened yet, or is hidden."""
+    """Return the question. While it is open, what it asks about is hidden or has not happened."""
     now, then = Facts(scene), Facts(after)
     hidden: set[str] = set(ask.hide)
     answer: NumberAnswer | NameAnswer
@@ -126,7 +128,7 @@ def _name_answer(ask: Ask, now: Facts, then: Facts, scene: Scene | None) -> tupl
 
 
 def _with_sums(question: Question, ask: Ask, scene: Scene, after: Scene) -> Question:
-    """With the usual mistakes, and for an update a card of its operands."""
+    """Return the question with the usual mistakes, and for an update a card of its operands."""
     asked, answer = figure_name(ask.number or ""), question.answer
     assert isinstance(answer, NumberAnswer)
     if not (isinstance(scene.run, Simulation) and isinstance(after.run, Simulation)):
@@ -163,7 +165,7 @@ def _with_sums(question: Question, ask: Ask, scene: Scene, after: Scene) -> Ques
 
 
 def another_scene(scene: Scene, avoid: int, rng: Random) -> Scene:
-    """The same run just before another update that changes a value, picked at random."""
+    """Return the same run just before another update that changes a value, picked at random."""
     other = replace(scene.copy(), moved_from=None)
     simulation = other.run
     assert isinstance(simulation, Simulation)

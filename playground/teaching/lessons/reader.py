@@ -24,6 +24,8 @@ class LessonError(LevelError):
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
+    """A lesson as it was read, with its source for errors that name a line."""
+
     title: str
     description: str
     steps: tuple[LessonStep, ...]
@@ -37,13 +39,13 @@ class Lesson:
 
     @property
     def number(self) -> int | None:
-        """Its place in the shipped course."""
+        """The lesson's place in the shipped course, if it has one."""
         shipped, path = shipped_lessons(), self.path.resolve()
         return shipped.index(path) + 1 if path in shipped else None
 
     @contextmanager
     def at(self, *keys: str | int) -> Iterator[None]:
-        """An error inside gets the line of these keys, unless it has one."""
+        """Give any error inside the line of these keys, unless it has a line already."""
         try:
             yield
         except LessonError:
@@ -62,7 +64,7 @@ def own_lessons() -> list[Path]:
 
 
 def is_level(path: Path) -> bool:
-    """Level files may lie beside lessons. A file that is too broken to tell counts as a lesson."""
+    """Return whether a file beside lessons is a level. One too broken to tell is a lesson."""
     try:
         root = Source(read_bytes(path), str(path)).root
     except PlaygroundError:
@@ -71,12 +73,12 @@ def is_level(path: Path) -> bool:
 
 
 def lesson_name(path: Path) -> str:
-    """A shipped file's name starts with a number, which only puts it in order."""
+    """Return a lesson's name, without the number that puts a shipped file in order."""
     return re.sub(r"^\d+-", "", path.stem) if path.resolve() in shipped_lessons() else path.stem
 
 
 def find_lesson(name_or_path: str) -> Path:
-    """A file's path, else a lesson's name, else the number of a shipped one."""
+    """Return the lesson file with this path, or else this name, or else this number."""
     if is_file(path := typed_path(name_or_path)):
         return path
     named = {lesson_name(file).casefold(): file for file in own_lessons() + shipped_lessons()}

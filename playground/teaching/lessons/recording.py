@@ -23,7 +23,7 @@ from playground.teaching.lessons.staging import Staging
 
 
 def lesson_path(typed: str) -> Path:
-    """A file's path, or a bare name for one in the user's folder."""
+    """Return the typed path, or for a bare name a file in the user's folder."""
     path = typed_path(typed.strip().strip('"'))
     if not typed.strip():
         raise PlaygroundError("give the lesson a name")
@@ -33,7 +33,7 @@ def lesson_path(typed: str) -> Path:
 
 
 def add_step(path: Path, setup: Setup, title: str, words: str, name: str = "") -> int:
-    """Returns the step's number. The rest of the file stays as it is, byte for byte.
+    """Add a step, and return its number. The rest of the file stays as it is, byte for byte.
 
     `name` is the title of a new lesson, if that is not to be the file's.
     """
@@ -68,7 +68,7 @@ def _appended(data: bytes, source: Source, step: str) -> bytes:
 
 
 def _step_text(setup: Setup, title: str, words: str, lesson: Path) -> str:
-    """Every setting is written, so that the step does not depend on any default."""
+    """Return a step as YAML with every setting, so that it does not depend on any default."""
     if setup.resume or not all(each.agent in METHODS | LABS for each in setup.agents):
         raise PlaygroundError("a lesson cannot hold a saved run, or an agent of your own")
     opening: dict[str, Any] = {"screen": setup.screen}
@@ -108,7 +108,7 @@ def _lines(entries: dict[str, Any]) -> str:
 
 
 def _level_text(level: str | Level | None, lesson: Path) -> str:
-    """A shipped level goes by its name, and any other whole, so that the lesson travels alone."""
+    """Return a shipped level's name, or any other level whole, so that the lesson travels alone."""
     if isinstance(level, str) and (other := _namesake(level, lesson)):
         raise PlaygroundError(
             f"the lesson would open {other} in place of {level}; rename that file"

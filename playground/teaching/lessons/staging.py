@@ -28,7 +28,7 @@ KEPT_STAGES = 4  # the latest, since each may hold a large level and its run
 
 @dataclass(frozen=True)
 class Stage:
-    """Its scenes are never run on: a window takes copies."""
+    """A lesson's step, worked out. Its scenes never run on, since a window takes copies."""
 
     index: int
     step: LessonStep
@@ -46,13 +46,15 @@ class Stage:
 
 
 class Staging:
+    """The steps of one lesson, worked out on demand. The latest few are kept."""
+
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self._stages: dict[int, Stage] = {}
         self._lock = threading.Lock()
 
     def stage(self, index: int, own: Scene | None = None) -> Stage:
-        """It may take long. The learner's `own` scene is used if all that the step says holds."""
+        """Return a step, which may take long. It uses the learner's `own` scene if that fits."""
         steps = self.lesson.steps
         if own and not steps[index].open:
             with suppress(LessonError):
@@ -68,13 +70,13 @@ class Staging:
             return self._stages[index]
 
     def look_ahead(self, index: int) -> None:
-        """Works a step out while the one before it is being read."""
+        """Work a step out while the one before it is being read."""
         if index < len(self.lesson.steps):
             with suppress(PlaygroundError):  # that is told when the step is reached
                 self.stage(index)
 
     def another(self, stage: Stage, rng: Random) -> Stage:
-        """The same question about another update. What the file claims of the first is dropped."""
+        """Return the same question about another update, without the file's claims about it."""
         first = self.stage(stage.index)
         assert first.scene and stage.scene and isinstance(stage.scene.run, Simulation)
         scene, ask = another_scene(first.scene, stage.scene.run.steps, rng), stage.step.ask
@@ -93,7 +95,7 @@ class Staging:
         )
 
     def example(self, index: int, name: str, step: LessonStep) -> Stage:
-        """One that a picture at this step links to."""
+        """Return the live example that a picture at this step links to."""
         assert step.open
         scene = opened(step.open, self.lesson.path.parent)
         text = f"{name}.\nPress Run, and watch the error. Back returns to the table."
@@ -198,7 +200,7 @@ class Staging:
 
 
 def is_met(facts: Facts, conditions: Conditions) -> bool:
-    """A figure that cannot be read yet, such as the mean of no episodes, meets nothing."""
+    """Return whether the conditions hold. A figure that cannot be read yet meets none of them."""
     try:
         return not facts.failure(conditions)
     except PlaygroundError:
@@ -206,7 +208,7 @@ def is_met(facts: Facts, conditions: Conditions) -> bool:
 
 
 def check_lesson(lesson: Lesson) -> None:
-    """Plays it through. Raises its first fault."""
+    """Play a lesson through, and raise its first fault."""
     staging = Staging(lesson)
     for index in range(len(lesson.steps)):
         staging.stage(index)

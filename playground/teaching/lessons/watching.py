@@ -11,6 +11,8 @@ INTERVAL = 0.5  # seconds
 
 
 class WatchedLesson:
+    """A lesson that is read again whenever its files change."""
+
     def __init__(self, lesson: Lesson) -> None:
         self.trouble = ""  # why the file could not be read again
         self._lesson = lesson
@@ -19,7 +21,7 @@ class WatchedLesson:
         self._looked = 0.0
 
     def changed(self, clock: float) -> Lesson | None:
-        """The lesson anew, if its files have changed since they were looked at, and it is sound."""
+        """Return the lesson anew, if its files have changed since the last look and it is sound."""
         if clock < self._looked + INTERVAL:
             return None
         self._looked, path = clock, self._lesson.path
@@ -38,7 +40,7 @@ class WatchedLesson:
 
 
 def _level_dates(lesson: Lesson) -> set[int]:
-    """When the level files beside it were last saved."""
+    """Return when the level files beside the lesson were last saved."""
     levels = (step.open.level for step in lesson.steps if step.open)
     names = {level for level in levels if isinstance(level, str)}
     dates = set()

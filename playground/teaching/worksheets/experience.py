@@ -41,7 +41,7 @@ def read_experience(path: Path, world: FiniteWorld) -> tuple[list[Transition], l
 def parse_experience(
     data: bytes, name: str, world: FiniteWorld
 ) -> tuple[list[Transition], list[str]]:
-    """The steps need not follow on from each other. An error names the file and the line."""
+    """Read a teacher's steps, which need not follow on. An error names the file and the line."""
     if len(data) > MOST_BYTES:
         raise PlaygroundError(f"{name}:1: the file is over the limit of {MOST_BYTES // 1000} kB")
     lines = io.StringIO(data.decode("utf-8-sig", "replace"), newline=None).readlines()
@@ -68,7 +68,7 @@ def parse_experience(
 
 
 def _find_header(lines: list[str], name: str) -> tuple[int, str]:
-    """Its place, since a title may stand above it, and what separates its columns."""
+    """Return the header's line, since a title may stand above it, and its column separator."""
     nearest, missing = 0, list(COLUMNS)
     for place, line in enumerate(lines[:50]):
         for delimiter in ",;\t":
@@ -122,7 +122,7 @@ def _step(world: FiniteWorld, cells: dict[str, str]) -> Transition:
 
 
 def _outcome(world: FiniteWorld, state: int, action: int, reward: float, after: str) -> int:
-    """The row of the level's table that the step is. A spreadsheet may have rounded the reward."""
+    """Return the step's row in the level's table. A spreadsheet may have rounded the reward."""
     table, rows = world.table, world.table.outcomes(state, action)
     move = f"{shown(world.action_names(state)[action])} in {shown(world.state_name(state))}"
     if _folded(after) in ENDS and _place(after, _state_names(world)) is None:
@@ -170,7 +170,7 @@ def _state_names(world: FiniteWorld) -> list[str]:
 
 
 def _place(text: str, names: Sequence[str]) -> int | None:
-    """Of the name itself, or else of the only one that differs from it in case or spacing."""
+    """Return the index of the name, or of the only one that differs from it in case or spacing."""
     if text in names:
         return names.index(text)
     text = _folded(text)
@@ -183,7 +183,7 @@ def _folded(text: str) -> str:
 
 
 def _with_next_actions(steps: list[Transition]) -> Iterator[Transition]:
-    """Where none is given, it is that of the next step, if this goes on from the same state."""
+    """Yield the steps. A missing next action is the next step's, if that goes on from there."""
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         open_ended = step.next_action == NONE and not step.terminated
         if open_ended and following and following.state == step.next_state:

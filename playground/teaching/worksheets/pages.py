@@ -26,6 +26,8 @@ MOST_DRAWN = 12  # states of a graph; more are too crowded on a page
 
 
 class SheetPage(NamedTuple):
+    """The strips of one printed page, and its footer."""
+
     strips: list[Strip]
     footer: str
 
@@ -79,7 +81,7 @@ def _about(world: FiniteWorld) -> Paragraph:
 
 
 def _filled(strips: list[Strip], height: int) -> list[list[Strip]]:
-    """Pages of this height. Strips that belong together share one, if they fit in half of it."""
+    """Return pages of this height. Strips that belong together share one, if they fit in half."""
     pages: list[list[Strip]] = [[]]
     for group in _groups(strips):
         pieces = [group] if _height(group) <= height / 2 else [[each] for each in group]

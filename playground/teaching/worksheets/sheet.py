@@ -13,12 +13,16 @@ class Answer(str):
 
 @dataclass(frozen=True)
 class Paragraph:
+    """A piece of text on a sheet, under an optional heading."""
+
     text: str
     heading: str = ""
 
 
 @dataclass(frozen=True)
 class SheetTable:
+    """A table on a sheet, whose `Answer` cells are filled in only on the key."""
+
     heading: str
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]  # a cell may have several lines
@@ -31,6 +35,8 @@ Block: TypeAlias = Paragraph | SheetTable
 
 
 class Sheet(NamedTuple):
+    """One variant of a worksheet: what is printed, and the numbers behind it."""
+
     blocks: list[Block]
     start: dict[str, Floats]  # the values before the first update, by the name of their table
     steps: list[dict[str, Any]]  # every update, unrounded, with states and actions by name

@@ -22,6 +22,8 @@ SHORT_TABLE = 6  # rows, which are never split over two pages
 
 @dataclass(frozen=True)
 class Strip:
+    """A piece of a page that is never split, and the function that paints it."""
+
     height: int
     paint: Callable[[Canvas, Rect], object] = lambda canvas, rect: None
     keep_with_next: bool = False
@@ -29,13 +31,13 @@ class Strip:
 
 
 class Typesetter:
-    """Makes strips of one width, for the sheet or for its `key`. The canvas only measures text."""
+    """A maker of strips of one width, for the sheet or its `key`. The canvas only measures text."""
 
     def __init__(self, canvas: Canvas, width: int, key: bool) -> None:
         self._canvas, self._width, self._key = canvas, width, key
 
     def board(self, world: FiniteWorld) -> Strip:
-        """A graph is drawn as a graph, with none of the scenery that the window may add."""
+        """Return a picture of the world. A graph gets none of the window's scenery."""
         view = view_for(world)
         if isinstance(view, GraphView):
             view = GraphView(view.diagram)
@@ -76,7 +78,7 @@ class Typesetter:
                 yield Strip(len(lines) * CELL_LINE + PAD, partial(_paint_working, lines), keep)
 
     def _column_widths(self, table: SheetTable) -> list[int]:
-        """Each as wide as its text. If that is too much, the widest are narrowed and wrap."""
+        """Return widths that fit the text. If that is too much, the widest columns wrap."""
         widths = [
             max(self._cell_width(cell) for cell in column)
             for column in zip(table.columns, *table.rows, strict=True)

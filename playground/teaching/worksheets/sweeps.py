@@ -143,7 +143,7 @@ def _answer(
 
 
 def _action(world: FiniteWorld, sweep: SweepResult, state: int) -> str | None:
-    """None where the policy mixes several."""
+    """Return the name of the policy's action in a state, or None where it mixes several."""
     action = int(sweep.policy[state].argmax())
     return world.action_names(state)[action] if sweep.policy[state, action] == 1 else None
 
@@ -159,7 +159,7 @@ def _working(world: FiniteWorld, heading: str, sweep: SweepResult, decimals: int
 def _record(
     world: FiniteWorld, sweeps: list[SweepResult], number: int, state: int
 ) -> dict[str, Any]:
-    """A backup averages over outcomes, so it has no one reward or next state."""
+    """Return a backup for JSON. It averages over outcomes, so has no one reward or next state."""
     new = float(sweeps[number].values[state])
     return {
         "sweep": number,

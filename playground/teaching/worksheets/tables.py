@@ -31,8 +31,9 @@ def by_action(
     states: Sequence[int],
     cell: Callable[[int, int], str],
 ) -> SheetTable:
-    """A row for each state if they share a few actions, else a row for each action, with its
-    cell under `column`.
+    """Return a table with a row for each state if they share a few actions, or else each action.
+
+    With a row for each action, its cell stands under `column`.
     """
     names = world.action_names(states[0])
     if len(names) <= MOST_ACTION_COLUMNS and all(world.action_names(s) == names for s in states):
@@ -49,7 +50,10 @@ def by_action(
 def by_state(
     world: FiniteWorld, heading: str, states: Sequence[int], columns: dict[str, dict[int, str]]
 ) -> list[SheetTable]:
-    """Each of the `columns` has a cell for every state. A narrow grid keeps its own shape."""
+    """Return tables in which each of `columns` has a cell a state.
+
+    A narrow grid keeps its shape.
+    """
     if world.shape and world.shape[1] <= MOST_STATE_COLUMNS:
         return [
             _as_grid(world.shape, f"{heading}: {name}", cells) for name, cells in columns.items()
@@ -73,7 +77,7 @@ def _as_grid(shape: tuple[int, int], heading: str, cells: dict[int, str]) -> She
 
 
 def transitions(world: FiniteWorld) -> SheetTable:
-    """The whole model, so that no rule of the level has to be guessed from its picture."""
+    """Return a table of the whole model, so that no rule has to be guessed from the picture."""
     table = world.table
 
     def outcomes(state: int, action: int) -> str:

@@ -20,6 +20,8 @@ from playground.worlds.world import FiniteWorld
 
 
 class UpdateRule(NamedTuple):
+    """The words in which a sheet states an agent's rule."""
+
     value: str  # that is updated
     future: str  # what the target reads at the next state
 
@@ -41,6 +43,8 @@ CUT = "[cut]"
 
 
 class SheetStep(NamedTuple):
+    """A step on a sheet, with the update that it led to."""
+
     step: Transition
     update: Update
     table: str  # the name of the one that was updated
@@ -54,7 +58,7 @@ def update_sheet(
     index: int,
     random_values: bool,
 ) -> Sheet:
-    """`steps` are the teacher's, or how many the agent takes in run `index` of its seed."""
+    """Return a sheet of the teacher's steps, or of so many from run `index` of the seed."""
     rng = np.random.default_rng([settings["seed"], index, 1])
     learner = agent.init(world, settings | {"ties": "first"}, rng)
     start = {
@@ -183,7 +187,7 @@ def _value_tables(
     decimals: int,
     kind: type[str],
 ) -> list[SheetTable]:
-    """Of the states that the steps touch."""
+    """Return tables of the values of the states that the steps touch."""
 
     def of(name: str, values: Floats) -> list[SheetTable]:
         def cell(*place: int) -> str:

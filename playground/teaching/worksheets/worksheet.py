@@ -23,6 +23,8 @@ EVALUATION_SWEEPS = 2  # of each policy, since nobody evaluates one to the end b
 
 
 class Worksheet(NamedTuple):
+    """The variants of one exercise, with the world and the settings that they share."""
+
     world: FiniteWorld
     settings: Settings
     sheets: list[Sheet]
@@ -61,7 +63,7 @@ def make_worksheet(
     variants: int = 1,
     random_values: bool = False,
 ) -> Worksheet:
-    """`steps` are a teacher's own, or how many the agent takes, or a planner's number of sweeps.
+    """Return a worksheet of a teacher's `steps`, or of so many steps or sweeps.
 
     Variants differ in their steps. If that cannot make their answers differ, each starts from
     random values of its own.
@@ -89,7 +91,7 @@ def make_worksheet(
 
 
 def _settings(world: FiniteWorld, agent: str, chosen: Settings) -> Settings:
-    """As in any run, but whatever the level suggests, the rule is the one that is printed."""
+    """Return a run's settings, which follow the printed rule whatever the level suggests."""
     if agent in updates.RULES:
         plain = {"n": 1} if agent == "td" else {"exploration": "epsilon-greedy", "epsilon_decay": 1}
         return Simulation(world, agent, **{"driver": "self", **plain, **chosen}).settings
@@ -103,7 +105,7 @@ def _settings(world: FiniteWorld, agent: str, chosen: Settings) -> Settings:
 
 
 def _different(world: FiniteWorld, make: Callable[[int], Sheet], count: int) -> list[Sheet]:
-    """As many as can be found, up to `count`, of which no two have the same new values."""
+    """Return up to `count` sheets, of which no two have the same new values."""
     sheets: dict[tuple[str, ...], Sheet] = {}
     decimals, latest = answer_decimals(world), 0
     for index in itertools.count():
