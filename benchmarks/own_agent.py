@@ -12,10 +12,12 @@ import gymnasium
 import numpy as np
 
 import playground
+from playground.simulation.registry import find_learner
+from playground.simulation.suggestions import load_level
 from playground.worlds.world import World
 
 SIDE, LIMIT = 100, 1000  # of the grid, and of an episode's steps
-STEPS, TURNS = 150_000, 3
+STEPS, TURNS = 300_000, 3
 ALPHA, GAMMA, EPSILON = 0.5, 0.9, 0.1
 
 
@@ -78,14 +80,25 @@ def bare_speed(cls: Any, env: Any, steps: int) -> float:
 
 
 def our_speeds(agent: Any, world: World, steps: int) -> tuple[float, float]:
-    """Return the steps a second of `Simulation.run`, and of the same run through `train`."""
+    """Return the steps a second of `Simulation.run`, and of the same run through `train`.
+
+    The time that a file's process takes to start is left out, as Python's is from the bare loop.
+    """
     settings: Any = {"alpha": ALPHA, "gamma": GAMMA, "epsilon": EPSILON, "max_steps": LIMIT}
-    began = time.perf_counter()
+    launch = launch_seconds(agent)
+    began = time.perf_counter() + launch
     simulation = playground.Simulation(world, agent, **settings)
     simulation.run(steps=steps)
-    between = time.perf_counter()
+    in_simulation = steps / (time.perf_counter() - began)
+    began = time.perf_counter() + launch
     trained = playground.train(world, agent, episodes=simulation.rounds, **settings)
-    return steps / (between - began), trained.steps.sum() / (time.perf_counter() - between)
+    return in_simulation, trained.steps.sum() / (time.perf_counter() - began)
+
+
+def launch_seconds(agent: Any) -> float:
+    began = time.perf_counter()
+    find_learner(agent)
+    return time.perf_counter() - began
 
 
 def measure() -> list[tuple[str, str, str]]:
@@ -99,7 +112,7 @@ def measure() -> list[tuple[str, str, str]]:
     with tempfile.TemporaryDirectory() as folder:
         imports = "import random\nfrom collections import defaultdict\nfrom typing import Any\n"
         for place, env in envs.items():
-            world = playground.load(env)
+            world = load_level(env)
             for cls in (Arrays, Matrix, Pairs):
                 file = Path(folder, "mine.py")
                 file.write_text(f"{imports}import numpy as np\n{inspect.getsource(cls)}", "utf-8")
@@ -111,4 +124,7 @@ def measure() -> list[tuple[str, str, str]]:
                     run, train = np.median(turns, axis=0)
                     measured = f"{train:.2f} of a bare loop in `train`, {run:.2f} in `Simulation`"
                     rows.append((f"A user's {cls.__name__} on {place}, {way}", measured, "half"))
+        rows.append(
+            ("Starting the process of a user's file", f"{launch_seconds(str(file)):.2f} s", "")
+        )
     return rows

@@ -124,8 +124,13 @@ def nothing(agent: Any, state: Any = None, second: Any = None, third: Any = None
 
 
 @cache
-def make_loop(reset: Any, step: Any, learner: Agent[Any], driver: Agent[Any] | None) -> Loop:
-    """Return the loop for an agent that learns from its own actions, or from a driver's."""
+def make_loop(
+    reset: Any, step: Any, learner: Agent[Any], driver: Agent[Any] | None, goes_on: Any = nothing
+) -> Loop:
+    """Return the loop for an agent that learns from its own actions, or from a driver's.
+
+    After each step, `goes_on` gets the learner's state and the loop's, and may stop the loop.
+    """
     actor, both = driver or learner, (learner, driver or learner)
     act, count_action = actor.act, actor.count_action or nothing
     learn, end_episode, value = (
@@ -157,7 +162,7 @@ def make_loop(reset: Any, step: Any, learner: Agent[Any], driver: Agent[Any] | N
             return 0.0 if state == NONE else value(agent, state, stop.watched_observation, action)
 
         here, counts, latest = loop_state
-        by_hand, before = stop.action != NONE, watched_value()
+        by_hand, watching, before = stop.action != NONE, stop.watched[0] != NONE, watched_value()
 
         while counts.steps < stop.steps and counts.episodes < stop.episodes:
             # Act.
@@ -195,7 +200,9 @@ def make_loop(reset: Any, step: Any, learner: Agent[Any], driver: Agent[Any] | N
                 here = episode_start(state, observation)
                 end_episode(agent)
                 driver_end_episode(behaviour)
-            if diverged(update) or watched_value() != before:
+            if not goes_on(agent, here, counts, latest):
+                break
+            if diverged(update) or (watching and watched_value() != before):
                 break
 
         return LoopState(here, counts, latest)

@@ -192,7 +192,7 @@ class Timeline(Generic[R]):
             began = time.perf_counter()
             self.checkpoints.append(Checkpoint(self.run.steps, *self.run.snapshot()))
             # A state that is slow to copy is copied less often.
-            self._unsaved = min(0.0, self._spacing - 8 * (time.perf_counter() - began))
+            self._unsaved = min(0.0, self._spacing - 12 * (time.perf_counter() - began))
             self.thin(BUDGET)
 
 

@@ -1,4 +1,4 @@
-"""Finding an agent by its name, its class or its file."""
+"""This module finds an agent by its name, its class or its file."""
 
 import re
 from typing import Any

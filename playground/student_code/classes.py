@@ -1,4 +1,4 @@
-"""A user's class: finding it in its file, and matching its methods and their arguments by name."""
+"""This module finds a user's class in its file, and matches its methods and arguments by name."""
 
 import dis
 import inspect
@@ -37,7 +37,7 @@ class UserMethod(NamedTuple):
 
 
 class Description(NamedTuple):
-    """What a run must know of the class. It is plain data, so it can leave the agent's process."""
+    """The facts about a class that a run needs, as plain data that can leave its process."""
 
     title: str
     summary: str
@@ -47,6 +47,8 @@ class Description(NamedTuple):
 
 
 class UserClass:
+    """A user's class, with the methods that serve as its `__init__`, `act` and `learn`."""
+
     def __init__(self, cls: type) -> None:
         self.cls = cls
         self.act, self.learn = (_method(cls, _method_name(cls, each), each) for each in METHODS)
@@ -64,6 +66,7 @@ class UserClass:
         return Description(self.cls.__name__, summary, self.takes, on_policy, source)
 
     def line_that_sets(self, attribute: str) -> Where:
+        """Return the first line that assigns to an attribute, or else that of `__init__`."""
         for owner in self.cls.__mro__:
             for function in filter(inspect.isfunction, vars(owner).values()):
                 for step in dis.get_instructions(function):
@@ -75,7 +78,10 @@ class UserClass:
 
 
 def load_class(file: str, name: str, rule: str = "") -> UserClass:
-    """With no `name`, the file's one agent, or of several the one named after the `rule`."""
+    """Run a file, and return its class of this name.
+
+    With no `name`, that is the file's one agent, or of several the one named after the `rule`.
+    """
     module = load_module(file)
     classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
     if name in classes:
@@ -98,12 +104,13 @@ def load_class(file: str, name: str, rule: str = "") -> UserClass:
 
 
 def is_named_after(name: str, rule: str) -> bool:
+    """Return whether a name mentions a rule, as `MySarsa` does `sarsa`."""
     name, rule = (re.sub(r"[^a-z]", "", text.lower()) for text in (name, rule))
     return bool(rule) and rule in name and ("expected" in name) == ("expected" in rule)
 
 
 def _agents_among(classes: list[type]) -> list[type]:
-    """Those with both methods, but for a base class that leaves one to be filled in."""
+    """Return the classes that have both methods, but no base class that leaves one empty."""
     agents = [cls for cls in classes if all(_candidates(cls, each) for each in METHODS)]
     bases = {base for cls in agents for base in cls.__mro__[1:]}
     return [cls for cls in agents if cls not in bases or _is_complete(cls)]
@@ -121,7 +128,10 @@ def _candidates(cls: type, meaning: str) -> list[str]:
 
 
 def _method_name(cls: type, meaning: str) -> str:
-    """Where `learn` is a whole training loop, the method that takes a reward does one step."""
+    """Return the name of the method that serves as `act` or `learn`.
+
+    Where `learn` is a whole training loop, the method that takes a reward does one step.
+    """
     names = _candidates(cls, meaning)
     if not names:
         purpose = "returns an action" if meaning == "act" else "learns from one step"
@@ -153,7 +163,7 @@ def _method(cls: type, name: str, meaning: str) -> UserMethod:
 
 
 def _why_not_given(cls: type, name: str, meaning: str, argument: str) -> str:
-    """For an argument of a method that has no meaning and no default."""
+    """Return the message for an argument that has no known meaning and no default."""
     taken = [meaning_of(each.name, meaning) for _, each in _arguments(cls, name)]
     if meaning == "learn" and len(taken) == 1:
         return (
@@ -165,7 +175,7 @@ def _why_not_given(cls: type, name: str, meaning: str, argument: str) -> str:
 
 
 def _arguments(cls: type, name: str) -> Iterator[tuple[Where, inspect.Parameter]]:
-    """A method that takes `*args, **kwargs` passes them on, so its base class's count too."""
+    """Yield a method's named arguments, and its base class's too if it passes `**kwargs` on."""
     for function in (vars(owner).get(name) for owner in cls.__mro__):
         if inspect.isfunction(function):
             arguments = list(inspect.signature(function).parameters.values())[1:]

@@ -1,4 +1,4 @@
-"""Loading and calling a user's own code, with every failure pinned to their file and line."""
+"""This module loads and calls a user's code, and gives every failure its file and line."""
 
 import copy
 import random
@@ -25,11 +25,11 @@ _SPARE = np.random.MT19937()
 
 
 class AgentError(PlaygroundError):
-    """A user's agent failed. The message starts with `file:line:`."""
+    """The failure of a user's agent, whose message starts with `file:line:`."""
 
 
 class UnusableResult(Exception):
-    """Code that ran, and gave something that cannot be used."""
+    """The error of code that ran, but gave something that cannot be used."""
 
 
 class Where(NamedTuple):
@@ -39,7 +39,7 @@ class Where(NamedTuple):
     line: int
 
     def error(self, message: str, folder: Path = Path()) -> AgentError:
-        """A file in the folder goes by its short name."""
+        """Return an error at this line. A file in the folder goes by its short name."""
         path, folder = Path(self.file), folder.resolve()
         name = path.relative_to(folder) if path.is_relative_to(folder) else self.file
         return AgentError(f"{name}:{self.line}: {message}")
@@ -56,7 +56,7 @@ class GlobalGenerators:
 
     @contextmanager
     def installed(self) -> Iterator[None]:
-        """Meanwhile, the two modules draw from these states, and prints go to standard error."""
+        """Make the two modules draw from these states, and send prints to standard error."""
         with self._lock, redirect_stdout(sys.stderr):
             python, numpy = random.getstate(), np.random.get_state(legacy=False)
             bit_generator = get_bit_generator()
@@ -79,7 +79,7 @@ class GlobalGenerators:
 
 
 def is_users(file: str) -> bool:
-    """Whether a file of a traceback is neither Python's, a package's nor this program's."""
+    """Return whether a file of a traceback is neither Python's, a package's nor this program's."""
     path = Path(file)
     installed = {"site-packages", "dist-packages"} & set(path.parts)
     return path.suffix == ".py" and not (installed or any(map(path.is_relative_to, LIBRARIES)))
@@ -116,7 +116,7 @@ def _hears_ctrl_c() -> bool:
 
 
 def load_module(file: str) -> ModuleType:
-    """Runs the file from its source. It changes `sys.path`, so it is for the agent's process."""
+    """Run a file as a module. This changes `sys.path`, so it is for the agent's own process."""
     folder = Path(file).absolute().parent
     # In a folder of submissions, one called statistics.py must not hide Python's from the others.
     hides = any(path.stem in sys.stdlib_module_names for path in folder.glob("*.py"))

@@ -1,4 +1,4 @@
-"""What an agent's own process does: it holds runs by their keys, and advances them in batches."""
+"""An agent's own process holds runs by their keys, and advances them in batches."""
 
 import copy
 import math
@@ -8,29 +8,21 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from playground.core.parameters import Settings
+from playground.runs.loop import EpisodeState, LatestStep
 from playground.runs.run import Run, RunState
+from playground.runs.statistics import Counts
 from playground.student_code.classes import Description, UserClass, load_class
 from playground.student_code.code import AgentError
-from playground.student_code.local import UserRun, action_values, local_agent
+from playground.student_code.local import UserRun, action_values, keep_place, local_agent
 from playground.student_code.worker import Channel
 from playground.worlds.world import World
 
-
-class BatchRun(UserRun):
-    """A run that ends a batch of steps at a deadline, however slow the steps have become."""
-
-    deadline = math.inf
-
-    def goes_on(self) -> bool:
-        Channel.printed = 0  # The limits on output hold for each step.
-        return time.perf_counter() < self.deadline
-
-
 # Something that happened to a run, and can be made to happen to a copy of it.
-Change: TypeAlias = Callable[[BatchRun], None]
+Change: TypeAlias = Callable[[Run], None]
 
 _classes: list[UserClass] = []  # just the one
-_runs: dict[int, BatchRun | AgentError] = {}  # A copy that failed is an error only if it is used.
+_runs: dict[int, Run | AgentError] = {}  # A copy that failed is an error only if it is used.
+_deadline = math.inf  # of the batch under way
 
 
 def load(file: str, name: str) -> Description:
@@ -41,7 +33,9 @@ def load(file: str, name: str) -> Description:
 
 def start(key: int, world: World, settings: Settings, index: int, bins: int) -> None:
     """Start a run, and keep it under a key."""
-    _runs[key] = BatchRun(world, local_agent(_classes[0], ""), settings, index, bins)
+    _runs[key] = UserRun(
+        world, local_agent(_classes[0], ""), settings, index, bins, goes_on=_goes_on
+    )
 
 
 def duplicate(key: int, original: int) -> tuple[int, float]:
@@ -63,7 +57,6 @@ def drop(key: int) -> None:
 def apply(key: int, changes: Sequence[Change]) -> None:
     """Make changes to a run, in order. If one fails, the run is of no more use."""
     run = _run(key)
-    run.deadline = math.inf
     try:
         for change in changes:
             change(run)
@@ -74,9 +67,13 @@ def apply(key: int, changes: Sequence[Change]) -> None:
 
 def advance(key: int, steps: int, options: dict[str, Any], seconds: float) -> float:
     """Take up to so many steps, for about so many seconds at most. Return the seconds taken."""
-    run, began = _run(key), time.perf_counter()
-    run.deadline = began + seconds
-    run.advance(steps, **options)
+    global _deadline
+    began = time.perf_counter()
+    _deadline = began + seconds
+    try:
+        _run(key).advance(steps, **options)
+    finally:
+        _deadline = math.inf
     return time.perf_counter() - began
 
 
@@ -116,7 +113,14 @@ def take_state(run: Run, plain: RunState) -> None:
     )
 
 
-def _run(key: int) -> BatchRun:
+def _goes_on(agent: Any, here: EpisodeState, counts: Counts, latest: LatestStep) -> bool:
+    """Return whether the batch has time for another step, however slow they have become."""
+    if Channel.printed:
+        Channel.printed = 0  # The limits on output hold for each step.
+    return keep_place(agent, here, counts, latest) and time.perf_counter() < _deadline
+
+
+def _run(key: int) -> Run:
     if isinstance(run := _runs[key], AgentError):
         raise AgentError(str(run))
     return run

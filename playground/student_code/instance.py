@@ -1,4 +1,4 @@
-"""One instance of a user's class: giving it its settings, and calling its methods."""
+"""This module makes an instance of a user's class, gives it its settings, and calls it."""
 
 import copy
 import math
@@ -33,7 +33,7 @@ WHOLE_NUMBERS = (int, np.integer, Integral)  # The last covers the others, but i
 
 
 class Discrete(int):
-    """Stands in for Gymnasium's space of that name, and for its size too."""
+    """A number that also stands in for Gymnasium's space of that size."""
 
     @property
     def n(self) -> int:
@@ -114,7 +114,7 @@ class UserInstance:
         self._bind()
 
     def dropped(self, setting: str) -> str:
-        """Where `__init__` takes the setting, and puts something else in the attribute for it."""
+        """Return a located message if `__init__` takes a setting but stores something else."""
         name = attribute_for(self.instance, setting)
         if not name or self._kept.get(setting) != []:
             return ""
@@ -122,6 +122,7 @@ class UserInstance:
         return str(self.user.line_that_sets(name).error(message))
 
     def can_set(self, setting: str) -> bool:
+        """Return whether the instance takes a setting, or has an attribute that is set for it."""
         return setting in self.user.takes or setting in self._kept
 
     def _find_table(self) -> UserTable:
@@ -145,7 +146,7 @@ class UserInstance:
         return one if one.missing == other.missing else replace(one, missing=0.0, predictable=False)
 
     def _after_a_step(self, state: int) -> object:
-        """A spare instance, after a step of size 0 in this state."""
+        """Return a spare instance that has taken a step of size 0 in this state."""
         spare = copy.copy(self)
         spare._make_instance()
         spare.offered |= {"alpha": 0.0, "gamma": 1.0, "epsilon": 1.0}
@@ -210,6 +211,15 @@ class UserInstance:
             pass  # Reading the row finds out what is wrong.
         return self.row(state)[action]
 
+    def is_best(self, state: int, action: int) -> bool:
+        """Return whether no other action of the state has a higher value."""
+        try:
+            row = self.table.entries(self.instance, state, self._count_list[state])
+            return bool(row[action] >= max(row))
+        except Exception:
+            row = self.row(state)  # which finds out what is wrong
+            return bool(row[action] >= max(row))
+
     def row(self, state: int) -> list[float]:
         """Return the values of a state's actions."""
         try:
@@ -233,9 +243,11 @@ class UserInstance:
             raise
 
     def set_row(self, state: int, values: Sequence[float]) -> None:
+        """Write the values of a state's actions into the table."""
         guarded(self.table.where, lambda: self.table.write(self.instance, state, values))
 
     def set_values(self, q: Floats) -> None:
+        """Write the whole table, and raise an error if it does not keep the values."""
         for state in np.flatnonzero(self.counts).tolist():
             self.set_row(state, q[state, : self.counts[state]].tolist())
         if not np.allclose(self.values(), q, rtol=1e-3):
@@ -286,7 +298,7 @@ def _caller(instance: Any, method: UserMethod, kept: dict[str, Places], held: st
 
 
 def _first_entry(table: UserTable, instance: object, state: int) -> UserTable:
-    """The layout of a dictionary that starts empty, from an instance that has met one state."""
+    """Return the layout of a dictionary that starts empty, once it has met one state."""
     q = getattr(instance, table.name)
     if is_keyed_by_pair(q):
         return replace(table, by_pair=True, missing=float(q.get((state, 0), 0.0)))
@@ -301,6 +313,7 @@ def _first_entry(table: UserTable, instance: object, state: int) -> UserTable:
 
 
 def _sizes(counts: Ints, wanted: frozenset[str]) -> dict[str, Any]:
+    """Return those of the world's sizes and spaces that the class takes, by meaning."""
     states, actions = Discrete(len(counts)), Discrete(counts.max())
     spaces = {"observation_space": states, "action_space": actions}
     sizes = spaces | {

@@ -1,4 +1,4 @@
-"""A user's class as a plain-Python agent, and its run in the process that holds the class."""
+"""This module makes a user's class a plain-Python agent, and runs it in the present process."""
 
 import math
 from collections.abc import Callable
@@ -21,8 +21,15 @@ from playground.agents.parts.states import step_size_in
 from playground.agents.records import NONE, StateMap, Target, Transition, Update
 from playground.core.arrays import Floats, Observation
 from playground.core.parameters import Settings
-from playground.runs.loop import StopCondition, diverged
+from playground.runs.loop import (
+    EpisodeState,
+    LatestStep,
+    LoopState,
+    StopCondition,
+    make_loop,
+)
 from playground.runs.run import HostedAgent, Run
+from playground.runs.statistics import Counts
 from playground.student_code.classes import Description, UserClass
 from playground.student_code.code import AgentError, GlobalGenerators
 from playground.student_code.instance import UserInstance
@@ -30,6 +37,7 @@ from playground.worlds.world import World
 
 PARAMETERS = (ALPHA, GAMMA, EPSILON, EPSILON_DECAY, INITIAL_Q)
 UNKNOWN = Explanation("Your own code made this update, so its target is not known.")
+NO_TARGET = Target(math.nan, math.nan, math.nan)
 
 Code = TypeVar("Code")
 
@@ -48,6 +56,7 @@ class UserState(Generic[Code]):
     retuned: bool = False  # the settings have changed since the instance was told them
     unread: bool = False  # the instance has taken steps since `q` was copied from it
     unwritten: bool = False  # `q` has values from before an edit, which the instance still lacks
+    place: tuple[EpisodeState, Counts, LatestStep] | None = None  # of the loop, while it runs
 
 
 def act(
@@ -58,8 +67,7 @@ def act(
     if agent.retuned:
         _pass_settings(agent)
     action = instance.act(state)
-    row = instance.row(state)
-    return action, row[action] < max(row)
+    return action, not instance.is_best(state, action)
 
 
 def learn(agent: UserState[UserInstance], step: Transition, rng: Generator) -> Update:
@@ -73,11 +81,11 @@ def learn(agent: UserState[UserInstance], step: Transition, rng: Generator) -> U
     instance.learn(
         state, action, float(reward), next_state, next_action, bool(terminated), bool(truncated)
     )
-    target = Target(reward, math.nan, math.nan)
-    return Update(state, action, target, old, math.nan, instance.value(state, action))
+    return Update(state, action, NO_TARGET, old, math.nan, instance.value(state, action))
 
 
 def decay_epsilon(agent: UserState[Any]) -> None:
+    """Decay epsilon at the end of an episode."""
     agent.decayed *= agent.epsilon_decay
     agent.retuned = True
 
@@ -89,6 +97,7 @@ def tune(agent: UserState[Code], settings: Settings) -> UserState[Code]:
 
 
 def _pass_settings(agent: UserState[UserInstance]) -> None:
+    """Tell the instance the present settings."""
     agent.code.tune(agent.alpha, agent.gamma, agent.epsilon * agent.decayed)
     agent.retuned = False
 
@@ -119,17 +128,29 @@ def transfer(old: UserState[Any], new: UserState[Any], states: StateMap) -> None
     new.decayed, new.retuned, new.unwritten = old.decayed, True, True
 
 
+def keep_place(
+    agent: UserState[UserInstance], here: EpisodeState, counts: Counts, latest: LatestStep
+) -> bool:
+    """Note the loop's state after a step, since an error in the next one would lose it."""
+    agent.place = here, counts, latest
+    return True
+
+
 class UserRun(Run):
     """A run that guards a user's code: a failure leaves it at the last whole step."""
+
+    def __init__(
+        self, *given: Any, goes_on: Callable[..., bool] = keep_place, **named: Any
+    ) -> None:
+        super().__init__(*given, **named)
+        _, reset, step = self.world.dynamics
+        self._loop = make_loop.__wrapped__(reset, step, self.agent, self.driver, goes_on)
 
     def stride_seconds(self, in_frame: bool) -> float:
         return super().stride_seconds(in_frame) if in_frame else 0.01
 
-    def goes_on(self) -> bool:
-        """Return whether to take another of the steps that were asked for."""
-        return True
-
     def _take(self, stop: StopCondition) -> None:
+        """Take steps with the run's own global generators in place of the caller's."""
         agent = self.state.agent
         instance: UserInstance = agent.code
         if instance.failure:
@@ -144,25 +165,15 @@ class UserRun(Run):
             super()._take(stop)
 
     def _go(self, stop: StopCondition) -> None:
-        """Call the loop for one step at a time, since an error in it loses its place."""
-        _, world, agent, _, statistics, rng, now, *_ = self.state
-        loop, behaviour, start = self._loop, self.behaviour[1], now
-        state, action = stop.watched
-        watched = state != NONE and value(agent, state, (), action)
-        rest = stop[1:4]
+        agent = self.state.agent
         try:
-            for steps in range(self.steps + 1, stop.steps + 1):
-                one_step = StopCondition(steps, *rest)
-                now = loop(world, agent, behaviour, statistics, rng, now, one_step)
-                if now.counts.episodes >= stop.episodes or diverged(now.latest.update):
-                    break
-                if state != NONE and value(agent, state, (), action) != watched:
-                    break
-                if not self.goes_on():
-                    break
+            super()._go(stop)
+        except BaseException:
+            if agent.place:
+                self._arrive(LoopState(*agent.place), stop)
+            raise
         finally:
-            if now is not start:
-                self._arrive(now, stop)
+            agent.place = None
 
 
 def new_state(code: Code, q: Floats, settings: Settings) -> UserState[Code]:

@@ -1,4 +1,4 @@
-"""The names that a user's agent may give to things. docs/your-agent.md has the same table."""
+"""A user's agent may give things these names. docs/your-agent.md has the same table."""
 
 from functools import cache
 
@@ -51,21 +51,23 @@ OFFERED = {
 
 
 def plain(name: str) -> str:
-    """Letter case and underscores do not count, but for a last one, which stands for a prime."""
+    """Return a name in lower case without underscores, but for a last one, which is a prime."""
     return name.lower().replace("_", "") + ("_" if name.endswith("_") else "")
 
 
 @cache
 def spellings(meaning: str) -> list[str]:
+    """Return the plain forms of all the names that have a meaning."""
     return [plain(name) for name in (meaning, *NAMES[meaning].split())]
 
 
 def meaning_of(argument: str, method: str) -> str | None:
+    """Return what an argument of `__init__`, `act` or `learn` stands for, if that is known."""
     return next((each for each in OFFERED[method] if plain(argument) in spellings(each)), None)
 
 
 def attributes(holder: object, meaning: str) -> list[str]:
-    """Those of its attributes whose names have this meaning, in the order of the table."""
+    """Return the names of an object's attributes that have a meaning, in the table's order."""
     accepted = spellings(meaning)
     found = [name for name in dir(holder) if plain(name) in accepted]
     return sorted(found, key=lambda name: (accepted.index(plain(name)), name != meaning, len(name)))

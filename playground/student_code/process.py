@@ -1,6 +1,6 @@
-"""A process for a user's code, with limits on time and memory.
+"""A user's code runs in a process of its own, with limits on time and memory.
 
-It guards against accidents. It is no sandbox: the code can do all that its user can.
+This guards against accidents. It is no sandbox: the code can do all that its user can.
 """
 
 import ast
@@ -40,19 +40,22 @@ CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {9, 10}, "?")
 
 
 class Job(NamedTuple):
+    """A pickled call that waits for the process, with its time limit."""
+
     call: bytes
     seconds: float
     future: Future[Any]
 
 
 class AgentProcess:
-    """Calls functions in order. Once it has ended, every call fails with the reason."""
+    """A process that calls functions in order. Once it has ended, each call fails with why."""
 
     def __init__(
         self, file: str, folder: Path | None = None, quiet: bool = False, roots: Sequence[Path] = ()
     ) -> None:
-        """It runs in `folder`, and can also import from `roots`. What is printed goes to standard
-        error, unless it is `quiet`.
+        """Start the process in `folder`. It can also import from `roots`.
+
+        What it prints goes to standard error, unless it is `quiet`.
         """
         self._file = file
         self._folder = folder or Path()
@@ -82,7 +85,7 @@ class AgentProcess:
         threading.Thread(target=self._serve, daemon=True).start()
 
     def submit(self, seconds: float, function: Callable[..., T], *arguments: object) -> Future[T]:
-        """The function must be one that can be imported. It has `seconds` to return."""
+        """Queue a call of a function that can be imported, which has `seconds` to return."""
         future: Future[T] = Future()
         call = pickle.dumps(
             (function, arguments), pickle.HIGHEST_PROTOCOL
@@ -104,6 +107,7 @@ class AgentProcess:
         self._child.kill()
 
     def _serve(self) -> None:
+        """Send each job to the process in turn, and pass its answer to the job's future."""
         ended = ""
         try:
             # On Windows, a virtual environment's Python is a child of the one that was started.
@@ -142,6 +146,7 @@ class AgentProcess:
                 print(content.translate(CONTROLS), end="", file=sys.stderr, flush=True)
 
     def _watch(self, process: psutil.Process) -> None:
+        """Stop the process if it goes over the memory limit, or a job over its time limit."""
         job, waited, used_before = None, 0.0, 0.0
         with suppress(psutil.Error):
             while not self._overrun and self._child.poll() is None:
@@ -157,7 +162,7 @@ class AgentProcess:
                 self._stop()
 
     def _stop(self) -> None:
-        """Hanging up makes it write down where it is. Memory that runs away cannot wait long."""
+        """Hang up, which makes the process write down where it is, and then kill it."""
         assert self._child.stdin
         with suppress(OSError):
             self._child.stdin.close()
@@ -166,6 +171,7 @@ class AgentProcess:
         self._kill()
 
     def _why_ended(self) -> str:
+        """Return why the process has ended, with the user's line if its stack shows one."""
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(5)
         self._kill()
@@ -189,7 +195,7 @@ class AgentProcess:
 
 
 def result_of(future: Future[T]) -> T:
-    """Waits in such a way that a task can still be cancelled."""
+    """Wait for a result, in such a way that a task can still be cancelled."""
     while not future.done() and not wait([future], 0.05).done:
         raise_if_cancelled()
     return future.result()
@@ -204,7 +210,7 @@ def _search_path(roots: Sequence[Path]) -> str:
 
 
 def _users_frames(stacks: str) -> list[Where]:
-    """Innermost first, from the last stack that `faulthandler` wrote with any such frame."""
+    """Return the user's lines in the last stack that has any, innermost first."""
     for stack in reversed(re.split(r"\(most recent call first\)", stacks)):
         found = re.findall(r'File "(.*)", line (\d+)', stack)
         frames = [Where(_unescaped(file), int(line)) for file, line in found]
@@ -219,7 +225,7 @@ def _unescaped(file: str) -> str:
 
 
 def _while_around(frame: Where, folder: Path) -> Where | None:
-    """The innermost `while` that holds the line, which is the same wherever in it a stop falls."""
+    """Return the innermost `while` around a line, which does not depend on when it stopped."""
     try:
         nodes = ast.walk(ast.parse((folder / frame.file).read_bytes()))
     except (OSError, SyntaxError, ValueError):  # the file has changed since

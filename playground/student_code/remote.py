@@ -221,7 +221,7 @@ class RemoteRun(Run):
         elif not failed:
             assert self._real
             size, copying_seconds = saved.made.result()
-            if seconds > max(0.02, 8 * copying_seconds):
+            if seconds > max(0.02, 12 * copying_seconds):
                 self.state.agent.code = Recipe(self._real.duplicate(), size=size)
 
 

@@ -1,4 +1,4 @@
-"""Where an instance of a user's class keeps its settings, so that they can be set from outside."""
+"""This module finds where a user's instance keeps its settings, so that sliders can set them."""
 
 import inspect
 import math
@@ -13,14 +13,14 @@ Places: TypeAlias = list[tuple[Any, str]]
 
 
 def attribute_for(instance: object, setting: str) -> str | None:
-    """The one that holds a number under one of the setting's names."""
+    """Return the attribute that holds a number under one of the setting's names, if any."""
     names = attributes(instance, setting)
     numbers = (n for n in names if isinstance(inspect.getattr_static(instance, n, None), Real))
     return next(numbers, None)
 
 
 def places_of(instance: object, setting: str, given: float) -> Places:
-    """Where it, or one of its attributes, holds the very object that was given, or else a copy."""
+    """Return where an instance, or an attribute of it, holds the given object or else a copy."""
     holders = [instance, *_contents(instance).values()]
     places = [(h, key) for h in holders for key, value in _contents(h).items() if value is given]
     name = attribute_for(instance, setting)

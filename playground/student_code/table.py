@@ -1,4 +1,4 @@
-"""Reading and writing a user's Q-table, however it is laid out."""
+"""This module reads and writes a user's Q-table, however it is laid out."""
 
 import copy
 import math
@@ -30,8 +30,9 @@ class UserTable:
     predictable: bool = True  # not so where it starts at random
 
     def row(self, instance: object, state: int, count: int) -> list[float]:
+        """Return the `count` values of a state, or raise an error that says what is wrong."""
         try:
-            row = self._row(getattr(instance, self.name), state, count)
+            row = list(map(float, self.entries(instance, state, count)))
         except MISFITS:
             row = []
         if len(row) != count:
@@ -52,25 +53,26 @@ class UserTable:
             return float(q[state, action] if self.by_pair else q[state][action])
         if self.by_pair:
             return float(q.get((state, action), self.missing))
-        return self._row(q, state, action + 1)[action]
+        return float(self.entries(instance, state, action + 1)[action])
 
-    def _row(self, q: Any, state: int, count: int) -> list[float]:
-        missing = self.missing
+    def entries(self, instance: object, state: int, count: int) -> list[Any]:
+        """Return what the table holds for a state that has `count` actions, unchecked."""
+        q, missing = getattr(instance, self.name), self.missing
         if self.by_pair:
             if missing is None:
-                return [float(q[state, action]) for action in range(count)]
-            return [float(q.get((state, action), missing)) for action in range(count)]
+                return [q[state, action] for action in range(count)]
+            return [q.get((state, action), missing) for action in range(count)]
         if missing is not None and not isinstance(q, list) and state not in q:
             return [missing] * count
         row = q[state]
+        if isinstance(row, np.ndarray):
+            row = row.tolist()
         if isinstance(row, list):
-            return list(map(float, row))
-        if isinstance(row, np.ndarray) and row.ndim == 1:
-            return list(map(float, row.tolist()))
+            return row
         if not isinstance(row, Mapping):
-            return [float(row[action]) for action in range(len(row))]
+            return [row[action] for action in range(len(row))]
         actions = range(max(count, len(row)))
-        return [float(row[a] if missing is None else row.get(a, missing)) for a in actions]
+        return [row[a] if missing is None else row.get(a, missing) for a in actions]
 
     def read(self, instance: object, counts: Ints) -> Floats:
         """Return the whole table, as states x actions."""
@@ -104,6 +106,7 @@ class UserTable:
         return np.concatenate(rows) if kinds == {np.ndarray} else list(chain.from_iterable(rows))
 
     def write(self, instance: object, state: int, values: Sequence[float]) -> None:
+        """Set the values of a state's actions."""
         q = getattr(instance, self.name)
         if self.new_row is not None and state not in q:
             q[state] = copy.deepcopy(self.new_row)
@@ -114,6 +117,7 @@ class UserTable:
                 q[state][action] = float(value)
 
     def check_keys(self, instance: object) -> None:
+        """Raise an error if a dictionary has text in its keys."""
         for key in getattr(instance, self.name):
             if any(isinstance(part, str) for part in (key if isinstance(key, tuple) else [key])):
                 raise self.where.error(
@@ -122,6 +126,7 @@ class UserTable:
                 )
 
     def check_rows_apart(self, instance: object, counts: Ints) -> None:
+        """Raise an error if several states share one row."""
         if not self.by_pair and self.missing is None:
             q = getattr(instance, self.name)
             rows = [q[state] for state in np.flatnonzero(counts)[:100].tolist()]
@@ -134,13 +139,14 @@ class UserTable:
 
 
 def is_keyed_by_pair(q: object) -> bool:
+    """Return whether a table is a dictionary whose keys are (state, action)."""
     if factory := getattr(q, "default_factory", None):
         return isinstance(factory(), Real)
     return isinstance(q, Mapping) and all(isinstance(key, tuple) for key in q)
 
 
 def fills_as_it_goes(q: Any) -> bool:
-    """Whether it is a dictionary that has no entry for a value until the agent makes one."""
+    """Return whether a table has no entry for a value until the agent makes one."""
 
     def is_bare(values: object) -> bool:
         return isinstance(values, Mapping) and not values and not hasattr(values, "__missing__")

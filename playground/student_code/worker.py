@@ -1,4 +1,4 @@
-"""The process that a user's code runs in: it calls what it is sent, and sends back the result."""
+"""The process that a user's code runs in calls what it is sent, and sends back the result."""
 
 import faulthandler
 import io
@@ -23,7 +23,7 @@ SHOWN = 10_000  # of them
 
 
 class Channel(io.BufferedIOBase):
-    """The way back to the parent. It is also the file that the user's code prints to."""
+    """The pipe back to the parent, which is also the file that the user's code prints to."""
 
     name = "<stderr>"
     printed = 0  # bytes, in the call under way
@@ -33,6 +33,7 @@ class Channel(io.BufferedIOBase):
         self._lock = threading.Lock()
 
     def send(self, kind: str, content: object) -> None:
+        """Send the parent one message: a result, an error, printed text or an overrun limit."""
         with self._lock:
             self._pipe.write(pickle.dumps((kind, content), pickle.HIGHEST_PROTOCOL))
             self._pipe.flush()
@@ -41,7 +42,7 @@ class Channel(io.BufferedIOBase):
         return True
 
     def close(self) -> None:
-        """It stays open for the next call."""
+        """Do nothing, so that the channel stays open for the next call."""
 
     def write(self, data: Any) -> int:
         room = SHOWN - Channel.printed
@@ -56,6 +57,7 @@ class Channel(io.BufferedIOBase):
 
 
 def main() -> None:
+    """Serve the parent's calls until it hangs up."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The three streams move out of reach of the user's code, and `input()` finds nothing to read.
     requests = os.fdopen(os.dup(0), "rb")
@@ -100,14 +102,14 @@ def _listen(requests: BinaryIO, calls: SimpleQueue[bytes], stacks: int) -> None:
 
 
 def _report_if_stuck(stacks: int) -> None:
-    """One long call into C, as for `9 ** 9 ** 9`, stops all threads but for this timer's."""
+    """Have the stack written down if one long call into C, as `9**9**9`, stops all threads."""
     while True:
         faulthandler.dump_traceback_later(1, file=stacks)
         time.sleep(0.2)
 
 
 def _seed_new_generators() -> None:
-    """`default_rng()` and `Random()` take their seeds from `random`, so that they repeat too."""
+    """Make `default_rng()` and `Random()` take their seeds from `random`, so that they repeat."""
     seed = random.Random.seed
 
     def seeded(self: random.Random, a: Any = None, version: int = 2) -> None:

@@ -9,10 +9,11 @@ import pytest
 
 from playground.core.tasks import TaskGroup
 from playground.runs.timeline import Timeline
+from playground.runs.transfer import transfer
 from playground.student_code import process, remote
 from playground.student_code.adapter import find_agent, user_agent
 from playground.student_code.code import AgentError
-from tests.runs.helpers import assert_same, go, run_of, until
+from tests.runs.helpers import assert_same, go, run_of, until, world_of
 from tests.teaching.grading.submissions import Q_LEARNING, SARSA, UPDATE, changed, spec_of
 
 # It counts its calls, and changes a far value too, so that a lost or repeated call shows.
@@ -78,6 +79,54 @@ def test_a_generator_that_it_makes_without_a_seed_follows_the_runs(tmp_path):
     agent = find_agent(spec_of(tmp_path, source))
     one, again, other = (go(run_of("cliff-walk", agent, seed=seed), 20).q for seed in (1, 1, 2))
     assert np.array_equal(one, again) and not np.array_equal(one, other)
+
+
+def test_the_time_limit_is_for_a_step_and_not_for_a_batch(tmp_path, monkeypatch):
+    monkeypatch.setattr(remote, "STEP_SECONDS", 0.3)  # or 0.9 s of sleep
+    monkeypatch.setattr(remote, "BATCH_SECONDS", 0.01)
+    source = with_line("__import__('time').sleep(0.02)")
+    assert go(run_of("cliff-walk", find_agent(spec_of(tmp_path, source))), 60).steps == 60
+
+
+def test_the_limit_on_output_is_for_a_step_and_not_for_a_batch(tmp_path, capsys):
+    go(run_of("cliff-walk", find_agent(spec_of(tmp_path, with_line("print('x' * 999)")))), 50)
+    assert capsys.readouterr().err == ("x" * 999 + "\n") * 50
+
+
+@pytest.mark.parametrize("in_file", [False, True])
+def test_global_generators_give_one_run_however_it_is_stepped(in_file, tmp_path):
+    # Both modules make normal numbers in pairs, and keep the second for the next call.
+    noise = "+= np.random.normal() + random.gauss(0, 1) + alpha"
+    source, names = "import random\n" + changed(Q_LEARNING, ("+= alpha", noise)), {"__name__": "a"}
+    exec(source, names)
+    here = user_agent(names["MyAgent"], "here")
+    expected = go(run_of("frozen-lake", here), 301).q
+    timeline = Timeline(
+        run_of("frozen-lake", find_agent(spec_of(tmp_path, source)) if in_file else here)
+    )
+    np.random.normal()
+    before = np.random.get_state()
+    for step in (1, 2, 3, 200, 77, 78, 301):
+        timeline.seek(step)
+    np.testing.assert_array_equal(timeline.run.q, expected)
+    np.testing.assert_equal(np.random.get_state(), before)
+
+
+def test_it_goes_on_in_an_edited_level_as_the_class_does_and_can_be_rewound_there(tmp_path):
+    names, ends = {"__name__": "agent"}, []
+    exec(COUNTING, names)
+    for agent in (user_agent(names["MyAgent"], "here"), find_agent(spec_of(tmp_path, COUNTING))):
+        old, new = (
+            run_of(world_of(f"grid: S{'.' * n}G\nstep_reward: -1"), agent, epsilon_decay=0.9)
+            for n in (10, 12)
+        )
+        transfer(go(old, 400), new)
+        np.testing.assert_array_equal(new.q[:11], old.q[:11])
+        timeline = Timeline(new)
+        for step in (450, 410, 600):
+            timeline.seek(step)
+        ends.append((new.q, new.epsilon, new.counts))
+    np.testing.assert_equal(*ends)
 
 
 def test_the_window_does_not_wait_for_a_slow_step(tmp_path):
