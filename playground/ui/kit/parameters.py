@@ -47,11 +47,12 @@ def parameter_columns(
 
     short = len(fitting(True)) > len(fitting(False)) < 4
     widths = fitting(short)
-    spare = rect.width - sum(widths) - SPACING * (len(widths) - 1)
+    spare = (rect.width + SPACING - sum(widths)) // max(1, len(widths)) - SPACING  # for each
+    gap = min(10, spare // 2)
     for parameter, width in zip(parameters, widths, strict=False):
         value = settings[parameter.name]
-        extra = min(spare // len(widths), max(0, 132 - width)) if _slides(parameter, value) else 0
-        place = cut(rect, "left", width + extra, SPACING)
+        extra = min(spare - gap, max(0, 132 - width)) if _slides(parameter, value) else 0
+        place = cut(rect, "left", width + extra, SPACING + gap)
         _parameter_row(host, place, parameter, value, change, _label(parameter, short))
 
 

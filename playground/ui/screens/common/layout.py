@@ -50,9 +50,9 @@ def fitting_cell(
 ) -> float:
     """Return the size of a cell when a world of so many rows and columns is drawn on a panel.
 
-    A world with no `extent` fills any room, and is measured as five cells by two.
+    A world with no `extent` fills any room, and is measured as three cells in a row.
     """
-    rows, columns = extent or (2, 5)
+    rows, columns = extent or (1, 3)
     cell = min((panel.width - margins[0]) / columns, (panel.height - margins[1]) / rows)
     return min(LARGEST_CELL, cell) if extent else cell
 

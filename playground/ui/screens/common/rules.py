@@ -83,7 +83,7 @@ class RuleSliders:
                 command_button(gui, cut(line, "right", 46, 2), name, "flat")
         if live.can_keep_learning:
             flip = partial(setattr, live, "keep_learning", not live.keep_learning)
-            keep = cut(line, "right", 172) if line.width > 172 else cut(rect, "bottom", 24)
+            keep = cut(line, "right", 172) if line.width > 172 else cut(rect, "bottom", 24, 14)
             switch(gui, keep, "Keep what it learned", live.keep_learning, flip, KEEP_TIP)
         rect.height += 6
         labels = (rule.label for rule in islice(rules.values(), 50))

@@ -103,7 +103,7 @@ def draw_transport(host: Host, row: Rect, playback: Playback, reset: bool) -> No
     for name, icon in (icons | ({"Reset": "reset"} if reset else {})).items():
         command_button(gui, middle(cut(row, "left", 32 if roomy else 27)), name, "flat", icon=icon)
     cut(row, "left", 12)
-    _draw_timeline(gui, cut(row, "left", 190 if roomy else 150, 16), playback)
+    _draw_timeline(gui, cut(row, "left", 190 if roomy else 146, 28 if roomy else 20), playback)
     if gui.commands["Faster"].action:
         _draw_speed(gui, cut(row, "left", 96 if roomy else 84, 14), playback)
     gui.canvas.fill(middle(cut(row, "left", 1, 13), 30), Role.HOVER)

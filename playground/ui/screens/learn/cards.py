@@ -3,9 +3,8 @@
 from functools import partial
 
 from playground.drawing.card import draw_card
-from playground.presenters.data import Chart
+from playground.presenters.data import Chart, Moment
 from playground.presenters.mask import Mask
-from playground.simulation.display import Moment
 from playground.simulation.simulation import Simulation
 from playground.ui.kit.host import Host
 from playground.ui.screens.common.board import chart_card, has_points
