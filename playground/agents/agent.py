@@ -11,6 +11,7 @@ from numpy.random import Generator
 from playground.agents.pseudocode import Line, Phase, SourceFile
 from playground.agents.records import StateMap, Transition, Update
 from playground.core.arrays import Floats, Ints, Observation
+from playground.core.measures import Measure
 from playground.core.parameters import Parameter, Settings
 from playground.worlds.world import World
 
@@ -125,6 +126,7 @@ class Agent(Generic[S]):
     value: Callable[[S, int, Observation, int], float] | None = None  # one Q-value, or else V
     epsilon: Callable[[S], float | None] = lambda state: None  # if it acts epsilon-greedily
     active_features: Callable[[World, S, Transition, Update], ActiveFeatures] | None = None
+    measures: tuple[Measure, ...] = ()  # for Details, lessons, experiments and `train --json`
 
     # How it is judged: whose values it estimates, unless it has a fixed `target_policy`.
     estimates: Literal["optimal policy", "own policy", "behaviour policy"] = "optimal policy"
@@ -134,7 +136,7 @@ class Agent(Generic[S]):
 
     # `transfer` moves what it has learned into the new state for an edited level. `is_sound` checks
     # the indices in a saved state, at a time of its episode, since compiled code checks no bounds.
-    transfer: Callable[[S, S, StateMap], None] = lambda old, new, states: None
+    transfer: Callable[[S, S, StateMap], None] | None = None
     is_sound: Callable[[S, int], bool] = lambda state, time: True
 
     takes_gamma: bool = True

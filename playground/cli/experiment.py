@@ -1,9 +1,15 @@
 """`playground experiment`."""
 
-import math
 from argparse import Namespace
 
-from playground.cli.terminal import say, say_json, say_table, say_wrapped, with_progress
+from playground.cli.terminal import (
+    finite_or_none,
+    say,
+    say_json,
+    say_table,
+    say_wrapped,
+    with_progress,
+)
 from playground.core.wording import counted
 from playground.experiments.reader import find_experiment, read_experiment
 from playground.experiments.report import result_files, summary, table_rows, write_results
@@ -19,9 +25,11 @@ def experiment(args: Namespace) -> None:
     results = with_progress("Running", lambda: run_experiment(asked))
     files = write_results(results, args.out)
     design, warnings = asked.design, cut_text_warnings(asked.source)
-    measure = results.subject.axis_labels[1]
+    measure = results.plan.y_label
     if args.json:
-        table = [{key: _finite(value) for key, value in row.items()} for row in summary(results)]
+        table = [
+            {key: finite_or_none(value) for key, value in row.items()} for row in summary(results)
+        ]
         report = {"name": asked.name, "measure": measure, "table": table}
         say_json(report | {"files": [*map(str, files)], "warnings": warnings})
         return
@@ -31,13 +39,10 @@ def experiment(args: Namespace) -> None:
     say_wrapped(asked.description.split(), " ")
     say()
     margins = ", with 95% margins" if design.runs > 1 else ""
-    say(f"{measure}, over {counted(design.runs, 'run')} of {design.episodes:,}{margins}:")
+    length = counted(design.steps, "step") if design.steps else f"{design.episodes:,}"
+    say(f"{measure}, over {counted(design.runs, 'run')} of {length}{margins}:")
     rows = table_rows(results)
     say_table(rows, "<".ljust(len(rows[0]), ">"))
     say()
     for file in files:
         say(f"Wrote {file}")
-
-
-def _finite(value: object) -> object:
-    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,6 +1,7 @@
 """Writing to the terminal. Users' text stays text: no markup and no escape codes."""
 
 import json
+import math
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -63,3 +64,8 @@ def with_progress(title: str, work: Callable[[], T]) -> T:
         line, task = bar.add_task(title, total=1), tasks.start(work)
         tasks.wait(lambda: bar.update(line, completed=task.progress))
     return task.result()
+
+
+def finite_or_none(value: object) -> object:
+    """Return a value as JSON can hold it, with None in place of NaN or infinity."""
+    return None if isinstance(value, float) and not math.isfinite(value) else value

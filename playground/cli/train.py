@@ -10,18 +10,17 @@ import numpy as np
 from playground.cli.inputs import setup_of
 from playground.cli.outputs import RUN_OUTPUTS, check_outputs, say_written
 from playground.cli.solve import path_json, path_summary, per_action_json
-from playground.cli.terminal import say, say_json, say_wrapped, with_progress
+from playground.cli.terminal import finite_or_none, say, say_json, say_wrapped, with_progress
 from playground.core.arrays import Floats
 from playground.core.errors import PlaygroundError
 from playground.core.wording import counted, number
 from playground.runs.csv_files import write_curves, write_q, write_run_curve
-from playground.runs.many import TrainedRuns, band, check_driver, check_size, train_many
+from playground.runs.many import TrainedRuns, band, check_driver, check_size, resume, train_many
+from playground.runs.measures import own_measures
 from playground.runs.replay import action_names, greedy_replay
-from playground.runs.resume import resume
 from playground.runs.run import Run
 from playground.runs.saved import check_savable, save_run
 from playground.runs.settings import EPISODES
-from playground.runs.statistics import CUT, RETURN, STEPS
 from playground.simulation.advice import report_on
 from playground.simulation.registry import LABS, METHODS, find_learner
 from playground.simulation.simulation import Simulation
@@ -78,7 +77,7 @@ def learn(simulation: Simulation, args: Namespace) -> TrainedRuns:
     """Train as the flags say, with every episode's figures, and write the files that they name."""
     episodes, run = episodes_asked(simulation, args), cast(Run, simulation.algorithm)
     if args.resume:
-        trained = with_progress("Training", lambda: _continued(run, episodes))
+        trained = with_progress("Training", lambda: resume(run, episodes))
     else:
         work = partial(train_many, run.world, run.agent, run.settings, episodes, args.runs or 1)
         trained = with_progress("Training", work)
@@ -94,15 +93,6 @@ def learn(simulation: Simulation, args: Namespace) -> TrainedRuns:
     return trained
 
 
-def _continued(run: Run, episodes: int) -> TrainedRuns:
-    """With its earlier episodes too, unless the window has kept only their means."""
-    new = resume(run, episodes)
-    rows = (run.curve.means if run.counts.bin_width == 1 else new)[None]
-    return TrainedRuns(
-        rows[..., RETURN], rows[..., STEPS].astype(np.int64), rows[..., CUT] > 0, run
-    )
-
-
 def trained_json(trained: TrainedRuns) -> dict[str, object]:
     returns, steps, cut, run = trained
     world = run.world
@@ -114,6 +104,7 @@ def trained_json(trained: TrainedRuns) -> dict[str, object]:
         "returns": returns.tolist(),
         "cut": int(cut.sum()),
         "greedy": path_json(world, greedy_replay(run)),
+        "measures": {each.name: finite_or_none(value) for each, value in own_measures(run).items()},
     }
     if world.finite:
         if run.agent.learns == "q":

@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.experiments.plan import Trial, value_text, worded
-from playground.experiments.runner import Measured, Results, fate
+from playground.experiments.runner import Measured, Results, ending
 from playground.presenters.boards import path_trail
 from playground.presenters.data import Board, Chart, Guide, Series
 from playground.presenters.roles import series_places
@@ -23,7 +23,7 @@ def charts_of(results: Results) -> list[Chart]:
     design = results.experiment.design
     if design.plot == "sweep":
         early = [design.early] if design.early else []
-        charts = [_sweep(results, episodes) for episodes in (*early, design.episodes)]
+        charts = [_sweep(results, length) for length in (*early, results.plan.schedule.length)]
     else:
         charts = [_curves(results, title, lines) for title, lines in _groups(results).items()]
     lines = [series for chart in charts for series in chart.series]
@@ -48,7 +48,7 @@ def route_boards(results: Results) -> list[tuple[Trial, Board]]:
             board.trail = path_trail(usual)
             board.other_trails = [path_trail(route) for route in measured.routes.values()]
             share = f"{count} of {len(measured.routes)} runs"
-            board.caption = f"{measured.trial.title}\nGreedy: {fate(usual)} in {share}"
+            board.caption = f"{measured.trial.title}\nGreedy: {ending(usual)} in {share}"
         boards.append((measured.trial, board))
     return boards
 
@@ -64,9 +64,9 @@ def _groups(results: Results) -> dict[str, list[tuple[str, Measured]]]:
 
 
 def _curves(results: Results, title: str, lines: list[tuple[str, Measured]]) -> Chart:
-    episodes, design = results.subject.episodes, results.experiment.design
-    width = max(design.smooth, math.ceil(len(episodes) / MOST_POINTS))
-    x = binned(episodes, width)
+    times, design = results.plan.schedule.times, results.experiment.design
+    width = max(design.smooth, math.ceil(len(times) / MOST_POINTS))
+    x = binned(times, width)
     places = _places([each for _, each in lines])
     series, guides = [], []
     for (label, each), place in zip(lines, places, strict=True):
@@ -74,13 +74,13 @@ def _curves(results: Results, title: str, lines: list[tuple[str, Measured]]) -> 
         series.append(line._replace(diverged=line.diverged[:1]))
         if "means" in design.show and not each.diverged:
             guides.append(Guide(float(each.values.mean()), colour=line.colour))
-    x_label = results.subject.axis_labels[0].lower()
+    x_label = results.plan.unit.lower()
     if width > 1:
-        x_label += f" (means of {min(width, len(episodes)):,})"
+        x_label += f" (means of {min(width, len(times)):,})"
     return Chart(title, series, guides, x_label)
 
 
-def _sweep(results: Results, episodes: int) -> Chart:
+def _sweep(results: Results, length: int) -> Chart:
     """The mean of the first `episodes`, against the first setting that is swept."""
     name = next(iter(results.measured[0].trial.swept))
     groups = defaultdict[str, dict[Any, Measured]](dict)
@@ -88,15 +88,15 @@ def _sweep(results: Results, episodes: int) -> Chart:
         groups[_label(each)][each.trial.swept[name]] = each
     values = sorted(next(iter(groups.values())), key=lambda value: (isinstance(value, str), value))
     names = [*map(value_text, values)] if isinstance(values[-1], str) else []
-    taken = results.subject.episodes <= episodes
+    taken = results.plan.schedule.times <= length
     x = np.array(range(len(names)) if names else values, float)
     places = _places([group[values[0]] for group in groups.values()])
     series = []
     for (label, group), place in zip(groups.items(), places, strict=True):
         means = np.column_stack([group[value].values[:, taken].mean(axis=1) for value in values])
         series.append(_series(x, means, label).styled(place)._replace(style="points"))
-    title = f"{results.subject.axis_labels[0]} 1 to {episodes:,}"
-    x_label = f"{results.subject.known[name].label} ({name})"
+    title = f"{results.plan.unit} 1 to {length:,}"
+    x_label = f"{results.plan.known[name].label} ({name})"
     return Chart(title, series, x_label=x_label, x_names=names, counts=False)
 
 
@@ -106,7 +106,9 @@ def _series(x: Floats, runs: Floats, label: str) -> Series:
 
 
 def _places(trials: list[Measured]) -> list[int]:
-    return series_places([each.trial.agent.name if each.trial.agent else "" for each in trials])
+    return series_places(
+        [each.trial.method.name if each.trial.method.agent else "" for each in trials]
+    )
 
 
 def _limits(lines: list[Series], scale: str) -> tuple[float, float] | None:
@@ -123,7 +125,7 @@ def _limits(lines: list[Series], scale: str) -> tuple[float, float] | None:
 
 
 def _title(results: Results, measured: Measured) -> str:
-    swept, known = measured.trial.swept, results.subject.known
+    swept, known = measured.trial.swept, results.plan.known
     return next((f"{known[name].label}: {value_text(swept[name])}" for name in swept), "")
 
 

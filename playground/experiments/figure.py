@@ -13,7 +13,6 @@ from playground.drawing.theme import LIGHT, Theme
 from playground.drawing.views import view_for
 from playground.experiments.charts import charts_of, route_boards
 from playground.experiments.runner import Results
-from playground.experiments.subjects import LevelSubject
 from playground.presenters.data import Series
 from playground.presenters.roles import Role
 
@@ -22,21 +21,23 @@ SCALES = {"linear": "", "log": ", on a log scale", "symlog": ", on a symmetric l
 
 class ExperimentFigure:
     def __init__(self, results: Results) -> None:
-        design, subject = results.experiment.design, results.subject
+        design = results.experiment.design
         self.name = results.experiment.name
         self.charts = charts_of(results)
         runs = f"Mean of {design.runs:,} runs, with its 95% band" if design.runs > 1 else "One run"
         means = "; overall means dashed" if "means" in design.show else ""
-        self.caption = f"{subject.axis_labels[1]}{SCALES[self.charts[0].y_scale]}. {runs}{means}."
+        self.caption = f"{results.plan.y_label}{SCALES[self.charts[0].y_scale]}. {runs}{means}."
+        if steps := [f"{change.step:,}" for change in design.changes]:
+            self.caption += f" The level changes after {', '.join(steps)} steps."
         self._key = list(self.charts[0].series)
         if any(series.diverged for chart in self.charts for series in chart.series):
             self._key.append(
                 Series(np.zeros(0), np.zeros(0), Role.TEXT, "a run diverged", diverged=[0])
             )
         self._routes = []
-        if "routes" in design.show and isinstance(subject, LevelSubject):
+        if "routes" in design.show:
             self._routes = [
-                (view_for(subject.world_for(trial.chosen)), board)
+                (view_for(trial.job.phases[-1].world), board)
                 for trial, board in route_boards(results)
             ]
 

@@ -1,46 +1,50 @@
-"""From an experiment to the trials that it asks for, or to one message that says where it errs."""
+"""Turns an experiment into its trials, or raises one error that says on which line it errs."""
 
 import itertools
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-from playground.agents.agent import Agent
 from playground.agents.registry import AGENTS
 from playground.core.errors import PlaygroundError
 from playground.core.parameters import Settings
 from playground.core.wording import shown, suggestion
-from playground.experiments.labs import LABS
 from playground.experiments.reader import Experiment
-from playground.experiments.subjects import LabSubject, LevelSubject
 from playground.files.fields import COMMA, Keys, is_empty
 from playground.files.paths import is_file
-from playground.runs.many import check_driver, check_size
-from playground.simulation.registry import METHODS
+from playground.levels.rules import GRID_RULES
+from playground.runs.many import Job, Phase, Schedule, check_driver, check_size
+from playground.runs.measures import MEASURES, RunMeasure, measures_for, share_of_action
+from playground.runs.settings import ALL_PARAMETERS
+from playground.runs.transfer import state_map
+from playground.simulation.registry import LABS, METHODS, Method
 from playground.simulation.setup import AgentSetup
-from playground.worlds.load import load_world
+from playground.worlds.load import load_world, with_rules
+from playground.worlds.world import World
 
 MOST_TRIALS = 200
 MOST_LINES = 16  # on one chart
 MOST_CHARTS = 9
 MOST_ROUTES = 4
+SLOW_POINTS = 100  # for a measure that costs far more to take than an episode does to run
+STEP_POINTS = 10_000
 NO_CODE = "an experiment never imports code"
-
-Subject: TypeAlias = LevelSubject | LabSubject
+RULES = {rule.name: rule for rule in GRID_RULES}
 
 
 class Trial(NamedTuple):
     """One entry of `agents`, at one point of the sweep."""
 
     label: str
-    agent: Agent[Any] | None
+    method: Method
     chosen: Settings
     swept: Settings
+    job: Job
 
     @property
     def title(self) -> str:
-        return ", ".join([self.label, *worded(self.swept)])
+        return self.job.title
 
 
 class Given(NamedTuple):
@@ -51,6 +55,7 @@ class Given(NamedTuple):
 
 
 def worded(settings: Settings) -> list[str]:
+    """Return each setting as a label has it, such as "planning steps 5"."""
     return [f"{name.replace('_', ' ')} {value_text(value)}" for name, value in settings.items()]
 
 
@@ -59,15 +64,23 @@ def value_text(value: object) -> str:
 
 
 class Plan:
-    """Making one checks everything that can be checked before the long work."""
+    """An experiment's trials and schedule. Making one checks all that can be before the runs."""
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment, self.design = experiment, experiment.design
-        self.subject = self._subject()
+        self._lab = self._find_lab()
+        lab = self._lab
+        self.world = lab.home() if lab and lab.home else self._load(self.design.level, "level")
+        self.known = {p.name: p for p in lab.lab_parameters} if lab else ALL_PARAMETERS | RULES
+        self.unit = "Step"  # or what the trials call their rounds, once one has been started
+        self._worlds: dict[tuple[float | None, ...], list[World]] = {}
         self._shared = self._given(self.design.settings, "settings")
         self._sweep = self._given(self.design.sweep, "sweep")
+        self._check_changes()
         self._check_figure()
         self.trials = self._trials()
+        self.schedule = self._schedule()
+        self.y_label = self.trials[0].job.measure.label
 
     @contextmanager
     def _at(self, *keys: str | int) -> Iterator[None]:
@@ -80,41 +93,91 @@ class Plan:
         if faulty:
             raise self.experiment.source.error(keys, message)
 
-    def _subject(self) -> Subject:
+    def _find_lab(self) -> Method | None:
         design, refuse_if = self.design, self._refuse_if
         refuse_if(not (design.level or design.lab), "an experiment needs `level` or `lab`; add one")
         refuse_if(design.level and design.lab, "give either level or lab; remove one", "lab")
-        if design.lab:
-            advice = suggestion(design.lab, LABS)
-            refuse_if(design.lab not in LABS, f"there is no such lab; {advice}", "lab")
-            for key in sorted({"measure", "action"} & design.model_fields_set):
-                refuse_if(True, f"a lab has a measure of its own; remove {key}", key)
-            return LabSubject(design, LABS[design.lab])
-        level = str(design.level)
-        beside = self.experiment.path.parent / level
-        refuse_if(level.lower().startswith("gym:") and ":" in level[4:], NO_CODE, "level")
-        refuse_if(not design.agents, "an experiment needs `agents`; list some", "agents")
-        with self._at("level"):
-            world = load_world(beside if is_file(beside) else level)
-        subject = LevelSubject(design, world)
-        self._check_measure(subject)
-        return subject
+        if not design.lab:
+            refuse_if(not design.agents, "an experiment needs `agents`; list some", "agents")
+            return None
+        advice = suggestion(design.lab, LABS)
+        refuse_if(design.lab not in LABS, f"there is no such lab; {advice}", "lab")
+        for key in sorted({"measure", "action"} & design.model_fields_set):
+            refuse_if(True, f"a lab has a measure of its own; remove {key}", key)
+        refuse_if(design.changes, "a lab has no level to change; remove changes", "changes")
+        return LABS[design.lab]
 
-    def _check_measure(self, subject: LevelSubject) -> None:
-        measure, action, refuse_if = self.design.measure, self.design.action, self._refuse_if
-        unsolved = measure == "error" and not subject.world.finite
+    def _load(self, name: str | None, *keys: str | int) -> World:
+        level = str(name)
+        beside = self.experiment.path.parent / level
+        self._refuse_if(level.lower().startswith("gym:") and ":" in level[4:], NO_CODE, *keys)
+        with self._at(*keys):
+            return load_world(beside if is_file(beside) else level)
+
+    def _check_changes(self) -> None:
+        design, refuse_if, earlier = self.design, self._refuse_if, 0
+        both = design.steps and "episodes" in design.model_fields_set
+        refuse_if(both, "give either episodes or steps; remove one", "steps")
+        for place, change in enumerate(design.changes):
+            keys = "changes", place, "step"
+            empty = not (change.level or change.rules)
+            refuse_if(empty, "a change needs `level` or `rules`; add one", *keys)
+            refuse_if(change.step <= earlier, f"this step must come after {earlier:,}", *keys)
+            if design.steps:
+                late = f"a run ends at step {design.steps:,}, so this change must come before that"
+                refuse_if(change.step >= design.steps, late, *keys)
+            earlier = change.step
+
+    def _measure(self, method: Method) -> RunMeasure:
+        if self._lab:
+            return MEASURES["error"]
+        name = " ".join(self.design.measure.lower().replace("-", " ").replace("_", " ").split())
+        action, refuse_if = self.design.action, self._refuse_if
+        refuse_if(name == "share" and not action, "share needs `action`; name one", "measure")
+        refuse_if(name != "share" and action, "action goes with `measure: share`", "action")
+        if action:
+            return self._share(action)
+        table = measures_for(self.world, method.agent) | {"steps": MEASURES["episode steps"]}
+        missing = f"{method.title} has no measure {shown(self.design.measure)} here"
+        refuse_if(name not in table, f"{missing}; {suggestion(name, [*table, 'share'])}", "measure")
+        unsolved = table[name].needs_table and not self.world.finite
         refuse_if(unsolved, "this level has no exact values; measure return or steps", "measure")
-        refuse_if(measure == "share" and not action, "share needs `action`; name one", "measure")
-        refuse_if(measure != "share" and action, "action goes with `measure: share`", "action")
-        if action and action not in subject.first_actions:
-            advice = suggestion(action, subject.first_actions)
-            refuse_if(True, f"the start has no action {shown(action)}; {advice}", "action")
-        if action and not subject.is_numbered_alike(action):
-            cause = f"the start states do not all list {shown(action)} in the same place"
-            refuse_if(True, f"{cause}; give them their actions in one order", "action")
+        return table[name]
+
+    def _share(self, action: str) -> RunMeasure:
+        """Return the share of a first action. Runs record its number, so starts must agree."""
+        lists = [
+            list(world.action_names(start))
+            for world in self._worlds_for({})
+            for start in (world.finite.table.starts if world.finite else [0])
+        ]
+        missing = f"the start has no action {shown(action)}; {suggestion(action, lists[0])}"
+        self._refuse_if(action not in lists[0], missing, "action")
+        number = lists[0].index(action)
+        places = (pair for names in lists for pair in enumerate(names))
+        unlike = any((name == action) != (place == number) for place, name in places)
+        cause = f"the start states do not all list {shown(action)} in the same place"
+        self._refuse_if(unlike, f"{cause}; give them their actions in one order", "action")
+        return share_of_action(action, number)
+
+    def _schedule(self) -> Schedule:
+        design, runs = self.design, self.design.runs * len(self.trials)
+        most = STEP_POINTS if design.steps else design.episodes
+        if not (self._lab or all(trial.job.measure.fast for trial in self.trials)):
+            most = SLOW_POINTS
+        schedule = Schedule.evenly(design.steps or design.episodes, most, bool(design.steps))
+        with self._at("runs"):
+            if design.steps:
+                check_size(len(schedule.times), runs, "measurements")
+            else:
+                check_size(design.episodes, runs)
+        first, last = schedule.times[[0, -1]]
+        outside = design.early and not first <= design.early <= last
+        self._refuse_if(outside, f"early must be from {first:,} to {last:,}", "early")
+        return schedule
 
     def _given(self, typed: dict[str, Any], *place: str | int) -> dict[str, Given]:
-        found, known = dict[str, Given](), self.subject.known
+        found, known = dict[str, Given](), self.known
         for key, value in typed.items():
             name, keys = key.lower().replace("-", "_"), (*place, key)
             advice = COMMA if key.isdigit() else suggestion(name, known)
@@ -137,8 +200,6 @@ class Plan:
         sizes = [len(given.values) for given in self._sweep.values()]
         count = max(1, len(design.agents)) * math.prod(sizes)
         refuse_if(count > MOST_TRIALS, f"the limit is {MOST_TRIALS} trials, not {count:,}", "sweep")
-        with self._at("runs"):
-            check_size(design.episodes, design.runs * count)
         along = sizes[0] if sizes and (design.plot == "sweep" or count > sizes[0]) else 1
         crowded = f"a figure holds {MOST_CHARTS} charts of {MOST_LINES} lines; "
         refuse_if(count // along > MOST_LINES, crowded + "compare fewer", "agents")
@@ -149,14 +210,11 @@ class Plan:
             refuse_if(not sizes, "`plot: sweep` needs a `sweep`; add one", "plot")
             for key in sorted({"smooth", "show"} & design.model_fields_set):
                 refuse_if(True, f"{key} goes with `plot: curves`", key)
-            first, last = self.subject.episodes[[0, -1]]
-            outside = design.early and not first <= design.early <= last
-            refuse_if(outside, f"early must be from {first:,} to {last:,}", "early")
         if design.range:
             low, high = design.range
             refuse_if(low >= high, "range is [lowest, highest]", "range")
         if "routes" in design.show:
-            grid = isinstance(self.subject, LevelSubject) and self.subject.world.shape
+            grid = not self._lab and self.world.shape
             message = f"routes are drawn on a grid level, for up to {MOST_ROUTES} trials"
             refuse_if(not grid or count > MOST_ROUTES, message, "show")
 
@@ -173,37 +231,80 @@ class Plan:
         return trials
 
     def _trials_of(self, entry: AgentSetup, *keys: str | int) -> Iterator[Trial]:
-        """A shared or swept setting goes to those that have it. An entry's own must apply."""
-        agent = self._agent(entry, keys)
+        """Yield an entry's trials. Its own settings must apply; shared and swept ones need not."""
+        method = self._method(entry, keys)
+        measure = self._measure(method)
         own = self._given(entry.settings, *keys, "settings")
         for name, given in (self._shared | own).items():
             self._refuse_if(name in self._sweep, f"{name} is also swept; keep one", *given.keys)
         fixed = {name: given.values[0] for name, given in (self._shared | own).items()}
         words = worded({name: fixed[name] for name in own})
-        label = entry.label or ", ".join([agent.title, *words] if agent else words) or "Lab"
+        label = entry.label or ", ".join(words if self._lab else [method.title, *words]) or "Lab"
+        label = " ".join(label.split())
+        rules = GRID_RULES if self.world.shape and not self._lab else ()
         unused = set(own)
         givens = self._shared | own | self._sweep
         for values in itertools.product(*(given.values for given in self._sweep.values())):
             swept = dict(zip(self._sweep, values, strict=True))
             offered, chosen = fixed | swept, {}
-            for parameter in self.subject.parameters(agent, offered):
+            for parameter in (*method.parameters(self.world, offered), *rules):
                 if (name := parameter.name) in offered:
                     with self._at(*givens[name].keys):  # the agent's own range may be narrower
                         chosen[name] = parameter.check(offered[name])
-            if agent and isinstance(self.subject, LevelSubject):
-                with self._at(*keys):
-                    self.subject.run(agent, chosen)  # an agent may refuse the level
+            title = ", ".join([label, *worded(swept)])
+            job = Job(method.start, self._phases(method, chosen, keys), measure, title)
             unused -= set(chosen)
-            yield Trial(" ".join(label.split()), agent, chosen, swept)
+            yield Trial(label, method, chosen, swept, job)
         for name in sorted(unused):
             self._refuse_if(True, f"{name} does not apply here; remove it", *own[name].keys)
 
-    def _agent(self, entry: AgentSetup, keys: Keys) -> Agent[Any] | None:
-        name = (entry.agent or "").strip().lower()
+    def _worlds_for(self, chosen: Settings) -> list[World]:
+        """Return the level, and what each change makes of it, with the rules that a trial sets."""
+        rules, key = {n: chosen[n] for n in RULES if n in chosen}, tuple(map(chosen.get, RULES))
+        if key not in self._worlds:
+            with self._at("level"):
+                worlds = [with_rules(self.world, rules)]
+            for place, change in enumerate(self.design.changes):
+                world = worlds[-1]
+                if change.level:
+                    world = self._load(change.level, "changes", place, "level")
+                    with self._at("changes", place, "level"):
+                        world = with_rules(world, rules)
+                    alien = "this level shares no state with the one before, so all would be lost"
+                    shared = len(state_map(worlds[-1], world).old)
+                    self._refuse_if(not shared, alien, "changes", place, "level")
+                with self._at("changes", place, "rules"):
+                    worlds.append(with_rules(world, change.rules))
+            self._worlds[key] = worlds
+        return self._worlds[key]
+
+    def _phases(self, method: Method, chosen: Settings, keys: Keys) -> list[Phase]:
+        """Return a trial's phases. Each is started once here, since an agent may refuse a level."""
+        first, *later = self._worlds_for(chosen)
+        phases = [Phase(first, {k: value for k, value in chosen.items() if k not in RULES})]
+        with self._at(*keys):
+            algorithm = method.start(first, phases[0].settings)
+        self.unit = "Step" if self.design.steps else algorithm.round_name
+        # Defaults stay as they were, but for the two that are keys of the level.
+        of_level = {"gamma", "max_steps"} - chosen.keys()
+        kept = {name: value for name, value in algorithm.settings.items() if name not in of_level}
+        for place, (change, world) in enumerate(zip(self.design.changes, later, strict=True)):
+            agent = method.agent
+            forgets = agent and not (agent.transfer or agent.policy_name)
+            self._refuse_if(
+                forgets, f"{method.title} cannot keep what it has learned in a changed level", *keys
+            )
+            with self._at("changes", place):
+                method.start(world, kept)
+            phases.append(Phase(world, kept, change.step))
+        return phases
+
+    def _method(self, entry: AgentSetup, keys: Keys) -> Method:
+        name = entry.agent.strip().lower()
         keys = (*keys, "agent")
-        if self.design.lab:
+        if self._lab:
             self._refuse_if(name, "a lab has no agent; give only label and settings", *keys)
-            return None
+            return self._lab
         self._refuse_if(not name, "this entry needs `agent`; name one", *keys)
         self._refuse_if(".py" in name, f"{NO_CODE}; use `train --agent` for your own agent", *keys)
         self._refuse_if(
@@ -211,4 +312,4 @@ class Plan:
         )
         advice = suggestion(name, AGENTS)
         self._refuse_if(name not in AGENTS, f"there is no agent {shown(name)}; {advice}", *keys)
-        return AGENTS[name]
+        return METHODS[name]

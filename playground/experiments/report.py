@@ -22,7 +22,7 @@ def summary(results: Results) -> list[dict[str, Any]]:
         record = {"label": trial.label, **trial.swept}
         record["mean"], record["mean_margin"] = _estimate(values)
         record["final"], record["final_margin"] = _estimate(last)
-        record["cut"] = cut.mean() / results.experiment.design.episodes
+        record["cut"] = cut[:, 0].mean() / max(1, cut[:, 1].mean())
         records.append(record | {"diverged": measured.diverged})
     return records
 
@@ -30,7 +30,7 @@ def summary(results: Results) -> list[dict[str, Any]]:
 def table_rows(results: Results) -> list[list[str]]:
     """For people. The first row is the header."""
     records, first = summary(results), results.measured[0]
-    columns = {"Lab" if first.trial.agent is None else "Agent": [r["label"] for r in records]}
+    columns = {"Lab" if results.experiment.design.lab else "Agent": [r["label"] for r in records]}
     for name in first.trial.swept:
         columns[name.replace("_", " ")] = [value_text(record[name]) for record in records]
     for title, key in ("Mean", "mean"), ("Last tenth", "final"):
@@ -55,7 +55,8 @@ def write_results(results: Results, folder: Path) -> list[Path]:
 
     table, curves, figure = paths = list(result_files(results.experiment.path, folder))
     records, swept = summary(results), results.measured[0].trial.swept
-    curve_columns = ["label", *swept, "episode", "mean", "low", "high"]
+    time = "step" if results.plan.schedule.by_step else "episode"
+    curve_columns = ["label", *swept, time, "mean", "low", "high"]
     write_outputs(
         (table, RESULT_TABLE, csv_bytes(list(records[0]), (row.values() for row in records))),
         (curves, RESULT_CURVES, csv_bytes(curve_columns, _curve_rows(results))),
@@ -66,7 +67,7 @@ def write_results(results: Results, folder: Path) -> list[Path]:
 
 def _curve_rows(results: Results) -> Iterator[list[Any]]:
     for trial, values, *_ in results.measured:
-        columns = (column.tolist() for column in (results.subject.episodes, *band(values)))
+        columns = (column.tolist() for column in (results.plan.schedule.times, *band(values)))
         for row in zip(*columns, strict=True):
             yield [trial.label, *trial.swept.values(), *(None if math.isnan(x) else x for x in row)]
 

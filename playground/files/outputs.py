@@ -145,7 +145,7 @@ RESULT_TABLE = ResultTable(
     rf"\d+|{FLOAT}",
 )
 RESULT_CURVES = ResultTable(
-    "an experiment's curves", r"label,(\w+,)*episode,mean,low,high", f"({FLOAT})?"
+    "an experiment's curves", r"label,(\w+,)*(episode|step),mean,low,high", f"({FLOAT})?"
 )
 
 

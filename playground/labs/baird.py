@@ -7,7 +7,6 @@ expected update, averaged over the states as the behaviour policy visits them.
 
 import itertools
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any, Literal, NamedTuple
@@ -32,7 +31,6 @@ FIRST_WEIGHTS = np.array([1.0, 1, 1, 1, 1, 1, 10, 1])
 BEHAVIOUR, TARGET = np.full(STATES, 1 / STATES), np.eye(STATES)[-1]  # where each policy goes
 RUNAWAY = 1e6
 BOOK_STEPS = {"alpha": 0.01, "beta": 0.05}
-AXES = "Sweep", "RMS error of the values"
 
 
 def _switch(name: str, label: str, default: str, text: str) -> Parameter:
@@ -215,14 +213,3 @@ def _outcome(switches: Settings, tdc: str) -> TriadOutcome:
         return TriadOutcome(switches, "diverges", lab.steps, lab.error)
     verdict: Any = "stays bounded" if lab.error > 0.01 else "converges"
     return TriadOutcome(switches, verdict, lab.steps, lab.error)
-
-
-def curve(settings: Mapping[str, object], episodes: int, index: int) -> Floats:
-    """The error after each sweep. Nothing here is random, so every run is the same."""
-    lab, errors = Baird(settings), np.full(episodes, np.nan)
-    with suppress(Diverged):
-        for sweep in range(episodes):
-            raise_if_cancelled()
-            lab.advance(1)
-            errors[sweep] = lab.error
-    return errors

@@ -5,7 +5,6 @@ an update, and the other approximators store an example, and are refitted in a l
 """
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -19,18 +18,17 @@ from playground.approximation import models
 from playground.approximation.features import make_features, matrix
 from playground.core.arrays import Floats, Ints
 from playground.core.parameters import Settings, resolve
-from playground.core.tasks import TaskGroup, raise_if_cancelled
+from playground.core.tasks import TaskGroup
 from playground.labs.history import History
 from playground.labs.prediction_settings import parameters
 from playground.labs.problems import grid_problem, long_walk, walk_world
-from playground.runs.algorithm import FOREVER, Algorithm, Diverged, StepRecord, overshot
+from playground.runs.algorithm import FOREVER, Algorithm, StepRecord, overshot
 from playground.runs.loop import DIVERGED
 from playground.worlds.world import FiniteWorld
 
 ORACLE_STEPS = 100  # in what counts as an episode
 EXAMPLES = 20_000
 EXAMPLE_BYTES = 150
-AXES = "Episode", "RMS error of the values"
 
 
 class Example(NamedTuple):
@@ -229,14 +227,3 @@ class Prediction(Algorithm[PredictionState]):
                 values = models.fit_neighbours(inputs, rows, targets, state.settings["neighbours"])
         before, after = (models.rms(v[rows] - targets) for v in (state.weights, values))
         return replace(state, weights=values, fit=Fit(len(rows), before, after))
-
-
-def curve(settings: Mapping[str, object], episodes: int, index: int) -> Floats:
-    """The error after each episode."""
-    lab, errors = Prediction(settings, index=index), np.full(episodes, np.nan)
-    with suppress(Diverged):
-        for episode in range(episodes):
-            raise_if_cancelled()
-            lab.advance(FOREVER, episode + 1)
-            errors[episode] = lab.error
-    return errors

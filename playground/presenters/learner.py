@@ -49,6 +49,7 @@ from playground.runs.evaluation import (
     stalling_cause,
 )
 from playground.runs.judge import by_episodes
+from playground.runs.measures import own_measures
 from playground.runs.metrics import Metrics, Policies, policies_of
 from playground.runs.replay import greedy_replay
 from playground.runs.run import Run
@@ -206,6 +207,10 @@ class LearnerPresenter(Presenter):
             cut = f"{run.state.statistics.curve[:, CUT].sum():,.0f} of {run.rounds:,}"
             tip = f"Episodes that were stopped at {run.settings['max_steps']:,} steps."
             figures.append(Figure("Cut by the limit", cut, tip))
+        figures += [
+            Figure(each.label, number(value, 3), each.help)
+            for each, value in own_measures(run).items()
+        ]
         if run.world.finite and self.measurable:
             known = (run.driver or run.agent).policy is not None and not run.driven_by_hand
             figures += exact_figures(

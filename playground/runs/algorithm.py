@@ -77,6 +77,11 @@ class Algorithm(ABC, Generic[S]):
         return None
 
     @property
+    def error(self) -> float | None:
+        """The RMS error of its values, if it knows the true ones itself, as a lab does."""
+        return None
+
+    @property
     @abstractmethod
     def latest_step(self) -> StepRecord: ...
 

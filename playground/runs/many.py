@@ -1,29 +1,83 @@
-"""Many independent runs at once. The compiled loop releases the GIL, so threads use every core."""
+"""The one runner of many independent runs, behind `train`, Compare's many seeds and experiments.
+
+The compiled loop releases the GIL, so threads use every core.
+"""
 
 import itertools
 import os
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
 from playground.agents.agent import Agent
 from playground.core.arrays import Bools, Floats, Ints
 from playground.core.errors import PlaygroundError
+from playground.core.parameters import Settings
 from playground.core.tasks import TaskGroup, raise_if_cancelled
+from playground.runs.algorithm import FOREVER, Algorithm, Diverged
+from playground.runs.measures import MEASURES, Readings, RunMeasure, evaluator_for
+from playground.runs.metrics import Evaluator
 from playground.runs.run import Run, new_run
 from playground.runs.settings import EPISODES, RUNS
-from playground.runs.statistics import CUT, RETURN, STEPS
+from playground.runs.statistics import CUT, STEPS, count_episode
+from playground.runs.transfer import transfer
 from playground.worlds.world import World
 
-MOST_EPISODES = 10_000_000  # in all runs together, since each episode's figures are kept
+MOST_MEASUREMENTS = 10_000_000  # in all runs together, since each one is kept
 CORES = os.cpu_count() or 1
 
 Progress: TypeAlias = Callable[[float], None]  # is told the share that is done, from 0 to 1
 
 
+class Phase(NamedTuple):
+    """The world and the settings that a run has from one step on."""
+
+    world: World
+    settings: Settings
+    step: int = 0
+
+
+class Job(NamedTuple):
+    """The runs of one agent or lab: how to start one, the phases that it has, and its measure."""
+
+    start: Callable[[World, Settings, int, int], Algorithm[Any]]  # also takes `index` and `bins`
+    phases: Sequence[Phase]
+    measure: RunMeasure = MEASURES["return"]
+    title: str = ""  # which goes in front of its errors
+
+
+class Schedule(NamedTuple):
+    """The episodes or steps after which a measure is taken. A run ends at the last of them."""
+
+    times: Ints
+    by_step: bool = False
+
+    @classmethod
+    def evenly(cls, length: int, most: int = FOREVER, by_step: bool = False) -> "Schedule":
+        """Return a schedule of at most so many times, evenly spaced over a run of this length."""
+        points = min(length, most)
+        return cls(np.arange(1, points + 1) * length // points, by_step)
+
+    @property
+    def length(self) -> int:
+        return int(self.times[-1])
+
+    def time_of(self, algorithm: Algorithm[Any]) -> int:
+        """Return how many steps, or else rounds, an algorithm has finished."""
+        return algorithm.steps if self.by_step else algorithm.rounds
+
+
+class FinishedRun(NamedTuple):
+    """One run of a job, with its measure at each time of the schedule."""
+
+    algorithm: Algorithm[Any]
+    values: Floats  # NaN from where it diverged
+    diverged: Diverged | None
+
+
 class TrainedRuns(NamedTuple):
-    """The arrays are runs x episodes."""
+    """The figures of every episode, in arrays of runs x episodes, and the first of the runs."""
 
     returns: Floats  # undiscounted
     steps: Ints
@@ -39,6 +93,125 @@ class Band(NamedTuple):
     high: Floats
 
 
+def run_many(
+    jobs: Sequence[Job],
+    runs: int,
+    schedule: Schedule,
+    collect: Callable[[int, int, FinishedRun], None],
+    threads: int,
+    progress: Progress | None = None,
+) -> None:
+    """Run each job so many times. `collect` gets the job's place, the run's index and the run.
+
+    Run `k` of a job is the same, however many jobs, runs and threads there are.
+    """
+    going: dict[int, _Recording] = {}
+    evaluators: list[dict[int, Evaluator | None]] = [{} for _ in jobs]
+
+    def run(task: int) -> None:
+        # Jobs take turns, so that progress is even and an error comes early.
+        index, place = divmod(task, len(jobs))
+        job = jobs[place]
+        try:
+            # Many short runs would each be over before it thought of compiling.
+            going[task] = _Recording(job, index, schedule, compile_first=len(jobs) * runs > 1)
+            collect(place, index, going[task].finish(evaluators[place]))
+        except PlaygroundError as error:
+            if not job.title:
+                raise
+            raise PlaygroundError(f"{job.title}: {error}") from error
+        del going[task]
+
+    def begun() -> float:
+        times = (schedule.time_of(each.algorithm) for each in list(going.values()))
+        return sum(times) / schedule.length
+
+    in_parallel(run, len(jobs) * runs, progress, begun, threads)
+
+
+class _Recording:
+    """One run on its way through the phases of a job, and the values taken of it so far."""
+
+    def __init__(self, job: Job, index: int, schedule: Schedule, compile_first: bool) -> None:
+        self.job, self.index, self.schedule = job, index, schedule
+        self.compile_first = compile_first
+        self.algorithm = self._start(job.phases[0])
+        self.values = np.full(len(schedule.times), np.nan)
+
+    def finish(self, evaluators: dict[int, Evaluator | None]) -> FinishedRun:
+        """Run to the end. The `evaluators`, one for each phase, are shared by the job's runs."""
+        phases, diverged = self.job.phases, None
+        try:
+            for phase, following in itertools.zip_longest(phases, phases[1:]):
+                if phase.step not in evaluators:
+                    evaluators[phase.step] = evaluator_for(self.algorithm)
+                readings = Readings(self.algorithm, evaluators[phase.step])
+                self._measure_until(following.step if following else FOREVER, readings)
+                if following:
+                    self._change_to(following)
+        except Diverged as error:
+            diverged = error
+        if self.job.measure.of_episodes:
+            self._read_curve(self.job.measure.of_episodes, diverged is not None)
+        return FinishedRun(self.algorithm, self.values, diverged)
+
+    def _start(self, phase: Phase) -> Algorithm[Any]:
+        algorithm = self.job.start(phase.world, phase.settings, self.index, self.schedule.length)
+        if self.compile_first:
+            algorithm.compile()
+        return algorithm
+
+    def _change_to(self, phase: Phase) -> None:
+        if self.schedule.time_of(self.algorithm) == self.schedule.length:
+            raise PlaygroundError(
+                f"a run finished its episodes in {self.algorithm.steps:,} steps, too soon for the "
+                f"change at step {phase.step:,}; ask for more episodes, or for `steps`"
+            )
+        successor = self._start(phase)
+        transfer(cast(Run, self.algorithm), cast(Run, successor))
+        self.algorithm = successor
+
+    def _measure_until(self, last_step: int, readings: Readings) -> None:
+        algorithm, schedule, measure = self.algorithm, self.schedule, self.job.measure
+        if measure.of_episodes:  # the run's own curve keeps it
+            if not schedule.by_step:
+                algorithm.train(schedule.length, last_step)
+                return
+            measure = MEASURES["episodes"]  # for `_read_curve` to look up
+        done = np.searchsorted(schedule.times, schedule.time_of(algorithm), "right")
+        times, values = schedule.times[done:], self.values[done:]
+        run = algorithm if isinstance(algorithm, Run) else None
+        if run and measure.kernel and run.compiles and not run.agent.fit:
+            run.record(measure.kernel, schedule.by_step, times, values, last_step)
+            return
+        for k, time in enumerate(times.tolist()):
+            if schedule.by_step:
+                algorithm.train(FOREVER, min(time, last_step))
+            else:
+                algorithm.train(time, last_step)
+            if schedule.time_of(algorithm) < time:
+                return
+            values[k] = measure.read(readings)
+
+    def _read_curve(self, of_episodes: Callable[[Floats], Floats], diverged: bool) -> None:
+        """Give each episode its value. A step gets that of the latest episode to have ended."""
+        run, values = cast(Run, self.algorithm), self.values
+        sound = run.rounds - (diverged and run.episode.time == 0)
+        per_episode = of_episodes(run.state.statistics.curve[: run.rounds])
+        if not self.schedule.by_step:
+            values[:sound] = per_episode[:sound]
+        elif run.rounds:
+            taken = ~np.isnan(values)
+            values[taken] = per_episode[np.maximum(values[taken].astype(int) - 1, 0)]
+        elif diverged:
+            values[:] = np.nan
+        else:
+            raise PlaygroundError(
+                f"a run ended no episode in {run.steps:,} steps; ask for more steps, "
+                "or measure the cumulative reward"
+            )
+
+
 def train_many(
     world: World,
     agent: Agent[Any],
@@ -47,40 +220,71 @@ def train_many(
     runs: int,
     progress: Progress | None = None,
 ) -> TrainedRuns:
-    """Run `k` is `Run(..., index=k)`, however many runs and threads there are."""
+    """Train an agent so many times, and keep the figures of every episode."""
     episodes, runs = EPISODES.check(episodes), RUNS.check(runs)
     check_size(episodes, runs)
-    first = new_run(world, agent, chosen, 0, bins=episodes)
+    first = new_run(world, agent, chosen, 0, episodes)
     check_driver(first.settings)
+    return _train(first, Phase(world, dict(chosen)), episodes, runs, progress)
+
+
+def resume(run: Run, episodes: int) -> TrainedRuns:
+    """Finish so many more episodes, and return their figures after those of the earlier ones.
+
+    The run's curve grows to hold them. If it keeps only means, the earlier ones are left out.
+    """
+    done, curve, width = run.rounds, run.state.statistics.curve, run.counts.bin_width
+    total, first = done + episodes, 0 if width == 1 else done
+    exact = np.zeros((max(len(curve), total + total % 2), curve.shape[1]))
+    exact[first:done] = curve[first:done]
+    _set_curve(run, exact, 1)
+    try:
+        returns, steps, cut, _ = _train(run, Phase(run.world, run.settings), total, 1)
+    finally:
+        if width > 1:
+            for episode in range(done, run.rounds):
+                width = count_episode(curve, episode, width, tuple(exact[episode]))
+            _set_curve(run, curve, width)
+    return TrainedRuns(returns[:, first:], steps[:, first:], cut[:, first:], run)
+
+
+def _set_curve(run: Run, curve: Floats, width: int) -> None:
+    loop = run.state.loop._replace(counts=run.counts._replace(bin_width=width))
+    run.state = run.state._replace(statistics=run.state.statistics._replace(curve=curve), loop=loop)
+
+
+def _train(
+    first: Run, phase: Phase, episodes: int, runs: int, progress: Progress | None = None
+) -> TrainedRuns:
+    """Train a run that has been started, and others like it, until each has so many episodes."""
     returns, steps, cut = (np.zeros((runs, episodes), kind) for kind in (float, np.int64, bool))
-    going: dict[int, Run] = {}
 
-    def train(index: int) -> None:
-        run = going[index] = new_run(world, agent, chosen, index, bins=episodes) if index else first
-        if runs > 1:  # each alone might be too short to think of it
-            run.compile()
-        run.train(episodes)
-        rows = run.state.statistics.curve[:episodes]
-        returns[index], steps[index], cut[index] = rows[:, RETURN], rows[:, STEPS], rows[:, CUT]
-        del going[index]
+    def start(world: World, settings: Settings, index: int, bins: int) -> Run:
+        return new_run(world, first.agent, settings, index, bins) if index else first
 
-    def begun() -> float:
-        return float(sum(run.counts.episodes for run in list(going.values())) / episodes)
+    def collect(place: int, index: int, finished: FinishedRun) -> None:
+        if finished.diverged:
+            raise finished.diverged
+        rows = finished.algorithm.state.statistics.curve[:episodes]
+        returns[index], steps[index], cut[index] = finished.values, rows[:, STEPS], rows[:, CUT]
 
     # Plain Python gains nothing from threads, and a user's class may not be safe on them.
-    in_parallel(train, runs, progress, begun, CORES if first.compiles else 1)
+    threads = CORES if first.compiles else 1
+    run_many([Job(start, [phase])], runs, Schedule.evenly(episodes), collect, threads, progress)
     return TrainedRuns(returns, steps, cut, first)
 
 
-def check_size(episodes: int, runs: int) -> None:
-    if episodes * runs > MOST_EPISODES:
+def check_size(episodes: int, runs: int, unit: str = "episodes") -> None:
+    """Raise an error if so many runs would give more figures than are kept."""
+    if episodes * runs > MOST_MEASUREMENTS:
         raise PlaygroundError(
-            f"{runs:,} runs of {episodes:,} episodes are over the limit of "
-            f"{MOST_EPISODES:,} episodes in all; ask for fewer"
+            f"{runs:,} runs of {episodes:,} {unit} are over the limit of "
+            f"{MOST_MEASUREMENTS:,} {unit} in all; ask for fewer"
         )
 
 
 def check_driver(settings: Mapping[str, object]) -> None:
+    """Raise an error if the settings need a person at the keys."""
     if settings.get("driver") == "keys":
         raise PlaygroundError("driver keys needs the window: use `playground open`")
 
@@ -117,14 +321,14 @@ def in_parallel(
 
 
 def binned(values: Floats | Ints, width: int) -> Floats:
-    """Means of `width` neighbours along the last axis. The last bin may hold fewer."""
+    """Return the means of `width` neighbours along the last axis. The last bin may hold fewer."""
     firsts = np.arange(0, values.shape[-1], width)
     sizes = np.diff(firsts, append=values.shape[-1])
     return np.asarray(np.add.reduceat(values, firsts, axis=-1) / sizes)
 
 
 def band(values: Floats | Ints) -> Band:
-    """Over the runs, which are the first axis, by Student's t. One run has no width."""
+    """Return the mean over the runs (the first axis) with its interval, by Student's t."""
     from scipy.special import stdtrit
 
     runs, mean = len(values), values.mean(axis=0)

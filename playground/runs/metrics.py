@@ -1,5 +1,6 @@
 """How good a learner or a planner is just now, in exact figures."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -145,12 +146,24 @@ class Evaluator:
         accepted = reference.accepted_arrows(table, exact, greedy)
         correct = int(correct_states(greedy, accepted, exact.undecided).sum())
         raise_if_cancelled()
-        error = None
-        if q is not None:
-            error = rms_error(q, exact.q, table.available)
-        elif policies.v is not None:
-            error = rms_error(policies.v, exact.values, table.action_counts > 0)
+        error = self._error(exact, q, policies.v)
         return Accuracy(policies, exact, "", accepted, correct, error)
+
+    def error(self, reference: ReferencePolicy, q: Floats | None, v: Floats | None) -> float:
+        """Return the RMS error of the Q-values or else of V, or raise why there is none."""
+        if isinstance(exact := self._solution(reference), str):
+            raise PlaygroundError(exact)
+        if (error := self._error(exact, q, v)) is None:
+            raise PlaygroundError("the agent learns no values here; measure its return")
+        if not math.isfinite(error):
+            raise PlaygroundError(f"{reference.label} has no finite values here; lower gamma")
+        return error
+
+    def _error(self, exact: Solution, q: Floats | None, v: Floats | None) -> float | None:
+        table = self.world.table
+        if q is not None:
+            return rms_error(q, exact.q, table.available)
+        return None if v is None else rms_error(v, exact.values, table.action_counts > 0)
 
     def limits(self) -> Limits:
         return self._limits

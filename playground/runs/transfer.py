@@ -1,4 +1,4 @@
-"""Taking what a run has learned into an edited world."""
+"""Carries what a run has learned into an edited world."""
 
 import numpy as np
 
@@ -8,13 +8,14 @@ from playground.worlds.world import World
 
 
 def transfer(old: Run, new: Run) -> None:
-    """`new` goes on from `old`, at the start of an episode, with the states that both have."""
-    states = _state_map(old.world, new.world)
+    """Make `new` go on from `old`, at the start of an episode, in the states that both have."""
+    states = state_map(old.world, new.world)
     if not len(states.old):
         return
     before = old.snapshot()[0]
-    new.agent.transfer(before.agent, new.state.agent, states)
-    if new.driver:
+    if new.agent.transfer:
+        new.agent.transfer(before.agent, new.state.agent, states)
+    if new.driver and new.driver.transfer:
         new.driver.transfer(before.driver, new.state.driver, states)
     states.copy_rows(before.statistics.visits, new.state.statistics.visits)
     new.state = new.state._replace(
@@ -25,7 +26,8 @@ def transfer(old: Run, new: Run) -> None:
     new.abandon_episode()
 
 
-def _state_map(old: World, new: World) -> StateMap:
+def state_map(old: World, new: World) -> StateMap:
+    """Return the states in which an agent acts in both worlds, by their old and new numbers."""
     before, after = new.states_shared_with(old)
     unchanged = old.q_shape == new.q_shape and np.array_equal(before, after)
     unchanged &= len(after) == len(new.action_counts)

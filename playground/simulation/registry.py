@@ -1,6 +1,6 @@
 """Every learner, planner and lab, by name. Only here does it matter which kind one is."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -60,13 +60,14 @@ class Method:
     title: str
     summary: str
     parameters: Callable[[World, Mapping[str, object]], list[Parameter]]  # given the choices so far
-    start: Callable[[World, Settings], Algorithm[Any]]
+    start: Callable[..., Algorithm[Any]]  # takes a world and settings, and for a Job two more
     presenter: Callable[[Any], Presenter]
     speed: Callable[[World], int]  # steps a second at which it is best watched
     refusal: Callable[[World], str] = lambda world: ""  # why it cannot work in a world
     transfer: Callable[[Any, Any], None] = lambda old, new: None  # what it learned, after an edit
     agent: Agent[Any] | None = None  # for training with no timeline, if it learns from episodes
     home: Callable[[], World] | None = None  # a lab's own world
+    lab_parameters: Sequence[Parameter] = ()  # all that a lab has there, whatever is chosen
     part: str = OTHER_AGENTS  # the heading that it is listed under
 
 
@@ -89,7 +90,7 @@ def learner(agent: Agent[Any]) -> Method:
         agent.title,
         agent.summary,
         parameters=lambda world, chosen: parameters_for(world, agent, chosen),
-        start=lambda world, settings: new_run(world, agent, settings),
+        start=lambda world, *given: new_run(world, agent, *given),
         presenter=PRESENTERS[agent.learns],
         speed=speed,
         transfer=transfer,
@@ -164,22 +165,24 @@ PREDICTION = Method(
     parameters=lambda world, chosen: in_effect(
         prediction_settings.parameters(_grid(world)), chosen
     ),
-    start=lambda world, settings: Prediction(settings, _grid(world)),
+    start=lambda world, settings, index=0, bins=0: Prediction(settings, _grid(world), index),
     presenter=PredictionPresenter,
     speed=lambda world: 10_000,
     refusal=lambda world: "" if _grid(world) or world is walk_world() else "this lab needs a grid",
     home=walk_world,
+    lab_parameters=prediction_settings.parameters(),
 )
 BAIRD = Method(
     "baird",
     "The deadly triad",
     "Approximation, bootstrapping and off-policy learning. Any two are safe; all three blow up.",
     parameters=lambda world, chosen: in_effect(baird.parameters(chosen), chosen),
-    start=lambda world, settings: baird.Baird(settings),
+    start=lambda world, settings, index=0, bins=0: baird.Baird(settings),
     presenter=BairdPresenter,
     speed=lambda world: 1000,
     refusal=lambda world: "" if world is baird.baird_world() else "this lab has a world of its own",
     home=baird.baird_world,
+    lab_parameters=baird.PARAMETERS,
 )
 
 # Those that work on levels, then the labs.

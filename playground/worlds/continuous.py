@@ -70,6 +70,10 @@ class ContinuousWorld(World):
             lambda rng: (self.cutting, self.init(rng)), *in_cells(self.reset, self.step)
         )
 
+    @staticmethod
+    def own_state(state: Any) -> Any:
+        return state[1]
+
     @property
     def cutting(self) -> Cutting:
         return Cutting(self.cells or self._side_for(USUAL_CELLS), *self.bounds)

@@ -13,6 +13,7 @@ from numpy.random import Generator
 
 from playground.core.arrays import Bools, Floats, Ints, Observation, Point, arrays_in, constant
 from playground.core.errors import PlaygroundError
+from playground.core.measures import Measure
 from playground.core.parameters import Parameter
 from playground.core.wording import brief
 from playground.files.fields import Keys
@@ -50,6 +51,7 @@ class World(ABC):
 
     key: ClassVar[str] = ""  # by which a built-in world is opened and saved
     parameters: ClassVar[tuple[Parameter, ...]] = ()  # settings of a run, each named after a field
+    measures: ClassVar[tuple[Measure, ...]] = ()  # each is read from the state that `init` makes
     compiles: ClassVar[bool] = False  # `reset` and `step` are kernels
     success: ClassVar[Literal["reach", "survive", "earn"]] = "earn"  # "reach": every ending is one
 
@@ -138,6 +140,11 @@ class World(ABC):
     def falls(self) -> Bools:
         """The rows of the table that are a fall into a cliff or a hole."""
         return np.zeros(1, np.bool_)
+
+    @staticmethod
+    def own_state(state: Any) -> Any:
+        """Return the part of a run's world state that this world's measures read."""
+        return state
 
     def states_shared_with(self, old: "World") -> tuple[Ints, Ints]:
         """Return the old and the new numbers of the states that an edit of `old` has kept."""

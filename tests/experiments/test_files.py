@@ -5,12 +5,10 @@ import numpy as np
 import pytest
 
 from playground.core.errors import PlaygroundError
-from playground.core.parameters import Parameter
 from playground.core.tasks import Task
 from playground.drawing.theme import DARK, LIGHT
 from playground.experiments.charts import charts_of
 from playground.experiments.figure import ExperimentFigure
-from playground.experiments.labs import LABS, Lab
 from playground.experiments.reader import read_experiment
 from playground.experiments.report import table_rows, write_results
 from playground.experiments.runner import run_experiment
@@ -21,11 +19,7 @@ BASE = "level: step.yaml\nagents: [q-learning]\nepisodes: 3\nruns: 2\n"
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    def curve(settings, episodes, index):
-        return settings["slope"] * np.arange(1, episodes + 1) + index
-
-    monkeypatch.setitem(LABS, "line", Lab((Parameter("slope", "Slope", 1.0, ""),), curve, "x", "y"))
+def run(tmp_path):
     (tmp_path / "step.yaml").write_text(STEP)
 
     def run(text):
@@ -69,13 +63,13 @@ def test_a_shared_setting_goes_to_those_that_have_it_however_it_is_typed(run):
 
 
 def test_a_lab_runs_in_a_task_like_a_level(run):
-    task = Task(lambda: run("lab: line\nepisodes: 3\nruns: 2\nsweep: {slope: [0, 1]}"))
+    text = "lab: baird\nepisodes: 2\nruns: 2\nsweep: {alpha: [0, 0.35]}\n"
+    task = Task(lambda: run(text + "settings: {approximation: off, bootstrapping: off}"))
     task.start()
-    # The runs' means are 0 and 1, so the margin is t(1) x 0.5 = 6.35.
-    assert table_rows(task.result())[1:] == [
-        ["Lab", "0", "0.5 +/- 6.4", "0.5 +/- 6.4"],
-        ["Lab", "1", "2.5 +/- 6.4", "3.5 +/- 6.4"],
-    ]
+    # The values start at 3, six times, and 12. A sweep leaves 1 - alpha / 7 of each.
+    errors = np.array([each.values[1] for each in task.result().measured])
+    assert errors == pytest.approx(np.sqrt(198 / 7) * np.array([[1, 1], [0.95, 0.95**2]]))
+    assert table_rows(task.result())[1] == ["Lab", "0", "5.318 +/- 0", "5.318 +/- 0"]
     assert task.progress == 1
 
 
@@ -114,7 +108,7 @@ def test_the_figure_has_the_theme_asked_for(run, dark):
         ("plot: sweep", "needs a `sweep`"),
         ("range: [1, 0]", "lowest, highest"),
         ("show: routes", "grid"),
-        ("lab: line", "either level or lab"),
+        ("lab: baird", "either level or lab"),
     ],
 )
 def test_a_fault_is_reported_with_its_line(run, more, cause):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from playground.agents.agent import Agent, Explanation
 from playground.agents.records import NO_UPDATE
+from playground.core.measures import Measure
 from playground.core.parameters import Parameter
 
 WHIM = Parameter("whim", "Whim", 0.2, "How often it takes any action")
@@ -42,5 +43,6 @@ AGENT = Agent(
     act=act,
     learn=learn,
     parameters=(WHIM,),
+    measures=(Measure("entries", "Entries in the diary", lambda agent: agent.steps),),
     explain=lambda agent, *_: Explanation(f"Its diary has {agent.steps} entries."),
 )

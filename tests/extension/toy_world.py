@@ -5,10 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core.kernels import kernel
+from playground.core.measures import Measure
 from playground.core.parameters import Parameter
 from playground.worlds.continuous import ContinuousWorld, Variable
 
 NOISE = Parameter("noise", "Noise", 0.5, "How far rewards stray from their means", live=False)
+
+
+@kernel
+def regret(world):
+    """The yield that was forgone, which is 1 for each draw from the poor well."""
+    _, yields, draws = world
+    return draws[0] * (1 - yields[0]) + draws[1] * (1 - yields[1])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,6 +30,7 @@ class Wells(ContinuousWorld):
     actions = ("west", "east")
     variables = tuple(Variable(name, -1, 1) for name in ("clock", "well", "sun", "wind", "rain"))
     parameters = (NOISE,)
+    measures = (Measure("regret", "Regret so far", regret, compiles=True),)
 
     name: str = "Wells"
     description: str = "One well is rich, and one is poor."

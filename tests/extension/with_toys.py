@@ -7,6 +7,8 @@ import pytest
 
 import playground
 from playground import PlaygroundError, Simulation
+from playground.experiments.reader import read_experiment
+from playground.experiments.runner import run_experiment
 from playground.runs.saved import load_run, save_run
 from playground.teaching.lessons.reader import read_lesson
 from playground.teaching.lessons.staging import Staging
@@ -114,6 +116,55 @@ steps:
     say: After {steps} steps it earns {return}.
 """)
     assert Staging(read_lesson(tmp_path / "l.yaml")).stage(0).text == "After 24 steps it earns 8."
+
+
+# With no noise, a step pays 1 or adds 1 to the regret, so the two always sum to the steps.
+def test_their_measures_are_in_the_json(cli):  # noqa: F811
+    said = cli("train wells --agent diarist --noise 0 --whim 1 --episodes 3 --json").json
+    assert said["measures"] == {"regret": 24 - sum(said["returns"][0]), "entries": 24}
+
+
+def test_their_measures_are_in_details(user):  # noqa: F811
+    user.open("wells", "diarist", noise=0)
+    user.do("Episode", "Details")
+    figures = {label: value for label, value, _ in user.simulation.display.figures()}
+    assert figures["Entries in the diary"] == "8" and user.sees("Regret so far")
+    assert int(figures["Regret so far"]) == 8 - int(figures["Return of episode 1"])
+
+
+def test_a_lesson_names_their_measures(tmp_path):
+    (tmp_path / "l.yaml").write_text("""title: Wells
+steps:
+  - open: {level: wells, agent: diarist, settings: {noise: 0, whim: 1}}
+    run: {steps: 20}
+    holds: {entries: 20}
+    say: "{regret} {cumulative reward}"
+""")
+    assert sum(map(int, Staging(read_lesson(tmp_path / "l.yaml")).stage(0).text.split())) == 20
+
+
+@pytest.mark.parametrize(("level", "agent"), [("wells", "diarist"), ("compiled-wells", "sarsa")])
+@pytest.mark.parametrize(("length", "steps"), [("steps: 150", 1), ("episodes: 150", 8)])
+def test_an_experiment_plots_the_measure_of_the_world(tmp_path, level, agent, length, steps):
+    text = f"level: {level}\nagents: {agent}\nruns: 2\n{length}\nsettings: {{noise: 0}}\n"
+    regret, reward = (
+        measured(tmp_path, f"{text}measure: {name}") for name in ("regret", "cumulative reward")
+    )
+    assert regret.any() and (regret + reward == steps * np.arange(1, 151)).all()
+
+
+def test_an_experiment_plots_the_measure_of_the_agent_and_only_for_that_agent(tmp_path):
+    text = "level: cliff-walk\nruns: 1\nsteps: 300\nmeasure: entries\nagents: "
+    assert measured(tmp_path, text + "diarist").tolist() == [list(range(3, 301, 3))]
+    with pytest.raises(PlaygroundError, match="yaml:4: Sarsa has no measure 'entries'"):
+        measured(tmp_path, text + "[diarist, sarsa]")
+    with pytest.raises(PlaygroundError, match="yaml:5: Diarist cannot keep what it has learned"):
+        measured(tmp_path, text + "diarist\nchanges: {step: 9, rules: {slip: 0.1}}")
+
+
+def measured(folder, text):
+    (folder / "e.yaml").write_text(text)
+    return run_experiment(read_experiment(folder / "e.yaml")).measured[0].values
 
 
 @each_pair

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from playground.labs.baird import Baird, curve, outcomes
+from playground.labs.baird import Baird, outcomes
 from playground.runs.algorithm import Diverged
 from playground.runs.timeline import Timeline
 
@@ -10,6 +10,11 @@ def after(sweeps, **chosen):
     lab = Baird(chosen)
     lab.advance(sweeps)
     return lab
+
+
+def errors_of(settings):
+    lab = Baird(settings)
+    return np.array([lab.advance(1) or lab.error for _ in range(3000)])
 
 
 def test_one_sweep():
@@ -39,7 +44,7 @@ def test_the_weights_after_1000_sweeps():
 
 
 def test_tdc_stays_near_its_known_error():
-    assert curve({"tdc": "on"}, 3000, 0)[500:] == pytest.approx(1.9, abs=0.05)
+    assert errors_of({"tdc": "on"})[500:] == pytest.approx(1.9, abs=0.05)
 
 
 def test_only_all_three_together_diverge():
@@ -51,7 +56,7 @@ def test_only_all_three_together_diverge():
 
 @pytest.mark.parametrize("switch", ["approximation", "bootstrapping", "off_policy"])
 def test_what_is_said_to_converge_is_seen_to_with_its_default_steps(switch):
-    errors = curve({switch: "off"}, 3000, 0)
+    errors = errors_of({switch: "off"})
     assert errors[-1] < errors[0] / 3 and errors[-1] <= errors[1999] / 2 + 1e-12
 
 

@@ -9,7 +9,7 @@ import pytest
 from playground.agents.registry import AGENTS
 from playground.core.errors import PlaygroundError
 from playground.runs import saved
-from playground.runs.resume import resume
+from playground.runs.many import resume
 from playground.runs.saved import load_run, save_run
 from playground.runs.settings import parameters_for
 from playground.runs.statistics import RETURN
@@ -201,7 +201,9 @@ def test_further_episodes_are_exact_however_the_curve_is_binned(bins):
     whole, run = run_of("frozen-lake-8x8"), run_of("frozen-lake-8x8", bins=bins)
     whole.train(31)
     run.train(10)
-    np.testing.assert_array_equal(resume(run, 21), whole.curve.means[10:])
+    earlier = 0 if bins >= 10 else 10  # where it kept only means, they are left out
+    trained, rows = resume(run, 21), whole.curve.means[earlier:]
+    np.testing.assert_array_equal(np.vstack(trained[:3]).T, rows[:, :3])
     reference = run_of("frozen-lake-8x8", bins=4 if bins == 4 else 32)
     reference.train(31)
     np.testing.assert_equal(run.curve, reference.curve)
@@ -211,7 +213,7 @@ def test_an_episode_in_progress_is_the_first_further_one():
     whole = run_of("cliff-walk-book")
     whole.train(2)
     further = resume(go(run_of("cliff-walk-book"), 5), 2)
-    assert further[:, RETURN].tolist() == whole.curve.means[:, RETURN].tolist()
+    assert further.returns[0].tolist() == whole.curve.means[:, RETURN].tolist()
 
 
 @pytest.mark.parametrize(

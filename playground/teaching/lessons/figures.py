@@ -8,9 +8,9 @@ import operator
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Integral
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from playground.files import fields
 from playground.levels.rules import find_rule
 from playground.presenters.sums import decimals_for
 from playground.runs.algorithm import StepRecord
-from playground.runs.metrics import Metrics
+from playground.runs.measures import MEASURE_NAMES, Readings, evaluator_for, known, measures_for
 from playground.runs.run import Run
 from playground.runs.statistics import RETURN, STEPS, trail_of
 from playground.simulation.simulation import Simulation
@@ -31,8 +31,6 @@ from playground.solvers.solve import Solution, solve
 from playground.teaching.lessons.model import Conditions
 from playground.teaching.lessons.scene import Scene
 from playground.worlds.world import FiniteWorld, World
-
-T = TypeVar("T")
 
 
 class Named(NamedTuple):
@@ -53,8 +51,11 @@ class Figures:
         self.world = simulation.world
 
     @cached_property
-    def metrics(self) -> Metrics:
-        return self.simulation.display.exact_metrics()
+    def readings(self) -> Readings:
+        algorithm, presenter = self.simulation.algorithm, self.simulation.display.presenter
+        if not presenter.measurable:
+            return Readings(algorithm)
+        return Readings(algorithm, evaluator_for(algorithm), lambda: presenter.policies()())
 
     @cached_property
     def optimal(self) -> Solution:
@@ -62,30 +63,29 @@ class Figures:
 
     @cached_property
     def route(self) -> Rollout:
-        return _known(self.simulation.display.presenter.greedy_route())()
+        return known(self.simulation.display.presenter.greedy_route())()
 
     @property
     def finite(self) -> FiniteWorld:
-        return _known(self.world.finite)
+        return known(self.world.finite)
 
     @property
     def run(self) -> Run:
-        algorithm = self.simulation.algorithm
-        return _known(algorithm if isinstance(algorithm, Run) else None)
+        return self.readings.run
 
     @property
     def step(self) -> StepRecord:
-        return _known(self.simulation.algorithm.latest_step if self.simulation.steps else None)
+        return known(self.simulation.algorithm.latest_step if self.simulation.steps else None)
 
-    @property
+    @cached_property
     def true(self) -> Solution:
-        return _known(_known(self.metrics.accuracy).exact)
+        return known(known(self.readings.evaluator).accuracy(self.readings.policies).exact)
 
     @property
     def rewards(self) -> list[float]:
         """Of the latest episode, finished or not."""
         trail = trail_of(self.run.state.statistics, self.run.steps)
-        first = _known(next(iter(np.flatnonzero(trail[:, 0] == 0)[::-1]), None))
+        first = known(next(iter(np.flatnonzero(trail[:, 0] == 0)[::-1]), None))
         return list(self.finite.table.reward[trail[first:, 1].astype(int)].tolist())
 
     def state(self, name: str) -> int:
@@ -104,7 +104,7 @@ class Figures:
     def best(self, scores: Floats | Any, name: str) -> Named:
         """The actions of a state that score the most."""
         state = self.state(name)
-        names = self.world.action_names(state) or _known(None)
+        names = self.world.action_names(state) or known(None)
         row = np.asarray(scores[state, : len(names)], float)
         return _words(*(names[action] for action in np.flatnonzero(row == row.max()).tolist()))
 
@@ -114,16 +114,16 @@ class Figures:
         if not count.isdecimal() and count:
             raise PlaygroundError(f"give a number of episodes, not {shown(count)}")
         means = curve.means[-max(1, int(count or 10**9) // curve.width) :, column]
-        return float(_known(means if len(means) else None).mean())
+        return float(known(means if len(means) else None).mean())
 
     def threshold(self, name: str) -> float:
         """The nearest to the rule's present value."""
-        rule = find_rule(_known(self.world.level), name)
+        rule = find_rule(known(self.world.level), name)
         rewards = self.finite.table.reward.tolist()
         scale = RuleScale(None) if rule.is_probability else RuleScale.for_rewards(rewards)
         found, stopped_at = thresholds(rule, scale, self.simulation.settings["gamma"])
         searched = found and (stopped_at is None or rule.value <= stopped_at)
-        return min(_known(found if searched else None), key=lambda value: abs(value - rule.value))
+        return min(known(found if searched else None), key=lambda value: abs(value - rule.value))
 
     def setting(self, name: str) -> Value:
         settings, name = self.simulation.settings, slug(name).replace("-", "_")
@@ -133,16 +133,10 @@ class Figures:
             )
         return _words(settings[name]) if isinstance(settings[name], str) else settings[name]
 
-    def error(self) -> float:
-        """A lab keeps its own."""
-        own = getattr(self.simulation.algorithm, "error", None)
-        return float(_known(_known(self.metrics.accuracy).error) if own is None else own)
-
-
-def _known(value: T | None) -> T:
-    if value is None:
-        raise PlaygroundError("this screen does not have it at this step")
-    return value
+    def measure(self, name: str) -> float:
+        """Return the present value of a measure from the table."""
+        table = measures_for(self.world, self.simulation.method.agent)
+        return known(table.get(name)).read(self.readings)
 
 
 def _words(*names: str) -> Named:
@@ -175,8 +169,8 @@ def _discounted(f: Figures) -> float:
 # Those that take something in brackets.
 OF: dict[str, Callable[[Figures, str], Value]] = {
     "value": lambda f, s: f.simulation.values[f.state(s)],
-    "q": lambda f, pair: _known(f.simulation.q)[f.pair(pair)],
-    "probability": lambda f, pair: _known(f.simulation.policy)[f.pair(pair)],
+    "q": lambda f, pair: known(f.simulation.q)[f.pair(pair)],
+    "probability": lambda f, pair: known(f.simulation.policy)[f.pair(pair)],
     "greedy action": lambda f, s: f.best(
         f.simulation.policy if f.simulation.q is None else f.simulation.q, s
     ),
@@ -188,46 +182,36 @@ OF: dict[str, Callable[[Figures, str], Value]] = {
     "mean return": lambda f, count: f.mean(RETURN, count),
     "mean steps": lambda f, count: f.mean(STEPS, count),
     "setting": Figures.setting,
-    "rule": lambda f, name: find_rule(_known(f.world.level), name).value,
+    "rule": lambda f, name: find_rule(known(f.world.level), name).value,
     "threshold": Figures.threshold,
 }
 # Those of the latest update or backup.
 UPDATE: dict[str, Callable[[Figures], Value]] = {
-    "old value": lambda f: _known(f.step.old),
-    "target": lambda f: _known(f.step.target),
-    "td error": lambda f: _known(f.step.target) - _known(f.step.old),
-    "new value": lambda f: _known(f.step.new),
+    "old value": lambda f: known(f.step.old),
+    "target": lambda f: known(f.step.target),
+    "td error": lambda f: known(f.step.target) - known(f.step.old),
+    "new value": lambda f: known(f.step.new),
 }
 PLAIN: dict[str, Callable[[Figures], Value]] = UPDATE | {
     "state": lambda f: f.states(f.step.state),
-    "action": lambda f: _words(f.world.action_names(f.step.state)[_known(f.step.action)]),
-    "reward": lambda f: _known(f.step.reward),
-    "next state": lambda f: f.states(_known(f.step.next_state)),
+    "action": lambda f: _words(f.world.action_names(f.step.state)[known(f.step.action)]),
+    "reward": lambda f: known(f.step.reward),
+    "next state": lambda f: f.states(known(f.step.next_state)),
     "future value": lambda f: f.run.latest.update.target.future,
     "ratio": lambda f: f.run.latest.update.target.ratio,
     "steps": lambda f: f.simulation.steps,
-    "episodes": lambda f: f.simulation.rounds,
     "sweeps": lambda f: f.simulation.rounds,
-    "falls": lambda f: int(f.run.counts.falls),
     "rewards": lambda f: _words(", ".join(map(signed, f.rewards))),
-    "return": lambda f: f.run.latest.total,
     "discounted return": _discounted,
-    "episode steps": lambda f: int(f.run.latest.step.time + f.run.moved),
     "ended": lambda f: _words("yes" if f.simulation.steps and f.step.terminated else "no"),
     "converged": lambda f: _words("yes" if f.simulation.algorithm.finished else "no"),
-    "start value": lambda f: f.finite.table.start_value(f.simulation.values),
     "optimal start value": lambda f: f.finite.table.start_value(f.optimal.values),
     "verdict": lambda f: _words(f.simulation.verdict.headline.removesuffix(".")),
-    "greedy return": lambda f: _known(f.metrics.returns).greedy.total,
-    "greedy steps": lambda f: _known(f.metrics.returns).greedy.steps,
-    "exploring return": lambda f: _known(_known(f.metrics.returns).behaviour).total,
-    "best return": lambda f: _known(f.metrics.limits).total,
-    "error": Figures.error,
+    "best return": lambda f: known(f.readings.evaluator).limits().total,
     "states": lambda f: int(np.count_nonzero(f.world.action_counts)),
-    "states visited": lambda f: int(f.run.state.statistics.visits.any(axis=1).sum()),
-    "states with values": lambda f: int(
-        np.count_nonzero(np.nan_to_num(_known(f.simulation.q)).any(axis=1))
-    ),
+}
+PLAIN |= {
+    name: partial(Figures.measure, name=name) for name in sorted(MEASURE_NAMES - {*OF, *PLAIN})
 }
 
 

@@ -112,7 +112,7 @@ class ExperimentScreen(Screen):
 
     def _draw_table(self, rect: Rect, found: Finished) -> None:
         canvas, table = self.gui.canvas, found.table
-        measured = f"Measured: {found.results.subject.axis_labels[1].lower()}. ± is a 95% margin."
+        measured = f"Measured: {found.results.plan.y_label.lower()}. ± is a 95% margin."
         canvas.paragraph(measured, cut(rect, "top", 18, 6))
         widths = [
             min(400, max(canvas.width_of(cell, sizes.LABEL, True) for cell in column) + 36)
