@@ -134,10 +134,11 @@ def test_what_cannot_be_run_is_refused(run, old, new, message):
         run(BASE.replace(old, new))
 
 
-def test_the_manuals_example_runs(run):
+@pytest.mark.parametrize(("place", "trials"), [(1, 6), (2, 2)])
+def test_the_manuals_examples_run(run, place, trials):
     page = (Path(__file__).parents[2] / "docs" / "experiments.md").read_text("utf-8")
-    example = page.split("```yaml")[1].split("```")[0]
-    assert len(run(example.replace("runs: 50", "runs: 1")).measured) == 6
+    example = page.split("```yaml")[place].split("```")[0]
+    assert len(run(example.replace("runs: 50", "") + "runs: 1").measured) == trials
 
 
 DIVERGING = """level: cliff-walk
