@@ -1,4 +1,4 @@
-"""What `import playground` offers: levels in, arrays out, and no window."""
+"""The functions that `import playground` offers: levels in, arrays out, and no window."""
 
 import warnings
 from dataclasses import dataclass, field
@@ -30,7 +30,7 @@ AnyLevel: TypeAlias = "str | Path | World | gymnasium.Env[Any, Any]"
 
 @dataclass(frozen=True, eq=False)
 class Solved:
-    """The exact answer. `world.state_name` and `world.action_names` name the rows and columns."""
+    """The exact answer for a world, whose `state_name` and `action_names` label the arrays."""
 
     world: FiniteWorld = field(repr=False)
     gamma: float
@@ -79,7 +79,7 @@ class Trained:
 
 
 def load(level: AnyLevel, *, slip: float | None = None, step_reward: float | None = None) -> World:
-    """A level file's path, a level's name, `mountain-car`, `gym:ID` or a Gymnasium environment.
+    """Load a level by its path or name, or `mountain-car`, `gym:ID` or a Gymnasium environment.
 
     `slip` and `step_reward` take the place of a grid's own.
     """
@@ -98,9 +98,10 @@ def solve(
     policy: str | None = None,
     sweeps: int | None = None,
 ) -> Solved:
-    """Optimal values, by `value-iteration` or `policy-iteration`. Gamma defaults to the level's.
+    """Solve a level by `value-iteration` or `policy-iteration`. Gamma defaults to the level's.
 
-    With a `policy`'s name they are that policy's, and with `sweeps` those after so many from zero.
+    The values are the optimal ones. With a `policy`'s name they are that policy's, and with
+    `sweeps` those after so many sweeps from zero.
     """
     loaded = load(level)
     if not (world := loaded.finite):
@@ -142,5 +143,5 @@ def train(
 
 
 def _existing(world: World, q: Floats) -> Floats:
-    """A 0 for an action that does not exist would pass for the best of negative values."""
+    """Return Q-values with NaN where there is no action, since a 0 could pass for the best."""
     return np.where(available(world.action_counts), q, np.nan)

@@ -1,4 +1,4 @@
-"""`playground experiment`."""
+"""The command `playground experiment`."""
 
 from argparse import Namespace
 
@@ -19,6 +19,7 @@ from playground.files.outputs import check_output
 
 
 def experiment(args: Namespace) -> None:
+    """Run an experiment, write its files, and print its table."""
     asked = read_experiment(find_experiment(args.experiment))
     for file, kind in result_files(asked.path, args.out).items():
         check_output(file, kind)

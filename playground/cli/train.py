@@ -1,4 +1,4 @@
-"""`playground train`."""
+"""The command `playground train`."""
 
 import itertools
 from argparse import Namespace
@@ -32,6 +32,7 @@ MOST_MOVES = 40  # of the greedy route that are printed for people
 
 
 def train(args: Namespace) -> None:
+    """Train an agent as the flags say, and print how well it did."""
     if args.agent in METHODS | LABS:
         find_learner(args.agent)
     simulation = Simulation.open(setup_of(args))
@@ -57,12 +58,14 @@ def train(args: Namespace) -> None:
 
 
 def episodes_asked(simulation: Simulation, args: Namespace) -> int:
+    """Return the number of episodes that the flags give, or else the usual number."""
     if args.episodes or args.resume:
         return int(args.episodes or EPISODES.default)
     return suggested_episodes(simulation.world, simulation.method)
 
 
 def check_trainable(simulation: Simulation, args: Namespace) -> None:
+    """Raise an error if the flags ask for something that this run cannot give."""
     if args.resume and (args.runs or 1) > 1:
         raise PlaygroundError("a saved run is one run; leave out --runs")
     check_driver(simulation.settings)
@@ -94,6 +97,7 @@ def learn(simulation: Simulation, args: Namespace) -> TrainedRuns:
 
 
 def trained_json(trained: TrainedRuns) -> dict[str, object]:
+    """Return what `train --json` says of the runs, but for the verdict and the warnings."""
     returns, steps, cut, run = trained
     world = run.world
     report = {

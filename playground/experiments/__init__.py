@@ -1,1 +1,1 @@
-"""Many agents, settings and seeds, named in a small file: a table, CSV and a figure."""
+"""An experiment runs many agents, settings and seeds, and gives a table and a figure."""

@@ -1,4 +1,4 @@
-"""An experiment's results as charts and boards."""
+"""Turns an experiment's results into charts and boards."""
 
 import math
 from collections import defaultdict
@@ -19,7 +19,7 @@ MOST_POINTS = 1000
 
 
 def charts_of(results: Results) -> list[Chart]:
-    """Every chart has the same lines, in the same order, and the same vertical axis."""
+    """Return the charts, which all have the same lines in one order, and one vertical axis."""
     design = results.experiment.design
     if design.plot == "sweep":
         early = [design.early] if design.early else []
@@ -35,7 +35,7 @@ def charts_of(results: Results) -> list[Chart]:
 
 
 def route_boards(results: Results) -> list[tuple[Trial, Board]]:
-    """For each trial, the most common greedy route in bold, and the other runs' faintly."""
+    """Return a board for each trial, with its commonest greedy route bold and the rest faint."""
     boards = []
     styles = [series for chart in charts_of(results) for series in chart.series]
     trials = [each for lines in _groups(results).values() for _, each in lines]
@@ -54,7 +54,7 @@ def route_boards(results: Results) -> list[tuple[Trial, Board]]:
 
 
 def _groups(results: Results) -> dict[str, list[tuple[str, Measured]]]:
-    """Each chart's title, and its labelled trials."""
+    """Return each chart's title, with its labelled trials."""
     by_value = defaultdict(list)
     for each in results.measured:
         by_value[_title(results, each)].append((_label(each), each))
@@ -81,7 +81,7 @@ def _curves(results: Results, title: str, lines: list[tuple[str, Measured]]) -> 
 
 
 def _sweep(results: Results, length: int) -> Chart:
-    """The mean of the first `episodes`, against the first setting that is swept."""
+    """Return a chart of the mean over the first episodes or steps, by the first swept setting."""
     name = next(iter(results.measured[0].trial.swept))
     groups = defaultdict[str, dict[Any, Measured]](dict)
     for each in results.measured:
@@ -112,7 +112,10 @@ def _places(trials: list[Measured]) -> list[int]:
 
 
 def _limits(lines: list[Series], scale: str) -> tuple[float, float] | None:
-    """On a linear scale, a line that runs away is left to leave, or the others would look flat."""
+    """Return the range of the vertical axis, or None if the lines are flat.
+
+    A linear scale ignores a line that diverges, or the others would look flat.
+    """
     shown = [line for line in lines if not line.diverged and scale == "linear"] or lines
     values = np.concatenate([line.y for line in shown])
     values = values[np.isfinite(values)]
@@ -130,5 +133,5 @@ def _title(results: Results, measured: Measured) -> str:
 
 
 def _label(measured: Measured) -> str:
-    """Without the first swept setting, which a title or an axis already gives."""
+    """Return a trial's label without the first swept setting, which a title or axis gives."""
     return ", ".join([measured.trial.label, *worded(measured.trial.swept)[1:]])

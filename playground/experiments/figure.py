@@ -1,4 +1,4 @@
-"""An experiment's figure, made of the same charts and boards as the window shows."""
+"""Draws an experiment's figure, from the same charts and boards as the window shows."""
 
 import math
 
@@ -20,6 +20,8 @@ SCALES = {"linear": "", "log": ", on a log scale", "symlog": ", on a symmetric l
 
 
 class ExperimentFigure:
+    """The figure of an experiment: a caption, a key, its charts, and perhaps greedy routes."""
+
     def __init__(self, results: Results) -> None:
         design = results.experiment.design
         self.name = results.experiment.name
@@ -42,6 +44,8 @@ class ExperimentFigure:
             ]
 
     def picture(self, theme: Theme = LIGHT) -> Picture:
+        """Return the figure as a picture that can be saved."""
+
         def paint(canvas: Canvas, rect: Rect) -> None:
             self.draw(canvas, canvas.panel(rect, self.name))
 

@@ -60,6 +60,7 @@ def worded(settings: Settings) -> list[str]:
 
 
 def value_text(value: object) -> str:
+    """Return a setting's value as a label or a table has it."""
     return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 

@@ -1,4 +1,4 @@
-"""An experiment's results as a table, and as files."""
+"""Turns an experiment's results into a table, and writes them to files."""
 
 import math
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from playground.runs.many import band
 
 
 def summary(results: Results) -> list[dict[str, Any]]:
-    """Per trial, the mean of all its episodes and of the last tenth, each with its 95% margin."""
+    """Return each trial's mean over the whole run and over its last tenth, with 95% margins."""
     records = []
     for measured in results.measured:
         trial, values, cut, _ = measured
@@ -28,7 +28,7 @@ def summary(results: Results) -> list[dict[str, Any]]:
 
 
 def table_rows(results: Results) -> list[list[str]]:
-    """For people. The first row is the header."""
+    """Return the table as text for people, with the header as its first row."""
     records, first = summary(results), results.measured[0]
     columns = {"Lab" if results.experiment.design.lab else "Agent": [r["label"] for r in records]}
     for name in first.trial.swept:
@@ -46,11 +46,13 @@ def table_rows(results: Results) -> list[list[str]]:
 
 
 def result_files(experiment_file: Path, folder: Path) -> dict[Path, Kind]:
+    """Return the paths that an experiment writes to, each with its kind of file."""
     kinds = {"-table.csv": RESULT_TABLE, "-curves.csv": RESULT_CURVES, ".png": PNG}
     return {folder / (experiment_file.stem + end): kind for end, kind in kinds.items()}
 
 
 def write_results(results: Results, folder: Path) -> list[Path]:
+    """Write the table, the curves and the figure, and return their paths."""
     from playground.experiments.figure import ExperimentFigure
 
     table, curves, figure = paths = list(result_files(results.experiment.path, folder))
@@ -73,7 +75,7 @@ def _curve_rows(results: Results) -> Iterator[list[Any]]:
 
 
 def _estimate(values: Floats) -> tuple[float | None, float | None]:
-    """Nothing once a run has diverged, since a mean of the others would flatter the trial."""
+    """Return the mean and its margin. If a run diverged there is none, as it would flatter."""
     mean, _, high = band(values.mean(axis=1))
     if math.isnan(mean):
         return None, None

@@ -1,1 +1,1 @@
-"""Small experiments in prediction, each steppable like a run."""
+"""A lab is a small demonstration of prediction, which can be stepped like a run."""

@@ -54,7 +54,10 @@ PARAMETERS = (
 
 
 def parameters(chosen: Mapping[str, object]) -> list[Parameter]:
-    """The book's small steps show all three at work. Other cases would barely move with them."""
+    """Return the parameters, with the book's step sizes when all three switches are on.
+
+    The other cases would barely move with such small steps.
+    """
     if all(switch.value_in(chosen) == "on" for switch in TRIAD):
         return [replace(p, default=BOOK_STEPS.get(p.name, p.default)) for p in PARAMETERS]
     return list(PARAMETERS)
@@ -73,6 +76,8 @@ class BairdSweep(NamedTuple):
 
 
 class BairdState(NamedTuple):
+    """The state of the lab: everything in it that changes."""
+
     settings: Settings
     weights: Floats
     helper: Floats  # TDC's second weights, which estimate each state's error
@@ -83,7 +88,7 @@ class BairdState(NamedTuple):
 
 @cache
 def baird_world() -> World:
-    """The dashed action goes to one of the first six states, and the solid one to the seventh."""
+    """Return Baird's world, where dashed goes to one of six states and solid to the seventh."""
     outcomes = np.arange(STATES**2)
     next_state = outcomes % STATES
     pairs = outcomes // STATES * 2 + (next_state == STATES - 1)
@@ -98,10 +103,13 @@ def baird_world() -> World:
 
 
 def weight_name(index: int) -> str:
+    """Return a weight's name as the book writes it, such as w₁."""
     return "w" + "₁₂₃₄₅₆₇₈"[index]
 
 
 class Baird(Algorithm[BairdState]):
+    """The lab that sweeps Baird's example, with each part of the deadly triad on or off."""
+
     round_name = "Sweep"
 
     def __init__(self, chosen: Mapping[str, object]) -> None:
@@ -130,7 +138,7 @@ class Baird(Algorithm[BairdState]):
 
     @property
     def latest_step(self) -> StepRecord:
-        """A sweep updates every state. This is the first one's part in it."""
+        """The first state's part in the latest sweep, which updates every state."""
         sweep = self.state.latest
         assert sweep
         return StepRecord(
@@ -190,6 +198,8 @@ class Baird(Algorithm[BairdState]):
 
 
 class TriadOutcome(NamedTuple):
+    """The result of running one setting of the three switches."""
+
     switches: Settings
     verdict: Literal["converges", "stays bounded", "diverges"]
     sweeps: int
@@ -197,7 +207,7 @@ class TriadOutcome(NamedTuple):
 
 
 def outcomes(tdc: str = "off") -> list[TriadOutcome]:
-    """Run all eight settings of the triad, each with its default steps. Takes a second or a few."""
+    """Run all eight settings of the triad with their default steps, which takes some seconds."""
     names = [switch.name for switch in TRIAD]
     corners = itertools.product(("on", "off"), repeat=len(TRIAD))
     return [_outcome(dict(zip(names, corner, strict=True)), tdc) for corner in corners]

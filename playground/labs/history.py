@@ -1,4 +1,4 @@
-"""A lab's curve, in a fixed amount of memory."""
+"""Keeps a lab's curve in a fixed amount of memory."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ HISTORY_LENGTH = 512
 
 
 class History:
-    """Rows at evenly spaced times from 0. When it is full, every other row is dropped."""
+    """A list of rows at evenly spaced times from 0, which drops every other one when full."""
 
     def __init__(self, first: Floats) -> None:
         self._rows = np.tile(first, (HISTORY_LENGTH, 1))
@@ -23,6 +23,7 @@ class History:
         return self._rows[: self._kept]
 
     def wants(self, time: int) -> bool:
+        """Return whether a row is due at this time."""
         return time == self._kept * self._spacing
 
     def add(self, row: Floats) -> None:

@@ -32,7 +32,7 @@ EXAMPLE_BYTES = 150
 
 
 class Example(NamedTuple):
-    """Move `state` toward reward + discount x the value of `then`, if that is a state."""
+    """A training example, whose target is reward + discount x the value of `then`, if any."""
 
     state: int
     reward: float
@@ -41,7 +41,7 @@ class Example(NamedTuple):
 
 
 class WeightUpdate(NamedTuple):
-    """Each weight in `indices` moved by alpha x error x its entry in `features`."""
+    """An update, in which each weight in `indices` moved by alpha x error x its feature."""
 
     state: int
     target: Target
@@ -54,6 +54,8 @@ class WeightUpdate(NamedTuple):
 
 
 class Fit(NamedTuple):
+    """The result of refitting a model to the stored examples."""
+
     rows: int
     before: float  # the RMS distance from the targets
     after: float
@@ -61,6 +63,8 @@ class Fit(NamedTuple):
 
 @dataclass
 class PredictionState:
+    """The state of the lab: everything in it that changes."""
+
     settings: Settings
     rng: Generator
     weights: Floats  # a model's are its predictions, one for each state
@@ -76,7 +80,7 @@ class PredictionState:
 
 
 class Prediction(Algorithm[PredictionState]):
-    """On the long random walk, unless a grid is given."""
+    """The lab that learns a fixed policy's values, on the long random walk or on a grid."""
 
     def __init__(
         self, chosen: Mapping[str, object], grid: FiniteWorld | None = None, index: int = 0
@@ -213,7 +217,7 @@ class Prediction(Algorithm[PredictionState]):
         return self.state.latest is not None and not abs(self.state.latest.new) < DIVERGED
 
     def _refit(self, state: PredictionState) -> PredictionState:
-        """One row for each state on record, with the mean of its targets as they stand now."""
+        """Refit the model, with one row for each stored state: the mean of its targets now."""
         states, rewards, discounts, thens = state.examples[: state.steps - state.episodes].T
         futures = np.where(thens == NONE, 0.0, state.weights[thens.astype(int)])
         rows, targets = models.mean_targets(states.astype(int), rewards + discounts * futures)

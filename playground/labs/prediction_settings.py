@@ -37,7 +37,7 @@ NEIGHBOURS = Parameter(
 
 
 def parameters(grid: FiniteWorld | None = None) -> tuple[Parameter, ...]:
-    """The defaults are coarse, so that the features cannot hold the true values."""
+    """Return the lab's parameters, whose default features are too coarse for the true values."""
     return (
         *([POLICY] if grid else []),
         TARGET,

@@ -23,6 +23,8 @@ MOST_CELLS = 1600  # the closed forms solve a dense system
 
 @dataclass(frozen=True, eq=False)
 class PredictionProblem:
+    """A fixed policy on a table, with its true values and the limits of linear learning."""
+
     table: Table
     policy: Floats  # states x actions
     gamma: float
@@ -39,7 +41,7 @@ class PredictionProblem:
 
     @cached_property
     def chances(self) -> Floats:
-        """Of each outcome in the table, from its own state."""
+        """The probability of each outcome in the table, from its own state."""
         return self.policy.ravel()[self.table.pairs] * self.table.probability
 
     @cached_property
@@ -70,7 +72,7 @@ class PredictionProblem:
         return np.append(0.0, np.cumsum(self.chances)), firsts.tolist()
 
     def episode(self, rng: Generator) -> tuple[list[int], list[float], bool]:
-        """Its states, one more than its rewards, and whether it ended before the step limit."""
+        """Sample an episode: its states, its rewards, and whether it ended within the limit."""
         table = self.table
         cumulative, first = self._cumulative
         states = [int(rng.choice(len(self.starts), p=self.starts))]
@@ -86,21 +88,21 @@ class PredictionProblem:
         return states, rewards, ended
 
     def error(self, values: Floats) -> float:
-        """The root mean square error, with each state weighted by its visits."""
+        """Return the root mean square error, with each state weighted by its visits."""
         return float(np.sqrt(self.visits @ (values - self.true_values) ** 2))
 
     def best_fit(self, features: Any) -> Floats:
-        """The linear values with the least error. Monte Carlo heads for these."""
+        """Return the linear values with the least error. Monte Carlo heads for these."""
         return self._balance(features, features, self.true_values)
 
     def td_fixed_point(self, features: Any) -> Floats:
-        """The linear values at which the expected TD(0) update is zero."""
+        """Return the linear values at which the expected TD(0) update is zero."""
         source = self.table.pairs // self.table.width
         rewards = np.bincount(source, self.chances * self.table.reward, len(self.policy))
         return self._balance(features, features - self.gamma * (self.moves @ features), rewards)
 
     def _balance(self, features: Any, left: Any, right: Any) -> Floats:
-        """X w, for the smallest w with X' D (left w - right) = 0, where D holds the visits."""
+        """Return X w for the smallest w with X' D (left w - right) = 0; D holds the visits."""
         # X' has a row per feature. An orthonormal basis of its span is smaller, and well posed.
         seen = self.visits > 0
         used = np.unique(features[seen].indices)
@@ -117,7 +119,7 @@ class PredictionProblem:
 
 @cache
 def long_walk() -> PredictionProblem:
-    """Sutton and Barto's example 9.1: leaving on the left pays -1, and on the right +1."""
+    """Return Sutton and Barto's example 9.1, where leaving pays -1 on the left, +1 on the right."""
     jumps = np.delete(np.arange(-LONGEST_JUMP, LONGEST_JUMP + 1), LONGEST_JUMP)
     states = np.arange(WALK_STATES)
     landed = (states[:, None] + jumps).ravel()
@@ -139,7 +141,7 @@ def long_walk() -> PredictionProblem:
 
 @cache
 def walk_world() -> World:
-    """The long walk, for those who show it. Its states count from 1, as the book's do."""
+    """Return the long walk as a world to show. Its states count from 1, as the book's do."""
     description = (
         "1,000 states in a row. From the middle, each step jumps up to 100 either way. "
         "Leaving on the left pays −1, and on the right +1."
@@ -155,7 +157,7 @@ def walk_world() -> World:
 
 
 def grid_problem(grid: FiniteWorld, policy: str) -> PredictionProblem:
-    """Episodes start anywhere, so that every cell is seen."""
+    """Return the problem on a grid. Episodes start anywhere, so that every cell is seen."""
     counts = grid.action_counts
     if len(counts) > MOST_CELLS:
         raise PlaygroundError(

@@ -1,1 +1,1 @@
-"""Agents stepping through worlds: one run, its history, and many runs at once."""
+"""This package steps agents through worlds: one run, its past, and many runs at once."""

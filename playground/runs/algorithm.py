@@ -1,4 +1,4 @@
-"""What learners, planners and labs all offer, so that one timeline and one screen serve them."""
+"""The interface of learners, planners and labs, by which one timeline and screen serve them all."""
 
 import copy
 import sys
@@ -17,10 +17,11 @@ S = TypeVar("S")
 
 
 class Diverged(PlaygroundError):
-    """The values have run away, and learning cannot go on."""
+    """The error for values that have run away, so that learning cannot go on."""
 
 
 def overshot(step: int) -> Diverged:
+    """Return the error for values that diverged because the step size was too large."""
     return Diverged(
         f"the values diverged at step {step:,}: each update overshot and made the next error "
         "larger. Lower the step size alpha and start again"
@@ -28,7 +29,7 @@ def overshot(step: int) -> Diverged:
 
 
 class StepRecord(NamedTuple):
-    """One step, and the update that came of it. What it does not have is None."""
+    """The record of one step and its update, with None for any part that it lacks."""
 
     state: int
     action: int | None = None
@@ -43,7 +44,7 @@ class StepRecord(NamedTuple):
 
 
 class Algorithm(ABC, Generic[S]):
-    """Something that goes step by step. `state` is all that changes: a copy is a checkpoint."""
+    """An algorithm that goes step by step. Only `state` changes, so a copy is a checkpoint."""
 
     world: World
     state: S
@@ -64,16 +65,16 @@ class Algorithm(ABC, Generic[S]):
     @property
     @abstractmethod
     def rounds(self) -> int:
-        """How many episodes, or sweeps, are finished."""
+        """The number of episodes, or sweeps, that are finished."""
 
     @property
     @abstractmethod
     def values(self) -> Floats:
-        """Per state."""
+        """The value of each state."""
 
     @property
     def action_values(self) -> Floats | None:
-        """Per state and action, if it has such values."""
+        """The value of each action in each state, if it has such values."""
         return None
 
     @property
@@ -87,7 +88,7 @@ class Algorithm(ABC, Generic[S]):
 
     @property
     def steps_in_round(self) -> int:
-        """How many steps of an unfinished episode have been taken."""
+        """The number of steps that the unfinished episode has taken."""
         return 0
 
     @property
@@ -130,36 +131,37 @@ class Algorithm(ABC, Generic[S]):
         return 0.0008
 
     def check_ends(self) -> None:
-        """Raises unless it will be `finished` some day."""
+        """Raise an error unless it will be `finished` some day."""
         raise PlaygroundError(
             f"it never finishes by itself: say how many {self.round_name.lower()}s"
         )
 
     def skip_to_end(self) -> None:
-        """Be as it would be once `finished`, without the steps."""
+        """Jump to the state that it would have once `finished`, without taking the steps."""
         self.check_ends()
 
     def snapshot(self) -> tuple[S, int]:
-        """An independent copy of the state, and its size in bytes."""
+        """Return an independent copy of the state, and its size in bytes."""
         return self._copy(self.state)
 
     def restore(self, state: S) -> None:
+        """Go back to a copy of a state that `snapshot` gave."""
         self._become(self._copy(state)[0])
 
     def copy(self, state: S | None = None) -> Self:
-        """An independent one, in the present state or the one given."""
+        """Return an independent algorithm, in the present state or the one given."""
         twin = copy.copy(self)
         twin._slow_work = Latest()
         twin.restore(self.state if state is None else state)
         return twin
 
     def _become(self, state: S) -> None:
-        """Slow work that is under way began from the old state, so its result will be dropped."""
+        """Take on a new state, and drop the result of any slow work on the old one."""
         self.state = state
         self._version += 1
 
     def _unchanging(self, state: S) -> Iterable[object]:
-        """The parts that copies can share."""
+        """Return the parts of a state that copies can share."""
         return ()
 
     def _copy(self, state: S) -> tuple[S, int]:

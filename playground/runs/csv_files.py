@@ -1,4 +1,4 @@
-"""Curves and Q-tables as CSV files."""
+"""Writes curves and Q-tables as CSV files."""
 
 import csv
 import io
@@ -22,7 +22,7 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
-    """Numbers keep every digit. Text that a spreadsheet would run gets a ' in front."""
+    """Return rows as CSV, with every digit. Text that a spreadsheet would run gets a ' first."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(_cell, header))
@@ -31,7 +31,7 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def write_curves(path: Path, returns: ArrayLike, steps: ArrayLike) -> None:
-    """One row for each run and episode, both counted from 1."""
+    """Write one row for each run and episode, both counted from 1."""
     runs = zip(np.asarray(returns), np.asarray(steps, np.int64), strict=True)
     rows = (
         (run, episode, *totals)
@@ -42,7 +42,7 @@ def write_curves(path: Path, returns: ArrayLike, steps: ArrayLike) -> None:
 
 
 def write_run_curve(path: Path, run: Run) -> None:
-    """As `write_curves`, until the run is so long that it keeps only means of several episodes."""
+    """Write a run's curve as `write_curves` does, or its bins if it keeps only means."""
     _, means, width = run.curve
     if width == 1:
         write_curves(path, means[None, :, RETURN], means[None, :, STEPS])
@@ -55,7 +55,7 @@ def write_run_curve(path: Path, run: Run) -> None:
 
 
 def write_q(path: Path, world: World, q: Floats) -> None:
-    """One row for each action of each state that an agent acts in."""
+    """Write one row for each action of each state that an agent acts in."""
     rows = (
         (world.state_name(state), action, value)
         for state in np.flatnonzero(world.action_counts).tolist()

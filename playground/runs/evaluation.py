@@ -1,4 +1,4 @@
-"""How far is it from right? Each agent is held to the values that it is meant to learn."""
+"""The policies by which a run is judged. Each agent is held to the values that it should learn."""
 
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ class ReferencePolicy(NamedTuple):
     policy: Floats | None = None
 
     def solution(self, table: Table) -> Solution:
+        """Return the exact values of this policy."""
         if self.policy is not None:
             return policy_solution(table, self.gamma, self.policy)
         if self.epsilon > 0:
@@ -36,7 +37,7 @@ class ReferencePolicy(NamedTuple):
         return self[:3] == other[:3] and np.array_equal(self.policy, other.policy)  # type: ignore[arg-type]
 
     def accepted_arrows(self, table: Table, exact: Solution, greedy: Floats) -> Bools:
-        """The best actions. With gamma 1, not those in which `greedy` circles and so loses."""
+        """Return the best actions, but for those in which `greedy` loses by circling at gamma 1."""
         if self.gamma < 1 or self.epsilon > 0 or self.policy is not None:
             return exact.optimal
         circling = losing_loops(table, greedy, exact.values)
@@ -46,7 +47,7 @@ class ReferencePolicy(NamedTuple):
 
 
 def reference_for(run: Run) -> ReferencePolicy:
-    """The policy whose values the agent should learn; the optimal one if that is not known."""
+    """Return the policy whose values the agent should learn, or else the optimal one."""
     gamma, estimates, epsilon = run.settings["gamma"], run.agent.estimates, run.epsilon
     if fixed := run.target_policy:
         return ReferencePolicy(fixed.label, gamma, policy=fixed.probabilities)
@@ -92,17 +93,17 @@ def stalling_cause(run: Run) -> str:
 
 
 def behaviour_policy(run: Run) -> Floats | None:
-    """Each action's probability under whoever drives, as things stand, if that is known."""
+    """Return each action's present probability under whoever acts, if that is known."""
     actor, state = run.behaviour
     return actor.policy(state) if actor.policy and not run.driven_by_hand else None
 
 
 def correct_states(greedy: Floats, accepted: Bools, undecided: Bools) -> Bools:
-    """Those whose greedy actions are all accepted. One that is too close to call never counts."""
+    """Return the states whose greedy actions are all accepted, and not too close to call."""
     chosen = greedy > 0
     return np.asarray(chosen.any(axis=1) & ~(chosen & ~accepted).any(axis=1) & ~undecided)
 
 
 def rms_error(learned: Floats, exact: Floats, exists: Bools) -> float:
-    """Over the Q-values, or the state values, that exist."""
+    """Return the root mean square error over the Q-values, or state values, that exist."""
     return float(np.sqrt(np.mean((learned[exists] - exact[exists]) ** 2)))

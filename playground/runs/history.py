@@ -1,4 +1,4 @@
-"""Why is this number here? The past of one Q-value, found by replaying the run."""
+"""Finds the past of one Q-value by replaying the run."""
 
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ NOTICEABLE = 1e-4  # of a value; faded traces and converged values change by les
 
 
 class ValueChange(NamedTuple):
+    """A change to one value, and when it was made."""
+
     step: int
     episode: int
     old: float
@@ -20,6 +22,8 @@ class ValueChange(NamedTuple):
 
 
 class ValueHistory(NamedTuple):
+    """The course of one value over a run, and its latest changes."""
+
     steps: list[int]
     values: list[float]
     changes: list[ValueChange]  # the latest ones, newest first
@@ -28,7 +32,7 @@ class ValueHistory(NamedTuple):
 def history(
     fork: Timeline[Run], until: int, state: int, action: int, most: int = 5
 ) -> ValueHistory:
-    """Moves `fork` about, so give it a fork of the timeline that is on screen."""
+    """Return a value's past up to a step. This seeks in `fork`, which must not be on screen."""
     steps = [checkpoint.step for checkpoint in fork.checkpoints if checkpoint.step < until]
     if len(steps) < POINTS // 4:
         steps = np.unique(np.linspace(fork.first, until, POINTS).astype(int)).tolist()

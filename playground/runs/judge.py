@@ -24,7 +24,7 @@ QUICK = 10**7  # outcomes x steps, within which a random policy's return is work
 
 
 class Judgement(NamedTuple):
-    """How good a policy is, in words."""
+    """A statement in words of how good a policy is."""
 
     headline: str
     claim: str  # what the policy does, beside what the best one does
@@ -38,7 +38,7 @@ class Judgement(NamedTuple):
 
 
 class Exploring(NamedTuple):
-    """How the learner acts while it learns."""
+    """The way in which the learner acts while it learns."""
 
     behaviour: Performance
     rival: Performance | None  # the best policy with the same epsilon, if the learner has one
@@ -48,7 +48,7 @@ class Exploring(NamedTuple):
 
 @dataclass
 class Judge:
-    """Holds a learned policy against the best one. Every threshold of a verdict is here."""
+    """A judge holds a learned policy against the best one. Every threshold of a verdict is here."""
 
     world: FiniteWorld
     own: Performance
@@ -61,6 +61,7 @@ class Judge:
     best_possible: Callable[[], float] | None = None  # the return that a chart shows as the best
 
     def judgement(self) -> Judgement:
+        """Return the headline that the policy deserves, and the claims that bear it out."""
         if self._is_best():
             headline = BEST if self._has_goal else BEST_POLICY
             return Judgement(headline, f"It {self._own_words()}.", remark=self._remark_on_best())
@@ -95,7 +96,7 @@ class Judge:
 
     @cached_property
     def _share_of_value(self) -> float | None:
-        """It is None where the choice of action makes no difference that shows."""
+        """The share of the way from the uniform policy's value to the best, if those differ."""
         gain = self.best.value - self.uniform.value
         if gain <= 1e-6 * abs(self.best.value):
             return None
@@ -116,7 +117,7 @@ class Judge:
 
     @cached_property
     def _arrivals(self) -> float:
-        """How often the policy reaches a goal, for each time that the best one does."""
+        """The number of times that the policy reaches a goal, for each time that the best does."""
         return 0.0 if self._never_ends else self.own.arrival / self.best.arrival
 
     def _score(self, policy: Performance) -> float:
@@ -132,7 +133,7 @@ class Judge:
         return matters and _below(self._score(self.own), self._score(self.best), part)
 
     def _is_best(self) -> bool:
-        """A stochastic policy must also have all but given up the worse actions."""
+        """Return whether the policy is best. A stochastic one must all but shun worse actions."""
         if not self.right[self.own.visited].all():
             return False
         if self.kind != "learned" or self._share_of_value is None:
@@ -146,7 +147,7 @@ class Judge:
 
     @cached_property
     def _failure(self) -> str:
-        """How the policy is lost, as it reads after "it"; else empty."""
+        """The way in which the policy is lost, as it reads after "it"; else empty."""
         own, best = self.own, self.best
         if not self._has_goal:
             return ""
@@ -170,7 +171,7 @@ class Judge:
 
     @cached_property
     def _never_ends(self) -> str:
-        """What the policy does in place of ever ending an episode; else empty."""
+        """The words for what the policy does in place of ever ending an episode; else empty."""
         own, stochastic = self.own, self.kind == "learned"
         repeated = own.endless_actions(RARE)
         if repeated is None or (

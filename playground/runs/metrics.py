@@ -1,4 +1,4 @@
-"""How good a learner or a planner is just now, in exact figures."""
+"""Works out, in exact figures, how good a learner or a planner is just now."""
 
 import math
 from dataclasses import dataclass
@@ -65,7 +65,7 @@ def policies_of(run: Run) -> Policies:
 
 
 class Accuracy(NamedTuple):
-    """Against the values that the agent is meant to learn."""
+    """A comparison of what an agent has learned with the values that it is meant to learn."""
 
     policies: Policies
     exact: Solution | None
@@ -83,7 +83,7 @@ class Expectation(NamedTuple):
 
 
 class Returns(NamedTuple):
-    """What the agent's greedy policy, and the one that it acts by, would do."""
+    """The expected results of the agent's greedy policy, and of the one that it acts by."""
 
     greedy: Expectation
     behaviour: Expectation | None
@@ -91,7 +91,7 @@ class Returns(NamedTuple):
 
 
 class Limits(NamedTuple):
-    """What no policy can better on average, within the step limit."""
+    """The figures that no policy can better on average, within the step limit."""
 
     total: float
     steps: float | None  # only where every ending pays the same
@@ -99,7 +99,7 @@ class Limits(NamedTuple):
 
 @dataclass(frozen=True)
 class Metrics:
-    """Each is None until it has been worked out."""
+    """The exact figures of one moment. Each is None until it has been worked out."""
 
     accuracy: Accuracy | None = None
     returns: Returns | None = None
@@ -114,7 +114,7 @@ def share_of(run: Run) -> float | None:
 
 
 class Evaluator:
-    """Works out the metrics for one world, and remembers the exact answers that it needed."""
+    """An evaluator works out the metrics for one world, and remembers its exact answers."""
 
     def __init__(self, world: FiniteWorld, max_steps: int) -> None:
         self.world = world
@@ -123,6 +123,7 @@ class Evaluator:
         self._performances: dict[tuple[float, int], Performance] = {}
 
     def metrics(self, policies: Policies) -> Metrics:
+        """Return every figure but the judgement."""
         return Metrics(self.accuracy(policies), self.returns(policies), self.limits())
 
     def for_verdict(self, policies: Policies) -> Metrics:
@@ -132,6 +133,7 @@ class Evaluator:
         return Metrics(judgement=self.judgement(policies))
 
     def accuracy(self, policies: Policies) -> Accuracy:
+        """Compare the learned values and arrows with the exact ones."""
         table = self.world.table
         reference, q, greedy, *_ = policies
         exact = self._solution(reference)
@@ -166,6 +168,7 @@ class Evaluator:
         return None if v is None else rms_error(v, exact.values, table.action_counts > 0)
 
     def limits(self) -> Limits:
+        """Return the best mean return, and the fewest mean steps, that any policy can have."""
         return self._limits
 
     @cached_property
@@ -176,6 +179,7 @@ class Evaluator:
         return Limits(best_return(table, self.max_steps), steps)
 
     def returns(self, policies: Policies) -> Returns:
+        """Return what the greedy policy and the behaviour policy earn on average."""
         gamma, behaviour = policies.reference.gamma, None
         greedy = self._performance(policies.greedy, gamma)
         if policies.behaviour is not None:
@@ -237,7 +241,7 @@ class Evaluator:
         )
 
     def _solution(self, reference: ReferencePolicy) -> Solution | str:
-        """The exact solution for `reference`, or a message that says why there is none."""
+        """Return the exact solution for `reference`, or a message that says why there is none."""
         reference = reference._replace(label="")
         found = next((s for known, s in self._solved if known.same_as(reference)), None)
         if found is None:

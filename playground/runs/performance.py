@@ -1,4 +1,4 @@
-"""What one policy would do in a world that has a table, in exact figures."""
+"""Works out exactly what one policy would do in a world that has a table."""
 
 from functools import cached_property
 

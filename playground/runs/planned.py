@@ -1,4 +1,4 @@
-"""A planner as an algorithm: a step is one backup, and a round is one sweep."""
+"""Makes a planner an algorithm, in which a step is one backup and a round is one sweep."""
 
 from typing import Any, Self
 
@@ -35,6 +35,8 @@ EVALUATION_SWEEPS = Parameter(
 
 
 class Planned(Algorithm[Planner]):
+    """A planner at work on one world, which a timeline can step and rewind."""
+
     world: FiniteWorld
     round_name = "Sweep"
 

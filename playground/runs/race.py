@@ -1,4 +1,4 @@
-"""Several algorithms kept level, step for step, so that one timeline serves them all."""
+"""Keeps several algorithms level, step for step, so that one timeline serves them all."""
 
 from typing import Any, Self
 
@@ -7,6 +7,8 @@ from playground.runs.algorithm import FOREVER, Algorithm
 
 
 class Race:
+    """A group of algorithms that a timeline steps, copies and restores as one."""
+
     round_name = "Episode"
     finished = False
     driven_by_hand = False
@@ -30,7 +32,7 @@ class Race:
         return max(each.stride_seconds(in_frame) for each in self.algorithms)
 
     def advance(self, steps: int, rounds: int = FOREVER, **options: Any) -> None:
-        """The one with the fewest episodes sets the pace, and the others catch up with it."""
+        """Advance the algorithm with the fewest episodes, and let the others catch up with it."""
         if self.rounds < rounds:
             last = min(self.algorithms, key=lambda algorithm: algorithm.rounds)
             last.advance(self.steps + steps - last.steps, rounds, **options)

@@ -1,4 +1,4 @@
-"""One episode of what a run has learned, with no exploring, and no effect on the run."""
+"""Plays one episode of what a run has learned, with no exploring and no effect on the run."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,7 +17,7 @@ MOST_STEPS = 1_000_000  # a step limit may be far more than anyone would wait fo
 
 
 def greedy_replay(run: Run) -> Rollout:
-    """The same run always gives the same replay: its chance has a stream of its own."""
+    """Return a greedy episode. It has random numbers of its own, so a run always gives the same."""
     rng = np.random.default_rng([run.settings["seed"], run.index, 1])
     limit = min(run.settings["max_steps"], MOST_STEPS)
     if run.world.finite and run.agent.learns != "other":
@@ -57,5 +57,6 @@ def _chooser(run: Run, own: Any, rng: Generator) -> Callable[[int, Observation],
 
 
 def action_names(world: World, path: Rollout) -> list[str]:
+    """Return the name of each action along a path."""
     steps = zip(path.states, path.actions, strict=False)
     return [world.action_names(state)[action] for state, action in steps]

@@ -64,7 +64,7 @@ def agent_defaults(world: World, agent: Agent[Any], chosen: Mapping[str, object]
 def parameters_for(
     world: World, agent: Agent[Any], chosen: Mapping[str, object]
 ) -> list[Parameter]:
-    """The parameters that apply, given the choices made so far, with this world's defaults."""
+    """Return the parameters that apply, given the choices so far, with this world's defaults."""
     driver = DRIVERS.get(DRIVER.value_in(chosen))
     found: dict[str, Parameter] = {}
     for parameter in (*agent.parameters, DRIVER, *(driver.parameters if driver else ()), SEED):
@@ -85,5 +85,6 @@ def parameters_for(
 
 
 def run_settings(world: World, agent: Agent[Any], chosen: Mapping[str, object]) -> Settings:
+    """Return every setting of a run, checked, with defaults for those that were not chosen."""
     parameters = parameters_for(world, agent, chosen)
     return resolve(parameters, chosen, agent.name, ALL_PARAMETERS.values())

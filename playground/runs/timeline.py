@@ -1,4 +1,4 @@
-"""Time travel: checkpoints within a byte budget, and replay from the nearest one."""
+"""Rewinds a run, by keeping checkpoints within a byte budget and replaying from the nearest."""
 
 import copy
 import math
@@ -13,6 +13,8 @@ BUDGET = 96 * 2**20  # bytes of checkpoints
 
 
 class Replayable(Protocol):
+    """The methods that a timeline needs of its run."""
+
     @property
     def steps(self) -> int: ...
     def advance(self, steps: int, **options: Any) -> None: ...
@@ -27,13 +29,15 @@ R = TypeVar("R", bound=Replayable)
 
 
 class Checkpoint(NamedTuple):
+    """A copy of a run's state at one step, and its size in bytes."""
+
     step: int
     state: Any
     size: int
 
 
 class Event(NamedTuple):
-    """What a person did at one step: change settings, and perhaps make the next move."""
+    """A person's act at one step: a change of settings, and perhaps the next move."""
 
     step: int
     settings: Settings
@@ -65,11 +69,11 @@ class Timeline(Generic[R]):
 
     @property
     def size(self) -> int:
-        """In bytes, with the run's own state."""
+        """The size in bytes of the checkpoints and the run's own state."""
         return sum(checkpoint.size for checkpoint in self.checkpoints) + self.checkpoints[-1].size
 
     def fork(self, near: int = 0) -> "Timeline[R]":
-        """A copy that can travel through the same past on another thread, from a checkpoint."""
+        """Return a copy, at a checkpoint, that can go through the same past on another thread."""
         twin = copy.copy(self)
         twin.run = self.run.copy(self._nearest(near).state)
         twin.events, twin._checkpoints = list(self.events), list(self.checkpoints)
@@ -129,7 +133,7 @@ class Timeline(Generic[R]):
                 break
 
     def stride(self, goal: int, **options: Any) -> bool:
-        """About a millisecond of steps toward `goal`. False if the run could take none."""
+        """Take about a millisecond of steps toward `goal`, and return whether any was taken."""
         before = self.run.steps
         self._ensure_first_checkpoint()
         began = time.perf_counter()
@@ -155,7 +159,7 @@ class Timeline(Generic[R]):
         return taken > 0
 
     def _ensure_first_checkpoint(self) -> None:
-        """It is taken only when it is needed, since not every user's agent can be copied."""
+        """Take the first checkpoint only when needed, since some users' agents cannot be copied."""
         if not self._checkpoints:
             self._checkpoints.append(Checkpoint(self.run.steps, *self.run.snapshot()))
 

@@ -1,1 +1,1 @@
-"""All that a screen, a command or a script can do with a level and an agent. No pygame."""
+"""This package holds all that a screen, command or script can do with a level and an agent."""

@@ -1,4 +1,4 @@
-"""What `train` says of a finished run: its verdict, and a remedy that has been tried and works."""
+"""Judges a finished run for `train`, and offers a remedy that has been tried and works."""
 
 import math
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ TUNING = (
 
 
 class Report(NamedTuple):
-    """How good a run's policy is, and what to do about it."""
+    """A report on how good a run's policy is, and what to do about it."""
 
     verdict: Verdict
     share: float | None = None  # None unless the policy is judged, and the choice of action matters
@@ -33,7 +33,7 @@ class Report(NamedTuple):
 
 
 class Remedy(NamedTuple):
-    """Flags to add to a command, and what to call them."""
+    """A set of flags to add to a command, and what to call them."""
 
     words: str
     episodes: int

@@ -1,4 +1,4 @@
-"""The command that repeats a simulation."""
+"""Works out the command that repeats a simulation."""
 
 import os
 import re
@@ -15,7 +15,7 @@ from playground.simulation.suggestions import OWN_KEYS, suggested_episodes, with
 
 
 def command_for(simulation: Simulation, level: str) -> str:
-    """`playground train ...` through the finished episodes, with no flag that is not needed."""
+    """Return the `playground train` command for the finished episodes, with no needless flag."""
     method, episodes = simulation.method, simulation.rounds
     world = replace(simulation.world.as_loaded(), was_random=None)  # as the command will load it
     if method.agent is None:
@@ -56,14 +56,14 @@ def _flag(flag: str, value: object) -> list[str]:
 
 
 def windows_quoted(word: str) -> str:
-    """For PowerShell and the command prompt alike, but for the signs that PowerShell expands."""
+    """Quote a word for both PowerShell and the command prompt, or if it has $ or `, the first."""
     if re.fullmatch(r"[\w.:/\\=-]+", word):
         return word
     return "'" + word.replace("'", "''") + "'" if set(word) & set("$`") else f'"{word}"'
 
 
 def _settings_until(setup: Setup, end: int) -> Settings:
-    """Those that held throughout. What was done from step `end` on need not be repeated."""
+    """Return the settings that held until step `end`, or raise an error if they changed."""
     settings = setup.agents[0].settings
     if settings["driver"] == "keys":
         raise _none("your keys drive it")

@@ -1,4 +1,4 @@
-"""Two to four simulations that race on one level, and many seeds of each."""
+"""Compares two to four simulations on one level, in a race or over many seeds."""
 
 import copy
 from dataclasses import replace
@@ -35,14 +35,14 @@ POINTS = 125  # on a curve of many seeds; each is the mean of some episodes
 
 
 class Summary(NamedTuple):
-    """One agent over many seeds: its mean curve, and its overall mean with a 95% margin."""
+    """The result of one agent over many seeds: its mean curve, and its mean with a 95% margin."""
 
     curve: Series
     overall: str
 
 
 class Comparison:
-    """The simulations must be at step 0. They then share this timeline, in place of their own."""
+    """A race of simulations, which must be at step 0 and then share one timeline."""
 
     def __init__(self, simulations: list[Simulation]) -> None:
         if not 2 <= len(simulations) <= MOST or not all(each.method.agent for each in simulations):
@@ -60,6 +60,7 @@ class Comparison:
 
     @classmethod
     def open(cls, setup: Setup, world: World | None = None) -> "Comparison":
+        """Return the race that a Setup describes, on its way to the Setup's step."""
         lanes = (
             Setup(level=setup.level, rules=setup.rules, agents=(agent,)) for agent in setup.agents
         )
@@ -85,14 +86,14 @@ class Comparison:
         )
 
     def replaced(self, simulations: list[Simulation]) -> "Comparison":
-        """A new race of these, which is watched as this one was."""
+        """Return a new race of these simulations, which is watched as this one was."""
         successor = Comparison(simulations)
         successor.sizes = dict(self.sizes)
         successor.playback.follow(self.playback)
         return successor
 
     def forked(self) -> "Comparison":
-        """An independent copy, on its way to the end of the timeline."""
+        """Return an independent copy, on its way to the end of the timeline."""
         twin = copy.copy(self)
         twin.timeline = self.timeline.fork(self.timeline.last)
         lanes = zip(self.simulations, twin.timeline.run.algorithms, strict=True)
@@ -105,18 +106,19 @@ class Comparison:
         return twin
 
     def in_level(self, world: World, keep_learning: bool = False) -> "Comparison":
-        """A race always starts again in an edited world."""
+        """Return the race in an edited world, where it always starts again."""
         return self.replaced(
             [each.in_level(world, keep_learning=False) for each in self.simulations]
         )
 
     def relabel(self, world: World) -> None:
+        """Go on just as before, in a world that has the same rules under other words."""
         self.world = world
         for simulation in self.simulations:
             simulation.relabel(world)
 
     def labels(self) -> list[str]:
-        """Each agent's name, and whichever of its settings differ from the others'."""
+        """Return each agent's name, and whichever of its settings differ from the others'."""
         everyone = [simulation.settings for simulation in self.simulations]
         labels = []
         for simulation, own in zip(self.simulations, everyone, strict=True):
@@ -129,7 +131,7 @@ class Comparison:
         return labels
 
     def boards(self) -> list[Board]:
-        """On one colour scale."""
+        """Return each agent's board, on one colour scale if all show the same view."""
         displays = (simulation.display for simulation in self.simulations)
         boards = [
             each.presenter.board(
@@ -146,11 +148,12 @@ class Comparison:
         return boards
 
     def side_by_side(self) -> Board:
-        """For a picture."""
+        """Return all the boards as one, with captions, for a picture."""
         named = zip(self.boards(), self.labels(), strict=True)
         return Board(parts=[replace(board, caption=label) for board, label in named])
 
     def chart(self) -> Chart:
+        """Return the agents' learning curves: of the race, or of many seeds once those are done."""
         curves = [simulation.display.presenter.curve() for simulation in self.simulations]
         if summaries := self.summaries.value:
             curves = [summary.curve for summary in summaries]
@@ -167,6 +170,7 @@ class Comparison:
         return chart
 
     def want_many_seeds(self, wanted: bool = True) -> None:
+        """Start or stop showing many seeds in place of the race."""
         if wanted:
             check_size(**self.sizes)
         else:
@@ -174,10 +178,12 @@ class Comparison:
         self.many_seeds = wanted
 
     def resize(self, name: str, value: int) -> None:
+        """Set the number of seeds or of episodes, and drop the results for the old number."""
         self.want_many_seeds(False)
         self.sizes[name] = value
 
     def update(self, seconds: float, budget: float, tasks: TaskGroup) -> bool:
+        """Do one frame's work, and return whether anything is still changing."""
         busy = self.playback.update(seconds, budget, tasks)
         if self.many_seeds:
             busy |= self.summaries.follow(tasks, True, lambda: self._train_many)

@@ -1,4 +1,4 @@
-"""The exact figures, following a run from beside the frame loop."""
+"""Keeps the exact figures of a run up to date, outside the frame loop."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -28,7 +28,7 @@ class Assessment(NamedTuple):
 
 
 class LiveMetrics:
-    """Works out the metrics on tasks. They may lag behind a run, but its verdict never does."""
+    """The metrics of a run, worked out on tasks. They may lag behind it, but no verdict does."""
 
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
@@ -72,6 +72,7 @@ class LiveMetrics:
         return lasting
 
     def follow_limits(self, tasks: TaskGroup) -> bool:
+        """Start work on the best possible figures, and return whether they are still to come."""
         return self._limits.follow(tasks, True, lambda: self.evaluator.limits)
 
     def follow(

@@ -1,4 +1,4 @@
-"""Every learner, planner and lab, by name. Only here does it matter which kind one is."""
+"""The table of every learner, planner and lab. Only here does it matter which kind one is."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -54,7 +54,7 @@ SMALL = 30  # states: in so few, a step is watched more slowly
 
 @dataclass(frozen=True, eq=False)
 class Method:
-    """How to set an algorithm up, and how to present it."""
+    """A learner, planner or lab: how to start its algorithm, and how to present that."""
 
     name: str
     title: str
@@ -78,6 +78,8 @@ def _part_of(code: Callable[..., object]) -> str:
 
 
 def learner(agent: Agent[Any]) -> Method:
+    """Return the method for an agent that learns from episodes."""
+
     def speed(world: World) -> int:
         if not world.finite:
             return 300
@@ -127,6 +129,7 @@ def _planner(
 
 
 def no_table(world: World) -> str:
+    """Return the message that a world cannot be solved exactly."""
     return f"{world.name} has continuous states, so there is no table to solve; use `train`"
 
 
@@ -200,7 +203,10 @@ def methods_by_part() -> dict[str, list[Method]]:
 
 
 def find_method(agent: str | type) -> Method:
-    """By name, or a user's agent as a class or as `FILE.py:Class`, read afresh on every call."""
+    """Return the method with this name, or a user's agent from a class or `FILE.py:Class`.
+
+    A file is read afresh on every call.
+    """
     if isinstance(agent, type):
         return learner(user_agent(agent, agent.__name__))
     if not isinstance(agent, str):
@@ -213,7 +219,7 @@ def find_method(agent: str | type) -> Method:
 
 
 def find_learner(name: str | type) -> Agent[Any]:
-    """For what needs episodes."""
+    """Return the agent with this name, or raise an error if it is a planner or a lab."""
     method = find_method(name)
     if method in PLANNERS:
         flag = "--policy NAME" if name == "policy-evaluation" else f"--method {name}"

@@ -1,4 +1,4 @@
-"""One level, one learner, planner or lab, its settings and its timeline."""
+"""A simulation is one learner, planner or lab on one level, with its settings and timeline."""
 
 import copy
 from collections.abc import Callable
@@ -37,10 +37,10 @@ MOST_SWEEPS = 2000  # that a planner makes by itself after a change
 
 
 class Simulation:
-    """`Simulation("cliff-walk", "sarsa", alpha=0.5, seed=0)`. A lab takes None for its level.
+    """A run that can be stepped, rewound and drawn: `Simulation("windy", "sarsa", alpha=0.5)`.
 
     The settings are the flags of `playground train`. What is not given comes from the level's
-    suggestions, else from the agent's defaults.
+    suggestions, else from the agent's defaults. A lab takes None for its level.
     """
 
     def __init__(self, level: object, agent: str | type = DEFAULT_AGENT, **settings: Any) -> None:
@@ -51,7 +51,7 @@ class Simulation:
 
     @classmethod
     def open(cls, setup: Setup, world: World | None = None) -> "Simulation":
-        """Its first agent, at its step. `world` saves loading its level, if that is at hand."""
+        """Return a Setup's first agent, at its step. Giving `world` saves loading its level."""
         if setup.resume:
             simulation = cls.from_run(load_run(setup.resume))
         else:
@@ -79,7 +79,7 @@ class Simulation:
 
     @classmethod
     def from_run(cls, run: Run) -> "Simulation":
-        """For a run that has begun. Its timeline starts at the run's present step."""
+        """Return a simulation of a run that has begun, whose timeline starts at its step."""
         simulation = cls.__new__(cls)
         simulation._begin(learner(run.agent), run.world, run.settings, None, run)
         return simulation
@@ -127,7 +127,7 @@ class Simulation:
 
     @property
     def rules(self) -> str:
-        """The level's, in one line."""
+        """The level's rules, in one line."""
         return rules_of(self.world, self.algorithm.settings.get("gamma", self.world.gamma))
 
     @property
@@ -137,7 +137,7 @@ class Simulation:
 
     @property
     def settings(self) -> Settings:
-        """Those in force at this step."""
+        """The settings that are in force at this step."""
         return dict(self.algorithm.settings)
 
     @property
@@ -172,13 +172,13 @@ class Simulation:
 
     @property
     def verdict(self) -> Verdict:
-        """How it is doing at this step: the `headline` and `reason` that stand above the board."""
+        """The `headline` and `reason` that stand above the board at this step."""
         verdict = self.display.exact_verdict()
         return verdict._replace(reason=verdict.reason.removesuffix(PROMPT))
 
     @property
     def setup(self) -> Setup:
-        """What opens it again as it is now."""
+        """The Setup that opens this simulation again as it is now."""
         events = (
             Change(step=e.step, settings=e.settings, action=e.action) for e in self.timeline.events
         )
@@ -190,7 +190,7 @@ class Simulation:
         return self._origin.model_copy(update=now | {"changes": (*self._origin.changes, *events)})
 
     def step(self, action: int | None = None) -> StepRecord:
-        """One step, with `action` in place of the agent's own choice if it is given."""
+        """Take one step, with `action` in place of the agent's own choice if it is given."""
         if action is not None:
             self.timeline.steer(self._checked_action(action))
         before = self.steps
@@ -202,7 +202,7 @@ class Simulation:
     def run(
         self, *, episodes: int | None = None, steps: int | None = None, sweeps: int | None = None
     ) -> None:
-        """So many more. With none of the three, a planner sweeps until it has converged."""
+        """Run so many more episodes, steps or sweeps. With none, a planner runs to convergence."""
         unit = f"{self.algorithm.round_name.lower()}s"
         given = {"episodes": episodes, "steps": steps, "sweeps": sweeps}
         counts = {name: _count(name, count) for name, count in given.items() if count is not None}
@@ -244,20 +244,20 @@ class Simulation:
             self.timeline.tune(changed)
 
     def check_settings(self, changed: Settings) -> Settings:
-        """Typed and in range, if a run with these in place of its own could start."""
+        """Return these settings typed and in range, or raise why no run could start with them."""
         kept = fitting(self.method.parameters(self.world, self.settings | changed), self.settings)
         parameters = self.method.parameters(self.world, kept | changed)
         checked = resolve(parameters, kept | changed, self.method.name, SETTINGS.values())
         return {name: checked[name] for name in changed}
 
     def changes_live(self, changed: Settings) -> bool:
-        """Whether these can change in the middle of the run."""
+        """Return whether these settings can change in the middle of the run."""
         now, new = self.settings, self.check_settings(changed)
         live = {p.name for p in self.parameters if p.changes_live(now[p.name], new.get(p.name))}
         return live >= new.keys()
 
     def restarted(self, agent: str | type | None = None, **settings: Any) -> "Simulation":
-        """A new one at step 0, with the settings that were given here, as far as they apply.
+        """Return a new simulation at step 0, with those of the given settings that still apply.
 
         A user's own agent is read from its file anew.
         """
@@ -267,13 +267,13 @@ class Simulation:
         return self._successor(method, self.world, self._chosen_now() | _by_name(settings))
 
     def in_level(self, world: World, keep_learning: bool = True) -> "Simulation":
-        """A new one in an edited world. An edited gamma or step limit wins over the user's."""
+        """Return a new simulation in an edited world, whose gamma or step limit wins if edited."""
         return self.prepare_level_change(world, keep_learning)()
 
     def prepare_level_change(
         self, world: World, keep_learning: bool = True
     ) -> Callable[[], "Simulation"]:
-        """The slow half of `adopted`, which is safe on a thread. Returns the other half."""
+        """Do the slow half of `in_level`, which is safe on a thread, and return the other half."""
         edited = {
             key for key in ("gamma", "max_steps") if getattr(world, key) != getattr(self.world, key)
         }
@@ -301,13 +301,13 @@ class Simulation:
         self.display.presenter = self.method.presenter(self.algorithm)
 
     def forked(self) -> "Simulation":
-        """An independent copy, on its way to the end of the timeline."""
+        """Return an independent copy, on its way to the end of the timeline."""
         twin = self.with_timeline(self.timeline.fork(self.timeline.last))
         twin.playback.seek(self.timeline.last)
         return twin
 
     def with_timeline(self, timeline: Timeline[Algorithm[Any]]) -> "Simulation":
-        """One like it, whose algorithm is a copy of its own."""
+        """Return a copy of this simulation that runs on the given timeline."""
         twin = copy.copy(self)
         twin._use(timeline)
         twin.display.view = self.display.view
@@ -316,8 +316,9 @@ class Simulation:
     def picture(
         self, view: str | None = None, theme: str = "light", with_chart: bool = False
     ) -> "Picture":
-        """Of a view of the board, or of the `chart` or the `update`. It can be saved as PNG, SVG
-        or PDF, and shows itself in a notebook.
+        """Return a picture of a view of the board, or of the `chart` or the `update`.
+
+        It can be saved as PNG, SVG or PDF, and shows itself in a notebook.
         """
         from playground.drawing.pictures import picture_of
 
@@ -328,7 +329,7 @@ class Simulation:
         )
 
     def update(self, seconds: float, budget: float, tasks: TaskGroup) -> bool:
-        """One frame's worth of running, and of following it. Returns whether anything moves."""
+        """Do one frame's running and following, and return whether anything moves."""
         return self.playback.update(seconds, budget, tasks) | self.display.update(seconds, tasks)
 
     def _checked_action(self, action: object) -> int:
@@ -355,7 +356,7 @@ class Simulation:
         self.timeline.schedule(Event(change.step, settings, change.action))
 
     def _chosen_now(self) -> Settings:
-        """What a person gave, as it stands at this step."""
+        """Return the settings that a person gave, with their values at this step."""
         return self.chosen | {k: v for k, v in self.settings.items() if k in self.chosen}
 
     def _continued_in(
@@ -389,7 +390,7 @@ class Simulation:
 
 
 def _by_name(settings: Settings) -> Settings:
-    """`lambda` is a keyword in Python, and so is written `lambda_`."""
+    """Return settings by their own names, since Python has `lambda` written as `lambda_`."""
     return {name.removesuffix("_"): value for name, value in settings.items()}
 
 

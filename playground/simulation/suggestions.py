@@ -1,4 +1,4 @@
-"""What a level suggests: the agent to watch, how many episodes, and the settings that suit it."""
+"""Reads what a level suggests: the agent to watch, how many episodes, and its settings."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -24,7 +24,7 @@ FOR_CERTAIN_OUTCOMES = (ALPHA.name, EPISODES.name)
 
 
 def first_agent(world: World) -> str:
-    """The one that the window opens with."""
+    """Return the name of the agent that the window opens with."""
     return world.suggest.agent or DEFAULT_AGENT
 
 
@@ -40,12 +40,13 @@ def suggested(world: World, method: Method) -> Settings:
 
 
 def suggested_episodes(world: World, method: Method) -> int:
+    """Return how many episodes the level suggests, or else the agent does."""
     usual = agent_defaults(world, method.agent, {}) if method.agent else {}
     return int(EPISODES.value_in(usual | suggested(world, method)))
 
 
 def with_suggestions(world: World, method: Method, chosen: Mapping[str, object]) -> Settings:
-    """What was chosen, and for the rest whichever suggestions the method has a use for."""
+    """Return the chosen settings, and for the rest the suggestions that the method can use."""
     offered = suggested(world, method) if method.home is None else {}
     if EPSILON.name in chosen:  # a decay suits only the epsilon that it came with
         offered.pop(EPSILON_DECAY.name, None)
@@ -54,7 +55,7 @@ def with_suggestions(world: World, method: Method, chosen: Mapping[str, object])
 
 
 def load_level(level: object) -> World:
-    """As `load_world`, with the suggestions checked against the agents too."""
+    """Load a world as `load_world` does, and check its suggestions against the agents."""
     world = load_world(level)
     if world is not level:
         check_suggestions(world, level if isinstance(level, str | Path) else None)
@@ -62,7 +63,7 @@ def load_level(level: object) -> World:
 
 
 def check_suggestions(world: World, level: str | Path | None) -> None:
-    """`level` is the name or path that the world was read from, by which to give the line."""
+    """Raise an error for a faulty suggestion, with its line if `level` names the file."""
     for message, keys, _ in _problems(world):
         if level is None:
             raise LevelError(message)
@@ -71,7 +72,7 @@ def check_suggestions(world: World, level: str | Path | None) -> None:
 
 
 def _problems(world: World) -> Iterator[Problem]:
-    """Each check takes for granted that those before it have passed."""
+    """Yield the faults in a level's suggestions. Each check relies on the earlier ones."""
     suggest = world.suggest
     named: list[tuple[str, Keys]] = [(name, ("agents", name)) for name in suggest.agents]
     for name, keys in [(first_agent(world), ("agent",)), *named]:

@@ -1,4 +1,4 @@
-"""The values of one rule at which a level's best policy changes, and its slider's scale."""
+"""Finds the values of one rule at which the best policy changes, and scales its slider."""
 
 import math
 from dataclasses import dataclass
@@ -25,37 +25,43 @@ MOST_OUTCOMES = 3000  # of a level that is solved hundreds of times
 
 @dataclass(frozen=True)
 class RuleScale:
-    """From a slider's share to a value. Rewards go by the cube, to give small ones room."""
+    """A slider's scale, from its share to a value. Rewards go by the cube, to widen small ones."""
 
     reach: float | None  # the largest reward either way, or None for a probability
 
     @classmethod
     def for_rewards(cls, rewards: list[float]) -> "RuleScale":
+        """Return a scale that reaches well past these rewards."""
         sizes = [abs(reward) for reward in rewards if reward] or [0.25]
         reach = max(2 * max(sizes), 40 * min(sizes))
         unit = 10.0 ** math.floor(math.log10(max(reach, 1e-9)))
         return cls(min(MAX_REWARD, math.ceil(reach / unit) * unit))
 
     def value(self, share: float) -> float:
+        """Return the value at a share of the slider, from 0 to 1."""
         return share if self.reach is None else self.reach * (2 * share - 1) ** 3
 
     def share(self, value: float) -> float:
+        """Return the share of the slider at which a value lies."""
         return value if self.reach is None else (math.cbrt(value / self.reach) + 1) / 2
 
     def rounded(self, share: float) -> float:
-        """A value that is short to read."""
+        """Return the value at a share, rounded so that it is short to read."""
         value = self.value(min(1.0, max(0.0, share)))
         if self.reach is None:
             return round(value, 2)
         return float(f"{value:.2g}") if abs(value) > self.reach / 4000 else 0.0
 
     def nudged(self, value: float, notches: int) -> float:
+        """Return the rounded value that lies so many notches away."""
         shares = (self.share(value) + notches * k / 200 for k in range(1, 30))
         moved = (each for each in map(self.rounded, shares) if (each - value) * notches > 0)
         return next(moved, value)
 
 
 class Thresholds(NamedTuple):
+    """The values of a rule at which the best policy changes."""
+
     values: list[float]  # in rising order
     stopped_at: float | None = None  # the value above which more changes are left out, if any are
 

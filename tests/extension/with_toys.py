@@ -127,6 +127,7 @@ def test_their_measures_are_in_the_json(cli):  # noqa: F811
 def test_their_measures_are_in_details(user):  # noqa: F811
     user.open("wells", "diarist", noise=0)
     user.do("Episode", "Details")
+    user.until(lambda: user.simulation.rounds)
     figures = {label: value for label, value, _ in user.simulation.display.figures()}
     assert figures["Entries in the diary"] == "8" and user.sees("Regret so far")
     assert int(figures["Regret so far"]) == 8 - int(figures["Return of episode 1"])
@@ -171,6 +172,7 @@ def measured(folder, text):
 def test_learn_play_and_compare_show_them(user, level, agent):  # noqa: F811
     user.open(level, agent)
     user.do("Step", "Step", "Back", "Episode", "Details")
+    user.until(lambda: user.simulation.rounds)
     for _ in user.simulation.display.presenter.views:
         user.do("Next view")
     assert user.simulation.rounds == 1

@@ -34,7 +34,7 @@ from playground.worlds.world import FiniteWorld, World
 
 
 class Named(NamedTuple):
-    """States, actions or other words: by their names, and as a sentence has them."""
+    """A figure that is states, actions or other words: their names, and a phrase for them."""
 
     names: tuple[str, ...]
     text: str
@@ -44,7 +44,7 @@ Value = float | Named
 
 
 class Figures:
-    """Those of one simulation at one step."""
+    """The figures of one simulation at one step."""
 
     def __init__(self, simulation: Simulation) -> None:
         self.simulation = simulation
@@ -83,7 +83,7 @@ class Figures:
 
     @property
     def rewards(self) -> list[float]:
-        """Of the latest episode, finished or not."""
+        """The rewards of the latest episode, finished or not."""
         trail = trail_of(self.run.state.statistics, self.run.steps)
         first = known(next(iter(np.flatnonzero(trail[:, 0] == 0)[::-1]), None))
         return list(self.finite.table.reward[trail[first:, 1].astype(int)].tolist())
@@ -92,24 +92,26 @@ class Figures:
         return find_state(self.world, name)
 
     def pair(self, names: str) -> tuple[int, int]:
+        """Return the numbers of the state and the action in a text such as "2,5, left"."""
         state, _, action = names.rpartition(",")
         return self.state(state), find_action(self.world, self.state(state), action)
 
     def states(self, *states: int) -> Named:
+        """Return these states as a figure."""
         world = self.world
         return Named(
             tuple(map(world.state_name, states)), " or ".join(map(world.place_name, states))
         )
 
     def best(self, scores: Floats | Any, name: str) -> Named:
-        """The actions of a state that score the most."""
+        """Return the actions of a state that score the most."""
         state = self.state(name)
         names = self.world.action_names(state) or known(None)
         row = np.asarray(scores[state, : len(names)], float)
         return _words(*(names[action] for action in np.flatnonzero(row == row.max()).tolist()))
 
     def mean(self, column: int, count: str) -> float:
-        """Over the latest episodes, or all. A long run's are taken in its curve's bins."""
+        """Return the mean over the latest episodes, or all. A long run has only whole bins."""
         curve = self.run.curve
         if not count.isdecimal() and count:
             raise PlaygroundError(f"give a number of episodes, not {shown(count)}")
@@ -117,7 +119,7 @@ class Figures:
         return float(known(means if len(means) else None).mean())
 
     def threshold(self, name: str) -> float:
-        """The nearest to the rule's present value."""
+        """Return the value nearest to a rule's present one at which the best policy changes."""
         rule = find_rule(known(self.world.level), name)
         rewards = self.finite.table.reward.tolist()
         scale = RuleScale(None) if rule.is_probability else RuleScale.for_rewards(rewards)
@@ -126,6 +128,7 @@ class Figures:
         return min(known(found if searched else None), key=lambda value: abs(value - rule.value))
 
     def setting(self, name: str) -> Value:
+        """Return the present value of a setting."""
         settings, name = self.simulation.settings, slug(name).replace("-", "_")
         if name not in settings:
             raise PlaygroundError(
@@ -144,6 +147,7 @@ def _words(*names: str) -> Named:
 
 
 def find_state(world: World, name: str) -> int:
+    """Return the number of the state with this name."""
     wanted = name.strip(), "".join(name.split())
     for state in range(len(world.action_counts)):
         if world.state_name(state) in wanted:
@@ -153,6 +157,7 @@ def find_state(world: World, name: str) -> int:
 
 
 def find_action(world: World, state: int, name: str) -> int:
+    """Return the number of a state's action with this name."""
     names = list(world.action_names(state))
     if name.strip() not in names:
         advice = suggestion(name.strip(), names) if names else "it has none"
@@ -228,11 +233,12 @@ ROUNDING = 0.005  # within which two figures are equal
 
 
 def figure_name(text: str) -> str:
+    """Return the name in a figure's text, without what it has in brackets."""
     return " ".join(text.partition("(")[0].lower().split())
 
 
 def template_of(words: str) -> str:
-    """Braces that hold no figure's name are doubled, and so stay text."""
+    """Return a person's words with each brace doubled, unless it holds a figure's name."""
 
     def escaped(found: re.Match[str]) -> str:
         is_figure = found[1] and figure_name(found[1]) in OF | PLAIN
@@ -242,6 +248,7 @@ def template_of(words: str) -> str:
 
 
 def worded(value: Value) -> str:
+    """Return a figure's value as a sentence has it."""
     if isinstance(value, Named):
         return value.text
     if isinstance(value, Integral) or (abs(value) < 1e7 and float(value).is_integer()):
@@ -250,12 +257,14 @@ def worded(value: Value) -> str:
 
 
 class Facts:
+    """The figures of one scene, by which its texts are filled in and its conditions checked."""
+
     def __init__(self, scene: Scene | None) -> None:
         self._scene = scene
         self._figures: dict[int, Figures] = {}
 
     def value(self, figure: str) -> Value:
-        """`name`, or `name(of what)`. In a comparison, the agent comes first in the brackets."""
+        """Return the figure `name` or `name(of what)`. A comparison names the agent first."""
         name, found = figure_name(figure), FIGURE.fullmatch(figure.strip())
         if not found or name not in OF | PLAIN:
             advice = suggestion(name, OF | PLAIN)
@@ -272,7 +281,7 @@ class Facts:
         return value
 
     def number(self, text: str) -> float:
-        """A number as typed, or a figure that is one."""
+        """Return a number as typed, or a figure that is one."""
         with suppress(ValueError):
             return fields.number(text)
         if isinstance(value := self.value(text), Named):
@@ -280,7 +289,7 @@ class Facts:
         return float(value)
 
     def text(self, template: str) -> str:
-        """With each {figure} filled in. Double braces stand for single ones."""
+        """Return a text with each {figure} filled in. Double braces stand for single ones."""
 
         def filled(found: re.Match[str]) -> str:
             if found[1] is None:
@@ -294,7 +303,7 @@ class Facts:
         return BRACES.sub(filled, template).strip()
 
     def failure(self, conditions: Conditions) -> str:
-        """The first that does not hold, in words; or nothing."""
+        """Return in words the first condition that does not hold, or else an empty text."""
         for figure, demands in conditions.items():
             value = self.value(figure)
             for demand in demands:

@@ -1,4 +1,4 @@
-"""What a lesson file says. `staging` checks it against the simulation."""
+"""The keys of a lesson file. `staging` checks them against the simulation."""
 
 from typing import Annotated, Any, Literal
 
@@ -43,7 +43,7 @@ class Opening(Section):
 
 
 class RunLength(Section):
-    """With none of the three, until it converges."""
+    """The length of a run in a lesson. With none of the three counts, it runs to convergence."""
 
     steps: Count | None = None
     episodes: Count | None = None
@@ -57,7 +57,7 @@ def _run(typed: Any) -> Any:
 
 
 class Actions(Section):
-    """What is done to a screen, in this order."""
+    """The things that are done to a screen, in this order."""
 
     rules: Pairs[Text, Text] = Field(default_factory=dict)
     set: Pairs[Text, Text] = Field(default_factory=dict)
@@ -68,6 +68,8 @@ class Actions(Section):
 
 
 class Choice(Section):
+    """One of the answers that a question offers."""
+
     text: Words
     right: Yes = False
     holds: Conditions = Field(default_factory=dict)
@@ -80,7 +82,7 @@ Part = Annotated[
 
 
 class Ask(Section):
-    """`number`, `cell` and `action` name the figure that is the answer."""
+    """A question. It has `choices`, or `number`, `cell` or `action` names its answer's figure."""
 
     text: Words
     number: Text | None = None
@@ -110,6 +112,8 @@ class Ask(Section):
 
 
 class LessonTask(Section):
+    """A task that the student works at until its conditions hold."""
+
     text: Words
     until: Annotated[Conditions, Field(min_length=1)]
     solution: Actions
@@ -118,12 +122,16 @@ class LessonTask(Section):
 
 
 class Highlight(Section):
+    """A state, action or control that a step points at."""
+
     state: Text | None = None
     action: Text | None = None
     control: Text | None = None
 
 
 class LessonStep(Actions):
+    """One step of a lesson: what it opens, does, says and asks."""
+
     title: Annotated[Text, Field(max_length=80)] = ""
     say: Words = ""
     open: Opening | None = None
@@ -157,6 +165,8 @@ def _few_enough(typed: Any) -> Any:
 
 
 class LessonFile(Section):
+    """A whole lesson, as its file has it."""
+
     version: Annotated[Whole, Field(ge=1, le=VERSION)] = VERSION
     title: Annotated[Text, Field(max_length=200)] = ""
     description: Words = ""

@@ -1,4 +1,4 @@
-"""What a lesson's step has on screen, and what the step can do to it."""
+"""Opens the screen that a lesson's step shows, and performs the step's actions on it."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -28,7 +28,10 @@ NO_CODE = "a lesson never runs code"
 
 @dataclass(frozen=True)
 class Scene:
-    """Policy and Edit have no run. `moved_from` is the step at which its latest moves began."""
+    """The screen of a lesson's step, with its world and its run. Policy and Edit have no run.
+
+    `moved_from` is the step at which its latest moves began.
+    """
 
     screen: Screen
     world: World
@@ -37,7 +40,7 @@ class Scene:
 
     @cached_property
     def simulations(self) -> list[Simulation]:
-        """Those that figures are read from. Policy and Edit show what a planner would come to."""
+        """The simulations that figures are read from. Policy and Edit use a planner's answer."""
         if self.run:
             return self.run.simulations if isinstance(self.run, Comparison) else [self.run]
         assert self.world.level
@@ -49,6 +52,7 @@ class Scene:
         return [planner]
 
     def copy(self) -> "Scene":
+        """Return an independent scene at the same step."""
         if not self.run:
             return self
         twin = self.run.forked()
@@ -58,6 +62,7 @@ class Scene:
 
 
 def opened(opening: Opening, folder: Path) -> Scene:
+    """Return the scene that a step's `open` describes. `folder` holds the lesson."""
     world = None if opening.level is None else _world(opening.level, folder)
     world = world and with_rules(world, opening.rules)
     screen = opening.screen or ("compare" if opening.agents else "learn")
@@ -97,7 +102,7 @@ def _world(level: Any, folder: Path) -> World:
 
 
 def files_named(level: str, folder: Path) -> list[Path]:
-    """Those beside a lesson that a level's name could mean."""
+    """Return the files beside a lesson that a level's name could mean."""
     return list(filter(is_file, (folder / f"{level}{end}" for end in ("", ".yaml", ".yml"))))
 
 
@@ -119,11 +124,12 @@ def _agent(opening: Opening, entry: AgentSetup) -> AgentSetup:
 
 
 def by_name(typed: dict[str, str]) -> Settings:
+    """Return settings under their own names, however their keys were typed."""
     return {name.lower().replace("-", "_"): value for name, value in typed.items()}
 
 
 def performed(before: Scene, actions: Actions) -> Scene:
-    """A new scene. The one before stays as it is."""
+    """Return the scene after these actions. The one before stays as it is."""
     scene = replace(before.copy(), moved_from=None)
     if actions.rules:
         scene = _with_world(scene, with_rules(scene.world, actions.rules))
@@ -143,7 +149,7 @@ def performed(before: Scene, actions: Actions) -> Scene:
 
 
 def _with_world(scene: Scene, world: World) -> Scene:
-    """As on the sliders: a planner converges again, and a learner takes its steps again."""
+    """Return the scene in another world. A planner converges again, and a learner reruns."""
     run = scene.run and scene.run.in_level(world, keep_learning=False)
     if isinstance(run, Simulation) and isinstance(scene.run, Simulation):
         if not run.method.agent and not run.method.home:
@@ -166,7 +172,7 @@ def _drawn(scene: Scene, actions: Actions) -> Level:
 
 
 def _with_settings(run: Simulation | Comparison, settings: Settings) -> Simulation | Comparison:
-    """As in the window, a setting that cannot change during a run starts it again."""
+    """Return the run with new settings. One that cannot change live starts it again."""
     if not settings:
         return run
     for lane in run.simulations if isinstance(run, Comparison) else [run]:
