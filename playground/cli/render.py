@@ -1,4 +1,4 @@
-"""`playground render`."""
+"""The `render` command, which draws a view of a run into a file."""
 
 from argparse import Namespace
 
@@ -8,10 +8,12 @@ from playground.cli.terminal import say_json, with_progress
 from playground.cli.train import check_trainable, episodes_asked, learn
 from playground.core.errors import PlaygroundError
 from playground.files.outputs import PICTURES, write_outputs
+from playground.simulation.display import PLAIN
 from playground.simulation.simulation import Simulation
 
 
 def render(args: Namespace) -> None:
+    """Run the agent or planner that the flags name, and write its picture or film."""
     ending = args.out.suffix.lower()
     if ending not in PICTURES:
         raise PlaygroundError(f"{args.out}: must end in .png, .svg or .pdf, or in .gif for a film")
@@ -24,6 +26,8 @@ def render(args: Namespace) -> None:
         raise PlaygroundError(f"sweeps goes with a planner, and {simulation.title} is none")
     if ending == ".gif":
         data = _film(simulation, view, theme, args)
+    elif view == PLAIN and not any(getattr(args, name) for name in RUN_OUTPUTS):
+        data = simulation.picture(view, theme).encoded(ending)  # nothing learned would show
     else:
         with_chart = args.view is None and simulation.method.agent is not None
         data = _at_its_end(simulation, args).picture(view, theme, with_chart).encoded(ending)
@@ -35,7 +39,7 @@ def render(args: Namespace) -> None:
 
 
 def _at_its_end(simulation: Simulation, args: Namespace) -> Simulation:
-    """After the episodes that the flags ask for, or if it has none, once it has converged."""
+    """Return the simulation after the episodes or sweeps asked for, or once it has converged."""
     if simulation.method.agent:
         check_trainable(simulation, args)
         return Simulation.from_run(learn(simulation, args).first)
@@ -53,11 +57,14 @@ def _at_its_end(simulation: Simulation, args: Namespace) -> Simulation:
 
 
 def _film(simulation: Simulation, view: str, theme: str, args: Namespace) -> bytes:
+    """Return a GIF of the episodes that the flags ask for."""
     from playground.simulation.film import film_of_training
 
     if simulation.method.agent is None:
         name = simulation.method.name
         raise PlaygroundError(f"{name} has no episodes to make a GIF of; name a .png file")
+    if view == PLAIN:
+        raise PlaygroundError("the plain view never changes, so it makes no GIF; name a .png file")
     check_trainable(simulation, args)
     filmed, episodes = simulation.forked(), episodes_asked(simulation, args)
     filmed.display.view = view

@@ -13,15 +13,17 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Axis(NamedTuple):
+    """A vertical axis on a linear, logarithmic or symmetric logarithmic scale."""
+
     kind: str
     linear: float  # on a symmetric log scale, the size below which it is about linear
-    low: float  # this and `high` are in the axis's own, even, units
+    low: float  # this and `high` are on the axis's scale, such as logarithms
     high: float
     ticks: list[float]  # in the data's units
 
     def shares(self, y: Floats) -> Floats:
-        """From 0 at the bottom to 1 at the top."""
-        return (_even(self.kind, self.linear, y) - self.low) / (self.high - self.low)
+        """Return how far up the axis each value is, from 0 at the bottom to 1 at the top."""
+        return (_scaled(self.kind, self.linear, y) - self.low) / (self.high - self.low)
 
     @property
     def labels(self) -> list[str]:
@@ -31,9 +33,9 @@ class Axis(NamedTuple):
 
 
 def axis_for(chart: Chart, count: int, headroom: float) -> Axis:
-    """With about `count` ticks, and a share of its height free at the top for a guide's label."""
+    """Return a chart's axis, with about `count` ticks and the share `headroom` free at its top."""
     lowest, highest, linear = chart_range(chart)
-    low, high = _even(chart.y_scale, linear, np.array([lowest, highest])).tolist()
+    low, high = _scaled(chart.y_scale, linear, np.array([lowest, highest])).tolist()
     if high - low <= 1e-9 * max(1, abs(high) * 1e-3):
         low, high = low - max(1, abs(high) * 1e-3), high + max(1, abs(high) * 1e-3)
     if not chart.y_range:
@@ -46,7 +48,10 @@ def axis_for(chart: Chart, count: int, headroom: float) -> Axis:
 
 
 def chart_range(chart: Chart) -> tuple[float, float, float]:
-    """Room for the lines and guides and most of the dots; and the smallest size that is not 0."""
+    """Return a range that holds the lines, the guides and most of the dots.
+
+    The third number is the power of ten below the smallest size that is not 0.
+    """
     parts = [np.array([guide.y for guide in chart.guides], float)]
     for series in chart.series:
         y = np.sort(series.y)[len(series.y) // 20 :] if series.style == "dots" else series.y
@@ -63,7 +68,7 @@ def chart_range(chart: Chart) -> tuple[float, float, float]:
 
 
 def round_numbers(low: float, high: float, count: int, least: float = 0.0) -> list[float]:
-    """From low to high, at least `least` apart."""
+    """Return about `count` round numbers from low to high, at least `least` apart."""
     rough = max(least, (high - low) / count, 1e-12)
     unit = 10.0 ** math.floor(math.log10(rough))
     step = unit * next(size for size in (1, 2, 5, 10, 20) if unit * size >= rough)
@@ -73,7 +78,7 @@ def round_numbers(low: float, high: float, count: int, least: float = 0.0) -> li
 
 
 def tick_labels(ticks: list[float]) -> list[str]:
-    """Evenly spaced ticks, with as many digits as it takes to tell them apart."""
+    """Return labels for evenly spaced ticks, with as many digits as tell them apart."""
     if not ticks:
         return []
     step = ticks[1] - ticks[0] if len(ticks) > 1 else abs(ticks[0] or 1)
@@ -87,14 +92,14 @@ def tick_labels(ticks: list[float]) -> list[str]:
     return [label.replace("-", "−") for label in labels]
 
 
-def _even(kind: str, linear: float, y: Floats) -> Floats:
+def _scaled(kind: str, linear: float, y: Floats) -> Floats:
     if kind == "log":
         return np.log10(np.maximum(y, 1e-300))
     return np.sign(y) * np.log10(1 + np.abs(y) / linear) if kind == "symlog" else y
 
 
 def _powers(axis: Axis, count: int) -> list[float]:
-    """Powers of ten, with 2 and 5 times each where there is room, and never two close together."""
+    """Return ticks at powers of ten, and at round multiples of those where there is room."""
     decades = range(round(math.log10(axis.linear)) if axis.kind == "symlog" else -13, 31)
     ticks: list[float] = []
     for factors in ((1,), (2, 5), (3, 1.5, 7)):

@@ -1,4 +1,4 @@
-"""What views paint on: lines, shapes, text and images, in logical units and colours by role.
+"""The canvas that views paint on: shapes, text and images, in logical units and colours by role.
 
 Text is never read as markup. One back end paints pixels, and the other SVG and PDF.
 """
@@ -26,7 +26,7 @@ DASHES = ((), (7, 4), (2, 3), (9, 3, 2, 3), (12, 5), (4, 2), (2, 2, 2, 6))  # on
 
 
 class Written(NamedTuple):
-    """One line of text, as it was painted."""
+    """A record of one line of text, as it was painted."""
 
     text: str
     rect: FRect
@@ -37,6 +37,8 @@ class Written(NamedTuple):
 
 
 class Canvas(ABC):
+    """A surface to draw on, which keeps a list of the text that is `written` on it."""
+
     def __init__(self, size: tuple[int, int], scale: float, theme: Theme) -> None:
         self.rect = Rect((0, 0), size)
         self.scale = scale  # pixels a unit
@@ -47,18 +49,19 @@ class Canvas(ABC):
 
     @abstractmethod
     def box(self, rect: Area, colour: Colour, radius: float = 8) -> None:
-        """A filled rectangle with round corners."""
+        """Fill a rectangle with round corners."""
 
     @abstractmethod
     def outline(self, rect: Area, colour: Colour, width: float = 1, radius: float = 0) -> None:
-        """Just inside the rectangle."""
+        """Draw a border just inside the rectangle."""
 
     @abstractmethod
     def disc(self, centre: Point, radius: float, colour: Colour, width: float = 0) -> None:
-        """A ring, if it has a `width`."""
+        """Fill a circle, or with a `width` draw a ring just inside it."""
 
     @abstractmethod
-    def polygon(self, points: Points, colour: Colour) -> None: ...
+    def polygon(self, points: Points, colour: Colour) -> None:
+        """Fill the polygon that has these corners."""
 
     @abstractmethod
     def lines(
@@ -68,13 +71,13 @@ class Canvas(ABC):
 
     @abstractmethod
     def image(self, shades: NDArray[np.uint8], palette: Sequence[RGB], rect: Area) -> None:
-        """Rows of places in the palette, stretched over the rectangle with sharp edges."""
+        """Stretch rows of indices into the palette over the rectangle, with sharp edges."""
 
     @abstractmethod
     def _paint_text(self, written: Written, anchor: str) -> None: ...
 
     def _clip_changed(self) -> None:  # noqa: B027 (a back end may read `clip` as it goes)
-        """Called after each change."""
+        """Let the back end follow a change of `clip`."""
 
     def sprites(
         self,
@@ -83,21 +86,26 @@ class Canvas(ABC):
         places: Iterable[tuple[Hashable, Point]],
         smooth: bool = True,
     ) -> None:
-        """Small pictures with no text, each at its top left corner. Pixels are kept by key."""
+        """Paint small pictures that have no text, each from its key and at its top left corner.
+
+        Their pixels are cached by key. A sprite that is not `smooth` must cover its whole
+        rectangle, and is quicker to place.
+        """
         for key, corner in places:
             painter(self, FRect(corner, size), key)
 
     def numerals(self, numerals: Iterable[Numeral]) -> None:
-        """Many short texts at once."""
+        """Draw many short, centred texts at once."""
         for text, x, y, size, ink in numerals:
             self.text(text, (x, y), size, ink, "center")
 
     def fill(self, rect: Area, colour: Colour) -> None:
+        """Fill a rectangle with square corners."""
         self.box(rect, colour, 0)
 
     @contextmanager
     def clipped(self, rect: Area, scrolls: bool = False) -> Iterator[None]:
-        """Where the content `scrolls`, text is meant to pass the edge."""
+        """Keep drawing inside a rectangle. If it `scrolls`, text is meant to pass the edge."""
         before = self.clip, self._scrolls
         self.clip, self._scrolls = self.clip.clip(rect), self._scrolls or scrolls
         self._clip_changed()
@@ -116,7 +124,7 @@ class Canvas(ABC):
         self.lines([points], colour, width, pattern)
 
     def ring(self, rect: Area, colour: Role, radius: float) -> None:
-        """Around a lit value. That of the future is dashed, so colour need not tell it apart."""
+        """Outline a lit value. The future value's ring is dashed, so that colour is not needed."""
         core, points = FRect(rect).inflate(-2 * radius, -2 * radius), []
         corners = core.bottomright, core.bottomleft, core.topleft, core.topright
         for quarter, corner in enumerate(corners):
@@ -125,19 +133,20 @@ class Canvas(ABC):
         self.dashed([*points, points[0]], colour, 2.5, 1 if colour == Role.FUTURE else 0)
 
     def arrowhead(self, tip: Point, way: Vector2, size: float, colour: Colour) -> None:
+        """Draw a triangle that points along `way` and ends at `tip`."""
         if way.length_squared() > 0:
             back = way.normalize() * size
             side, base = back.rotate(90) * 0.55, Vector2(tip) - back
             self.polygon([tip, base + side, base - side], colour)
 
     def panel(self, rect: Rect, title: str = "") -> Rect:
-        """Returns the room inside it, below the title."""
+        """Draw a panel, and return the room inside it, below its title."""
         self.box(rect, Role.PANEL, sizes.RADIUS)
         inner = rect.inflate(-2 * sizes.PAD, -2 * sizes.PAD + 6)
         if not title:
             return inner
-        size = self.fitting_size(title, sizes.BODY, inner.width, sizes.TINY, bold=True)
-        self.text(title, (inner.x, inner.y + 9), size, bold=True, width=inner.width)
+        size = self.fitting_size(title, sizes.LABEL, inner.width, sizes.TINY, bold=True)
+        self.text(title, (inner.x, inner.y + 9), size, Role.MUTED, bold=True, width=inner.width)
         return Rect(inner.x, inner.y + 24, inner.width, inner.height - 24)
 
     def pixels(self, size: float) -> float:
@@ -145,17 +154,19 @@ class Canvas(ABC):
         return max(1, round(2 * size * self.scale) / 2)
 
     def width_of(self, text: str, size: float = sizes.BODY, bold: bool = False) -> float:
+        """Return the width of one line of text."""
         return fonts.width_of(text, self.pixels(size), bold) / self.scale
 
     def fitting_size(
         self, text: str, size: float, width: float, least: float, bold: bool = False
     ) -> float:
-        """`size`, or the largest smaller one in which the text fits, down to `least`."""
+        """Return the largest size from `size` down to `least` in which the text fits."""
         while size > least and self.width_of(text, size, bold) > width:
             size = max(least, size - 0.5)
         return size
 
     def wrapped(self, text: str, size: float, width: float, indent: float = 0) -> tuple[str, ...]:
+        """Break text into lines of this width, of which the first is shorter by `indent`."""
         return fonts.wrapped(text, self.pixels(size), width * self.scale, indent * self.scale)
 
     def text(
@@ -168,7 +179,10 @@ class Canvas(ABC):
         bold: bool = False,
         width: float | None = None,
     ) -> FRect:
-        """One line, with its `anchor` at `position`, cut short with an ellipsis past `width`."""
+        """Draw one line with its `anchor` at `position`, and return its rectangle.
+
+        Past `width`, it is cut short with an ellipsis.
+        """
         length, whole = self.width_of(text, size, bold), True
         if width is not None and length > width + 0.01:
             text = fonts.shortened(text, self.pixels(size), width * self.scale, bold)
@@ -190,7 +204,7 @@ class Canvas(ABC):
         colour: Colour = Role.MUTED,
         indent: float = 0,
     ) -> int:
-        """As many lines as fit. Returns the y below them."""
+        """Draw as many lines of wrapped text as fit, and return the y below them."""
         lines, step = self.wrapped(text, size, rect.width, indent), sizes.line_height(size)
         room = max(1, int(rect.height + 3) // step)
         if len(lines) > room:
@@ -209,7 +223,7 @@ class Canvas(ABC):
     def tag(
         self, text: str, centre: Point, colour: Colour, size: float = sizes.TINY, bold: bool = True
     ) -> FRect:
-        """A few words on a pill, kept inside the clip."""
+        """Draw a few words on a pill that is kept inside the clip, and return its rectangle."""
         rect = FRect(0, 0, self.width_of(text, size, bold) + 0.7 * size, 1.35 * size)
         rect.center = centre[0], centre[1]
         rect = rect.clamp(self.clip)

@@ -1,4 +1,4 @@
-"""A line chart, quick enough to redraw every frame."""
+"""Line charts, with their axes, guides and key, quick enough to redraw in every frame."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,18 +12,20 @@ from playground.drawing import sizes
 from playground.drawing.axes import Axis, axis_for, round_numbers, tick_labels
 from playground.drawing.canvas import Canvas
 from playground.drawing.layout import cut
+from playground.drawing.theme import RGB, Colour
 from playground.presenters.data import Chart, Series
 from playground.presenters.roles import Role
 
 KEY_LINE, SAMPLE = 17, 22  # the height of a line of the key, and the room for a line's sample
-WIDTHS = {"line": 2, "points": 2, "thin": 1, "faint": 1}
+WIDTHS = {"line": 2.25, "points": 2, "thin": 1.25, "faint": 1}
+PALE = 0.36  # how much of its series' colour a dot has, so that the lines stand out
 
 
 def chart_panel(canvas: Canvas, rect: Rect, chart: Chart) -> None:
-    """With its key beside the title, or below it."""
+    """Draw a chart on a panel, with its key beside the title if it fits, and otherwise below."""
     inner = canvas.panel(rect, chart.title)
     named = [series for series in chart.series if series.label and chart.legend]
-    beside = inner.width - canvas.width_of(chart.title, bold=True) - 16
+    beside = inner.width - canvas.width_of(chart.title, sizes.LABEL, True) - 16
     if sum(_key_widths(canvas, named)) <= beside:
         needed = round(sum(_key_widths(canvas, named))) + 1
         draw_key(canvas, Rect(inner.right - needed + 10, inner.y - 23, needed, KEY_LINE), named)
@@ -37,15 +39,17 @@ def chart_panel(canvas: Canvas, rect: Rect, chart: Chart) -> None:
 
 
 def key_height(canvas: Canvas, named: Sequence[Series], width: int) -> int:
+    """Return the height of the key to these series, when it is wrapped to this width."""
     return KEY_LINE * (1 + _key_places(canvas, named, width)[-1][1]) if named else 0
 
 
 def draw_key(canvas: Canvas, rect: Rect, named: Sequence[Series]) -> None:
+    """Draw each series' label beside a sample of its line."""
     for series, (left, line) in zip(named, _key_places(canvas, named, rect.width), strict=True):
         x, y = rect.x + left, rect.y + (line + 0.5) * KEY_LINE
         if y < rect.bottom:
             if series.style == "dots":
-                canvas.disc((x + 12, y), 2.5, series.colour)
+                canvas.disc((x + 12, y), 2.5, _pale(canvas, series.colour))
             elif len(series.diverged) and not len(series.x):
                 _cross(canvas, Vector2(x + 10, y), series.colour)
             else:
@@ -62,7 +66,7 @@ def _key_widths(canvas: Canvas, named: Sequence[Series]) -> list[float]:
 
 
 def _key_places(canvas: Canvas, named: Sequence[Series], width: int) -> list[tuple[float, int]]:
-    """Each entry's x, and its line."""
+    """Return the x and the line of each entry of the key."""
     places, x, line = [], 0.0, 0
     for needed in _key_widths(canvas, named):
         if x and x + needed - 10 > width:
@@ -73,13 +77,14 @@ def _key_places(canvas: Canvas, named: Sequence[Series], width: int) -> list[tup
 
 
 def draw_chart(canvas: Canvas, rect: Rect, chart: Chart) -> None:
+    """Draw a chart's axes, series and guides, with neither its title nor its key."""
     drawn = [series for series in chart.series if len(series.x)]
     if not drawn:
         canvas.text(chart.empty, rect.center, sizes.SMALL, Role.MUTED, "center", width=rect.width)
         return
     labelled = any(guide.label for guide in chart.guides)
     axis = axis_for(
-        chart, max(3, rect.height // 36), 18 / max(30, rect.height - 46) if labelled else 0
+        chart, max(3, rect.height // 30), 18 / max(30, rect.height - 46) if labelled else 0
     )
     margin = max([24, *(canvas.width_of(label, sizes.TINY) + 7 for label in axis.labels)])
     area = FRect(rect.x + margin, rect.y + 7, rect.width - margin - 4, rect.height - 25)
@@ -106,7 +111,7 @@ def draw_chart(canvas: Canvas, rect: Rect, chart: Chart) -> None:
                 ]
                 corners = np.vstack([edges[0], edges[1][::-1]])
                 if len(corners := corners[np.isfinite(corners[:, 1])]) > 2:
-                    canvas.polygon(corners, canvas.theme.mix(Role.PANEL, series.colour, 0.2))
+                    canvas.polygon(corners, canvas.theme.mix(Role.PANEL, series.colour, 0.16))
         for series in drawn:
             _draw_series(canvas, area, series, np.column_stack([across(series.x), up(series.y)]))
     for place, series in enumerate(drawn):
@@ -120,7 +125,7 @@ def _band_area(series: Series) -> float:
 
 
 def _x_range(chart: Chart, drawn: list[Series]) -> tuple[float, float]:
-    """Faint lines of earlier runs do not stretch it, unless there is nothing else."""
+    """Return the ends of the x axis. Faint lines of earlier runs count only if they are alone."""
     main = [series for series in drawn if series.style != "faint"] or drawn
     low, high = min(series.x[0] for series in main), max(series.x[-1] for series in main)
     if chart.counts:
@@ -148,7 +153,9 @@ def _draw_x_axis(
             "center",
             width=area.width,
         )
-    ticks = round_numbers(*span, max(2, int(area.width // 70)), 1 if chart.counts else 0)
+    ticks = round_numbers(
+        *span, max(2, int(area.width // (100 if chart.counts else 70))), 1 if chart.counts else 0
+    )
     labels = tick_labels(ticks)
     if chart.x_names:
         ticks, labels = [*map(float, range(len(chart.x_names)))], list(chart.x_names)
@@ -160,20 +167,25 @@ def _draw_x_axis(
 
 def _draw_series(canvas: Canvas, area: FRect, series: Series, points: Floats) -> None:
     known = np.isfinite(points[:, 1])
+    colour = _pale(canvas, series.colour) if series.style == "dots" else series.colour
     if series.style == "dots":
         below, above = points[:, 1] > area.bottom + 1, points[:, 1] < area.top - 1
         for off, y, way in ((below, area.bottom - 2, 1), (above, area.top - 3, -1)):
-            places = (((series.colour, way), (x - 3.5, y)) for x in points[off, 0].tolist())
+            places = (((colour, way), (x - 3.5, y)) for x in points[off, 0].tolist())
             canvas.sprites(_off_scale, (7, 5), places)
         known &= ~(below | above)
     if series.style in ("dots", "points") or known.sum() == 1:
-        size = 7 if series.style == "points" else 3 if len(points) > 60 else 5
+        size = 7 if series.style == "points" else 3 if len(points) > area.width / 3 else 4.5
         corners = (points[known] - size / 2).tolist()
-        canvas.sprites(_dot, (size, size), ((series.colour, corner) for corner in corners))
+        canvas.sprites(_dot, (size, size), ((colour, corner) for corner in corners))
     if series.style != "dots":
         known &= points[:, 0] <= area.right + area.width / 10
-        for part in np.split(points, np.flatnonzero(np.diff(known)) + 1)[0 if known[0] else 1 :: 2]:
-            canvas.dashed(part, series.colour, WIDTHS[series.style], series.dashes)
+        parts = np.split(points, np.flatnonzero(np.diff(known)) + 1)[0 if known[0] else 1 :: 2]
+        canvas.lines(parts, colour, WIDTHS[series.style], series.dashes)
+
+
+def _pale(canvas: Canvas, colour: Role) -> RGB:
+    return canvas.theme.mix(Role.PANEL, colour, PALE)
 
 
 def _draw_guides(canvas: Canvas, area: FRect, chart: Chart, axis: Axis) -> None:
@@ -191,16 +203,16 @@ def _draw_guides(canvas: Canvas, area: FRect, chart: Chart, axis: Axis) -> None:
             if (other := place.collidelist(taken)) >= 0:
                 place.bottom = taken[other].top
             taken.append(place)
-            canvas.fill(place, Role.PANEL)
+            canvas.box(place, Role.PANEL, 4)
             canvas.text(text, place.center, sizes.TINY, guide.colour, "center")
 
 
-def _dot(canvas: Canvas, rect: FRect, colour: Role) -> None:
+def _dot(canvas: Canvas, rect: FRect, colour: Colour) -> None:
     canvas.disc(rect.center, rect.width / 2, colour)
 
 
-def _off_scale(canvas: Canvas, rect: FRect, key: tuple[Role, int]) -> None:
-    """A triangle that points to where a dot lies beyond the axis."""
+def _off_scale(canvas: Canvas, rect: FRect, key: tuple[Colour, int]) -> None:
+    """Paint a triangle that points to where a dot lies beyond the axis."""
     colour, way = key
     base, tip = (rect.top, rect.bottom)[::way]
     canvas.polygon([(rect.left, base), (rect.right, base), (rect.centerx, tip)], colour)

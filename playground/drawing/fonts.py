@@ -21,7 +21,7 @@ BASELINE = 0.36  # how far below the middle of a line its letters stand, in font
 LINE = 1.5  # the height of a rendered line, in font sizes
 NOTO = ("SC-{}.otf", "JP-{}.otf", "KR-{}.ttf", "Arabic-{}.ttf", "Hebrew-{}.ttf", "-{}.ttf")
 
-logging.getLogger("fontTools").setLevel(logging.ERROR)
+logging.getLogger("fontTools").setLevel(logging.ERROR)  # it remarks on every table that it drops
 
 
 @cache
@@ -40,7 +40,7 @@ def font_files(bold: bool) -> tuple[Path, ...]:
 def font_runs(text: str, bold: bool) -> list[tuple[Path, str]]:
     """Split text into runs, each with the first font that has its characters.
 
-    A space stays in the run before it, so that words of Arabic or Hebrew keep their order.
+    A space stays in the run before it, so that a phrase in one script is one run.
     """
     files = font_files(bold)
     if text.isascii():

@@ -1,4 +1,4 @@
-"""Pictures with no window: for files, notebooks and Gymnasium. They use the window's views."""
+"""Pictures for files, notebooks and Gymnasium, drawn by the window's views with no window."""
 
 import io
 from collections.abc import Callable
@@ -21,6 +21,7 @@ from playground.drawing.layout import cut
 from playground.drawing.legend import draw_legend, legend_width
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import DARK, Theme, theme_named
+from playground.drawing.view import View
 from playground.drawing.views import view_for
 from playground.files.outputs import PICTURES, check_output, write_outputs
 from playground.files.paths import typed_path
@@ -28,12 +29,14 @@ from playground.presenters.data import Board, Card, Chart
 from playground.presenters.roles import Role
 from playground.worlds.world import World
 
-WIDTH, CHART_HEIGHT = 960, 200
+WIDTH, CHART_HEIGHT, HEADER, FOOTER = 960, 200, 32, 20
+LARGEST = 3200  # the most that a board's picture grows to, in either direction
+CELL, LEAST_CELL = 76, 48  # a grid's cell with room for four numbers, and with room for one
 
 
 @dataclass(frozen=True)
 class Picture:
-    """Something to paint, which can be saved as PNG, SVG or PDF."""
+    """A drawing of a given size, which can be saved as PNG, SVG or PDF."""
 
     size: tuple[int, int]
     paint: Callable[[Canvas, Rect], object]
@@ -50,17 +53,19 @@ class Picture:
         write_outputs((path, PICTURES[ending], self.encoded(ending)))
 
     def encoded(self, ending: str) -> bytes:
+        """Return the contents of a file with this ending."""
         if ending == ".png":
             self.image().save(file := io.BytesIO(), "PNG")
             return file.getvalue()
         from playground.drawing.vector_canvas import VectorCanvas, own_settings
 
         with own_settings():
-            canvas = VectorCanvas(self.size, self.theme)
+            canvas = VectorCanvas(self.size, self.theme, svg=ending == ".svg")
             self._paint_on(canvas)
-            return canvas.encoded(ending[1:])
+            return canvas.as_svg() if ending == ".svg" else VectorCanvas.pdf_of(lambda: [canvas])
 
     def image(self) -> Image.Image:
+        """Return the picture as a Pillow image."""
         surface = Surface((round(self.size[0] * self.scale), round(self.size[1] * self.scale)))
         self._paint_on(PixelCanvas(surface, self.scale, self.theme))
         return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
@@ -73,32 +78,18 @@ class Picture:
         self.paint(canvas, canvas.rect.copy())
 
 
-class Film:
-    """Pictures of one size, as a GIF."""
-
-    def __init__(self) -> None:
-        self._frames: list[Image.Image] = []
-
-    def add(self, picture: Picture) -> None:
-        self._frames.append(picture.image().quantize(255, Image.Quantize.FASTOCTREE))
-
-    def gif(self) -> bytes:
-        file, (first, *rest) = io.BytesIO(), self._frames
-        first.save(
-            file,
-            "GIF",
-            save_all=True,
-            append_images=rest,
-            duration=[160] * len(rest) + [2500],
-            loop=0,
-        )
-        return file.getvalue()
-
-
 def picture_of(
-    world: World, shown: Board | Card | Chart, caption: str, theme: str, chart: Chart | None = None
+    world: World,
+    shown: Board | Card | Chart,
+    caption: str,
+    theme: str,
+    chart: Chart | None = None,
+    largest: int = LARGEST,
 ) -> Picture:
-    """A board can have a `chart` below it."""
+    """Return a picture of a chart, a card, or a board with an optional `chart` below it.
+
+    A board is never cut. It grows up to `largest`, and beyond that its view summarises it.
+    """
     if isinstance(shown, Chart):
         return Picture(
             (640, 360), lambda canvas, rect: chart_panel(canvas, rect, shown), theme_named(theme)
@@ -108,25 +99,47 @@ def picture_of(
             (560, 260), lambda canvas, rect: draw_card(canvas, rect, shown), theme_named(theme)
         )
     view = view_for(world, shown)
-    height = view.height_at(WIDTH - 2 * sizes.PAD) + 2 * sizes.PAD + (50 if shown.caption else 30)
+    width, height = _size_for(view, largest)
+    header = HEADER if caption or not shown.bare else 0
+    size = width + 2 * sizes.PAD, header + height + FOOTER + 2 * sizes.PAD
 
     def paint(canvas: Canvas, rect: Rect) -> None:
-        inner = canvas.panel(cut(rect, "top", height))
-        line = cut(inner, "top", 22, 8)
-        draw_legend(canvas, cut(line, "right", legend_width(canvas, shown)), shown)
-        name = canvas.text(world.name, line.midleft, bold=True, width=300)
-        room = line.right - name.right - 14
-        canvas.text(caption, (name.right + 14, line.centery), sizes.SMALL, Role.MUTED, width=room)
-        if shown.caption:
-            canvas.text(shown.caption, cut(inner, "bottom", 16, 4).midleft, sizes.SMALL, Role.MUTED)
+        inner = cut(rect, "top", size[1]).inflate(-2 * sizes.PAD, -2 * sizes.PAD)
+        if header:
+            _draw_header(canvas, cut(inner, "top", header - 10, 10), world.name, caption, shown)
+        footer = cut(inner, "bottom", FOOTER).move(0, 5)
         view.draw(canvas, inner, shown)
+        notes = " · ".join(filter(None, (shown.caption, view.left_out)))
+        canvas.text(notes, footer.midleft, sizes.SMALL, Role.MUTED, width=footer.width)
         if chart:
             chart_panel(canvas, rect, chart)
 
-    return Picture((WIDTH, height + (CHART_HEIGHT if chart else 0)), paint, theme_named(theme))
+    return Picture((size[0], size[1] + (CHART_HEIGHT if chart else 0)), paint, theme_named(theme))
+
+
+def _size_for(view: View, largest: int) -> tuple[int, int]:
+    """Return the room for a board: the usual width, or more if that lets its numbers be read."""
+    width = WIDTH - 2 * sizes.PAD
+    height = min(largest, view.height_at(width))
+    if extent := view.extent:
+        wanted = CELL if view.shape else LEAST_CELL  # a graph has one number in each place
+        cell = min(wanted, largest / max(extent))
+        if cell >= LEAST_CELL and cell > 1.1 * min(height / extent[0], width / extent[1]):
+            return max(width, round(cell * extent[1]) + 40), round(cell * extent[0]) + 40
+    return width, height
+
+
+def _draw_header(canvas: Canvas, line: Rect, name: str, caption: str, board: Board) -> None:
+    draw_legend(canvas, cut(line, "right", legend_width(canvas, board)), board)
+    room = max(line.width / 2, line.width - canvas.width_of(caption, sizes.LABEL) - 15)
+    x = canvas.text(name, line.midleft, sizes.LARGE, bold=True, width=room).right + 14
+    size = canvas.fitting_size(caption, sizes.LABEL, line.right - x, sizes.TINY)
+    canvas.text(caption, (x, line.centery), size, Role.MUTED, width=line.right - x)
 
 
 def world_rgb(world: World, state: int, observation: Observation) -> NDArray[np.uint8]:
+    """Return the pixels of a world with its agent in this state, for Gymnasium's `render`."""
+
     def paint(canvas: Canvas, rect: Rect) -> None:
         view_for(world).draw(canvas, rect.inflate(-16, -16), Board(agent=(state, observation)))
 

@@ -21,6 +21,8 @@ SMALL_SHAPE = 20_000  # pixels; the image of a shape up to this size is kept
 
 
 class PixelCanvas(Canvas):
+    """A canvas that paints on a pygame surface, with `scale` pixels to a unit."""
+
     lists_numerals = False  # among what is `written`, which only tests have a use for
 
     def __init__(self, surface: Surface, scale: float, theme: Theme) -> None:
@@ -29,6 +31,7 @@ class PixelCanvas(Canvas):
         self.surface = surface
 
     def to_pixels(self, rect: Area) -> Rect:
+        """Return the pixels that a rectangle covers."""
         scale = self.scale
         left, top = round(rect.x * scale), round(rect.y * scale)
         return Rect(left, top, round(rect.right * scale) - left, round(rect.bottom * scale) - top)
@@ -152,12 +155,14 @@ class PixelCanvas(Canvas):
 
 
 class SpriteCache:
+    """The pixels of sprites, by their kind (painter, size and theme) and then by their key."""
+
     def __init__(self) -> None:
         self.pixels = 0
         self._kinds: dict[Hashable, dict[Hashable, Surface]] = {}
 
     def of_kind(self, kind: Hashable) -> dict[Hashable, Surface]:
-        """The largest kind makes way, which is that of the ever changing cells of a board."""
+        """Return the sprites of one kind. A full cache first drops its largest kind."""
         if self.pixels > SPRITE_PIXELS:
             areas = {each: _area(kept.copy()) for each, kept in self._kinds.copy().items()}
             largest = max(areas, key=areas.__getitem__)

@@ -1,14 +1,18 @@
 """The canvas of SVG and PDF, which paints through Matplotlib. Its text stays text."""
 
+import base64
 import io
 import threading
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import matplotlib
 import numpy as np
+from fontTools import subset
 from matplotlib import patches
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
@@ -25,7 +29,8 @@ from playground.drawing.shapes import joined
 from playground.drawing.theme import RGB, Colour, Theme
 
 MEASURING_SCALE = 8  # at which hinting no longer changes the width of text
-SETTINGS: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": ""}
+SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "", "font.sans-serif": ["Arial"]}
+TRUETYPE, OUTLINES = 42, 3  # the two ways in which Matplotlib embeds fonts in a PDF
 
 _settings_lock = threading.RLock()  # Matplotlib's settings are shared by all threads
 
@@ -41,29 +46,43 @@ def own_settings() -> Iterator[None]:
 
 
 class VectorCanvas(Canvas):
-    """A unit is a point."""
+    """One page of PDF, or with `svg` one SVG picture. A unit is a point."""
 
-    def __init__(self, size: tuple[int, int], theme: Theme) -> None:
+    def __init__(self, size: tuple[int, int], theme: Theme, svg: bool = False) -> None:
         super().__init__(size, MEASURING_SCALE, theme)
+        self._svg = svg
+        self._characters: dict[tuple[Path, bool], set[str]] = defaultdict(set)  # by font and weight
         self._figure = Figure((size[0] / 72, size[1] / 72), frameon=False)
         self._to_shares = Affine2D().scale(1 / size[0], -1 / size[1]).translate(0, 1)
         self._transform = self._to_shares + self._figure.transFigure
 
-    def encoded(self, kind: str) -> bytes:
-        """As `svg` or `pdf`."""
-        file, undated = io.BytesIO(), {"Date" if kind == "svg" else "CreationDate": None}
+    def as_svg(self) -> bytes:
+        """Return the picture as SVG, which carries the characters that it uses of each font."""
+        file = io.StringIO()
         with own_settings():
-            self._figure.savefig(file, format=kind, metadata=undated)
-        return file.getvalue()
+            self._figure.savefig(file, format="svg", metadata={"Date": None})
+        faces = "".join(_font_face(*font, used) for font, used in self._characters.items())
+        return file.getvalue().replace("</style>", faces + "</style>", 1).encode()
 
     @staticmethod
-    def pdf_of(pages: Iterator["VectorCanvas"]) -> bytes:
-        """Return one PDF with a page for each canvas, which is painted as it is asked for."""
+    def pdf_of(pages: Callable[[], Iterable["VectorCanvas"]], embedding: int = TRUETYPE) -> bytes:
+        """Return one PDF of the pages, each of which is painted as it is asked for.
+
+        Matplotlib would embed an OpenType font as if it were TrueType, which some readers show as
+        blanks. So a page that needs one makes the PDF start again, with its fonts as outlines.
+        """
         file = io.BytesIO()
-        with own_settings(), PdfPages(file, metadata={"CreationDate": None}) as pdf:
-            for page in pages:
-                page._figure.savefig(pdf, format="pdf")
-        return file.getvalue()
+        with own_settings():
+            matplotlib.rcParams["pdf.fonttype"] = embedding
+            with PdfPages(file, metadata={"CreationDate": None}) as pdf:
+                for page in pages():
+                    opentype = any(font.suffix == ".otf" for font, _ in page._characters)
+                    if opentype and embedding == TRUETYPE:
+                        break
+                    page._figure.savefig(pdf, format="pdf")
+                else:
+                    opentype = False
+        return VectorCanvas.pdf_of(pages, OUTLINES) if opentype else file.getvalue()
 
     def box(self, rect: Area, colour: Colour, radius: float = 8) -> None:
         if min(rect.size) > 0:
@@ -101,22 +120,38 @@ class VectorCanvas(Canvas):
         self._figure.add_artist(picture)
 
     def _paint_text(self, written: Written, anchor: str) -> None:
-        """It is held at its anchor, so that an editor who changes the words keeps the layout."""
+        """Add a line of text.
+
+        In SVG it is one piece that is held at its anchor, so that an editor who changes the words
+        keeps the layout. In PDF it is one piece for each font.
+        """
+        runs, rect = fonts.font_runs(written.text, written.bold), written.rect
+        for font, run in runs:
+            self._characters[font, written.bold].update(run)
+        if not self._svg:
+            x = rect.left
+            for font, run in runs:
+                self._add_text(written._replace(text=run), [font], "left", x)
+                x += self.width_of(run, written.size, written.bold)
+            return
+        files = sorted({font for font, _ in runs}, key=fonts.font_files(written.bold).index)
         if "left" in anchor:
-            side, x = "left", written.rect.left
+            self._add_text(written, files, "left", rect.left)
         elif "right" in anchor:
-            side, x = "right", written.rect.right
+            self._add_text(written, files, "right", rect.right)
         else:
-            side, x = "center", written.rect.centerx
+            self._add_text(written, files, "center", rect.centerx)
+
+    def _add_text(self, written: Written, files: list[Path], side: str, x: float) -> None:
         font = FontProperties(
-            family=["Inter", "DejaVu Sans"],
-            weight="bold" if written.bold else "normal",
+            family=[*map(_family, files), "sans-serif"],
+            weight=_weight(written.bold),
             size=written.size,
-            fname=max(fonts.font_runs(written.text, written.bold), key=lambda run: len(run[1]))[0],
+            fname=files[0],
         )
-        y, colour = written.rect.centery + 0.35 * written.size, self._colour(written.colour)
+        y, ink = written.rect.centery + fonts.BASELINE * written.size, self._colour(written.colour)
         self._add(
-            Text(x, y, written.text, color=colour, fontproperties=font, ha=side, parse_math=False)
+            Text(x, y, written.text, color=ink, fontproperties=font, ha=side, parse_math=False)
         )
 
     def _add(self, artist: Any) -> None:
@@ -127,7 +162,7 @@ class VectorCanvas(Canvas):
         self._figure.add_artist(artist)
 
     def _bounds(self, rect: Area) -> TransformedBbox:
-        """In shares of the figure. Flipped by a transform, it would have a negative height."""
+        """Return a rectangle in shares of the figure, with the positive height that SVG needs."""
         corners = Bbox.from_extents(rect.left, rect.bottom, rect.right, rect.top)
         shares = Bbox(self._to_shares.transform(corners.get_points()))
         return TransformedBbox(shares, self._figure.transFigure)
@@ -140,3 +175,25 @@ class VectorCanvas(Canvas):
         radius = min(radius, rect.width / 2, rect.height / 2)
         style = f"round,pad=0,rounding_size={radius}" if radius > 0 else "square,pad=0"
         return patches.FancyBboxPatch(rect.topleft, rect.width, rect.height, boxstyle=style, **look)
+
+
+def _family(font: Path) -> str:
+    """Return the family name of a font file: "Noto Sans SC" for NotoSansSC-Bold.otf."""
+    return font.stem.split("-")[0].replace("Sans", " Sans ").strip()
+
+
+def _weight(bold: bool) -> int:
+    return 600 if bold else 400
+
+
+def _font_face(font: Path, bold: bool, characters: set[str]) -> str:
+    """Return the CSS rule that embeds these characters of a font."""
+    options = subset.Options(flavor="woff", layout_features=["kern"], hinting=False)
+    subsetter, file = subset.Subsetter(options), io.BytesIO()
+    subsetter.populate(text="".join(characters))
+    with subset.load_font(font, options) as face:
+        subsetter.subset(face)
+        subset.save_font(face, file, options)
+    source = f"url(data:font/woff;base64,{base64.b64encode(file.getvalue()).decode()})"
+    family = f"font-family: '{_family(font)}'; font-weight: {_weight(bold)}"
+    return f"\n@font-face {{{family}; src: {source}}}"

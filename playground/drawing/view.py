@@ -14,6 +14,7 @@ class View:
     shape: tuple[int, int] | None = None  # the rows and columns of a grid
     hint = ""  # a key to what it last drew
     overflows = False  # some of that was out of sight, and the hint says so
+    left_out = ""  # a sentence for pictures, which says what there was no room to draw
     live = False  # it is in the window, where it must not wait for anything
 
     @property

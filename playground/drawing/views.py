@@ -1,4 +1,4 @@
-"""Which view draws which world."""
+"""The registry that says which view draws which world."""
 
 from collections.abc import Callable
 from typing import Any
@@ -28,7 +28,7 @@ from playground.worlds.world import World
 
 
 class PartsView(View):
-    """Boards of one world, or charts, side by side."""
+    """A view that puts several boards of one world, or charts, side by side."""
 
     def __init__(self, each: View) -> None:
         self._each = each
@@ -50,6 +50,7 @@ class PartsView(View):
             else:
                 draw_legend(canvas, cut(place, "bottom", 16, 4), part)
                 self._each.draw(canvas, place, part)
+                self.left_out = self._each.left_out
 
     def wheel(self, turns: int, position: Point | None = None) -> None:
         self._each.wheel(turns)
@@ -59,6 +60,7 @@ class PartsView(View):
 
 
 def graph_view(world: GraphWorld) -> View:
+    """Return the view of a graph world, which is a table if the graph is too large to draw."""
     if too_large(len(world.states), int(world.action_counts.sum()), world.outcome_count):
         return TableView(world)
     kind = RacingView if set(world.states) == set(HEAT) else GraphView

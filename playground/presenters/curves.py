@@ -1,4 +1,4 @@
-"""A run's learning curve, as a chart."""
+"""The series and charts that show a run's learning curve."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -17,6 +17,7 @@ MOST_POINTS = 256
 
 
 def moving_mean(y: Floats) -> Floats:
+    """Return the mean of each value and the nine before it, or of as many as there are."""
     sums, ends = np.concatenate([[0.0], np.cumsum(y)]), np.arange(1, len(y) + 1)
     starts = np.maximum(0, ends - WINDOW)
     means: Floats = (sums[ends] - sums[starts]) / (ends - starts)
@@ -25,12 +26,12 @@ def moving_mean(y: Floats) -> Floats:
 
 @lru_cache(1)
 def measure_for(world: World) -> int:
-    """The return, unless every episode that ends has the same one."""
+    """Return what to plot: the return, or the steps if every ending has the same return."""
     return STEPS if world.finite and world.finite.endings_pay_alike else RETURN
 
 
 def mean_line(curve: Curve, measure: int) -> Series:
-    """The mean of the last ten bins, each weighed by the episodes in it."""
+    """Return the moving mean of the last ten bins, each weighted by the episodes in it."""
     sizes = np.full(len(curve.episodes), float(curve.width))
     sizes[-1:] = 2 * (curve.episodes[-1:] - (len(sizes) - 1) * curve.width) - 1
     means = moving_mean(curve.means[:, measure] * sizes) / moving_mean(sizes)
@@ -40,16 +41,18 @@ def mean_line(curve: Curve, measure: int) -> Series:
 
 
 def episode_dots(curve: Curve, measure: int) -> Series:
+    """Return a dot for each episode, or for each bin of episodes in a long run."""
     some = slice(None, None, 1 + len(curve.episodes) // (2 * MOST_POINTS + 1))
     label = "one episode" if curve.width == 1 else f"mean of {curve.width:,}"
-    return Series(curve.episodes[some], curve.means[some, measure], Role.LINE, label, "dots")
+    return Series(curve.episodes[some], curve.means[some, measure], Role.ACCENT, label, "dots")
 
 
 def episode_chart(world: World, series: Sequence[Series], limits: Limits | None) -> Chart:
+    """Return the chart of these series by episode, with a guide at the best that is possible."""
     empty = "Each finished episode adds a point here."
     best = "best possible mean" if world.is_stochastic else "best possible"
     if measure_for(world) == STEPS:
-        guides = [Guide(limits.steps, best)] if limits and limits.steps else []
+        guides = [Guide(limits.steps, best, Role.MUTED)] if limits and limits.steps else []
         return Chart("Steps per episode", series, guides, "episode", empty)
-    guides = [Guide(limits.total, best)] if limits else []
+    guides = [Guide(limits.total, best, Role.MUTED)] if limits else []
     return Chart("Return per episode", series, guides, "episode", empty)

@@ -19,7 +19,7 @@ from playground.simulation.inspection import Inspection
 from playground.simulation.live_metrics import LiveMetrics
 from playground.simulation.playback import Playback
 
-CHART, UPDATE = "Chart", "Update"  # views for pictures, beside those of the board
+CHART, UPDATE, PLAIN = "Chart", "Update", "Plain"  # views for pictures, beside those of the board
 
 
 class Display:
@@ -52,7 +52,7 @@ class Display:
 
     def view_named(self, name: str) -> str:
         """Return the view with this name, as the command line or the window spells it."""
-        views = {slug(view): view for view in (*self.presenter.views, CHART, UPDATE)}
+        views = {slug(view): view for view in (*self.presenter.views, CHART, UPDATE, PLAIN)}
         wanted = slug(EXACT) if slug(name) == "exact" else slug(name)
         if wanted not in views:
             raise PlaygroundError(f"there is no view {name!r} here; {suggestion(wanted, views)}")
@@ -100,6 +100,8 @@ class Display:
 
     def still(self, view: str) -> Board | Card | Chart:
         """Return a view for a picture, and wait for any exact figures that it needs."""
+        if view == PLAIN:
+            return Board()
         if view == UPDATE:
             return self.presenter.card()
         if view == CHART:

@@ -22,7 +22,7 @@ from playground.runs.metrics import Metrics
 from playground.runs.run import Run
 from playground.runs.saved import load_run
 from playground.runs.timeline import Event, Timeline
-from playground.simulation.display import Display
+from playground.simulation.display import PLAIN, Display
 from playground.simulation.playback import Playback
 from playground.simulation.registry import DEFAULT_AGENT, SETTINGS, Method, find_method, learner
 from playground.simulation.setup import AgentSetup, Change, Setup
@@ -316,7 +316,7 @@ class Simulation:
     def picture(
         self, view: str | None = None, theme: str = "light", with_chart: bool = False
     ) -> "Picture":
-        """Return a picture of a view of the board, or of the `chart` or the `update`.
+        """Return a picture of a view of the board, the `plain` world, the `chart` or the `update`.
 
         It can be saved as PNG, SVG or PDF, and shows itself in a notebook.
         """
@@ -324,9 +324,8 @@ class Simulation:
 
         name = self.display.view_named(view or self.display.view)
         chart = self.display.presenter.chart(Metrics()) if with_chart else None
-        return picture_of(
-            self.world, self.display.still(name), f"{self.caption}: {name}", theme, chart
-        )
+        caption = "" if name == PLAIN else f"{self.caption}: {name}"
+        return picture_of(self.world, self.display.still(name), caption, theme, chart)
 
     def update(self, seconds: float, budget: float, tasks: TaskGroup) -> bool:
         """Do one frame's running and following, and return whether anything moves."""

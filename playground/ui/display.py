@@ -21,6 +21,7 @@ def start_display() -> None:
     """Only the display: the mixer prints errors on machines without sound."""
     os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")  # so that Ctrl-C stops it
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # an input method's candidates, on Windows
     # With nothing to connect to, SDL would open a window that nobody can see.
     if sys.platform != "linux" or any(map(os.environ.get, DISPLAY_VARIABLES)):
         with suppress(pygame.error):

@@ -24,6 +24,7 @@ SMALLEST_BOARD = pygame.Rect(0, 0, 704, 244)
 def pickable(world):
     """The states and actions that a click can find, in the smallest window."""
     view, board = view_for(world), value_board(solve(world.table, 0.9).q, world.action_counts)
+    view.live = isinstance(view, TableView)  # which then scrolls, where a picture would summarise
     view.draw(PixelCanvas(pygame.Surface(SMALLEST_BOARD.size), 1, LIGHT), SMALLEST_BOARD, board)
     spots = ((x, y) for x in range(0, 704, 8) for y in range(0, 244, 8))
     return set(map(view.pick, spots)) - {None}

@@ -136,10 +136,10 @@ def test_a_large_graph_keeps_its_table_while_it_is_being_mended(user, tmp_path):
     user.waits_to_see("In state 's37', action 'go' leads nowhere")
     page(user)
     (row,) = [each.rect for each in user.app.gui.written if each.text == "s37"]
-    user.drag((user.control("Board").rect.right - 40, row.centery))
+    user.drag((row.right + 100, row.centery))
     user.press("o")
     assert user.document.level.states["s37"]["go"][0].to == "s39"
     user.waits_to_see("Optimal values")
     user.press("right", "right", "delete")
     user.waits_to_see("No state is a start")
-    assert user.waits_to_see("then its Q-values")
+    assert user.waits_to_see("Each state, then its actions")

@@ -112,3 +112,28 @@ def test_no_editing_of_odd_text_is_a_fault(naming):
         if rng.random() < 0.1:
             naming.drag(naming.app.gui.entry.rect.move(rng.randint(2, 30), 0).midleft)
     assert naming.app.host.faults == []
+
+
+def composing(text):
+    return [pygame.Event(pygame.TEXTEDITING, text=text, start=len(text), length=0)]
+
+
+def test_an_input_method_shows_its_composition_and_keeps_its_keys(naming, monkeypatch):
+    places = []
+    monkeypatch.setattr(pygame.key, "set_text_input_rect", places.append)
+    naming.write("ab")
+    naming.press("left")
+    naming.send(composing("kaishi"))
+    assert "akaishib" in naming.text
+    gui = naming.app.gui
+    assert gui.canvas.to_pixels(gui.entry.rect).colliderect(places[-1])
+    naming.press("backspace", "return")
+    naming.send([pygame.Event(pygame.TEXTINPUT, text="开始はじめ시작")])
+    naming.press("return")
+    assert states(naming) == ["a开始はじめ시작b"]
+
+
+def test_a_composition_is_not_lost_when_its_box_closes(naming):
+    naming.send([pygame.Event(pygame.TEXTINPUT, text="시"), *composing("작")])
+    naming.app.gui.stop_typing()
+    assert states(naming) == ["시작"]

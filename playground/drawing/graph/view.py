@@ -58,6 +58,7 @@ class GraphView(View):
         self._settle()
         if not self.layout:
             if self._settled and self._otherwise:
+                self._otherwise.live = self.live
                 self._otherwise.draw(canvas, rect, board)
             else:
                 canvas.text("Laying the graph out…", rect.center, sizes.LABEL, Role.MUTED, "center")
@@ -83,7 +84,7 @@ class GraphView(View):
     def height_at(self, width: int) -> int:
         self._settle()
         if not self.layout:
-            return super().height_at(width)
+            return (self._otherwise or View()).height_at(width)
         bounds = self.layout.bounds(self.diagram.radius)
         return round(min(1200, max(THUMBNAIL, bounds.height * min(1.4, width / bounds.width))))
 

@@ -33,7 +33,7 @@ class SheetPage(NamedTuple):
 
 
 def pdf_of(worksheet: Worksheet, paper: str, key: bool) -> bytes:
-    return VectorCanvas.pdf_of(painted_pages(worksheet, paper, key))
+    return VectorCanvas.pdf_of(lambda: painted_pages(worksheet, paper, key))
 
 
 def painted_pages(worksheet: Worksheet, paper: str, key: bool) -> Iterator[VectorCanvas]:

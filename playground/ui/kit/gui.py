@@ -132,6 +132,8 @@ class Gui:
         """Returns whether the key was used up, as every key is while someone types."""
         self.pointing = False
         name, focused = names[-1], self.focused
+        if self.entry and self.entry.composition:  # the key is the input method's
+            return True
         if name == "Tab":
             self.move_focus(-1 if "Shift+Tab" in names else 1)
         elif (entry := self.entry) and name in ("Enter", "Esc"):

@@ -121,6 +121,7 @@ class LearnPage(Page):
 
         commands = [
             picture_command(self.host, "Board", stem, board),
+            self.picture_export("World", simulation.world, Board),
             self.picture_export("Chart", simulation.world, self._chart),
             self.picture_export("Update", simulation.world, simulation.display.card),
             export_command(self.host, stem, Export("Learning as GIF", ".gif", GIF, gif)),
