@@ -25,7 +25,7 @@ from playground.worlds.world import World
 
 STEP_SECONDS, SETUP_SECONDS = 5, 15  # time limits: for a step, and for anything else
 BATCH_SECONDS, FRAME_BATCH_SECONDS = 0.2, 0.012  # of steps; the second is for the window
-PATIENCE = 0.002  # seconds that a frame waits for a batch that it has just asked for
+PATIENCE = 0.001  # seconds that a frame waits for a batch that it has just asked for
 
 
 class RemoteClass:
@@ -102,7 +102,7 @@ class RemoteRun(Run):
         host.take_state(self, plain)
 
     def stride_seconds(self, in_frame: bool) -> float:
-        return 2 * PATIENCE if in_frame else BATCH_SECONDS + 4 * self._reading_seconds
+        return 0.005 if in_frame else BATCH_SECONDS + 4 * self._reading_seconds
 
     def advance(
         self, steps: int, rounds: int = FOREVER, tasks: TaskGroup | None = None, **stop: Any
@@ -117,7 +117,8 @@ class RemoteRun(Run):
             if tasks and self._unwanted and not self._unwanted.done():
                 return  # so that work does not pile up while a slider is dragged
             self._batch = self._ask(goal, options, in_frame=tasks is not None)
-            wait([self._batch.reported], PATIENCE)
+            if self._reading_seconds < PATIENCE:
+                wait([self._batch.reported], PATIENCE)
         if not tasks or self._batch.reported.done():
             self._receive(self._batch)
 

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from benchmarks.stress import key_events
@@ -62,3 +63,25 @@ class Waits(MyAgent):
     assert not user.app.host.errors
     assert user.simulation.steps == 2
     assert (user.simulation.algorithm.q == before.algorithm.q).all()
+
+
+def test_a_clicked_value_lists_its_updates(user, tmp_path):
+    (file := tmp_path / "mine.py").write_text(Q_LEARNING)
+    user.open("cliff-walk", str(file))
+    user.press("right", "left", "right", "left")
+    user.drag(user.cell(3, 0) + (28, 0))
+    assert user.waits_to_see("3 −50 → −75 1 0 → −50")
+
+
+def test_in_compare_it_learns_what_it_does_alone(user, tmp_path):
+    (file := tmp_path / "mine.py").write_text(Q_LEARNING)
+    user.open("cliff-walk", str(file))
+    alone = user.simulation.restarted()
+    user.do("Compare")
+    playback, lanes = user.simulation.playback, user.simulation.simulations
+    for step in (3000, 1234):
+        playback.seek(step)
+        user.until(lambda: not playback.seeking)
+        alone.seek(step)
+        assert [lane.steps for lane in lanes] == [step] * len(lanes)
+        np.testing.assert_array_equal(lanes[0].q, alone.q)
