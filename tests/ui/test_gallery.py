@@ -44,6 +44,8 @@ def test_the_live_run_is_real_never_compiles_and_ends_on_the_best_route():
     for _ in range(4 * 60):
         live.update(0.25)
     plain.run(episodes=300)
+    plain.set(epsilon=0)
+    plain.run(episodes=1)
     assert live.finished and not live.simulation.algorithm.fast
     assert live.simulation.q.tobytes() == plain.q.tobytes()
     canvas = PixelCanvas(pygame.Surface((700, 260)), 1, LIGHT)

@@ -123,10 +123,10 @@ class GraphPainter:
         marks = [mark.label for mark in board.marks if mark[:2] == pair]
         pill, rings = self._pill_and_rings(pair, board.q is not None)
         if rings or marks:
-            canvas.ring(box.inflate(10, 10), [*rings, Role.MARK][0], 8 * zoom + 5)
-        rim = 2 * max(1.5, 1.6 * zoom) if greedy else 2
-        canvas.box(box.inflate(rim, rim), Role.TEXT if greedy else Role.HOVER, 8 * zoom + rim / 2)
-        canvas.box(box, ground, 8 * zoom)
+            canvas.ring(box.inflate(12, 12), [*rings, Role.MARK][0], 9 * zoom + 4)
+        rim = Role.TEXT if greedy else canvas.theme.mix(ground, Role.TEXT, 0.15)
+        canvas.box(box.inflate(3, 3), ground, 9 * zoom + 1)
+        canvas.outline(box.inflate(3, 3), rim, 1.6 * zoom if greedy else 1, 9 * zoom)
         name, ink = self.diagram.actions[pair[0]][pair[1]], canvas.theme.ink_on(ground)
         centre, drop = Vector2(box.center), Vector2(0, 0 if board.q is None else 8 * zoom)
         self._text(name, centre - 1.1 * drop, NAME_SIZE, ink, room, greedy)

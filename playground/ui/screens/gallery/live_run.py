@@ -10,14 +10,14 @@ from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.layout import cut
 from playground.drawing.views import view_for
-from playground.presenters.boards import VALUES, path_trail
+from playground.presenters.boards import VALUES
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
 from playground.runs.metrics import Metrics
 from playground.simulation.simulation import Simulation
 
 LEVEL = "cliff-walk"
-EPISODES, LAST_SLOW = 300, 2  # in all, and how many of the last are slow enough to follow
+EPISODES = 300  # of learning, after which it plays one more, slowly and without exploring
 SLOW, FAST = 7, 500  # steps a second
 SPEEDING_UP = 3.5  # seconds in which the speed grows e times
 
@@ -38,22 +38,23 @@ class LiveRun:
     @property
     def finished(self) -> bool:
         """Whether it has played all of its episodes."""
-        return self.simulation.rounds >= EPISODES
+        return self.simulation.rounds > EPISODES
 
     def update(self, seconds: float) -> None:
         """Take the steps that are due after so many more seconds."""
         if self.finished:
             return
         self._seconds += seconds
-        slow_from = EPISODES - LAST_SLOW
-        hurrying = self.simulation.rounds < slow_from
+        run, hurrying = self.simulation.algorithm, self.simulation.rounds < EPISODES
         growth = math.exp(min(self._seconds / SPEEDING_UP, math.log(FAST / SLOW)))
         steps, self._owed = divmod(self._owed + seconds * SLOW * (growth if hurrying else 1), 1)
         if steps:
-            self.simulation.algorithm.advance(int(steps), slow_from if hurrying else EPISODES)
+            if not hurrying:
+                run.tune({"epsilon": 0.0})
+            run.advance(int(steps), EPISODES if hurrying else EPISODES + 1)
             self._board, self._words = self._present()
         if move := self._board.move:
-            self._board.move = move._replace(progress=1 if steps > 1 else self._owed)
+            self._board.move = move._replace(progress=1 if steps > 1 or self.finished else self._owed)
 
     def draw(self, canvas: Canvas, rect: Rect, motion: bool) -> None:
         """Draw the board, under a line that says how far the run has come."""
@@ -73,8 +74,9 @@ class LiveRun:
         """Return the board of this step, and the words that go above it."""
         presenter, episodes = self.simulation.display.presenter, self.simulation.rounds
         board = replace(presenter.board(VALUES, Metrics()), unlabelled=True, lights=[])
-        if not (self.finished and (roll_out := presenter.greedy_route())):
+        if episodes < EPISODES:
             return board, f"Episode {episodes + 1}. Each arrow is its best guess so far."
-        route = roll_out()
-        words = f"After {episodes} episodes, its route takes {counted(len(route.rows), 'step')}."
-        return replace(board, trail=path_trail(route), move=None, agent=None), words
+        if not self.finished:
+            return board, "Now it follows its arrows, and no longer explores."
+        steps = counted(len(board.episodes()[1]), "step")
+        return board, f"After {EPISODES} episodes, its route takes {steps}."
