@@ -44,6 +44,8 @@ MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygam
 
 
 class App:
+    """The window, with the loop that reads input, updates the screen and draws it."""
+
     def __init__(
         self, size: tuple[int, int] | None = None, recent: RecentRuns | None = None
     ) -> None:
@@ -68,7 +70,7 @@ class App:
         self._drawing = deque([0.0] * 4 * TURNS, 4 * TURNS)  # the latest frames' seconds
 
     def commands(self) -> list[Command]:
-        """Those of the screen, whether or not a dialog lies over it."""
+        """Return the screen's commands, whether or not a dialog lies over it."""
         return [
             *self.navigation.screen.commands(),
             *self.navigation.commands(),
@@ -77,15 +79,16 @@ class App:
         ]
 
     def surface(self) -> Surface:
+        """Return the surface that frames are drawn on."""
         return self.window.get_surface()
 
     def screenshot(self) -> Surface:
-        """The screen alone, with no menu, tip or message over it."""
+        """Return a picture of the screen alone, with no menu, tip or message over it."""
         self._draw_screen()
         return self.gui.canvas.surface.copy()
 
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> bool:
-        """Handle, update, draw. Returns whether another frame should follow at once."""
+        """Handle events, update and draw. Return whether another frame should follow at once."""
         host = self.host
         # Flat out, no time is left between frames, so tasks must go on beside the learning.
         with nullcontext() if host.flat_out else tasks_held():
@@ -104,6 +107,7 @@ class App:
         return busy or bool(self.gui.entry or self._repeat.held)
 
     def run(self) -> None:
+        """Draw frames until the user quits, and wait for input while nothing moves."""
         last, busy, screen = time.perf_counter(), True, self.navigation.screen
         while self.running:
             if self.navigation.screen is not screen:
@@ -117,11 +121,12 @@ class App:
             self.rest(now)
 
     def rest(self, frame_began: float) -> None:
+        """Sleep until the next frame is due, unless the run wants all the time there is."""
         if not self.host.flat_out:
             time.sleep(max(0.0, frame_began + FRAME - time.perf_counter()))
 
     def _take_input(self, events: Iterable[pygame.Event], seconds: float) -> bool:
-        """Returns whether there were any events."""
+        """Handle the events of a frame, and return whether there were any."""
         busy = stale = False
         for event in events:
             busy = True
@@ -204,7 +209,7 @@ class App:
         return busy
 
     def _draw_screen(self) -> Rect:
-        """Returns the room inside the window's margin."""
+        """Draw the screen, and return the room inside the margin of the window."""
         gui, screen, surface = self.gui, self.navigation.screen, self.surface()
         gui.density = surface.width / self.window.size[0]
         text_size = TEXT_SIZES[self.preferences.text_size]
@@ -236,6 +241,7 @@ class App:
 
 
 def new_app(size: tuple[int, int] | None = None, recent: RecentRuns | None = None) -> App:
+    """Start the display, and return a window that is tuned for smooth frames."""
     start_display()
     sys.setswitchinterval(0.0003)  # so that work on threads cannot hold up a frame for long
     app = App(size, recent)
@@ -244,6 +250,7 @@ def new_app(size: tuple[int, int] | None = None, recent: RecentRuns | None = Non
 
 
 def open_window(first: Workspace | Lesson | None) -> None:
+    """Open the window on a level, a lesson or the first screen, and run until it is closed."""
     app = new_app(recent=first.recent if isinstance(first, Workspace) else None)
     if first:
         app.navigation.show(first)

@@ -18,7 +18,7 @@ DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 
 
 def start_display() -> None:
-    """Only the display: the mixer prints errors on machines without sound."""
+    """Start pygame's display alone, since its mixer prints errors on machines without sound."""
     os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")  # so that Ctrl-C stops it
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # an input method's candidates, on Windows
@@ -37,7 +37,7 @@ def start_display() -> None:
 
 
 def first_size(desktop: tuple[int, int]) -> tuple[int, int]:
-    """It leaves room for the title bar and a task bar."""
+    """Return the size of the first window, which leaves room for its title and a task bar."""
     height = max(SMALLEST[1], round(0.85 * desktop[1]))
     width = max(SMALLEST[0], round(min(0.9 * desktop[0], 1.75 * height)))
     return min(width, desktop[0]), min(height, desktop[1])

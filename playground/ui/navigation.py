@@ -1,4 +1,4 @@
-"""Which screen is showing, and the ways from a name, a file or a kept run to another."""
+"""The screen that is showing, and the ways from a name, a file or a kept run to another."""
 
 from collections.abc import Callable
 from functools import partial
@@ -30,6 +30,8 @@ from playground.ui.state.workspace import Workspace
 
 
 class Navigation:
+    """The owner of the present screen, which opens others in its place."""
+
     def __init__(
         self,
         host: Host,
@@ -59,7 +61,7 @@ class Navigation:
         return self._screenshot()
 
     def home(self) -> None:
-        """To the first screen's tab that lists what is on screen."""
+        """Go to the tab of the first screen that lists what was on screen."""
         if isinstance(screen := self.screen, LevelScreen):
             self.gallery.tab = STUDIES if screen.workspace.is_lab else LEVELS
         elif screen is not self.gallery:
@@ -67,6 +69,7 @@ class Navigation:
         self._go(lambda: self.gallery)
 
     def show(self, found: Workspace | Experiment | Lesson) -> None:
+        """Go to the screen of a level, an experiment or a lesson that has been read."""
         if isinstance(found, Experiment):
             self._go(partial(ExperimentScreen, self._services, found))
         elif isinstance(found, Lesson):
@@ -77,6 +80,8 @@ class Navigation:
             self._go(partial(LevelScreen, self._services, found))
 
     def open(self, setup: Setup, running: bool = False) -> None:
+        """Open what a setup describes, and start its run if `running` is set."""
+
         def show(workspace: Workspace) -> None:
             if running and workspace.learn:
                 workspace.learn.playback.toggle()
@@ -85,7 +90,7 @@ class Navigation:
         self._host.wait_for("Opening", partial(Workspace.open, setup, self._recent), show)
 
     def open_path(self, path: Path) -> None:
-        """A level, a saved run, an experiment or a lesson."""
+        """Open the file of a level, a saved run, an experiment or a lesson."""
 
         def read() -> Workspace | Experiment | Lesson:
             if path.suffix.lower() == ".run":
@@ -102,6 +107,8 @@ class Navigation:
         self._host.wait_for(f"Opening {path.name}", read, self.show)
 
     def bring_back(self, kept: KeptRun) -> None:
+        """Show a kept run again, in the open level if it is of that level."""
+
         def elsewhere(run: Simulation | Comparison) -> Screen:
             self._recent.release(kept)
             workspace = Workspace.from_run(run, kept.setup.screen, self._recent, kept.level_name)

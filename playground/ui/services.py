@@ -1,4 +1,4 @@
-"""What a screen is given by the window, and what the window asks of a screen."""
+"""The services that the window gives a screen, and what it asks of one."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,8 @@ from playground.ui.state.workspace import Workspace
 
 
 class Navigator(Protocol):
+    """The ways to another screen, which `Navigation` implements."""
+
     def open(self, setup: Setup, running: bool = False) -> None: ...
 
     def open_path(self, path: Path) -> None: ...
@@ -31,6 +33,8 @@ class Navigator(Protocol):
 
 @dataclass
 class Services:
+    """The parts of the window that every screen may use."""
+
     host: Host
     navigate: Navigator
     recent: RecentRuns
@@ -39,7 +43,7 @@ class Services:
 
 
 class Screen:
-    """It turns commands into calls on a simulation or a level, and hands plain data to views."""
+    """The content of the window, which turns commands into calls and hands data to views."""
 
     presenting = False  # it wants the whole display, and large text
     redraw_after = 0.2  # seconds until the next frame, if there is no input and `update` is idle
@@ -51,11 +55,11 @@ class Screen:
         self.tasks = TaskGroup(services.host.report)
 
     def commands(self) -> list[Command]:
-        """Where two have one key, the first has it."""
+        """Return the screen's commands. Where two have one key, the first has it."""
         return []
 
     def update(self, seconds: float) -> bool:
-        """Returns whether anything is moving, or about to. It always comes before `draw`."""
+        """Advance before each `draw`, and return whether anything is moving or about to."""
         return self.tasks.poll()
 
     def cell_size(self, rect: Rect, presenting: bool) -> float:
@@ -70,4 +74,5 @@ class Screen:
         then()
 
     def close(self) -> None:
+        """Cancel the screen's tasks, as it is left."""
         self.tasks.cancel()

@@ -1,1 +1,1 @@
-"""Widgets, dialogs and keys, which know nothing of reinforcement learning."""
+"""The widgets, dialogs and keys, which know nothing of reinforcement learning."""

@@ -1,4 +1,4 @@
-"""Named commands. Keys, buttons, menus, the help and tests all go through them."""
+"""The named commands, which keys, buttons, menus, the help and tests all go through."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -10,6 +10,8 @@ ARROWS = ("Up", "Right", "Down", "Left")
 
 
 class Command(NamedTuple):
+    """A named action, with the keys that do it and its line in the help."""
+
     name: str  # which its button or menu entry shows, unless that has a label of its own
     action: Action | None  # None while it cannot be used
     keys: tuple[str, ...] = ()
@@ -19,6 +21,7 @@ class Command(NamedTuple):
 
     @property
     def key_text(self) -> str:
+        """The command's keys, as the help writes them."""
         text = self.shown or " or ".join(self.keys)
         return text.replace("Ctrl", "Cmd") if sys.platform == "darwin" else text
 
@@ -26,7 +29,7 @@ class Command(NamedTuple):
 def family(
     name: str, keys: Sequence[str], shown: str, help: str, action: Callable[[int], object]
 ) -> list[Command]:
-    """Commands that share one line of help. The action is told which of the keys was pressed."""
+    """Return commands that share one line of help. The action is told which key was pressed."""
     return [
         Command(f"{name} {key}", partial(action, k), (key,), "" if k else help, shown, True)
         for k, key in enumerate(keys)
@@ -36,6 +39,7 @@ def family(
 def arrow_commands(
     name: str, help: str, action: Callable[[int], object], modifier: str = ""
 ) -> list[Command]:
+    """Return a command for each arrow key. The action is given 0 to 3, clockwise from up."""
     shown = f"{modifier}Arrows" if modifier else "Arrows or WASD"
     return family(name, [modifier + arrow for arrow in ARROWS], shown, help, action)
 
@@ -43,5 +47,6 @@ def arrow_commands(
 def digit_commands(
     name: str, count: int, help: str, action: Callable[[int], object]
 ) -> list[Command]:
+    """Return a command for each of the first digits. The action is given 0 for the key 1."""
     digits = "123456789"[:count]
     return family(name, digits, f"1 to {len(digits)}", help, action)

@@ -1,4 +1,4 @@
-"""Questions, forms and menus."""
+"""The dialogs and menus that lie over a screen."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -25,7 +25,7 @@ class Heading(str):
 
 
 class Dialog(Overlay):
-    """Some text, an optional body of widgets, and buttons. The first button is Enter's."""
+    """A dialog with text, an optional body of widgets, and buttons. Enter presses the first."""
 
     def __init__(
         self,
@@ -136,7 +136,7 @@ def _in_columns(choices: Choices) -> list[Choices]:
 
 
 def unfold(host: Host, anchor: Rect, choices: Choices, *ticked: str) -> None:
-    """Opens a menu. Someone who came by keyboard starts on its ticked entry."""
+    """Open a menu. Someone who came by keyboard starts on its ticked entry."""
     by_keys = bool(host.gui.focus)
     host.show(Menu(host, anchor, choices, ticked))
     if by_keys:

@@ -1,4 +1,4 @@
-"""Choosing a file to open, or a place to save one."""
+"""The dialogs for choosing a file to open, or a place to save one."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -23,6 +23,8 @@ LINE = 26
 
 
 class OpenDialog(Overlay):
+    """A dialog that lists a folder, and passes the file that is picked or typed to `then`."""
+
     def __init__(
         self, host: Host, title: str, suffixes: tuple[str, ...], then: Callable[[Path], object]
     ) -> None:
@@ -35,12 +37,13 @@ class OpenDialog(Overlay):
         self._enter(host.folder if host.folder.is_dir() else Path.home())
 
     def pick(self, path: Path) -> None:
+        """Accept the file that was clicked or typed."""
         if not os.path.lexists(path):
             raise PlaygroundError(f"{path}: there is no such file")
         self.dismiss(partial(self.then, path))
 
     def entered(self) -> None:
-        """After Enter in the text box."""
+        """Respond to Enter in the text box, once its text has been accepted."""
         self._fresh = True
 
     def draw_buttons(self, row: Rect) -> None:
@@ -97,7 +100,10 @@ class OpenDialog(Overlay):
 
 
 class SaveDialog(OpenDialog):
-    """`outputs` says which files a name stands for. It asks before it replaces any of them."""
+    """A dialog for naming a file to write.
+
+    `outputs` says which files a name stands for. It asks before it replaces any of them.
+    """
 
     def __init__(
         self,

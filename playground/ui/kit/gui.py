@@ -1,4 +1,4 @@
-"""Routes the mouse and the keyboard focus to controls.
+"""The routing of the mouse and the keyboard focus to controls.
 
 Screens hold no widgets. Each frame they draw themselves from their state, and each widget that
 they draw registers a control here, so what is shown can never fall out of step.
@@ -20,6 +20,8 @@ from playground.ui.kit.entry import TextEntry
 
 
 class Pointer(NamedTuple):
+    """One moment of a drag: where the mouse is, where it was, and where the drag began."""
+
     phase: Literal["down", "move", "up"]
     position: Vector2
     start: Vector2
@@ -28,11 +30,14 @@ class Pointer(NamedTuple):
 
     @property
     def moved(self) -> Vector2:
+        """The distance that the mouse has moved since the previous event."""
         return self.position - self.before
 
 
 @dataclass
 class Control:
+    """A rectangle that responds to the mouse or the keyboard, for the length of one frame."""
+
     name: str
     rect: Rect
     click: Action | None = None  # also Enter, when it has the focus
@@ -47,6 +52,8 @@ class Control:
 
 
 class Gui:
+    """The controls of the latest frame, and which of them is hovered, held or focused."""
+
     def __init__(self, canvas: PixelCanvas) -> None:
         self.canvas = canvas
         self.density = 1.0  # pixels to one of the mouse's units
@@ -66,6 +73,7 @@ class Gui:
 
     @property
     def focused(self) -> Control | None:
+        """The control that Tab has reached, if any."""
         return self._keyed(self.focus)
 
     @property
@@ -80,7 +88,7 @@ class Gui:
         self._covered = len(self.canvas.written)
 
     def add(self, control: Control) -> bool:
-        """Returns whether the mouse is on it."""
+        """Register a control, and return whether the mouse is on it."""
         self._names[control.name] += 1
         control.key = f"{control.name} {self._names[control.name]}"
         control.visible = control.rect.clip(self.canvas.clip)
@@ -89,6 +97,7 @@ class Gui:
         return hovered is not None and (hovered.key, hovered.rect) == (control.key, control.rect)
 
     def end(self) -> None:
+        """Finish a frame: find the hovered control, and outline the focused one."""
         self.hovered = self._at("click", "drag", "tip")
         self.focus_moved, self.wanted = False, ""
         if self.entry and not self._keyed(self.entry.key):
@@ -97,6 +106,7 @@ class Gui:
             self.canvas.outline(focused.visible.inflate(4, 4), Role.TEXT, 2, 9)
 
     def stop_typing(self, commit: bool = True) -> None:
+        """Close the open text box, if there is one, and apply its text if `commit` is set."""
         entry, self.entry = self.entry, None
         if entry:
             entry.close()
@@ -104,6 +114,7 @@ class Gui:
                 entry.commit()
 
     def mouse_event(self, event: pygame.Event) -> None:
+        """Pass a mouse event to the open text box, or to the control that it concerns."""
         if hasattr(event, "pos"):
             self.mouse = Vector2(event.pos) * self.density / self.canvas.scale
             self.pointing = True
@@ -129,7 +140,7 @@ class Gui:
                 self._point(control, pointer._replace(phase="up"))
 
     def key_event(self, event: pygame.Event, names: list[str]) -> bool:
-        """Returns whether the key was used up, as every key is while someone types."""
+        """Handle a key, and return whether it was used up, as every key is while someone types."""
         self.pointing = False
         name, focused = names[-1], self.focused
         if self.entry and self.entry.composition:  # the key is the input method's
@@ -156,7 +167,10 @@ class Gui:
         return True
 
     def move_focus(self, way: int) -> None:
-        """A text box opens in the next frame, since what was just typed may change the screen."""
+        """Move the focus to the next control, or with a `way` of -1 to the one before.
+
+        A text box opens in the next frame, since what was just typed may change the screen.
+        """
         self.focus = self.entry.key if self.entry else self.focus
         self.stop_typing()
         if stops := [c for c in self.controls if c.click or c.nudge or c.readable]:

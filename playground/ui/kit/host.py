@@ -1,4 +1,4 @@
-"""What every screen and dialog lives in: the controls, the dialogs, notices and tasks."""
+"""The services that every screen and dialog has: controls, dialogs, notices and tasks."""
 
 import sys
 import traceback
@@ -26,6 +26,8 @@ T = TypeVar("T")
 
 
 class Host:
+    """The part of the window that screens talk to, to show dialogs, report errors and run tasks."""
+
     def __init__(self, gui: Gui, notices: Notices) -> None:
         self.gui = gui
         self.notices = notices
@@ -40,6 +42,7 @@ class Host:
         self.flat_out = False  # such work wants all the time there is, so no frame waits
 
     def report(self, error: Exception) -> None:
+        """Show an error to the user, and log it if it is this program's fault."""
         self.errors = [*self.errors[-20:], error]
         if isinstance(error, PlaygroundError):
             self.notices.say(str(error), bad=True)
@@ -69,7 +72,7 @@ class Host:
                 file.write(f"{datetime.now():%Y-%m-%d %H:%M:%S}\n{text}\n")
 
     def show(self, overlay: "Overlay") -> None:
-        """It takes the place of any that has the same title."""
+        """Lay an overlay over the screen, in the place of any that has the same title."""
         for other in [other for other in self.overlays if other.title == overlay.title]:
             other.dismiss()
         self.overlays.append(overlay)
@@ -90,7 +93,7 @@ class Host:
 
 
 class Overlay:
-    """Something that lies over the screen, and takes all input."""
+    """A dialog or a menu, which lies over the screen and takes all input."""
 
     dims = True
     lasting = False  # it stays when the screen changes
@@ -110,13 +113,14 @@ class Overlay:
         return [Command("Dismiss", lambda: self.dismiss(self.escape), ("Esc",)), *arrows]
 
     def update(self, seconds: float) -> bool:
-        """Returns whether anything is moving."""
+        """Advance by some seconds, and return whether anything is moving."""
         return False
 
     def draw(self, rect: Rect) -> None:
         raise NotImplementedError
 
     def dismiss(self, then: Action | None = None) -> None:
+        """Close the overlay, give the focus back, and call `then`."""
         if self in self.host.overlays:
             self.host.overlays.remove(self)
             self.gui.focus = self.focus_before
@@ -124,7 +128,7 @@ class Overlay:
             then()
 
     def frame(self, rect: Rect, size: tuple[int, int]) -> Rect:
-        """A titled panel in the middle. Returns the room inside."""
+        """Draw a titled panel in the middle of the screen, and return the room inside it."""
         canvas, frame = self.gui.canvas, Rect(0, 0, *map(min, size, rect.size))
         frame.center = rect.center
         canvas.box(frame.inflate(2, 2), Role.HOVER, sizes.RADIUS + 1)
@@ -135,7 +139,7 @@ class Overlay:
 
 
 class Waiting(Overlay):
-    """Holds the window while a task runs. A quick one never shows."""
+    """An overlay that blocks input while a task runs. It is seen only if the task is slow."""
 
     task: Task[Any]
 

@@ -1,4 +1,4 @@
-"""What a key press stands for on any layout, whether it types, and when a held key repeats."""
+"""The meaning of a key press on any layout, whether it types, and when a held key repeats."""
 
 import pygame
 
@@ -23,7 +23,7 @@ def latin_key(event: pygame.Event) -> int:
 
 
 def names_of(event: pygame.Event) -> list[str]:
-    """The most fitting first: what the key types comes before where it lies."""
+    """Return the names that a key press may stand for: what it types, and then where it lies."""
     name, typed = pygame.key.name(latin_key(event)).strip("[]").title(), event.unicode
     digit = event.scancode - pygame.KSCAN_1 + 1
     shift = "Shift+" if event.mod & pygame.KMOD_SHIFT else ""
@@ -40,7 +40,7 @@ def names_of(event: pygame.Event) -> list[str]:
 
 
 class CommandText:
-    """Picks out the text events of keys that were pressed as commands.
+    """A filter that picks out the text events of keys that were pressed as commands.
 
     SDL follows a key press with its text, again and again while the key is held, and for some
     keys even with Ctrl. That text must not reach a text box, such as one that the key has opened.
@@ -60,7 +60,7 @@ class CommandText:
 
 
 class InputMethod:
-    """Outside a text box, an input method would swallow letter keys, so text input is stopped.
+    """A switch that stops an input method outside text boxes, where it would swallow letters.
 
     Without one it stays on, since only then does a key say which sign it types.
     """
@@ -72,9 +72,11 @@ class InputMethod:
         self._on = True
 
     def notice(self, event: pygame.Event) -> None:
+        """Learn from an event whether an input method is in use."""
         self._in_use |= event.type == pygame.TEXTEDITING and bool(event.text)
 
     def follow(self, typing: bool) -> None:
+        """Start or stop text input, to suit whether a text box is open."""
         if (wanted := typing or not self._in_use) != self._on:
             self._on = wanted
             if wanted:
@@ -84,7 +86,10 @@ class InputMethod:
 
 
 class KeyRepeat:
-    """At most once a frame. pygame's own timer piles up repeats during a slow frame."""
+    """A timer that repeats a held key at most once a frame.
+
+    pygame's own timer piles up repeats during a slow frame.
+    """
 
     def __init__(self) -> None:
         self.held: pygame.Event | None = None
@@ -92,6 +97,7 @@ class KeyRepeat:
         self._fresh = False
 
     def notice(self, event: pygame.Event) -> None:
+        """Learn from an event which key is held."""
         if event.type == pygame.KEYDOWN:
             self.held, self._wait, self._fresh = event, DELAY, True
         elif event.type == pygame.WINDOWFOCUSLOST or (
@@ -100,7 +106,7 @@ class KeyRepeat:
             self.held = None
 
     def due(self, seconds: float) -> pygame.Event | None:
-        """Call it once a frame, after the frame's events."""
+        """Return the held key's event if it is time to repeat it. Call this once a frame."""
         self._wait -= 0 if self._fresh else seconds
         self._fresh = False
         if self._wait > 0:

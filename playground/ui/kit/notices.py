@@ -1,4 +1,4 @@
-"""Words that float over everything: a passing message, and tips."""
+"""The words that float over everything: a passing message, and tips."""
 
 from collections.abc import Callable, Iterable
 
@@ -15,6 +15,8 @@ Terms = Callable[[str], Iterable[tuple[int, int, str]]]  # in a text: start, end
 
 
 class Notices:
+    """The passing message at the foot of the window, and the tip by the mouse or the focus."""
+
     def __init__(self, terms: Terms) -> None:
         self.text = ""
         self.tip = ""
@@ -25,6 +27,7 @@ class Notices:
         self._rested: tuple[object, float] = None, 0.0  # where the attention is, and since when
 
     def say(self, text: str, bad: bool = False) -> None:
+        """Show a message for long enough to be read."""
         self.text, self._bad = sentence(text), bad
         self._until = self._clock + min(12, 3 + len(text) / 20)
 
@@ -42,7 +45,7 @@ class Notices:
             bubble(gui.canvas, place, self.text, sizes.BODY, Role.BAD if self._bad else Role.GOOD)
 
     def _draw_tip(self, gui: Gui, room: Rect) -> None:
-        """The focused control explains all of its terms; the mouse, the one that it is on."""
+        """Draw a control's tip, and explain its terms or the one that the mouse is on."""
         if control := gui.focused:
             near = control.rect
             texts = (each.text for each in gui.written if near.collidepoint(each.rect.center))
@@ -73,19 +76,21 @@ class Notices:
 
 
 def banner(canvas: Canvas, rect: Rect, text: str, edge: Role = Role.LINE) -> None:
-    """A message across the middle of the rectangle."""
+    """Draw a message across the middle of the rectangle."""
     place = bubble_size(canvas, text, sizes.LABEL, rect.width - 60)
     place.center = rect.center
     bubble(canvas, place, text, sizes.LABEL, edge)
 
 
 def bubble_size(canvas: Canvas, text: str, size: int, widest: int) -> Rect:
+    """Return a rectangle of the size that `bubble` needs for this text."""
     lines = canvas.wrapped(text, size, widest)[:20]
     width = max((canvas.width_of(line, size) for line in lines), default=0)
     return Rect(0, 0, width + 28, len(lines) * sizes.line_height(size) + 14)
 
 
 def bubble(canvas: Canvas, rect: Rect, text: str, size: int, edge: Role) -> None:
+    """Draw text in a rounded box with a coloured edge."""
     canvas.box(rect.inflate(3, 3), edge, 9)
     canvas.box(rect, Role.PANEL)
     canvas.paragraph(text, rect.inflate(-24, -14), size, Role.TEXT)

@@ -1,4 +1,4 @@
-"""Saves painting what has not changed, or what changes too fast to be read."""
+"""A cache that saves painting what has not changed, or what changes too fast to be read."""
 
 from collections.abc import Callable, Container, Hashable
 from typing import NamedTuple
@@ -15,12 +15,16 @@ TURNS = 3
 
 
 class Painted(NamedTuple):
+    """A part of the screen as it was last painted, with its text and its controls."""
+
     pixels: Surface
     written: list[Written]
     controls: list[Control]
 
 
 class PaintCache:
+    """The pixels of parts of the screen, kept from one frame for the next."""
+
     def __init__(self) -> None:
         self.hurried: Container[int] = ()  # the turns whose parts change too fast to be read
         self._turn = 0
@@ -29,13 +33,15 @@ class PaintCache:
         self._still: dict[Hashable, tuple[Surface, list[Written]]] = {}
 
     def due(self, turn: int) -> bool:
+        """Return whether the parts that have this turn are to be painted in this frame."""
         return turn not in self.hurried or self._turn == turn
 
     def notice_input(self) -> None:
+        """Have the parts that hold controls painted at once, since the user has acted."""
         self._since_input = 0
 
     def in_turn(self, gui: Gui, turn: int, rect: Rect, paint: Action) -> None:
-        """A hurried part is painted in one frame of every three, unless its controls are in use."""
+        """Paint a part, or if it is hurried and not in use, only in one frame of three."""
         canvas = gui.canvas
         area = canvas.to_pixels(rect).clip(canvas.surface.get_rect())
         key = *area, canvas.theme
@@ -58,7 +64,7 @@ class PaintCache:
     def once(
         self, canvas: PixelCanvas, rect: Rect, paint: Callable[[Canvas, Rect], object]
     ) -> None:
-        """For a picture on a panel, which depends on nothing but `paint` and its size."""
+        """Draw a picture on a panel, and paint it anew only if `paint` or its size changes."""
         key = paint, rect.size, canvas.scale, canvas.theme
         if key not in self._still:
             size = canvas.to_pixels(Rect((0, 0), rect.size)).size
@@ -74,6 +80,7 @@ class PaintCache:
         canvas.written += (each for each in moved if canvas.clip.colliderect(each.rect))
 
     def end_frame(self) -> None:
+        """Pass the turn on, and drop what is no longer needed."""
         if not self.hurried or len(self._moving) > 16:
             self._moving.clear()
         self._since_input += 1

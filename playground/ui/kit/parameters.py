@@ -24,13 +24,14 @@ SPACING = 16  # between settings that stand side by side
 def parameter_rows(
     host: Host, rect: Rect, parameters: Sequence[Parameter], settings: Settings, change: Change
 ) -> None:
-    """They are cut off the top of the rectangle."""
+    """Draw one row for each setting, and cut their room off the top of the rectangle."""
     for parameter in parameters:
         row = cut(rect, "top", row_height(parameter) - 4, 4)
         _parameter_row(host, row, parameter, settings[parameter.name], change)
 
 
 def row_height(parameter: Parameter) -> int:
+    """Return the height of a setting's row."""
     return 42 if parameter.step and not parameter.choices else 31
 
 
@@ -144,7 +145,7 @@ def settings_dialog(
     current: Callable[[], tuple[Sequence[Parameter], Settings]],
     change: Change,
 ) -> Dialog:
-    """Asks for the parameters each frame, since one choice can bring others."""
+    """Return a dialog of all settings. It reads them each frame, since one can bring others."""
 
     def halves() -> list[Sequence[Parameter]]:
         parameters = current()[0]

@@ -1,4 +1,4 @@
-"""Buttons, sliders and boxes. Each call draws one, and registers what it does."""
+"""The buttons, sliders and boxes. Each call draws one, and registers what it does."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -74,7 +74,7 @@ def tabs(
     choose: Callable[[str], object],
     size: int = sizes.LABEL,
 ) -> None:
-    """From the left of the rectangle, which they are cut off."""
+    """Draw a row of tabs, and cut their room off the left of the rectangle."""
     for label in labels:
         place = cut(rect, "left", tabs_width(gui, [label], size))
         style: Style = "chosen" if label == current else "flat"
@@ -82,6 +82,7 @@ def tabs(
 
 
 def tabs_width(gui: Gui, labels: Sequence[str], size: int = sizes.LABEL) -> int:
+    """Return the width of a row of tabs with these labels."""
     return sum(round(gui.canvas.width_of(label, size)) + 20 for label in labels)
 
 
@@ -96,7 +97,7 @@ def slider(
     marks: Sequence[float] = (),
     colour: Role = Role.TEXT,
 ) -> None:
-    """`share` is where its knob stands, from 0 to 1, and `marks` are shares too."""
+    """Draw a slider. `share` is where its knob stands, from 0 to 1, and `marks` are shares too."""
     canvas, track = gui.canvas, Rect(rect.x + 8, rect.centery - 2, rect.width - 16, 4)
 
     def drag(pointer: Pointer) -> None:
@@ -123,7 +124,7 @@ def field(
     tip: str = "",
     flat: bool = False,
 ) -> None:
-    """A text box. `commit` may refuse the text by raising a PlaygroundError."""
+    """Draw a text box. `commit` may refuse the text by raising a PlaygroundError."""
 
     def start_typing() -> None:
         gui.stop_typing()
@@ -147,12 +148,13 @@ def field(
 
 
 def labelled(gui: Gui, line: Rect, label: str, width: int) -> Rect:
-    """Writes a label at the left of the line, and returns the room beside it."""
+    """Write a label at the left of the line, and return the room beside it."""
     gui.canvas.text(label, cut(line, "left", width).midleft, sizes.LABEL, Role.MUTED)
     return line
 
 
 def switch(gui: Gui, rect: Rect, label: str, on: bool, flip: Action, tip: str = "") -> None:
+    """Draw a label, with an on/off switch at its right."""
     gui.add(Control(label, rect, flip, tip=tip))
     canvas, track = gui.canvas, Rect(rect.right - 34, rect.centery - 9, 34, 18)
     size = canvas.fitting_size(label, sizes.LABEL, rect.width - 40, sizes.TINY)
@@ -162,13 +164,14 @@ def switch(gui: Gui, rect: Rect, label: str, on: bool, flip: Action, tip: str = 
 
 
 def list_row(gui: Gui, control: Control, chosen: bool = False) -> Rect:
-    """A line that can be clicked. Returns the room for its text."""
+    """Draw a line that can be clicked, and return the room for its text."""
     if (gui.add(control) and control.click) or chosen:
         gui.canvas.box(control.rect, Role.RAISED, 6)
     return control.rect.inflate(-12, 0)
 
 
 def progress_bar(gui: Gui, rect: Rect, share: float) -> None:
+    """Draw a bar that is filled to a share, from 0 to 1."""
     gui.canvas.box(rect, Role.HOVER, 3)
     gui.canvas.box(Rect(rect.topleft, (rect.width * min(1, share), rect.height)), Role.ACCENT, 3)
 
@@ -202,7 +205,7 @@ def closable_panel(gui: Gui, rect: Rect, title: str, close: Action) -> tuple[Rec
 
 @contextmanager
 def scrolling(gui: Gui, name: str, rect: Rect, height: int) -> Iterator[int]:
-    """Clips what is drawn inside, and yields the y at which to start drawing it."""
+    """Clip what is drawn inside to a scrolling area, and yield the y at which it starts."""
     extra = max(0, height - rect.height)
     offset = gui.scrolls[name] = min(max(0, gui.scrolls.get(name, 0)), extra)
 

@@ -129,7 +129,7 @@ class ComparePage(Page):
         self._race([partial(lane.restarted, **{name: value}) for lane in lanes])
 
     def _splice(self, place: int, *newcomer: Callable[[], Simulation]) -> None:
-        """A new race, without the agent at this place, or with another there."""
+        """Start a new race without the agent at this place, or with another there."""
         starts: list[Callable[[], Simulation]] = [s.restarted for s in self.comparison.simulations]
         starts[place : place + 1] = newcomer
         self._race(starts)
@@ -267,5 +267,5 @@ class ComparePage(Page):
 
 
 def _without_keys(parameter: Parameter) -> Parameter:
-    """Nobody can drive several agents by hand."""
+    """Return the parameter without the choice of keys, since nobody can drive several agents."""
     return replace(parameter, choices=tuple(c for c in parameter.choices if c != "keys"))

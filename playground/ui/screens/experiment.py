@@ -31,12 +31,16 @@ LINE = 26  # the height of a row of the table
 
 
 class Finished(NamedTuple):
+    """The results of an experiment, with their figure and their table."""
+
     results: Results
     figure: ExperimentFigure
     table: list[list[str]]
 
 
 class ExperimentScreen(Screen):
+    """The screen that runs an experiment, and then shows its results."""
+
     def __init__(self, services: Services, experiment: Experiment) -> None:
         super().__init__(services)
         self.experiment = experiment
@@ -91,7 +95,7 @@ class ExperimentScreen(Screen):
             return []
 
         def write(figure: Path) -> None:
-            """The CSV files go beside the figure, and are named after it."""
+            """Write the figure, and beside it the CSV files, which are named after it."""
             renamed = replace(self.experiment, path=figure)
             write_results(found.results._replace(experiment=renamed), figure.parent)
 

@@ -36,6 +36,8 @@ WATCH_SECONDS = 0.5
 
 
 class LevelScreen(Screen):
+    """The screen of an open level or lab, which shows one of its pages under the header."""
+
     def __init__(self, services: Services, workspace: Workspace) -> None:
         super().__init__(services)
         self.workspace = workspace
@@ -44,7 +46,7 @@ class LevelScreen(Screen):
         self.page = self._wanted_page()
 
     def switch(self, tab: Tab) -> None:
-        """Leaving the editor builds the edited level, which fails with its first problem."""
+        """Show another tab. Leaving the editor builds the level, or reports its first problem."""
         show = partial(self.workspace.show, tab)
         if tab not in RUN_SCREENS:
             show()
@@ -155,8 +157,8 @@ class LevelScreen(Screen):
         def build() -> LevelSwitch:
             return LevelSwitch(self.workspace, self.workspace.built())
 
-        def finish(adoption: LevelSwitch) -> None:
-            for error in adoption.finish():
+        def finish(switch: LevelSwitch) -> None:
+            for error in switch.finish():
                 self.host.report(error)
             then()
 

@@ -1,4 +1,4 @@
-"""Which page shows which tab of an open level."""
+"""The page that shows each tab of an open level."""
 
 from playground.levels.model import GridLevel
 from playground.simulation.setup import Screen
@@ -20,7 +20,7 @@ PAGES: dict[Screen, type[Page]] = {
 
 
 def page_kind(workspace: Workspace) -> type[Page]:
-    """A reload, or its undoing, can change the kind of level, and with that the editor."""
+    """Return the class of page for the present tab. The editor depends on the kind of level."""
     document = workspace.document
     editor = GridEditor if document and isinstance(document.level, GridLevel) else GraphEditor
     return PAGES.get(workspace.screen, editor)

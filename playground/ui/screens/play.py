@@ -100,7 +100,7 @@ class PlayPage(Page):
         return game_of(self.simulation.algorithm, self.simulation.display.metrics)
 
     def _give_up(self) -> None:
-        """The unfinished game does not count."""
+        """Start a new game, without counting the unfinished one."""
         self.workspace.replace(self.simulation.in_level(self.simulation.world), "play")
 
     def _clicked(self, state: int, action: int) -> None:

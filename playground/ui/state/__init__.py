@@ -1,1 +1,1 @@
-"""What the window holds between frames: the open level, its runs, and the recent ones."""
+"""The state that the window holds between frames: the open level, its runs, and recent runs."""

@@ -12,7 +12,7 @@ MOST_CURVES = 3
 
 
 def earlier_runs(simulation: Simulation, recent: RecentRuns) -> dict[str, KeptRun]:
-    """Those whose curve could stand beside the simulation's, named by how they differed from it."""
+    """Return the kept runs that can share the simulation's chart, named by how they differ."""
     kind = simulation.world.name, simulation.method.presenter
     runs = [
         kept
@@ -24,7 +24,7 @@ def earlier_runs(simulation: Simulation, recent: RecentRuns) -> dict[str, KeptRu
 
 
 def chart_with_earlier_runs(simulation: Simulation, recent: RecentRuns) -> Chart:
-    """The simulation's chart, with the earlier runs that are shown as faint lines."""
+    """Return the simulation's chart, with the earlier runs that are shown as faint lines."""
     chart = simulation.display.chart()
     if simulation.display.inspection:
         return chart

@@ -1,4 +1,4 @@
-"""Taking the runs of a workspace into its edited level."""
+"""The move of a workspace's runs into its edited level."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +12,10 @@ from playground.worlds.world import World
 
 
 class LevelSwitch:
-    """It is made on a thread, since agents may be slow to set up, and finished between frames."""
+    """The runs of a workspace, set up again in an edited world.
+
+    It is made on a thread, since agents may be slow to set up, and finished between frames.
+    """
 
     def __init__(
         self, workspace: Workspace, world: World, screens: tuple[Screen, ...] = RUN_SCREENS
@@ -30,7 +33,7 @@ class LevelSwitch:
                 self._errors[screen] = error
 
     def finish(self) -> list[PlaygroundError]:
-        """Returns why any agent no longer suits the level, and was left."""
+        """Put the new runs in place, and return why any agent no longer suits the level."""
         workspace = self.workspace
         if any(workspace.run_on(screen) is not run for screen, run in self._runs.items()):
             return LevelSwitch(workspace, self.world, tuple(self._runs)).finish()
@@ -63,7 +66,7 @@ class LevelSwitch:
 
 
 def _only_words_differ(run: Simulation | Comparison, world: World) -> bool:
-    """The rules, the names of states and actions, and the run's policies are all as they were."""
+    """Return whether the rules, the names and the run's policies are all as they were."""
     if not run.world.same_rules_as(world):
         return False
     before, after = world.states_shared_with(run.world)

@@ -1,4 +1,4 @@
-"""A level's rules on sliders: the run in Learn follows them, and each has its thresholds."""
+"""A level's rules on sliders: the run on screen follows them, and each has its thresholds."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -29,7 +29,10 @@ class Rerun(NamedTuple):
 
 
 class LiveRules:
-    """After a change, a learner takes as many steps again, and a planner converges again."""
+    """The rules of a level, as sliders change them.
+
+    After a change, learners take as many steps again, and a planner converges again.
+    """
 
     def __init__(self, workspace: Workspace, document: Document, screen: Screen) -> None:
         self.screen = screen  # Learn or Compare, whose run follows the rules
@@ -49,6 +52,7 @@ class LiveRules:
 
     @property
     def rules(self) -> dict[str, Rule]:
+        """The level's present rules, by name."""
         if self.document.level is not self._level:
             self._read()
             self._rescale()
@@ -72,10 +76,11 @@ class LiveRules:
         return self._changed
 
     def scale(self, rule: Rule) -> RuleScale:
+        """Return the scale of a rule's slider. All rewards share one."""
         return RuleScale(None) if rule.is_probability else self._rewards
 
     def set(self, name: str, value: object, dragging: bool = False) -> None:
-        """A rule's thresholds do not depend on its own value, so they stay."""
+        """Change a rule. Its own thresholds stay, since they do not depend on its value."""
         self.document.edit(self.rules[name].set(value), dragging)
         if self.document.level is self._level:
             return
@@ -93,11 +98,11 @@ class LiveRules:
         self._changed = True
 
     def follow(self, tasks: TaskGroup) -> bool:
-        """Let the run follow the rules. Returns whether it is behind."""
+        """Let the run follow the rules, and return whether it is behind."""
         if rerun := self._rerun.value:
             self._rerun.value = None
             if rerun.source is self.workspace.run_on(self.screen):
-                self._adopt(rerun)
+                self._show_rerun(rerun)
             else:
                 self._rerun.forget()
         if self._changed and self.workspace.outdated:
@@ -109,7 +114,7 @@ class LiveRules:
         return self._changed
 
     def find_thresholds(self, tasks: TaskGroup, names: Sequence[str]) -> None:
-        """Of these rules, one after another."""
+        """Search for the thresholds of the first of these rules that has none yet."""
         simulation, rules = self.simulation, self.rules
         if (gamma := simulation.settings["gamma"]) != self._gamma:
             self._gamma, self.thresholds = gamma, {}
@@ -180,8 +185,8 @@ class LiveRules:
 
         return follow
 
-    def _adopt(self, rerun: Rerun) -> None:
-        """Of the runs that one drag passes through, only the first is worth keeping."""
+    def _show_rerun(self, rerun: Rerun) -> None:
+        """Put a rerun on screen. Of the runs that one drag passes, only the first is kept."""
         source, workspace = rerun.source, self.workspace
         untouched = not source.timeline.events and (
             source.playback.playing or source.timeline.last == self._made[1]

@@ -1,4 +1,4 @@
-"""Runs that were left, reset or replaced, kept so that they can be brought back."""
+"""The runs that were left, reset or replaced, kept so that they can be brought back."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ CHECKPOINTS = 4 * 2**20  # bytes, for one of them
 
 @dataclass(eq=False)
 class KeptRun:
-    """Where memory is short it gives up `run`, and is then worked out again from its Setup."""
+    """A run that can be brought back. If memory is short, only its setup is kept."""
 
     setup: Setup
     label: str
@@ -30,22 +30,24 @@ class KeptRun:
 
     @property
     def repeatable(self) -> bool:
-        """A user's agent and a saved run are files, which may have changed since."""
+        """Whether its setup repeats it. A user's agent or a saved run may have changed since."""
         built_in = all(each.agent in METHODS | LABS for each in self.setup.agents)
         return built_in and not self.setup.resume and not isinstance(self.setup.level, str)
 
     def reopened(self) -> Simulation | Comparison:
-        """The run, worked out again if it was given up, which may take long."""
+        """Return the run. If it was given up it is worked out again, which may take long."""
         kind = Comparison if self.setup.screen == "compare" else Simulation
         return self.run or kind.open(self.setup)
 
 
 class RecentRuns:
+    """The list of kept runs, limited in length and in memory."""
+
     def __init__(self) -> None:
         self.runs: list[KeptRun] = []  # the newest first
 
     def keep(self, run: Simulation | Comparison, screen: Screen, level_name: str) -> KeptRun | None:
-        """One that has taken no step is not worth keeping."""
+        """Add a run to the list and return its entry, unless it has taken no step."""
         if run.timeline.last == 0:
             return None
         setup = run.setup.model_copy(update={"screen": screen})
@@ -65,18 +67,18 @@ class RecentRuns:
         return kept
 
     def release(self, kept: KeptRun) -> None:
-        """For one that has been brought back."""
+        """Take a run that has been brought back off the list."""
         if kept in self.runs:
             self.runs.remove(kept)
 
     def size(self) -> int:
-        """In bytes. Runs on one level share its table."""
+        """Return the bytes that the runs hold. Runs on one level share its table."""
         held = [kept.run for kept in self.runs if kept.run]
         worlds = {id(run.world): run.world for run in held}
         return sum(run.timeline.size for run in held) + sum(map(_table_size, worlds.values()))
 
     def _fit_budget(self) -> None:
-        """The newest always stays whole."""
+        """Give up older runs until the rest fit in memory. The newest always stays whole."""
         for kept in reversed(self.runs[1:]):
             if kept.repeatable and self.size() > BUDGET:
                 kept.run = None

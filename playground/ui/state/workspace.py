@@ -27,7 +27,10 @@ RUN_SCREENS: tuple[Screen, ...] = ("learn", "play", "compare")
 
 
 class Workspace:
-    """A world with no file has no `document`. A level that cannot run yet has no `world`."""
+    """An open level or lab, with the run of each tab.
+
+    A world with no file has no `document`. A level that cannot run yet has no `world`.
+    """
 
     def __init__(
         self, recent: RecentRuns, name: str, world: World | None, document: Document | None
@@ -46,7 +49,7 @@ class Workspace:
 
     @classmethod
     def open(cls, setup: Setup, recent: RecentRuns) -> "Workspace":
-        """It may take long, and is safe on a thread."""
+        """Return the workspace that a setup describes. This may take long, and is thread-safe."""
         name = setup.level if isinstance(setup.level, str) else ""
         if setup.resume or setup.level is None:
             simulation = Simulation.open(setup)
@@ -69,7 +72,7 @@ class Workspace:
     def from_run(
         cls, run: Simulation | Comparison, screen: Screen, recent: RecentRuns, name: str
     ) -> "Workspace":
-        """For a run that exists already. The level's file comes too, if it has one."""
+        """Return a workspace around an existing run, with the level's file if it has one."""
         level = None if _is_lab(run) else run.world.level
         document = None
         with suppress(PlaygroundError):
@@ -87,7 +90,7 @@ class Workspace:
     def unfiled(
         cls, recent: RecentRuns, world: World, run: Simulation | Comparison | None, screen: Screen
     ) -> "Workspace":
-        """On a level that belongs to no file."""
+        """Return a workspace on a level that belongs to no file."""
         if run:
             return cls.from_run(run, screen, recent, "")
         workspace = cls(recent, "", world, Document(world.level) if world.level else None)
@@ -96,12 +99,12 @@ class Workspace:
 
     @property
     def run(self) -> Simulation | Comparison | None:
-        """The one on screen."""
+        """The run on screen, if the present tab has one."""
         return self.run_on(self.screen)
 
     @property
     def setup(self) -> Setup:
-        """What opens the screen again as it is now."""
+        """The setup that opens the screen again as it is now."""
         if not self.run:
             return Setup(level=self.document.level if self.document else None, screen=self.screen)
         setup = self.run.setup
@@ -115,6 +118,7 @@ class Workspace:
 
     @property
     def screens(self) -> tuple[Screen, ...]:
+        """The tabs that this level or lab has."""
         if self.is_lab:
             return ("learn",)
         return (*RUN_SCREENS, "edit", "policy") if self.document else RUN_SCREENS
@@ -129,7 +133,7 @@ class Workspace:
 
     @property
     def stem(self) -> str:
-        """For the names of exported files."""
+        """The start of the names of exported files."""
         if self.document and self.document.path:
             return self.document.path.stem
         return "".join(c if c.isalnum() else "-" for c in self.title.lower()[:60]) or "level"
@@ -141,10 +145,11 @@ class Workspace:
         return self.document is not None and self.document.level != built
 
     def run_on(self, screen: Screen) -> Simulation | Comparison | None:
+        """Return the run of a tab, if it has one."""
         return {"learn": self.learn, "play": self.play, "compare": self.comparison}.get(screen)
 
     def show(self, screen: Screen) -> None:
-        """Sets up what the screen needs. If that fails, the screen stays as it was."""
+        """Go to a tab, and set up what it needs. If that fails, the screen stays as it was."""
         if screen not in RUN_SCREENS and not self.document:
             raise PlaygroundError("this world has no level file to edit")
         if screen == "learn" and not self.learn and self.world:
@@ -179,54 +184,56 @@ class Workspace:
         setattr(self, "comparison" if screen == "compare" else screen, None)
 
     def suits(self, run: Simulation | Comparison) -> bool:
-        """Whether a kept run is of this very level."""
+        """Return whether a kept run is of this very level."""
         if self.is_lab or self.outdated or not self.world or _is_lab(run):
             return False
         alike = self.world.name == run.world.name and self.world.same_rules_as(run.world)
         return alike and same_policies(run, self.world)
 
     def bring_back(self, kept: KeptRun, run: Simulation | Comparison) -> None:
+        """Take a run off the recent list, and show it on its tab."""
         self.recent.release(kept)
         self.replace(run, kept.setup.screen)
         self.screen = kept.setup.screen
 
     def close(self) -> None:
-        """The run that was on screen comes first among the recent ones."""
+        """Keep every run, with the one on screen first among the recent ones."""
         for screen in sorted(RUN_SCREENS, key=lambda each: each == self.screen):
             self._keep(screen)
 
     def move(self, action: int) -> None:
-        """One step by hand, from the step on screen."""
+        """Take one step by hand, from the step on screen."""
         simulation = self._before_a_change()
         simulation.playback.pause()
         simulation.timeline.steer(action)
         simulation.playback.step()
 
     def tune(self, settings: Settings) -> None:
+        """Change settings in the middle of the run, from the step on screen."""
         self._before_a_change().set(**settings)
 
     def built(self) -> World:
-        """The world of the level as it is now. It may take long, and is safe on a thread."""
+        """Return the world of the level as it is now. This may take long, and is thread-safe."""
         assert self.document
         world = compile_edited(self.document.level, self.world)
         check_suggestions(world, None)
         return world
 
     def agent_titles(self, learners_only: bool = False) -> dict[str, str]:
-        """Those that suit the world, by name."""
+        """Return the titles of the agents that suit the world, by name."""
         assert self.world
         suited = (method for method in METHODS.values() if not method.refusal(self.world))
         return self.own_agents | {m.name: m.title for m in suited if m.agent or not learners_only}
 
     def rival(self) -> Simulation:
-        """One more for the comparison."""
+        """Return one more agent for the comparison, at its first step."""
         assert self.comparison
         names = [simulation.method.name for simulation in self.comparison.simulations]
         name = next((name for name in RIVALS if name not in names), DEFAULT_AGENT)
         return self.comparison.simulations[0].restarted(name)
 
     def command(self) -> str:
-        """That repeats the run in Learn."""
+        """Return the command line that repeats the run in Learn."""
         assert self.learn
         return command_for(self.learn, self._name_for_commands())
 
@@ -242,7 +249,7 @@ class Workspace:
         return str(path)
 
     def _before_a_change(self) -> Simulation:
-        """The simulation on screen. If it is rewound, the future that it will lose is kept."""
+        """Return the simulation on screen. If it is rewound, keep the future that it will lose."""
         simulation = self.play if self.screen == "play" else self.learn
         assert simulation
         if simulation.steps < simulation.timeline.last:
@@ -254,11 +261,11 @@ class Workspace:
         return self.recent.keep(run, screen, self._level_name()) if run else None
 
     def _level_name(self) -> str:
-        """By which a kept run finds its file again."""
+        """Return the name by which a kept run finds its file again."""
         return str((self.document and self.document.path) or self.name)
 
     def _compare_as_in_learn(self) -> None:
-        """Settings that were given in Learn since the last visit carry over."""
+        """Set up the comparison, with the settings given in Learn since the last visit."""
         given = self.learn.chosen if self.learn else {}
         given = {name: value for name, value in given.items() if value != "keys"}
         changed = {
@@ -297,7 +304,7 @@ def _is_lab(run: Simulation | Comparison) -> bool:
 
 
 def _document(name: str) -> Document | None:
-    """None for a world that has no file."""
+    """Return the document of a named level, or None for a world that has no file."""
     try:
         path: Path = find_level(name)
     except PlaygroundError:
@@ -306,7 +313,7 @@ def _document(name: str) -> Document | None:
 
 
 def same_policies(run: Simulation | Comparison, world: World) -> bool:
-    """Whether the world has the drawn policies that the run follows, unchanged."""
+    """Return whether the world has the drawn policies that the run follows, unchanged."""
     old, new = (dict(each.level.policies) if each.level else {} for each in (run.world, world))
     names = (agent.settings.get("policy") for agent in run.setup.agents)
     return all(old.get(name or "") == new.get(name or "") for name in names)

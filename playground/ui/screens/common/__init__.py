@@ -1,1 +1,1 @@
-"""Parts that several screens have."""
+"""The parts that several screens have."""

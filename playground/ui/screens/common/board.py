@@ -24,6 +24,8 @@ CLICK = 5  # how far the mouse may stray in one
 
 
 class BoardControl:
+    """The view of a world, with the mouse's zooming, panning and picking."""
+
     def __init__(self, host: Host, world: World, board: Board | None = None) -> None:
         self.host = host
         self.world = world
@@ -32,10 +34,11 @@ class BoardControl:
 
     @property
     def moving(self) -> bool:
+        """Whether the view needs more frames, even if the run is paused."""
         return self.view.restless or self.view.pending
 
     def follow(self, world: World, board: Board | None = None) -> None:
-        """An edited level keeps its zoom."""
+        """Show this world from now on. An edited level keeps its zoom."""
         if world is not self.world:
             before = self.view
             self.world, self.view = world, view_for(world, board)
@@ -43,6 +46,7 @@ class BoardControl:
             self.view.copy_camera_from(before)
 
     def drag(self, picked: Callable[[int, int], object] | None, pointer: Pointer) -> None:
+        """Pan the view, or if the drag was only a click, tell `picked` what is there."""
         self.view.pan(pointer.moved)
         clicked = pointer.phase == "up" and pointer.start.distance_to(pointer.position) < CLICK
         if clicked and picked and (found := self.view.pick(pointer.position)):
@@ -77,7 +81,7 @@ def chart_card(canvas: Canvas, chart: Chart, turn: int = CHART) -> CardSlot:
 
 
 def camera_commands(view: View) -> list[Command]:
-    """A Mac keeps Ctrl and the arrows for itself."""
+    """Return the commands that zoom and pan. Alt pans too, since a Mac takes Ctrl and arrows."""
 
     def pan(way: int) -> None:
         view.pan(WAYS[way] * -60)
@@ -90,7 +94,10 @@ def camera_commands(view: View) -> list[Command]:
 
 
 def move_commands(moves: list[str], act: Callable[[int], object]) -> list[Command]:
-    """Arrows go by the actions' names, or else take the first and the last. Digits take any."""
+    """Return the commands that take an action by hand.
+
+    Arrows go by the actions' names, or else take the first and the last. Digits take any.
+    """
     names = [name.lower() for name in moves]
 
     def arrow(way: int) -> None:

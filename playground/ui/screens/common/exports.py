@@ -1,4 +1,4 @@
-"""Commands that write files: they ask for a name, and write on a thread."""
+"""The commands that write files. They ask for a name, and write on a thread."""
 
 import io
 from collections.abc import Callable, Mapping
@@ -26,7 +26,10 @@ def save_command(
     outputs: Callable[[Path], Mapping[Path, Kind]],
     suffixes: tuple[str, ...] = (),
 ) -> Command:
-    """`prepare` takes what is on screen, and returns what writes it."""
+    """Return a command that asks for a file's name and writes the file.
+
+    `prepare` copies what is on screen, and returns the function that writes it.
+    """
 
     def save(write: Write, path: Path) -> None:
         done = partial(host.notices.say, f"Saved {path}")
@@ -40,6 +43,7 @@ def save_command(
 
 
 def export_command(host: Host, stem: str, export: Export) -> Command:
+    """Return the command that writes one of a presenter's exports."""
     name = stem + export.ending
     return save_command(host, export.title, name, export.prepare, lambda path: {path: export.kind})
 
@@ -47,6 +51,8 @@ def export_command(host: Host, stem: str, export: Export) -> Command:
 def picture_command(
     host: Host, what: str, stem: str, prepare: Callable[[], Callable[[], Picture]]
 ) -> Command:
+    """Return a command that writes a picture as PNG, SVG or PDF."""
+
     def writer() -> Write:
         picture = prepare()
         return lambda path: picture().save(path)
@@ -62,6 +68,8 @@ def picture_command(
 
 
 def window_command(services: Services, stem: str) -> Command:
+    """Return the command that writes the whole window as PNG."""
+
     def prepare() -> Write:
         file = io.BytesIO()
         pygame.image.save(services.navigate.screenshot(), file, "png")

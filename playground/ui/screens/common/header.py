@@ -20,7 +20,7 @@ from playground.ui.services import Services
 
 
 def header(services: Services, rect: Rect, exports: Sequence[Command] = ()) -> Rect:
-    """Cuts the line off `rect`, and draws the buttons at its right. Returns what is free of it."""
+    """Cut the header's line off `rect`, draw its menus at the right, and return the rest."""
     gui, preferences = services.host.gui, services.preferences
     line = cut(rect, "top", HEADER - 6, 6)
     names = [*({"Present"} & gui.commands.keys()), "Recent", *(["Export"] if exports else [])]

@@ -1,4 +1,4 @@
-"""Where the world and the cards of a page go.
+"""The rule that places the world and the cards of a page.
 
 The cards share one band, which lies below the world or beside it, whichever leaves the world
 larger. The band's size does not depend on which cards are in it, so the world holds still while

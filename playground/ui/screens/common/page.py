@@ -1,4 +1,4 @@
-"""One tab of an open level."""
+"""The base of the pages, each of which is one tab of an open level."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -79,20 +79,21 @@ class Page(Screen):
         return guide, strip, split(rect, self.cell_in, self.band(presenting))
 
     def change(self, name: str, value: Any) -> None:
-        """One of the agent's settings, on a page that has an agent."""
+        """Change one of the agent's settings, on a page that has an agent."""
         raise NotImplementedError
 
     def rules(self) -> str:
-        """For the header."""
+        """Return the level's rules in words, for the header."""
         return ""
 
     def exports(self) -> list[Command]:
+        """Return the page's entries in the Export menu."""
         return []
 
     def picture_export(
         self, what: str, world: World, shown: Callable[[], Board | Card | Chart], caption: str = ""
     ) -> Command:
-        """In the theme that is on screen."""
+        """Return a command that exports a board, a card or a chart in the present theme."""
         theme, stem = self.services.preferences.theme, self.workspace.stem
         stem += "" if what == "Board" else f"-{what.lower()}"
         return picture_command(

@@ -16,6 +16,7 @@ BOXES = {"Lesson": "a name, or the path of a .yaml file", "Title": "none", "Word
 
 
 def ask_for_lesson(services: Services, setup: Setup) -> None:
+    """Ask for a lesson's name and a step's words, and add this setup as its last step."""
     host, typed = services.host, dict.fromkeys(BOXES, "") | {"Lesson": services.recording}
 
     def body(rect: Rect) -> None:
@@ -28,7 +29,7 @@ def ask_for_lesson(services: Services, setup: Setup) -> None:
                 host.gui.entry.after["Enter"] = partial(dialog.dismiss, add)
 
     def add() -> None:
-        """The form stays until the step is written, so that a refusal loses no words."""
+        """Write the step. The form stays until then, so that a refusal loses no words."""
         host.show(dialog)
         path = lesson_path(typed["Lesson"])
 

@@ -53,6 +53,7 @@ class RuleSliders:
         ]
 
     def update(self, tasks: TaskGroup) -> bool:
+        """Let the run follow the rules, and return whether it is behind them."""
         shown, self._shown = self._shown, []
         behind = self.live.follow(self.host.tasks)
         if not (behind or self.gui.held):  # it asks for no frames, which would only slow it
@@ -98,6 +99,7 @@ class RuleSliders:
                 self.draw_rule(Rect(part.x, top + k // count * ROW, part.width, ROW), rule)
 
     def draw_rule(self, rect: Rect, rule: Rule) -> None:
+        """Draw one rule's slider, and say where on it the best policy changes."""
         gui, canvas, live, scale = self.gui, self.gui.canvas, self.live, self.live.scale(rule)
         self._shown.append(rule.name)
         line, track = cut(rect, "top", 19), cut(rect, "top", 19)

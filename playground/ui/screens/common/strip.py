@@ -42,7 +42,7 @@ def main_settings(parameters: Sequence[Parameter], settings: Settings) -> list[P
 
 
 def transport_commands(playback: Playback, presenting: bool) -> list[Command]:
-    """In Present, the page keys step, since clickers send them."""
+    """Return the commands that run, step and rewind. In Present, a clicker's page keys step."""
     timeline, name = playback.timeline, playback.timeline.run.round_name
     ahead, behind = not timeline.run.finished, playback.position > timeline.first
     step = ("N", "Page Down") if presenting else ("N",)
@@ -75,7 +75,7 @@ def transport_commands(playback: Playback, presenting: bool) -> list[Command]:
 
 
 def keep_pace(host: Host, playback: Playback, costly: bool = False) -> None:
-    """Parts that change too fast to be read, or that are `costly`, take turns to be painted."""
+    """Let parts that change too fast to be read, or are `costly`, take turns to be painted."""
     host.flat_out = playback.flat_out
     if costly or (playback.playing and playback.speed > 60):
         host.paints.hurried = BOARD, CHART, CARD

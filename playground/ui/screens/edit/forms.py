@@ -40,16 +40,18 @@ SIZE = (
 
 
 def grid_of(document: Document) -> GridLevel:
+    """Return the level of a document that is known to hold a grid."""
     assert isinstance(document.level, GridLevel)
     return document.level
 
 
 def _labelled(gui: Gui, rect: Rect, label: str) -> Rect:
-    """Cuts a line off `rect`, and returns the room beside its label."""
+    """Cut a line off `rect`, write a label on it, and return the room beside that."""
     return labelled(gui, cut(rect, "top", LINE - 8, 8), label, 116)
 
 
 def level_form(host: Host, document: Document) -> Dialog:
+    """Return the form for the level's name, description and rules."""
     keys = COMMON_KEYS + GRID_KEYS if isinstance(document.level, GridLevel) else COMMON_KEYS
 
     def commit(key: str, text: str) -> None:
@@ -71,6 +73,8 @@ def level_form(host: Host, document: Document) -> Dialog:
 
 
 def tile_form(host: Host, document: Document, char: str) -> Dialog:
+    """Return the form for what the tile with this character does."""
+
     def commit(key: str, text: str) -> None:
         document.revise(edits.set_tile(grid_of(document), char, **{key: text}))
 
@@ -107,6 +111,7 @@ def tile_form(host: Host, document: Document, char: str) -> Dialog:
 
 
 def new_tile_form(host: Host, document: Document, then: Callable[[str], object]) -> Dialog:
+    """Return the form that adds a tile, and passes its character to `then`."""
     taken = grid_of(document).characters
     typed = {"char": next((c for c in "ABDEIJKLMNOPQRTUVWXYZ" if c not in taken), "")}
 
@@ -136,6 +141,7 @@ def new_tile_form(host: Host, document: Document, then: Callable[[str], object])
 
 
 def generate_form(host: Host, document: Document) -> Dialog:
+    """Return the form that replaces the level with a random maze or lake."""
     values: Settings = dict(
         zip(("rows", "columns", "seed"), (*grid_of(document).shape, 0), strict=True)
     )

@@ -1,4 +1,4 @@
-"""Draw a graph, and see its optimal values follow."""
+"""The editor of graphs, in which the optimal values follow each edit."""
 
 from dataclasses import replace
 from functools import partial
@@ -31,6 +31,8 @@ HINT = "Double-click to add a state. Drag its + to add an action. Drag an action
 
 
 class GraphEditor(Editor):
+    """The page on which a graph's states, actions and outcomes are drawn and changed."""
+
     def __init__(self, services: Services, workspace: Workspace) -> None:
         super().__init__(services, workspace)
         self.editing = GraphEditing(self.host, self.document)
@@ -119,7 +121,7 @@ class GraphEditor(Editor):
         self.panel.draw(canvas.panel(side))
 
     def _board(self, states: tuple[str, ...], actions: tuple[tuple[str, ...], ...]) -> Board:
-        """With the optimal values, if they are of these very states and actions."""
+        """Return the board, with the optimal values if they are of these states and actions."""
         preview, board = self.preview.value, Board()
         world = preview.world if preview else None
         if (

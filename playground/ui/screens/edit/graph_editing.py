@@ -1,4 +1,4 @@
-"""What is selected in a graph that is being edited, and the edits that start from there."""
+"""The selection in a graph that is being edited, and the edits that start from there."""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,11 +16,13 @@ STATE_NAME = "State name"
 
 
 def action_box(action: str) -> str:
-    """The name of the text box that holds an action's name."""
+    """Return the name of the text box that holds an action's name."""
     return f"Action {action}"
 
 
 class GraphEditing:
+    """The selected state and action, with the edits that the mouse and the keys share."""
+
     def __init__(self, host: Host, document: Document) -> None:
         self.host = host
         self.document = document
@@ -35,11 +37,12 @@ class GraphEditing:
 
     @property
     def state(self) -> str | None:
-        """The selected one, unless it has been removed or undone."""
+        """The selected state, unless it has been removed or undone."""
         return self._state if self._state in self.level.states else None
 
     @property
     def action(self) -> str | None:
+        """The selected action, unless it has been removed or undone."""
         return (
             self._action if self.state and self._action in self.level.states[self.state] else None
         )
@@ -48,10 +51,11 @@ class GraphEditing:
         self._state, self._action = state, action
 
     def edit(self, change: Callable[..., GraphLevel], *arguments: Any) -> None:
+        """Apply a function that takes the level and these arguments, and returns a new level."""
         self.document.revise(change(self.level, *arguments))
 
     def add_state(self, point: Vector2 | None = None) -> None:
-        """At a point of the picture, or else wherever there is room."""
+        """Add a state at a point of the picture, or else wherever there is room."""
         level, name = self._with_new_state(point)
         self.document.edit(level)
         self.select(name)
@@ -63,7 +67,7 @@ class GraphEditing:
     def connect(
         self, state: str, action: str | None, target: str | Vector2, index: int | None = None
     ) -> None:
-        """A new action or outcome, or with an `index` an old outcome, leads to `target`.
+        """Lead a new action or outcome, or with an `index` an old outcome, to `target`.
 
         Where that is a point, a new state appears there.
         """
@@ -82,7 +86,7 @@ class GraphEditing:
             self.rename()
 
     def add_outcome(self, action: str | None) -> None:
-        """Of the selected state's action, or of a new one, to the next state that it lacks."""
+        """Give an action of the selected state, or a new action, an outcome that it lacks."""
         assert self.state
         names, place = list(self.level.states), list(self.level.states).index(self.state) + 1
         taken = {branch.to for branch in self.level.states[self.state].get(action or "", ())}
@@ -90,7 +94,7 @@ class GraphEditing:
         self.connect(self.state, action, next(unused, self.state))
 
     def rename(self) -> None:
-        """Opens the text box of what is selected."""
+        """Open the text box for the name of what is selected."""
         self.host.gui.wanted = action_box(self.action) if self.action else STATE_NAME
 
     def rename_state(self, state: str, typed: str) -> None:
@@ -102,6 +106,7 @@ class GraphEditing:
         self.select(state, typed.strip())
 
     def delete(self) -> None:
+        """Delete the selected action, or else the selected state."""
         if self.action:
             self.edit(edits.remove_action, self.state, self.action)
         else:
@@ -111,7 +116,7 @@ class GraphEditing:
         self.edit(edits.set_start, self.state, self.state not in self.level.start)
 
     def toggle_ending(self) -> None:
-        """An ending is a state with no actions."""
+        """Make the selected state an ending by removing its actions, or give an ending one."""
         assert self.state
         if self.level.states[self.state]:
             self.edit(edits.make_ending, self.state)
@@ -122,15 +127,17 @@ class GraphEditing:
             self.add_outcome(None)
 
     def arrange(self) -> None:
+        """Forget where the states were placed, so that they are laid out automatically."""
         self.edit(edits.unplaced)
         self.fit()
 
     def fit(self) -> None:
+        """Zoom so that the whole graph shows."""
         if self.view:
             self.view.camera.fitting = True
 
     def positions(self) -> dict[str, Vector2]:
-        """Of the states that the picture has."""
+        """Return the position of each state that the picture has."""
         if not (self.view and self.view.layout):
             return {}
         if (
@@ -155,7 +162,7 @@ class GraphEditing:
         return level, name
 
     def _placed(self, level: GraphLevel, state: str, point: Vector2) -> GraphLevel:
-        """All the others are fixed where they are, and the picture holds still."""
+        """Return the level with this state at a point, and the others fixed where they are."""
         if self.view:
             self.view.camera.fitting = False
         positions = self.positions() | {state: point}

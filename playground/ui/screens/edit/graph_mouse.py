@@ -26,6 +26,8 @@ class Grab(NamedTuple):
 
 
 class GraphMouse:
+    """The meaning of clicks and drags on a graph that is being edited."""
+
     def __init__(self, editing: GraphEditing) -> None:
         self.editing = editing
         self._grab: Grab | None = None
@@ -34,7 +36,7 @@ class GraphMouse:
         self._last_click = -1.0, Vector2()
 
     def handle(self, view: GraphView) -> Vector2 | None:
-        """Where the selected state's + is on screen."""
+        """Return where the selected state's + is on screen."""
         point = self.editing.positions().get(self.editing.state or "")
         corner = Vector2(0.8, -0.8) * view.diagram.radius
         return None if point is None else view.camera.position(point + corner)
@@ -51,6 +53,7 @@ class GraphMouse:
                 gui.canvas.line([centre - way, centre + way], Role.ON_ACCENT, 2)
 
     def drag(self, pointer: Pointer) -> None:
+        """Follow a drag, which moves a state, draws an arrow or pans, by where it began."""
         editing, view = self.editing, self.editing.view
         if not view:
             return
@@ -80,7 +83,7 @@ class GraphMouse:
                 editing.connect(grab.state, grab.action, target, grab.outcome)
 
     def _grabbed(self, view: GraphView, position: Vector2) -> Grab | None:
-        """It selects what is there, too."""
+        """Select what is at this position, and return what a drag from there would hold."""
         editing, diagram, handle = self.editing, view.diagram, self.handle(view)
         if editing.state and handle and handle.distance_to(position) <= HANDLE + 3:
             return Grab(editing.state, connects=True)
@@ -101,7 +104,7 @@ class GraphMouse:
         return Grab(state, True, action, targets.index(target) if target in targets else None)
 
     def _exists(self, grab: Grab) -> bool:
-        """A key may have changed the level since it was taken."""
+        """Return whether what is held is still there, since a key may have changed the level."""
         actions = self.editing.level.states.get(grab.state)
         if actions is None or grab.action is None:
             return actions is not None

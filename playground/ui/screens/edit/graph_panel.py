@@ -26,6 +26,8 @@ HOW = (
 
 
 class GraphPanel:
+    """The boxes and switches for the selected state of a graph."""
+
     def __init__(self, editing: GraphEditing) -> None:
         self.editing = editing
         self.gui = editing.host.gui
@@ -126,7 +128,7 @@ class GraphPanel:
 
 
 def _cells(line: Rect) -> tuple[Rect, Rect, Rect, Rect]:
-    """For the next state, the probability, the reward and the ✕."""
+    """Return the places for an outcome's next state, probability, reward and ✕."""
     remove, reward = cut(line, "right", 22, 2), cut(line, "right", 50, 4)
     probability = cut(line, "right", 54, 4)
     return line, probability, reward, remove

@@ -1,4 +1,4 @@
-"""Paint a grid, and see its solution follow."""
+"""The editor of grids, in which the optimal values follow each stroke."""
 
 import math
 from collections.abc import Callable
@@ -39,6 +39,8 @@ TILE_ROW = 38
 
 
 class GridEditor(Editor):
+    """The page on which a grid is painted with tiles."""
+
     def __init__(self, services: Services, workspace: Workspace) -> None:
         super().__init__(services, workspace)
         self.view = GridView(self.level)
@@ -54,6 +56,7 @@ class GridEditor(Editor):
 
     @property
     def palette(self) -> list[str]:
+        """The characters of the tiles that can be painted with."""
         level = self.level
         ice = edits.ice_of(level) or ICE
         frozen = ["F"] if any("F" in row for row in level.grid) else []
@@ -67,9 +70,11 @@ class GridEditor(Editor):
         return self._char if self._char in self.palette else WALL
 
     def take(self, char: str) -> None:
+        """Choose the tile to paint with."""
         self._char = char
 
     def use(self, tool: str) -> None:
+        """Choose the tool, and drop any rectangle that was begun."""
         self.tool, self.corner = tool, None
 
     def press(self) -> None:
@@ -154,7 +159,7 @@ class GridEditor(Editor):
             self._paint([before, self.cursor])
 
     def _drag(self, pointer: Pointer) -> None:
-        """The left button paints, and the others pan."""
+        """Paint with the left button, and pan with the others."""
         camera = self.view.camera
         cell = camera.cell_at(pointer.position)
         if pointer.button != 1:

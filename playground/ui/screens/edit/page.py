@@ -1,4 +1,4 @@
-"""What the editors share: history, saving, and the live solution."""
+"""The parts that the editors share: history, saving, and the live solution."""
 
 from functools import partial
 
@@ -89,7 +89,7 @@ class DocumentPage(Page):
 
 
 class Editor(DocumentPage):
-    """With the optimal values, which follow each edit."""
+    """A page that changes the level, and shows the optimal values after each edit."""
 
     def __init__(self, services: Services, workspace: Workspace) -> None:
         super().__init__(services, workspace)
@@ -107,6 +107,7 @@ class Editor(DocumentPage):
         return busy | self.preview.follow(self.tasks, level, lambda: partial(preview_of, level))
 
     def draw_status(self, rect: Rect) -> None:
+        """Say what the start is worth, or what is wrong with the level."""
         if self.mask.asking or self.mask.hidden:
             return
         if (preview := self.preview.value) and self.preview.lag < 0.3:

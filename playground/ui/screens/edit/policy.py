@@ -38,6 +38,8 @@ HOW = (
 
 
 class PolicyPage(DocumentPage):
+    """The page on which a policy is drawn by hand, and evaluated exactly."""
+
     def __init__(self, services: Services, workspace: Workspace) -> None:
         super().__init__(services, workspace)
         self.name = first_policy(self.document.level)
@@ -173,7 +175,7 @@ class PolicyPage(DocumentPage):
         self._move(way)
 
     def _drag(self, view: GridView, pointer: Pointer) -> None:
-        """Each cell that the left button leaves points to the next. The other buttons pan."""
+        """Point each cell that the left button leaves to the next. The other buttons pan."""
         camera, (rows, width) = view.camera, view.level.shape
         if pointer.button != 1:
             camera.pan(pointer.moved)

@@ -1,4 +1,4 @@
-"""Saving a level, with a question wherever something could be lost."""
+"""The saving of a level, with a question wherever something could be lost."""
 
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,7 @@ from playground.worlds.registry import WORLDS
 
 
 def save(host: Host, document: Document, then: Action = lambda: None) -> None:
-    """If it fails, the edits stay and `then` is not called. A new file's name is asked for."""
+    """Save the level, asking for a name if it has no file, and call `then` if that succeeds."""
     if document.needs_file_name:
         save_as(host, document, then)
     else:
@@ -30,6 +30,8 @@ def save(host: Host, document: Document, then: Action = lambda: None) -> None:
 
 
 def save_as(host: Host, document: Document, then: Action = lambda: None) -> None:
+    """Ask for a file's name, save the level under it, and call `then` if that succeeds."""
+
     def body(rect: Rect) -> None:
         place = cut(rect, "top", 30, 8)
         field(host.gui, place, "File name", typed["name"], lambda text: typed.update(name=text))
@@ -38,7 +40,7 @@ def save_as(host: Host, document: Document, then: Action = lambda: None) -> None
         host.gui.canvas.paragraph(f"In {user_folder('levels')}", rect)
 
     def write() -> None:
-        """A level that has no name takes its file's."""
+        """Write the file. A level that has no name takes that of the file."""
         if document.level.name == UNTITLED and typed["name"] != suggested:
             document.edit(
                 edits.set_key(document.level, "name", typed["name"].removesuffix(".yaml"))
@@ -56,7 +58,7 @@ def save_as(host: Host, document: Document, then: Action = lambda: None) -> None
 def _write(
     host: Host, document: Document, then: Action, name: str | None = None, overwrite: bool = False
 ) -> None:
-    """The file's text is made on a thread, since a large graph's takes seconds."""
+    """Write the level. Its text is made on a thread, since a large graph's takes seconds."""
 
     def write(prepared: tuple[Path, bytes]) -> None:
         try:
@@ -89,7 +91,7 @@ def _write(
 
 
 def confirm_leaving(host: Host, document: Document, then: Action) -> None:
-    """A level that cannot be saved yet can stay a draft."""
+    """Ask whether to save or discard the edits. A level that cannot be saved can stay a draft."""
 
     def after(action: Action) -> None:
         action()

@@ -1,1 +1,1 @@
-"""Watching a learner, a planner or a lab."""
+"""The page for watching a learner, a planner or a lab."""

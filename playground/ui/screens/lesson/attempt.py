@@ -1,4 +1,4 @@
-"""What a learner has done at one step of a lesson."""
+"""The record of what a learner has done at one step of a lesson."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +13,8 @@ SHORT = 14  # characters of an answer that fits in the heading
 
 @dataclass
 class Attempt:
+    """The learner's answers at one step, and what the screen may show because of them."""
+
     stage: Stage
     typed: str = ""
     reply: str = ""  # to the latest wrong answer, or the hint
@@ -28,6 +30,7 @@ class Attempt:
 
     @property
     def asking(self) -> bool:
+        """Whether a question is waiting for its answer."""
         return self.open and self.stage.question is not None
 
     @property
@@ -37,21 +40,23 @@ class Attempt:
 
     @property
     def options(self) -> Sequence[str]:
-        """To pick from, while the question is open."""
+        """The answers to pick from, while the question is open."""
         answer = self.stage.question.answer if self.stage.question and self.open else None
         return answer.options if isinstance(answer, NameAnswer) else ()
 
     @property
     def can_repeat(self) -> bool:
+        """Whether the learner may ask for another question of the same kind."""
         return bool(self.stage.question and self.stage.question.repeatable and not self.open)
 
     @property
     def controls(self) -> Controls:
-        """None work while a question is open."""
+        """The controls that the learner may use, which is none while a question is open."""
         return Controls() if self.asking else self.stage.controls
 
     @property
     def mask(self) -> Mask:
+        """The parts of the screen that are hidden or pointed at."""
         stage, commands = self.stage, self.controls.commands
         mask = stage.question.mask if stage.question and self.open else Mask()
         return replace(
@@ -63,7 +68,7 @@ class Attempt:
         )
 
     def conclude(self, outcome: str) -> None:
-        """With the answer, or the task's solution."""
+        """End the attempt, and take up the answer's or the task's explanation."""
         question, task = self.stage.question, self.stage.task
         self.outcome = outcome
         self.explanation = task.explain if task else ""

@@ -26,7 +26,10 @@ NEVER = ("Save as…", "New", "Details", "Inspect", "Rules")
 
 
 def allowed_commands(page: Page, controls: Controls, locked: bool) -> list[Command]:
-    """The others are greyed out. An editor's all work, unless a question is open."""
+    """Return the page's commands, with those that the step does not offer greyed out.
+
+    All of an editor's commands work, unless a question is open.
+    """
     names = [name for each in controls.commands for name in ENABLED_BY.get(each, (each,))]
     editing = isinstance(page, DocumentPage)
 
@@ -42,6 +45,7 @@ def allowed_commands(page: Page, controls: Controls, locked: bool) -> list[Comma
 
 
 def control_blocks(page: Page, controls: Controls) -> list[Block]:
+    """Return the sliders and buttons that the step offers, as blocks for the guide."""
     gui, simulation = page.gui, _simulation_of(page)
     blocks = []
     for parameter in simulation.parameters if simulation else ():
@@ -69,7 +73,7 @@ def control_blocks(page: Page, controls: Controls) -> list[Block]:
 
 
 def _simulation_of(page: Page) -> Simulation | None:
-    """The page's simulation, or the first of a comparison's."""
+    """Return the page's simulation, or the first of a comparison's."""
     run = page.workspace.run
     return run.simulations[0] if isinstance(run, Comparison) else run
 
@@ -82,7 +86,7 @@ def _draw_moves(page: Page, names: list[str], rect: Rect) -> None:
 
 
 def point_at(page: Page, names: tuple[str, ...]) -> None:
-    """Outlines controls that have just been drawn. A setting's or a rule's goes by its label."""
+    """Outline the controls of these names, which have just been drawn."""
     simulation = _simulation_of(page)
     labels = {MOVE: "Board", VIEWS: "Legend", "Rules": "Rule summary"}
     labels |= {each.name: each.label for each in (simulation.parameters if simulation else ())}

@@ -26,6 +26,8 @@ class Block(NamedTuple):
 
 
 class LessonGuide:
+    """The panel that holds a step's words, and the buttons to go back and on."""
+
     def __init__(self, gui: Gui, lesson: Lesson, answer: Callable[[str], object]) -> None:
         self.gui = gui
         self.lesson = lesson
@@ -33,7 +35,7 @@ class LessonGuide:
         self._size: float = sizes.BODY
 
     def draw(self, rect: Rect, attempt: Attempt, controls: list[Block], trouble: str) -> None:
-        """Its text shrinks a little before it scrolls."""
+        """Draw the guide. Its text shrinks a little before it scrolls."""
         gui, inner = self.gui, self.gui.canvas.panel(rect)
         self._draw_top(inner, attempt)
         buttons = cut(inner, "bottom", 34, 6)

@@ -23,6 +23,7 @@ KEY = "✓ converges, if the step size shrinks suitably.   ✕ can diverge.   �
 
 
 def draw_table_sizes(gui: Gui, rect: Rect) -> None:
+    """Draw a bar for the number of states in each of some well-known problems."""
     canvas, most = gui.canvas, math.log10(TABLE_SIZES[-1][1])
     inner = canvas.panel(rect, "How many rows a table needs").inflate(-12, -12)
     words = (
@@ -41,6 +42,7 @@ def draw_table_sizes(gui: Gui, rect: Rect) -> None:
 def draw_convergence(
     gui: Gui, rect: Rect, show: Callable[[str, LessonStep], object] | None
 ) -> None:
+    """Draw the table of which methods converge. A click passes a case's example to `show`."""
     canvas, table = gui.canvas, convergence_table()
     inner = canvas.panel(rect, "Does prediction converge?").inflate(-12, -8)
     canvas.paragraph(KEY, cut(inner, "bottom", 36, 6), sizes.LABEL)

@@ -24,8 +24,8 @@ from playground.worlds.load import load_world
 TASK_SECONDS = 15  # that a task's solution would take, at the speed that its step starts with
 
 
-def ready(scene: Scene, plays: bool) -> Scene:
-    """A copy for the window. If it `plays`, it goes through its latest moves again, to be seen."""
+def shown_copy(scene: Scene, plays: bool) -> Scene:
+    """Return a copy of the scene for the window. If it `plays`, it replays its latest moves."""
     copy = scene.copy()
     if plays and copy.run and scene.moved_from is not None:
         copy.run.playback.replay_from(scene.moved_from)
@@ -33,10 +33,10 @@ def ready(scene: Scene, plays: bool) -> Scene:
 
 
 def opening_scene(stage: Stage) -> Scene | None:
-    """As the step begins, at a speed that suits its task."""
+    """Return the scene as the step begins, at a speed that suits its task."""
     if stage.step.picture or not stage.scene:
         return None
-    scene = ready(stage.scene, plays=not (stage.question or stage.task or stage.step.open))
+    scene = shown_copy(stage.scene, plays=not (stage.question or stage.task or stage.step.open))
     if scene.run and stage.task and stage.end and stage.end.run:
         steps = stage.end.run.timeline.last - (stage.end.moved_from or 0)
         scene.run.playback.pace_for(steps, TASK_SECONDS)
@@ -46,6 +46,8 @@ def opening_scene(stage: Stage) -> Scene | None:
 
 
 class ScenePage:
+    """The ordinary page that shows a step's scene, with the check of the step's task."""
+
     def __init__(
         self,
         services: Services,
@@ -67,6 +69,7 @@ class ScenePage:
 
     @property
     def replaying(self) -> bool:
+        """Whether the scene's latest moves are still being played back."""
         return bool(self.workspace.run and self.workspace.run.playback.replaying)
 
     def update(self, seconds: float) -> bool:
@@ -76,7 +79,7 @@ class ScenePage:
         return self.page.update(seconds)
 
     def draw(self, rect: Rect, guide: Callable[[Rect], object], locked: bool) -> None:
-        """An editor takes no edits while it is `locked`."""
+        """Draw the page with the guide beside it. An editor takes no edits while `locked`."""
         controls = self.page.gui.controls
         first = len(controls)
         guides = []  # the guide's own controls, which stay in use
@@ -97,7 +100,7 @@ class ScenePage:
                 control.drag = partial(self.page.board.drag, self._picked)
 
     def follow(self, tasks: TaskGroup, task: LessonTask) -> bool:
-        """Holds the task against the screen, beside the frames. Returns whether that is behind."""
+        """Check on a thread whether the task is met, and return whether that check is behind."""
         if found := self._check.value:
             self.as_met, self.explanation = found
             return False
@@ -107,7 +110,7 @@ class ScenePage:
         return self._check.follow(tasks, (run, moment, level), partial(self._prepare, task))
 
     def leave(self, then: Action) -> None:
-        """Only an edited level is worth a question. A drawn policy or a rule is an exercise."""
+        """Call `then`, after asking about an edited level. A drawn policy or a rule is dropped."""
         document = self.workspace.document
         if document and document.dirty and self.scene.screen == "edit":
             confirm_leaving(self.page.host, document, then)
@@ -117,11 +120,12 @@ class ScenePage:
         then()
 
     def hand_over(self) -> Workspace:
+        """Close the page, and return its workspace for free play."""
         self.page.close()
         return self.workspace
 
     def close(self) -> None:
-        """A run that the learner took further is kept among the recent ones."""
+        """Close the page. A run that the learner took further is kept among the recent ones."""
         self.page.close()
         if self.workspace.document:
             self.workspace.document.discard()

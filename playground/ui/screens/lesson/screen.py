@@ -25,11 +25,13 @@ from playground.ui.screens.lesson.attempt import Attempt
 from playground.ui.screens.lesson.controls import allowed_commands, control_blocks, point_at
 from playground.ui.screens.lesson.guide import ANSWER, Block, LessonGuide
 from playground.ui.screens.lesson.pictures import draw_convergence, draw_table_sizes
-from playground.ui.screens.lesson.scene_page import ScenePage, opening_scene, ready
+from playground.ui.screens.lesson.scene_page import ScenePage, opening_scene, shown_copy
 from playground.ui.services import Screen, Services
 
 
 class LessonScreen(Screen):
+    """The screen that takes a learner through a lesson's steps."""
+
     def __init__(self, services: Services, lesson: Lesson) -> None:
         super().__init__(services)
         self.staging = Staging(lesson)
@@ -116,7 +118,7 @@ class LessonScreen(Screen):
         self._draw_guide(side)
 
     def go(self, index: int, own: Scene | None = None) -> None:
-        """A step that cannot be worked out says why, and can be passed."""
+        """Go to a step. One that cannot be worked out says why, and can be passed."""
         staging = self.staging
 
         def stage() -> Stage:
@@ -128,6 +130,7 @@ class LessonScreen(Screen):
         self.leave(partial(self._begin, stage))
 
     def answer(self, given: str) -> None:
+        """Judge the learner's answer to the open question."""
         attempt, question = self.attempt, self.attempt.stage.question
         if not (attempt.asking and question):
             return
@@ -184,7 +187,7 @@ class LessonScreen(Screen):
             self.shown = ScenePage(self.services, scene, self.attempt.mask, self._picked, before)
 
     def _reveal(self, outcome: str) -> None:
-        """What was predicted now happens."""
+        """End the question or the task, and play what was predicted."""
         attempt, stage = self.attempt, self.attempt.stage
         end = stage.question.after if stage.question else stage.end
 
@@ -192,7 +195,9 @@ class LessonScreen(Screen):
             attempt.conclude(outcome)
             self._show(scene)
 
-        work = partial(ready, end, plays=True) if end and not stage.step.picture else lambda: None
+        work = (
+            partial(shown_copy, end, plays=True) if end and not stage.step.picture else lambda: None
+        )
         self.leave(partial(self.host.wait_for, "Working the step out", work, reveal))
 
     def _open_answer_box(self) -> None:
