@@ -105,7 +105,10 @@ def _draw_landscape(canvas: Canvas, rect: Rect, travelled: float) -> FRect:
     spare = rect.height - 100 * unit  # in a tall scene, which has higher hills and a lower sun
     draw_sky(canvas, rect.move(0, 0.4 * spare))
     near = mix(Role.HILLS, Role.GRASS, 0.6)
-    for colour, drift, height in ((Role.HILLS, 0.06, 36 * unit + 0.3 * spare), (near, 0.2, 19 * unit)):
+    for colour, drift, height in (
+        (Role.HILLS, 0.06, 36 * unit + 0.3 * spare),
+        (near, 0.2, 19 * unit),
+    ):
         band = FRect(rect.x, verge - height + 1, rect.width, height)
         draw_hills(canvas, band, colour, travelled * drift)
     canvas.fill(FRect(rect.x, verge, rect.width, rect.height), Role.GRASS)

@@ -54,7 +54,9 @@ class LiveRun:
             run.advance(int(steps), EPISODES if hurrying else EPISODES + 1)
             self._board, self._words = self._present()
         if move := self._board.move:
-            self._board.move = move._replace(progress=1 if steps > 1 or self.finished else self._owed)
+            self._board.move = move._replace(
+                progress=1 if steps > 1 or self.finished else self._owed
+            )
 
     def draw(self, canvas: Canvas, rect: Rect, motion: bool) -> None:
         """Draw the board, under a line that says how far the run has come."""
