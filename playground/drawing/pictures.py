@@ -30,7 +30,7 @@ from playground.presenters.roles import Role
 from playground.worlds.world import World
 
 WIDTH, CHART_HEIGHT, HEADER, FOOTER = 960, 200, 32, 20
-LARGEST = 3200  # the most that a board's picture grows to, in either direction
+LARGEST = 3300  # the most that a board's picture grows to, in either direction
 CELL, LEAST_CELL = 76, 48  # a grid's cell with room for four numbers, and with room for one
 
 

@@ -19,7 +19,7 @@ from playground.worlds.world import World
 
 ROW, VALUE, GUTTER = 26, 72, 18  # a row's height, the width of a value, and the gap between blocks
 WIDEST_CELL = 190
-MOST_ROWS, MOSAIC_HEIGHT = 120, 520  # of a picture
+MOST_ROWS, MOSAIC_HEIGHT = 125, 520  # of a picture
 
 
 def shade_of(canvas: Canvas, board: Board, state: int, action: int) -> RGB:
@@ -130,15 +130,18 @@ class TableView(View):
                     self._draw_rows(canvas, block, board, states, actions)
                 return heading
         if board.values is None or board.terrain:
-            _sketch(canvas, rect)
-            return f"{count:,} states, too many to list"
+            shown = min(count, rows)
+            fitting = range(max(1, (rect.width - self._names - VALUE) // self._column))
+            self._draw_rows(canvas, rect, board, range(shown), fitting[: self._widest])
+            most = f", with at most {len(fitting)} actions each" * (len(fitting) < self._widest)
+            return f"The first {shown} of {count:,} states{most}"
         across = self._draw_mosaic(canvas, rect, board)
         return f"{count:,} states, too many to list: a square for each one's value, {across} a row"
 
     def _draw_mosaic(self, canvas: Canvas, rect: Rect, board: Board) -> int:
         """Draw each state as a square in its value's colour, and return how many are in a row."""
         assert board.values is not None
-        across = 10 * ceil(sqrt(self._count * rect.width / max(1, rect.height)) / 10)
+        across = 10 * max(1, round(sqrt(self._count * rect.width / max(1, rect.height)) / 10))
         down = ceil(self._count / across)
         palette = (*canvas.theme.palette(board.scale.palette), canvas.theme.rgb(Role.PANEL))
         shades = np.full(down * across, len(palette) - 1, np.uint8)
@@ -173,7 +176,7 @@ class TableView(View):
                 if not actions and len(greedy) > 1:
                     label = sign + ", ".join(names[each] for each in greedy)
                     if canvas.width_of(label, sizes.TINY, True) > cell.width - 16:
-                        label = f"{len(greedy)} tie"
+                        label = f"{len(greedy)}-way tie"
                 self._draw_cell(canvas, cell, board, state, action, label, bool(sign), not actions)
 
     def _draw_name(self, canvas: Canvas, rect: Rect, board: Board, state: int) -> None:
