@@ -75,7 +75,7 @@ steps:
     open: {level: racing-car-lecture, screen: play, settings: {max_steps: 6, seed: 8}}
     controls: [Move, Start again]
     say: >
-      The bar below shows the return so far. Six slow steps would give 6. You can do better, if you let the state decide
+      The strip at the top shows the return so far. Six slow steps would give 6. You can do better, if you let the state decide
       your action. After six steps a new race begins, so try as often as you like.
     task:
       text: Finish a race of six steps with a return of 8 or more.

@@ -18,7 +18,7 @@ steps:
       state. Where an action has several outcomes, weigh each by its probability.
 
       The highest score, the max, becomes the state's new value. This is a Bellman backup. The
-      card below has the sums.
+      card has the sums.
     ask:
       text: What is the new value of cool?
       number: new value

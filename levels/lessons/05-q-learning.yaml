@@ -109,7 +109,7 @@ steps:
       The sentence above the board judges the greedy route: where the arrows lead from S. The
       chart shows each episode's return.
 
-      The bar at the bottom runs it, steps it, and sets its speed.
+      The round button at the top left is Run. Beside it you can step, and set the speed.
     task:
       text: Press Run, and wait until it has found the best route.
       until: {verdict: Found the best route}

@@ -130,14 +130,15 @@ class Comparison:
             labels.append(", ".join([simulation.title, *differing]))
         return labels
 
+    def view_of(self, simulation: Simulation) -> str:
+        """Return the view that one agent's board shows. A race has no exact views."""
+        display = simulation.display
+        return display.presenter.views[0] if display.view in EXACT_VIEWS else display.view
+
     def boards(self) -> list[Board]:
         """Return each agent's board, on one colour scale if all show the same view."""
-        displays = (simulation.display for simulation in self.simulations)
         boards = [
-            each.presenter.board(
-                each.view if each.view not in EXACT_VIEWS else each.presenter.views[0], Metrics()
-            )
-            for each in displays
+            each.display.presenter.board(self.view_of(each), Metrics()) for each in self.simulations
         ]
         scale = shared_scale([board.scale for board in boards])
         alike = len({simulation.display.view for simulation in self.simulations}) == 1

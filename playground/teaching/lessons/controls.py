@@ -27,6 +27,8 @@ class Controls(NamedTuple):
 
 
 def available(scene: Scene) -> Controls:
+    level = scene.world.level
+    rules = tuple(level_rules(level)) if level else ()
     if scene.screen != "learn":
         own = {
             "play": (MOVE, "Start again"),
@@ -40,7 +42,7 @@ def available(scene: Scene) -> Controls:
             for p in lane.parameters
             if all(p.name in o.settings for o in lanes)
         )
-        return Controls(own.get(scene.screen, ()), tuple(shared))
+        return Controls(own.get(scene.screen, ()), tuple(shared), rules if lanes else ())
     simulation = scene.run
     assert isinstance(simulation, Simulation)
     commands = [RUN, STEP, VIEWS, "Reset"]
@@ -48,9 +50,8 @@ def available(scene: Scene) -> Controls:
         commands.append(MOVE)
     if simulation.display.presenter.measurable:
         commands.append("Greedy run")
-    level = None if simulation.method.home else scene.world.level
     return Controls(
-        tuple(commands), tuple(simulation.settings), tuple(level_rules(level)) if level else ()
+        tuple(commands), tuple(simulation.settings), () if simulation.method.home else rules
     )
 
 

@@ -152,7 +152,8 @@ class ComparePage(Page):
     def _cards(self) -> list[CardSlot]:
         """Return the cards. The chart comes with the first step, and then the boards hold still."""
         comparison, cards = self.comparison, []
-        if "chart" not in self.mask.hidden and (comparison.timeline.last or comparison.many_seeds):
+        begun = comparison.timeline.last or comparison.many_seeds
+        if "Chart" in self.pointed or (begun and "chart" not in self.mask.hidden):
             cards.append(chart_card(self.gui.canvas, self._chart, CARD)._replace(least=(480, 150)))
         if self._shows_seeds and not self.guide:
             cards.append(CardSlot("Luck", self._draw_seeds, (300, 186), 3, CARD))
@@ -208,8 +209,11 @@ class ComparePage(Page):
                 drop, tip = partial(self._splice, place), "Take it out of the race."
                 button(gui, cut(line, "right", 24), "Remove", drop, "flat", tip, icon="close")
         view = self._controls[place].view
-        notes = label.removeprefix(lane.title).removeprefix(", "), f"episode {lane.rounds + 1:,}"
-        for note in filter(None, (*notes, view.hint if view.overflows else "")):
+        differing = label.removeprefix(lane.title).removeprefix(", ")
+        hint = view.hint if view.overflows else ""
+        for note in filter(
+            None, (differing, f"episode {lane.rounds + 1:,}", comparison.view_of(lane), hint)
+        ):
             if (needed := canvas.width_of(note, sizes.SMALL) + 4) < line.width:
                 canvas.text(
                     note, cut(line, "left", needed, 8).midright, sizes.SMALL, Role.MUTED, "midright"

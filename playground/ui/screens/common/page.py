@@ -45,6 +45,7 @@ class Page(Screen):
         # In a lesson:
         self.mask = Mask()
         self.guide: Callable[[Rect], object] | None = None  # draws the guide, at the right
+        self.pointed: tuple[str, ...] = ()  # the controls and cards that the step points at
         self.picked: Callable[[int, int], object] | None = None  # is told of clicks on the board
 
     def cell_in(self, room: Rect) -> float:
@@ -68,7 +69,8 @@ class Page(Screen):
         return strip, room
 
     def draw_cards(self, room: Split, cards: Sequence[CardSlot]) -> None:
-        """Draw those of the cards that fit in the band."""
+        """Draw those of the cards that fit in the band, and any that a lesson points at."""
+        cards = [card._replace(priority=9) if card.name in self.pointed else card for card in cards]
         for card, place in place_cards(room, cards):
             self.gui.add(Control(card.name, place, readable=card.name in ("Update", "Chart")))
             self.host.paints.in_turn(self.gui, card.turn, place, partial(card.draw, place.copy()))

@@ -30,6 +30,7 @@ from playground.ui.kit.widgets import scrolling, tabs, tabs_width
 from playground.ui.screens.common.board import (
     BoardControl,
     camera_commands,
+    chart_card,
     move_commands,
 )
 from playground.ui.screens.common.exports import Write, export_command, picture_command
@@ -160,6 +161,8 @@ class LearnPage(Page):
     def draw(self, rect: Rect) -> None:
         self._read_run()
         self._slots = self.cards.slots(self.simulation, self._moment, self._shown_chart, self.mask)
+        if "Chart" in self.pointed and not any(card.name == "Chart" for card in self._slots):
+            self._slots.append(chart_card(self.gui.canvas, self._shown_chart))
         if not self.guide:
             self._slots += self.controls.cards() + (self.sliders.cards() if self.sliders else [])
         strip, room = self.frame(rect)

@@ -103,6 +103,7 @@ class LessonScreen(Screen):
             draw_title(self.services, line, f"{number}. {title}" if number else title, "Lessons")
         if self.shown:
             self.shown.page.presenting = self.presenting
+            self.shown.page.pointed = self.attempt.stage.pointed
             draw_rules(self.gui, line, self.shown.page.rules())
             self.shown.draw(rect, self._draw_guide, self.attempt.asking)
             point_at(self.shown.page, self.attempt.stage.pointed)
