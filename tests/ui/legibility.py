@@ -4,6 +4,7 @@ import pygame
 
 
 def show_on(user, size, density=1, theme="light"):
+    user.app.window.set_windowed()  # in Present it would keep the size of the dummy display
     user.app.window.size = size
     surface = pygame.Surface((size[0] * density, size[1] * density))
     user.app.surface = lambda: surface

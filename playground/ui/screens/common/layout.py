@@ -18,7 +18,7 @@ BOARD, CHART, CARD = range(3)  # their turns to be painted, in a fast run
 HEADER, STRIP = 36, 50  # the heights of the header and of the strip below it
 BAND = 340, 186  # the least width of a band beside the world, and height of one below it
 GROWTH = 1.5  # a band grows by up to this factor, where the world has no use for the room
-BOARD_MARGINS = 36, 66  # the width and height that a board's panel needs around the cells
+BOARD_MARGINS = 44, 54  # the width and height that a board's panel needs around the cells
 
 
 class CardSlot(NamedTuple):

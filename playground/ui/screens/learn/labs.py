@@ -74,8 +74,8 @@ class TriadControls(LearnControls):
     def _draw_outcomes(self, card: Rect) -> None:
         gui, canvas, settings = self.gui, self.gui.canvas, self.simulation.settings
         inner = canvas.panel(card, "Eight real runs")
-        halves = columns(inner, 1 if inner.height > 180 or inner.width < 350 else 2, 14)
-        pitch = min(52, (halves[0].width - 56) // 3)
+        halves = columns(inner, 1 if inner.height > 180 or inner.width < 350 else 2, 26)
+        pitch = min(52, (halves[0].width - 62) // 3)
         height = min(26, (inner.height - 16) * len(halves) // 8)
         for half in halves:
             head = cut(half, "top", 16)

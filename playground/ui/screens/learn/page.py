@@ -37,7 +37,6 @@ from playground.ui.screens.common.exports import Write, export_command, picture_
 from playground.ui.screens.common.layout import (
     BAND,
     BOARD,
-    BOARD_MARGINS,
     CARD,
     CHART,
     CardSlot,
@@ -55,7 +54,8 @@ from playground.ui.state.live_rules import LiveRules
 from playground.ui.state.workspace import Workspace
 
 LOW_BAND = 104  # the height of the cards below the world in Present
-WIDE = 940  # a grid's panel of this width has its legend and its views beside the verdict
+MARGINS = 36, 46  # the width and height for the panel's edges and the grid's labels
+WIDE = 950  # a grid's panel of this width has its legend and its views beside the verdict
 
 
 class LearnPage(Page):
@@ -149,9 +149,10 @@ class LearnPage(Page):
         return busy | self.board.moving
 
     def cell_in(self, room: Rect) -> float:
-        width, height = BOARD_MARGINS
-        below = 0 if self._has_one_line(room) else 27 + 18 * (room.width < 600)
-        return fitting_cell(room, self.board.view.extent, (width, height + below))
+        beside = self._beside_verdict(room)
+        height = verdict_height(self.gui.canvas, Verdict(""), max(100, room.width - 32 - beside))
+        height += MARGINS[1] + (0 if beside else 27)
+        return fitting_cell(room, self.board.view.extent, (MARGINS[0], height))
 
     def band(self, presenting: bool) -> tuple[int, int] | None:
         if not self._slots:
@@ -186,9 +187,11 @@ class LearnPage(Page):
             return self.mask.chart(self.simulation.display.chart())
         return chart_with_earlier_runs(self.simulation, self.workspace.recent)
 
-    def _has_one_line(self, panel: Rect) -> bool:
-        """Return whether the verdict, the legend and the views share a line on this panel."""
-        return panel.width >= WIDE and self.board.view.shape is not None
+    def _beside_verdict(self, panel: Rect) -> int:
+        """Return the width that the legend and the views take beside the verdict, or 0 if below."""
+        if panel.width < WIDE or self.board.view.shape is None:
+            return 0
+        return 660 if panel.width > 1270 else 340
 
     def _draw_board(self, rect: Rect) -> None:
         gui, canvas = self.gui, self.gui.canvas
@@ -196,16 +199,15 @@ class LearnPage(Page):
         inner = rect.inflate(-20, -14)
         board = self.mask.board(self._moment.board)
         verdict = self.mask.verdict(self._moment.verdict)
-        one_line = self._has_one_line(rect)
-        beside = (660 if rect.width > 1240 else 340) if one_line else 0
+        beside = self._beside_verdict(rect)
         width = inner.width - 12 - beside
         top = cut(inner, "top", self._verdict_height(verdict, width)).inflate(-12, 0)
-        bar = middle(cut(top, "right", beside), 30) if one_line else cut(inner, "bottom", 24, 3)
+        bar = middle(cut(top, "right", beside), 30) if beside else cut(inner, "bottom", 24, 3)
         # A verdict of one line stands in the middle of its room, level with the views.
         short = canvas.width_of(f"{verdict.headline}    {verdict.reason}", sizes.BODY) < top.width
         draw_verdict(canvas, top.move(0, (top.height - 20) // 2 * short), verdict)
         gui.add(Control("Verdict", top, readable=True))
-        draw = partial(self._draw_view_bar, bar.copy(), board, one_line)
+        draw = partial(self._draw_view_bar, bar.copy(), board, bool(beside))
         self.host.paints.in_turn(gui, CHART, bar, draw)
         if board.caption and board.values is not None:
             canvas.paragraph(board.caption, cut(inner, "bottom", 16), sizes.TINY)
