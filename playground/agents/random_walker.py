@@ -7,9 +7,7 @@ from numpy.random import Generator
 
 from playground.agents.agent import Agent, Explanation
 from playground.agents.parts.settings import GAMMA
-from playground.agents.pseudocode import (
-    Line,
-)
+from playground.agents.pseudocode import Line
 from playground.agents.records import NO_UPDATE, Transition, Update
 from playground.core.arrays import Floats, Ints, Observation, available, constant, evenly
 from playground.core.kernels import kernel

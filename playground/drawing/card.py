@@ -79,7 +79,7 @@ def draw_card(canvas: Canvas, rect: Rect, card: Card, stage: Stage | None = None
     said = len(canvas.wrapped(card.sentence, small, inner.width, indent))
     words = cut(inner, "top", step * min(3, max(said, 1 + (inner.width < 640))), 2)
     canvas.paragraph(card.sentence, words, small, indent=indent)
-    inner.height += 6
+    inner.height += 4
     spare = inner.height - LOW_ROW * len(card.rows)
 
     def taken(side: str, height: int, wanted: object, comfort: int = 0) -> Rect | None:

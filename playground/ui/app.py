@@ -212,6 +212,7 @@ class App:
         """Draw the screen, and return the room inside the margin of the window."""
         gui, screen, surface = self.gui, self.navigation.screen, self.surface()
         gui.density = surface.width / self.window.size[0]
+        self.host.motion = self.preferences.motion
         text_size = TEXT_SIZES[self.preferences.text_size]
         scale = scale_for(surface.size, gui.density, text_size)
         if screen.presenting:

@@ -14,6 +14,7 @@ class Preferences(BaseModel):
 
     theme: Literal["light", "dark"] = "light"
     text_size: Literal["small", "normal", "large", "largest"] = "normal"
+    motion: bool = True
 
     @classmethod
     def load(cls) -> "Preferences":
@@ -23,7 +24,7 @@ class Preferences(BaseModel):
         except (OSError, ValidationError):
             return cls()
 
-    def choose(self, name: str, value: str) -> None:
+    def choose(self, name: str, value: str | bool) -> None:
         """Change one preference, and store them all."""
         setattr(self, name, value)
         write_atomically(user_folder("preferences.json"), self.model_dump_json().encode())

@@ -4,6 +4,7 @@ import pygame
 import pytest
 
 from benchmarks.stress import drag_events, key_events, mouse_at, typing_events
+from playground.simulation import playback
 from playground.simulation.setup import AgentSetup, Setup
 from playground.ui.app import App
 from playground.ui.display import start_display
@@ -149,7 +150,9 @@ class User:
 
 
 @pytest.fixture
-def user(tmp_path):
+def user(tmp_path, monkeypatch):
+    """Each step shows at once, as to someone who has waited. test_phases.py watches the phases."""
+    monkeypatch.setattr(playback, "PHASED_SPEED", 0)
     start_display()
     app = App((1280, 800))
     app.host.folder = tmp_path

@@ -11,11 +11,7 @@ from playground.agents.parts import replay_buffer
 from playground.agents.parts.q_agent import q_agent
 from playground.agents.parts.settings import STRATEGIC
 from playground.agents.parts.states import QState
-from playground.agents.pseudocode import (
-    reads,
-    updates,
-    waits,
-)
+from playground.agents.pseudocode import reads, updates, waits
 from playground.agents.records import NO_UPDATE, StateMap, Transition, Update
 from playground.approximation import models
 from playground.core.arrays import Bools, Floats, Ints, available, constant

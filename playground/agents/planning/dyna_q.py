@@ -21,10 +21,7 @@ from playground.agents.planning.model import (
     observe,
     sample,
 )
-from playground.agents.pseudocode import (
-    one_step,
-    updates,
-)
+from playground.agents.pseudocode import one_step, updates
 from playground.agents.records import NONE, StateMap, Transition, Update
 from playground.agents.tabular import q_learning
 from playground.core.kernels import kernel

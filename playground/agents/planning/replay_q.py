@@ -10,10 +10,7 @@ from playground.agents.parts.q_agent import q_agent, td_rule
 from playground.agents.parts.replay_buffer import BUFFER, PLANNING_STEPS, ReplayBuffer
 from playground.agents.parts.settings import TABULAR, step_sizes
 from playground.agents.parts.states import QState
-from playground.agents.pseudocode import (
-    one_step,
-    updates,
-)
+from playground.agents.pseudocode import one_step, updates
 from playground.agents.records import NONE, StateMap, Transition, Update
 from playground.agents.tabular import q_learning
 from playground.core.kernels import kernel

@@ -20,10 +20,7 @@ from playground.agents.policy_gradient.softmax_policy import (
     ascend,
     policy_learner,
 )
-from playground.agents.pseudocode import (
-    td_error_line,
-    updates,
-)
+from playground.agents.pseudocode import td_error_line, updates
 from playground.agents.records import NONE, Transition, Update
 from playground.core.arrays import Floats
 from playground.core.kernels import kernel

@@ -23,12 +23,7 @@ from playground.agents.policy_gradient.softmax_policy import (
     explain_step,
     policy_learner,
 )
-from playground.agents.pseudocode import (
-    Line,
-    reads,
-    updates,
-    waits,
-)
+from playground.agents.pseudocode import Line, reads, updates, waits
 from playground.agents.records import NO_UPDATE, NONE, Target, Transition, Update
 from playground.core.arrays import Floats
 from playground.core.kernels import kernel

@@ -10,11 +10,7 @@ from playground.agents.parts.greedy import greedy
 from playground.agents.parts.q_agent import q_agent
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import step_size, target_record
-from playground.agents.pseudocode import (
-    reads,
-    toward,
-    updates,
-)
+from playground.agents.pseudocode import reads, toward, updates
 from playground.agents.records import StateMap, Transition, Update
 from playground.core.arrays import Floats, Ints, within
 from playground.core.kernels import kernel

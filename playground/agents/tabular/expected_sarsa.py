@@ -8,9 +8,7 @@ from playground.agents.parts.exploration import exploring_value
 from playground.agents.parts.q_agent import q_agent, td_rule
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import one_step_record, step_size
-from playground.agents.pseudocode import (
-    one_step,
-)
+from playground.agents.pseudocode import one_step
 from playground.agents.records import NONE, Transition, Update
 from playground.core.kernels import kernel
 

@@ -12,12 +12,7 @@ from playground.agents.parts.q_agent import q_agent
 from playground.agents.parts.settings import step_sizes
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import step_size, target_record
-from playground.agents.pseudocode import (
-    reads,
-    toward,
-    updates,
-    waits,
-)
+from playground.agents.pseudocode import reads, toward, updates, waits
 from playground.agents.records import NO_UPDATE, NONE, Transition, Update
 from playground.core.arrays import Ints
 from playground.core.kernels import kernel

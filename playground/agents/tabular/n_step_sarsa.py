@@ -8,9 +8,7 @@ from playground.agents.parts.q_agent import q_agent
 from playground.agents.parts.settings import TABULAR, step_sizes
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import step_size, target_record
-from playground.agents.pseudocode import (
-    n_step,
-)
+from playground.agents.pseudocode import n_step
 from playground.agents.records import NO_UPDATE, NONE, Transition, Update
 from playground.core.kernels import kernel
 from playground.core.parameters import Parameter

@@ -12,12 +12,7 @@ from playground.agents.parts.greedy import expected_value, greedy_probability
 from playground.agents.parts.q_agent import q_agent
 from playground.agents.parts.settings import STRATEGIC
 from playground.agents.parts.states import QState
-from playground.agents.pseudocode import (
-    Line,
-    reads,
-    updates,
-    waits,
-)
+from playground.agents.pseudocode import Line, reads, updates, waits
 from playground.agents.records import NO_UPDATE, NONE, StateMap, Target, Transition, Update
 from playground.core.arrays import Floats, available, evenly
 from playground.core.kernels import kernel

@@ -10,10 +10,7 @@ from playground.agents.parts.q_agent import q_agent
 from playground.agents.parts.settings import TABULAR, step_sizes
 from playground.agents.parts.states import QState
 from playground.agents.parts.updates import latest_step_size, one_step_record, step_size
-from playground.agents.pseudocode import (
-    td_error_line,
-    updates,
-)
+from playground.agents.pseudocode import td_error_line, updates
 from playground.agents.records import Transition, Update
 from playground.core.arrays import Floats, Ints, within
 from playground.core.kernels import kernel

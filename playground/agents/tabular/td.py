@@ -8,9 +8,7 @@ from playground.agents.agent import Explanation, Mark
 from playground.agents.parts.episode import Steps, keep, new_steps, steps_fit
 from playground.agents.parts.states import VState
 from playground.agents.parts.updates import step_size, target_record
-from playground.agents.pseudocode import (
-    n_step,
-)
+from playground.agents.pseudocode import n_step
 from playground.agents.records import NO_UPDATE, NONE, Transition, Update
 from playground.agents.tabular.n_step_sarsa import N
 from playground.agents.tabular.prediction import PREDICTING, predictor

@@ -8,10 +8,7 @@ from numpy.random import Generator
 from playground.agents.agent import Explanation, Mark
 from playground.agents.parts.states import VState
 from playground.agents.parts.updates import latest_step_size, step_size, target_record
-from playground.agents.pseudocode import (
-    td_error_line,
-    updates,
-)
+from playground.agents.pseudocode import td_error_line, updates
 from playground.agents.records import NONE, Transition, Update
 from playground.agents.tabular.prediction import PREDICTING, predictor
 from playground.agents.tabular.sarsa_lambda import FADED, LAMBDA

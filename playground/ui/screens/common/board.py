@@ -1,6 +1,7 @@
 """A view of a world as a control: it zooms, pans, and tells what was clicked."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from pygame import Rect
@@ -61,6 +62,10 @@ class BoardControl:
     ) -> None:
         host, view = self.host, self.view
 
+        if not host.motion:
+            board = replace(
+                board, motion=False, move=board.move and board.move._replace(progress=1)
+            )
         board.clock = host.clock
         paint = partial(view.draw, host.gui.canvas, rect, board)
         host.paints.in_turn(host.gui, turn, rect.inflate(4, 4), paint)

@@ -43,9 +43,16 @@ def header(services: Services, rect: Rect, exports: Sequence[Command] = ()) -> R
     looks = [
         *((f"{n.title()} theme", partial(preferences.choose, "theme", n)) for n in THEMES),
         *((f"{n.title()} text", partial(preferences.choose, "text_size", n)) for n in TEXT_SIZES),
+        ("Motion", partial(preferences.choose, "motion", not preferences.motion)),
     ]
     chosen = f"{preferences.theme.title()} theme", f"{preferences.text_size.title()} text"
-    menu("Display", looks, "The theme and the size of text.", *chosen)
+    menu(
+        "Display",
+        looks,
+        "The theme, the size of text, and animation.",
+        *chosen,
+        *["Motion"] * preferences.motion,
+    )
     command_button(gui, places["Help"], "Help", "flat")
     return line
 

@@ -72,7 +72,9 @@ class Page(Screen):
         """Draw those of the cards that fit in the band, and any that a lesson points at."""
         cards = [card._replace(priority=9) if card.name in self.pointed else card for card in cards]
         for card, place in place_cards(room, cards):
-            self.gui.add(Control(card.name, place, readable=card.name in ("Update", "Chart")))
+            self.gui.add(
+                Control(card.name, place, readable=card.name in ("Algorithm", "Update", "Chart"))
+            )
             self.host.paints.in_turn(self.gui, card.turn, place, partial(card.draw, place.copy()))
 
     def _divide(self, rect: Rect, presenting: bool) -> tuple[Rect, Rect, Split]:

@@ -77,7 +77,7 @@ class Gallery(Screen):
         self.redraw_after = Screen.redraw_after
         if self.tab == LESSONS:
             busy |= self.live.follow(self.tasks, self._visits, lambda: LiveRun)
-            if (run := self.live.value) and self._motion and not run.finished:
+            if (run := self.live.value) and self.host.motion and not run.finished:
                 run.update(seconds)
                 self.redraw_after = LIVE_FRAME
         key = files, self._visits
@@ -114,10 +114,6 @@ class Gallery(Screen):
 
     def _move(self, way: int) -> None:
         self.gui.move_focus((-self._columns, 1, self._columns, -1)[way] if self.gui.focus else 1)
-
-    @property
-    def _motion(self) -> bool:
-        return True
 
     def _next_lesson(self) -> Item:
         """Return the first lesson of the course that is not finished, or else its first."""
@@ -163,7 +159,7 @@ class Gallery(Screen):
         cut(inner, "left", 12)
         text = cut(inner, "left", max(380, inner.width * 0.34), 28)
         if run := self.live.value:
-            run.draw(canvas, inner, self._motion)
+            run.draw(canvas, inner, self.host.motion)
         size, body = (34, sizes.LARGE) if rect.height >= 270 else (27, sizes.BODY)
         welcome = len(canvas.wrapped(WELCOME, body, text.width)) * sizes.line_height(body)
         cut(text, "top", (text.height - 2.3 * size - welcome - 68) / 2)

@@ -1,18 +1,26 @@
-"""The cards of the Learn page that follow the run: the update and the chart."""
+"""The cards of the Learn page that follow the run: the algorithm, the update and the chart."""
 
+from dataclasses import replace
 from functools import partial
 
-from playground.drawing.card import draw_card
-from playground.presenters.data import Chart, Moment
+from pygame import Rect
+
+from playground.drawing import sizes
+from playground.drawing.card import Pill, draw_card, draw_flights, draw_pseudocode
+from playground.drawing.layout import cut
+from playground.drawing.view import View
+from playground.presenters.data import Card, Chart, Moment, Pseudocode, Stage
 from playground.presenters.mask import Mask
 from playground.simulation.simulation import Simulation
 from playground.ui.kit.host import Host
+from playground.ui.kit.widgets import button
 from playground.ui.screens.common.board import chart_card, has_points
 from playground.ui.screens.common.layout import BOARD, CardSlot
+from playground.ui.screens.learn.source import SourceDialog
 
 
 class LearnCards:
-    """Says which cards have something to show, and how each is drawn in a given rectangle.
+    """The cards that have something to show, each of which can be drawn in a given rectangle.
 
     The page draws them after the board. A card that the user opens has priority 3.
     """
@@ -20,17 +28,51 @@ class LearnCards:
     def __init__(self, host: Host) -> None:
         self.host = host
         self.gui = host.gui
+        self._pills: list[Pill] = []  # on this frame's update card
+        self._states_rule = False  # this frame's algorithm card has found room
 
     def slots(
         self, simulation: Simulation, moment: Moment, chart: Chart, mask: Mask
     ) -> list[CardSlot]:
         """Return the cards from left to right. `chart` has been masked, and `moment` has not."""
-        slots = []
+        self._pills, self._states_rule, slots = [], False, []
+        if code := mask.pseudocode(moment.pseudocode):
+            draw = partial(self._draw_algorithm, simulation, code, moment.stage)
+            slots.append(CardSlot("Algorithm", draw, (370, 170), priority=0, turn=BOARD))
         if "update" not in mask.hidden:
-            draw = partial(draw_card, self.gui.canvas, card=mask.card(moment.card))
+            draw = partial(self._draw_update, mask.card(moment.card), moment.stage)
             slots.append(CardSlot("Update", draw, (370, 170), priority=2, turn=BOARD))
         # A lone chart takes its room at the first step, so that the board then holds still.
         awaited = not slots and simulation.steps and "chart" not in mask.hidden
         if has_points(chart) or awaited:
             slots.append(chart_card(self.gui.canvas, chart))
         return slots
+
+    def draw_flights(self, view: View, stage: Stage | None) -> None:
+        """Draw the numbers that travel between the board and the update card, over both."""
+        if stage:
+            draw_flights(self.gui.canvas, self._pills, stage, view.position_of)
+
+    def show_source(self, simulation: Simulation) -> None:
+        """Pause the run, and show the code of its algorithm."""
+        simulation.playback.pause()
+        title, files = f"The code of {simulation.title}", simulation.display.presenter.source()
+        self.host.show(SourceDialog(self.host, title, files))
+
+    def _draw_algorithm(
+        self, simulation: Simulation, code: Pseudocode, stage: Stage | None, rect: Rect
+    ) -> None:
+        canvas, self._states_rule = self.gui.canvas, True
+        inner = canvas.panel(rect)
+        top = cut(inner, "top", 18, 5)
+        canvas.text("The algorithm", top.midleft, sizes.SMALL, bold=True)
+        place = cut(top, "right", 72).inflate(0, 6).move(8, 0)
+        show, tip = partial(self.show_source, simulation), "Show the code that really runs."
+        button(self.gui, place, "Python ›", show, "flat", tip, "Source", sizes.SMALL)
+        inner.height += 3
+        draw_pseudocode(canvas, inner, code, stage)
+
+    def _draw_update(self, card: Card, stage: Stage | None, rect: Rect) -> None:
+        if self._states_rule and card.rows and rect.height < 230:
+            card = replace(card, rule="")
+        self._pills = draw_card(self.gui.canvas, rect, card, stage)

@@ -155,8 +155,8 @@ class LearnControls:
     def _draw_changes(self, inspection: Inspection, place: Rect) -> None:
         gui, canvas, simulation = self.gui, self.gui.canvas, self.simulation
         _, rect = closable_panel(gui, place, "Updates to this value", simulation.display.inspect)
-        text = "Click one to go back to it." if inspection.changes else "None has changed it yet."
-        canvas.paragraph(text if inspection.past.value else "Replaying…", cut(rect, "top", 18))
+        lines = len(canvas.wrapped(inspection.remark, sizes.SMALL, rect.width))
+        canvas.paragraph(inspection.remark, cut(rect, "top", 17 * lines + 1))
         for change in inspection.changes[: rect.height // 22]:
             seek = partial(simulation.playback.seek, change.step)
             tip = f"Episode {change.episode:,}"

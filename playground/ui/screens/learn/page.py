@@ -171,12 +171,14 @@ class LearnPage(Page):
         self.host.paints.in_turn(self.gui, CARD, strip, draw)
         self._draw_board(room.world)
         self.draw_cards(room, self._slots)
+        self.cards.draw_flights(self.board.view, self._moment.stage)
 
     def _read_run(self) -> None:
         """Read what this frame shows. In a fast run, one frame reads and the next one paints."""
         paints = self.host.paints
         if BOARD not in paints.hurried or paints.due(CARD):
-            self._next = self.simulation.display.moment()
+            in_phases = self.host.motion and self.mask.allows_phases
+            self._next = self.simulation.display.moment(in_phases)
         if paints.due(BOARD):
             self._moment = self._next
         if paints.due(CHART):
