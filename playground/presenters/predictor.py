@@ -52,9 +52,12 @@ class PredictorPresenter(LearnerPresenter):
         board = boards.policy_board(learned, policy, counts)
         if view == boards.VALUES:
             return board
+        if view == POLICY and not self.run.world.bounds:  # a state's circle is for values only
+            return Board(None, policy, Scale(0, 1), board.arrows)
         if view == POLICY:
-            each = None if self.run.world.bounds else policy  # a grid has its arrows for these
-            return Board(None, each, Scale(0, 1), board.arrows)
+            each = policy if self.run.world.shape else None
+            caption = "These are probabilities: of each action, or else of a state's likeliest one"
+            return Board(policy.max(axis=1), each, Scale(0, 1), board.arrows, caption=caption)
         if not accuracy or not accuracy.exact:
             return Board(caption=accuracy.why_not if accuracy else "Working out the exact answer…")
         if view == boards.EXACT and accuracy.policies.reference.policy is None:

@@ -59,10 +59,10 @@ def test_monte_carlo_lights_its_update_only_at_the_end_of_an_episode():
 def test_policy_iteration_lights_the_kind_of_backup_that_it_made():
     simulation = Simulation("racing-car", "policy-iteration", evaluation_sweeps=1)
     lit = []
-    for _ in range(5):  # a sweep is two backups
+    for _ in range(7):  # a sweep is three backups
         simulation.step()
         lit.append(lines_of(simulation, only_lit=True)[0])
-    assert lit == ["V", "V", "π", "π", "V"]
+    assert lit == list("VVVπππV")
 
 
 def test_scripts_are_small_and_off_the_line_and_a_sum_is_large():

@@ -162,5 +162,6 @@ def test_the_list_of_updates_says_why_it_ends_at_another_value(user):
     user.drag(user.control("Jump", 1).rect.center)
     assert user.sees("These go up to step 2. At step 1 it is −50.")
     user.do("Step")
-    user.press(*["right"] * 20)  # the 14th update is the first to add under 0.01%
+    for _ in range(20):  # the 14th update is the first to add under 0.01%
+        user.simulation.step(action=1)
     user.waits_to_see("Changes under 0.01% are not listed. They have made it −100")

@@ -27,7 +27,7 @@ from playground.worlds.world import World
 
 CHOICES = {
     "epsilon-greedy": "the best action in s, or with ε a random one",
-    "softmax": "an action drawn from the softmax of Q(s,·)",
+    "softmax": "a draw from the softmax of Q(s,·)",
     "ucb": "the action in s with the highest Q + bonus",
 }
 

@@ -102,7 +102,7 @@ def policy_learner(
 
     shared: dict[str, Any] = {
         "act": sample_action,
-        "choice": lambda settings: "an action drawn from π(·|s), the softmax of h(s,·)",
+        "choice": lambda settings: "a draw from π(·|s), the softmax of h",
         "keeps_defaults": ("alpha", "episodes"),  # a value's step size says nothing of a policy's
         "compiles": True,
         "needs_numbered_states": True,
