@@ -283,14 +283,15 @@ def test_the_window_says_why_off_policy_monte_carlo_stalls(user):
 def test_terms_explain_themselves_on_hover_and_on_focus(user):
     user.open("cliff-walk")
     user.press("right", "up")
-    term = next(each.rect for each in user.app.gui.written if each.text == "max")
-    assert "highest of the Q-values" in user.hover(term.center)
+    term = next(each.rect for each in user.app.gui.written if each.text.endswith("γ max"))
+    assert "highest of the Q-values" in user.hover((term.right - 8, term.centery))
     assert user.hover(user.cell(3, 0) + (28, 0)) == "In row 3, column 0, right: −50, tried 1 time"
-    while user.app.gui.focus != "Update 1":
-        user.press("tab")
-    user.idle(0.8)
-    for name in ("Step size:", "Discount:", "Reward:", "Q-value:", "TD error:", "Target:"):
-        assert name in user.app.host.notices.tip
+    algorithm = "Step size:", "Discount:", "Reward:", "Q-value:"
+    for card, names in (("Algorithm 1", algorithm), ("Update 1", ("TD error:", "Target:"))):
+        while user.app.gui.focus != card:
+            user.press("tab")
+        user.idle(0.8)
+        assert all(name in user.app.host.notices.tip for name in names)
 
 
 def test_the_header_states_the_rules_and_the_board_numbers_its_rows_and_columns(user):
