@@ -29,8 +29,8 @@ class ExperimentFigure:
         runs = f"Mean of {design.runs:,} runs, with its 95% band" if design.runs > 1 else "One run"
         means = "; overall means dashed" if "means" in design.show else ""
         self.caption = f"{results.plan.y_label}{SCALES[self.charts[0].y_scale]}. {runs}{means}."
-        if steps := [f"{change.step:,}" for change in design.changes]:
-            self.caption += f" The level changes after {', '.join(steps)} steps."
+        if steps := [f"at step {change.step:,}" for change in design.changes]:
+            self.caption += f" The level changes {' and '.join(steps)}."
         self._key = list(self.charts[0].series)
         if any(series.diverged for chart in self.charts for series in chart.series):
             self._key.append(

@@ -34,7 +34,10 @@ class ReferencePolicy(NamedTuple):
         return solve(table, self.gamma)
 
     def same_as(self, other: "ReferencePolicy") -> bool:
-        return self[:3] == other[:3] and np.array_equal(self.policy, other.policy)  # type: ignore[arg-type]
+        """Return whether two references have the same exact values, whatever their labels."""
+        if self.policy is None or other.policy is None:
+            return self.policy is other.policy and self[1:3] == other[1:3]
+        return self[1:3] == other[1:3] and np.array_equal(self.policy, other.policy)
 
     def accepted_arrows(self, table: Table, exact: Solution, greedy: Floats) -> Bools:
         """Return the best actions, but for those in which `greedy` loses by circling at gamma 1."""
@@ -106,4 +109,5 @@ def correct_states(greedy: Floats, accepted: Bools, undecided: Bools) -> Bools:
 
 def rms_error(learned: Floats, exact: Floats, exists: Bools) -> float:
     """Return the root mean square error over the Q-values, or state values, that exist."""
-    return float(np.sqrt(np.mean((learned[exists] - exact[exists]) ** 2)))
+    squares = (learned[exists] - exact[exists]) ** 2
+    return float(np.sqrt(squares.sum() / squares.size))

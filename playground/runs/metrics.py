@@ -242,8 +242,10 @@ class Evaluator:
 
     def _solution(self, reference: ReferencePolicy) -> Solution | str:
         """Return the exact solution for `reference`, or a message that says why there is none."""
-        reference = reference._replace(label="")
-        found = next((s for known, s in self._solved if known.same_as(reference)), None)
+        solved = self._solved
+        if solved and solved[0][0].same_as(reference):
+            return solved[0][1]
+        found = next((s for known, s in solved if known.same_as(reference)), None)
         if found is None:
             try:
                 found = reference.solution(self.world.table)

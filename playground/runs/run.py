@@ -161,11 +161,11 @@ class Run(Algorithm[RunState]):
 
     @property
     def steps(self) -> int:
-        return self.counts.steps
+        return self.state.loop.counts.steps
 
     @property
     def rounds(self) -> int:
-        return self.counts.episodes
+        return self.state.loop.counts.episodes
 
     @property
     def steps_in_round(self) -> int:
@@ -267,12 +267,12 @@ class Run(Algorithm[RunState]):
         began = time.perf_counter()
         batch = 20_000 if self.fast else 50
         first = self.rounds
-        while self.rounds < rounds and self.steps < steps:
-            raise_if_cancelled((self.rounds - first) / (rounds - first))
+        while (counts := self.counts).episodes < rounds and counts.steps < steps:
+            raise_if_cancelled((counts.episodes - first) / (rounds - first))
             before = time.perf_counter()
             if before - began > 0.5:
                 self.compile()
-            self.advance(min(batch, steps - self.steps), rounds)
+            self.advance(min(batch, steps - counts.steps), rounds)
             if time.perf_counter() - before < 0.01:
                 batch = min(batch * 8, 10**7)
 

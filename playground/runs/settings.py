@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from playground.agents.agent import Agent
@@ -61,6 +62,12 @@ def agent_defaults(world: World, agent: Agent[Any], chosen: Mapping[str, object]
     return agent.defaults(world, dict(chosen) | level_keys)
 
 
+@lru_cache(256, typed=True)
+def _with_default(parameter: Parameter, default: float | str) -> Parameter:
+    """Return a parameter with another default. It is kept, since each of many runs asks again."""
+    return replace(parameter, default=default)
+
+
 def parameters_for(
     world: World, agent: Agent[Any], chosen: Mapping[str, object]
 ) -> list[Parameter]:
@@ -72,9 +79,9 @@ def parameters_for(
     defaults = agent_defaults(world, driver, chosen) if driver else {}
     defaults |= agent_defaults(world, agent, chosen)
     for name in defaults.keys() & found.keys():
-        found[name] = replace(found[name], default=defaults[name])
-    found["gamma"] = replace(GAMMA, default=float(world.gamma))
-    found["max_steps"] = replace(MAX_STEPS, default=world.max_steps)
+        found[name] = _with_default(found[name], defaults[name])
+    found["gamma"] = _with_default(GAMMA, float(world.gamma))
+    found["max_steps"] = _with_default(MAX_STEPS, world.max_steps)
     if DRIVER.value_in(chosen) not in ("self", "policy"):  # then nobody follows it
         found.pop(POLICY.name, None)
     if POLICY.name in found:

@@ -98,7 +98,7 @@ def test_the_files_and_the_figure_speak_of_steps_and_can_be_written_again(run, t
     assert summary(results)[0]["cut"] == pytest.approx(2 / 3)
     figure = ExperimentFigure(results)
     assert figure.charts[0].x_label == "step"
-    assert figure.caption.startswith("Cumulative reward.") and "after 4 steps" in figure.caption
+    assert figure.caption.startswith("Cumulative reward.") and "at step 4." in figure.caption
 
 
 @pytest.mark.parametrize("measure", ["return", "cumulative reward", "error"])
