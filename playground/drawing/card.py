@@ -75,7 +75,9 @@ def draw_card(canvas: Canvas, rect: Rect, card: Card, stage: Stage | None = None
         return _draw_wide(canvas, inner, card, stage)
     small = sizes.LABEL if inner.height > 170 and inner.width > 420 else sizes.SMALL
     step, title = sizes.line_height(small), f"{card.title}."
-    indent = canvas.text(title, (inner.x, inner.y + step / 2), small, bold=True).width + 6
+    indent = (
+        canvas.text(title, (inner.x, inner.y + step / 2), small, Role.MUTED, bold=True).width + 6
+    )
     said = len(canvas.wrapped(card.sentence, small, inner.width, indent))
     words = cut(inner, "top", step * min(3, max(said, 1 + (inner.width < 640))), 2)
     canvas.paragraph(card.sentence, words, small, indent=indent)

@@ -11,6 +11,7 @@ from playground.drawing.layout import cut
 from playground.drawing.view import View
 from playground.presenters.data import Card, Chart, Moment, Pseudocode, Stage
 from playground.presenters.mask import Mask
+from playground.presenters.roles import Role
 from playground.simulation.simulation import Simulation
 from playground.ui.kit.host import Host
 from playground.ui.kit.widgets import button
@@ -65,7 +66,7 @@ class LearnCards:
         canvas, self._states_rule = self.gui.canvas, True
         inner = canvas.panel(rect)
         top = cut(inner, "top", 18, 5)
-        canvas.text("The algorithm", top.midleft, sizes.SMALL, bold=True)
+        canvas.text("The algorithm", top.midleft, sizes.SMALL, Role.MUTED, bold=True)
         place = cut(top, "right", 72).inflate(0, 6).move(8, 0)
         show, tip = partial(self.show_source, simulation), "Show the code that really runs."
         button(self.gui, place, "Python ›", show, "flat", tip, "Source", sizes.SMALL)
