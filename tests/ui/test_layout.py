@@ -167,3 +167,15 @@ def test_a_race_follows_the_rules_for_as_many_steps_and_shares_its_settings(user
     assert user.workspace.learn.world.level.step_reward == -4
     user.click("Exploration")
     assert [lane.settings["epsilon"] for lane in user.simulation.simulations] == [0.5, 0.5]
+
+
+def test_tab_goes_along_the_header_and_then_the_strip_from_left_to_right(user):
+    user.open("cliff-walk")
+    reached = []
+    while "Agent" not in reached:
+        user.press("tab")
+        reached.append(user.app.gui.focused.name)
+    assert ", ".join(reached) == (
+        "Levels, Rule summary, Learn, Play, Compare, Edit, Policy, Present, Export, Display, Help, "
+        "Run, Step, Episode, Reset, Timeline, Speed, Agent"
+    )

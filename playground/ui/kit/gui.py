@@ -7,6 +7,7 @@ they draw registers a control here, so what is shown can never fall out of step.
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 import pygame
@@ -173,13 +174,19 @@ class Gui:
         """
         self.focus = self.entry.key if self.entry else self.focus
         self.stop_typing()
-        if stops := [c for c in self.controls if c.click or c.nudge or c.readable]:
+        if stops := self._tab_order():
             keys = [control.key for control in stops]
             place = keys.index(self.focus) + way if self.focus in keys else min(0, way)
             control = stops[place % len(stops)]
             self.focus, self.focus_moved = control.key, True
             if control.typed:
                 self.wanted = control.key
+
+    def _tab_order(self) -> list[Control]:
+        """Return the controls that Tab reaches, as they were drawn, but each line from the left."""
+        stops = (each for each in self.controls if each.click or each.nudge or each.readable)
+        lines = groupby(stops, lambda each: each.rect.centery)
+        return [each for _, line in lines for each in sorted(line, key=lambda each: each.rect.x)]
 
     def _point(self, control: Control, pointer: Pointer) -> None:
         self.held = None if pointer.phase == "up" else (control, pointer)

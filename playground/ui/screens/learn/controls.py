@@ -139,6 +139,8 @@ class LearnControls:
         for label, kept in earlier_runs(self.simulation, self.workspace.recent).items():
             flip = partial(setattr, kept, "shown", not kept.shown)
             entries[f"Earlier run on the chart: {label}"] = flip, kept.shown
+        if "Leave" in commands:
+            entries["Leave Present"] = commands["Leave"].action, False
         return entries
 
     def _unfold_more(self, place: Rect) -> None:
