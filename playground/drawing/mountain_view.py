@@ -167,7 +167,7 @@ def _landscape(canvas: Canvas, rect: FRect, key: None) -> None:
         )
     ridge = [_ground(rect, x) for x in np.linspace(LEFT - 0.2, RIGHT + 0.16, 120).tolist()]
     earth: tuple[Colour, ...] = (
-        Role.ROAD,
+        mix(Role.ROAD, Role.LINE, 0.6),
         mix(Role.GRASS, Role.SKY, 0.15),
         Role.GRASS,
         mix(Role.GRASS, Role.BLACK, 0.1),

@@ -31,7 +31,6 @@ class RacingView(GraphView):
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         """Draw the track above the graph or beside it, or leave it out if there is no room."""
-        self.restless = board.motion
         graph, track = rect.copy(), rect if board.unlabelled else None
         if not track and rect.height >= ABOVE:
             track = cut(graph, "top", min(0.36 * rect.height, rect.height - 270), sizes.GAP)
@@ -39,6 +38,7 @@ class RacingView(GraphView):
             track = cut(graph, "left", min(rect.width * 0.3, rect.width - 560), sizes.GAP)
         if not board.unlabelled:
             super().draw(canvas, graph, board)
+        self.restless = board.motion
         if track:
             self._draw_scene(canvas, track, board)
 

@@ -65,3 +65,13 @@ def test_the_live_run_goes_on_only_while_it_is_in_sight(user):
     user.open("windy")
     user.idle(1)
     assert run.steps == steps
+
+
+def test_with_motion_off_the_live_run_stands_still(user):
+    gallery = user.app.navigation.gallery
+    user.waits_to_see("Q-learning, live")
+    user.click("Display", "Motion")
+    steps = gallery.live.value.simulation.steps
+    user.idle(2)
+    assert gallery.live.value.simulation.steps == steps
+    assert user.sees("Q-learning, paused")
