@@ -94,10 +94,10 @@ class Canvas(ABC):
         for key, corner in places:
             painter(self, FRect(corner, size), key)
 
-    def numerals(self, numerals: Iterable[Numeral]) -> None:
+    def numerals(self, numerals: Iterable[Numeral], bold: bool = False) -> None:
         """Draw many short, centred texts at once."""
         for text, x, y, size, ink in numerals:
-            self.text(text, (x, y), size, ink, "center")
+            self.text(text, (x, y), size, ink, "center", bold)
 
     def fill(self, rect: Area, colour: Colour) -> None:
         """Fill a rectangle with square corners."""

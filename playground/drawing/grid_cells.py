@@ -1,264 +1,410 @@
 """A grid's cells. Detail follows their size: four numbers, one, arrows, then colour alone."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 from pygame import FRect, Vector2
 
-from playground.core.arrays import Ints
-from playground.core.wording import compact
-from playground.drawing import tiles
+from playground.agents.records import NONE
+from playground.core.arrays import Bools, Floats, Ints
+from playground.core.wording import compact, number, signed
+from playground.drawing import terrain, tiles
 from playground.drawing.camera import Camera
 from playground.drawing.canvas import Canvas, Numeral
+from playground.drawing.flashes import Flashes
 from playground.drawing.theme import RGB
 from playground.levels.model import START, GridLevel
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
-from playground.presenters.scales import FAR_LOWER, UNTRIED
+from playground.presenters.scales import UNTRIED
 
 FOUR_NUMBERS, ONE_NUMBER, ARROWS = 54, 34, 16  # the smallest cell for each
-TILE_COLOURS = [*tiles.TINY_COLOURS.values(), Role.SPECIAL]
+MOST_PICTURES = 4000  # visible cells, above which they are only coloured
+FOUR_SPOTS = ((0.5, 0.155), (0.8, 0.5), (0.5, 0.845), (0.2, 0.5))  # up, right, down, left
+FLASH_LEVELS = 6  # few, so that the pictures of flashing cells can be kept
 BITS = np.array([1, 2, 4, 8])
 
 _compact = lru_cache(4096, typed=True)(compact)
 
 
-def shows_four(camera: Camera, board: Board) -> bool:
-    return board.q is not None and camera.cell >= FOUR_NUMBERS
-
-
-def numeral_size(camera: Camera) -> float:
-    """Of each of the four numbers in a cell."""
-    return min(18, max(8.5, round(camera.side / 6.7 * 2) / 2))
-
-
 class CellPainter:
-    def __init__(self, level: GridLevel) -> None:
-        self.level = level
+    """Paints the cells that a camera sees. Call `show`, and then paint the layers in turn.
+
+    An action's number, triangle and arrow lie in its direction, which `directions` gives.
+    """
+
+    def __init__(self, level: GridLevel, camera: Camera, directions: Sequence[int]) -> None:
+        self.level, self.camera, self.directions = level, camera, directions
         self.chars = sorted(level.characters)
         codes = np.frombuffer("".join(level.grid).encode("utf-32-le"), np.uint32)
         self.kinds = np.searchsorted([ord(char) for char in self.chars], codes).reshape(level.shape)
         self.acting = np.array([level.acts_on(char) for char in self.chars])
-        own = [
-            TILE_COLOURS.index(tiles.colour_of(char, level.tile(char), tiny=True))
-            for char in self.chars
-        ]
-        self._tile_shades = (FAR_LOWER + 1 + np.array(own, np.uint8))[self.kinds]
-        self._heated = (self.acting & (np.array(self.chars) != START))[self.kinds]
+        self.looks = [terrain.look_of(char, level.tile(char)) for char in self.chars]
+        if any("F" in row for row in level.grid):  # a lake's start is on the ice
+            self.looks[self.chars.index(START)] = Role.ICE
+        self.board = Board()
+        self.numbers = 0  # how many each cell shows: 4, 1 or 0
+        self.flashing = False
+        self.pictured = True  # the cells were large enough for their tiles' pictures
+        self._actions = np.argsort(directions)  # in the order of the directions
+        self._bordered = np.pad(self.kinds, 1, constant_values=NONE)
+        self._valued = self.acting[self.kinds]
+        own = sorted(set(self.looks))
+        # In a few pixels, a cliff's own colour would pass for a wall's.
+        self._tile_colours = [Role.TRAP if look == Role.CLIFF else look for look in own]
+        shades = np.array([UNTRIED + 1 + own.index(look) for look in self.looks], np.uint8)
+        self._tile_shades = shades[self.kinds]
+        self._flashes = Flashes()
 
-    def draw(self, canvas: Canvas, camera: Camera, board: Board) -> None:
-        """Everything that lies under the agent's trail."""
-        valued = board.values is not None and not board.terrain
-        numbered = board.values is not None and camera.cell >= ARROWS
-        smallest = ARROWS if self.kinds.size > 400 or valued else 8  # for pictures of tiles
-        if camera.cell < smallest or (
-            camera.cell < ONE_NUMBER and (valued or self.kinds.size > 400)
-        ):
-            self._colours(canvas, camera, board)
-        if camera.cell < smallest:
+    def show(self, board: Board) -> None:
+        """Choose the level of detail for a board, at the camera's present zoom."""
+        self.board, cell = board, self.camera.cell
+        self.numbers = int(board.values is not None and cell >= ONE_NUMBER)
+        if self.numbers and board.q is not None and cell >= FOUR_NUMBERS:
+            self.numbers = 4
+
+    def square(self, state: int) -> FRect:
+        """Return the rectangle of a state's cell."""
+        return self.camera.square(*divmod(int(state), self.level.shape[1]))
+
+    def look(self, state: int) -> Role:
+        """Return what a state's tile looks like."""
+        return self.looks[int(self.kinds.flat[state])]
+
+    def acts_in(self, state: int) -> bool:
+        """Return whether an agent ever picks an action in a state's cell."""
+        return bool(self._valued.flat[state])
+
+    @property
+    def arrow_spot(self) -> Vector2:
+        """The place of a cell's arrow, and so of the path, in shares of its side."""
+        return Vector2(0.5, 0.71 if self.numbers == 1 and self.board.arrows else 0.5)
+
+    def number_position(self, state: int, action: int) -> Vector2:
+        """Return the centre of an action's number, or of the state's if the cell shows only one."""
+        spot = (0.5, 0.33 if self.numbers == 1 and self.board.arrows else 0.5)
+        if self.numbers == 4 and action != NONE:
+            spot = FOUR_SPOTS[self.directions[action]]
+        return Vector2(spot) * self.camera.side + self.square(state).topleft
+
+    @property
+    def number_size(self) -> float:
+        """The size of the numbers' type."""
+        side = self.camera.side
+        return min(22, max(9, side / 7.35)) if self.numbers == 4 else min(28, max(11, side / 4.4))
+
+    @property
+    def _number_room(self) -> float:
+        """The width that one number may take."""
+        return self.camera.side * (0.415 if self.numbers == 4 else 0.9)
+
+    def draw_ground(self, canvas: Canvas) -> None:
+        """Draw the tiles and the colours of the values, which lie under the path."""
+        board, camera, (rows, columns) = self.board, self.camera, self.camera.visible()
+        coloured = board.values is not None and not board.terrain
+        self.flashing = False
+        few = len(rows) * len(columns) <= MOST_PICTURES
+        self.pictured = few and camera.cell >= (ARROWS if coloured else 8)
+        if not self.pictured:
+            self._draw_colours_alone(canvas, coloured)
             return
-        states = self._visible_states(camera)
+        states, size = self._visible_states(), (camera.side, camera.side)
         kinds = self.kinds.ravel()[states]
-        for kind in np.unique(kinds[~self.acting[kinds]] if valued else kinds).tolist():
-            char = self.chars[kind]
-            draw = tiles.draw_grounds if numbered and self.acting[kind] else tiles.draw_tiles
-            draw(
-                canvas,
-                char,
-                self.level.tile(char),
-                camera.side,
-                _corners(camera, states[kinds == kind]),
+        for kind in np.unique(kinds).tolist():
+            char, look, own = self.chars[kind], self.looks[kind], states[kinds == kind]
+            if self.acting[kind] and not self._plain:
+                continue
+            if look in terrain.BLOCKS:
+                blocks = zip(self._blocks(own, kind), self._corners(own), strict=True)
+                canvas.sprites(terrain.paint_block, (camera.cell, camera.cell), blocks)
+            else:
+                tile = self.level.tile(char)
+                terrain.draw_tiles(canvas, char, tile, camera.side, self._corners(own), look)
+        states = states[self.acting[kinds]]
+        looks = [self.looks[kind] for kind in self.kinds.ravel()[states].tolist()]
+        winds = np.array(self.level.wind or [0] * self.level.shape[1])[states % self.level.shape[1]]
+        if self._plain:
+            windy = zip(winds[winds != 0].tolist(), self._corners(states[winds != 0]), strict=True)
+            canvas.sprites(terrain.paint_wind, size, windy)
+        else:
+            keys = zip(
+                self._cell_colours(canvas, states, looks), looks, winds.tolist(), strict=True
             )
-        if valued and camera.cell >= ONE_NUMBER:
-            states = states[self.acting[kinds]]
-            keys = (
-                (board.scale.palette, *shades) for shades in _shades(camera, board, states).tolist()
-            )
-            places = zip(keys, _corners(camera, states), strict=True)
-            canvas.sprites(_cell, (camera.side, camera.side), places, smooth=False)
+            canvas.sprites(_cell, size, zip(keys, self._corners(states), strict=True), smooth=False)
 
-    def label(self, canvas: Canvas, camera: Camera, board: Board, crossed: Container[int]) -> None:
-        """Numbers and arrows. In `crossed` cells a backing keeps the numbers clear of the trail."""
-        if camera.cell < ARROWS or board.values is None:
+    def draw_labels(self, canvas: Canvas, occupied: int, numbered: bool) -> None:
+        """Draw the words, numbers and arrows, which lie over the path.
+
+        The agent stands in the `occupied` state. If the states are `numbered`, each cell says so.
+        """
+        if self.camera.cell < ARROWS:
             return
-        states = self._visible_states(camera)
-        states = states[self.acting[self.kinds.ravel()[states]]]
-        shades = _shades(camera, board, states)
-        if camera.cell >= ONE_NUMBER:
-            canvas.numerals(list(_numerals(canvas, camera, board, states, shades, crossed)))
-        if board.arrows:
-            _draw_arrows(canvas, camera, board, states, shades)
-        self._badges(canvas, camera, states)
+        states = self._visible_states()
+        if self.camera.side >= terrain.CAPTIONED:
+            self._draw_captions(canvas)
+            if numbered:
+                self._draw_state_numbers(canvas, states)
+        if self._plain:
+            return
+        states = states[self._valued.ravel()[states]]
+        best, wrong = self._greedy(states)
+        if self.numbers:
+            self._draw_numbers(canvas, states, best)
+        self._draw_arrows(canvas, states, best, wrong, occupied)
+        self._draw_badges(canvas, states)
 
-    def _visible_states(self, camera: Camera) -> Ints:
-        rows, columns = camera.visible()
+    def pills(self) -> dict[tuple[int, int], list[Role]]:
+        """Return the numbers that are drawn on pills, as the update card has them, and why."""
+        found: dict[tuple[int, int], list[Role]] = {}
+        for state, action, colour in self.board.lights if self.numbers else ():
+            shown = (action != NONE) == (self.numbers == 4) and self.acts_in(state)
+            if shown and colour in (Role.OLD, Role.FUTURE):
+                found.setdefault((state, action), []).append(colour)
+        return found
+
+    @property
+    def _plain(self) -> bool:
+        """Whether the board has neither values nor arrows, so that tiles have the cells."""
+        return self.board.values is None and not self.board.arrows
+
+    def _visible_states(self) -> Ints:
+        rows, columns = self.camera.visible()
         return np.ravel(np.array(rows, int)[:, None] * self.level.shape[1] + np.array(columns, int))
 
-    def _colours(self, canvas: Canvas, camera: Camera, board: Board) -> None:
-        """All cells at once, as the pixels of a small picture that is then scaled up."""
-        rows, columns = camera.visible()
+    def _corners(self, states: Ints, inset: Vector2 | None = None) -> list[list[float]]:
+        """Return the top left corner of each state's cell, moved by `inset`."""
+        rows, columns = np.divmod(states, self.level.shape[1])
+        origin = self.camera.square(0, 0).move(inset or (0, 0)).topleft
+        return list((np.column_stack([columns, rows]) * self.camera.cell + origin).tolist())
+
+    def _blocks(self, states: Ints, kind: int) -> Iterator[terrain.Block]:
+        """Yield how each of these cells of a cliff or a wall meets its neighbours."""
+        rows, columns = np.divmod(states, self.level.shape[1])
+        beside = [self._bordered[rows + 1 + int(y), columns + 1 + int(x)] for x, y in tiles.WAYS]
+        look = self.looks[kind]
+        for column, kinds in zip(columns.tolist(), np.transpose(beside).tolist(), strict=True):
+            joined = tuple(other == kind for other in kinds)
+            below = kinds[2] not in (kind, NONE)
+            ledges = kinds[0] not in (kind, NONE) or not (joined[0] or below), below
+            variant = column % 5 if look == Role.CLIFF else 0
+            yield terrain.Block(look, joined, ledges, variant, self.camera.gap)
+
+    def _shown(self, states: Ints) -> tuple[Floats, NDArray[np.uint8]]:
+        """Return the values that these cells show, as rows of four or of one, and their shades."""
+        board = self.board
+        assert board.values is not None
+        if self.numbers == 4 and board.q is not None:
+            shades = board.scale.shades(board.q[states], board.untried(states, per_action=True))
+            return board.q[states][:, self._actions], shades[:, self._actions]
+        shades = board.scale.shades(board.values[states], board.untried(states, per_action=False))
+        return board.values[states, None], shades[:, None]
+
+    def _cell_colours(
+        self, canvas: Canvas, states: Ints, looks: list[Role]
+    ) -> list[tuple[RGB, ...]]:
+        """Return the four colours or the one colour of each cell, with any flash mixed in."""
+        board, theme = self.board, canvas.theme
+        if board.terrain or board.values is None:
+            return [(theme.rgb(Role.FLOOR if look in terrain.NAMES else look),) for look in looks]
+        values, shades = self._shown(states)
+        palette = theme.palette(board.scale.palette)
+        colours = [[palette[shade] for shade in cell] for cell in shades.tolist()]
+        subject = board.flashes, board.scale, self.camera.visible()
+        flashes = self._flashes.strengths(subject, values, board.clock)
+        if board.flashes and board.motion and flashes.any():
+            self.flashing = True
+            for cell, part in np.argwhere(flashes).tolist():
+                share = np.ceil(flashes[cell, part] * FLASH_LEVELS) / FLASH_LEVELS
+                colours[cell][part] = theme.mix(colours[cell][part], Role.FLASH, share)
+        return list(map(tuple, colours))
+
+    def _draw_colours_alone(self, canvas: Canvas, coloured: bool) -> None:
+        """Draw all the cells at once, as the pixels of a small picture that is then scaled up."""
+        board, camera, (rows, columns) = self.board, self.camera, self.camera.visible()
         window = slice(rows.start, rows.stop), slice(columns.start, columns.stop)
         shades = self._tile_shades[window].copy()
-        if board.values is not None and not board.terrain:
+        if coloured and board.values is not None:
             heat = board.scale.shades(board.values.reshape(self.level.shape)[window])
             if board.tries is not None:
                 tries = board.tries.reshape(*self.level.shape, 4)[window]
                 heat[(tries[..., 0] | tries[..., 1] | tries[..., 2] | tries[..., 3]) == 0] = UNTRIED
             if board.pending is not None:
                 heat[board.pending.reshape(self.level.shape)[window]] = UNTRIED
-            heated = (
-                self._heated[window] if camera.cell < ARROWS else self.acting[self.kinds[window]]
-            )
-            np.copyto(shades, heat, where=heated)
-        palette = [*canvas.theme.palette(board.scale.palette), *map(canvas.theme.rgb, TILE_COLOURS)]
+            np.copyto(shades, heat, where=self._valued[window])
+        palette = (
+            *canvas.theme.palette(board.scale.palette),
+            *map(canvas.theme.rgb, self._tile_colours),
+        )
         area = camera.square(rows.start, columns.start)
         area.size = len(columns) * camera.cell, len(rows) * camera.cell
         canvas.image(shades, palette, area)
-        if not camera.gap:
-            return
-        for k in range(len(columns)):
-            canvas.fill(
-                FRect(area.x + k * camera.cell + camera.side, area.y, camera.gap, area.height),
-                Role.PANEL,
-            )
-        for k in range(len(rows)):
-            canvas.fill(
-                FRect(area.x, area.y + k * camera.cell + camera.side, area.width, camera.gap),
-                Role.PANEL,
-            )
+        for k in range(len(columns) if camera.gap else 0):
+            x = area.x + k * camera.cell + camera.side
+            canvas.fill(FRect(x, area.y, camera.gap, area.height), Role.PANEL)
+        for k in range(len(rows) if camera.gap else 0):
+            y = area.y + k * camera.cell + camera.side
+            canvas.fill(FRect(area.x, y, area.width, camera.gap), Role.PANEL)
 
-    def _badges(self, canvas: Canvas, camera: Camera, states: Ints) -> None:
-        """At the bottom left, which the numbers and the agent leave free."""
-        texts = [tiles.badge_text(char, self.level.tile(char)) for char in self.chars]
-        kinds, size = self.kinds.ravel()[states], min(12, numeral_size(camera))
-        for index in np.flatnonzero(np.array([bool(text) for text in texts])[kinds]):
-            char, text = self.chars[kinds[index]], texts[kinds[index]]
-            if canvas.width_of(text, size, True) + 0.7 * size > camera.side * 0.32:
-                text = tiles.symbol(char, self.level.tile(char))
-            square = camera.square(*divmod(states[index], camera.shape[1]))
-            centre = (
-                square.left + (canvas.width_of(text, size, True) + 0.7 * size) / 2,
-                square.bottom - 0.68 * size,
-            )
-            if camera.rect.collidepoint(centre):
-                canvas.tag(text, centre, tiles.colour_of(char, self.level.tile(char), True), size)
+    def _draw_captions(self, canvas: Canvas) -> None:
+        """Name the tiles that show no values. A stretch of cliff is named once."""
+        (rows, columns), valued = self.camera.visible(), not self._plain
+        for row in rows:
+            for char, cells in groupby(columns, self.level.grid[row].__getitem__):
+                kind, tile = self.chars.index(char), self.level.tile(char)
+                named = self.looks[kind] in terrain.NAMES or tile.reward
+                if not named or (valued and self.acting[kind]):
+                    continue
+                squares = [self.camera.square(row, column) for column in cells]
+                if self.looks[kind] == Role.CLIFF:
+                    squares = [squares[0].union(squares[-1])]
+                for square in squares:
+                    terrain.draw_caption(canvas, char, tile, square, valued)
 
+    def _draw_state_numbers(self, canvas: Canvas, states: Ints) -> None:
+        size = min(12, max(8, self.camera.side / 8.5))
+        for state in states.tolist():
+            look, square = self.look(state), self.square(state)
+            ink = canvas.theme.ink_on(look) if look in (Role.CLIFF, Role.GOAL) else Role.NUMERAL
+            spot = square.right - square.width / 20, square.top + square.width / 20
+            canvas.text(str(state), spot, size, ink, "topright")
 
-def wedge(square: FRect, action: int) -> list[tuple[float, float]]:
-    """The triangle of a cell that belongs to one action."""
-    corners = square.topleft, square.topright, square.bottomright, square.bottomleft, square.topleft
-    return [corners[action], corners[action + 1], square.center]
+    def _greedy(self, states: Ints) -> tuple[Bools, Bools]:
+        """Return which directions have an arrow, and which of those are wrong.
 
+        A state in which nothing has been tried has no arrow.
+        """
+        if not self.board.arrows:
+            return np.zeros((len(states), 4), np.bool_), np.zeros((len(states), 4), np.bool_)
+        best, wrong = self.board.arrows.at(states)
+        if self.board.tries is not None:
+            best &= self.board.tries[states].any(axis=1, keepdims=True)
+        return best[:, self._actions], wrong[:, self._actions]
 
-def _shades(camera: Camera, board: Board, states: Ints) -> NDArray[np.uint8]:
-    """One for each number that a cell shows."""
-    assert board.values is not None
-    if board.terrain:  # the shade nearest to the floor's, for the choice of ink
-        return np.full((len(states), 1), UNTRIED, np.uint8)
-    if board.q is not None and shows_four(camera, board):
-        return board.scale.shades(board.q[states], board.untried(states, per_action=True))
-    shades = board.scale.shades(board.values[states], board.untried(states, per_action=False))
-    return shades[:, None]
-
-
-def _corners(
-    camera: Camera, states: Ints, inset: tuple[float, float] = (0, 0)
-) -> list[list[float]]:
-    rows, columns = np.divmod(states, camera.shape[1])
-    corners = (
-        np.column_stack([columns, rows]) * camera.cell + camera.square(0, 0).move(inset).topleft
-    )
-    return corners.tolist()  # type: ignore[no-any-return]
-
-
-def _cell(canvas: Canvas, rect: FRect, key: tuple[str, int, *tuple[int, ...]]) -> None:
-    """One shade for the whole cell, or one for each action's triangle."""
-    name, *shades = key
-    palette = canvas.theme.palette(name)
-    canvas.fill(rect, palette[shades[0]])
-    for action, shade in enumerate(shades):
-        if shade != shades[0]:
-            canvas.polygon(wedge(rect, action), palette[shade])
-    canvas.sprites(_frame, rect.size, [(len(shades) > 1, rect.topleft)])
-
-
-def _frame(canvas: Canvas, rect: FRect, diagonals: bool) -> None:
-    """Lies over a cell, to round its corners and part its four triangles."""
-    radius, centre = rect.width / 10, Vector2(rect.center)
-    for turn in range(0, 360, 90):
-        corner = Vector2(rect.width / 2).rotate(turn)
-        middle = centre + corner * (1 - 2 * radius / rect.width)
-        arc = [middle + Vector2(radius, 0).rotate(turn + step) for step in range(0, 91, 15)]
-        canvas.polygon([centre + corner * 1.03, *arc], Role.PANEL)
-        if diagonals:
-            canvas.line([centre, centre + corner], Role.PANEL, 1.5)
-
-
-def _numerals(
-    canvas: Canvas,
-    camera: Camera,
-    board: Board,
-    states: Ints,
-    shades: NDArray[np.uint8],
-    crossed: Container[int],
-) -> Iterator[Numeral]:
-    side, palette = camera.side, canvas.theme.palette(board.scale.palette)
-    assert board.values is not None
-    if board.q is not None and shades.shape[1] == 4:
-        values, size, room = board.q[states], numeral_size(camera), side * 0.42
-        spots = [(0.5, 0.15), (0.795, 0.5), (0.5, 0.85), (0.205, 0.5)]
-        length = 5 if 3.1 * size < room else 4
-    else:
-        values, size, room = board.values[states, None], min(22, max(10, side // 4)), side - 4
-        spots, length = [(0.5, 0.38 if board.arrows else 0.5)], 5
-    inks = [canvas.theme.ink_on(colour) for colour in palette]
-    inks[UNTRIED] = canvas.theme.rgb(Role.TEXT if board.terrain else Role.MUTED)
-    fits: dict[str, tuple[float, float]] = {}  # each text's size and width
-    cells = zip(
-        states.tolist(), _corners(camera, states), values.tolist(), shades.tolist(), strict=True
-    )
-    for state, (left, top), numbers, places in cells:
-        for value, shade, (across, down) in zip(numbers, places, spots, strict=True):
-            x, y = left + across * side, top + down * side
-            text = _compact(value, 5 if abs(value) < 0.45 and size >= 10 else length)
-            if text not in fits:
-                fitted = canvas.fitting_size(text, size, room, 7)
-                fits[text] = fitted, canvas.width_of(text, fitted) + 1
-            fitted, width = fits[text]
-            if state in crossed:
-                canvas.fill(
-                    FRect(x - width / 2, y - fitted * 0.55, width, fitted * 1.1), palette[shade]
+    def _draw_numbers(self, canvas: Canvas, states: Ints, best: Bools) -> None:
+        """Draw the numbers, with the greedy actions' in bold. Those on pills come later."""
+        values, shades = self._shown(states)
+        size, room, pills = self.number_size, self._number_room, self.pills()
+        cramped = canvas.pixels(size) < 11
+        actions = self._actions.tolist() if self.numbers == 4 else [NONE]
+        spots = [self.number_position(0, action) - self.square(0).topleft for action in actions]
+        tried = (shades != UNTRIED) | self.board.terrain
+        strong = tried & best if self.numbers == 4 else tried
+        inks = [canvas.theme.rgb(role) for role in (Role.MUTED, Role.NUMERAL, Role.TEXT)]
+        fitted: dict[tuple[str, bool], float] = {}
+        numerals: tuple[list[Numeral], list[Numeral]] = [], []  # the plain and the bold
+        emphases = (tried.astype(int) + strong).tolist()
+        cells = zip(states.tolist(), self._corners(states), values.tolist(), emphases, strict=True)
+        for state, (left, top), numbers, levels in cells:
+            for action, (x, y), value, level in zip(actions, spots, numbers, levels, strict=True):
+                if (state, action) in pills:
+                    continue
+                short = self.numbers == 4 and (
+                    cramped or -9.95 < value <= -0.995 or 0.02 < value < 9.95
                 )
-            yield text, x, y, fitted, inks[shade]
+                key = text, bold = _compact(value, 4 if short else 5), level == 2
+                if key not in fitted:
+                    fitted[key] = canvas.fitting_size(text, size, room, 7, bold)
+                numerals[bold].append((text, left + x, top + y, fitted[key], inks[level]))
+        canvas.numerals(numerals[0])
+        canvas.numerals(numerals[1], bold=True)
+
+    def draw_pill(self, canvas: Canvas, state: int, action: int, colours: list[Role]) -> None:
+        """Draw a value on a pill. One that is its own future has a ring of that colour too."""
+        board, size, room = self.board, self.number_size, self._number_room
+        assert board.values is not None
+        value = board.values[state] if board.q is None or action == NONE else board.q[state, action]
+        texts = number(float(value)), _compact(float(value), 5), _compact(float(value), 4)
+        text = next((t for t in texts if canvas.width_of(t, size, True) <= room), texts[-1])
+        size = canvas.fitting_size(text, size, room, 7, True)
+        pill = FRect(
+            0, 0, max(2 * size, canvas.width_of(text, size, True) + 0.3 * size), 1.55 * size
+        )
+        pill.center = self.number_position(state, action)
+        colour, radius = Role.OLD if Role.OLD in colours else Role.FUTURE, 0.45 * size
+        canvas.box(pill.inflate(3, 3), Role.PANEL, radius + 1.5)
+        canvas.box(pill, colour, radius)
+        if colour != Role.FUTURE in colours:
+            canvas.ring(pill.inflate(7, 7), Role.FUTURE, radius + 3.5)
+        canvas.text(text, pill.center, size, canvas.theme.ink_on(colour), "center", True)
+
+    def _draw_arrows(
+        self, canvas: Canvas, states: Ints, best: Bools, wrong: Bools, occupied: int
+    ) -> None:
+        """Draw the arrows. Beside one number there is room for both an arrow and the agent."""
+        arrows, side = self.board.arrows, self.camera.side
+        if not arrows:
+            return
+        shown = best.any(axis=1)
+        states, best, wrong = states[shown], best[shown], wrong[shown]
+        extent = side * {4: 0.185, 1: 0.32, 0: 0.66 if side < ONE_NUMBER else 0.5}[self.numbers]
+        extent *= 1.3 if arrows.proportional else 1.1 if arrows.accepted is not None else 1
+        corners = self._corners(states, self.arrow_spot * side - Vector2(extent / 2))
+        for index in np.flatnonzero(states == occupied) if self.numbers == 1 else ():
+            corners[index][0] += 0.33 * side
+        ink, size = canvas.theme.rgb(Role.TEXT), (extent, extent)
+        if arrows.proportional:
+            chances = arrows.q[states][:, self._actions]
+            tenths = np.round(10 * chances / chances.max(axis=1, keepdims=True)).tolist()
+            lengths = ((tuple(each), ink) for each in tenths)
+            canvas.sprites(tiles.weighed_arrows, size, zip(lengths, corners, strict=True))
+        else:
+            keys = ((*bits, ink) for bits in np.transpose([best @ BITS, wrong @ BITS]).tolist())
+            canvas.sprites(tiles.arrows, size, zip(keys, corners, strict=True))
+
+    def _draw_badges(self, canvas: Canvas, states: Ints) -> None:
+        """Write the letters and rewards of tiles that show values, in their bottom left corners."""
+        kinds, side = self.kinds.ravel()[states], self.camera.side
+        size = min(20, max(8, side / 7.2))
+        for kind in np.unique(kinds).tolist():
+            char, tile = self.chars[kind], self.level.tile(self.chars[kind])
+            sign = terrain.sign_of(char, tile)
+            texts = f"{sign} {signed(tile.reward) if tile.reward else ''}".strip(), sign, sign[:1]
+            room = side * (0.3 if self.numbers == 4 else 0.33)
+            text = next((t for t in texts if canvas.width_of(t, size, True) <= room), sign[:1])
+            inset = Vector2(
+                side / 16 + canvas.width_of(text, size, True) / 2, side * 0.95 - size / 2
+            )
+            corners = self._corners(states[kinds == kind], inset) if text else []
+            canvas.numerals(
+                ((text, x, y, size, canvas.theme.rgb(Role.TEXT)) for x, y in corners), True
+            )
 
 
-def _draw_arrows(
-    canvas: Canvas, camera: Camera, board: Board, states: Ints, shades: NDArray[np.uint8]
-) -> None:
-    """A state in which nothing has been tried has none."""
-    assert board.arrows
-    if board.tries is not None:
-        seen = board.tries[states].any(axis=1)
-        states, shades = states[seen], shades[seen]
-    best, wrong = board.arrows.at(states)
-    side, four, numbered = camera.side, shades.shape[1] == 4, camera.cell >= ONE_NUMBER
-    extent = side * (0.19 if four else 0.3 if numbered else 0.6)
-    if board.arrows.proportional:
-        extent *= 1.2 if four else 1.5
-    if board.arrows.accepted is not None:
-        extent *= 1.15
-    drop = side * 0.24 if numbered and not four else 0
-    palette = canvas.theme.palette(board.scale.palette)
-    grounds = shades[np.arange(len(states)), best.argmax(axis=1) if four else 0].tolist()
-    inks: list[RGB] = [canvas.theme.ink_on(palette[shade]) for shade in grounds]
-    keys = zip((best @ BITS).tolist(), (wrong @ BITS).tolist(), inks, strict=True)
-    corners = _corners(camera, states, ((side - extent) / 2, (side - extent) / 2 + drop))
-    if board.arrows.proportional:
-        probabilities = board.arrows.q[states]
-        tenths = np.round(10 * probabilities / probabilities.max(axis=1, keepdims=True)).tolist()
-        lengths = zip(map(tuple, tenths), inks, strict=True)
-        canvas.sprites(tiles.weighed_arrows, (extent, extent), zip(lengths, corners, strict=True))
-    else:
-        canvas.sprites(tiles.arrows, (extent, extent), zip(keys, corners, strict=True))
+def wedge(square: FRect, direction: int) -> list[tuple[float, float]]:
+    """Return the corners of the triangle of a cell that lies in one direction."""
+    corners = square.topleft, square.topright, square.bottomright, square.bottomleft, square.topleft
+    return [corners[direction], corners[direction + 1], square.center]
+
+
+def _cell(canvas: Canvas, rect: FRect, key: tuple[tuple[RGB, ...], Role, int]) -> None:
+    """Paint a cell of values. The key has its one colour or four, its look and its wind."""
+    colours, look, wind = key
+    canvas.fill(rect, colours[0])
+    for direction, colour in enumerate(colours):
+        if colour != colours[0]:
+            bounds = FRect(rect.center, (0, 0)).unionall(
+                [FRect(corner, (0, 0)) for corner in wedge(rect, direction)]
+            )
+            canvas.sprites(_wedge, bounds.size, [((direction, colour), bounds.topleft)])
+    canvas.sprites(_frame, rect.size, [((len(colours) > 1, look, wind), rect.topleft)])
+
+
+def _wedge(canvas: Canvas, rect: FRect, key: tuple[int, RGB]) -> None:
+    """Paint an action's triangle, which fills the rectangle and points to the cell's centre."""
+    direction, colour = key
+    tip = (rect.midbottom, rect.midleft, rect.midtop, rect.midright)[direction]
+    canvas.polygon([*wedge(rect, direction)[:2], tip], colour)
+
+
+def _frame(canvas: Canvas, rect: FRect, key: tuple[bool, Role, int]) -> None:
+    """Paint what lies over a cell's colours: lines between its triangles, corners and markings."""
+    diagonals, look, wind = key
+    if diagonals:
+        lines = [rect.topleft, rect.bottomright], [rect.topright, rect.bottomleft]
+        canvas.lines(lines, canvas.theme.mix(Role.PANEL, Role.HOVER, 0.3))
+    terrain.round_corners(canvas, rect)
+    canvas.outline(rect, Role.RAISED, 1, rect.width * terrain.ROUNDING)
+    terrain.paint_markings(canvas, rect, look, wind, diagonals)

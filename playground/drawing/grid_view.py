@@ -1,6 +1,7 @@
-"""A grid with its agent: the cells, then the trail, the numbers, the outlines and the move."""
+"""The view of a grid, in layers: the cells, the path, the numbers, and the agent on top."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from pygame import FRect, Rect, Vector2
@@ -8,80 +9,87 @@ from pygame.typing import Point
 
 from playground.agents.records import NONE
 from playground.core.arrays import Floats
-from playground.drawing import sizes
+from playground.drawing import sizes, terrain
 from playground.drawing.camera import Camera
 from playground.drawing.canvas import Canvas
-from playground.drawing.grid_cells import (
-    ARROWS,
-    ONE_NUMBER,
-    CellPainter,
-    numeral_size,
-    shows_four,
-    wedge,
-)
+from playground.drawing.grid_cells import ARROWS, ONE_NUMBER, CellPainter, wedge
 from playground.drawing.layout import cut
 from playground.drawing.theme import Colour
-from playground.drawing.tiles import WAYS, draw_agent, nearest_way
+from playground.drawing.tiles import WAYS, Face, draw_agent, draw_arrow, nearest_way
 from playground.drawing.view import View
-from playground.levels.model import GridLevel
+from playground.levels.model import START, GridLevel
 from playground.presenters.data import Board, Light, Move
-from playground.presenters.roles import Role
-from playground.worlds.grid import GridWorld
+from playground.presenters.roles import SERIES, Role
+from playground.worlds.grid_map import DIRECTIONS
+from playground.worlds.world import FiniteWorld
 
-STRIP = 16  # for the columns' numbers, and for the wind
+STRIP = 15  # the height of the columns' numbers, and of the wind's
 LABELLED = 110  # the least height at which there is room for those
-FRESH_STEPS, FAINT_STEPS = 40, 300  # of a trail: drawn bright, and before those faintly
+WALKING = 0.6  # the share of a move's time before any fall, arrival, restart or jump
+KEPT_STEPS = 4  # the latest steps are on the path even if they went in a circle
+MOST_LANDMARKS = 12  # starts and goals that are enlarged, where cells are tiny
+
+Leg = tuple[int, int]  # the cell that a step began in, and the cell where it landed
 
 
 class GridView(View):
-    """Without a `world`, as for a level that cannot run yet, it draws no agent or trail."""
+    """A view of a grid. Without a `world`, as for a level that cannot run yet, it has no agent."""
 
     def __init__(
-        self, level: GridLevel, world: GridWorld | None = None, camera: Camera | None = None
+        self, level: GridLevel, world: FiniteWorld | None = None, camera: Camera | None = None
     ) -> None:
-        self.level = level
-        self.shape = level.shape
-        self.world = world
-        self.camera = camera or Camera()
-        self.cells = CellPainter(level)
-        self._wedges = self._numbered = False
+        self.level, self.world, self.shape = level, world, level.shape
+        self.map = world.grid_map if world else None
+        self.directions = self.map.directions if self.map else (0, 1, 2, 3)
+        self.cells = CellPainter(level, camera or Camera(), self.directions)
+        marked = [
+            char == START or look == Role.GOAL
+            for char, look in zip(self.cells.chars, self.cells.looks, strict=True)
+        ]
+        self._landmarks = np.flatnonzero(np.array(marked)[self.cells.kinds])
+
+    @property
+    def camera(self) -> Camera:
+        """The camera that says which cells are in sight."""
+        return self.cells.camera
 
     def copy_camera_from(self, before: View) -> None:
         if isinstance(before, GridView):
-            self.camera = before.camera
+            self.cells.camera = before.camera
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
-        camera, area = self.camera, rect.copy()
+        camera, cells, area = self.camera, self.cells, rect.copy()
         labelled = rect.height >= LABELLED and not board.unlabelled
-        if labelled:
+        numbered = labelled and bool(self.map and self.map.numbered)
+        if labelled and not numbered:
             cut(area, "top", STRIP)
-            cut(area, "left", canvas.width_of(str(self.level.shape[0] - 1), sizes.TINY) + 7)
+            cut(area, "left", canvas.width_of(str(self.level.shape[0] - 1), sizes.TINY) + 6)
             cut(area, "bottom", STRIP if any(self.level.wind) else 0)
         camera.frame(area, self.level.shape, canvas.scale)
-        self._wedges = shows_four(camera, board)
-        self._numbered = board.values is not None and camera.cell >= ONE_NUMBER
-        self.hint = (
-            "Zoom in to see all four values" if board.q is not None and not self._wedges else ""
-        )
-        if labelled:
-            self._label(canvas)
-        with canvas.clipped(area.inflate(4, 4).clip(rect.inflate(4, 4)), scrolls=camera.zoom > 1):
-            self.cells.draw(canvas, camera, board)
-            if board.values is None:
-                self._gusts(canvas)
-            crossed = self._trails(canvas, board)
+        cells.show(board)
+        self.hint = self._hint(board, numbered)
+        if labelled and not numbered:
+            self._draw_axes(canvas)
+        with canvas.clipped(area.inflate(4, 4), scrolls=camera.zoom > 1):
+            cells.draw_ground(canvas)
+            self.restless = cells.flashing
+            self._draw_paths(canvas, board)
             for low, high in board.boxes:
                 corner = camera.position(low)
                 canvas.outline(FRect(corner, camera.position(high) - corner), Role.MARK)
-            self._outlines(canvas, board, crossed)
-            self.cells.label(
-                canvas, camera, board, range(self.cells.kinds.size) if board.boxes else crossed
-            )
-            self._mark_labels(canvas, board)
-            if board.move and self.world:
-                self._move(canvas, self.world, board.move)
+            self._draw_outlines(canvas, board)
+            here = board.move.step.next_state if board.move else (board.agent or [NONE])[0]
+            if board.move and self.map:
+                self._draw_outcome(canvas, board.move)
+            cells.draw_labels(canvas, here, numbered)
+            self._draw_mark_labels(canvas, board)
+            self._draw_landmarks(canvas)
+            if board.move and self.map:
+                self._draw_move(canvas, board.move)
             elif board.agent:
-                draw_agent(canvas, self._perch(board.agent[0]), self._radius())
+                draw_agent(canvas, self._standing_place(here), self._radius)
+            for (state, action), colours in cells.pills().items():
+                cells.draw_pill(canvas, state, action, colours)
 
     def height_at(self, width: int) -> int:
         rows, columns = self.level.shape
@@ -91,14 +99,13 @@ class GridView(View):
         (row, column), (rows, columns) = self.camera.cell_at(position), self.level.shape
         if not (0 <= row < rows and 0 <= column < columns):
             return None
-        offset = Vector2(position) - self.camera.position((column, row))
-        action = nearest_way(offset)
-        return row * columns + column, action if self._wedges else NONE
+        action = self.directions.index(
+            nearest_way(Vector2(position) - self.camera.position((column, row)))
+        )
+        return row * columns + column, action if self.cells.numbers == 4 else NONE
 
     def position_of(self, state: int, action: int) -> Vector2 | None:
-        spot = Vector2(self._square(state).center)
-        if self._wedges and action != NONE:
-            spot += WAYS[action] * 0.32 * self.camera.side
+        spot = self.cells.number_position(state, action)
         return spot if self.camera.rect.collidepoint(spot) else None
 
     def wheel(self, turns: int, position: Point | None = None) -> None:
@@ -107,25 +114,26 @@ class GridView(View):
     def pan(self, by: Point) -> None:
         self.camera.pan(by)
 
-    def _square(self, state: int) -> FRect:
-        return self.camera.square(*divmod(int(state), self.level.shape[1]))
+    def _hint(self, board: Board, numbered: bool) -> str:
+        if board.values is not None and board.q is not None and self.cells.numbers != 4:
+            return "Zoom in to see all four values"
+        names = (f"{action} {DIRECTIONS[way]}" for action, way in enumerate(self.directions))
+        return f"Actions: {', '.join(names)}" if numbered else ""
 
-    def _perch(self, state: int) -> Vector2:
-        """Where the agent stands: in a corner that the numbers leave free."""
-        square, acting = self._square(state), self.world and self.world.action_counts[state]
-        if not acting and self.camera.cell >= ONE_NUMBER:
-            return Vector2(square.center) - Vector2(0, 0.1) * square.width
-        shift = (-0.32, -0.3) if self._wedges else (0.3, 0.27) if self._numbered else (0, 0)
-        return Vector2(square.center) + Vector2(shift) * square.width
+    def _standing_place(self, state: int) -> Vector2:
+        """Return where the agent stands: on the arrow, or in an ending above the caption."""
+        square, spot = self.cells.square(state), self.cells.arrow_spot
+        if not self.cells.acts_in(state):
+            spot = Vector2(0.5, 0.36 if square.width >= terrain.CAPTIONED else 0.5)
+        return spot * square.width + square.topleft
 
+    @property
     def _radius(self) -> float:
-        share = 0.17 if self._numbered else 0.32
-        if self._wedges:
-            share = 0.135
-        return max(5, self.camera.cell * share)
+        """The radius of the agent."""
+        return max(5, self.camera.side * {4: 0.115, 1: 0.165, 0: 0.28}[self.cells.numbers])
 
-    def _label(self, canvas: Canvas) -> None:
-        """Rows' and columns' numbers, every so many if they would crowd; and the wind."""
+    def _draw_axes(self, canvas: Canvas) -> None:
+        """Number the rows and columns, or every so many if they would crowd, and give the wind."""
         camera, (rows, columns) = self.camera, self.camera.visible()
         first, last = camera.square(rows[0], columns[0]), camera.square(rows[-1], columns[-1])
         top = max(camera.rect.top, first.top) - STRIP / 2 - 1
@@ -145,115 +153,186 @@ class GridView(View):
                 if wind and camera.cell >= 24:
                     text = f"{'↑' if wind > 0 else '↓'}{abs(wind)}"
                     text = f"wind {text}" if camera.cell >= 56 else text
-                    canvas.text(text, (x, bottom), sizes.TINY, Role.ACCENT, "center")
+                    canvas.text(text, (x, bottom), sizes.TINY, Role.WIND, "center", True)
 
-    def _gusts(self, canvas: Canvas) -> None:
-        """Where no numbers fill the cells, the wind shows in them."""
-        rows, columns = self.camera.visible()
-        if not self.level.wind or len(rows) * len(columns) > 2000:
+    def _draw_landmarks(self, canvas: Canvas) -> None:
+        """Draw flags on the goals and rings on the starts, where the cells are tiny."""
+        if self.cells.pictured or len(self._landmarks) > MOST_LANDMARKS:
             return
-        places = (
-            (self.level.wind[column], self.camera.square(row, column).topleft)
-            for column in columns
-            for row in rows
-            if self.level.wind[column] and self.level.grid[row][column] in ".F"
-        )
-        canvas.sprites(_gust, (self.camera.side, self.camera.side), places)
-
-    def _trails(self, canvas: Canvas, board: Board) -> set[int]:
-        """Returns the cells that they cross."""
-        earlier, latest = board.episodes()
-        if board.move is not None and board.move.progress < 0.6:
-            latest = latest[:-1]
-        fresh = FRESH_STEPS if board.agent else len(latest)
-        older = earlier if len(latest) < fresh and len(earlier) < 2 * fresh else earlier[:0]
-        faint = np.vstack([*board.other_trails, older, latest[:-fresh][-FAINT_STEPS:]])
-        crossed = self._trail(
-            canvas, faint, canvas.theme.mix(board.trail_colour, Role.PANEL, 0.65), 0.025
-        )
-        colour = canvas.theme.mix(board.trail_colour, Role.PANEL, 0.35 if self._numbered else 0)
-        return crossed | self._trail(canvas, latest[-fresh:], colour, 0.045)
-
-    def _trail(self, canvas: Canvas, steps: Floats, colour: Colour, thickness: float) -> set[int]:
-        """Among four numbers it keeps to a lane of its own, above the middle ones."""
-        if self.world is None or not len(steps):
-            return set()
-        width, columns = max(1.5, min(6, self.camera.cell * thickness)), self.level.shape[1]
-        starts = (steps[:, 3] * columns + steps[:, 2]).astype(np.int64)
-        ends = self.world.landed[steps[:, 1].astype(np.int64)]
-        places = np.stack(np.divmod([starts, ends], columns)[::-1], axis=2).transpose(1, 0, 2)
-        lane = (-0.32, -0.18) if self._wedges else (0.3, 0.27) if self._numbered else (0, 0)
-        origin = self.camera.position((0, 0)) + Vector2(lane) * self.camera.side
-        legs = (places * self.camera.cell + origin).reshape(-1, 4).tolist()
-        for x, y, to_x, to_y in set(map(tuple, legs)):
-            if x == to_x or y == to_y:
-                leg = FRect(min(x, to_x), min(y, to_y), abs(to_x - x), abs(to_y - y))
-                canvas.fill(leg.inflate(width, width), colour)
+        side = min(ARROWS, max(self.camera.side, canvas.clip.height / 20))
+        for state in self._landmarks.tolist():
+            square = self.cells.square(state)
+            if not canvas.clip.colliderect(square):
+                continue
+            place = square.inflate(side - square.w, side - square.h).clamp(canvas.clip)
+            if self.cells.look(state) == Role.GOAL:
+                canvas.box(place.inflate(2, 2), Role.BLACK, side * terrain.ROUNDING + 1)
+                canvas.sprites(
+                    terrain.paint_tile, place.size, [((Role.GOAL, False), place.topleft)]
+                )
             else:
-                canvas.line([(x, y), (to_x, to_y)], colour, width)
-        return {*starts.tolist(), *ends.tolist()}
+                canvas.disc(place.center, side * 0.4, Role.TEXT, max(1.5, side / 7))
 
-    def _outlines(self, canvas: Canvas, board: Board, crossed: set[int]) -> None:
+    def _draw_paths(self, canvas: Canvas, board: Board) -> None:
+        """Draw the latest episode's path as a band, over any other paths as thin lines."""
+        if not self.map:
+            return
+        theme, side, steps = canvas.theme, self.camera.side, board.episodes()[1]
+        others = {leg for trail in board.other_trails for leg in self._legs(trail)}
+        faint = theme.mix(board.trail_colour, Role.PANEL, 0.6)
+        self._draw_band(canvas, [self._ends(*leg) for leg in others], faint, max(1, side / 16))
+        lines = [self._ends(*leg) for leg in self._legs(steps)]
+        if lines and board.move and board.move.progress < WALKING:  # it grows behind the agent
+            start, end = lines[-1]
+            lines[-1] = start, start.lerp(end, _eased(board.move.progress / WALKING))
+        colour: Colour = board.trail_colour
+        width = max(2, side / 6)
+        if colour == Role.AGENT and self.camera.cell >= ARROWS:
+            colour, width = Role.PATH, side * 0.24
+            self._draw_band(canvas, lines, theme.mix(Role.PATH, Role.AGENT, 0.3), width + 2)
+        self._draw_band(canvas, lines, colour, width)
+
+    def _legs(self, trail: Floats) -> tuple[Leg, ...]:
+        assert self.map and self.world
+        table, rows = self.world.table, trail[:, 1].astype(np.int64)
+        starts = (np.searchsorted(table.first, rows, "right") - 1) // table.width
+        return without_loops(
+            tuple(zip(starts.tolist(), self.map.landed[rows].tolist(), strict=True))
+        )
+
+    def _ends(self, start: int, end: int) -> tuple[Vector2, Vector2]:
+        """Return the ends of a step's line. A step into an ending stops short of its cell."""
+        camera, columns = self.camera, self.level.shape[1]
+        shift = (self.cells.arrow_spot - (0.5, 0.5)) * camera.side
+        tail, tip = (camera.position(divmod(cell, columns)[::-1]) + shift for cell in (start, end))
+        if camera.cell >= ARROWS and not self.cells.acts_in(end):
+            inside = self.cells.square(end).scale_by(1.2).clipline(tail, tip)
+            tip = Vector2(inside[0]) if inside else tip
+        return tail, tip
+
+    def _draw_band(
+        self, canvas: Canvas, lines: list[tuple[Vector2, Vector2]], colour: Colour, width: float
+    ) -> None:
+        """Draw lines with round ends. Most are level or upright, and are quicker as boxes."""
+        for start, end in lines:
+            if start.x == end.x or start.y == end.y:
+                box = FRect(start, end - start)
+                box.normalize()
+                canvas.box(box.inflate(width, width), colour, width / 2)
+            else:
+                canvas.line([start, end], colour, width)
+
+    def _draw_outlines(self, canvas: Canvas, board: Board) -> None:
+        """Outline the marked values, and the lit ones that have no pill to show it."""
         for mark in board.marks:
             colour = canvas.theme.mix(Role.LINE, Role.MARK, 0.3 + 0.7 * mark.strength)
-            self._outline(canvas, Light(mark.state, mark.action, Role.MARK), colour, 1.5)
+            self._draw_outline(canvas, Light(mark.state, mark.action, Role.MARK), colour, 1.5)
+        pills = self.cells.pills()
         for light in reversed(board.lights):
-            # The value that has just changed flashes, while the agent is still on its way.
-            fresh = board.move and light.colour == Role.OLD and board.move.progress < 1
-            pulse = 3 * math.sin(math.pi * board.move.progress) if fresh and board.move else 0
-            self._outline(canvas, light, light.colour, 2.5 + pulse)
-            crossed.add(light.state)
+            if light.action == NONE or light.colour not in pills.get(light[:2], ()):
+                self._draw_outline(canvas, light, light.colour, 2.5)
 
-    def _outline(self, canvas: Canvas, light: Light, colour: Colour, width: float) -> None:
-        square = self._square(light.state)
-        corners = [square.topleft, square.topright, square.bottomright, square.bottomleft]
-        if self._wedges and light.action != NONE:
-            corners = wedge(square, light.action)
-        width = width if square.width >= ARROWS else 1
-        canvas.dashed(
-            [*corners, corners[0]], colour, width, 1 if light.colour == Role.FUTURE else 0
-        )
+    def _draw_outline(self, canvas: Canvas, light: Light, colour: Colour, width: float) -> None:
+        square = self.cells.square(light.state)
+        if self.cells.numbers == 4 and light.action != NONE:
+            corners = wedge(square.inflate(-2, -2), self.directions[light.action])
+            canvas.dashed([*corners, corners[0]], colour, width, light.colour == Role.FUTURE)
+        elif square.width < ARROWS:
+            canvas.outline(square, colour)
+        elif light.colour == Role.FUTURE:
+            canvas.ring(square, Role.FUTURE, max(2, square.width * terrain.ROUNDING))
+        else:
+            canvas.outline(square, colour, width, square.width * terrain.ROUNDING)
 
-    def _mark_labels(self, canvas: Canvas, board: Board) -> None:
-        """At the top right corner, for the latest few."""
-        if self.camera.cell < ONE_NUMBER:
+    def _draw_mark_labels(self, canvas: Canvas, board: Board) -> None:
+        """Label the latest few marks, in the top right corners of their cells."""
+        if self.camera.cell < ONE_NUMBER or (self.map and self.map.numbered):
             return
-        size = min(12, numeral_size(self.camera))
+        size = min(12, max(8, self.camera.side / 7.3))
         latest = {mark.state: mark.label for mark in board.marks[-12:] if mark.label}
         for state, label in latest.items():
-            square = self._square(state)
+            square = self.cells.square(state)
             if canvas.width_of(label, size) < 0.55 * square.width:
                 canvas.tag(label, square.move(-3, 2).topright, Role.MARK, size, bold=False)
 
-    def _move(self, canvas: Canvas, world: GridWorld, move: Move) -> None:
-        """It walks for most of the time, and spends the rest on a fall, a restart or a jump."""
-        step, cell = move.step, self.camera.cell
-        heading, landed = int(world.heading[move.row]), int(world.landed[move.row])
-        start, end, radius = self._perch(step.state), self._perch(landed), self._radius()
-        walked, after = min(1, move.progress / 0.6), max(0, move.progress - 0.6) / 0.4
-        spot = start.lerp(end, walked * walked * (3 - 2 * walked))
-        if landed == step.state and heading != NONE:
-            spot += WAYS[heading] * math.sin(math.pi * walked) * cell * 0.25
-        if heading not in (NONE, step.action):  # it slipped: this is where it meant to go
-            tail = start + (0, 0.12 * cell if self._wedges else 0)  # on the trail's lane
-            tip = tail + WAYS[step.action] * cell * (0.26 if self._wedges else 0.6)
-            canvas.dashed([tail, tip], Role.AGENT, 2)
-            canvas.arrowhead(tip, WAYS[step.action], max(5, cell / 8), Role.AGENT)
-        if world.falls[move.row] and after:
-            canvas.disc(end, cell * (0.2 + 0.2 * after), Role.SPIKE, 2)
+    def _face_after(self, move: Move) -> Face:
+        """Return the agent's face after a move, which tells a fall, an arrival and a slip."""
+        assert self.map
+        landed, step = int(self.map.landed[move.row]), move.step
+        if step.terminated or landed != step.next_state:
+            if self.cells.look(landed) in (Role.CLIFF, Role.HOLE, Role.TRAP):
+                return "hurt"
+            if self.cells.look(landed) == Role.GOAL:
+                return "happy"
+        return "startled" if self._slipped(move) else "calm"
+
+    def _slipped(self, move: Move) -> bool:
+        assert self.map
+        return self.map.heading[move.row] not in (NONE, self.directions[move.step.action])
+
+    def _draw_outcome(self, canvas: Canvas, move: Move) -> None:
+        """Draw the traces of a slip, a fall, an arrival or a jump. They stay while it is paused."""
+        assert self.map
+        side, landed = self.camera.side, int(self.map.landed[move.row])
+        if self._slipped(move) and side >= ARROWS:  # an arrow swerves from the intended way
+            meant, went = WAYS[self.directions[move.step.action]], WAYS[self.map.heading[move.row]]
+            turn = 1 if meant.cross(went) > 0 else -1
+            centre = Vector2(self.cells.square(move.step.state).center)
+            arc = [centre + meant.rotate(turn * angle) * 0.42 * side for angle in range(22, 68, 5)]
+            for colour, width in ((Role.PANEL, side / 28 + 3), (Role.AGENT, side / 28)):
+                canvas.line(arc, colour, width)
+                draw_arrow(canvas, arc[-3], arc[-1], side / 15, width, colour)
+        if move.progress <= WALKING:
+            return
+        after, face = (move.progress - WALKING) / (1 - WALKING), self._face_after(move)
+        centre = self._standing_place(landed)
+        if landed != move.step.next_state:
+            canvas.dashed([centre, self._standing_place(move.step.next_state)], Role.AGENT, 2)
+        if face in ("happy", "hurt"):  # rays burst out, and for an arrival in many colours
+            reach = max(self._radius * 1.25, side * 0.2)
+            for k, colour in enumerate(SERIES[:5] * 2):
+                ray = Vector2(reach, 0).rotate(36 * k) * (0.5 + 0.5 * after)
+                ends = [centre + ray * 1.15, centre + ray * (1.45 + k % 2 * 0.15)]
+                canvas.line(ends, colour if face == "happy" else Role.FLAME, max(1.5, side / 30))
+
+    def _draw_move(self, canvas: Canvas, move: Move) -> None:
+        """Draw the agent as it walks, and then as it falls, arrives, restarts or jumps."""
+        assert self.map
+        step, side, face = move.step, self.camera.side, self._face_after(move)
+        heading, landed = int(self.map.heading[move.row]), int(self.map.landed[move.row])
+        start, end = self._standing_place(step.state), self._standing_place(landed)
+        walked = min(1, move.progress / WALKING)
+        after, swing = max(0, move.progress - WALKING) / (1 - WALKING), math.sin(math.pi * walked)
+        spot, radius = start.lerp(end, _eased(walked)), self._radius
+        if landed == step.state and heading != NONE:  # it bumps into something
+            spot += WAYS[heading] * swing * side * 0.25
+        if self._slipped(move):  # it sets off the way that it meant to go
+            spot += WAYS[self.directions[step.action]] * swing * (1 - walked) * side * 0.5
+        if not self.cells.acts_in(landed):  # an ending has room for it to be seen well
+            radius = max(radius, side * 0.2 * walked)
+        if face == "hurt":
+            radius *= 1 - 0.5 * math.sin(math.pi * after)
+        elif face == "happy":
+            spot.y -= math.sin(math.pi * after) * side * 0.18
         if landed != step.next_state and after:
-            canvas.dashed([end, self._perch(step.next_state)], Role.AGENT, 2)
-            spot = end.lerp(self._perch(step.next_state), after)
-        draw_agent(canvas, spot, radius, step.action)
+            spot = end.lerp(self._standing_place(step.next_state), _eased(after))
+            radius = self._radius
+        if not after and face != "calm":
+            face = "startled" if self._slipped(move) else "calm"
+        draw_agent(canvas, spot, radius, self.directions[step.action], face)
 
 
-def _gust(canvas: Canvas, rect: FRect, wind: int) -> None:
-    colour, way = canvas.theme.mix(Role.FLOOR, Role.ACCENT, 0.4), Vector2(0, -1 if wind > 0 else 1)
-    for across in (0,) if abs(wind) == 1 else (-0.15, 0.15):
-        middle = Vector2(rect.center) + (across * rect.width, 0)
-        canvas.line(
-            [middle - way * rect.width * 0.25, middle + way * rect.width * 0.1],
-            colour,
-            rect.width / 20,
-        )
-        canvas.arrowhead(middle + way * rect.width * 0.28, way, rect.width / 5, colour)
+@lru_cache(64)
+def without_loops(legs: tuple[Leg, ...]) -> tuple[Leg, ...]:
+    """Return the steps of a walk, less those that only led back to where it had already been."""
+    kept: dict[int, int] = {}
+    for start, end in legs:
+        while start in kept:
+            kept.popitem()
+        kept[start] = end
+    return (*legs[-KEPT_STEPS:-1], *kept.items())
+
+
+def _eased(share: float) -> float:
+    """Return how far a motion has gone that starts and stops gently."""
+    return share * share * (3 - 2 * share)

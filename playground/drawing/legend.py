@@ -1,46 +1,71 @@
-"""What a board's colours mean."""
+"""The legend that says what a board's colours mean."""
 
-import math
+from itertools import pairwise
 
 import numpy as np
 from pygame import FRect, Rect
 
+from playground.core.wording import compact
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
-from playground.presenters.scales import SHADES
 
-BAR = 70
+BARS = 170  # the width of the colour bars and their numbers together
+LONGEST_BAR, SHORTEST_BAR, SPACE = 90, 8, 5
+SAMPLE = 4000  # states that are looked at for numbers beyond the expected ones
 
 
 def legend_width(canvas: Canvas, board: Board) -> float:
-    """It leaves room for the scale's ends to change, so that what stands beside it holds still."""
+    """Return the width of a board's legend, which stays the same while its values change."""
     if board.values is None or board.terrain:
         return 0
-    return BAR + 92 + sum(canvas.width_of(label, sizes.TINY) + 28 for label, _ in _swatches(board))
+    label = _untried_label(board)
+    return BARS + (canvas.width_of(label, sizes.TINY) + 28 if label else 0)
 
 
 def draw_legend(canvas: Canvas, rect: Rect, board: Board) -> None:
-    """At the right of the rectangle, with as many of its parts as fit."""
+    """Draw a colour bar between each two numbers, at the right of the rectangle."""
     if board.values is None or board.terrain:
         return
-    (low, high), y = board.scale.ends, rect.centery
-    x = canvas.text(high, rect.midright, sizes.TINY, Role.MUTED, "midright").left - 5
-    length = min(BAR, x - rect.left - canvas.width_of(low, sizes.TINY) - 5)
-    shades = np.arange(SHADES, dtype=np.uint8)[None]
-    canvas.image(
-        shades, canvas.theme.palette(board.scale.palette), FRect(x - length, y - 5, length, 10)
-    )
-    x = canvas.text(low, (x - length - 5, y), sizes.TINY, Role.MUTED, "midright").left
-    for label, colour in _swatches(board):
-        if x - canvas.width_of(label, sizes.TINY) - 28 >= rect.left:
-            x = canvas.text(label, (x - 12, y), sizes.TINY, Role.MUTED, "midright").left - 16
-            canvas.box(FRect(x, y - 6, 12, 12), colour, 3)
+    palette, stops = canvas.theme.palette(board.scale.palette), _stops(board)
+
+    def bar_length() -> float:
+        words = sum(canvas.width_of(_text(stop), sizes.TINY) for stop in stops)
+        return min(LONGEST_BAR, (min(BARS, rect.width) - words) / (len(stops) - 1) - 2 * SPACE)
+
+    if bar_length() < SHORTEST_BAR:
+        stops = [stops[0], stops[-1]]
+    length, y = bar_length(), rect.centery
+    x = canvas.text(_text(stops[-1]), rect.midright, sizes.TINY, Role.MUTED, "midright").left
+    for high, low in pairwise(reversed(stops)):
+        bar = FRect(x - SPACE - length, y - 5, length, 10)
+        shades = np.arange(board.scale.shade(low), board.scale.shade(high) + 1, dtype=np.uint8)
+        canvas.image(shades[None], palette, bar)
+        canvas.outline(bar.inflate(2, 2), Role.HOVER, 1, 3)
+        x = canvas.text(_text(low), (bar.left - SPACE, y), sizes.TINY, Role.MUTED, "midright").left
+    label = _untried_label(board)
+    if label and x - canvas.width_of(label, sizes.TINY) - 28 >= rect.left - 1:
+        x = canvas.text(label, (x - 12, y), sizes.TINY, Role.MUTED, "midright").left - 16
+        canvas.box(FRect(x, y - 6, 12, 12), Role.UNTRIED, 3)
 
 
-def _swatches(board: Board) -> list[tuple[str, Role]]:
-    far = [("far lower", Role.FAR_LOWER)] if board.scale.far > -math.inf else []
+def _stops(board: Board) -> list[float]:
+    """Return the scale's stops that span both the expected numbers and those on the board."""
+    assert board.values is not None
+    scale, numbers = board.scale, board.values if board.q is None else board.q
+    some = numbers[:: 1 + len(numbers) // SAMPLE] / 1.2  # a little beyond a stop has its colour
+    some = some[~np.isnan(some)]
+    low, high = some.min(initial=scale.low), some.max(initial=scale.high)
+    first = max(0, int(np.searchsorted(scale.stops, low, "right")) - 1)
+    return list(scale.stops[first : np.searchsorted(scale.stops, high) + 1])
+
+
+def _text(stop: float) -> str:
+    return compact(round(stop)) if abs(stop) >= 100 else f"{stop:.2g}".replace("-", "−")
+
+
+def _untried_label(board: Board) -> str:
     if board.pending is not None:
-        return [*far, ("not worked out yet", Role.UNTRIED)]
-    return far if board.tries is None else [*far, ("not tried", Role.UNTRIED)]
+        return "not worked out yet"
+    return "" if board.tries is None else "not tried"

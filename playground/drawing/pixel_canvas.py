@@ -111,13 +111,13 @@ class PixelCanvas(Canvas):
             blits.append((picture, (round(corner[0] * scale), round(corner[1] * scale))))
         self.surface.fblits(blits)
 
-    def numerals(self, numerals: Iterable[Numeral]) -> None:
+    def numerals(self, numerals: Iterable[Numeral], bold: bool = False) -> None:
         if self.lists_numerals:
-            super().numerals(numerals)
+            super().numerals(numerals, bold)
             return
         scale, blits = self.scale, []
         for text, x, y, size, ink in numerals:
-            image = _rendered(text, self.pixels(size), ink, False)
+            image = _rendered(text, self.pixels(size), ink, bold)
             blits.append(
                 (image, (round(x * scale - image.width / 2), round(y * scale - image.height / 2)))
             )

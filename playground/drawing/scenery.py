@@ -83,7 +83,7 @@ def draw_pine(canvas: Canvas, foot: Point, height: float) -> None:
 
 def _pine(canvas: Canvas, rect: FRect, key: None) -> None:
     trunk = FRect(rect.centerx - rect.width / 14, rect.centery, rect.width / 7, rect.height / 2)
-    canvas.fill(trunk, Role.SPIKE)
+    canvas.fill(trunk, Role.ROCK)
     for top, bottom, half in ((0.3, 0.86, 0.5), (0.14, 0.6, 0.39), (0, 0.36, 0.27)):
         corners = (0, top), (half, bottom), (-half, bottom)
         canvas.polygon(

@@ -1,4 +1,4 @@
-"""What each colour role looks like, in the light theme and the dark one."""
+"""The light theme and the dark one, which give each colour role and each palette its colours."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -31,15 +31,19 @@ LOOKS = {  # light, dark
     Role.OLD: ("b43f0b", "ffa463"),
     Role.FUTURE: ("0b7551", "5fdba7"),
     Role.AGENT: ("d61f69", "ff5c9f"),
-    Role.PATH: ("ffd5e5", "7d2450"),
+    Role.PATH: ("ffcde0", "962a60"),
     Role.MARK: ("6a3fc4", "c9b3ff"),
-    Role.UNTRIED: ("eef0f5", "20232f"),
-    Role.FAR_LOWER: ("ffc9c0", "6e2a2e"),
+    Role.UNTRIED: ("e9ebf2", "212432"),
+    Role.FLASH: ("fff06b", "695c06"),
+    Role.NUMERAL: ("2e3554", "dadeec"),
     Role.FLOOR: ("eef0f5", "2a2e3f"),
     Role.ICE: ("d3eefb", "23506b"),
+    Role.FROST: ("4fb0e0", "5aa9d0"),
+    Role.WIND: ("28507f", "a9d3f5"),
     Role.WALL: ("4a5169", "565d78"),
     Role.CLIFF: ("271c35", "08060e"),
-    Role.SPIKE: ("8a6f7e", "6b5666"),
+    Role.ROCK: ("9a7c86", "80667a"),
+    Role.TRAP: ("a8322d", "a8322d"),
     Role.HOLE: ("12305c", "061326"),
     Role.GOAL: ("ffd166", "ffc94d"),
     Role.SPECIAL: ("e0d6fa", "4d3d80"),
@@ -59,18 +63,26 @@ LOOKS = {  # light, dark
     Role.SERIES_5: ("7a6a00", "f0e442"),
     Role.SERIES_6: ("3c4556", "d0d6e2"),
 }
-PALETTES = {  # light, dark: from the lowest value to the highest
-    "value": (
-        "3fa9c4 62c2bc 96d6b5 c6e9b0 e9f7b2 ffffc9",
-        "46286f 3b528b 2c728e 21918c 3fb874 a0da39",
-    ),
-    "count": ("eef1f6 bcd7f0 74b0e0 2f7fc4", "242b3a 2c528c 4696cd bee6fa"),
-    "error": ("5aa2e6 b9d7f5 f1f2f5 f8d2a8 ec9440", "82c3ff 3068b0 282e3c aa6028 ffbe6e"),
+# Every shade is light in the light theme and dark in the dark one, so that one ink suits them all.
+_VALUES = (  # far below the scale, its low end, zero, its high end, and far above it
+    "ffb9a6 d9b0ee 86a9f2 bfd1fa fffefa fedf9f fbb740 d9c83e 8fd06a",
+    "96303a 653fa3 2a53b4 2a3f78 292c3a 5c3c22 934a03 64610a 24662e",
+)
+_AMOUNTS = ("f1f4f4 b4e4dc 5cc4b8", "232a31 17494b 0a6660")
+PALETTES = {  # light, dark: from the lowest number to the highest
+    "value": _VALUES,
+    "cost": tuple(" ".join(reversed(codes.split())) for codes in _VALUES),
+    "error": ("b79cf0 dbcdf6 fffefa b4e4dc 5cc4b8", "6a3fb0 483672 292c3a 17494b 0a6660"),
+    "count": _AMOUNTS,
+    "probability": _AMOUNTS,
 }
+VALUE_PLACES = np.array([0, 1, 2, 4, 6, 8, 10, 11, 12]) / 12  # of the colours of values
 
 
 @dataclass(frozen=True)
 class Theme:
+    """A set of colours for the whole program."""
+
     name: str
     place: int  # in each pair above
 
@@ -79,18 +91,21 @@ class Theme:
         return {role: _from_hex(pair[self.place]) for role, pair in LOOKS.items()}
 
     def rgb(self, colour: Colour) -> RGB:
+        """Return a role's colour, or a given colour as it is."""
         return self._colours.get(colour, colour)  # type: ignore[arg-type]
 
     def mix(self, one: Colour, other: Colour, share: float) -> RGB:
+        """Return the colour that lies this share of the way from one colour to the other."""
         pairs = zip(self.rgb(one), self.rgb(other), strict=True)
         red, green, blue = (round(a + (b - a) * share) for a, b in pairs)
         return red, green, blue
 
     def ink_on(self, ground: Colour) -> RGB:
+        """Return black or white, whichever is easier to read on the ground."""
         return _ink_on(self.rgb(ground))
 
     def palette(self, name: str) -> tuple[RGB, ...]:
-        """A scale's shades, then those for untried and far lower values."""
+        """Return a scale's shades, and after them the colour of untried values."""
         return _palette(self, name)
 
 
@@ -105,7 +120,7 @@ def theme_named(name: str) -> Theme:
 
 
 def contrast(one: RGB, other: RGB) -> float:
-    """As WCAG defines it. Text needs 4.5."""
+    """Return the contrast ratio of two colours, as WCAG defines it. Text needs 4.5."""
     darker, lighter = sorted((_luminance(one), _luminance(other)))
     return (lighter + 0.05) / (darker + 0.05)
 
@@ -118,24 +133,18 @@ def _luminance(colour: RGB) -> float:
 
 @cache
 def _ink_on(ground: RGB) -> RGB:
-    """Black or white. The better of the two has a contrast of at least 4.58 with any ground."""
+    """Return black or white. The better one has a contrast of at least 4.58 with any ground."""
     return max((BLACK, WHITE), key=lambda ink: contrast(ink, ground))
 
 
 @cache
 def _palette(theme: Theme, name: str) -> tuple[RGB, ...]:
-    """A cost is a value turned round, so that one colour means good on every board."""
-    anchors = [
-        _from_hex(code) for code in PALETTES.get(name, PALETTES["value"])[theme.place].split()
-    ]
-    places, known = np.linspace(0, 1, SHADES), np.linspace(0, 1, len(anchors))
+    anchors = [_from_hex(code) for code in PALETTES[name][theme.place].split()]
+    known = VALUE_PLACES if name in ("value", "cost") else np.linspace(0, 1, len(anchors))
+    places = np.linspace(0, 1, SHADES)
     channels = [np.interp(places, known, channel).round() for channel in zip(*anchors, strict=True)]
     shades = [(int(red), int(green), int(blue)) for red, green, blue in zip(*channels, strict=True)]
-    return (
-        *shades[:: -1 if name == "cost" else 1],
-        theme.rgb(Role.UNTRIED),
-        theme.rgb(Role.FAR_LOWER),
-    )
+    return *shades, theme.rgb(Role.UNTRIED)
 
 
 def _from_hex(code: str) -> RGB:

@@ -1,4 +1,4 @@
-"""What every view of a world offers."""
+"""The base class of the views of worlds."""
 
 from pygame import Rect, Vector2
 from pygame.typing import Point
@@ -8,7 +8,7 @@ from playground.presenters.data import Board
 
 
 class View:
-    """Draws a board inside a rectangle, and remembers only where it put things."""
+    """A painter of boards, which remembers where in its rectangle it put things."""
 
     restless = False  # it moves even while the run is paused
     shape: tuple[int, int] | None = None  # the rows and columns of a grid
@@ -24,26 +24,27 @@ class View:
 
     @property
     def extent(self) -> tuple[float, float] | None:
-        """Its height and width, in cells of a grid. None if it fills any rectangle."""
+        """The height and width in cells of a grid, or None if it fills any rectangle."""
         return self.shape
 
     @property
     def proportions(self) -> tuple[float, float]:
-        """Its height and width, in any unit."""
+        """The height and width, in any unit."""
         return self.extent or (1, 2)
 
     def copy_camera_from(self, before: "View") -> None:
         """Take over the zoom of the view of this level before it was edited."""
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
+        """Draw the board inside the rectangle."""
         raise NotImplementedError
 
     def height_at(self, width: int) -> int:
-        """That suits a picture of this width."""
+        """Return the height that suits a picture of this width."""
         return 360
 
     def pick(self, position: Point) -> tuple[int, int] | None:
-        """The state and action drawn here. The action is NONE if only the state is."""
+        """Return the state and action drawn here. The action is NONE if only the state is."""
         return None
 
     def position_of(self, state: int, action: int) -> Vector2 | None:

@@ -22,7 +22,6 @@ from playground.drawing.table_view import TableView
 from playground.drawing.view import View
 from playground.presenters.data import Board, Chart
 from playground.worlds.graph import GraphWorld
-from playground.worlds.grid import GridWorld
 from playground.worlds.mountain_car import MountainCar
 from playground.worlds.world import World
 
@@ -69,7 +68,6 @@ def graph_view(world: GraphWorld) -> View:
 
 # A world that is not listed here is drawn as a table, or else by its observations.
 VIEWS: dict[type[World], Callable[[Any], View]] = {
-    GridWorld: lambda world: GridView(world.level, world),
     GraphWorld: graph_view,
     MountainCar: MountainView,
 }
@@ -81,6 +79,8 @@ def view_for(world: World, board: Board | None = None) -> View:
         return PartsView(view_for(world))
     if board and board.weights is not None:
         return BairdView()
+    if world.grid_map:
+        return GridView(world.grid_map.level, world.finite)
     if own := next((VIEWS[kind] for kind in type(world).__mro__ if kind in VIEWS), None):
         return own(world)
     return TableView(world) if world.finite else ObservationView(world)

@@ -9,7 +9,7 @@ from playground.labs.baird import GAMMA, Baird, weight_name
 from playground.presenters.data import PROMPT, Board, Card, Chart, Rows, Series, Verdict
 from playground.presenters.presenter import Presenter
 from playground.presenters.roles import Role
-from playground.presenters.scales import error_scale
+from playground.presenters.scales import Scale
 from playground.presenters.sums import as_shown, bracketed, equals
 from playground.runs.metrics import Metrics
 
@@ -24,7 +24,7 @@ class BairdPresenter(Presenter):
 
     def board(self, view: str, metrics: Metrics) -> Board:
         lab, values = self.lab, self.lab.values
-        board = Board(values, scale=error_scale(values, 1.0, 10))
+        board = Board(values, scale=Scale(-20, 20))
         board.weights, board.features = lab.state.weights, lab.features
         board.caption = "The policy being evaluated goes to any state, as the agent does"
         if lab.settings["off_policy"] == "on":

@@ -8,7 +8,8 @@ from playground.agents.records import NONE
 from playground.core.arrays import Array, Floats, Ints, best_values
 from playground.core.wording import counted, number
 from playground.presenters.data import Arrows, Board
-from playground.presenters.scales import Scale, error_scale, value_scale
+from playground.presenters.scales import Scale, error_scale
+from playground.presenters.value_scales import value_scale
 from playground.runs.metrics import Accuracy
 from playground.solvers.rollout import Rollout, roll_out
 from playground.solvers.solve import Solution
@@ -17,43 +18,43 @@ from playground.worlds.world import FiniteWorld, World
 Q_VALUES, VALUES, VISITS, EXACT, ERROR = "Q-values", "Values", "Visits", "Exact answer", "Error"
 COST, ACTIONS, SPREAD, WORLD = "Cost-to-go", "Greedy action", "Spread", "World"
 ERROR_CAPTION = "Learned value minus true value"
-SAMPLE = 4000  # states
+MOST_COPIED = 4000  # states
 
 
 def value_board(
     q: Floats,
     counts: Ints,
+    scale: Scale,
     first_tie: bool = False,
     policy: Floats | None = None,
     tries: Ints | None = None,
 ) -> Board:
-    """A state is worth its best action, unless a fixed `policy` picks the actions."""
+    """Return a board of Q-values. A state is worth its best action, or what `policy` expects."""
     values = _state_values(q, counts, policy)
-    scale = scale_of(values, q, counts, tries)
-    return Board(values, q, scale, Arrows(q, counts, first_tie), tries)
+    return Board(values, q, scale, Arrows(q, counts, first_tie), tries, flashes=True)
 
 
-def policy_board(values: Floats, policy: Floats, counts: Ints) -> Board:
-    """A policy's probabilities as arrows, on state values of which some may be infinite."""
-    some = values[_some_states(counts)]
-    finite = some[np.isfinite(some)] if np.isfinite(some).any() else np.zeros(1)
-    return Board(values, None, value_scale(finite, finite), policy_arrows(policy, counts))
+def policy_board(values: Floats, policy: Floats, counts: Ints, scale: Scale) -> Board:
+    """Return a board of state values, with a policy's probabilities as its arrows."""
+    return Board(values, None, scale, policy_arrows(policy, counts), flashes=True)
 
 
 def policy_arrows(policy: Floats, counts: Ints) -> Arrows:
+    """Return arrows whose lengths show a policy's probabilities."""
     return Arrows(policy, counts, meaning="the policy's likeliest action", proportional=True)
 
 
-def exact_board(exact: Solution, counts: Ints, policy: Floats | None = None) -> Board:
-    board = value_board(exact.q, counts, policy=policy)
+def exact_board(exact: Solution, counts: Ints, scale: Scale, policy: Floats | None = None) -> Board:
+    """Return a board of the exact values, with an arrow for every optimal action."""
+    board = value_board(exact.q, counts, scale, policy=policy)
     if undecided := int(exact.undecided.sum()):
         board.caption = f"{undecided:,} far states are too close to call, and show every such arrow"
-    return replace(board, arrows=Arrows(exact.optimal, counts))
+    return replace(board, arrows=Arrows(exact.optimal, counts), flashes=False)
 
 
 def solution_board(world: FiniteWorld, solution: Solution, most_steps: int) -> Board:
-    """The optimal values, and one sample of the best route."""
-    board = exact_board(solution, world.action_counts)
+    """Return a board of the optimal values, with one sample of the best route."""
+    board = exact_board(solution, world.action_counts, value_scale(world, world.gamma))
     path = roll_out(world.table, solution.route, most_steps, np.random.default_rng(0))
     board.trail = path_trail(path)
     return board
@@ -62,15 +63,13 @@ def solution_board(world: FiniteWorld, solution: Solution, most_steps: int) -> B
 def viewed(
     board: Board, view: str, accuracy: Accuracy | None, policy: Floats | None = None
 ) -> Board:
-    """The board of learned values, or another view of them."""
+    """Return the named view of a board of learned Q-values."""
     q, values, arrows = board.q, board.values, board.arrows
     assert q is not None and values is not None and arrows
     if view == VALUES:
-        some = _some_states(arrows.counts)
-        return replace(board, q=None, scale=value_scale(values[some], values[some]))
+        return replace(board, q=None)
     if view == COST:
-        lowest = min(board.scale.low, float(np.floor(values.min())))
-        scale = Scale(-board.scale.high, -lowest, "cost")
+        scale = replace(board.scale, low=-board.scale.high, high=-board.scale.low, palette="cost")
         return Board(
             -values,
             None,
@@ -86,12 +85,12 @@ def viewed(
     if not accuracy or not accuracy.exact:
         return Board(caption=accuracy.why_not if accuracy else "Working out the exact answer…")
     if view == EXACT:
-        return exact_board(accuracy.exact, arrows.counts, policy)
+        return exact_board(accuracy.exact, arrows.counts, board.scale, policy)
     errors = q - accuracy.exact.q
     return Board(
         values - _state_values(accuracy.exact.q, arrows.counts, policy),
         errors,
-        error_scale(errors[_some_states(arrows.counts)]),
+        error_scale(board.scale),
         replace(arrows, accepted=accuracy.accepted),
         caption=f"{ERROR_CAPTION}. A ring marks a wrong arrow",
         pending=board.pending,
@@ -99,7 +98,7 @@ def viewed(
 
 
 def described(world: World, board: Board, state: int, action: int) -> str:
-    """The number at one place on a board, in full."""
+    """Return a sentence that gives the number at one place on a board in full."""
     if board.values is None or not world.action_counts[state]:
         return ""
     place = world.place_name(state)
@@ -118,22 +117,13 @@ def described(world: World, board: Board, state: int, action: int) -> str:
     return text
 
 
-def scale_of(values: Floats, q: Floats, counts: Ints, tries: Ints | None = None) -> Scale:
-    some = _some_states(counts)
-    shown = np.arange(q.shape[1]) < counts[some, None]
-    if tries is not None and (tried := tries[some] > 0).any():
-        shown &= tried
-    scale = value_scale(values[some][shown.any(axis=1)], q[some][shown])
-    return replace(scale, open_top=len(counts) >= SAMPLE)
-
-
 def unchanging(array: Array) -> Array:
-    """A copy, since a board may be painted a frame later. A huge one is not worth copying."""
-    return array.copy() if len(array) < SAMPLE else array
+    """Return a copy, since a board may be painted a frame later. A huge array is not copied."""
+    return array.copy() if len(array) < MOST_COPIED else array
 
 
 def path_trail(path: Rollout) -> Floats:
-    """A roll-out in the form of a run's trail."""
+    """Return a roll-out in the form of a run's trail."""
     points = np.array(path.observations)[:-1]
     return np.column_stack([np.arange(len(path.rows)), path.rows, points])
 
@@ -143,10 +133,3 @@ def _state_values(q: Floats, counts: Ints, policy: Floats | None) -> Floats:
         return best_values(q, counts)
     with np.errstate(invalid="ignore"):  # exact values may be infinite both ways
         return np.asarray(np.einsum("sa,sa->s", policy, q))
-
-
-def _some_states(counts: Ints) -> Ints:
-    """Enough of the acting states to choose a colour scale by."""
-    stride = 1 + 2 * (len(counts) // SAMPLE)
-    some = np.flatnonzero(counts[::stride]) * stride
-    return some if len(some) else np.flatnonzero(counts)[:SAMPLE]

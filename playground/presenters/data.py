@@ -177,6 +177,7 @@ class Board:
     features: Floats | None = None  # each state's features
     terrain: bool = False  # states have their tiles' colours, and not their values'
     unlabelled: bool = False  # with no numbers on its rows and columns
+    flashes: bool = False  # its values are being learned or edited, so those that change flash
     motion: bool = True  # whether a value that changes may flash
     clock: float = 0.0  # seconds, for what moves on its own
     pending: Bools | None = None  # per state: a planner has not worked it out yet

@@ -10,6 +10,7 @@ from playground.levels.checks import each_problem
 from playground.levels.model import Level
 from playground.presenters.boards import policy_board
 from playground.presenters.data import Board, Verdict
+from playground.presenters.value_scales import value_scale
 from playground.presenters.verdicts import start_worth
 from playground.runs.performance import NEARLY_UNDISCOUNTED
 from playground.solvers.evaluate import policy_solution
@@ -45,7 +46,7 @@ def evaluated(level: Level, name: str) -> DrawnPolicy:
         ranked = policy_solution(table, NEARLY_UNDISCOUNTED, policy)
     worse = np.flatnonzero(((policy > 0) & ~ranked.optimal).any(axis=1))
     improvement = dict(zip(worse.tolist(), ranked.route[worse].tolist(), strict=True))
-    board = policy_board(own.values, policy, world.action_counts)
+    board = policy_board(own.values, policy, world.action_counts, value_scale(world, gamma))
     if world.bounds is None:  # a graph has room for its actions' values too
         board.q = own.q
     try:

@@ -33,7 +33,7 @@ from playground.presenters.data import (
 )
 from playground.presenters.presenter import Export, Presenter
 from playground.presenters.roles import Role
-from playground.presenters.scales import count_scale, error_scale
+from playground.presenters.scales import change_scale, count_scale
 from playground.presenters.sums import (
     WorkedUpdate,
     blank_rows,
@@ -42,6 +42,7 @@ from playground.presenters.sums import (
     gradient_rows,
     update_rows,
 )
+from playground.presenters.value_scales import value_scale
 from playground.presenters.verdicts import error_verdict, exact_figures, policy_verdict
 from playground.runs.csv_files import write_q, write_run_curve
 from playground.runs.evaluation import (
@@ -262,9 +263,7 @@ class LearnerPresenter(Presenter):
             return Board(totals, visits, count_scale(totals))  # type: ignore[arg-type]
         if view == boards.SPREAD and (active := self._active_features()):
             caption = "How far the last update moved each state's value"
-            return Board(
-                active.spread, None, error_scale(active.spread, 1.0, 1e-9), caption=caption
-            )
+            return Board(active.spread, None, change_scale(active.spread), caption=caption)
         fixed = run.target_policy
         policy = fixed.probabilities if fixed else None
         q = boards.unchanging(run.q)
@@ -273,7 +272,10 @@ class LearnerPresenter(Presenter):
             run.agent.active_features or run.agent.fit or q[visits == 0].any()
         )
         tries = visits if untouched else None
-        learned = boards.value_board(q, run.world.action_counts, run.first_tie, policy, tries)
+        scale = value_scale(run.world, run.settings["gamma"])
+        learned = boards.value_board(
+            q, run.world.action_counts, scale, run.first_tie, policy, tries
+        )
         return boards.viewed(learned, view, metrics.accuracy, policy)
 
     def _active_features(self) -> ActiveFeatures | None:

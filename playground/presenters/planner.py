@@ -31,6 +31,7 @@ from playground.presenters.data import (
 from playground.presenters.presenter import Presenter
 from playground.presenters.roles import Role
 from playground.presenters.sums import as_shown, bracketed, change_row, decimals_for, equals
+from playground.presenters.value_scales import value_scale
 from playground.presenters.verdicts import exact_figures, policy_verdict, start_worth
 from playground.runs.evaluation import ReferencePolicy
 from playground.runs.judge import BEST, BEST_POLICY
@@ -62,12 +63,11 @@ class PlannerPresenter(Presenter):
             self.policy_kind = "present"
 
     def board(self, view: str, metrics: Metrics) -> Board:
-        planner, counts = self.planned.state, self.world.action_counts
+        planner = self.planned.state
         values, q = boards.unchanging(planner.values), boards.unchanging(planner.q)
         arrows = self.arrows()
-        board = Board(
-            values, q, boards.scale_of(values, q, counts), arrows, pending=planner.pending
-        )
+        scale = value_scale(self.world, self.planned.settings["gamma"])
+        board = Board(values, q, scale, arrows, pending=planner.pending, flashes=True)
         board = boards.viewed(board, view, metrics.accuracy, planner.fixed_policy)
         if planner.fixed_policy is not None and board.arrows:
             board.arrows = arrows

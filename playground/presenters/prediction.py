@@ -10,8 +10,9 @@ from playground.labs.prediction import Prediction
 from playground.presenters.data import PROMPT, Board, Card, Chart, Guide, Light, Series, Verdict
 from playground.presenters.presenter import Presenter
 from playground.presenters.roles import Role
-from playground.presenters.scales import error_scale, value_scale
+from playground.presenters.scales import error_scale
 from playground.presenters.sums import WorkedUpdate, gradient_rows, target_rows
+from playground.presenters.value_scales import value_scale
 from playground.runs.metrics import Metrics
 
 LEARNED, BEST, FIXED = "Approximation", "Best linear fit", "TD fixed point"
@@ -111,8 +112,7 @@ class PredictionPresenter(Presenter):
 
     def _grids(self, view: str, values: Floats) -> list[Board]:
         true, update = self.lab.problem.true_values, self.lab.state.latest
-        acting = self.lab.world.action_counts > 0
-        scale, error = value_scale(true[acting], true[acting]), values - true
+        scale, error = value_scale(self.lab.world, self.lab.problem.gamma), values - true
         lights = [Light(update.state, NONE, Role.OLD)] if update else []
         if update and update.target.state != NONE:
             lights.append(Light(update.target.state, NONE, Role.FUTURE))
@@ -120,5 +120,5 @@ class PredictionPresenter(Presenter):
         return [
             Board(true, scale=scale, marks=marks, caption="True values"),
             Board(values, scale=scale, lights=lights, caption=view),
-            Board(error, scale=error_scale(error[acting]), caption="Error"),
+            Board(error, scale=error_scale(scale), caption="Error"),
         ]

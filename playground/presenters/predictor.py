@@ -9,8 +9,9 @@ from playground.core.wording import sentence
 from playground.presenters import boards
 from playground.presenters.data import PROMPT, Arrows, Board, Card, Verdict
 from playground.presenters.learner import LearnerPresenter
-from playground.presenters.scales import Scale, error_scale
+from playground.presenters.scales import PROBABILITIES, error_scale
 from playground.presenters.sums import policy_gradient_rows
+from playground.presenters.value_scales import value_scale
 from playground.presenters.verdicts import error_verdict
 from playground.runs.evaluation import greedy_policy
 from playground.runs.metrics import Metrics
@@ -49,24 +50,25 @@ class PredictorPresenter(LearnerPresenter):
             return super()._values(view, metrics)
         counts, accuracy = self.run.world.action_counts, metrics.accuracy
         learned, policy = boards.unchanging(self.run.values), self._shown_policy()
-        board = boards.policy_board(learned, policy, counts)
+        scale = value_scale(self.run.world, self.run.settings["gamma"])
+        board = boards.policy_board(learned, policy, counts, scale)
         if view == boards.VALUES:
             return board
-        if view == POLICY and not self.run.world.bounds:  # a state's circle is for values only
-            return Board(None, policy, Scale(0, 1), board.arrows)
+        if view == POLICY and not (self.run.world.bounds or self.run.world.grid_map):
+            return Board(None, policy, PROBABILITIES, board.arrows)  # circles are for values only
         if view == POLICY:
-            each = policy if self.run.world.shape else None
+            each = policy if self.run.world.grid_map else None
             caption = "These are probabilities: of each action, or else of a state's likeliest one"
-            return Board(policy.max(axis=1), each, Scale(0, 1), board.arrows, caption=caption)
+            return Board(policy.max(axis=1), each, PROBABILITIES, board.arrows, caption=caption)
         if not accuracy or not accuracy.exact:
             return Board(caption=accuracy.why_not if accuracy else "Working out the exact answer…")
         if view == boards.EXACT and accuracy.policies.reference.policy is None:
-            return boards.exact_board(accuracy.exact, counts)
+            return boards.exact_board(accuracy.exact, counts, scale)
         if view == boards.EXACT:
-            return boards.policy_board(accuracy.exact.values, policy, counts)
+            return Board(accuracy.exact.values, None, scale, board.arrows)
         errors = learned - accuracy.exact.values
         caption = "Learned value minus true value"
-        return Board(errors, None, error_scale(errors[counts > 0]), board.arrows, caption=caption)
+        return Board(errors, None, error_scale(scale), board.arrows, caption=caption)
 
 
 class PolicyGradientPresenter(PredictorPresenter):

@@ -1,10 +1,12 @@
-"""Colours, named by what they are for. A theme says what each looks like."""
+"""The names of colours, which say what each is for. A theme says what each looks like."""
 
 from collections.abc import Sequence
 from enum import StrEnum, auto
 
 
 class Role(StrEnum):
+    """The purpose of a colour."""
+
     BACKGROUND = auto()
     PANEL = auto()
     RAISED = auto()  # a button
@@ -24,13 +26,17 @@ class Role(StrEnum):
     PATH = auto()  # the band that shows where the agent has been, under the numbers
     MARK = auto()  # an agent's inner state, such as its traces
     UNTRIED = auto()
-    FAR_LOWER = auto()  # a value far below the colour scale
+    FLASH = auto()  # a value that has just changed
+    NUMERAL = auto()  # a number on a board that is not the greedy action's
 
     FLOOR = auto()
     ICE = auto()
+    FROST = auto()  # the rim of ice, and its snowflake
+    WIND = auto()
     WALL = auto()
     CLIFF = auto()
-    SPIKE = auto()
+    ROCK = auto()  # the edge of a cliff
+    TRAP = auto()  # an ending that costs
     HOLE = auto()
     GOAL = auto()
     SPECIAL = auto()  # a tile of the user's own
@@ -57,7 +63,7 @@ USUAL_PLACES = {"q-learning": 0, "sarsa": 1, "expected-sarsa": 2}
 
 
 def series_places(agents: Sequence[str]) -> list[int]:
-    """Which line style each agent gets. The best known ones always get the same."""
+    """Return the number of each agent's line style. The best known agents always get the same."""
     places = {agents.index(name): place for name, place in USUAL_PLACES.items() if name in agents}
     free = (place for place in range(len(agents) + 3) if place not in places.values())
     return [places[k] if k in places else next(free) for k in range(len(agents))]

@@ -8,7 +8,7 @@ from playground.agents.records import NONE
 from playground.core.errors import PlaygroundError
 from playground.core.tasks import TaskGroup
 from playground.core.wording import slug, suggestion
-from playground.presenters.boards import ERROR, EXACT, SAMPLE, path_trail
+from playground.presenters.boards import ERROR, EXACT, MOST_COPIED, path_trail
 from playground.presenters.data import Board, Card, Chart, Figure, Moment, Verdict
 from playground.presenters.phases import staged
 from playground.presenters.presenter import Presenter
@@ -93,7 +93,7 @@ class Display:
         self._shown = {(steps, self.view): now}
         if not (before and in_phases and progress < 1) or self.replay:
             return now
-        if before.board.values is not None and len(before.board.values) >= SAMPLE:
+        if before.board.values is not None and len(before.board.values) >= MOST_COPIED:
             return now  # so large a board is no copy, and has lost its old values
         self._shown[steps - 1, self.view] = before
         return staged(before, now, progress)

@@ -12,7 +12,9 @@ import numpy as np
 from playground.core.arrays import within
 from playground.core.errors import PlaygroundError
 from playground.core.tasks import Cancelled
+from playground.levels.model import CLIFF, FLOOR, GOAL, START
 from playground.worlds.graph import GraphWorld, numbered_world
+from playground.worlds.grid_map import GridMap, map_table
 from playground.worlds.gym_check import Mismatch, check_steps, unlikely
 from playground.worlds.table import Table, build_table
 
@@ -20,6 +22,7 @@ PREFIX = "gym:"
 GAMMA = 0.99
 SAMPLED_STARTS = 10_000
 OUTSIDE = -1  # the next state that some tables give to an ending
+LAKE_ORDER, CLIFF_ORDER = (3, 2, 1, 0), (0, 1, 2, 3)  # the direction of each action
 OLD_API = "it follows the old Gym API: its {}"
 NO_METHOD = "it has no {}, which is needed to find its starts and check P; or use from_arrays"
 
@@ -132,8 +135,20 @@ def _world(env: Any) -> GraphWorld:
         description="A Gymnasium environment. States and actions go by their numbers.",
         gamma=GAMMA,
         max_steps=limit or max(1000, 4 * int((table.action_counts > 0).sum())),
+        drawn_as=_grid_map(env.unwrapped, table),
         warnings=(warning,) if checked.untried else (),
     )
+
+
+def _grid_map(env: Any, table: Table) -> GridMap | None:
+    """Return the grid of an environment that is laid out like Gymnasium's lake or its cliff."""
+    if np.ndim(lake := getattr(env, "desc", ())) == 2:
+        return map_table(table, ["".join(row) for row in np.asarray(lake).astype(str)], LAKE_ORDER)
+    if np.ndim(cliff := getattr(env, "_cliff", ())) == 2 and np.size(cliff) == len(table.points):
+        cells = np.where(np.ravel(cliff), CLIFF, np.where(table.action_counts, FLOOR, GOAL))
+        cells[table.starts] = START
+        return map_table(table, [*map("".join, cells.reshape(np.shape(cliff)))], CLIFF_ORDER)
+    return None
 
 
 def _time_limit(env: Any) -> int | None:

@@ -9,6 +9,7 @@ from playground.core.arrays import Ints, Point
 from playground.core.wording import shown
 from playground.levels.model import NO_SUGGESTION, Branch, GraphLevel
 from playground.levels.rules import description_of
+from playground.worlds.grid_map import GridMap
 from playground.worlds.table import Table, build_table
 from playground.worlds.world import FiniteWorld, LevelWarning, World
 
@@ -21,6 +22,11 @@ class GraphWorld(FiniteWorld):
     actions: tuple[tuple[str, ...], ...]  # per state
     layout: dict[str, Point]  # for all states, some or none
     level: GraphLevel | None  # None where the table did not come from a level
+    drawn_as: GridMap | None = None  # for an environment whose states are the cells of a grid
+
+    @property
+    def grid_map(self) -> GridMap | None:
+        return self.drawn_as
 
     def states_shared_with(self, old: World) -> tuple[Ints, Ints]:
         """Return the states that have the same name and the same actions in both worlds."""

@@ -9,10 +9,11 @@ from playground.core.arrays import Bools, Floats, Ints, Observation, Point
 from playground.levels.cells import TURNS, Cells
 from playground.levels.model import CLIFF, GOAL, HOLE, NO_SUGGESTION, START, GridLevel
 from playground.levels.rules import description_of
+from playground.worlds.grid_map import DIRECTIONS, GridMap
 from playground.worlds.table import build_table
 from playground.worlds.world import FiniteWorld, LevelWarning, World
 
-ACTIONS = ("up", "right", "down", "left")
+ACTIONS = DIRECTIONS
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -26,6 +27,10 @@ class GridWorld(FiniteWorld):
     @property
     def shape(self) -> tuple[int, int]:
         return self.level.shape
+
+    @property
+    def grid_map(self) -> GridMap:
+        return GridMap(self.level, self.heading, self.landed)
 
     @property
     def bounds(self) -> tuple[Point, Point]:

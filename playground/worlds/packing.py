@@ -8,6 +8,7 @@ import numpy as np
 from playground.core.errors import PlaygroundError
 from playground.levels.model import GraphLevel, GridLevel
 from playground.worlds.graph import numbered_world
+from playground.worlds.grid_map import map_table
 from playground.worlds.load import compile_level
 from playground.worlds.registry import WORLDS
 from playground.worlds.table import Table
@@ -28,6 +29,8 @@ def pack_world(world: World) -> dict[str, Any]:
             f"{world.name} cannot be saved: it is no built-in world, and has no table"
         )
     table = {name: np.asarray(part).tolist() for name, part in world.finite.table._asdict().items()}
+    if drawn := world.grid_map:
+        packed |= {"grid": drawn.level.grid, "directions": drawn.directions}
     return packed | {"kind": "table", "table": table}
 
 
@@ -36,7 +39,9 @@ def unpack_world(packed: dict[str, Any]) -> World:
     if packed["kind"] in WORLDS:
         return WORLDS[packed["kind"]](**common)
     if packed["kind"] == "table":
-        return numbered_world(_table(packed["table"]), **common)
+        table = _table(packed["table"])
+        drawn = map_table(table, packed.get("grid", ()), packed.get("directions", ()))
+        return numbered_world(table, drawn_as=drawn, **common)
     model = GridLevel if packed["kind"] == "grid" else GraphLevel
     return replace(compile_level(model.model_validate(packed["level"])), **common)
 

@@ -18,6 +18,7 @@ from playground.core.parameters import Parameter
 from playground.core.wording import brief
 from playground.files.fields import Keys
 from playground.levels.model import NO_SUGGESTION, Level, Suggestion
+from playground.worlds.grid_map import GridMap
 from playground.worlds.table import Outcome, Table, sample_outcome, sample_start
 
 
@@ -97,6 +98,11 @@ class World(ABC):
     @property
     def shape(self) -> tuple[int, int] | None:
         """The rows and columns, if the states are the squares of a grid."""
+        return None
+
+    @property
+    def grid_map(self) -> GridMap | None:
+        """How to draw the world as a grid, if it can be drawn as one."""
         return None
 
     @property

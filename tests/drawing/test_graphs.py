@@ -15,6 +15,7 @@ from playground.drawing.views import view_for
 from playground.levels.reader import parse_level
 from playground.presenters.boards import value_board
 from playground.presenters.data import Board
+from playground.presenters.value_scales import value_scale
 from playground.solvers.solve import solve
 from playground.worlds.load import compile_level, load_world
 
@@ -23,7 +24,10 @@ SMALLEST_BOARD = pygame.Rect(0, 0, 704, 244)
 
 def pickable(world):
     """The states and actions that a click can find, in the smallest window."""
-    view, board = view_for(world), value_board(solve(world.table, 0.9).q, world.action_counts)
+    view, board = (
+        view_for(world),
+        value_board(solve(world.table, 0.9).q, world.action_counts, value_scale(world, 0.9)),
+    )
     view.live = isinstance(view, TableView)  # which then scrolls, where a picture would summarise
     view.draw(PixelCanvas(pygame.Surface(SMALLEST_BOARD.size), 1, LIGHT), SMALLEST_BOARD, board)
     spots = ((x, y) for x in range(0, 704, 8) for y in range(0, 244, 8))

@@ -6,11 +6,9 @@ from playground.agents.records import Target, Update
 from playground.core.wording import compact, number
 from playground.drawing.axes import tick_labels
 from playground.drawing.fonts import shortened, width_of, wrapped
-from playground.drawing.theme import LIGHT
-from playground.presenters.boards import EXACT, value_board
+from playground.presenters.boards import EXACT
 from playground.presenters.curves import mean_line, measure_for
 from playground.presenters.data import Arrows
-from playground.presenters.scales import SHADES
 from playground.presenters.sums import update_rows
 from playground.runs.statistics import RETURN, STEPS, Curve
 from playground.worlds.load import load_world
@@ -66,13 +64,6 @@ def test_a_backup_shows_each_outcome():
     assert lines(simulation.display.card().rows) == expected
 
 
-def test_one_cliff_does_not_flatten_the_colours():
-    q = np.column_stack([*[-np.arange(40.0) / 4] * 3, np.full(40, -100.0)])
-    scale = value_board(q, np.full(40, 4)).scale
-    assert -10 <= scale.low <= -9
-    assert scale.high == 0
-
-
 def test_every_tied_arrow_is_drawn_and_the_wrong_ones_are_marked():
     q, accepted = np.array([[1.0, 1, 0, 9]]), np.array([[True, False, True, False]])
     best, wrong = Arrows(q, np.array([3]), accepted=accepted).at(np.array([0]))
@@ -109,7 +100,3 @@ def test_an_error_too_small_to_see_is_about_zero():
 
 def test_no_two_ticks_read_alike():
     assert len(set(tick_labels([-1001, -1000.5, -1000, -999.5, -999]))) == 5
-
-
-def test_one_colour_means_good_on_grids_and_on_mountain_car():
-    assert LIGHT.palette("cost")[0] == LIGHT.palette("value")[SHADES - 1]

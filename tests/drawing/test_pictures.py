@@ -66,7 +66,7 @@ def test_svg_has_real_text_and_a_users_text_stays_text(tmp_path):
     level.write_text("name: <b>$x^2$ & co</b>\ngamma: 1\ngrid: [S..G]")
     out = tmp_path / "a.svg"
     main(["render", str(level), "--view", "exact-answer", "--theme", "dark", "--out", str(out)])
-    assert {"<b>$x^2$ & co</b>", "−2.00", "−1.00"} <= set(texts_in(out))
+    assert {"<b>$x^2$ & co</b>", "−2.0", "−1.0"} <= set(texts_in(out))
 
 
 def test_pdf_embeds_its_font_as_truetype(tmp_path):

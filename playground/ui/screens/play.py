@@ -45,7 +45,9 @@ class PlayPage(Page):
 
     def commands(self) -> list[Command]:
         return [
-            *move_commands(list(self.simulation.algorithm.moves), self.workspace.move),
+            *move_commands(
+                self.simulation.world, list(self.simulation.algorithm.moves), self.workspace.move
+            ),
             Command("Start again", self._give_up, ("R",), "Start this game again"),
             *camera_commands(self.board.view),
         ]

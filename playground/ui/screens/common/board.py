@@ -98,12 +98,14 @@ def camera_commands(view: View) -> list[Command]:
     ]
 
 
-def move_commands(moves: list[str], act: Callable[[int], object]) -> list[Command]:
+def move_commands(world: World, moves: list[str], act: Callable[[int], object]) -> list[Command]:
     """Return the commands that take an action by hand.
 
     Arrows go by the actions' names, or else take the first and the last. Digits take any.
     """
     names = [name.lower() for name in moves]
+    if names and world.grid_map:
+        names = [ACTIONS[way] for way in world.grid_map.directions]
 
     def arrow(way: int) -> None:
         if ACTIONS[way] in names:

@@ -12,7 +12,8 @@ from playground.drawing import sizes
 from playground.drawing.grid_view import GridView
 from playground.drawing.layout import columns, cut
 from playground.drawing.legend import draw_legend
-from playground.drawing.tiles import WAYS, draw_tiles
+from playground.drawing.terrain import draw_tiles
+from playground.drawing.tiles import WAYS
 from playground.levels import edits
 from playground.levels.checks import Cell
 from playground.levels.model import WALL, GridLevel

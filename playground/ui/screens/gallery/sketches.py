@@ -170,7 +170,7 @@ def _cliff(pad: Sketchpad) -> None:
     for k in range(25):
         pad.box(12 + k % 8 * 22, 7 + k // 8 * 22, (20, 20), Role.PANEL, 3)
     pad.box(34, 73, (130, 20), Role.CLIFF)
-    pad.box(34, 73, (130, 5), Role.SPIKE, 2)
+    pad.box(34, 73, (130, 5), Role.ROCK, 2)
     pad.goal(166, 73, 20)
 
 

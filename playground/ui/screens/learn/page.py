@@ -103,7 +103,9 @@ class LearnPage(Page):
             commands.append(Command("Close", display.close_latest, ("Esc",)))
         if display.inspection:
             return commands + arrow_commands("Inspect", "Another state", display.inspect_beside)
-        return commands + move_commands(list(simulation.algorithm.moves), self.workspace.move)
+        return commands + move_commands(
+            simulation.world, list(simulation.algorithm.moves), self.workspace.move
+        )
 
     def change(self, name: str, value: Any) -> None:
         self.controls.change(name, value)
