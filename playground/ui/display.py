@@ -65,7 +65,8 @@ def present_scale(
     scale = _fitting(pixels, PRESENTING)
     while scale > usual:
         cell = cell_size(room_in(pixels, scale, True), True)
-        if cell * scale >= windowed * usual and cell >= min(windowed, 1.1 * FOUR_NUMBERS):
+        larger = cell * scale >= 1.02 * windowed * usual  # both sizes are only estimates
+        if larger and cell >= min(windowed, 1.1 * FOUR_NUMBERS):
             return scale
         scale *= 0.96
     return usual
