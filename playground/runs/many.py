@@ -157,8 +157,8 @@ class _Recording:
 
     def _start(self, phase: Phase) -> Algorithm[Any]:
         algorithm = self.job.start(phase.world, phase.settings, self.index, self.schedule.length)
-        if self.compile_first:
-            algorithm.compile()
+        if self.compile_first and isinstance(algorithm, Run):
+            algorithm.compile_lazily()
         return algorithm
 
     def _change_to(self, phase: Phase) -> None:

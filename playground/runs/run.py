@@ -242,9 +242,13 @@ class Run(Algorithm[RunState]):
     def compile(self) -> None:
         """Make later steps fast. Takes seconds the first time ever, and is safe on a thread."""
         if self.compiles and not self.fast:
-            loop = compiled(self._plain_loop)
-            self._call(loop, StopCondition(0, 0, 0))
-            self._loop, self.fast = loop, True
+            self._call(compiled(self._plain_loop), StopCondition(0, 0, 0))
+            self.compile_lazily()
+
+    def compile_lazily(self) -> None:
+        """Make later steps fast, but leave any compiling that is needed to the next of them."""
+        if self.compiles:
+            self._loop, self.fast = compiled(self._plain_loop), True
 
     def advance(
         self, steps: int, rounds: int = FOREVER, tasks: TaskGroup | None = None, **stop: Any
