@@ -34,7 +34,7 @@ steps:
     say: >
       Warm has had its backup too, and got {value(warm)}. One backup of every state is called a sweep.
 
-      In the second sweep, the next states are no longer worth 0. Their values are the blue
+      In the second sweep, the next states are no longer worth 0. Their values are the green
       numbers on the card.
     ask:
       text: What is the new value of cool?

@@ -26,7 +26,7 @@ steps:
       share α, here 0.5.
 
       The next step reaches the flag. Nothing comes after the end, so the target is just the
-      reward. The orange outline shows which value changes.
+      reward. The value that changes is marked in orange.
     ask:
       text: What will the outlined value be?
       number: new value
@@ -41,7 +41,7 @@ steps:
       next state s′.
 
       That state has four Q-values. Q-learning takes the max: the best that it could do from
-      there. It has the dashed blue outline.
+      there. It is marked in green.
     ask:
       text: What will the orange value be?
       number: new value
