@@ -46,8 +46,9 @@ class MountainView(View):
             cut(self._map, "bottom", 18)
             self._axes(canvas)
             with scene(canvas, self._map):
-                self._colours(canvas, board)
+                self._draw_values(canvas, board)
                 self._overlays(canvas, board, point)
+            canvas.outline(self._map, Role.HOVER, 1, sizes.RADIUS)
         with scene(canvas, hill):
             canvas.sprites(_landscape, hill.size, [(None, hill.topleft)], smooth=False)
             _draw_drive(canvas, hill, point[0], board.move)
@@ -81,7 +82,8 @@ class MountainView(View):
         ):
             canvas.text(text, spot, sizes.TINY, Role.MUTED, anchor)
 
-    def _colours(self, canvas: Canvas, board: Board) -> None:
+    def _draw_values(self, canvas: Canvas, board: Board) -> None:
+        """Draw the map's colours, then the path, and over that some of the greedy actions."""
         cells, name = self.world.cutting.cells, board.scale.palette
         shades = np.full(cells**2, UNTRIED, np.uint8)
         if board.values is not None and not board.terrain:
@@ -92,6 +94,9 @@ class MountainView(View):
             shades = ACTION_SHADES[np.where(best.sum(axis=1) > 1, 3, best.argmax(axis=1))]
         palette = canvas.theme.palette(name)
         canvas.image(shades.reshape(cells, cells)[::-1], palette, self._map)
+        earlier, latest = board.episodes()
+        canvas.line(self._places(earlier[::2, 2:]), Role.PATH, 1)
+        canvas.line(self._places(latest[::-2, 2:]), Role.AGENT, 2)
         if board.arrows:
             stride = math.ceil(cells * 26 / max(1, min(self._map.size)))
             some = np.arange(stride // 2, cells, stride)
@@ -108,7 +113,7 @@ class MountainView(View):
             )
 
     def _overlays(self, canvas: Canvas, board: Board, point: Point) -> None:
-        """Draw the goal, the active features, the path, the agent and the lit cells on the map."""
+        """Draw the goal, the active features, the agent and the lit cells on the map."""
         area, (flag_x, flag_y) = self._map, self._places([(FLAG, 0)])[0].tolist()
         goal = FRect(flag_x, area.y, area.right - flag_x, flag_y - area.y)
         canvas.fill(goal, Role.GOAL)
@@ -118,9 +123,6 @@ class MountainView(View):
             canvas.outline(FRect(left, top, right - left, bottom - top), Role.MARK, 1, 3)
         for spot in self._places(self.world.points[[mark.state for mark in board.marks]]).tolist():
             canvas.disc(spot, 2, Role.MARK)
-        earlier, latest = board.episodes()
-        canvas.line(self._places(earlier[::2, 2:]), Role.PATH, 1)
-        canvas.line(self._places(latest[::-2, 2:]), Role.AGENT, 2)
         tiles.draw_agent(canvas, self._places([point])[0].tolist(), 8)
         for light in reversed(board.lights):  # two in one cell lie one inside the other
             grown = 13 if light.colour == Role.FUTURE else 7

@@ -27,20 +27,21 @@ def rounded(corners: Sequence[Point], closed: bool = True) -> list[Vector2]:
 @contextmanager
 def scene(canvas: Canvas, rect: Rect, ground: Colour = Role.SKY) -> Iterator[None]:
     """Fill a rectangle on a panel, and keep what is drawn inside within its round corners."""
-    radius = sizes.RADIUS
     with canvas.clipped(rect):
         canvas.fill(rect, ground)
         yield
-        inner = rect.inflate(-radius, -radius).move(-radius // 2, -radius // 2)
-        corners = inner.bottomright, inner.bottomleft, inner.topleft, inner.topright
-        canvas.sprites(_corner, (radius, radius), enumerate(corners))
+    side = sizes.RADIUS + 1  # a corner's mask juts out, so that no sliver shows beside it
+    xs, ys = (rect.x - 1, rect.right + 1 - side), (rect.y - 1, rect.bottom + 1 - side)
+    corners = (xs[1], ys[1]), (xs[0], ys[1]), (xs[0], ys[0]), (xs[1], ys[0])
+    canvas.sprites(_corner, (side, side), enumerate(corners))
 
 
 def _corner(canvas: Canvas, rect: FRect, quarter: int) -> None:
-    outward = Vector2(rect.width / 2).rotate(90 * quarter)
-    turns = range(90 * quarter, 90 * quarter + 91, 10)
-    arc = [rect.center - outward + Vector2(rect.width, 0).rotate(turn) for turn in turns]
-    canvas.polygon([*arc, rect.center + outward], Role.PANEL)
+    """Cover all of a square but a quarter of a circle."""
+    centre = rect.center - Vector2(rect.width / 2).rotate(90 * quarter)
+    arc = [Vector2(rect.width - 1, 0).rotate(turn) for turn in range(0, 91, 10)]
+    outline = *arc, Vector2(0, rect.width), Vector2(rect.width), Vector2(rect.width, 0)
+    canvas.polygon([centre + point.rotate(90 * quarter) for point in outline], Role.PANEL)
 
 
 def draw_sky(canvas: Canvas, rect: Rect | FRect) -> None:

@@ -5,6 +5,7 @@ from playground.agents.records import NONE
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import LIGHT
 from playground.drawing.views import view_for
+from playground.presenters.roles import Role
 from playground.simulation.simulation import Simulation
 
 
@@ -68,3 +69,14 @@ def test_the_track_moves_only_if_motion_is_on(motion):
     _, after = drawn(simulation, view, motion=motion, clock=1.1)
     first, second = (pygame.image.tobytes(each.surface, "RGB") for each in (before, after))
     assert (first != second) == motion == view.restless
+
+
+@pytest.mark.parametrize("motion", [True, False])
+def test_a_graphs_changed_value_flashes_for_a_moment_if_motion_is_on(motion):
+    simulation = Simulation("recycling-robot", "value-iteration")
+    view, _ = drawn(simulation, clock=0.0)
+    simulation.run(steps=1)
+    for clock, flashes in (1.0, motion), (3.0, False):
+        _, canvas = drawn(simulation, view, motion=motion, clock=clock)
+        spot = view.position_of(0, NONE) - (0, 40)
+        assert (canvas.surface.get_at(spot)[:3] == LIGHT.rgb(Role.FLASH)) == flashes

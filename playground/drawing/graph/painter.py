@@ -1,5 +1,6 @@
 """The picture of a graph: states are discs, actions are boxes, and outcomes are arrows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -31,6 +32,7 @@ class GraphPainter:
     diagram: Diagram
     layout: Layout
     board: Board
+    flashes: Mapping[Pair, float] = field(default_factory=dict)  # how brightly, from 0 to 1
     spots: dict[Pair, Vector2] = field(default_factory=dict)
 
     def paint(self) -> None:
@@ -82,6 +84,11 @@ class GraphPainter:
             ink, bold = canvas.theme.ink_on(pill), True
         self._text(text, centre, NAME_SIZE, ink, room, bold)
 
+    def _ground(self, pair: Pair) -> Colour:
+        """Return the colour of a value, with its flash mixed in if it has just changed."""
+        shade = shade_of(self.canvas, self.board, *pair)
+        return self.canvas.theme.mix(shade, Role.FLASH, self.flashes.get(pair, 0))
+
     def _pill_and_rings(self, pair: Pair, numbered: bool) -> tuple[Role | None, list[Role]]:
         """Return how a value is lit: by a pill behind its number, and by rings around its node."""
         lights = [light.colour for light in self.board.lights if light[:2] == pair]
@@ -119,7 +126,7 @@ class GraphPainter:
     def _action(self, pair: Pair, greedy: bool, wrong: bool) -> None:
         canvas, board, zoom = self.canvas, self.board, self.camera.zoom
         box, room = self.camera.box(self.layout.actions[pair]), self.layout.actions[pair].width - 12
-        ground = Role.RAISED if board.q is None else shade_of(canvas, board, *pair)
+        ground = Role.RAISED if board.q is None else self._ground(pair)
         marks = [mark.label for mark in board.marks if mark[:2] == pair]
         pill, rings = self._pill_and_rings(pair, board.q is not None)
         if rings or marks:
@@ -155,7 +162,7 @@ class GraphPainter:
         centre, radius = self.camera.position(self.layout.states[state]), self.diagram.radius * zoom
         acting = bool(self.diagram.actions[state])
         value = board.values[state] if board.values is not None and acting else None
-        ground = Role.RAISED if value is None else shade_of(canvas, board, state, NONE)
+        ground = Role.RAISED if value is None else self._ground((state, NONE))
         pill, rings = self._pill_and_rings((state, NONE), value is not None)
         for place, ring in enumerate(rings, 1):
             reach = radius + 1 + 4 * place

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from pygame import Rect, Vector2
 from pygame.typing import Point
 
@@ -9,6 +10,7 @@ from playground.agents.records import NONE
 from playground.core.tasks import Task
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
+from playground.drawing.flashes import Flashes
 from playground.drawing.graph.camera import GraphCamera
 from playground.drawing.graph.diagram import NAME_SIZE, Diagram, Edge, Layout, Pair
 from playground.drawing.graph.layout import lay_out
@@ -35,6 +37,7 @@ class GraphView(View):
         self._task: Task[Layout | None] | None = None
         self._settled = layout is not None
         self._followed = NONE
+        self._flashes = Flashes()
         self._spots: dict[Pair, Vector2] = {}
 
     @property
@@ -76,7 +79,9 @@ class GraphView(View):
         self.overflows = not camera.shows_all
         if self.overflows:
             self.hint = "Drag to see the rest"
-        painter = GraphPainter(canvas, camera, self.diagram, self.layout, board)
+        flashes = self._flashing(board)
+        self.restless = bool(flashes)
+        painter = GraphPainter(canvas, camera, self.diagram, self.layout, board, flashes)
         with canvas.clipped(rect, scrolls=self.overflows):
             painter.paint()
         self._spots = painter.spots
@@ -121,6 +126,18 @@ class GraphView(View):
             self.camera.pan(by)
         elif self._otherwise:
             self._otherwise.pan(by)
+
+    def _flashing(self, board: Board) -> dict[Pair, float]:
+        """Return how brightly each value that has just changed flashes."""
+        if board.values is None:
+            return {}
+        shown = {(state, NONE): value for state, value in enumerate(board.values)}
+        if board.q is not None:
+            shown |= {pair: board.q[pair] for pair in self.diagram.action_sizes}
+        values = np.array(list(shown.values()))
+        strengths = self._flashes.strengths((board.flashes, board.scale), values, board.clock)
+        pairs = zip(shown, strengths.tolist(), strict=True)
+        return {pair: each for pair, each in pairs if each and board.flashes and board.motion}
 
     def _settle(self) -> None:
         """Take the layout, waiting for it unless the view is live."""
