@@ -84,11 +84,11 @@ class Canvas(ABC):
         painter: Painter,
         size: tuple[float, float],
         places: Iterable[tuple[Hashable, Point]],
-        smooth: bool = True,
+        opaque: bool = False,
     ) -> None:
         """Paint small pictures that have no text, each from its key and at its top left corner.
 
-        Their pixels are cached by key. A sprite that is not `smooth` must cover its whole
+        Their pixels are cached by key. An `opaque` sprite must cover its whole
         rectangle, and is quicker to place.
         """
         for key, corner in places:

@@ -18,7 +18,7 @@ from playground.presenters.roles import Role
 
 KEY_LINE, SAMPLE = 17, 22  # the height of a line of the key, and the room for a line's sample
 WIDTHS = {"line": 2.25, "points": 2, "thin": 1.25, "faint": 1}
-PALE = 0.36  # how much of its series' colour a dot has, so that the lines stand out
+PALE = 0.45  # how much of its series' colour a dot has, so that the lines stand out
 
 
 def chart_panel(canvas: Canvas, rect: Rect, chart: Chart) -> None:

@@ -133,7 +133,7 @@ class CellPainter:
             keys = zip(
                 self._cell_colours(canvas, states, looks), looks, winds.tolist(), strict=True
             )
-            canvas.sprites(_cell, size, zip(keys, self._corners(states), strict=True), smooth=False)
+            canvas.sprites(_cell, size, zip(keys, self._corners(states), strict=True), opaque=True)
 
     def draw_labels(self, canvas: Canvas, occupied: int, numbered: bool) -> None:
         """Draw the words, numbers and arrows, which lie over the path.

@@ -67,7 +67,7 @@ class GridView(View):
             cut(area, "bottom", STRIP if any(self.level.wind) else 0)
         camera.frame(area, self.level.shape, canvas.scale)
         cells.show(board)
-        self.hint = self._hint(board, numbered)
+        self.hint, self.left_out = self._hint(board, numbered), self._left_out(board)
         if labelled and not numbered:
             self._draw_axes(canvas)
         with canvas.clipped(area.inflate(4, 4), scrolls=camera.zoom > 1):
@@ -119,6 +119,13 @@ class GridView(View):
             return "Zoom in to see all four values"
         names = (f"{action} {DIRECTIONS[way]}" for action, way in enumerate(self.directions))
         return f"Actions: {', '.join(names)}" if numbered else ""
+
+    def _left_out(self, board: Board) -> str:
+        if board.values is not None and not self.cells.numbers:
+            return "The cells are too small for numbers, so colours alone show their values"
+        if board.q is not None and self.cells.numbers == 1:
+            return "The cells are too small for four Q-values, so each shows its state's value"
+        return ""
 
     def _standing_place(self, state: int) -> Vector2:
         """Return where the agent stands: on the arrow, or in an ending above the caption."""

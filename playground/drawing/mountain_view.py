@@ -50,7 +50,7 @@ class MountainView(View):
                 self._overlays(canvas, board, point)
             canvas.outline(self._map, Role.HOVER, 1, sizes.RADIUS)
         with scene(canvas, hill):
-            canvas.sprites(_landscape, hill.size, [(None, hill.topleft)], smooth=False)
+            canvas.sprites(_landscape, hill.size, [(None, hill.topleft)], opaque=True)
             _draw_drive(canvas, hill, point[0], board.move)
 
     def pick(self, position: Point) -> tuple[int, int] | None:

@@ -31,7 +31,7 @@ from playground.worlds.world import World
 
 WIDTH, CHART_HEIGHT, HEADER, FOOTER = 960, 200, 32, 20
 LARGEST = 3300  # the most that a board's picture grows to, in either direction
-CELL, LEAST_CELL = 76, 48  # a grid's cell with room for four numbers, and with room for one
+CELL, LEAST_CELL = 76, 54  # the usual side of a cell with four numbers, and the least
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ def _size_for(view: View, largest: int) -> tuple[int, int]:
     width = WIDTH - 2 * sizes.PAD
     height = min(largest, view.height_at(width))
     if extent := view.extent:
-        wanted = CELL if view.shape else LEAST_CELL  # a graph has one number in each place
+        wanted = CELL if view.shape else LEAST_CELL  # which is a graph's natural size
         cell = min(wanted, largest / max(extent))
         if cell >= LEAST_CELL and cell > 1.1 * min(height / extent[0], width / extent[1]):
             return max(width, round(cell * extent[1]) + 40), round(cell * extent[0]) + 40

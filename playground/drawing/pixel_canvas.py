@@ -98,7 +98,7 @@ class PixelCanvas(Canvas):
         painter: Painter,
         size: tuple[float, float],
         places: Iterable[tuple[Hashable, Point]],
-        smooth: bool = True,
+        opaque: bool = False,
     ) -> None:
         scale = self.scale
         pixels = max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
@@ -106,7 +106,7 @@ class PixelCanvas(Canvas):
         blits = []
         for key, corner in places:
             if (picture := kept.get(key)) is None:
-                picture = kept[key] = self._sprite(painter, pixels, key, smooth)
+                picture = kept[key] = self._sprite(painter, pixels, key, opaque)
                 _SPRITES.pixels += pixels[0] * pixels[1]
             blits.append((picture, (round(corner[0] * scale), round(corner[1] * scale))))
         self.surface.fblits(blits)
@@ -145,10 +145,9 @@ class PixelCanvas(Canvas):
             self.surface.blit(image, low.tolist())
 
     def _sprite(
-        self, painter: Painter, pixels: tuple[int, int], key: Hashable, smooth: bool
+        self, painter: Painter, pixels: tuple[int, int], key: Hashable, opaque: bool
     ) -> Surface:
-        """Paint one sprite. Unless it is `smooth`, it must cover its whole rectangle."""
-        surface = Surface(pixels, pygame.SRCALPHA if smooth else 0)
+        surface = Surface(pixels, 0 if opaque else pygame.SRCALPHA)
         canvas = PixelCanvas(surface, self.scale, self.theme)
         painter(canvas, FRect(0, 0, pixels[0] / self.scale, pixels[1] / self.scale), key)
         return surface

@@ -68,6 +68,11 @@ def test_a_wide_grid_grows_until_every_value_has_its_number(tmp_path):
     assert set(range(-28, 0)) <= numbers
 
 
+def test_a_huge_grid_says_that_it_has_no_numbers(tmp_path):
+    texts = texts_of(solved(tmp_path, corridor(2, 150)).picture())
+    assert any(text.startswith("The cells are too small for numbers") for text in texts)
+
+
 def test_the_plain_view_is_the_same_whatever_was_learned(tmp_path):
     fresh, trained = Simulation("cliff-walk"), Simulation("cliff-walk")
     trained.run(steps=200)
