@@ -19,7 +19,6 @@ import pygame
 from pygame import Vector2
 
 from benchmarks.processes import apart, peak_megabytes
-from benchmarks.stress import drag_events, key_events, mouse_at
 from playground import train
 from playground.levels.edits import blank_grid
 from playground.levels.writer import level_text
@@ -28,6 +27,7 @@ from playground.simulation.setup import AgentSetup, Screen, Setup
 from playground.teaching.lessons.progress import Progress, save_progress
 from playground.teaching.lessons.reader import find_lesson, read_lesson
 from playground.ui.app import FRAME, App, new_app
+from tests.ui.events import drag_events, key_events, mouse_at
 
 SIZE = 1920, 1080
 SCENES: dict[str, tuple[str | None, str, Screen]] = {  # level, agent, screen

@@ -3,12 +3,12 @@ import time
 import pygame
 import pytest
 
-from benchmarks.stress import drag_events, key_events, mouse_at, typing_events
 from playground.simulation import playback
 from playground.simulation.setup import AgentSetup, Setup
 from playground.ui.app import App
 from playground.ui.display import start_display
 from playground.ui.kit.host import Waiting
+from tests.ui.events import drag_events, key_events, mouse_at, typing_events
 
 MODIFIERS = {"ctrl": pygame.KMOD_CTRL, "shift": pygame.KMOD_SHIFT, "alt": pygame.KMOD_ALT}
 

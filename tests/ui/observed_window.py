@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pygame
 
-from benchmarks.stress import mouse_at
 from playground.cli import main
 from playground.ui.app import App
+from tests.ui.events import mouse_at
 
 
 def observe(file):

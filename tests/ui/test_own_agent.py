@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from benchmarks.stress import key_events
 from playground.student_code import remote
 from tests.teaching.grading.submissions import Q_LEARNING, changed
+from tests.ui.events import key_events
 
 ENDLESS = changed(Q_LEARNING, ("values = ", "while True: values = "))
 

@@ -1,8 +1,8 @@
 import pytest
 
-from benchmarks.stress import stress
 from playground.runs.saved import save_run
 from playground.simulation.setup import Setup
+from tests.ui.random_tester import stress
 
 HEADER = "label,mean,mean_margin,final,final_margin,cut"
 

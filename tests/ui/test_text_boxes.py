@@ -3,7 +3,7 @@ from random import Random
 import pygame
 import pytest
 
-from benchmarks.stress import key_events, typing_events
+from tests.ui.events import key_events, typing_events
 
 RUSSIAN = {"a": "ф", "c": "с", "v": "м", "x": "ч", "n": "т"}
 
