@@ -1,15 +1,17 @@
 """A user's class in the playground, against the same class in a bare Gymnasium loop."""
 
 import inspect
+import os
 import random
 import tempfile
-import time
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import gymnasium
 import numpy as np
+import psutil
 
 import playground
 from playground.simulation.registry import find_learner
@@ -19,6 +21,11 @@ from playground.worlds.world import World
 SIDE, LIMIT = 100, 1000  # of the grid, and of an episode's steps
 STEPS, TURNS = 300_000, 3
 ALPHA, GAMMA, EPSILON = 0.5, 0.9, 0.1
+IMPORTS = """import random
+from collections import defaultdict
+from typing import Any
+import numpy as np
+"""
 
 
 class Arrays:
@@ -67,16 +74,25 @@ class Pairs:
         self.q[s, a] += alpha * (r + gamma * future - self.q[s, a])
 
 
+def processor_seconds() -> float:
+    """Return the processor time of this process and its children, which work by turns."""
+    seconds = sum(os.times()[:4])
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            seconds += sum(child.cpu_times()[:2])
+    return seconds
+
+
 def bare_speed(cls: Any, env: Any, steps: int) -> float:
     """Return the steps a second of the loop that a student would write."""
-    began, rng = time.perf_counter(), np.random.default_rng(0)
+    began, rng = processor_seconds(), np.random.default_rng(0)
     agent, (state, _) = cls(env.observation_space.n, 4), env.reset(seed=0)
     for _ in range(steps):
         action = agent.act(state, EPSILON, rng)
         next_state, reward, terminated, truncated, _ = env.step(action)
         agent.learn(state, action, reward, next_state, terminated, ALPHA, GAMMA)
         state = env.reset()[0] if terminated or truncated else next_state
-    return steps / (time.perf_counter() - began)
+    return steps / (processor_seconds() - began)
 
 
 def our_speeds(agent: Any, world: World, steps: int) -> tuple[float, float]:
@@ -86,19 +102,32 @@ def our_speeds(agent: Any, world: World, steps: int) -> tuple[float, float]:
     """
     settings: Any = {"alpha": ALPHA, "gamma": GAMMA, "epsilon": EPSILON, "max_steps": LIMIT}
     launch = launch_seconds(agent)
-    began = time.perf_counter() + launch
+    began = processor_seconds() + launch
     simulation = playground.Simulation(world, agent, **settings)
     simulation.run(steps=steps)
-    in_simulation = steps / (time.perf_counter() - began)
-    began = time.perf_counter() + launch
+    in_simulation = steps / (processor_seconds() - began)
+    began = processor_seconds() + launch
     trained = playground.train(world, agent, episodes=simulation.rounds, **settings)
-    return in_simulation, trained.steps.sum() / (time.perf_counter() - began)
+    return in_simulation, trained.steps.sum() / (processor_seconds() - began)
 
 
 def launch_seconds(agent: Any) -> float:
-    began = time.perf_counter()
-    find_learner(agent)
-    return time.perf_counter() - began
+    """Return how long it takes to load an agent, in a process of its own if it is a file."""
+    began = processor_seconds()
+    _loaded = find_learner(agent)  # Its process must not end before its time has been read.
+    return processor_seconds() - began
+
+
+def ratios(cls: type, from_file: Path | None, env: Any) -> Any:
+    """Return our two speeds as shares of the bare loop's, each the median of a few turns."""
+    if from_file:
+        from_file.write_text(IMPORTS + inspect.getsource(cls), "utf-8")
+    agent, world = str(from_file) if from_file else cls, load_level(env)
+    turns = [
+        bare_speed(cls, env, STEPS // 3) / np.array(our_speeds(agent, world, STEPS))
+        for _ in range(TURNS)
+    ]
+    return 1 / np.median(turns, axis=0)
 
 
 def measure() -> list[tuple[str, str, str]]:
@@ -110,21 +139,12 @@ def measure() -> list[tuple[str, str, str]]:
     }
     rows = []
     with tempfile.TemporaryDirectory() as folder:
-        imports = "import random\nfrom collections import defaultdict\nfrom typing import Any\n"
+        file = Path(folder, "mine.py")
         for place, env in envs.items():
-            world = load_level(env)
-            for cls in (Arrays, Matrix, Pairs):
-                file = Path(folder, "mine.py")
-                file.write_text(f"{imports}import numpy as np\n{inspect.getsource(cls)}", "utf-8")
-                for way, agent in (("as a class", cls), ("from a file", str(file))):
-                    turns = [
-                        np.array(our_speeds(agent, world, STEPS)) / bare_speed(cls, env, STEPS // 3)
-                        for _ in range(TURNS)
-                    ]
-                    run, train = np.median(turns, axis=0)
-                    measured = f"{train:.2f} of a bare loop in `train`, {run:.2f} in `Simulation`"
-                    rows.append((f"A user's {cls.__name__} on {place}, {way}", measured, "half"))
-        rows.append(
-            ("Starting the process of a user's file", f"{launch_seconds(str(file)):.2f} s", "")
-        )
-    return rows
+            for way, source in (("as a class", None), ("from a file", file)):
+                found = np.array([ratios(cls, source, env) for cls in (Arrays, Matrix, Pairs)])
+                run, train = (f"{each.min():.2f} to {each.max():.2f}" for each in found.T)
+                measured = f"{train} of a bare loop in `train`, {run} in `Simulation.run`"
+                rows.append((f"A user's agent on {place}, {way}", measured, "half"))
+        launch = f"{launch_seconds(str(file)):.2f} s"
+    return [*rows, ("Starting the process of a user's file", launch, "")]
