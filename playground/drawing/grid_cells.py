@@ -11,7 +11,7 @@ from pygame import FRect, Vector2
 from playground.agents.records import NONE
 from playground.core.arrays import Bools, Floats, Ints
 from playground.core.wording import compact, number, signed
-from playground.drawing import terrain, tiles
+from playground.drawing import sizes, terrain, tiles
 from playground.drawing.camera import Camera
 from playground.drawing.canvas import Canvas, Numeral
 from playground.drawing.flashes import Flashes
@@ -100,6 +100,12 @@ class CellPainter:
     def _number_room(self) -> float:
         """The width that one number may take."""
         return self.camera.side * (0.415 if self.numbers == 4 else 0.9)
+
+    def _fitted_size(self, canvas: Canvas, text: str, bold: bool) -> float:
+        """Return the size of one number. A long one shrinks to leave a margin, if it can."""
+        size, room = self.number_size, self._number_room
+        size = canvas.fitting_size(text, size, 0.86 * room, min(size, sizes.TINY), bold)
+        return canvas.fitting_size(text, size, room, 7, bold)
 
     def draw_ground(self, canvas: Canvas) -> None:
         """Draw the tiles and the colours of the values, which lie under the path."""
@@ -267,9 +273,10 @@ class CellPainter:
         size = min(12, max(8, self.camera.side / 8.5))
         for state in states.tolist():
             look, square = self.look(state), self.square(state)
-            ink = canvas.theme.ink_on(look) if look in (Role.CLIFF, Role.GOAL) else Role.NUMERAL
-            spot = square.right - square.width / 20, square.top + square.width / 20
-            canvas.text(str(state), spot, size, ink, "topright")
+            if look != Role.CLIFF:  # which is never a state of the agent
+                spot = square.right - square.width / 20, square.top + square.width / 20
+                ink = Role.BLACK if look == Role.GOAL else Role.NUMERAL
+                canvas.text(str(state), spot, size, ink, "topright")
 
     def _greedy(self, states: Ints) -> tuple[Bools, Bools]:
         """Return which directions have an arrow, and which of those are wrong.
@@ -286,7 +293,7 @@ class CellPainter:
     def _draw_numbers(self, canvas: Canvas, states: Ints, best: Bools) -> None:
         """Draw the numbers, with the greedy actions' in bold. Those on pills come later."""
         values, shades = self._shown(states)
-        size, room, pills = self.number_size, self._number_room, self.pills()
+        size, pills = self.number_size, self.pills()
         cramped = canvas.pixels(size) < 11
         actions = self._actions.tolist() if self.numbers == 4 else [NONE]
         spots = [self.number_position(0, action) - self.square(0).topleft for action in actions]
@@ -306,7 +313,7 @@ class CellPainter:
                 )
                 key = text, bold = _compact(value, 4 if short else 5), level == 2
                 if key not in fitted:
-                    fitted[key] = canvas.fitting_size(text, size, room, 7, bold)
+                    fitted[key] = self._fitted_size(canvas, text, bold)
                 numerals[bold].append((text, left + x, top + y, fitted[key], inks[level]))
         canvas.numerals(numerals[0])
         canvas.numerals(numerals[1], bold=True)
@@ -318,7 +325,7 @@ class CellPainter:
         value = board.values[state] if board.q is None or action == NONE else board.q[state, action]
         texts = number(float(value)), _compact(float(value), 5), _compact(float(value), 4)
         text = next((t for t in texts if canvas.width_of(t, size, True) <= room), texts[-1])
-        size = canvas.fitting_size(text, size, room, 7, True)
+        size = self._fitted_size(canvas, text, True)
         pill = FRect(
             0, 0, max(2 * size, canvas.width_of(text, size, True) + 0.3 * size), 1.55 * size
         )

@@ -20,7 +20,7 @@ from playground.drawing.view import View
 from playground.levels.model import START, GridLevel
 from playground.presenters.data import Board, Light, Move
 from playground.presenters.roles import SERIES, Role
-from playground.worlds.grid_map import DIRECTIONS
+from playground.worlds.grid_map import DIRECTIONS, GridMap
 from playground.worlds.world import FiniteWorld
 
 STRIP = 15  # the height of the columns' numbers, and of the wind's
@@ -39,7 +39,6 @@ class GridView(View):
         self, level: GridLevel, world: FiniteWorld | None = None, camera: Camera | None = None
     ) -> None:
         self.level, self.world, self.shape = level, world, level.shape
-        self.map = world.grid_map if world else None
         self.directions = self.map.directions if self.map else (0, 1, 2, 3)
         self.cells = CellPainter(level, camera or Camera(), self.directions)
         marked = [
@@ -47,6 +46,11 @@ class GridView(View):
             for char, look in zip(self.cells.chars, self.cells.looks, strict=True)
         ]
         self._landmarks = np.flatnonzero(np.array(marked)[self.cells.kinds])
+
+    @property
+    def map(self) -> GridMap | None:
+        """How the world's moves lie on the grid, if there is a world."""
+        return self.world.grid_map if self.world else None
 
     @property
     def camera(self) -> Camera:
@@ -171,7 +175,9 @@ class GridView(View):
             square = self.cells.square(state)
             if not canvas.clip.colliderect(square):
                 continue
-            place = square.inflate(side - square.w, side - square.h).clamp(canvas.clip)
+            place = square.inflate(side - square.w, side - square.h).clamp(
+                canvas.clip.inflate(-2, -2)
+            )
             if self.cells.look(state) == Role.GOAL:
                 canvas.box(place.inflate(2, 2), Role.BLACK, side * terrain.ROUNDING + 1)
                 canvas.sprites(
@@ -237,7 +243,7 @@ class GridView(View):
         pills = self.cells.pills()
         for light in reversed(board.lights):
             if light.action == NONE or light.colour not in pills.get(light[:2], ()):
-                self._draw_outline(canvas, light, light.colour, 2.5)
+                self._draw_outline(canvas, light, light.colour, max(2.5, self.camera.side / 40))
 
     def _draw_outline(self, canvas: Canvas, light: Light, colour: Colour, width: float) -> None:
         square = self.cells.square(light.state)

@@ -57,6 +57,8 @@ def _stops(board: Board) -> list[float]:
     some = numbers[:: 1 + len(numbers) // SAMPLE] / 1.2  # a little beyond a stop has its colour
     some = some[~np.isnan(some)]
     low, high = some.min(initial=scale.low), some.max(initial=scale.high)
+    if min(-low, high) < scale.reach / 50:  # a side that is all but unused needs no bar
+        low, high = (0, high) if high > -low else (low, 0)
     first = max(0, int(np.searchsorted(scale.stops, low, "right")) - 1)
     return list(scale.stops[first : np.searchsorted(scale.stops, high) + 1])
 

@@ -102,6 +102,8 @@ def paint_tile(canvas: Canvas, rect: FRect, key: tuple[Role, bool]) -> None:
         _paint_glints(canvas, rect)
         if rect.width >= 44:
             paint_emblem(canvas, _part(rect, 0.72, 0.72, 0.2), look)
+        elif rect.width >= 24:
+            paint_emblem(canvas, _part(rect, 0.48, 0.48, 0.44), look)
     elif look == Role.HOLE:
         _paint_hole(canvas, art.scale_by(1.65 if captioned else 1.3, 1.1))
     else:
@@ -118,7 +120,7 @@ def paint_block(canvas: Canvas, rect: FRect, block: Block) -> None:
     if block.look == Role.WALL:
         _paint_bricks(canvas, body, rect.width)
     else:
-        _paint_ledges(canvas, FRect(wide.x, body.y, wide.w, body.h), block)
+        _paint_ledges(canvas, FRect(wide.x - left, body.y, wide.w + left, body.h), block)
     outer = [not (up or left), not (up or right), not (down or right), not (down or left)]
     round_corners(canvas, body, outer)
 

@@ -65,7 +65,7 @@ LOOKS = {  # light, dark
 }
 # Every shade is light in the light theme and dark in the dark one, so that one ink suits them all.
 _VALUES = (  # far below the scale, its low end, zero, its high end, and far above it
-    "ffb9a6 d9b0ee 86a9f2 bfd1fa fffefa fedf9f fbb740 d9c83e 8fd06a",
+    "ffb9a6 d9b0ee 86a9f2 bfd1fa fffefa ffdc94 f9ae2e d9c83e 8fd06a",
     "96303a 653fa3 2a53b4 2a3f78 292c3a 5c3c22 934a03 64610a 24662e",
 )
 _AMOUNTS = ("f1f4f4 b4e4dc 5cc4b8", "232a31 17494b 0a6660")

@@ -29,15 +29,19 @@ def arrows(canvas: Canvas, rect: FRect, key: tuple[int, int, RGB]) -> None:
         canvas.disc(centre, reach, Role.PANEL)
         canvas.disc(centre, reach, Role.BAD, max(1.2, reach / 7))
         reach *= 0.72
-    for action, way in enumerate(WAYS):
-        if best >> action & 1:
-            colour = Role.BAD if wrong >> action & 1 else Role.TEXT if wrong else ink
-            tip = centre + way * reach * 0.86
-            if best.bit_count() == 1:
-                draw_arrow(canvas, 2 * centre - tip, tip, reach * 0.62, reach / 4.2, colour)
-            else:
-                canvas.line([centre, centre + way * reach * 0.55], colour, reach / 6)
-                canvas.arrowhead(centre + way * reach, way, reach * 0.5, colour)
+    ways = {action: way for action, way in enumerate(WAYS) if best >> action & 1}
+    # Two arrows at a right angle start from a corner, so that they can be as long as others.
+    corner = centre - sum(ways.values(), Vector2()) * reach * (0.55 if len(ways) == 2 else 0)
+    for action, way in ways.items():
+        colour = Role.BAD if wrong >> action & 1 else Role.TEXT if wrong else ink
+        if len(ways) == 1:
+            half = way * reach * 0.86
+            draw_arrow(canvas, centre - half, centre + half, reach * 0.62, reach / 4.2, colour)
+        else:
+            tip = corner + way * (reach + way.dot(centre - corner))
+            head = 0.5 * corner.distance_to(tip)
+            canvas.line([corner, tip - way * head], colour, reach / 5.5)
+            canvas.arrowhead(tip, way, head, colour)
 
 
 def weighed_arrows(canvas: Canvas, rect: FRect, key: tuple[tuple[float, ...], RGB]) -> None:

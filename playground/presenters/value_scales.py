@@ -34,7 +34,8 @@ def _scale_around(values: Floats) -> Scale:
     low, high = -rounded_up(-lowest), rounded_up(values.max())
     if low == high:
         return Scale(-1, 1)
-    middle = np.median(np.abs(values)) / max(-low, high)
+    reach = max(-low, high)
+    middle = np.median(np.abs(values)) / reach if np.ptp(values) > reach / 100 else 0.5
     return Scale(low, high, middle=float(np.clip(middle, 0.1, 0.75)))
 
 
@@ -42,14 +43,20 @@ def _expected_values(world: World, gamma: float) -> Floats:
     """Return a quick estimate of the numbers that a world's optimal values range over."""
     if not world.finite:
         steps = _discounted_steps(min(world.max_steps, CONTINUOUS_STEPS), gamma)
-        return np.linspace(0, -steps if world.lowest_return(gamma) < 0 else steps)
+        return _spread(0, -steps if world.lowest_return(gamma) < 0 else steps)
     if world.outcome_count <= MOST_SWEPT_OUTCOMES:
         return _swept_values(world.finite, gamma)
     table = world.finite.table
     route = sum(world.shape) if world.shape else 2 * math.sqrt(len(table.action_counts))
     steps, best = _discounted_steps(route, gamma), table.reward.argmax()
     usual = np.median(table.reward[:: len(table.reward) // 1000 | 1]) * steps
-    return np.linspace(usual, table.reward[best] * (1 if table.terminated[best] else steps))
+    return _spread(usual, table.reward[best] * (1 if table.terminated[best] else steps))
+
+
+def _spread(one_end: float, other_end: float) -> Floats:
+    """Return values from 0 to each end, with more of them near 0, where learning begins."""
+    ends = [end for end in (one_end, other_end) if end] or [0.0]
+    return np.outer(ends, np.linspace(0, 1) ** 1.5).ravel()
 
 
 def _swept_values(world: FiniteWorld, gamma: float) -> Floats:

@@ -47,6 +47,7 @@ def test_the_cliffs_scale_spans_the_best_routes_and_not_the_fall():
         ("cliff-walk", (0, -3, -6, -9, -12, -25, -100)),
         ("frozen-lake", (0, 0.2, 0.4, 0.6, 0.86)),
         ("dyna-maze", (0, 0.25, 0.95**14, 0.95**6, 1)),
+        ("random-walk", (0, 0.25, 0.5, 0.75, 1)),
         ("small-gridworld", (0, -1, -2, -3, -14, -22)),
         ("mountain-car", (0, -25, -50, -100, -400)),
         (GARDEN, (-17.3, -5, 0, 3.12, 6.2, 10)),

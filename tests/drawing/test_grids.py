@@ -16,6 +16,7 @@ from playground.drawing.views import view_for
 from playground.levels.model import GridLevel
 from playground.presenters.boards import EXACT, Q_VALUES, VALUES
 from playground.presenters.data import Board
+from playground.presenters.preview import preview_of
 from playground.presenters.roles import Role
 from playground.worlds.load import load_world
 from playground.worlds.packing import pack_world, unpack_world
@@ -133,3 +134,14 @@ def test_a_lake_that_moves_otherwise_than_its_map_says_is_no_grid():
     env = gymnasium.make("FrozenLake-v1", is_slippery=False)
     env.unwrapped.P[0][0] = [(1.0, 10, 0.0, False)]
     assert not isinstance(view_for(load_world(env)), GridView)
+
+
+def test_a_view_that_is_given_its_world_later_draws_the_route():
+    """The editor's is, once the level has been solved."""
+    preview = preview_of(load_world("windy").level)
+    view = GridView(preview.world.level)
+    view.world = preview.world
+    canvas = drawn(view, preview.board)
+    start = view.cells.square(30)
+    spot = start.right, start.top + start.height / 2
+    assert canvas.surface.get_at(spot)[:3] == LIGHT.rgb(Role.PATH)

@@ -129,3 +129,10 @@ def test_a_resumed_run_may_have_any_name(user, tmp_path):
     user.app.navigation.open(Setup(resume=str(tmp_path / "monday")))
     user.send([])
     assert user.simulation.steps == 1
+
+
+def test_the_arrow_keys_follow_the_picture_of_gymnasiums_lake(user):
+    user.open("gym:FrozenLake-v1")
+    user.do("Play")
+    user.press("down")
+    assert user.simulation.algorithm.latest.step.action == 1  # Gymnasium's DOWN

@@ -24,6 +24,7 @@ from playground.ui.screens.common.page import Page
 from playground.ui.screens.common.strip import middle, strip_row
 from playground.ui.services import Services
 from playground.ui.state.workspace import Workspace
+from playground.worlds.grid_map import DIRECTIONS
 
 
 class PlayPage(Page):
@@ -126,4 +127,6 @@ class PlayPage(Page):
                 half = halves[action % 2]
                 place = Rect(half.x, top + action // 2 * 40, half.width, 34)
                 label = f"{name}  (key {action + 1})" if action < 9 and len(name) < 7 else name
+                if (grid := self.simulation.world.grid_map) and grid.numbered:
+                    label = f"{name}: {DIRECTIONS[grid.directions[action]]}"
                 button(gui, place, label, partial(self.workspace.move, action), name=name)
