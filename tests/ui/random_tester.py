@@ -6,7 +6,7 @@ from random import Random
 
 import pygame
 
-from benchmarks.losses import LossWatch
+from tests.ui.losses import LossWatch
 from playground.experiments.reader import experiment_files
 from playground.levels.library import shipped_levels
 from playground.simulation.setup import Setup
