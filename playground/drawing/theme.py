@@ -31,7 +31,7 @@ LOOKS = {  # light, dark
     Role.OLD: ("b43f0b", "ffa463"),
     Role.FUTURE: ("0b7551", "5fdba7"),
     Role.AGENT: ("d61f69", "ff5c9f"),
-    Role.PATH: ("ffcde0", "962a60"),
+    Role.PATH: ("ffd0e2", "751f4a"),
     Role.MARK: ("6a3fc4", "c9b3ff"),
     Role.UNTRIED: ("e9ebf2", "212432"),
     Role.FLASH: ("fff06b", "695c06"),

@@ -47,7 +47,7 @@ def test_text_meets_wcag_aa(theme):
     inks = Role.TEXT, Role.MUTED, Role.ACCENT, Role.GOOD, Role.BAD, Role.OLD, Role.FUTURE
     pairs = [
         *itertools.product(inks, (Role.BACKGROUND, Role.PANEL, Role.RAISED)),
-        *itertools.product((Role.TEXT, Role.MUTED), (Role.HOVER, Role.UNTRIED)),
+        *itertools.product((Role.TEXT, Role.MUTED), (Role.HOVER, Role.UNTRIED, Role.PATH)),
         *itertools.product((Role.AGENT, *SERIES), [Role.PANEL]),
         (Role.ON_ACCENT, Role.ACCENT),
     ]

@@ -6,7 +6,6 @@ from random import Random
 
 import pygame
 
-from tests.ui.losses import LossWatch
 from playground.experiments.reader import experiment_files
 from playground.levels.library import shipped_levels
 from playground.simulation.setup import Setup
@@ -16,6 +15,7 @@ from playground.ui.app import App
 from playground.ui.screens.gallery import catalogue
 from playground.ui.screens.lesson.screen import LessonScreen
 from tests.ui.events import Event, drag_events, key_events, mouse_at, typing_events
+from tests.ui.losses import LossWatch
 
 SIZES = ((1024, 640), (1280, 800), (1920, 1080), (1111, 999))
 NAMED = "space return escape tab up down left right home end f1 f11 backspace delete f2 - = , ."
