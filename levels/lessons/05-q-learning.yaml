@@ -28,7 +28,7 @@ steps:
       The next step reaches the flag. Nothing comes after the end, so the target is just the
       reward. The value that changes is marked in orange.
     ask:
-      text: What will the outlined value be?
+      text: What will the orange value be?
       number: new value
       then: {moves: right}
       hint: Go half of the way from 0 to 10.

@@ -57,6 +57,7 @@ steps:
   - title: A baseline
     open: {agent: reinforce, settings: {alpha: 0.5, alpha_v: 0.5, baseline: value}, level: *doors}
     moves: [right, left, right]
+    view: policy
     holds: {value(hall): [above 1, below 2], "probability(hall, left)": above 0.2}
     say: >
       It is less noisy to ask whether a return was better than usual. So this agent also learns

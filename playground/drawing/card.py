@@ -31,6 +31,7 @@ LOW_ROW, HIGH_ROW = 18, 34  # the least and the most height of a row of sums
 LOW_LINE, HIGH_LINE = 17, 27  # and of a line of pseudocode
 ARRIVAL = 0.75  # the share of the reading phase after which the operands are in the formula
 DEPARTURE = 0.45  # the share of the update phase after which the new value sets out
+LOW_CARD = 160  # a wide card below this height has its sums beside its words
 HEADLINE = 15  # its size
 
 
@@ -71,7 +72,7 @@ class Pill(NamedTuple):
 def draw_card(canvas: Canvas, rect: Rect, card: Card, stage: Stage | None = None) -> list[Pill]:
     """Draw the update card, and return its pills. What matters least is left out first."""
     inner = canvas.panel(rect)
-    if rect.width > 5 * rect.height:
+    if rect.width > 5 * rect.height and rect.height < LOW_CARD:
         return _draw_wide(canvas, inner, card, stage)
     small = sizes.LABEL if inner.height > 170 and inner.width > 420 else sizes.SMALL
     step, title = sizes.line_height(small), f"{card.title}."

@@ -110,7 +110,7 @@ def described(world: World, board: Board, state: int, action: int) -> str:
             pairs = zip(world.action_names(state)[:8], board.arrows.q[state], strict=False)
             text += ". It takes " + ", ".join(f"{name} {p:.0%}" for name, p in pairs if p)
         return text
-    text = f"In {place}, {world.action_names(state)[action]}: {number(board.q[state, action], 4)}"
+    text = f"In {place}, {world.action_label(state, action)}: {number(board.q[state, action], 4)}"
     if board.tries is not None:
         tries = int(board.tries[state, action])
         text += f", tried {counted(tries, 'time')}" if tries else ", not tried yet"

@@ -17,6 +17,7 @@ Spans: TypeAlias = Sequence[tuple[str, Role]]  # one line of text in several col
 Rows: TypeAlias = list[tuple[str, Spans]]
 
 
+BY_HAND = "the action that is picked by hand"
 PROMPT = " Press Run or Step."  # ends a verdict before the first step
 
 

@@ -18,6 +18,7 @@ from playground.files.outputs import CURVES, Q_TABLE, SAVED_RUN
 from playground.presenters import boards
 from playground.presenters.curves import episode_chart, episode_dots, mean_line, measure_for
 from playground.presenters.data import (
+    BY_HAND,
     PROMPT,
     Arrows,
     Board,
@@ -117,7 +118,7 @@ class LearnerPresenter(Presenter):
         if not same or run.state.learned != step:
             what = run.world.place_name(update.state)
             if update.action != NONE:
-                what = f"{run.world.action_names(update.state)[update.action]} in {what}"
+                what = f"{run.world.action_label(update.state, update.action)} in {what}"
             note = f"This updates {what}. {note}"
         elif step.terminated and not note:
             note = "After the end there is no future value."
@@ -143,7 +144,7 @@ class LearnerPresenter(Presenter):
         learning = run.agent.pseudocode(run.settings)
         choice = (run.driver or run.agent).choice(run.settings)
         if run.driven_by_hand or run.state.by_hand:
-            choice = "the action that is picked by hand"
+            choice = BY_HAND
         elif run.driver:
             choice = f"the action that the driver, {run.driver.title}, picks"
         lines = [Line(f"a = {choice}", Phase.CHOOSE)]
@@ -300,7 +301,7 @@ class LearnerPresenter(Presenter):
             who, why = "you", ""
         elif (actor := run.driver or run.agent).policy_name or actor.learns != "q":
             why = " at random" if explored else " by its policy"
-        action = world.action_names(step.state)[step.action][:24]
+        action = world.action_label(step.state, step.action)[:24]
         then = world.outcome_words(step.action, row)
         sentence = (
             f"In {world.place_name(step.state, step.observation)} {who} chose {action}{why}{then}"

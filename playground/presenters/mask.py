@@ -4,7 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.presenters.data import PROMPT, Board, Card, Chart, Light, Pseudocode, Verdict
+from playground.presenters.data import (
+    BY_HAND,
+    PROMPT,
+    Board,
+    Card,
+    Chart,
+    Light,
+    Pseudocode,
+    Verdict,
+)
 
 HIDDEN = "Hidden for now."
 
@@ -46,7 +55,15 @@ class Mask:
 
     def pseudocode(self, pseudocode: Pseudocode | None) -> Pseudocode | None:
         """Return nothing while a question is open, since the lines may hold its answer."""
-        return None if self.asking or "update" in self.hidden else pseudocode
+        if not pseudocode or self.asking or "update" in self.hidden:
+            return None
+        if not self.scripted:
+            return pseudocode
+        lines = [
+            line._replace(text=line.text.replace(BY_HAND, "the action that the lesson picks"))
+            for line in pseudocode.lines
+        ]
+        return pseudocode._replace(lines=lines)
 
     @property
     def allows_phases(self) -> bool:

@@ -43,6 +43,7 @@ from playground.solvers.best_actions import TIE
 from playground.solvers.rollout import Rollout, roll_out
 from playground.worlds.world import World
 
+MOST_NOTED = 4  # actions whose values are noted below a backup
 MOST_TERMS, MOST_LISTED = 3, 50  # on the card, and in a whole backup
 LOOK_AHEAD_CAPTIONS = {
     boards.Q_VALUES: "Each Q-value looks one step ahead from the values after these sweeps",
@@ -93,8 +94,8 @@ class PlannerPresenter(Presenter):
             return Card(
                 "Each backup will appear here, with its numbers.", rule, title="This backup"
             )
-        names, d = self.world.action_names(backup.state), decimals_for(backup.new, backup.old)
-        shown = [number(value, d) for value in backup.action_values]
+        names = [self.world.action_label(backup.state, a) for a in range(len(backup.action_values))]
+        d = decimals_for(backup.new, backup.old)
         ties = [
             name
             for name, value in zip(names, backup.action_values, strict=True)
@@ -104,10 +105,13 @@ class PlannerPresenter(Presenter):
         if maximises and len(ties) > 1:
             tied = " and ".join(ties) if len(ties) == 2 else f"{len(ties)} actions"
             choice = f"{tied} tie for best"
-        others = ", ".join(f"{name} {value}" for name, value in zip(names[:8], shown, strict=False))
+        listed = zip(names[:MOST_NOTED], backup.action_values, strict=False)
+        others = ", ".join(f"Q({name}) = {number(value, d)}" for name, value in listed)
+        if len(names) > MOST_NOTED:
+            others += f", and {len(names) - MOST_NOTED:,} more"
         rows = [*_terms(backup, names[backup.action], d), change_row(backup.old, backup.new)]
         words = f"In {self.world.place_name(backup.state)}, {choice}."
-        return Card(words, rule, rows, planner.note or f"All actions: {others}", "This backup")
+        return Card(words, rule, rows, planner.note or others, "This backup")
 
     def pseudocode(self) -> Pseudocode:
         planner = self.planned.state

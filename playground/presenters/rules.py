@@ -20,7 +20,7 @@ EFFECTS = {
 def rules_of(world: World, gamma: float) -> str:
     """Return a world's rules in one line. A graph shows its rewards, so it gets its description."""
     rules = grid_rules(world.level) if isinstance(world.level, GridLevel) else world.description
-    return f"{' '.join(rules.split())} γ {number(gamma, 6)}".strip()
+    return f"{' '.join(rules.split())} γ\N{NO-BREAK SPACE}{number(gamma, 6)}".strip()
 
 
 def grid_rules(level: GridLevel) -> str:

@@ -182,7 +182,13 @@ class World(ABC):
 
     def place_name(self, state: int, observation: Observation | None = None) -> str:
         """Name a state, or an exact observation in it, as it reads after "in"."""
-        return brief(self.state_name(state))
+        name = brief(self.state_name(state))
+        return f"state {name}" if name.isdecimal() else name
+
+    def action_label(self, state: int, action: int) -> str:
+        """Name an action for a sentence. A numbered move on a grid gets its arrow."""
+        name, grid = self.action_names(state)[action], self.grid_map
+        return f"{name} {'↑→↓←'[grid.directions[action]]}" if grid and grid.numbered else name
 
     def outcome_words(self, action: int, row: int) -> str:
         """Describe what came of an action, as it reads after "it chose left"."""

@@ -228,3 +228,25 @@ def test_every_symbol_of_a_rule_is_in_the_glossary(agent):
 )
 def test_the_best_is_called_a_mean_wherever_luck_can_beat_it(level, label):
     assert Simulation(level).display.still("Chart").guides[0].label == label
+
+
+def test_a_backup_says_how_many_actions_it_leaves_out():
+    simulation = Simulation("gambler", "value-iteration")
+    simulation.run(steps=50)  # with a capital of 50, there are 50 stakes
+    card = simulation.display.card()
+    assert card.sentence == "In state 50, the best action is 50."
+    assert card.note.startswith("Q(1) = ")
+    assert card.note.endswith(", and 46 more")
+
+
+@pytest.mark.parametrize(
+    ("level", "labels"),
+    [
+        ("gym:FrozenLake-v1", ["0 ←", "1 ↓", "2 →", "3 ↑"]),
+        ("gym:CliffWalking-v1", ["0 ↑", "1 →", "2 ↓", "3 ←"]),
+        ("cliff-walk", ["up", "right", "down", "left"]),
+    ],
+)
+def test_a_numbered_move_is_named_with_its_arrow(level, labels):
+    world = Simulation(level, "q-learning").world
+    assert [world.action_label(0, action) for action in range(4)] == labels

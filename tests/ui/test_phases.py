@@ -126,6 +126,13 @@ def test_a_lessons_mask_is_not_given_away(watcher, mask, has_algorithm):
     assert watcher.sees("The algorithm") == has_algorithm
 
 
+def test_a_move_that_a_lesson_made_is_not_called_a_move_by_hand(watcher):
+    watcher.do("Action 1")
+    assert "by hand" in shown(watcher).pseudocode.lines[1].text
+    lines = Mask(scripted=True).pseudocode(shown(watcher).pseudocode).lines
+    assert lines[1].text.strip() == "a = the action that the lesson picks"
+
+
 def test_motion_can_be_turned_off_and_that_is_remembered(watcher, home):
     watcher.click("Display", "Motion")
     watcher.do("Step")

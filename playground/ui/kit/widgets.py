@@ -109,7 +109,7 @@ def slider(
     canvas.box(track, Role.HOVER, 2)
     canvas.box(filled, colour, 2)
     for mark in marks:
-        canvas.fill(FRect(track.x + mark * track.width - 0.75, track.y - 8, 1.5, 20), Role.OLD)
+        canvas.fill(FRect(track.x + mark * track.width - 0.75, track.y - 4, 1.5, 12), Role.OLD)
     canvas.disc(filled.midright, 7, colour)
     canvas.disc(filled.midright, 3 if hot else 5, Role.PANEL)
 

@@ -7,6 +7,7 @@ from pygame import Rect
 
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut
+from playground.presenters.data import Verdict
 from playground.presenters.game import Game, game_of
 from playground.presenters.roles import Role
 from playground.simulation.simulation import Simulation
@@ -88,9 +89,9 @@ class PlayPage(Page):
             score = f"Step {game.steps} · Total reward {game.score}"
             score = "" if self.mask.asking or "verdict" in self.mask.hidden else score
             sentence = game.sentence if self.simulation.steps else ""
-            game = game._replace(
-                result=score, sentence="" if "update" in self.mask.hidden else sentence
-            )
+            sentence = "" if "update" in self.mask.hidden else sentence
+            prompt = " ".join(self.mask.verdict(Verdict(""))).strip()
+            game = game._replace(result=score, sentence=sentence or prompt)
         else:
             command_button(self.gui, middle(cut(line, "left", 100, 8)), "Start again")
         line = line.inflate(-12, 0)
@@ -121,11 +122,12 @@ class PlayPage(Page):
     def _draw_actions(self, card: Rect) -> None:
         gui, names = self.gui, self.simulation.algorithm.moves[:100]
         rect = gui.canvas.panel(card, "Your next move")
-        halves = columns(rect, 2, 6)
-        with scrolling(gui, "Actions", rect, 40 * math.ceil(len(names) / 2) - 6) as top:
+        halves, rows = columns(rect, 2, 6), max(1, math.ceil(len(names) / 2))
+        pitch = min(90, max(40, (rect.height + 6) // rows))
+        with scrolling(gui, "Actions", rect, pitch * rows - 6) as top:
             for action, name in enumerate(names):
                 half = halves[action % 2]
-                place = Rect(half.x, top + action // 2 * 40, half.width, 34)
+                place = Rect(half.x, top + action // 2 * pitch, half.width, pitch - 6)
                 label = f"{name}  (key {action + 1})" if action < 9 and len(name) < 7 else name
                 if (grid := self.simulation.world.grid_map) and grid.numbered:
                     label = f"{name}: {DIRECTIONS[grid.directions[action]]}"

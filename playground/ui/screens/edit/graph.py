@@ -134,9 +134,9 @@ class GraphEditor(Editor):
         lights = []
         if self.editing.state in states:
             state = states.index(self.editing.state)
-            lights.append(Light(state, NONE, Role.FUTURE))
+            lights.append(Light(state, NONE, Role.MARK))
             if self.editing.action in actions[state]:
-                lights.append(Light(state, actions[state].index(self.editing.action), Role.FUTURE))
+                lights.append(Light(state, actions[state].index(self.editing.action), Role.MARK))
         if preview and self._table:  # which scrolls to its first light
             lights += [Light(*cell, Role.BAD) for cell in preview.cells[:200]]
         return replace(board, lights=lights) if lights else board

@@ -34,7 +34,7 @@ class DocumentPage(Page):
     def rules(self) -> str:
         if (level := self.document.level) is not self._rules[0]:
             rules = grid_rules(level) if isinstance(level, GridLevel) else ""
-            self._rules = level, f"{rules} γ {number(level.gamma, 6)}".strip()
+            self._rules = level, f"{rules} γ\N{NO-BREAK SPACE}{number(level.gamma, 6)}".strip()
         return self._rules[1]
 
     def commands(self) -> list[Command]:

@@ -123,7 +123,7 @@ class PolicyPage(DocumentPage):
     def _draw_board(self, rect: Rect, control: BoardControl, board: Board) -> None:
         changed = self._improved[1] if self._improved[0] is self.document.level else []
         lights = (
-            [] if self.mask.lights or self.mask.hidden else [Light(self.cursor, NONE, Role.FUTURE)]
+            [] if self.mask.lights or self.mask.hidden else [Light(self.cursor, NONE, Role.MARK)]
         )
         lights += [Light(state, NONE, Role.OLD) for state in changed[:500]]
         board = self.mask.board(replace(board, lights=lights))

@@ -44,7 +44,7 @@ class LearnCards:
             draw = partial(self._draw_update, mask.card(moment.card), moment.stage)
             slots.append(CardSlot("Update", draw, (370, 170), priority=2, turn=BOARD))
         # A lone chart takes its room at the first step, so that the board then holds still.
-        awaited = not slots and simulation.steps and "chart" not in mask.hidden
+        awaited = not slots and simulation.steps and not (mask.asking or "chart" in mask.hidden)
         if has_points(chart) or awaited:
             slots.append(chart_card(self.gui.canvas, chart))
         return slots

@@ -222,8 +222,11 @@ class LearnPage(Page):
             banner(canvas, inner, sentence(board.caption))
 
     def _verdict_height(self, verdict: Verdict, width: int) -> int:
-        """Return the height for the verdict. It never shrinks, so that the board holds still."""
-        before = self._verdict_size[1] if self._verdict_size[0] == width else 0
+        """Return the height for the verdict. It only grows in a run, so the board holds still."""
+        held = self._verdict_size[0] == width and (
+            self.simulation.playback.running or self.gui.held
+        )
+        before = self._verdict_size[1] if held else 0
         self._verdict_size = width, max(before, verdict_height(self.gui.canvas, verdict, width))
         return self._verdict_size[1]
 
