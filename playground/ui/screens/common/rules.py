@@ -65,7 +65,8 @@ class RuleSliders:
         if not self.opened:
             return []
         count = min(6, len(self.live.rules))
-        least = 390 if count <= 4 else 590, 50 + ROW * min(4, count)
+        switch_row = 38 if self.live.can_keep_learning else 0  # in a narrow card
+        least = 390 if count <= 4 else 590, 50 + ROW * count + switch_row
         return [CardSlot("Rule card", self._draw, least, priority=3)]
 
     def draw_button(self, row: Rect) -> None:
