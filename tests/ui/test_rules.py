@@ -27,6 +27,7 @@ def test_a_learner_learns_again_and_the_first_run_is_kept(user):
     user.simulation.run(episodes=300)
     steps = user.simulation.steps
     user.press("u")
+    user.waits_to_see("Policy changes at 14.5")  # by then the cards have their last places
     slider = user.control(FINE).rect
     for share in (0.7, 0.9, 0.99):
         user.drag((slider.x + share * slider.width, slider.centery))
