@@ -91,6 +91,6 @@ def test_a_long_greedy_episode_does_not_overflow_the_importance_ratio():
     )
     run = run_of(world, "off-policy-monte-carlo", driver="policy", policy="x")
     run.state.agent.q[0] = 1, -1
-    run.state.driver.extra.policy[0] = 0.5, 0  # it always takes x, which counts as a half
+    run.state.driver.policy[0] = 0.5, 0  # it always takes x, which counts as a half
     run.train(2)
     assert run.q[0, 0] == pytest.approx(10, abs=0.01)

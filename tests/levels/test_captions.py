@@ -87,8 +87,9 @@ def test_news_travels_slowly_in_the_maze_unless_the_agent_plans():
 
 
 def test_the_car_cannot_drive_straight_up_the_hill():
-    data, start, move = playground.load("mountain-car").dynamics
+    init, start, move = playground.load("mountain-car").dynamics
     for rng in map(np.random.default_rng, range(5)):
+        data = init(rng)
         state, point = start(data, rng)
         for _ in range(1000):
             state, point, _, arrived, _ = move(data, state, point, 2, rng)

@@ -16,6 +16,7 @@ from playground.levels import edits
 from playground.levels.document import ChangedOutside, Document, WouldOverwrite
 from playground.levels.library import find_level
 from playground.levels.reader import read_level
+from playground.worlds.registry import WORLDS
 from tests.levels.examples import FILES, edited, parse
 
 TEXT = "version: 1\ngrid: |  # mine\n  S..G\n"
@@ -79,7 +80,7 @@ def test_a_shipped_level_is_saved_as_a_copy(home):
 @pytest.mark.parametrize("name", ["windy", "Cliff Walk.yaml", "mountain-car"])
 def test_a_shipped_name_is_refused(name):
     with pytest.raises(LevelError, match="shipped"):
-        Document(edits.blank_grid(1, 2)).save(name, overwrite=True)
+        Document(edits.blank_grid(1, 2)).prepared(name, WORLDS)
 
 
 def test_overwriting_another_level_asks_first():

@@ -195,7 +195,7 @@ class LearnPage(Page):
         """Return the width that the legend and the views take beside the verdict, or 0 if below."""
         if panel.width < WIDE or self.board.view.shape is None:
             return 0
-        return 660 if panel.width > 1270 else 340
+        return 660 if panel.width > 1270 else 390
 
     def _draw_board(self, rect: Rect) -> None:
         gui, canvas = self.gui, self.gui.canvas
