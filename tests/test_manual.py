@@ -22,6 +22,7 @@ def commands(page):
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("playground")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.stem)
 def test_its_commands(page, tmp_path, monkeypatch):
     """The reader's part is played by the manual's own examples."""

@@ -23,6 +23,7 @@ def short_routes(level, runs):
     return sum(r.outcome == "end" and len(r.actions) <= 2 * SHORTEST[level] for r in routes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", LEVELS)
 def test_q_learning_comes_close_to_the_best_on_every_shipped_level(level):
     world = load_world(level)
@@ -31,6 +32,7 @@ def test_q_learning_comes_close_to_the_best_on_every_shipped_level(level):
     assert level not in SHORTEST or short_routes(level, runs) >= 18
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", OTHERS)
 def test_so_do_the_other_tabular_learners(agent):
     for level in LEVELS:
@@ -47,6 +49,7 @@ def test_they_learn_small_grids_that_suggest_nothing(agent):
         assert np.median(found) >= 0.8, world.level
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", [level for level in LEVELS if "lake" not in level])
 def test_off_policy_monte_carlo_learns_all_but_the_lakes(level):
     world = load_world(level)

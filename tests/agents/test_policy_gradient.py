@@ -43,6 +43,7 @@ def last_steps(runs):
     return np.median([run.curve.means[-1, STEPS] for run in runs])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", [*(path.stem for path in shipped_levels()), GYM_CLIFF])
 @pytest.mark.parametrize("agent", POLICY_GRADIENTS)
 def test_with_no_flags_the_stochastic_policy_comes_close_to_the_best(agent, level):
@@ -52,6 +53,7 @@ def test_with_no_flags_the_stochastic_policy_comes_close_to_the_best(agent, leve
     assert level not in SHORTEST or last_steps(runs) <= 3 * SHORTEST[level]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("level", "shortest"),
     [

@@ -105,6 +105,7 @@ def test_greedy_tiles_end_where_another_implementation_does():
     assert np.mean(returns) == pytest.approx(-117, abs=5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("agent", BOTH)
 def test_every_kind_of_features_learns_with_its_defaults(agent, kind):

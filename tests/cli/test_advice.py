@@ -20,6 +20,7 @@ FAR = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", FAR)
 def test_following_the_advice_mends_what_it_complains_of(cli, line):
     before = cli(f"train {line} --json").json

@@ -90,6 +90,7 @@ def compile_with(cache, prelude=""):
     return {"False 0": False, "False 1": True}[done.stdout.strip()]
 
 
+@pytest.mark.slow
 def test_a_broken_cache_costs_one_compile(tmp_path):
     assert not compile_with(tmp_path)
     for ending, damage in [
@@ -103,12 +104,14 @@ def test_a_broken_cache_costs_one_compile(tmp_path):
     assert compile_with(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("failing", ["os.makedirs", "os.replace"], ids=["read-only", "full"])
 def test_a_cache_that_cannot_be_written_costs_a_compile(tmp_path, failing):
     prelude = f"import os\ndef fail(*_, **__): raise OSError(28, 'No')\n{failing} = fail"
     assert not compile_with(tmp_path, prelude)
 
 
+@pytest.mark.slow
 def test_it_trains_with_the_compiler_off_as_for_a_debugger():
     words = [sys.executable, MAIN, "train", "racing-car", "--runs", "2", "--json"]
     plain, compiled = (

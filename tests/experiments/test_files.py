@@ -134,6 +134,7 @@ def test_what_cannot_be_run_is_refused(run, old, new, message):
         run(BASE.replace(old, new))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("place", "trials"), [(1, 6), (2, 2)])
 def test_the_manuals_examples_run(run, place, trials):
     page = (Path(__file__).parents[2] / "docs" / "experiments.md").read_text("utf-8")

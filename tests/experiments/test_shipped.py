@@ -101,12 +101,14 @@ def test_the_deadly_triad_explodes_only_when_whole():
     assert 11 < table.max() < 12 and table[2000] < table[0]
 
 
+@pytest.mark.slow
 def test_td_settles_at_its_fixed_point_and_monte_carlo_passes_it_only_with_tiny_steps():
     td, noisy, tiny = curves("mc-vs-td", runs=3)[:, -260:].mean(axis=1)
     assert td == pytest.approx(0.117, abs=0.01)
     assert 0.054 < tiny < td < noisy
 
 
+@pytest.mark.slow
 def test_with_td_refitted_models_learn_fast_and_the_linear_learner_slowly():
     linear, *models = curves("approximators", runs=3)[:, -10:].mean(axis=1).reshape(4, 3)
     guessing_zero = 0.41

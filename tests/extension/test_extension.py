@@ -4,9 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
 def test_a_new_world_and_a_new_agent_work_everywhere_and_keep_the_contracts():
     files = "extension/with_toys.py", "worlds/test_contract.py"
     command = [sys.executable, "-m", "pytest", "-q", "-p", "tests.extension.register"]

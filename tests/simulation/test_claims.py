@@ -100,6 +100,7 @@ def as_written(text, value):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(400))
 def test_every_claim_holds(seed):
     rng = Random(seed)

@@ -38,6 +38,7 @@ def assert_all_end(folder):
     until(lambda: not any(map(is_running, pids)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rest", "seconds", "finding"),
     [

@@ -29,6 +29,7 @@ def figures(user):
     return {label: value for label, value, _ in user.simulation.display.figures()}
 
 
+@pytest.mark.slow
 def test_one_click_starts_slowly_and_shows_q_learning_find_the_edge_within_90_seconds(user):
     user.click("Free play")
     user.idle(4)
@@ -147,6 +148,7 @@ def test_a_planner_runs_until_it_converges(user, planner):
     assert figures(user)["Correct arrows"] == "3 of 3"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["cliff-walk", "racing-car", "mountain-car", "gym:Taxi-v4"])
 def test_every_agent_on_offer_steps_in_every_view_and_no_controls_overlap(user, level):
     user.app.window.size = SMALLEST

@@ -84,6 +84,7 @@ def walk(user, tmp_path):
     yield "an experiment's table"
 
 
+@pytest.mark.slow
 def test_every_screen(user, tmp_path):
     found = {}
     for name in walk(user, tmp_path):
@@ -94,6 +95,7 @@ def test_every_screen(user, tmp_path):
     assert not found, "\n".join(f"{name}: {wrong[:4]}" for name, wrong in found.items())
 
 
+@pytest.mark.slow
 def test_every_level_and_every_agent_in_the_smallest_window(user):
     show_on(user, SMALLEST)
     cases = [(path.stem, "q-learning") for path in shipped_levels()]

@@ -75,6 +75,7 @@ def looked_at(user):
     return [(attempt(user).stage.index + 1, fault) for fault in found]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", shipped_lessons(), ids=lesson_name)
 def test_a_lesson_from_start_to_finish(user, path):
     show_on(user, SMALLEST)

@@ -100,6 +100,7 @@ def test_a_dropped_experiment_runs_and_saves_its_results(user, tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_a_random_tester_raises_nothing(user, tmp_path):
     assert len(stress(user.app, 2500, seed=0, folder=tmp_path)) >= 3
 
