@@ -63,7 +63,7 @@ steps:
       It is less noisy to ask whether a return was better than usual. So this agent also learns
       the state's value V, now {value(hall)}, and subtracts it from each return. That is called a baseline.
 
-      Left has a probability of {probability(hall, left)}. It opens that door, and gets +1.
+      Left has a probability of {probability(hall, left)}. It now opens that door, and gets +1.
     ask:
       text: What happens to the probability of left this time?
       then: {moves: left}

@@ -146,6 +146,8 @@ class CellPainter:
 
         The agent stands in the `occupied` state. If the states are `numbered`, each cell says so.
         """
+        if self.pictured:
+            self._draw_signs(canvas)
         if self.camera.cell < ARROWS:
             return
         states = self._visible_states()
@@ -360,6 +362,16 @@ class CellPainter:
         else:
             keys = ((*bits, ink) for bits in np.transpose([best @ BITS, wrong @ BITS]).tolist())
             canvas.sprites(tiles.arrows, size, zip(keys, corners, strict=True))
+
+    def _draw_signs(self, canvas: Canvas) -> None:
+        """Write the letters of the tiles that show no values."""
+        states = self._visible_states()
+        kinds = self.kinds.ravel()[states]
+        for kind in np.unique(kinds).tolist():
+            char, tile = self.chars[kind], self.level.tile(self.chars[kind])
+            if (self._plain or not self.acting[kind]) and terrain.sign_of(char, tile):
+                corners = self._corners(states[kinds == kind])
+                terrain.draw_signs(canvas, char, tile, self.camera.side, corners)
 
     def _draw_badges(self, canvas: Canvas, states: Ints) -> None:
         """Write the letters and rewards of tiles that show values, in their bottom left corners."""

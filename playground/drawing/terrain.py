@@ -56,14 +56,21 @@ def draw_tiles(
     corners: Sequence[Point],
     look: Role | None = None,
 ) -> None:
-    """Draw a tile's picture at each corner, with its letter if it has no other picture."""
+    """Draw a tile's picture at each corner."""
     look = look or look_of(char, tile)
     if look in BLOCKS:
         canvas.sprites(paint_block, (side, side), ((Block(look), corner) for corner in corners))
         return
     key = look, side >= CAPTIONED
     canvas.sprites(paint_tile, (side, side), ((key, corner) for corner in corners))
-    if look not in NAMES and side >= 12 and (sign := sign_of(char, tile)):
+
+
+def draw_signs(
+    canvas: Canvas, char: str, tile: Tile, side: float, corners: Sequence[Point]
+) -> None:
+    """Write a tile's letter in its middle, at each corner, if its picture does not name it."""
+    look = look_of(char, tile)
+    if look not in (*NAMES, *BLOCKS) and side >= 12 and (sign := sign_of(char, tile)):
         sign = sign if side >= CAPTIONED else sign[0]
         size, ink = side * (0.4 if len(sign) == 1 else 0.26), canvas.theme.rgb(Role.TEXT)
         canvas.numerals(

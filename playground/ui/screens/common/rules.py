@@ -121,7 +121,7 @@ class RuleSliders:
         slider(
             gui, track.inflate(8, 0), rule.label, scale.share(rule.value), slide, nudge, TIP, marks
         )
-        text, commit = number_text(rule.value), partial(live.set, rule.name)
+        text, commit = number_text(rule.value).replace("-", "−"), partial(live.set, rule.name)
         field(
             gui,
             box.move(4, 0),
@@ -144,7 +144,7 @@ class RuleSliders:
         if returns and not returns.has_best:
             return "No policy is best with these rules"
         if rule.name not in live.thresholds:
-            return "…"
+            return "Looking for changes of policy…"
         if (found := live.thresholds[rule.name]) is None:
             return "The marks could not be worked out"
         if not found.values and rule.is_probability:

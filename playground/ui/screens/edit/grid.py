@@ -12,7 +12,7 @@ from playground.drawing import sizes
 from playground.drawing.grid_view import GridView
 from playground.drawing.layout import columns, cut
 from playground.drawing.legend import draw_legend
-from playground.drawing.terrain import draw_tiles
+from playground.drawing.terrain import draw_signs, draw_tiles
 from playground.drawing.tiles import WAYS
 from playground.levels import edits
 from playground.levels.checks import Cell
@@ -253,7 +253,8 @@ class GridEditor(Editor):
         )
         tip = "" if entry == ICE else f"{char} in the file"
         line = list_row(self.gui, Control(name, rect, partial(self.take, entry), tip=tip), chosen)
-        draw_tiles(canvas, char, tile, 29, [rect.move(4, 4).topleft])
+        for draw in (draw_tiles, draw_signs):
+            draw(canvas, char, tile, 29, [rect.move(4, 4).topleft])
         canvas.text(name, (rect.x + 42, rect.y + 11), sizes.LABEL, bold=chosen)
         rules, room = tile_rules(self.level, char, tile), rect.width - 46
         size = canvas.fitting_size(rules, sizes.TINY, room, 9)
