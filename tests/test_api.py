@@ -64,6 +64,7 @@ def test_results_show_as_pictures(level):
         assert result._repr_png_().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_pictures_go_on_after_pygame_quits():
     script = (
         "import playground, pygame; sim = playground.Simulation('cliff-walk')\n"

@@ -15,6 +15,7 @@ def make(level, **options):
     return gymnasium.make("playground/Level-v0", level=level, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "level", [*(path.stem for path in shipped_levels()), "mountain-car", "gym:Taxi-v4"]
 )

@@ -42,6 +42,7 @@ def test_so_do_the_other_tabular_learners(agent):
         assert level not in SHORTEST or short_routes(level, runs) >= 3, level
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", ["q-learning", *OTHERS])
 def test_they_learn_small_grids_that_suggest_nothing(agent):
     for world in map(random_grid, range(10)):

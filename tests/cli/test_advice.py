@@ -31,6 +31,7 @@ def test_following_the_advice_mends_what_it_complains_of(cli, line):
     assert after["share"] is None or after["share"] > before["share"]
 
 
+@pytest.mark.slow
 def test_no_remedy_is_given_that_does_not_work(cli):
     advice = cli(
         "train cliff-walk --gamma 0.9 --driver random --bias 0.95 --episodes 2 --json"
@@ -52,6 +53,7 @@ def test_a_policy_that_earns_nearly_the_most_gets_no_advice(cli):
     assert (said["share"], said["advice"]) == (-1, "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("level", "agent"),
     [
@@ -70,6 +72,7 @@ def test_train_gives_the_verdict_that_a_simulation_does(cli, level, agent):
     assert " ".join(simulation.verdict).replace("−", "-") in " ".join(cli(line).out.split())
 
 
+@pytest.mark.slow
 def test_a_stalled_off_policy_monte_carlo_names_the_cause(cli):
     said = cli("train frozen-lake-8x8 --agent off-policy-monte-carlo --json").json
     assert said["verdict"]["headline"] == "Slow to learn."

@@ -100,6 +100,7 @@ def test_the_window_drops_them_too_and_its_command_repeats_the_run(cli):
     assert repeated["settings"] == workspace.learn.settings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("level", "chosen"),
     [

@@ -153,6 +153,7 @@ def test_a_teachers_own_key_stops_the_sheet_too(cli):
     assert "exam-key.pdf" in refusal(cli, "worksheet racing-car --out exam.pdf")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("again", [False, True])
 @pytest.mark.parametrize("locked", ["exam.pdf", "exam-key.pdf"])
 def test_a_sheet_and_its_key_are_written_together_or_not_at_all(cli, monkeypatch, locked, again):
@@ -203,6 +204,7 @@ def test_a_changed_result_for_gradescope_is_kept(cli, hand_ins):
     assert "has been changed" in refusal(cli, line)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", ["a.svg", "a.pdf", "sheet.pdf"])
 def test_a_users_matplotlib_settings_change_nothing(cli, file):
     cli(WRITERS[file].format(file))

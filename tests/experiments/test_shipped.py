@@ -81,6 +81,7 @@ def test_planning_shortens_the_maze_sooner():
     assert 24 <= known_after[0] <= 36 and known_after[2] == 3
 
 
+@pytest.mark.slow
 def test_the_error_grows_with_the_bias_and_most_for_ordinary_sampling():
     errors = curves("importance-sampling", runs=12, episodes=500).mean(axis=1)
     ordinary, weighted = errors.reshape(2, 3)
@@ -128,6 +129,7 @@ def test_larger_steps_learn_mountain_car_sooner():
     assert small > middling > large
 
 
+@pytest.mark.slow
 def test_on_the_walk_td_ends_closer_than_monte_carlo_at_the_same_step_size():
     td, _, _, monte_carlo = curves("random-walk")[:, -1]
     assert (td, monte_carlo) == pytest.approx((0.036, 0.064), abs=0.01)

@@ -155,6 +155,7 @@ def other_q(array):
     return lambda document, members: members.update({"agent.q.npy": data.getvalue()})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [

@@ -39,6 +39,7 @@ DEEDS = st.one_of(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.sampled_from(["q-learning", "n-step-sarsa", "dyna-q"]), st.lists(DEEDS, max_size=14))
 def test_any_travel_equals_the_run_that_went_straight_there(agent, deeds):

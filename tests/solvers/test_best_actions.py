@@ -68,6 +68,7 @@ def test_on_an_open_grid_only_right_and_down_are_best():
     assert np.array_equal(solve(grid(rows), 0.9).optimal, shortest_moves(rows))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gamma", [0.5, 0.9, 1])
 def test_picking_evenly_among_the_best_actions_earns_the_optimal_values(gamma):
     solved = 0

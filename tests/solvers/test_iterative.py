@@ -40,6 +40,7 @@ def no_factors(monkeypatch):
     monkeypatch.setattr(chains, "_factorise", lambda *_: pytest.fail("it factorised"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rewards", ["everywhere", "in one state"])
 @pytest.mark.parametrize(("gamma", "ending"), [(0.95, 0), (0.9999, 0), (1, 0.01)])
 def test_values_are_exact(no_factors, rewards, gamma, ending):

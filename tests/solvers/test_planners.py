@@ -88,6 +88,7 @@ def test_a_stale_value_on_a_free_loop_is_not_the_answer():
     assert "began again" in planner.note
 
 
+@pytest.mark.slow
 def test_undiscounted_random_tables_converge_only_to_the_truth(make):
     for seed in range(100):
         table = random_table(seed)

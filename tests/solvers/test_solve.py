@@ -169,6 +169,7 @@ def test_random_tables_match_trying_every_policy(gamma, method):
         assert solve(table, gamma, method).values == close(optimum(table, gamma)), seed
 
 
+@pytest.mark.slow
 def test_undiscounted_random_tables_match_trying_every_policy(method):
     verdicts = set()
     for seed in [*range(250), 2331]:  # the last ties a loop that swings with one that settles

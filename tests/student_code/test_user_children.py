@@ -56,6 +56,7 @@ def test_children_end_with_the_check(rest, seconds, finding, tmp_path):
     assert_all_end(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rest", ["time.sleep(120)", "__import__('re').match('(a+)+b', 'a' * 32)"])
 def test_children_end_when_the_program_is_killed(rest, tmp_path):
     (tmp_path / "agent.py").write_text(PARENT + rest)

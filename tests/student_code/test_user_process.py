@@ -24,6 +24,7 @@ def with_line(line):
     return changed(Q_LEARNING, ("        values = self", f"        {line}\n        values = self"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "message"),
     [

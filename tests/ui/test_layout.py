@@ -123,6 +123,7 @@ def assert_present_loses_nothing(user):
         user.do("Present")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["cliff-walk", "windy", "frozen-lake-8x8", "four-by-three"])
 def test_present_never_shrinks_the_board_or_takes_its_numbers(user, level):
     user.open(level, "q-learning")

@@ -247,6 +247,7 @@ def test_when_your_keys_drive_run_only_replays_and_sarsa_waits_for_your_next_mov
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("what", ["Board", "Chart", "Update"])
 def test_pictures_are_exported_as_svg_and_pdf(user, tmp_path, what):
     user.open("cliff-walk")

@@ -105,6 +105,7 @@ def test_nor_is_a_file_that_would_be_too_large_to_open(tmp_path):
     assert read_level(file).name == "x"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS_OUT)
 @pytest.mark.parametrize("noticed", [False, True])
 def test_leaving_a_level_whose_file_was_deleted_asks_first(user, opened, way, noticed):

@@ -8,6 +8,7 @@ from tests.ui.events import key_events
 ENDLESS = changed(Q_LEARNING, ("values = ", "while True: values = "))
 
 
+@pytest.mark.slow
 def test_the_window_goes_on_through_an_endless_loop_and_names_its_line(user, tmp_path, monkeypatch):
     monkeypatch.setattr(remote, "STEP_SECONDS", 1)
     (file := tmp_path / "mine.py").write_text(ENDLESS)
@@ -73,6 +74,7 @@ def test_a_clicked_value_lists_its_updates(user, tmp_path):
     assert user.waits_to_see("3 −50 → −75 1 0 → −50")
 
 
+@pytest.mark.slow
 def test_in_compare_it_learns_what_it_does_alone(user, tmp_path):
     (file := tmp_path / "mine.py").write_text(Q_LEARNING)
     user.open("cliff-walk", str(file))

@@ -12,6 +12,7 @@ OPEN_FIELD = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("large", [False, True])
 def test_in_a_fast_run_the_sentence_the_card_and_the_board_are_of_one_step(
     user, tmp_path, monkeypatch, large

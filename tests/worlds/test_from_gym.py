@@ -34,6 +34,7 @@ def tiny(monkeypatch, table):
     return load_world("gym:Tiny-v0")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "limit", "acting"),
     [("Taxi-v4", 200, 500), ("FrozenLake-v1", 100, 11), ("CliffWalkingSlippery-v1", 1000, 47)],

@@ -25,6 +25,7 @@ def rows_of(file):
         return list(csv.DictReader(lines))
 
 
+@pytest.mark.slow
 def test_a_class_is_marked_whatever_it_hands_in(cli):
     files = {
         "student-01.py": Q_LEARNING.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -65,6 +66,7 @@ def test_a_class_is_marked_whatever_it_hands_in(cli):
     assert not list(Path("class").rglob("__pycache__"))
 
 
+@pytest.mark.slow
 def test_marks_depend_on_neither_the_run_nor_the_order(cli):
     chancy = changed(
         Q_LEARNING, ("rng.random() < epsilon", "np.random.default_rng().random() < epsilon / 2")

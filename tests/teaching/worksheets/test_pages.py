@@ -35,6 +35,7 @@ def test_a_long_table_goes_on_under_its_header_and_each_variant_begins_a_page():
     assert {str(step) for step in range(1, 26)} <= {*pages[0], *pages[1]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("level", "agent", "paper"),
     [
