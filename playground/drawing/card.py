@@ -21,7 +21,7 @@ from playground.presenters.data import (
     Pseudocode,
     Rows,
     Spans,
-    Stage,
+    StepStage,
     Verdict,
 )
 from playground.presenters.roles import Role
@@ -60,7 +60,7 @@ class Pill(NamedTuple):
     centre: Point
     size: float
 
-    def lights(self, stage: Stage) -> list[Light]:
+    def lights(self, stage: StepStage) -> list[Light]:
         """Return the places on the board that this number travels from or to, in this phase."""
         if self.is_result != (stage.phase == Phase.UPDATE):
             return []
@@ -69,7 +69,7 @@ class Pill(NamedTuple):
         ]
 
 
-def draw_card(canvas: Canvas, rect: Rect, card: Card, stage: Stage | None = None) -> list[Pill]:
+def draw_card(canvas: Canvas, rect: Rect, card: Card, stage: StepStage | None = None) -> list[Pill]:
     """Draw the update card, and return its pills. What matters least is left out first."""
     inner = canvas.panel(rect)
     if rect.width > 5 * rect.height and rect.height < LOW_CARD:
@@ -112,7 +112,7 @@ def draw_card(canvas: Canvas, rect: Rect, card: Card, stage: Stage | None = None
     return pills
 
 
-def _draw_wide(canvas: Canvas, inner: Rect, card: Card, stage: Stage | None) -> list[Pill]:
+def _draw_wide(canvas: Canvas, inner: Rect, card: Card, stage: StepStage | None) -> list[Pill]:
     """Draw a low card, with its words at the left and its sums at the right."""
     words = cut(inner, "left", inner.width // 2, 20)
     if card.rule:
@@ -125,7 +125,12 @@ def _draw_wide(canvas: Canvas, inner: Rect, card: Card, stage: Stage | None) -> 
 
 
 def draw_rows(
-    canvas: Canvas, rect: Rect, rows: Rows, size: float, small: float, stage: Stage | None = None
+    canvas: Canvas,
+    rect: Rect,
+    rows: Rows,
+    size: float,
+    small: float,
+    stage: StepStage | None = None,
 ) -> list[Pill]:
     """Draw labelled rows of sums, in the largest size that fits, and return their pills."""
     if not rows:
@@ -176,7 +181,9 @@ def _draw_pill(canvas: Canvas, pill: Pill, empty: bool = False) -> None:
         canvas.text(text, rect.center, size, ink, "center", bold=True)
 
 
-def _draw_number_line(canvas: Canvas, rect: Rect, line: NumberLine, stage: Stage | None) -> None:
+def _draw_number_line(
+    canvas: Canvas, rect: Rect, line: NumberLine, stage: StepStage | None
+) -> None:
     """Draw the way from the old value to the target, with the lower of them at the left."""
     if stage and stage.phase != Phase.UPDATE:
         return
@@ -206,7 +213,10 @@ def _draw_number_line(canvas: Canvas, rect: Rect, line: NumberLine, stage: Stage
 
 
 def draw_flights(
-    canvas: Canvas, pills: list[Pill], stage: Stage, position_of: Callable[[int, int], Point | None]
+    canvas: Canvas,
+    pills: list[Pill],
+    stage: StepStage,
+    position_of: Callable[[int, int], Point | None],
 ) -> None:
     """Draw the operands on their way from the board, or the new value on its way back."""
     flown, used = _flown(stage), set[tuple[int, Role]]()
@@ -218,7 +228,7 @@ def draw_flights(
             _draw_pill(canvas, pill._replace(centre=Vector2(on_board).lerp(pill.centre, share)))
 
 
-def _flown(stage: Stage) -> float:
+def _flown(stage: StepStage) -> float:
     """Return the share of their way that this phase's numbers have come."""
     if stage.phase == Phase.UPDATE:
         return (stage.progress - DEPARTURE) / (1 - DEPARTURE)
@@ -230,7 +240,7 @@ def _eased(share: float) -> float:
     return share * share * (3 - 2 * share)
 
 
-def draw_pseudocode(canvas: Canvas, rect: Rect, code: Pseudocode, stage: Stage | None) -> None:
+def draw_pseudocode(canvas: Canvas, rect: Rect, code: Pseudocode, stage: StepStage | None) -> None:
     """Draw an algorithm's lines with the present ones lit. If room is short, the first ones go."""
     lit = code.lit(stage.phase) if stage else code.lit()
     count = min(len(lit), max(1, rect.height // LOW_LINE))

@@ -188,7 +188,7 @@ class CellPainter:
         origin = self.camera.square(0, 0).move(inset or (0, 0)).topleft
         return list((np.column_stack([columns, rows]) * self.camera.cell + origin).tolist())
 
-    def _blocks(self, states: Ints, kind: int) -> Iterator[terrain.Block]:
+    def _blocks(self, states: Ints, kind: int) -> Iterator[terrain.TerrainCell]:
         """Yield how each of these cells of a cliff or a wall meets its neighbours."""
         rows, columns = np.divmod(states, self.level.shape[1])
         beside = [self._bordered[rows + 1 + int(y), columns + 1 + int(x)] for x, y in tiles.WAYS]
@@ -198,7 +198,7 @@ class CellPainter:
             below = kinds[2] not in (kind, NONE)
             ledges = kinds[0] not in (kind, NONE) or not (joined[0] or below), below
             variant = column % 5 if look == Role.CLIFF else 0
-            yield terrain.Block(look, joined, ledges, variant, self.camera.gap)
+            yield terrain.TerrainCell(look, joined, ledges, variant, self.camera.gap)
 
     def _shown(self, states: Ints) -> tuple[Floats, NDArray[np.uint8]]:
         """Return the values that these cells show, as rows of four or of one, and their shades."""

@@ -19,7 +19,7 @@ BLOCKS = (Role.CLIFF, Role.WALL)  # neighbouring tiles of these kinds are drawn 
 ALONE = (False, False, False, False)
 
 
-class Block(NamedTuple):
+class TerrainCell(NamedTuple):
     """One cell of a cliff or a wall. Its sides are listed as up, right, down and left."""
 
     look: Role
@@ -59,7 +59,9 @@ def draw_tiles(
     """Draw a tile's picture at each corner."""
     look = look or look_of(char, tile)
     if look in BLOCKS:
-        canvas.sprites(paint_block, (side, side), ((Block(look), corner) for corner in corners))
+        canvas.sprites(
+            paint_block, (side, side), ((TerrainCell(look), corner) for corner in corners)
+        )
         return
     key = look, side >= CAPTIONED
     canvas.sprites(paint_tile, (side, side), ((key, corner) for corner in corners))
@@ -117,7 +119,7 @@ def paint_tile(canvas: Canvas, rect: FRect, key: tuple[Role, bool]) -> None:
         paint_emblem(canvas, art, look)
 
 
-def paint_block(canvas: Canvas, rect: FRect, block: Block) -> None:
+def paint_block(canvas: Canvas, rect: FRect, block: TerrainCell) -> None:
     """Paint one cell of a cliff or a wall, in a rectangle that includes the gap after it."""
     up, right, down, left = block.joined
     body = FRect(rect.topleft, (rect.w - block.gap * (not right), rect.h - block.gap * (not down)))
@@ -193,7 +195,7 @@ def round_corners(canvas: Canvas, rect: FRect, corners: Sequence[bool] = (True,)
             canvas.polygon([tip - inward * 0.5, *arc], Role.PANEL)
 
 
-def _paint_ledges(canvas: Canvas, rect: FRect, block: Block) -> None:
+def _paint_ledges(canvas: Canvas, rect: FRect, block: TerrainCell) -> None:
     """Paint layers of broken rock that fade into the depth, below the ground's edge."""
     for flipped, present in enumerate(block.ledges):
         layers = ((0.4, 0.88), (0.27, 0.66), (0.13, 0)) if present else ()

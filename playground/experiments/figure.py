@@ -39,7 +39,7 @@ class ExperimentFigure:
         self._routes = []
         if "routes" in design.show:
             self._routes = [
-                (view_for(trial.job.phases[-1].world), board)
+                (view_for(trial.job.periods[-1].world), board)
                 for trial, board in route_boards(results)
             ]
 

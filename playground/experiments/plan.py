@@ -14,7 +14,7 @@ from playground.experiments.reader import Experiment
 from playground.files.fields import COMMA, Keys, is_empty
 from playground.files.paths import is_file
 from playground.levels.rules import GRID_RULES
-from playground.runs.many import Job, Phase, Schedule, check_driver, check_size
+from playground.runs.many import Job, Period, Schedule, check_driver, check_size
 from playground.runs.measures import MEASURES, RunMeasure, measures_for, share_of_action
 from playground.runs.settings import ALL_PARAMETERS
 from playground.runs.transfer import state_map
@@ -253,7 +253,7 @@ class Plan:
                     with self._at(*givens[name].keys):  # the agent's own range may be narrower
                         chosen[name] = parameter.check(offered[name])
             title = ", ".join([label, *worded(swept)])
-            job = Job(method.start, self._phases(method, chosen, keys), measure, title)
+            job = Job(method.start, self._periods(method, chosen, keys), measure, title)
             unused -= set(chosen)
             yield Trial(label, method, chosen, swept, job)
         for name in sorted(unused):
@@ -279,12 +279,12 @@ class Plan:
             self._worlds[key] = worlds
         return self._worlds[key]
 
-    def _phases(self, method: Method, chosen: Settings, keys: Keys) -> list[Phase]:
-        """Return a trial's phases. Each is started once here, since an agent may refuse a level."""
+    def _periods(self, method: Method, chosen: Settings, keys: Keys) -> list[Period]:
+        """Return a trial's periods. Each is started here, since an agent may refuse a level."""
         first, *later = self._worlds_for(chosen)
-        phases = [Phase(first, {k: value for k, value in chosen.items() if k not in RULES})]
+        periods = [Period(first, {k: value for k, value in chosen.items() if k not in RULES})]
         with self._at(*keys):
-            algorithm = method.start(first, phases[0].settings)
+            algorithm = method.start(first, periods[0].settings)
         self.unit = "Step" if self.design.steps else algorithm.round_name
         # Defaults stay as they were, but for the two that are keys of the level.
         of_level = {"gamma", "max_steps"} - chosen.keys()
@@ -297,8 +297,8 @@ class Plan:
             )
             with self._at("changes", place):
                 method.start(world, kept)
-            phases.append(Phase(world, kept, change.step))
-        return phases
+            periods.append(Period(world, kept, change.step))
+        return periods
 
     def _method(self, entry: AgentSetup, keys: Keys) -> Method:
         name = entry.agent.strip().lower()

@@ -211,7 +211,7 @@ class Board:
         return self.trail[starts[-2] : starts[-1]], self.trail[starts[-1] :]
 
 
-class Stage(NamedTuple):
+class StepStage(NamedTuple):
     """The point that a slow step has reached in its phases."""
 
     phase: Phase
@@ -226,4 +226,4 @@ class Moment(NamedTuple):
     card: Card
     verdict: Verdict
     pseudocode: Pseudocode | None = None
-    stage: Stage | None = None  # while the step is played in phases
+    stage: StepStage | None = None  # while the step is played in phases

@@ -15,7 +15,7 @@ from playground.solvers.backup import action_values
 from playground.worlds.world import FiniteWorld, World
 
 SWEEPS, MOST_SWEPT_OUTCOMES = 200, 4000  # these keep the estimate of the values within a frame
-CONTINUOUS_STEPS = 120  # the length of a typical episode, in a world that has no table
+CONTINUOUS_STEPS = 30  # the steps to go from a typical state, in a world that has no table
 
 _VALUE_SCALES: WeakKeyDictionary[World, dict[float, Scale]] = WeakKeyDictionary()
 

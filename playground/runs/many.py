@@ -30,7 +30,7 @@ CORES = os.cpu_count() or 1
 Progress: TypeAlias = Callable[[float], None]  # is told the share that is done, from 0 to 1
 
 
-class Phase(NamedTuple):
+class Period(NamedTuple):
     """The world and the settings that a run has from one step on."""
 
     world: World
@@ -39,10 +39,10 @@ class Phase(NamedTuple):
 
 
 class Job(NamedTuple):
-    """The runs of one agent or lab: how to start one, the phases that it has, and its measure."""
+    """The runs of one agent or lab: how to start one, the periods that it has, and its measure."""
 
     start: Callable[[World, Settings, int, int], Algorithm[Any]]  # also takes `index` and `bins`
-    phases: Sequence[Phase]
+    periods: Sequence[Period]
     measure: RunMeasure = MEASURES["return"]
     title: str = ""  # which goes in front of its errors
 
@@ -130,22 +130,22 @@ def run_many(
 
 
 class _Recording:
-    """One run on its way through the phases of a job, and the values taken of it so far."""
+    """One run on its way through the periods of a job, and the values taken of it so far."""
 
     def __init__(self, job: Job, index: int, schedule: Schedule, compile_first: bool) -> None:
         self.job, self.index, self.schedule = job, index, schedule
         self.compile_first = compile_first
-        self.algorithm = self._start(job.phases[0])
+        self.algorithm = self._start(job.periods[0])
         self.values = np.full(len(schedule.times), np.nan)
 
     def finish(self, evaluators: dict[int, Evaluator | None]) -> FinishedRun:
-        """Run to the end. The `evaluators`, one for each phase, are shared by the job's runs."""
-        phases, diverged = self.job.phases, None
+        """Run to the end. The `evaluators`, one for each period, are shared by the job's runs."""
+        periods, diverged = self.job.periods, None
         try:
-            for phase, following in itertools.zip_longest(phases, phases[1:]):
-                if phase.step not in evaluators:
-                    evaluators[phase.step] = evaluator_for(self.algorithm)
-                readings = Readings(self.algorithm, evaluators[phase.step])
+            for period, following in itertools.zip_longest(periods, periods[1:]):
+                if period.step not in evaluators:
+                    evaluators[period.step] = evaluator_for(self.algorithm)
+                readings = Readings(self.algorithm, evaluators[period.step])
                 self._measure_until(following.step if following else FOREVER, readings)
                 if following:
                     self._change_to(following)
@@ -155,19 +155,19 @@ class _Recording:
             self._read_curve(self.job.measure.of_episodes, diverged is not None)
         return FinishedRun(self.algorithm, self.values, diverged)
 
-    def _start(self, phase: Phase) -> Algorithm[Any]:
-        algorithm = self.job.start(phase.world, phase.settings, self.index, self.schedule.length)
+    def _start(self, period: Period) -> Algorithm[Any]:
+        algorithm = self.job.start(period.world, period.settings, self.index, self.schedule.length)
         if self.compile_first and isinstance(algorithm, Run):
             algorithm.compile_lazily()
         return algorithm
 
-    def _change_to(self, phase: Phase) -> None:
+    def _change_to(self, period: Period) -> None:
         if self.schedule.time_of(self.algorithm) == self.schedule.length:
             raise PlaygroundError(
                 f"a run finished its episodes in {self.algorithm.steps:,} steps, too soon for the "
-                f"change at step {phase.step:,}; ask for more episodes, or for `steps`"
+                f"change at step {period.step:,}; ask for more episodes, or for `steps`"
             )
-        successor = self._start(phase)
+        successor = self._start(period)
         transfer(cast(Run, self.algorithm), cast(Run, successor))
         self.algorithm = successor
 
@@ -225,7 +225,7 @@ def train_many(
     check_size(episodes, runs)
     first = new_run(world, agent, chosen, 0, episodes)
     check_driver(first.settings)
-    return _train(first, Phase(world, dict(chosen)), episodes, runs, progress)
+    return _train(first, Period(world, dict(chosen)), episodes, runs, progress)
 
 
 def resume(run: Run, episodes: int) -> TrainedRuns:
@@ -239,7 +239,7 @@ def resume(run: Run, episodes: int) -> TrainedRuns:
     exact[first:done] = curve[first:done]
     _set_curve(run, exact, 1)
     try:
-        returns, steps, cut, _ = _train(run, Phase(run.world, run.settings), total, 1)
+        returns, steps, cut, _ = _train(run, Period(run.world, run.settings), total, 1)
     finally:
         if width > 1:
             for episode in range(done, run.rounds):
@@ -254,7 +254,7 @@ def _set_curve(run: Run, curve: Floats, width: int) -> None:
 
 
 def _train(
-    first: Run, phase: Phase, episodes: int, runs: int, progress: Progress | None = None
+    first: Run, period: Period, episodes: int, runs: int, progress: Progress | None = None
 ) -> TrainedRuns:
     """Train a run that has been started, and others like it, until each has so many episodes."""
     returns, steps, cut = (np.zeros((runs, episodes), kind) for kind in (float, np.int64, bool))
@@ -270,7 +270,7 @@ def _train(
 
     # Plain Python gains nothing from threads, and a user's class may not be safe on them.
     threads = CORES if first.compiles else 1
-    run_many([Job(start, [phase])], runs, Schedule.evenly(episodes), collect, threads, progress)
+    run_many([Job(start, [period])], runs, Schedule.evenly(episodes), collect, threads, progress)
     return TrainedRuns(returns, steps, cut, first)
 
 

@@ -39,7 +39,7 @@ ENVIRONMENT = {
 CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {9, 10}, "?")
 
 
-class Job(NamedTuple):
+class PendingCall(NamedTuple):
     """A pickled call that waits for the process, with its time limit."""
 
     call: bytes
@@ -60,8 +60,8 @@ class AgentProcess:
         self._file = file
         self._folder = folder or Path()
         self._quiet = quiet
-        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
-        self._job: Job | None = None  # in hand
+        self._jobs: SimpleQueue[PendingCall | None] = SimpleQueue()
+        self._job: PendingCall | None = None  # in hand
         self._overrun = ""  # the limit that it was stopped for
         self._stacks = tempfile.TemporaryFile()  # noqa: SIM115
         # Not `multiprocessing`, which would run a user's main script again in the new process.
@@ -90,7 +90,7 @@ class AgentProcess:
         call = pickle.dumps(
             (function, arguments), pickle.HIGHEST_PROTOCOL
         )  # keeps arrays read-only
-        self._jobs.put(Job(call, seconds, future))
+        self._jobs.put(PendingCall(call, seconds, future))
         return future
 
     def close(self) -> None:
@@ -125,7 +125,7 @@ class AgentProcess:
         with suppress(OSError), self._stacks, self._watchdog, self._child:  # which closes the pipes
             pass
 
-    def _exchange(self, job: Job) -> tuple[str, Any]:
+    def _exchange(self, job: PendingCall) -> tuple[str, Any]:
         assert self._child.stdin
         self._job = job
         self._child.stdin.write(pickle.dumps(job.call))

@@ -75,7 +75,7 @@ def test_a_change_of_rules_replaces_a_swept_rule_and_a_change_of_level_keeps_it(
 def test_a_run_is_the_one_that_the_window_gives_for_the_same_edit(run, tmp_path):
     text = f"level: left.yaml\nagents: dyna-q\nruns: 1\nsteps: 400\n{TOTAL}"
     results = run(text + "changes: {step: 150, level: right.yaml}")
-    settings = results.measured[0].trial.job.phases[1].settings
+    settings = results.measured[0].trial.job.periods[1].settings
     simulation = Simulation(tmp_path / "left.yaml", "dyna-q", **settings)
     totals = [simulation.step().reward for _ in range(150)]
     simulation = simulation.in_level(load(tmp_path / "right.yaml"))

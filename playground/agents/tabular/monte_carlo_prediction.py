@@ -61,7 +61,8 @@ def explain(agent: VState[StateVisits], step: Transition, update: Update) -> Exp
     marks = [Mark(state, NONE, 0.6) for state in agent.extra.steps.states[: step.time + 1][-100:]]
     if update.state == NONE:
         return Explanation("Nothing changes until the episode ends.", marks)
-    return Explanation("Every first visit moved toward its return G. This is the start's.", marks)
+    note = "Each state moved toward the return G from its first visit. The start is shown here."
+    return Explanation(note, marks)
 
 
 AGENT = predictor(

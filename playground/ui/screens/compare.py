@@ -29,7 +29,7 @@ from playground.ui.kit.widgets import (
     progress_bar,
 )
 from playground.ui.screens.common.agent_menu import agent_menu
-from playground.ui.screens.common.board import BoardControl, chart_card
+from playground.ui.screens.common.board import BoardControl, chart_card, has_points
 from playground.ui.screens.common.layout import BAND, BOARD, CARD, CardSlot, fitting_cell
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.common.rules import RuleSliders
@@ -59,6 +59,7 @@ class ComparePage(Page):
         self._controls: list[BoardControl] = []
         self._boards = self.comparison.boards()
         self._chart = Chart()
+        self._charted = False  # the chart has had something to show
         self._shows_seeds = False  # the card of many seeds is open
         if document := workspace.document:
             self.sliders = RuleSliders(self.host, LiveRules(workspace, document, "compare"))
@@ -150,10 +151,10 @@ class ComparePage(Page):
         self.comparison.want_many_seeds(False)
 
     def _cards(self) -> list[CardSlot]:
-        """Return the cards. The chart comes with the first step, and then the boards hold still."""
+        """Return the cards. The chart comes with its first point, and then it stays."""
         comparison, cards = self.comparison, []
-        begun = comparison.timeline.last or comparison.many_seeds
-        if "Chart" in self.pointed or (begun and "chart" not in self.mask.hidden):
+        self._charted |= has_points(self._chart) or comparison.many_seeds
+        if "Chart" in self.pointed or (self._charted and "chart" not in self.mask.hidden):
             cards.append(chart_card(self.gui.canvas, self._chart, CARD)._replace(least=(480, 150)))
         if self._shows_seeds and not self.guide:
             cards.append(CardSlot("Luck", self._draw_seeds, (300, 186), 3, CARD))

@@ -1,7 +1,7 @@
 """The editor of graphs, in which the optimal values follow each edit."""
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from pygame import Rect
 
@@ -25,7 +25,7 @@ from playground.ui.screens.edit.graph_panel import GraphPanel
 from playground.ui.screens.edit.page import Editor
 from playground.ui.services import Services
 from playground.ui.state.workspace import Workspace
-from playground.worlds.graph import GraphWorld
+from playground.worlds.world import World
 
 HINT = "Double-click to add a state. Drag its + to add an action. Drag an action to add an outcome."
 
@@ -114,22 +114,16 @@ class GraphEditor(Editor):
             if not view.diagram.states:
                 words = "Double-click anywhere to add the first state"
                 canvas.text(words, inner.center, sizes.LARGE, Role.MUTED, "center")
-        elif self._table and isinstance(world := self._table.world, GraphWorld):
-            self._table.draw(
-                inner, self._board(world.states, world.actions), partial(self._picked, world)
-            )
+        elif self._table:
+            world = self._table.world
+            self._table.draw(inner, self._board(*_names(world)), partial(self._picked, world))
         self.panel.draw(canvas.panel(side))
 
     def _board(self, states: tuple[str, ...], actions: tuple[tuple[str, ...], ...]) -> Board:
         """Return the board, with the optimal values if they are of these states and actions."""
         preview, board = self.preview.value, Board()
         world = preview.world if preview else None
-        if (
-            preview
-            and preview.board
-            and isinstance(world, GraphWorld)
-            and (world.states, world.actions) == (states, actions)
-        ):
+        if preview and preview.board and world and _names(world) == (states, actions):
             board = self.mask.board(preview.board)
         lights = []
         if self.editing.state in states:
@@ -141,9 +135,9 @@ class GraphEditor(Editor):
             lights += [Light(*cell, Role.BAD) for cell in preview.cells[:200]]
         return replace(board, lights=lights) if lights else board
 
-    def _picked(self, world: GraphWorld, state: int, action: int) -> None:
+    def _picked(self, world: World, state: int, action: int) -> None:
         self.editing.select(
-            world.states[state], None if action == NONE else world.actions[state][action]
+            world.state_name(state), None if action == NONE else world.action_names(state)[action]
         )
 
     def _select(self, way: int) -> None:
@@ -171,3 +165,10 @@ def _laid_out(level: GraphLevel) -> GraphView | None:
     diagram = Diagram.of_level(level)
     layout = lay_out(diagram, editing_unit(diagram))
     return GraphView(diagram, layout=layout) if layout else None
+
+
+@lru_cache(2)
+def _names(world: World) -> tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]:
+    """Return the names of a world's states, and those of each state's actions."""
+    states = range(len(world.action_counts))
+    return tuple(map(world.state_name, states)), tuple(tuple(world.action_names(s)) for s in states)

@@ -31,7 +31,6 @@ from playground.ui.screens.edit.forms import SIZE, generate_form, grid_of, new_t
 from playground.ui.screens.edit.page import Editor
 from playground.ui.services import Services
 from playground.ui.state.workspace import Workspace
-from playground.worlds.grid import GridWorld
 
 BRUSH, _, FILL = TOOLS = ("Brush", "Rectangle", "Fill")
 ICE = "ice"  # stands in the palette for a slippery tile, until the level has one
@@ -199,12 +198,7 @@ class GridEditor(Editor):
         preview = self.preview.value
         board = Board()
         world = preview.world if preview else None
-        if (
-            preview
-            and preview.board
-            and isinstance(world, GridWorld)
-            and world.shape == self.level.shape
-        ):
+        if preview and preview.board and world and world.shape == self.level.shape:
             self.view.world = world
             board = replace(preview.board, q=None, terrain=not self.heat)
         status = cut(rect, "bottom", 36, 6).move(0, 6)

@@ -9,7 +9,7 @@ from playground.drawing import sizes
 from playground.drawing.card import Pill, draw_card, draw_flights, draw_pseudocode
 from playground.drawing.layout import cut
 from playground.drawing.view import View
-from playground.presenters.data import Card, Chart, Moment, Pseudocode, Stage
+from playground.presenters.data import Card, Chart, Moment, Pseudocode, StepStage
 from playground.presenters.mask import Mask
 from playground.presenters.roles import Role
 from playground.simulation.simulation import Simulation
@@ -49,7 +49,7 @@ class LearnCards:
             slots.append(chart_card(self.gui.canvas, chart))
         return slots
 
-    def draw_flights(self, view: View, stage: Stage | None) -> None:
+    def draw_flights(self, view: View, stage: StepStage | None) -> None:
         """Draw the numbers that travel between the board and the update card, over both."""
         if stage:
             draw_flights(self.gui.canvas, self._pills, stage, view.position_of)
@@ -61,7 +61,7 @@ class LearnCards:
         self.host.show(SourceDialog(self.host, title, files))
 
     def _draw_algorithm(
-        self, simulation: Simulation, code: Pseudocode, stage: Stage | None, rect: Rect
+        self, simulation: Simulation, code: Pseudocode, stage: StepStage | None, rect: Rect
     ) -> None:
         canvas, self._states_rule = self.gui.canvas, True
         inner = canvas.panel(rect)
@@ -73,7 +73,7 @@ class LearnCards:
         inner.height += 3
         draw_pseudocode(canvas, inner, code, stage)
 
-    def _draw_update(self, card: Card, stage: Stage | None, rect: Rect) -> None:
+    def _draw_update(self, card: Card, stage: StepStage | None, rect: Rect) -> None:
         if self._states_rule and card.rows and rect.height < 230:
             card = replace(card, rule="")
         self._pills = draw_card(self.gui.canvas, rect, card, stage)

@@ -16,7 +16,7 @@ from playground.ui.kit.widgets import button, command_button
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.common.rules import ROW
 from playground.ui.screens.edit.page import DocumentPage
-from playground.ui.screens.lesson.guide import Block
+from playground.ui.screens.lesson.guide import GuideBlock
 
 STEPPING = ("Step", "Back", "Episode", "Sweep")
 TRANSPORT = (*STEPPING, "Run", "Rewind", "Latest", "Slower", "Faster")
@@ -44,7 +44,7 @@ def allowed_commands(page: Page, controls: Controls, locked: bool) -> list[Comma
     return [c if works(c.name) else c._replace(action=None, keys=(), help="") for c in commands]
 
 
-def control_blocks(page: Page, controls: Controls) -> list[Block]:
+def control_blocks(page: Page, controls: Controls) -> list[GuideBlock]:
     """Return the sliders and buttons that the step offers, as blocks for the guide."""
     gui, simulation = page.gui, _simulation_of(page)
     blocks = []
@@ -56,19 +56,21 @@ def control_blocks(page: Page, controls: Controls) -> list[Block]:
                 settings=simulation.settings,
                 change=page.change,
             )
-            blocks.append(Block(row_height(parameter), partial(rows, page.host)))
+            blocks.append(GuideBlock(row_height(parameter), partial(rows, page.host)))
     if sliders := page.sliders:
         rules = (sliders.live.rules[name] for name in controls.rules if name in sliders.live.rules)
-        blocks += [Block(ROW, partial(sliders.draw_rule, rule=rule)) for rule in rules]
+        blocks += [GuideBlock(ROW, partial(sliders.draw_rule, rule=rule)) for rule in rules]
     if simulation and MOVE in controls.commands:
-        blocks.append(Block(38, partial(_draw_moves, page, list(simulation.algorithm.moves[:6]))))
+        blocks.append(
+            GuideBlock(38, partial(_draw_moves, page, list(simulation.algorithm.moves[:6])))
+        )
     if names := [name for name in controls.commands if name in BUTTONS]:
 
         def draw(rect: Rect) -> None:
             for name, place in zip(names, columns(cut(rect, "top", 30), len(names)), strict=True):
                 command_button(gui, place, name)
 
-        blocks.append(Block(38, draw))
+        blocks.append(GuideBlock(38, draw))
     return blocks
 
 

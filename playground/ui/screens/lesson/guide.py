@@ -18,7 +18,7 @@ ANSWER = "Answer"  # the name of its text box
 PAD = 10  # inside the box of a question
 
 
-class Block(NamedTuple):
+class GuideBlock(NamedTuple):
     """A part of the guide, which can be measured before it is drawn."""
 
     height: int
@@ -34,7 +34,7 @@ class LessonGuide:
         self._answer = answer
         self._size: float = sizes.BODY
 
-    def draw(self, rect: Rect, attempt: Attempt, controls: list[Block], trouble: str) -> None:
+    def draw(self, rect: Rect, attempt: Attempt, controls: list[GuideBlock], trouble: str) -> None:
         """Draw the guide. Its text shrinks a little before it scrolls."""
         gui, inner = self.gui, self.gui.canvas.panel(rect)
         self._draw_top(inner, attempt)
@@ -68,7 +68,7 @@ class LessonGuide:
                 canvas.text(line, cut(rect, "top", 22).midleft, size, bold=True, width=rect.width)
             cut(rect, "top", 5)
 
-    def _paragraphs(self, text: str, width: int, colour: Role = Role.TEXT) -> list[Block]:
+    def _paragraphs(self, text: str, width: int, colour: Role = Role.TEXT) -> list[GuideBlock]:
         gui, size = self.gui, self._size
 
         def draw(words: str, rect: Rect) -> None:
@@ -76,7 +76,7 @@ class LessonGuide:
             gui.add(Control("Words", rect.inflate(0, -6).move(0, -3), readable=colour == Role.TEXT))
 
         return [
-            Block(
+            GuideBlock(
                 len(gui.canvas.wrapped(words, size, width)) * sizes.line_height(size) + 7,
                 partial(draw, words),
             )
@@ -84,7 +84,7 @@ class LessonGuide:
             if words.strip()
         ]
 
-    def _box(self, attempt: Attempt, width: int) -> list[Block]:
+    def _box(self, attempt: Attempt, width: int) -> list[GuideBlock]:
         canvas, question, task = self.gui.canvas, attempt.stage.question, attempt.stage.task
         if not (prompt := question or task):
             return []
@@ -97,13 +97,13 @@ class LessonGuide:
             blocks += self._paragraphs(
                 attempt.reply, width, Role.BAD if attempt.wrong else Role.MUTED
             )
-            blocks.append(Block(22, self._draw_help))
+            blocks.append(GuideBlock(22, self._draw_help))
         else:
             blocks = [self._heading(attempt.outcome, colour)]
             blocks += self._paragraphs(attempt.explanation, width)
             if attempt.can_repeat:
                 blocks.append(
-                    Block(
+                    GuideBlock(
                         32,
                         lambda rect: command_button(self.gui, cut(rect, "top", 28), "Another one"),
                     )
@@ -115,24 +115,24 @@ class LessonGuide:
             canvas.box(box.inflate(-2, -2), canvas.theme.mix(Role.PANEL, colour, 0.07), 9)
             _stack(blocks, Rect(rect.x + PAD // 2, rect.y + 7, width, rect.height))
 
-        return [Block(sum(block.height for block in blocks) + 19, draw)]
+        return [GuideBlock(sum(block.height for block in blocks) + 19, draw)]
 
-    def _heading(self, text: str, colour: Role) -> Block:
+    def _heading(self, text: str, colour: Role) -> GuideBlock:
         def draw(rect: Rect) -> None:
             size = self.gui.canvas.fitting_size(text, self._size, rect.width, 10, bold=True)
             self.gui.canvas.text(
                 text, (rect.x, rect.y + 9), size, colour, bold=True, width=rect.width
             )
 
-        return Block(21, draw)
+        return GuideBlock(21, draw)
 
-    def _inputs(self, attempt: Attempt, width: int) -> list[Block]:
+    def _inputs(self, attempt: Attempt, width: int) -> list[GuideBlock]:
         question = attempt.stage.question
         if attempt.options:
             return [self._option(k, text, width) for k, text in enumerate(attempt.options, 1)]
-        return [Block(38, partial(self._draw_answer_box, attempt))] if question else []
+        return [GuideBlock(38, partial(self._draw_answer_box, attempt))] if question else []
 
-    def _option(self, number: int, text: str, width: int) -> Block:
+    def _option(self, number: int, text: str, width: int) -> GuideBlock:
         gui, size = self.gui, min(self._size, sizes.LABEL)
         height = len(gui.canvas.wrapped(text, size, width - 32)) * sizes.line_height(size) + 8
 
@@ -144,7 +144,7 @@ class LessonGuide:
                 text, Rect(place.x + 26, place.y + 4, width - 32, height), size, Role.TEXT
             )
 
-        return Block(height + 5, draw)
+        return GuideBlock(height + 5, draw)
 
     def _draw_answer_box(self, attempt: Attempt, rect: Rect) -> None:
         gui, line, question = self.gui, cut(rect, "top", 32), attempt.stage.question
@@ -161,6 +161,6 @@ class LessonGuide:
         command_button(self.gui, Rect(rect.right - 74, rect.y - 2, 78, 22), "Show me", "flat")
 
 
-def _stack(blocks: list[Block], rect: Rect) -> None:
+def _stack(blocks: list[GuideBlock], rect: Rect) -> None:
     for block in blocks:
         block.draw(cut(rect, "top", block.height))

@@ -23,7 +23,7 @@ from playground.ui.screens.common.header import draw_rules, draw_title, header
 from playground.ui.screens.common.layout import CHART, HEADER, guide_width
 from playground.ui.screens.lesson.attempt import Attempt
 from playground.ui.screens.lesson.controls import allowed_commands, control_blocks, point_at
-from playground.ui.screens.lesson.guide import ANSWER, Block, LessonGuide
+from playground.ui.screens.lesson.guide import ANSWER, GuideBlock, LessonGuide
 from playground.ui.screens.lesson.pictures import draw_convergence, draw_table_sizes
 from playground.ui.screens.lesson.scene_page import ScenePage, opening_scene, shown_copy
 from playground.ui.services import Screen, Services
@@ -247,7 +247,7 @@ class LessonScreen(Screen):
             save_progress(self.lesson, progress)
 
     def _draw_guide(self, rect: Rect) -> None:
-        blocks: list[Block] = (
+        blocks: list[GuideBlock] = (
             control_blocks(self.shown.page, self.attempt.controls) if self.shown else []
         )
         attempt = self.attempt
