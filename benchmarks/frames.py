@@ -3,13 +3,13 @@
 Each scene gets a fresh process. `python -m benchmarks.frames MINUTES` watches memory instead.
 """
 
-import itertools
 import os
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import count, product
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -29,7 +29,8 @@ from playground.teaching.lessons.reader import find_lesson, read_lesson
 from playground.ui.app import FRAME, App, new_app
 from tests.ui.events import drag_events, key_events, mouse_at
 
-SIZE = 1920, 1080
+FULL_HD, UHD = (1920, 1080), (3840, 2160)
+UHD_SCENES = "the cliff", "the cliff, 120 steps a second", "mountain car", "Compare"
 SCENES: dict[str, tuple[str | None, str, Screen]] = {  # level, agent, screen
     "the cliff": ("cliff-walk", "q-learning", "learn"),
     "the cliff, 120 steps a second": ("cliff-walk", "q-learning", "learn"),
@@ -62,9 +63,9 @@ def play(app: App, seconds: float, events: Callable[[], list[pygame.Event]] = li
     return times
 
 
-def opened(scene: str, compiled: bool = True) -> tuple[App, Any]:
+def opened(scene: str, compiled: bool = True, size: tuple[int, int] = FULL_HD) -> tuple[App, Any]:
     """The window on that scene, running, and the playback of what runs."""
-    app, (level, agent, screen) = new_app(SIZE), SCENES[scene]
+    app, (level, agent, screen) = new_app(size), SCENES[scene]
     if level and level.isdigit():
         file = Path(os.environ["PLAYGROUND_HOME"]) / "blank.yaml"
         file.write_bytes(level_text(blank_grid(int(level), int(level))))
@@ -101,7 +102,7 @@ def _screen(app: App) -> Any:
 
 def gestures(scene: str, app: App) -> Callable[[], list[pygame.Event]]:
     """What the user does in each frame."""
-    rng, frames = Random(0), itertools.count()
+    rng, frames = Random(0), count()
 
     def stroke(camera: Any, rows: int, columns: int) -> list[pygame.Event]:
         row, column = rng.randrange(rows), rng.randrange(columns - 2)
@@ -135,8 +136,10 @@ def gestures(scene: str, app: App) -> Callable[[], list[pygame.Event]]:
     return list
 
 
-def frame_times(scene: str, warm_up: float, seconds: float, tries: int = 1) -> list[list[float]]:
-    app = opened(scene, compiled=warm_up > 0)[0]
+def frame_times(
+    scene: str, warm_up: float, seconds: float, tries: int = 1, size: tuple[int, int] = FULL_HD
+) -> list[list[float]]:
+    app = opened(scene, warm_up > 0, size)[0]
     events = gestures(scene, app)
     play(app, warm_up, events)
     return [play(app, seconds, events) for _ in range(tries)]
@@ -175,11 +178,12 @@ def long_run() -> tuple[float, float]:
 
 def measure() -> list[tuple[str, str, str]]:
     rows = []
-    for scene in SCENES:
-        tries = [np.percentile(times, 99) for times in apart(frame_times, scene, 5, 5, 3)]
+    for scene, size in [*product(SCENES, [FULL_HD]), *product(UHD_SCENES, [UHD])]:
+        tries = [np.percentile(times, 99) for times in apart(frame_times, scene, 5, 5, 3, size)]
         low, middle, high = np.percentile(tries, (0, 50, 100))
         measured = f"99% under {middle:.1f} ms ({low:.1f} to {high:.1f})"
-        rows.append((f"Frames: {scene}", measured, "16 ms"))
+        work, target = ("Frames", "16 ms") if size == FULL_HD else ("Frames at 4K", "")
+        rows.append((f"{work}: {scene}", measured, target))
     low, middle, high = np.percentile(apart(top_speed), (0, 50, 100))
     rows.append(
         ("The window's top speed", f"{middle:.2f} of `train`'s ({low:.2f} to {high:.2f})", "half")
