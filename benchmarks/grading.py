@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.frames import SIZE, play
+from benchmarks.frames import FULL_HD, play
 from playground.simulation.playback import SPEEDS
 from playground.simulation.setup import AgentSetup, Setup
 from playground.ui.app import new_app
@@ -50,7 +50,7 @@ def marking_seconds(folder: Path) -> float:
 def frames_with(file: Path, source: str) -> str:
     file.write_text(source, "utf-8")
     setup = Setup(level="cliff-walk", agents=(AgentSetup(agent=str(file)),))
-    app, workspace = new_app(SIZE), Workspace.open(setup, RecentRuns())
+    app, workspace = new_app(FULL_HD), Workspace.open(setup, RecentRuns())
     app.navigation.show(workspace)
     assert workspace.learn
     play(app, 0.5)

@@ -57,11 +57,12 @@ def ascend(
     h, pi, record = agent.preferences, agent.policy, agent.gradient_step
     record[0], record[1], record[2] = h[state, action], agent.alpha, discount
     record[3], record[4] = error, pi[state, action]
-    even = 1 / agent.action_counts[state]
-    for other in range(agent.action_counts[state]):
+    count = agent.action_counts[state]
+    for other in range(count):
         gradient = (1.0 if other == action else 0.0) - pi[state, other]
         h[state, other] += agent.alpha * discount * error * gradient
-        h[state, other] += agent.alpha * log_barrier * (even - pi[state, other])
+        if log_barrier:
+            h[state, other] += agent.alpha * log_barrier * (1 / count - pi[state, other])
     record[5] = h[state, action]
     refresh_policy(agent, state)
 
