@@ -12,6 +12,7 @@ from playground.agents.agent import ActiveFeatures, Explanation
 from playground.agents.parts.q_agent import is_tabular
 from playground.agents.pseudocode import Line, Phase, SourceFile, source_of
 from playground.agents.records import NONE
+from playground.agents.worked_update import WorkedUpdate
 from playground.core.arrays import Floats
 from playground.core.wording import number, signed
 from playground.files.outputs import CURVES, Q_TABLE, SAVED_RUN
@@ -36,7 +37,6 @@ from playground.presenters.presenter import Export, Presenter
 from playground.presenters.roles import Role
 from playground.presenters.scales import change_scale, count_scale
 from playground.presenters.sums import (
-    WorkedUpdate,
     blank_rows,
     change_row,
     decimals_for,

@@ -4,6 +4,7 @@ import numpy as np
 
 from playground.agents.agent import Mark
 from playground.agents.records import NONE, Update
+from playground.agents.worked_update import WorkedUpdate
 from playground.core.arrays import Floats
 from playground.core.wording import number
 from playground.labs.prediction import Prediction
@@ -11,7 +12,7 @@ from playground.presenters.data import PROMPT, Board, Card, Chart, Guide, Light,
 from playground.presenters.presenter import Presenter
 from playground.presenters.roles import Role
 from playground.presenters.scales import error_scale
-from playground.presenters.sums import WorkedUpdate, gradient_rows, target_rows
+from playground.presenters.sums import gradient_rows, target_rows
 from playground.presenters.value_scales import value_scale
 from playground.runs.metrics import Metrics
 

@@ -1,14 +1,10 @@
-"""An update's arithmetic, for the cards, the lessons, the marker and the worksheets.
-
-It is written so that a reader with a calculator gets the same.
-"""
+"""The sums on an update's card, written so that a reader with a calculator gets the same."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
 
 from playground.agents.agent import GradientStep
-from playground.agents.records import NONE, Update
+from playground.agents.records import Update
+from playground.agents.worked_update import WorkedUpdate
 from playground.core.arrays import Floats
 from playground.core.wording import in_brackets, number
 from playground.presenters.data import Rows, Spans
@@ -18,66 +14,22 @@ TEXT, OLD, FUTURE = Role.TEXT, Role.OLD, Role.FUTURE
 BLANK = " = ?", TEXT
 
 
-class WorkedUpdate(NamedTuple):
-    """The operands of an update toward a target, and the results that follow from them."""
+def rounded(worked: WorkedUpdate, decimals: int) -> WorkedUpdate:
+    """Return the update whose operands are those that a card shows."""
+    places = decimals, 4, decimals, 4, decimals, 3
+    old, alpha, reward, discount, future, ratio = map(as_shown, worked, places)
+    return WorkedUpdate(old, alpha, reward, discount, future, ratio, worked.has_future)
 
-    old: float
-    alpha: float
-    reward: float
-    discount: float
-    future: float
-    ratio: float = 1.0
-    has_future: bool = True
 
-    @classmethod
-    def of(cls, update: Update) -> "WorkedUpdate":
-        reward, discount, future, source, _, ratio = update.target
-        return cls(update.old, update.alpha, reward, discount, future, ratio, source != NONE)
-
-    @property
-    def target(self) -> float:
-        return self.ratio * (self.reward + self.discount * self.future)
-
-    @property
-    def error(self) -> float:
-        return self.target - self.old
-
-    @property
-    def new(self) -> float:
-        return self.old + self.alpha * self.error
-
-    @property
-    def results(self) -> dict[str, float]:
-        """The three results, by the names that lessons ask for them."""
-        return {"target": self.target, "td error": self.error, "new value": self.new}
-
-    @property
-    def error_name(self) -> str:
-        return "TD error" if self.has_future else "target error"
-
-    def rounded(self, decimals: int) -> "WorkedUpdate":
-        """Return the update whose operands are those that a card shows."""
-        places = decimals, 4, decimals, 4, decimals, 3
-        old, alpha, reward, discount, future, ratio = map(as_shown, self, places)
-        return WorkedUpdate(old, alpha, reward, discount, future, ratio, self.has_future)
-
-    def target_text(self, given: Callable[[float], str], value: Callable[[float], str]) -> str:
-        """Return the target's sum as plain text. `given` writes what is known exactly."""
-        return f"{given(self.reward)} + {given(self.discount)} × {in_brackets(value(self.future))}"
-
-    def new_text(self, given: Callable[[float], str], old: str, target: str) -> str:
-        """Return the new value's sum as plain text."""
-        return f"{old} + {given(self.alpha)} × ({target} − {in_brackets(old)})"
-
-    def target_spans(self, decimals: int) -> list[tuple[str, Role]]:
-        """Return the target's sum for a card, without its result."""
-        spans = [(number(self.reward, decimals), TEXT)]
-        if self.has_future:
-            future = bracketed(self.future, decimals), FUTURE
-            spans += [(f" + {number(self.discount, 4)} × ", TEXT), future]
-        if self.ratio != 1:
-            return [(f"{number(self.ratio, 3)} × (", TEXT), *spans, (")", TEXT)]
-        return spans
+def target_spans(worked: WorkedUpdate, decimals: int) -> list[tuple[str, Role]]:
+    """Return the target's sum for a card, without its result."""
+    spans = [(number(worked.reward, decimals), TEXT)]
+    if worked.has_future:
+        future = bracketed(worked.future, decimals), FUTURE
+        spans += [(f" + {number(worked.discount, 4)} × ", TEXT), future]
+    if worked.ratio != 1:
+        return [(f"{number(worked.ratio, 3)} × (", TEXT), *spans, (")", TEXT)]
+    return spans
 
 
 def as_shown(value: float, decimals: int = 2) -> float:
@@ -101,9 +53,9 @@ def decimals_for(*values: float) -> int:
 def target_rows(worked: WorkedUpdate) -> Rows:
     """Return the rows that work out the target and the error."""
     target, old, (error, d) = worked.target, worked.old, _visible_error(worked)
-    sums = worked.target_spans(d)
+    sums = target_spans(worked, d)
     if len(sums) > 1:
-        sums.append((equals(worked.rounded(d).target, target, d) + number(target, d), TEXT))
+        sums.append((equals(rounded(worked, d).target, target, d) + number(target, d), TEXT))
     sign = equals(as_shown(target, d) - as_shown(old, d), error, d)
     sign = " ≈ " if not error and as_shown(worked.error) else sign
     terms = [(number(target, d) + " − ", TEXT), (bracketed(old, d), OLD)]
@@ -128,7 +80,7 @@ def update_rows(update: Update) -> Rows:
 
 def blank_rows(worked: WorkedUpdate, d: int) -> Rows:
     """Return the rows of an update with its operands, and with blanks for its results."""
-    target, error = worked.target_spans(d), worked.error_name
+    target, error = target_spans(worked, d), worked.error_name
     step = f" + {number(worked.alpha, 4)} × {error}", TEXT
     return [
         ("target", [*target, BLANK] if len(target) > 1 else target),

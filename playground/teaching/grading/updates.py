@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from playground.presenters.sums import WorkedUpdate
+from playground.agents.worked_update import WorkedUpdate
 from playground.teaching.grading.harness import END, Setting, listed, shown
 from playground.teaching.grading.report import RULES
 from playground.teaching.mistakes import USUAL_MISTAKES, UsualMistake

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from playground.files import fields
-from playground.teaching.mistakes import Mistake
+from playground.teaching.lessons.mistakes import Mistake
 
 
 class Reply(NamedTuple):

@@ -2,6 +2,7 @@
 
 from playground.agents.dynamic_programming.planners import Backup, Operand
 from playground.agents.records import NONE
+from playground.agents.worked_update import WorkedUpdate
 from playground.core.errors import PlaygroundError
 from playground.core.wording import number
 from playground.presenters.data import Card, Rows, Spans
@@ -10,14 +11,14 @@ from playground.presenters.sums import (
     FUTURE,
     OLD,
     TEXT,
-    WorkedUpdate,
     as_shown,
     blank_rows,
     bracketed,
     decimals_for,
+    rounded,
 )
 from playground.runs.run import Run
-from playground.teaching.mistakes import backed_up
+from playground.teaching.lessons.mistakes import backed_up
 from playground.worlds.world import World
 
 MOST_ACTIONS, MOST_OUTCOMES = 4, 3  # that a card has room for
@@ -42,7 +43,7 @@ def blank_update(card: Card, before: Run, after: Run, sums: bool) -> Card:
 def update_by_hand(after: Run) -> dict[str, float]:
     """Return what a calculator gives for the operands as the card rounds them."""
     worked = WorkedUpdate.of(after.latest.update)
-    return worked.rounded(decimals_for(worked.future, worked.old)).results
+    return rounded(worked, decimals_for(worked.future, worked.old)).results
 
 
 def _next_values(run: Run, state: int, d: int) -> str:

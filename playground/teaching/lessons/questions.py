@@ -12,8 +12,7 @@ from playground.presenters.roles import Role
 from playground.runs import run as runs
 from playground.runs.planned import Planned
 from playground.simulation.simulation import Simulation
-from playground.teaching import mistakes
-from playground.teaching.lessons import blanks
+from playground.teaching.lessons import blanks, mistakes
 from playground.teaching.lessons.answers import NameAnswer, NumberAnswer
 from playground.teaching.lessons.figures import (
     FIGURE,

@@ -9,9 +9,9 @@ from numpy.random import Generator
 
 from playground.agents.agent import Agent
 from playground.agents.records import NONE, Transition, Update
+from playground.agents.worked_update import WorkedUpdate
 from playground.core.arrays import Floats
 from playground.core.parameters import Settings
-from playground.presenters.sums import WorkedUpdate
 from playground.runs.run import Run
 from playground.teaching.worksheets.numbers import answer_decimals, exact, rounded, rounding_advice
 from playground.teaching.worksheets.sheet import Answer, Block, Paragraph, Sheet, SheetTable
