@@ -148,7 +148,7 @@ class Document:
         self.discard()
 
     def set_aside(self) -> None:
-        """Leaves the edits in their draft, for `recover` to find."""
+        """Leave the edits in their draft, for `recover` to find."""
         self._draft.keep(Unsaved(self.level, self.path, self._original))
         self._draft.release()
 
@@ -164,26 +164,31 @@ class Document:
         """Keep the edits, and stop `changed_on_disk` asking. Saving will still ask."""
         self._seen = self._on_disk()
 
-    def reload(self) -> None:
-        """Takes the file's level, as a step to undo. A broken file raises, and the level stays."""
-        if self.path:
-            self.ignore_change()
-            try:
-                data = self._seen or read_bytes(self.path)
-                level = parse_level(data, str(self.path))
-            except LevelError as error:
-                self.file_error = (
-                    f"The file is broken, so the last good level goes on. {error}"
-                    if os.path.lexists(self.path)
-                    else f"{self.path} is gone, so this may be the only copy. Save writes it again."
-                )
-                self._update_draft()
-                raise
-            self.file_error = None
-            self._original, self._saved = data, level
-            self.edit(level)
-            self._step_open = False
-            self.discard()
+    def read_again(self) -> tuple[bytes, Level] | LevelError:
+        """Return the file's bytes and level, or what is wrong. It is safe on a thread."""
+        assert self.path
+        try:
+            data = read_bytes(self.path)
+            return data, parse_level(data, str(self.path))
+        except LevelError as error:
+            return error
+
+    def reload(self, read: tuple[bytes, Level] | LevelError) -> None:
+        """Take what `read_again` gave, as a step to undo. A broken file leaves the level alone."""
+        if isinstance(read, LevelError):
+            self.file_error = (
+                f"The file is broken, so the last good level goes on. {read}"
+                if self.path and os.path.lexists(self.path)
+                else f"{self.path} is gone, so this may be the only copy. Save writes it again."
+            )
+            self._update_draft()
+            return
+        self.file_error = None
+        self._original, self._saved = read
+        self._seen = self._original
+        self.edit(self._saved)
+        self._step_open = False
+        self.discard()
 
     def discard(self) -> None:
         """Delete the draft. Call this when the user leaves without saving."""

@@ -107,11 +107,14 @@ def test_a_change_outside_asks_first_even_when_it_was_ignored(path):
 def test_a_broken_file_is_reported_once_and_a_reload_can_be_undone(path):
     document = painted(Document.open(path))
     path.write_text("grid: SXG")
-    with pytest.raises(LevelError, match="unknown tile"):
-        document.reload()
+    document.ignore_change()
+    document.reload(document.read_again())
+    assert "unknown tile" in document.file_error
     assert not document.changed_on_disk()
     path.write_text("grid: SCG")
-    document.reload()
+    read = document.read_again()
+    assert document.level.grid == ("S#.G",)  # reading, which is done on a thread, changes nothing
+    document.reload(read)
     assert (document.level.grid, document.dirty) == (("SCG",), False)
     document.undo()
     assert document.level.grid == ("S#.G",)

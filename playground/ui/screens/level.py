@@ -1,14 +1,14 @@
 """An open level or lab: its header, its tabs, and its file, which may change at any time."""
 
-from contextlib import suppress
 from functools import partial
 
 from pygame import Rect
 
-from playground.core.errors import PlaygroundError
 from playground.drawing import sizes
 from playground.drawing.layout import cut
+from playground.files.source import LevelError
 from playground.levels.document import Document
+from playground.levels.model import Level
 from playground.presenters.roles import Role
 from playground.simulation.setup import Screen as Tab
 from playground.ui.kit.commands import Action, Command
@@ -168,18 +168,15 @@ class LevelScreen(Screen):
             then()
 
     def _file_changed(self, document: Document) -> None:
-        def read() -> None:
-            with suppress(PlaygroundError):  # it shows as the document's `file_error`
-                document.reload()
-
-        def reloaded(_: None) -> None:
+        def reloaded(read: tuple[bytes, Level] | LevelError) -> None:
+            document.reload(read)
             if not document.file_error:
                 self.host.notices.say("The level was reloaded from its file")
                 self._rebuild(lambda: None)
 
-        reload = partial(self.host.wait_for, "Reading the level", read, reloaded)
+        document.ignore_change()
+        reload = partial(self.host.wait_for, "Reading the level", document.read_again, reloaded)
         if document.dirty:
-            document.ignore_change()
             text = "The file was changed outside this window, and you have unsaved edits here."
             choices = [("Keep my edits", None), ("Load the file", reload)]
             self.host.show(Dialog(self.host, "Which do you want?", text, choices))
