@@ -146,5 +146,5 @@ def measure() -> list[tuple[str, str, str]]:
                 run, train = (f"{each.min():.2f} to {each.max():.2f}" for each in found.T)
                 measured = f"{train} of a bare loop in `train`, {run} in `Simulation.run`"
                 rows.append((f"A user's agent on {place}, {way}", measured, "half"))
-        launch = f"{launch_seconds(str(file)):.2f} s"
+        launch = f"{np.median([launch_seconds(str(file)) for _ in range(5)]):.2f} s"
     return [*rows, ("Starting the process of a user's file", launch, "")]
