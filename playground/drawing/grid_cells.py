@@ -220,9 +220,8 @@ class CellPainter:
         values, shades = self._shown(states)
         palette = theme.palette(board.scale.palette)
         colours = [[palette[shade] for shade in cell] for cell in shades.tolist()]
-        subject = board.flashes, board.scale, self.camera.visible()
-        flashes = self._flashes.strengths(subject, values, board.clock)
-        if board.flashes and board.motion and flashes.any():
+        flashes = self._flashes.strengths(board, values, self.camera.visible())
+        if flashes.any():
             self.flashing = True
             for cell, part in np.argwhere(flashes).tolist():
                 share = np.ceil(flashes[cell, part] * FLASH_LEVELS) / FLASH_LEVELS

@@ -12,6 +12,7 @@ from playground.core.wording import number
 from playground.drawing import sizes, tiles
 from playground.drawing.canvas import Canvas
 from playground.drawing.car_picture import draw_car
+from playground.drawing.flashes import Flashes
 from playground.drawing.layout import columns, cut
 from playground.drawing.scenery import draw_burst, draw_flag, draw_hills, draw_pine, draw_sky, scene
 from playground.drawing.theme import RGB, Colour
@@ -23,6 +24,7 @@ from playground.worlds.continuous import cell_of
 from playground.worlds.mountain_car import FLAG, LEFT, RIGHT, TOP_SPEED, MountainCar
 
 ACTION_SHADES = np.array([0, SHADES // 2, SHADES - 1, UNTRIED], np.uint8)  # the last is for a tie
+FLASHING = UNTRIED + 1  # the shade of a value that has just changed
 
 
 class MountainView(View):
@@ -31,6 +33,7 @@ class MountainView(View):
     def __init__(self, world: MountainCar) -> None:
         self.world = world
         self._map = Rect(0, 0, 0, 0)
+        self._flashes = Flashes()
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         point = Vector2(board.agent[1] if board.agent else (-0.5, 0.0))
@@ -39,7 +42,7 @@ class MountainView(View):
                 board.move.step.next_observation, board.move.progress
             )
         self.hint = "Greedy: ← left, • coast, → right" if board.arrows else ""
-        hill, self._map = rect, Rect(0, 0, 0, 0)
+        hill, self._map, self.restless = rect, Rect(0, 0, 0, 0), False
         if rect.width > 300 and not board.bare:
             self._map = rect.copy()
             hill = cut(self._map, "left", rect.width * (0.48 if rect.width > 500 else 0.3), 58)
@@ -89,10 +92,12 @@ class MountainView(View):
         if board.values is not None and not board.terrain:
             untried = None if board.tries is None else board.tries.sum(axis=1) == 0
             shades = board.scale.shades(board.values, untried)
+            flashing = self._flashes.strengths(board, board.values) > 0.5
+            shades[flashing], self.restless = FLASHING, bool(flashing.any())
         elif board.arrows:
             best, name = board.arrows.at(np.arange(cells**2))[0], "error"
             shades = ACTION_SHADES[np.where(best.sum(axis=1) > 1, 3, best.argmax(axis=1))]
-        palette = canvas.theme.palette(name)
+        palette = *canvas.theme.palette(name), canvas.theme.rgb(Role.FLASH)
         canvas.image(shades.reshape(cells, cells)[::-1], palette, self._map)
         earlier, latest = board.episodes()
         canvas.line(self._places(earlier[::2, 2:]), Role.PATH, 1)

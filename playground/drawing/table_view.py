@@ -10,6 +10,7 @@ from playground.agents.records import NONE
 from playground.core.wording import number
 from playground.drawing import fonts, layout, sizes
 from playground.drawing.canvas import Canvas
+from playground.drawing.flashes import Flashes
 from playground.drawing.layout import cut
 from playground.drawing.theme import RGB
 from playground.drawing.view import View
@@ -49,6 +50,8 @@ class TableView(View):
         self._column = min(WIDEST_CELL, ceil(fonts.width_of(action, sizes.TINY, True)) + 84)
         self._top, self._left, self._followed = 0.0, 0.0, NONE
         self._cells: dict[tuple[int, int], Rect] = {}
+        self._flashes = Flashes()
+        self._flashing: dict[tuple[int, int], float] = {}  # how brightly, by state and action
 
     def height_at(self, width: int) -> int:
         """Return the height that has room for every state, unless there are too many to list."""
@@ -59,7 +62,7 @@ class TableView(View):
         return MOSAIC_HEIGHT
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
-        self._cells = {}
+        self._cells, self._flashing, self.restless = {}, {}, False
         if board.bare and board.unlabelled:
             _sketch(canvas, rect)
             return
@@ -110,6 +113,7 @@ class TableView(View):
         self._left = max(0, min(self._left, self._widest - room))
         states = range(int(self._top), min(count, int(self._top) + rows))
         actions = range(int(self._left), min(self._widest, int(self._left) + room))
+        self._follow_changes(board, states)
         self._draw_rows(canvas, rect, board, states, actions)
         self.hint = f"{count:,} states; scroll for more" if count > rows else ""
         more = f". Drag for {self._widest - room} more" if self._widest > room else ""
@@ -125,6 +129,7 @@ class TableView(View):
             if self._blocks(rect.width, actions) * rows >= count:
                 blocks = ceil(count / rows)
                 each = ceil(count / blocks)
+                self._follow_changes(board, range(count))
                 for k, block in enumerate(layout.columns(rect, blocks, GUTTER)):
                     states = range(k * each, min(count, (k + 1) * each))
                     self._draw_rows(canvas, block, board, states, actions)
@@ -137,6 +142,16 @@ class TableView(View):
             return f"The first {shown} of {count:,} states{most}"
         across = self._draw_mosaic(canvas, rect, board)
         return f"{count:,} states, too many to list: a square for each one's value, {across} a row"
+
+    def _follow_changes(self, board: Board, states: range) -> None:
+        """Note which values of the states in sight have just changed."""
+        if board.values is None or board.terrain:
+            return
+        shown = [each[states] for each in (board.values, board.q) if each is not None]
+        strengths = self._flashes.strengths(board, np.column_stack(shown), states)
+        for line, column in np.argwhere(strengths).tolist():
+            self._flashing[states[line], column - 1 if column else NONE] = strengths[line, column]
+        self.restless = bool(self._flashing)
 
     def _draw_mosaic(self, canvas: Canvas, rect: Rect, board: Board) -> int:
         """Draw each state as a square in its value's colour, and return how many are in a row."""
@@ -200,6 +215,8 @@ class TableView(View):
         self._cells[state, action] = cell
         table = board.values if action == NONE else None if name_only else board.q
         ground = Role.RAISED if table is None else shade_of(canvas, board, state, action)
+        if flash := self._flashing.get((state, action)):
+            ground = canvas.theme.mix(ground, Role.FLASH, flash)
         if ring := board.lit(state, action):
             canvas.ring(cell.inflate(5, 5), ring, 8)
         canvas.box(cell, ground, 6)

@@ -76,6 +76,7 @@ def viewed(
             scale,
             arrows,
             board.tries,
+            flashes=True,
             caption="Minus the best Q-value: less is better",
         )
     if view == ACTIONS:

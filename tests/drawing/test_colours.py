@@ -10,6 +10,7 @@ from playground.drawing.flashes import Flashes
 from playground.drawing.theme import LIGHT, PALETTES, THEMES, contrast
 from playground.levels.model import GridLevel
 from playground.presenters.boards import COST, EXACT, Q_VALUES, VALUES
+from playground.presenters.data import Board
 from playground.presenters.preview import preview_of
 from playground.presenters.roles import Role
 from playground.presenters.scales import SHADES
@@ -89,17 +90,26 @@ def test_numbers_can_be_read_on_every_shade_on_the_path_and_in_a_flash(theme):
         assert [ground for ground in grounds if contrast(theme.rgb(ink), ground) < 4.5] == []
 
 
-def test_only_the_value_that_changed_flashes_and_the_flash_fades():
+def flash_recorder():
     flashes = Flashes()
-    assert not flashes.strengths("q", np.array([0.0, 0]), 0).any()
-    assert flashes.strengths("q", np.array([0.0, 1]), 1).tolist() == [0, 1]
-    assert 0 < flashes.strengths("q", np.array([0.0, 1]), 1.5)[1] < 1
-    assert not flashes.strengths("q", np.array([0.0, 1]), 2).any()
-    assert not flashes.strengths("another view", np.array([5.0, 5]), 3).any()
+
+    def strengths(values, clock, part=None):
+        return flashes.strengths(Board(flashes=True, clock=clock), np.array(values, float), part)
+
+    return strengths
+
+
+def test_only_the_value_that_changed_flashes_and_the_flash_fades():
+    strengths = flash_recorder()
+    assert not strengths([0, 0], 0).any()
+    assert strengths([0, 1], 1).tolist() == [0, 1]
+    assert 0 < strengths([0, 1], 1.5)[1] < 1
+    assert not strengths([0, 1], 2).any()
+    assert not strengths([5, 5], 3, "another part").any()
 
 
 @pytest.mark.parametrize("frames_a_change", [1, 5, 10, 20])
 def test_no_value_flashes_more_than_twice_a_second(frames_a_change):
-    flashes = Flashes()
-    seen = [flashes.strengths("q", np.array([k // frames_a_change]), k / 60)[0] for k in range(300)]
+    strengths = flash_recorder()
+    seen = [strengths([k // frames_a_change], k / 60)[0] for k in range(300)]
     assert (np.diff(seen) > 0).sum() <= 10

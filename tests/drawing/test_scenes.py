@@ -80,3 +80,19 @@ def test_a_graphs_changed_value_flashes_for_a_moment_if_motion_is_on(motion):
         _, canvas = drawn(simulation, view, motion=motion, clock=clock)
         spot = view.position_of(0, NONE) - (0, 40)
         assert (canvas.surface.get_at(spot)[:3] == LIGHT.rgb(Role.FLASH)) == flashes
+
+
+@pytest.mark.parametrize("motion", [True, False])
+@pytest.mark.parametrize("level", ["gym:Taxi-v4", "mountain-car"])
+def test_so_does_one_in_a_table_or_on_a_map(level, motion):
+    simulation = Simulation(level, "q-learning" if "Taxi" in level else "semi-gradient-sarsa")
+    view = view_for(simulation.world)
+    view.live = True
+    simulation.run(steps=1)
+    still = {"agent": None, "move": None, "lights": []}  # or the table would scroll to them
+    drawn(simulation, view, clock=0.0)
+    simulation.run(steps=40)
+    for clock, flashes in (1.0, motion), (3.0, False):
+        _, canvas = drawn(simulation, view, motion=motion, clock=clock, **still)
+        pixels = pygame.surfarray.array3d(canvas.surface)
+        assert (pixels == LIGHT.rgb(Role.FLASH)).all(axis=2).any() == flashes == view.restless

@@ -135,9 +135,8 @@ class GraphView(View):
         if board.q is not None:
             shown |= {pair: board.q[pair] for pair in self.diagram.action_sizes}
         values = np.array(list(shown.values()))
-        strengths = self._flashes.strengths((board.flashes, board.scale), values, board.clock)
-        pairs = zip(shown, strengths.tolist(), strict=True)
-        return {pair: each for pair, each in pairs if each and board.flashes and board.motion}
+        pairs = zip(shown, self._flashes.strengths(board, values).tolist(), strict=True)
+        return {pair: each for pair, each in pairs if each}
 
     def _settle(self) -> None:
         """Take the layout, waiting for it unless the view is live."""
