@@ -30,7 +30,7 @@ def measure() -> list[tuple[str, str, str]]:
     reading = time.perf_counter() - began
     document.edit(set_reward(document.level, "s5000", "a", 0, 3))  # type: ignore[arg-type]
     began = time.perf_counter()
-    document.save()
+    document.write(*document.prepared())
     saving = time.perf_counter() - began
     measured = f"{saving / reading:.2f} times ({saving:.2f} against {reading:.2f} s)"
     return [("Saving a graph of 1.8 MB", measured, "no slower than reading it")]

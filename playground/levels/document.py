@@ -17,7 +17,7 @@ from playground.levels.writer import level_text
 
 
 class SaveConflict(LevelError):
-    """An error that says why nothing was written. Ask the user, then save with `overwrite`."""
+    """An error that says why nothing was written. Ask the user, then write with `overwrite`."""
 
 
 class WouldOverwrite(SaveConflict):
@@ -31,7 +31,7 @@ class ChangedOutside(SaveConflict):
 class Document:
     """A level that is being edited, with its file and its undo history.
 
-    While it is `dirty` or its file is lost, it is kept as a draft, until `save` or `discard`.
+    While it is `dirty` or its file is lost, it is kept as a draft, until `write` or `discard`.
     """
 
     def __init__(self, level: Level, path: Path | None = None, original: bytes | None = None):
@@ -106,12 +106,6 @@ class Document:
     def redo(self) -> None:
         self._travel(self._future, self._past)
 
-    def save(self, file_name: str | None = None, overwrite: bool = False) -> Path:
-        """Write the level's own file, or else `file_name` or a free name in the user's folder."""
-        path, data = self.prepared(file_name)
-        self.write(path, data, overwrite)
-        return path
-
     def check_savable(self) -> None:
         for problem in each_problem(self.level):
             raise LevelError(f"the level cannot be saved yet: {problem.message}")
@@ -121,7 +115,8 @@ class Document:
     ) -> tuple[Path, bytes]:
         """Return the path and the bytes to save. It changes nothing, and is safe on a thread.
 
-        The `reserved` names are those of the worlds that have no file.
+        The path is the level's own, or else `file_name` or a free name in the user's folder. The
+        `reserved` names are those of the worlds that have no file.
         """
         self.check_savable()
         if file_name is None and self.path and not self.needs_file_name:

@@ -13,6 +13,7 @@ from playground.ui.state.level_switch import LevelSwitch
 from playground.ui.state.recent import RecentRuns
 from playground.ui.state.workspace import Workspace
 from tests.agents.training import shares, trained
+from tests.levels.examples import save
 
 LEVEL = """grid: S.G
 suggest:
@@ -94,7 +95,7 @@ def test_the_window_drops_them_too_and_its_command_repeats_the_run(cli):
         workspace.document.edit(set_rules(workspace.document.level, {"slip": slip}))
         LevelSwitch(workspace, workspace.built()).finish()
         assert workspace.learn.settings["alpha"] == alpha
-    workspace.document.save("slippery")
+    save(workspace.document, "slippery")
     workspace.learn.run(episodes=2)
     repeated = cli(f"{workspace.command().removeprefix('playground ')} --json").json
     assert repeated["settings"] == workspace.learn.settings

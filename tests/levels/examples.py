@@ -9,6 +9,7 @@ from playground.levels import edits, graph_edits
 from playground.levels.library import shipped_levels
 from playground.levels.model import GridLevel
 from playground.levels.reader import parse_level
+from playground.worlds.registry import WORLDS
 
 BLOCKS = """\
 # note 1
@@ -142,3 +143,10 @@ def _edit_graph(level, draw):
             ]
     change, *given = draw(st.sampled_from(choices))
     return change(level, *(draw(x) if isinstance(x, st.SearchStrategy) else x for x in given))
+
+
+def save(document, file_name=None, overwrite=False):
+    """Save a document in the two steps that the window takes, and return its path."""
+    path, data = document.prepared(file_name, WORLDS)
+    document.write(path, data, overwrite)
+    return path

@@ -16,8 +16,7 @@ from playground.levels import edits
 from playground.levels.document import ChangedOutside, Document, WouldOverwrite
 from playground.levels.library import find_level
 from playground.levels.reader import read_level
-from playground.worlds.registry import WORLDS
-from tests.levels.examples import FILES, edited, parse
+from tests.levels.examples import FILES, edited, parse, save
 
 TEXT = "version: 1\ngrid: |  # mine\n  S..G\n"
 
@@ -61,7 +60,7 @@ def test_a_drag_is_one_step_even_if_it_starts_on_its_own_paint():
 
 def test_saving_keeps_comments_and_history(path):
     document = painted(Document.open(path))
-    assert document.save() == path
+    assert save(document) == path
     assert path.read_text() == TEXT.replace("S.", "S#")
     assert not document.dirty
     assert not document.changed_on_disk()
@@ -72,7 +71,7 @@ def test_saving_keeps_comments_and_history(path):
 def test_a_shipped_level_is_saved_as_a_copy(home):
     shipped = find_level("windy").read_bytes()
     document = painted(Document.open(find_level("windy")))
-    assert document.save("breeze") == home / "levels" / "breeze.yaml" == document.save()
+    assert save(document, "breeze") == home / "levels" / "breeze.yaml" == save(document)
     assert read_level(find_level("breeze")) == document.level
     assert find_level("windy").read_bytes() == shipped
 
@@ -80,17 +79,17 @@ def test_a_shipped_level_is_saved_as_a_copy(home):
 @pytest.mark.parametrize("name", ["windy", "Cliff Walk.yaml", "mountain-car"])
 def test_a_shipped_name_is_refused(name):
     with pytest.raises(LevelError, match="shipped"):
-        Document(edits.blank_grid(1, 2)).prepared(name, WORLDS)
+        save(Document(edits.blank_grid(1, 2)), name, overwrite=True)
 
 
 def test_overwriting_another_level_asks_first():
-    first = Document(edits.blank_grid(1, 2)).save()
+    first = save(Document(edits.blank_grid(1, 2)))
     second = Document(edits.blank_grid(1, 3))
     with pytest.raises(WouldOverwrite):
-        second.save("UNTITLED")
+        save(second, "UNTITLED")
     assert read_level(first).grid == ("SG",)
-    assert second.save("UNTITLED", overwrite=True) == first
-    assert Document(edits.blank_grid(1, 4)).save().name == "untitled-2.yaml"
+    assert save(second, "UNTITLED", overwrite=True) == first
+    assert save(Document(edits.blank_grid(1, 4))).name == "untitled-2.yaml"
 
 
 def test_a_change_outside_asks_first_even_when_it_was_ignored(path):
@@ -100,8 +99,8 @@ def test_a_change_outside_asks_first_even_when_it_was_ignored(path):
     document.ignore_change()
     assert not document.changed_on_disk()
     with pytest.raises(ChangedOutside):
-        document.save()
-    assert read_level(document.save(overwrite=True)).grid == ("S#.G",)
+        save(document)
+    assert read_level(save(document, overwrite=True)).grid == ("S#.G",)
 
 
 def test_a_broken_file_is_reported_once_and_a_reload_can_be_undone(path):
@@ -122,7 +121,7 @@ def test_a_broken_file_is_reported_once_and_a_reload_can_be_undone(path):
 
 def test_a_level_that_cannot_run_does_not_replace_one_that_can(path):
     with pytest.raises(LevelError, match="no start"):
-        painted(Document.open(path), 0).save()
+        save(painted(Document.open(path), 0))
     assert path.read_text() == TEXT
 
 
@@ -133,7 +132,7 @@ def test_a_full_disk_keeps_the_file_and_the_edits(path, monkeypatch):
     document = painted(Document.open(path))
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(PlaygroundError, match="No space left"):
-        document.save()
+        save(document)
     assert (path.read_text(), document.dirty) == (TEXT, True)
 
 
@@ -166,7 +165,7 @@ def test_invalid_edits_come_back_after_a_crash_but_not_from_a_live_window(path, 
     assert Document.recover() is None
 
     document.edit(edits.paint(document.level, [(0, 1)], "S"))
-    assert document.save().read_text() == TEXT.replace("S.", "CS")
+    assert save(document).read_text() == TEXT.replace("S.", "CS")
     assert list((home / "drafts").iterdir()) == []
 
 

@@ -5,6 +5,7 @@ import playground
 from playground.files.source import MAX_BYTES, LevelError
 from playground.levels.document import Document
 from playground.levels.reader import read_level
+from tests.levels.examples import save
 
 SUGGESTED_POLICY = """
 grid: [S..G]
@@ -101,7 +102,7 @@ def test_nor_is_a_file_that_would_be_too_large_to_open(tmp_path):
     document = Document.open(file)
     document.edit(document.level.model_copy(update={"name": "A longer name"}))
     with pytest.raises(LevelError):
-        document.save()
+        save(document)
     assert read_level(file).name == "x"
 
 
