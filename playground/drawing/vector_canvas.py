@@ -145,7 +145,7 @@ class VectorCanvas(Canvas):
     def _add_text(self, written: Written, files: list[Path], side: str, x: float) -> None:
         font = FontProperties(
             family=[*map(_family, files), "sans-serif"],
-            weight=_weight(written.bold),
+            weight="semibold" if written.bold else "normal",
             size=written.size,
             fname=files[0],
         )
@@ -182,10 +182,6 @@ def _family(font: Path) -> str:
     return font.stem.split("-")[0].replace("Sans", " Sans ").strip()
 
 
-def _weight(bold: bool) -> int:
-    return 600 if bold else 400
-
-
 def _font_face(font: Path, bold: bool, characters: set[str]) -> str:
     """Return the CSS rule that embeds these characters of a font."""
     options = subset.Options(flavor="woff", layout_features=["kern"], hinting=False)
@@ -195,5 +191,5 @@ def _font_face(font: Path, bold: bool, characters: set[str]) -> str:
         subsetter.subset(face)
         subset.save_font(face, file, options)
     source = f"url(data:font/woff;base64,{base64.b64encode(file.getvalue()).decode()})"
-    family = f"font-family: '{_family(font)}'; font-weight: {_weight(bold)}"
+    family = f"font-family: '{_family(font)}'; font-weight: {600 if bold else 400}"
     return f"\n@font-face {{{family}; src: {source}}}"
