@@ -107,12 +107,6 @@ class Metrics:
     judgement: Judgement | None = None
 
 
-def share_of(run: Run) -> float | None:
-    """Return the share of the policy that a run has learned in a world that has a table."""
-    assert run.world.finite
-    return Evaluator(run.world.finite, run.settings["max_steps"]).share(policies_of(run))
-
-
 class Evaluator:
     """An evaluator works out the metrics for one world, and remembers its exact answers."""
 

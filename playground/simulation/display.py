@@ -44,12 +44,6 @@ class Display:
         """The metrics, as far as `update` has worked them out."""
         return self._live.metrics if self._live else Metrics()
 
-    def exact_metrics(self) -> Metrics:
-        """Return the metrics of this very step, and wait for them."""
-        return (
-            self._live.evaluator.metrics(self.presenter.policies()()) if self._live else Metrics()
-        )
-
     def view_named(self, name: str) -> str:
         """Return the view with this name, as the command line or the window spells it."""
         views = {slug(view): view for view in (*self.presenter.views, CHART, UPDATE, PLAIN)}

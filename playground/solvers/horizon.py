@@ -34,11 +34,6 @@ def fewest_steps(table: Table, max_steps: int) -> float:
     return -best_return(table._replace(reward=np.full(len(table.reward), -1.0)), max_steps)
 
 
-def policy_steps(table: Table, policy: Floats | Ints, max_steps: int) -> float:
-    """Return the expected length of an episode of `policy`, if it is cut at `max_steps`."""
-    return policy_return(table._replace(reward=np.ones(len(table.reward))), policy, max_steps)
-
-
 def _expected_return(
     table: Table, pairs: Ints, target: Ints, probability: Floats, reward: Floats, max_steps: int
 ) -> float:

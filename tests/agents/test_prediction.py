@@ -8,6 +8,7 @@ import pytest
 import playground
 from playground import PlaygroundError, Simulation
 from playground.agents.parts import exploration
+from playground.runs.metrics import Evaluator
 from playground.runs.saved import load_run, save_run
 from tests.runs.helpers import assert_same, go, run_of, world_of
 
@@ -51,7 +52,9 @@ def test_it_learns_the_values_of_its_policy_and_is_judged_by_them(agent):
     simulation = Simulation("racing-car-lecture", agent, policy="slow", max_steps=200, alpha=0.2)
     simulation.run(episodes=60)
     assert simulation.values[0] == pytest.approx(10, abs=0.01)
-    assert simulation.display.exact_metrics().accuracy.exact.values[:2] == pytest.approx([10, 10])
+    evaluator = Evaluator(simulation.world, simulation.world.max_steps)
+    metrics = evaluator.metrics(simulation.display.presenter.policies()())
+    assert metrics.accuracy.exact.values[:2] == pytest.approx([10, 10])
     assert simulation.q is None
 
 

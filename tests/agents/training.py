@@ -8,7 +8,7 @@ from playground.agents.parts.q_agent import is_tabular
 from playground.agents.registry import AGENTS
 from playground.core.arrays import Floats
 from playground.levels.model import GridLevel
-from playground.runs.metrics import share_of
+from playground.runs.metrics import Evaluator, policies_of
 from playground.runs.run import Run
 from playground.simulation.registry import METHODS
 from playground.simulation.suggestions import suggested_episodes, with_suggestions
@@ -47,3 +47,8 @@ def random_grid(seed: int) -> FiniteWorld:
         )
         if not (world := compile_level(level)).find_warnings():
             return world
+
+
+def share_of(run):
+    """The share of the policy that a run has learned, in a world that has a table."""
+    return Evaluator(run.world.finite, run.settings["max_steps"]).share(policies_of(run))

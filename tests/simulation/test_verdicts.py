@@ -8,7 +8,7 @@ from playground.agents.registry import AGENTS
 from playground.drawing.formula import pieces_of
 from playground.presenters.glossary import terms_in
 from playground.presenters.preview import preview_of
-from playground.runs.metrics import share_of
+from tests.agents.training import share_of
 from tests.runs.helpers import world_of
 
 
