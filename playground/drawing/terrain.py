@@ -20,7 +20,7 @@ ALONE = (False, False, False, False)
 
 
 class TerrainCell(NamedTuple):
-    """One cell of a cliff or a wall. Its sides are listed as up, right, down and left."""
+    """This says how to paint a cell of a cliff or a wall. Sides go up, right, down and left."""
 
     look: Role
     joined: tuple[bool, ...] = ALONE  # the sides at which the same tile goes on

@@ -46,7 +46,7 @@ def own_settings() -> Iterator[None]:
 
 
 class VectorCanvas(Canvas):
-    """One page of PDF, or with `svg` one SVG picture. A unit is a point."""
+    """This canvas paints one page of PDF, or with `svg` one SVG picture. A unit is a point."""
 
     def __init__(self, size: tuple[int, int], theme: Theme, svg: bool = False) -> None:
         super().__init__(size, MEASURING_SCALE, theme)

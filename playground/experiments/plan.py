@@ -34,7 +34,7 @@ RULES = {rule.name: rule for rule in GRID_RULES}
 
 
 class Trial(NamedTuple):
-    """One entry of `agents`, at one point of the sweep."""
+    """A trial is one of an experiment's `agents`, at one point of the sweep."""
 
     label: str
     method: Method

@@ -152,7 +152,7 @@ class Document:
         return self.dirty or self._on_disk() != self._original
 
     def changed_on_disk(self) -> bool:
-        """Return whether the file has changed since it was opened, saved or ignored."""
+        """Return whether the file has changed since it was opened, saved, reloaded or ignored."""
         return self.path is not None and self._on_disk() != self._seen
 
     def ignore_change(self) -> None:

@@ -189,7 +189,7 @@ def _capitals(tiles: dict[str, Tile]) -> dict[int, str]:
 
 
 class Branch(Section):
-    """One outcome of an action in a graph."""
+    """A branch is one outcome of an action in a graph."""
 
     name_keys = ("to",)
 

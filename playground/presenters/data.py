@@ -46,7 +46,7 @@ class NumberLine(NamedTuple):
 
 @dataclass
 class Card:
-    """One update: a sentence, the rule, and its sums with the real numbers."""
+    """A card explains one update with a sentence, the rule, and its sums in real numbers."""
 
     sentence: str
     rule: str = ""  # {braces} mark the value that changes, and <angles> the future

@@ -69,7 +69,7 @@ class Schedule(NamedTuple):
 
 
 class FinishedRun(NamedTuple):
-    """One run of a job, with its measure at each time of the schedule."""
+    """A finished run comes with the value of its job's measure at each time of the schedule."""
 
     algorithm: Algorithm[Any]
     values: Floats  # NaN from where it diverged
@@ -130,7 +130,7 @@ def run_many(
 
 
 class _Recording:
-    """One run on its way through the periods of a job, and the values taken of it so far."""
+    """A recording takes one run through the periods of a job, and measures it on the way."""
 
     def __init__(self, job: Job, index: int, schedule: Schedule, compile_first: bool) -> None:
         self.job, self.index, self.schedule = job, index, schedule

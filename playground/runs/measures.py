@@ -63,7 +63,10 @@ class Readings(NamedTuple):
 
 
 class RunMeasure(NamedTuple):
-    """One entry of the table. `read` gives its present value, and the next two are faster ways."""
+    """A measure is a number that can be read from a run, such as its return.
+
+    `read` gives its present value. `of_episodes` and `kernel` are faster ways to get a whole curve.
+    """
 
     label: str
     read: Callable[[Readings], float]

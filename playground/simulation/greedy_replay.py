@@ -19,7 +19,7 @@ ENDINGS = {
 
 
 class GreedyReplay:
-    """One episode of the greedy policy, which plays on the board while the run is paused."""
+    """A replay shows one episode of the greedy policy on the board, while the run is paused."""
 
     def __init__(self, path: Rollout, step: int) -> None:
         self.path = path

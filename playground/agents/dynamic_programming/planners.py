@@ -37,7 +37,7 @@ ACTION_VALUE = "Q(s,a) = Σ_[s′,r] p(s′,r|s,a) [ r + γ V(s′) ]"
 
 
 class Operand(NamedTuple):
-    """One outcome of an action, with the numbers that a backup reads from it."""
+    """An operand holds the numbers that a backup reads from one outcome of an action."""
 
     probability: float
     reward: float

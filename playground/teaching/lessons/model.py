@@ -68,7 +68,7 @@ class Actions(Section):
 
 
 class Choice(Section):
-    """One of the answers that a question offers."""
+    """A choice is one of the answers that a question offers."""
 
     text: Words
     right: Yes = False
@@ -130,7 +130,7 @@ class Highlight(Section):
 
 
 class LessonStep(Actions):
-    """One step of a lesson: what it opens, does, says and asks."""
+    """A lesson's step can open a level, act in it, say something and ask a question."""
 
     title: Annotated[Text, Field(max_length=80)] = ""
     say: Words = ""

@@ -35,7 +35,7 @@ Block: TypeAlias = Paragraph | SheetTable
 
 
 class Sheet(NamedTuple):
-    """One variant of a worksheet: what is printed, and the numbers behind it."""
+    """A sheet holds what one variant of a worksheet prints, and the numbers behind that."""
 
     blocks: list[Block]
     start: dict[str, Floats]  # the values before the first update, by the name of their table

@@ -21,7 +21,7 @@ from playground.ui.kit.entry import TextEntry
 
 
 class Pointer(NamedTuple):
-    """One moment of a drag: where the mouse is, where it was, and where the drag began."""
+    """A pointer says where the mouse is in a drag, where it was, and where the drag began."""
 
     phase: Literal["down", "move", "up"]
     position: Vector2
