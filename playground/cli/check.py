@@ -1,4 +1,4 @@
-"""`playground check`."""
+"""The command `playground check`, which finds errors in levels, lessons and experiments."""
 
 import glob
 import sys
@@ -65,8 +65,6 @@ def _report(name: str, quietly: bool, general: bool) -> dict[str, Any]:
 
 def _check(name: str, general: bool) -> CheckedFile:
     """Check a level, lesson or experiment. A name that several have means the first of these."""
-    # A lesson's pictures need pygame, which other commands do without.
-
     if path := _found(find_level, name):
         if is_lesson(path):
             return _check_lesson(path, general)
@@ -97,6 +95,7 @@ def _check_level(name: str, path: Path | None) -> CheckedFile:
 
 
 def _check_lesson(path: Path, general: bool) -> CheckedFile:
+    # A lesson's pictures need pygame, which other commands do without.
     from playground.teaching.lessons.general_claims import check_general_claims
     from playground.teaching.lessons.staging import check_lesson
 

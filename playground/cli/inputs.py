@@ -1,4 +1,4 @@
-"""From a command's flags to a Setup, checked before any long work."""
+"""The Setup that a command's flags describe, checked before any long work."""
 
 from argparse import Namespace
 

@@ -1,4 +1,4 @@
-"""`playground solve`."""
+"""The command `playground solve`, which prints exact values and a sample path."""
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence

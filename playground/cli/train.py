@@ -159,6 +159,8 @@ def _say_summary(trained: TrainedRuns) -> None:
         span = f"{last - count + 1:,} to {last:,}"
         earned, taken = (_mean(column[:, -count:].mean(axis=1)) for column in (returns, steps))
         say(f"Episodes {span}: mean return {earned}, mean steps {taken}")
+    if runs > 1 and episodes:
+        say("Each +/- gives the 95% confidence interval of a mean over the runs.")
     limit = counted(run.settings["max_steps"], "step")
     advice = " (--max-steps changes it)" if cut.any() else ""
     say(f"Cut by the limit of {limit}: {cut.sum():,} of {counted(cut.size, 'episode')}{advice}")

@@ -65,7 +65,7 @@ class MountainView(View):
             return None
         x = LEFT + (position[0] - self._map.x) / self._map.width * (RIGHT - LEFT)
         y = TOP_SPEED * (1 - 2 * (position[1] - self._map.y) / self._map.height)
-        return cell_of(self.world.cutting, (x, y)), NONE
+        return cell_of(self.world.discretisation, (x, y)), NONE
 
     def position_of(self, state: int, action: int) -> Vector2 | None:
         """Return the middle of the state's cell on the map, which stands for all its actions."""
@@ -91,7 +91,7 @@ class MountainView(View):
 
     def _draw_values(self, canvas: Canvas, board: Board) -> None:
         """Draw the map's colours, then the path, and over that some of the greedy actions."""
-        cells, name = self.world.cutting.sides[0], board.scale.palette
+        cells, name = self.world.discretisation.sides[0], board.scale.palette
         shades = np.full(cells**2, UNTRIED, np.uint8)
         if board.values is not None and not board.terrain:
             untried = None if board.tries is None else board.tries.sum(axis=1) == 0
@@ -136,7 +136,7 @@ class MountainView(View):
             tiles.draw_agent(canvas, self._places([point])[0].tolist(), 8)
         for light in reversed(board.lights):  # two in one cell lie one inside the other
             grown = 13 if light.colour == Role.FUTURE else 7
-            cell = FRect((0, 0), Vector2(area.size) / self.world.cutting.sides[0]).inflate(
+            cell = FRect((0, 0), Vector2(area.size) / self.world.discretisation.sides[0]).inflate(
                 grown, grown
             )
             cell.center = self._places(self.world.points[light.state])[0].tolist()

@@ -122,7 +122,12 @@ class BaseLevel(Section):
     suggest: Suggestion | None = None
 
     def step_limit(self, acting_states: int) -> int:
-        return self.max_steps or max(1000, 4 * acting_states)
+        return self.max_steps or usual_step_limit(acting_states)
+
+
+def usual_step_limit(states: int) -> int:
+    """Return the most steps of an episode, in a world of so many states that sets no limit."""
+    return max(1000, 4 * states)
 
 
 def _arrow_rows(typed: Any, info: Any) -> tuple[str, ...]:

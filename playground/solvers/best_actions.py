@@ -56,9 +56,9 @@ class ActionComparison(NamedTuple):
 
     def within(self, tolerance: float) -> Bools:
         """Return the actions that no other beats by more than this part of their sizes."""
-        doubt = tolerance * (self.size + UNDERFLOW)
-        best = (self.advantage - doubt).max(axis=1, keepdims=True)
-        return np.asarray(self.advantage + doubt >= best)
+        error = tolerance * (self.size + UNDERFLOW)
+        best = (self.advantage - error).max(axis=1, keepdims=True)
+        return np.asarray(self.advantage + error >= best)
 
 
 def best_actions(

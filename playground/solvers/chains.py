@@ -70,7 +70,7 @@ def loops(chain: Chain) -> Ints:
 
 
 class Equations:
-    """Solves v = reward + gamma P v. With gamma 1 the chain must have no `loops`.
+    """The linear equations v = reward + gamma P v. With gamma 1 the chain must have no `loops`.
 
     All sums use differences between values, which stay accurate when the values are huge.
     """

@@ -7,9 +7,10 @@ from playground.solvers.backup import action_values
 from playground.solvers.best_actions import best_before, improve_fully
 from playground.solvers.chains import chain_of, loops
 from playground.solvers.improve import exploring, iterate_policies
-from playground.solvers.solve import Solution, checked_gamma, solve
+from playground.solvers.solve import Solution, solve
 from playground.solvers.totals import NEARLY_ONE, policy_values
 from playground.worlds.table import Table
+from playground.worlds.world import checked_gamma
 
 
 def policy_q(table: Table, gamma: float, policy: Floats | Ints) -> Floats:

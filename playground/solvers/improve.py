@@ -39,7 +39,7 @@ def iterate_policies(table: Table, gamma: float, policy: Ints, epsilon: float = 
             break
         improved = np.where(lead.max(axis=1) > 0, lead.argmax(axis=1), present.policy)
         if not epsilon and (len(table.reward) > LARGE or rounds > PATIENCE):
-            # Otherwise news would travel one cell per evaluation.
+            # Otherwise an improvement would spread by only one state per evaluation.
             look_ahead(table, gamma, lead, improved)
         if not epsilon and gamma == 1:
             improved = keep_ending(table, improved, present.policy)
@@ -64,20 +64,20 @@ def look_ahead(table: Table, gamma: float, advantage: Floats, policy: Ints) -> N
 
 
 def advantages(table: Table, gamma: float, present: Evaluation) -> tuple[Floats, Floats]:
-    """Return each action's lead over its state's value, and how much of that is doubtful."""
+    """Return each action's value less its state's, and a bound on the rounding error of that."""
     _, values, remainder = present
     source, target = table.pairs // table.width, destinations(table)
     rise = (values[target] - values[source]) + (remainder[target] - remainder[source])
     decay = (1 - gamma) * values[:-1, None]
     advantage = expectation(table, table.reward + gamma * rise) - decay
-    doubt = ROUNDING * (expectation(table, np.abs(table.reward) + np.abs(rise)) + np.abs(decay))
-    return np.where(table.available, advantage, -np.inf), doubt
+    error = ROUNDING * (expectation(table, np.abs(table.reward) + np.abs(rise)) + np.abs(decay))
+    return np.where(table.available, advantage, -np.inf), error
 
 
 def keep_ending(table: Table, policy: Ints, ending: Ints) -> Ints:
-    """Return where `policy` circles for ever, go back to `ending`.
+    """Return `policy`, with the actions of `ending` wherever it would circle for ever.
 
-    A loop that gains has no optimum.
+    Raises `NoFiniteSolution` if such a loop gains reward, since there is then no optimum.
     """
     while True:
         chain = chain_of(table, policy)
@@ -103,9 +103,9 @@ def _evaluate(table: Table, gamma: float, policy: Ints, epsilon: float) -> Evalu
 
 def _leads(table: Table, gamma: float, present: Evaluation) -> Floats:
     """Return how much better each action surely is than the policy's own."""
-    advantage, doubt = advantages(table, gamma, present)
+    advantage, error = advantages(table, gamma, present)
     own = np.arange(len(advantage)), present.policy
-    lead = advantage - doubt - np.nan_to_num((advantage + doubt)[own], neginf=0)[:, None]
+    lead = advantage - error - np.nan_to_num((advantage + error)[own], neginf=0)[:, None]
     lead[own] = 0.0
     return lead
 

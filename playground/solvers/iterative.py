@@ -1,8 +1,8 @@
-"""Solves a chain's equations by iteration, where a factorisation would fill in.
+"""An iterative solver for a chain's equations, where a factorisation would fill in.
 
 The factors of a grid stay sparse, because a few states cut it in two. Those of a chain whose moves
-lead anywhere take memory that grows with the square of its states. But news crosses such a chain
-in a few steps, so an iterative method needs only some dozens of products with its matrix.
+lead anywhere take memory that grows with the square of its states. But such a chain mixes in a few
+steps, so an iterative method needs only some dozens of products with its matrix.
 """
 
 from typing import Any

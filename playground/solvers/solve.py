@@ -22,6 +22,7 @@ from playground.solvers.paths import head_for, head_for_end, last_states, sure_t
 from playground.solvers.sweeps import LARGE, run_sweeps
 from playground.solvers.totals import NoFiniteSolution, policy_values
 from playground.worlds.table import Table
+from playground.worlds.world import checked_gamma
 
 __all__ = [
     "ACCURACY",
@@ -70,8 +71,8 @@ def optimal_values(
     gamma = checked_gamma(gamma)
     check_choice("method", method, METHODS)
     check_choice("sweep", sweep, SWEEPS)
-    stays = undiscounted.find_stays(table) if gamma == 1 else None
-    problem = undiscounted.sure_to_finish(table, stays) if stays else table
+    best_loops = undiscounted.find_best_loops(table) if gamma == 1 else None
+    problem = undiscounted.sure_to_finish(table, best_loops) if best_loops else table
     policy = head_for_end(problem, problem.available, np.zeros_like(table.action_counts))
     if method == "value-iteration":
         values, policy = _iterate_values(problem, gamma, policy, sweep)
@@ -84,17 +85,11 @@ def optimal_values(
     # A small loss at every step adds up, so a policy has less leeway than ACCURACY.
     rounding = ROUNDING * (np.abs(values)[:, None] + expectation(table, np.abs(table.reward)))
     tied = loss <= ACCURACY / 10 / horizon(table, gamma, values) + rounding
-    if stays:
-        return values, undiscounted.earning_policy(table, stays, values, tied, policy)
+    if best_loops:
+        return values, undiscounted.earning_policy(table, best_loops, values, tied, policy)
     # Where the goal is too far away to show in these values, the way to it is the best guess.
     lost = (tied == table.available).all(axis=1)
     return values, np.where(lost, head_for(table, last_states(table, tied), tied, policy), policy)
-
-
-def checked_gamma(gamma: float) -> float:
-    if not 0 <= gamma <= 1:
-        raise PlaygroundError(f"gamma must be from 0 to 1, not {gamma}")
-    return float(gamma)
 
 
 def check_choice(name: str, choice: str, choices: tuple[str, ...]) -> None:
@@ -104,7 +99,7 @@ def check_choice(name: str, choice: str, choices: tuple[str, ...]) -> None:
 
 def _iterate_values(table: Table, gamma: float, first: Ints, sweep: str) -> tuple[Floats, Ints]:
     """Sweep until the values are provably close, or else finish by exact evaluation."""
-    # From below, a backup prefers neighbours that have heard of the goal, so news moves fast.
+    # From below, a backup prefers the states that the goal's value has reached, so it spreads fast.
     if gamma <= SHORT_SIGHTED:
         values, sweeps = _pessimistic_values(table, gamma), 3000
     else:

@@ -1,4 +1,4 @@
-"""Many sweeps of value iteration, in the order that spreads news fastest."""
+"""Many sweeps of value iteration, in the order that spreads the values fastest."""
 
 import itertools
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ def run_sweeps(
     synchronous: bool = False,
     sizes: Floats | None = None,
 ) -> bool:
-    """Update `values` and `policy`. True if the values are then provably within 1e-7.
+    """Update `values` and `policy`, and return whether the values are provably within 1e-7.
 
     With `sizes`, it goes on until no value changes by more than the rounding of its own size.
     """

@@ -64,8 +64,8 @@ def loop_totals(chain: Chain, labels: Ints) -> tuple[Floats, Bools]:
     middle, swings = plain_drift(chain, labels), np.zeros(len(labels), np.bool_)
     undecided = _paying(chain, labels) & (middle == 0)
     if undecided.any():
-        by_laps = _lap_totals(chain.stopped_at(~undecided), labels, undecided)
-        middle[undecided], swings[undecided] = (found[undecided] for found in by_laps)
+        by_excursions = _excursion_totals(chain.stopped_at(~undecided), labels, undecided)
+        middle[undecided], swings[undecided] = (found[undecided] for found in by_excursions)
     return middle, swings
 
 
@@ -85,28 +85,30 @@ def _paying(chain: Chain, labels: Ints) -> Bools:
 
 
 @np.errstate(all="ignore")
-def _lap_totals(chain: Chain, labels: Ints, circling: Bools) -> tuple[Floats, Bools]:
-    """Work out `loop_totals` by cutting each loop into laps, from its first state back to it."""
+def _excursion_totals(chain: Chain, labels: Ints, circling: Bools) -> tuple[Floats, Bools]:
+    """Work out `loop_totals` from the excursions between visits to each loop's first state."""
     _, firsts, which = np.unique(labels, return_index=True, return_inverse=True)
     home, end = firsts[which], len(labels) - 1
-    laps = chain._replace(target=np.where(chain.target == home[chain.target], end, chain.target))
-    until_home = Equations(laps, 1.0).solve
+    excursions = chain._replace(
+        target=np.where(chain.target == home[chain.target], end, chain.target)
+    )
+    until_home = Equations(excursions, 1.0).solve
 
-    def per_lap(amount: Floats) -> Floats:
+    def per_excursion(amount: Floats) -> Floats:
         return until_home(np.where(circling, amount, 0.0))[home]
 
     earned = until_home(np.where(circling, chain.reward, 0.0))
-    rounding = 10 * ROUNDING * per_lap(np.abs(chain.reward))
+    rounding = 10 * ROUNDING * per_excursion(np.abs(chain.reward))
     drifts = np.abs(earned[home]) > rounding
-    middle = earned - per_lap(earned) / per_lap(np.ones(len(labels)))
-    # The total settles only if every beat of the loop's rhythm pays 0 on average. No fractions
+    middle = earned - per_excursion(earned) / per_excursion(np.ones(len(labels)))
+    # The total settles only if every phase of the loop's period pays 0 on average. No fractions
     # but zeros cancel when weighted by the cosines of whole numbers, so one sum tests them all.
-    uneven = np.abs(per_lap(chain.reward * np.cos(_beats(chain, home)))) > rounding
+    uneven = np.abs(per_excursion(chain.reward * np.cos(_phases(chain, home)))) > rounding
     return np.where(drifts, np.copysign(np.inf, earned[home]), middle), uneven & ~drifts
 
 
-def _beats(chain: Chain, home: Ints) -> Ints:
-    """Return each state's place in its loop's period: all 0 in a loop that has no fixed rhythm."""
+def _phases(chain: Chain, home: Ints) -> Ints:
+    """Return each state's phase in its loop's period, which is 0 throughout an aperiodic loop."""
     steps = steps_to(home == np.arange(len(home)), chain.source, chain.target)
     period = np.zeros(len(home), np.int64)
     np.gcd.at(period, home[chain.source], steps[chain.target] + 1 - steps[chain.source])

@@ -20,7 +20,7 @@ from playground.worlds.table import Table, build_table
 TRIES = 24
 
 
-class Stays(NamedTuple):
+class BestLoops(NamedTuple):
     """The best way to circle for ever in each state, and what it is worth."""
 
     worth: Floats  # -inf where there is none
@@ -28,28 +28,28 @@ class Stays(NamedTuple):
     swinging: Floats  # the middle of a total that has no limit; -inf where there is none
 
 
-def find_stays(table: Table) -> Stays:
-    """Raise `NoFiniteSolution` if some loop gains."""
+def find_best_loops(table: Table) -> BestLoops:
+    """Return the best loop in each state. Raises `NoFiniteSolution` if some loop gains reward."""
     reward = expected_rewards(table)
     lasting = table.available & ~any_outcome(table, destinations(table) == len(reward))
     free = endless(table, lasting & (reward == 0))
     worth = np.where(free.any(axis=1), 0.0, -np.inf)
-    stays = Stays(worth, free.argmax(axis=1), np.full(len(worth), -np.inf))
+    best_loops = BestLoops(worth, free.argmax(axis=1), np.full(len(worth), -np.inf))
     if (reward[lasting] > 0).any():
         lasting = endless(table, lasting)
     if (reward[lasting] > 0).any():
         if len(table.reward) > LARGE:
             _try_richest_loop(table, lasting)
-        return _with_balanced_loops(table, lasting, stays)
-    return stays
+        return _with_balanced_loops(table, lasting, best_loops)
+    return best_loops
 
 
-def sure_to_finish(table: Table, stays: Stays) -> Table:
-    """Return the table with its stays as endings.
+def sure_to_finish(table: Table, best_loops: BestLoops) -> Table:
+    """Return the table with its best loops as endings.
 
     Raises `NoFiniteSolution` where a state can reach neither.
     """
-    table = _with_exits(table, np.maximum(stays.worth, stays.swinging))
+    table = _with_exits(table, np.maximum(best_loops.worth, best_loops.swinging))
     trapped = (steps_to_end(table, table.available)[:-1] < 0) & (table.action_counts > 0)
     if trapped.any():
         raise NoFiniteSolution("below", int(trapped.argmax()))
@@ -91,7 +91,7 @@ def _try_richest_loop(table: Table, lasting: Bools) -> None:
         raise NoFiniteSolution("above", int(np.where(gaining, height, -1).argmax()))
 
 
-def _with_balanced_loops(table: Table, lasting: Bools, stays: Stays) -> Stays:
+def _with_balanced_loops(table: Table, lasting: Bools, best_loops: BestLoops) -> BestLoops:
     """Add the loops whose gains and losses cancel.
 
     A state's height is its value to someone who may quit at any time. A loop loses nothing only
@@ -99,11 +99,11 @@ def _with_balanced_loops(table: Table, lasting: Bools, stays: Stays) -> Stays:
     """
     may_quit = _with_exits(table, np.zeros(len(lasting)))
     heights = iterate_policies(may_quit, 1.0, table.action_counts)
-    advantage, doubt = advantages(table, 1.0, heights)
+    advantage, error = advantages(table, 1.0, heights)
     height = heights.values[:-1]
-    level = endless(table, lasting & (advantage >= -100 * doubt - 1e-13 * height[:, None]))
+    level = endless(table, lasting & (advantage >= -100 * error - 1e-13 * height[:, None]))
     if not expected_rewards(table)[level].any():
-        return stays
+        return best_loops
     for action in _lowest_loops(table, level, height):
         chain = chain_of(table, action).stopped_at(np.append(~level.any(axis=1), True))
         labels = loops(chain)
@@ -111,14 +111,14 @@ def _with_balanced_loops(table: Table, lasting: Bools, stays: Stays) -> Stays:
         if (middle == np.inf).any():
             raise NoFiniteSolution("above", int(middle.argmax()))
         steady = np.where((labels >= 0) & ~swings, middle, -np.inf)[:-1]
-        stays = Stays(
-            np.maximum(stays.worth, steady),
-            np.where(steady > stays.worth + 1e-9, action, stays.action),
-            np.maximum(stays.swinging, np.where(swings, middle, -np.inf)[:-1]),
+        best_loops = BestLoops(
+            np.maximum(best_loops.worth, steady),
+            np.where(steady > best_loops.worth + 1e-9, action, best_loops.action),
+            np.maximum(best_loops.swinging, np.where(swings, middle, -np.inf)[:-1]),
         )
-        if not np.isfinite(stays.swinging).any():
+        if not np.isfinite(best_loops.swinging).any():
             break
-    return stays
+    return best_loops
 
 
 def _lowest_loops(table: Table, level: Bools, height: Floats) -> Iterator[Ints]:
@@ -138,15 +138,17 @@ def _lowest_loops(table: Table, level: Bools, height: Floats) -> Iterator[Ints]:
             yield (tied * rng.random(tied.shape)).argmax(axis=1)
 
 
-def earning_policy(table: Table, stays: Stays, values: Floats, tied: Bools, policy: Ints) -> Ints:
+def earning_policy(
+    table: Table, best_loops: BestLoops, values: Floats, tied: Bools, policy: Ints
+) -> Ints:
     """Turn the best policy of `sure_to_finish` back into the table's own actions."""
-    staying = stays.worth >= values - 1e-9
-    if np.isfinite(stays.swinging).any():
+    staying = best_loops.worth >= values - 1e-9
+    if np.isfinite(best_loops.swinging).any():
         # A loop that swings is harmless only where some other way is as good.
-        steady = _with_exits(table, np.where(staying, stays.worth, -np.inf))
+        steady = _with_exits(table, np.where(staying, best_loops.worth, -np.inf))
         allowed = np.arange(steady.width) >= table.action_counts[:, None]
         allowed[:, : table.width] |= tied
         policy = head_for_end(steady, allowed, np.full(len(values), -1))
-        if (lost := (policy < 0) & np.isfinite(stays.swinging)).any():
+        if (lost := (policy < 0) & np.isfinite(best_loops.swinging)).any():
             raise NoFiniteSolution("oscillating", int(lost.argmax()))
-    return np.where(staying, stays.action, np.maximum(policy, 0))
+    return np.where(staying, best_loops.action, np.maximum(policy, 0))

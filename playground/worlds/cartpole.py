@@ -17,13 +17,13 @@ GRAVITY, FORCE, SECONDS = 9.8, 10.0, 0.02  # a step lasts a fiftieth of a second
 POLE_MASS, TOTAL_MASS, HALF_LENGTH = 0.1, 1.1, 0.5
 HARDEST_KNOCK = 2.0  # radians a second, which are added to the spin
 # A cell hides much of the state, so a table needs small steps. It starts at the highest value.
-HOPEFUL = {"alpha": 0.05, "initial_q": 100}
-ON_CELLS = HOPEFUL | {"epsilon": 1, "epsilon_decay": 0.998, "episodes": 3000}
+OPTIMISTIC = {"alpha": 0.05, "initial_q": 100}
+ON_CELLS = OPTIMISTIC | {"epsilon": 1, "epsilon_decay": 0.998, "episodes": 3000}
 TABULAR = ("q-learning", "sarsa", "expected-sarsa", "double-q", "n-step-sarsa", "sarsa-lambda")
 PLANNING = ("dyna-q", "dyna-q-plus", "prioritized-sweeping", "replay-q")
 SUGGESTION = Suggestion.model_construct(
     agent="dqn",
-    agents=dict.fromkeys((*TABULAR, "monte-carlo"), ON_CELLS) | dict.fromkeys(PLANNING, HOPEFUL),
+    agents=dict.fromkeys((*TABULAR, "monte-carlo"), ON_CELLS) | dict.fromkeys(PLANNING, OPTIMISTIC),
 )
 
 
@@ -79,10 +79,10 @@ class CartPole(ContinuousWorld):
         force = FORCE if action == 1 else -FORCE
         push = (force + POLE_MASS * HALF_LENGTH * (spin * spin) * sin) / TOTAL_MASS
         inertia = HALF_LENGTH * (4 / 3 - POLE_MASS * (cos * cos) / TOTAL_MASS)
-        turning = (GRAVITY * sin - cos * push) / inertia
-        speeding = push - POLE_MASS * HALF_LENGTH * turning * cos / TOTAL_MASS
-        position, velocity = position + SECONDS * velocity, velocity + SECONDS * speeding
-        angle, spin = angle + SECONDS * spin, spin + SECONDS * turning
+        angular_acceleration = (GRAVITY * sin - cos * push) / inertia
+        acceleration = push - POLE_MASS * HALF_LENGTH * angular_acceleration * cos / TOTAL_MASS
+        position, velocity = position + SECONDS * velocity, velocity + SECONDS * acceleration
+        angle, spin = angle + SECONDS * spin, spin + SECONDS * angular_acceleration
         ended = abs(position) > TRACK_END or abs(angle) > FALLEN
         return (position, velocity, angle, spin), 1.0, ended
 

@@ -41,7 +41,7 @@ class Variable(NamedTuple):
         return min(cells, int(self.high - self.low) + 1) if self.whole else cells
 
 
-class Cutting(NamedTuple):
+class Discretisation(NamedTuple):
     """The way in which a world's observations are cut into cells."""
 
     sides: tuple[int, ...]  # the number of cells along each variable
@@ -77,7 +77,7 @@ class ContinuousWorld(World):
     @property
     def dynamics(self) -> Dynamics:
         return Dynamics(
-            lambda rng: (self.cutting, self.init(rng)), *in_cells(self.reset, self.step)
+            lambda rng: (self.discretisation, self.init(rng)), *in_cells(self.reset, self.step)
         )
 
     @staticmethod
@@ -85,13 +85,15 @@ class ContinuousWorld(World):
         return state[1]
 
     @cached_property
-    def cutting(self) -> Cutting:
+    def discretisation(self) -> Discretisation:
         cells = self.cells or self._exact_side(MOST_EXACT) or self._usual_side
-        return Cutting(tuple(variable.parts(cells) for variable in self.variables), *self.bounds)
+        return Discretisation(
+            tuple(variable.parts(cells) for variable in self.variables), *self.bounds
+        )
 
     @cached_property
     def is_discrete(self) -> bool:
-        return max(self.cutting.sides) == self._exact_side(MOST_EXACT)
+        return max(self.discretisation.sides) == self._exact_side(MOST_EXACT)
 
     @property
     def numbering(self) -> tuple[Parameter, ...]:
@@ -115,20 +117,19 @@ class ContinuousWorld(World):
 
     @cached_property
     def action_counts(self) -> Ints:
-        return np.full(math.prod(self.cutting.sides), len(self.actions))
+        return np.full(math.prod(self.discretisation.sides), len(self.actions))
 
     @cached_property
     def points(self) -> Floats:
-        sides, low, high = self.cutting
+        sides, low, high = self.discretisation
         places = np.array(self._places(np.arange(len(self.action_counts)))).T
         centres: Floats = low + (places + 0.5) / sides * np.subtract(high, low)
         return np.where([variable.whole for variable in self.variables], centres.round(), centres)
 
     @property
     def bounds(self) -> tuple[Observation, Observation]:
-        return tuple(float(v.low) for v in self.variables), tuple(
-            float(v.high) for v in self.variables
-        )
+        low = tuple(float(variable.low) for variable in self.variables)
+        return low, tuple(float(variable.high) for variable in self.variables)
 
     @property
     def observation_names(self) -> Sequence[str]:
@@ -144,7 +145,7 @@ class ContinuousWorld(World):
 
     @property
     def neighbour_strides(self) -> tuple[int, int, int, int]:
-        return self.cutting.sides[0], 1, -self.cutting.sides[0], -1
+        return self.discretisation.sides[0], 1, -self.discretisation.sides[0], -1
 
     def place_name(self, state: int, observation: Observation | None = None) -> str:
         values = self.points[state] if observation is None else observation
@@ -154,7 +155,7 @@ class ContinuousWorld(World):
         return ", ".join(named if len(named) <= 4 else [*named[:3], "…"])
 
     def states_at(self, observations: Floats) -> Ints:
-        sides, low, high = map(np.array, self.cutting)
+        sides, low, high = map(np.array, self.discretisation)
         places = ((observations - low) / (high - low) * sides).clip(0, sides - 1)
         return np.asarray(places.astype(np.int64) @ (sides.cumprod() // sides))
 
@@ -175,7 +176,7 @@ class ContinuousWorld(World):
             wanted = counted(count, "finite number")
             raise PlaygroundError(f"an observation has {wanted}, unlike {observed!r:.60}") from None
         observation = tuple(numbers.tolist())
-        return cell_of(self.cutting, observation), observation
+        return cell_of(self.discretisation, observation), observation
 
     def state_name(self, state: int) -> str:
         places = self.points[state].astype(int) if self.is_discrete else self._places(state)[::-1]
@@ -185,8 +186,8 @@ class ContinuousWorld(World):
         return self.actions
 
     def _places(self, states: Any) -> list[Any]:
-        """Return where cells lie along each variable. It is the inverse of `cell_of`."""
-        sides = self.cutting.sides
+        """Return where cells lie along each variable. This is the inverse of `cell_of`."""
+        sides = self.discretisation.sides
         return [states // math.prod(sides[:k]) % side for k, side in enumerate(sides)]
 
     @property
@@ -204,9 +205,9 @@ class ContinuousWorld(World):
 
 
 @kernel
-def cell_of(cutting: Cutting, observation: Observation) -> int:
+def cell_of(discretisation: Discretisation, observation: Observation) -> int:
     """Return the number of an observation's cell. The first variable changes it least."""
-    sides, low, high = cutting
+    sides, low, high = discretisation
     cell = 0
     for k in range(len(observation) - 1, -1, -1):
         place = int((observation[k] - low[k]) / (high[k] - low[k]) * sides[k])
@@ -219,13 +220,15 @@ def in_cells(reset: Any, step: Any) -> tuple[Any, Any]:
     """Wrap a world's `reset` and `step`, so that they also give the number of each state's cell."""
 
     @kernel
-    def reset_in_cells(world: tuple[Cutting, Any], rng: Generator) -> tuple[int, Observation]:
+    def reset_in_cells(
+        world: tuple[Discretisation, Any], rng: Generator
+    ) -> tuple[int, Observation]:
         observation = reset(world[1], rng)
         return cell_of(world[0], observation), observation
 
     @kernel
     def step_in_cells(
-        world: tuple[Cutting, Any],
+        world: tuple[Discretisation, Any],
         state: int,
         observation: Observation,
         action: int,

@@ -1,6 +1,6 @@
 """An MDP that is given as arrays, in pymdptoolbox's shapes, as a world."""
 
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -8,9 +8,10 @@ import numpy as np
 from playground.core.arrays import Floats, Ints
 from playground.core.errors import PlaygroundError
 from playground.levels.checks import MAX_OUTCOMES, MAX_PAIRS
-from playground.levels.model import MAX_REWARD
+from playground.levels.model import MAX_REWARD, usual_step_limit
 from playground.worlds.graph import GraphWorld, numbered_world
 from playground.worlds.table import build_table
+from playground.worlds.world import checked_gamma
 
 P_SHAPE = "P[action, state, next state], or a list with one square matrix for each action"
 
@@ -39,7 +40,7 @@ def from_arrays(P: Any, R: Any, gamma: float = 0.9, *, start: int | None = None)
         name="Arrays",
         description="An MDP from arrays. States and actions go by their numbers.",
         gamma=gamma,
-        max_steps=max(1000, 4 * states),
+        max_steps=usual_step_limit(states),
     )
 
 
@@ -104,13 +105,6 @@ def _check_entries(opening: str, matrix: Any, sound: Any, wanted: str) -> None:
     for entry in np.flatnonzero(~sound):
         index = f"{opening}{matrix.row[entry]}, {matrix.col[entry]}]"
         raise PlaygroundError(f"{index} is {matrix.data[entry]:.9g}; it must be {wanted}")
-
-
-def checked_gamma(gamma: object) -> float:
-    """Return a discount that a program gave, or raise an error if it is none."""
-    if not (isinstance(gamma, Real) and 0 <= float(gamma) <= 1):
-        raise PlaygroundError(f"gamma must be a number from 0 to 1, not {gamma!r}")
-    return float(gamma)
 
 
 def start_weights(start: object, states: int) -> Floats:

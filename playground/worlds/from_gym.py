@@ -12,7 +12,7 @@ import numpy as np
 from playground.core.arrays import within
 from playground.core.errors import PlaygroundError
 from playground.core.tasks import Cancelled
-from playground.levels.model import CLIFF, FLOOR, GOAL, START
+from playground.levels.model import CLIFF, FLOOR, GOAL, START, usual_step_limit
 from playground.worlds.from_table import OUTSIDE, listed_outcomes, table_of
 from playground.worlds.graph import GraphWorld, numbered_world
 from playground.worlds.grid_map import GridMap, map_table
@@ -145,7 +145,7 @@ def _finite_world(env: Any, table: Table) -> GraphWorld:
         name=_name(env),
         description="A Gymnasium environment. States and actions go by their numbers.",
         gamma=GAMMA,
-        max_steps=limit or max(1000, 4 * int((table.action_counts > 0).sum())),
+        max_steps=limit or usual_step_limit(int((table.action_counts > 0).sum())),
         drawn_as=_grid_map(env.unwrapped, table),
         warnings=(warning,) if checked.untried else (),
     )

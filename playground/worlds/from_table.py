@@ -7,10 +7,11 @@ import numpy as np
 from playground.core.arrays import Floats, Ints
 from playground.core.errors import PlaygroundError
 from playground.levels.checks import MAX_OUTCOMES, MAX_PAIRS
-from playground.levels.model import MAX_REWARD
-from playground.worlds.from_arrays import checked_gamma, start_weights
+from playground.levels.model import MAX_REWARD, usual_step_limit
+from playground.worlds.from_arrays import start_weights
 from playground.worlds.graph import GraphWorld, numbered_world
 from playground.worlds.table import Table, build_table
+from playground.worlds.world import checked_gamma
 
 OUTSIDE = -1  # the next state that some tables give to an ending
 
@@ -34,7 +35,7 @@ def from_table(P: Any, gamma: float = 0.9, *, start: int | None = None) -> Graph
         name="Table",
         description="An MDP from a table. States and actions go by their numbers.",
         gamma=gamma,
-        max_steps=max(1000, 4 * len(counts)),
+        max_steps=usual_step_limit(len(counts)),
     )
 
 

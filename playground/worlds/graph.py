@@ -60,10 +60,10 @@ class GraphWorld(FiniteWorld):
         """Warn of states that only stay put, for nothing, as some books write an ending."""
         table, found = self.table, []
         source = table.pairs // table.width
-        lively = np.bincount(
+        active = np.bincount(
             source, (table.next_state != source) | (table.reward != 0), len(self.states)
         )
-        idle = (lively == 0) & (self.action_counts > 0) & table.reachable()
+        idle = (active == 0) & (self.action_counts > 0) & table.reachable()
         idle[table.starts] = False
         for state in np.flatnonzero(idle):
             name = self.states[state]

@@ -1,4 +1,4 @@
-"""Holds an environment's table against what its `step` really does.
+"""The check that an environment's table agrees with what its `step` really does.
 
 A wrapper can change rewards, actions or states, and an environment can keep secrets from its own
 table. So real episodes are played, steered by the table toward the moves that were tried least.
@@ -17,7 +17,7 @@ STEPS = 60_000  # real ones, at least; a large table gets STEPS_PER_MOVE for eac
 STEPS_PER_MOVE = 10
 ROUNDS = 30  # the way to the least tried moves is planned so many times
 LONGEST = 2000  # steps of one episode
-BY_LUCK = 1e-9  # how seldom a true table may fail one comparison of frequencies
+SIGNIFICANCE = 1e-9  # how seldom a true table may fail one comparison of frequencies
 
 
 class Mismatch(ValueError):
@@ -35,7 +35,7 @@ class CheckedEnvironment(NamedTuple):
 
 
 def check_steps(env: Any, table: Table) -> CheckedEnvironment:
-    """Raise `Mismatch`, with the first difference in words."""
+    """Play the environment, and raise `Mismatch` at its first difference from the table."""
     rows = _rows_by_outcome(table)
     seen, rng = np.zeros(len(table.reward), np.int64), np.random.default_rng(0)
     steps = max(STEPS, STEPS_PER_MOVE * int(table.action_counts.sum())) // ROUNDS
@@ -47,11 +47,11 @@ def check_steps(env: Any, table: Table) -> CheckedEnvironment:
         tries = _per_action(table, seen)
         ahead = _novelty_ahead(table, tries).tolist()
         novelty = np.where(table.available, 1 / (1 + tries) ** 2, -np.inf).tolist()
-        for luck in rng.random(steps).tolist():
+        for uniform in rng.random(steps).tolist():
             worth = [now + later for now, later in zip(novelty[state], ahead[state], strict=True)]
             action = worth.index(max(worth))
-            if luck < 0.1:
-                action = int(luck * 10 * table.action_counts[state])
+            if uniform < 0.1:
+                action = int(uniform * 10 * table.action_counts[state])
             observation, reward, terminated, truncated, _ = env.step(action)
             after = None if terminated else state_of(observation, table)
             seen[_matching_row(table, rows, state, action, after, float(reward))] += 1
@@ -155,10 +155,10 @@ def _check_frequencies(table: Table, rows: Rows, seen: Ints) -> None:
 
 
 def unlikely(hits: Floats | Ints, tries: Floats | Ints | int, probability: Floats) -> Ints:
-    """Return which counts luck cannot explain."""
+    """Return which counts chance cannot explain, by a two-sided binomial test."""
     from scipy.special import bdtr, bdtrc
 
     hits, count = hits.astype(np.int64), np.asarray(tries, np.int64)
     chance = probability.clip(0, 1)
     tails = np.minimum(bdtr(hits, count, chance), bdtrc(hits - 1, count, chance))
-    return np.flatnonzero(tails < BY_LUCK)
+    return np.flatnonzero(tails < SIGNIFICANCE)

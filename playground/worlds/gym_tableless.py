@@ -1,4 +1,4 @@
-"""Looks at a Gymnasium environment that has no table, and makes a `GymWorld` of it."""
+"""The functions that examine a Gymnasium environment with no table, and make its `GymWorld`."""
 
 import copy
 import itertools

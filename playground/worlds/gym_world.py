@@ -91,7 +91,7 @@ class GymWorld(ContinuousWorld):
         if episode.env is None and not self.resume(episode, observation):
             raise PlaygroundError(
                 f"{self.name} cannot go on from here, because the same seed and actions gave it "
-                "another episode; draw all of its luck from self.np_random"
+                "another episode; draw all of its random numbers from self.np_random"
             )
         try:
             seen, reward, terminated, episode.cut, _ = episode.env.step(self.env_actions[action])
@@ -118,16 +118,16 @@ class GymWorld(ContinuousWorld):
 
     @property
     def dynamics(self) -> Dynamics:
-        cutting, has_cells = self.cutting, len(self.action_counts) > 1
+        discretisation, has_cells = self.discretisation, len(self.action_counts) > 1
 
         def reset(episode: GymEpisode, rng: Generator) -> tuple[int, Observation]:
             observation = self.reset(episode, rng)
-            return cell_of(cutting, observation), observation
+            return cell_of(discretisation, observation), observation
 
         def step(episode: GymEpisode, _: int, before: Observation, action: int, __: Any) -> Outcome:
             after, reward, terminated = self.step(episode, before, action)
             return Outcome(
-                cell_of(cutting, after) if has_cells else 0, after, reward, terminated, -1
+                cell_of(discretisation, after) if has_cells else 0, after, reward, terminated, -1
             )
 
         return Dynamics(self.init, reset, step)

@@ -1,4 +1,4 @@
-"""From a level, or its name, to a world."""
+"""The functions that turn a level, or its name, into a world."""
 
 import os
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ from playground.worlds.world import FiniteWorld, World
 
 
 def load_world(level: object) -> World:
-    """Load an environment, or by name a level of the user's, else a shipped one or `gym:ID`."""
+    """Return the world of a level, a dict, an environment or a name. A user's level comes first."""
     if isinstance(level, World):
         return level
     if isinstance(level, GridLevel | GraphLevel):
@@ -42,6 +42,7 @@ def load_world(level: object) -> World:
 
 
 def compile_level(level: Level) -> FiniteWorld:
+    """Return the world of a level, or raise an error for its first problem."""
     for problem in each_problem(level):
         raise LevelError(problem.message)
     return compile_grid(level) if isinstance(level, GridLevel) else compile_graph(level)

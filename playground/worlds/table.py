@@ -112,10 +112,10 @@ def build_table(
 def draw(cumulative: Floats, low: int, high: int, rng: Generator) -> int:
     """Draw an index from `low` to `high`, both included. A certain one uses no random number."""
     if low < high:
-        luck = rng.random()
+        uniform = rng.random()
         while low < high:
             middle = (low + high) // 2
-            if cumulative[middle] <= luck:
+            if cumulative[middle] <= uniform:
                 low = middle + 1
             else:
                 high = middle

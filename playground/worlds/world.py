@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple, cast
 
@@ -437,6 +437,13 @@ class FiniteWorld(World):
         return list(
             zip(*(column[rows.start : rows.stop].tolist() for column in columns), strict=True)
         )
+
+
+def checked_gamma(gamma: object) -> float:
+    """Return a discount that a program gave, or raise an error if it is not from 0 to 1."""
+    if not (isinstance(gamma, Real) and 0 <= float(gamma) <= 1):
+        raise PlaygroundError(f"gamma must be a number from 0 to 1, not {gamma!r}")
+    return float(gamma)
 
 
 def _check_number(name: str, given: object, count: int) -> None:

@@ -30,8 +30,10 @@ def test_it_starts_at_rest_in_the_valley():
 
 def test_each_cell_holds_its_own_centre_and_the_last_holds_the_corner():
     points = MountainCar().points
-    assert [cell_of(MountainCar().cutting, tuple(point)) for point in points] == list(range(1600))
-    assert cell_of(MountainCar().cutting, (0.6, 0.07)) == 1599
+    assert [cell_of(MountainCar().discretisation, tuple(point)) for point in points] == list(
+        range(1600)
+    )
+    assert cell_of(MountainCar().discretisation, (0.6, 0.07)) == 1599
 
 
 def test_an_episode_that_never_arrives_is_cut_at_the_chosen_limit():

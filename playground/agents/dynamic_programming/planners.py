@@ -24,10 +24,10 @@ from playground.solvers.solve import (
     NoFiniteSolution,
     Solution,
     check_choice,
-    checked_gamma,
 )
 from playground.solvers.totals import policy_values
 from playground.worlds.table import Table
+from playground.worlds.world import checked_gamma
 
 KEPT_CHANGES, KEPT_POLICIES = 1000, 4
 KEPT_SWEEPS = 1, 2, 3, 32  # whose values are kept to be drawn, as in the book's figure 4.3
