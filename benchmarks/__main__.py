@@ -16,6 +16,7 @@ NAMES = (
     "saving",
     "launch",
     "frames",
+    "worksheets",
     "grading",
     "own_agent",
 )

@@ -62,7 +62,7 @@ def add_command(top: Parser) -> None:
 
 
 def worksheet(args: Namespace) -> None:
-    from playground.teaching.worksheets.pages import pdf_of
+    from playground.teaching.worksheets.pages import printed
 
     if args.out.suffix.lower() != ".pdf":
         raise PlaygroundError(f"{args.out}: must end in .pdf")
@@ -82,8 +82,8 @@ def worksheet(args: Namespace) -> None:
     made = made._replace(title=words["title"], instructions=words["instructions"])
 
     paper = PAPER.check(args.paper or PAPER.default)
-    key = with_progress("The key", lambda: pdf_of(made, paper, key=True))
-    sheet = with_progress("The sheet", lambda: pdf_of(made, paper, key=False))
+    key = with_progress("The key", lambda: printed(made, paper, key=True).encoded())
+    sheet = with_progress("The sheet", lambda: printed(made, paper, key=False).encoded())
     write_outputs((args.out, PDF, sheet), (args.key, PDF, key))
     notes = _notes(args, agent, made, steps, ignored)
     if args.json:

@@ -4,6 +4,7 @@ No system font is used, so a picture is the same on every machine.
 """
 
 import logging
+import re
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import groupby
@@ -20,6 +21,8 @@ LONGEST = 1500  # characters; no screen has room for more
 BASELINE = 0.36  # how far below the middle of a line its letters stand, in font sizes
 LINE = 1.5  # the height of a rendered line, in font sizes
 NOTO = ("SC-{}.otf", "JP-{}.otf", "KR-{}.ttf", "Arabic-{}.ttf", "Hebrew-{}.ttf", "-{}.ttf")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")  # Hebrew, Arabic and their neighbours
+MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
 logging.getLogger("fontTools").setLevel(logging.ERROR)  # it remarks on every table that it drops
 
@@ -53,6 +56,29 @@ def font_runs(text: str, bold: bool) -> list[tuple[Path, str]]:
     return [(file, "".join(character for _, character in run)) for file, run in runs]
 
 
+def as_displayed(text: str) -> str:
+    """Return a line's characters from left to right, with Arabic letters in their joined forms."""
+    if not RIGHT_TO_LEFT.search(text):
+        return text
+    from arabic_reshaper import ArabicReshaper
+    from fpdf.bidi import BidiParagraph
+    from fpdf.enums import TextDirection
+
+    joined = ArabicReshaper({"delete_harakat": False}).reshape(text)
+    return "".join(
+        each.character.translate(MIRRORED) if each.embedding_level % 2 else each.character
+        for each in BidiParagraph(joined, TextDirection.LTR).get_reordered_characters()
+    )
+
+
+def with_missing_replaced(text: str, replacement: str, bold: bool) -> str:
+    """Return the text with a replacement for each character that no font has."""
+    if text.isascii():
+        return text
+    files = font_files(bold)
+    return "".join(c if any(ord(c) in _characters(f) for f in files) else replacement for c in text)
+
+
 def plain(text: str) -> str:
     """Return text that is fit for one line: of bounded length, with spaces for control codes."""
     text = text[:LONGEST]
@@ -77,7 +103,7 @@ def rendered(text: str, size: float, colour: tuple[int, int, int], bold: bool) -
     large = Surface((shape[0] * factor, shape[1] * factor), pygame.SRCALPHA)
     large.fill((*colour, 0))
     x, baseline = 0, (half + round(size * BASELINE)) * factor
-    for file, run in font_runs(plain(text), bold):
+    for file, run in font_runs(as_displayed(plain(text)), bold):
         font = _open_font(file, round(size * factor))
         if width := font.size(run)[0]:  # SDL refuses to render text that has no width
             large.blit(font.render(run, True, colour), (x, baseline - font.get_ascent()))
@@ -125,9 +151,14 @@ def _fitting(text: str, size: float, width: float, bold: bool = False) -> int:
 
 
 def _width(text: str, size: float, bold: bool) -> float:
+    return sum(run_width(run, file, size) for file, run in font_runs(as_displayed(text), bold))
+
+
+@lru_cache(4096)
+def run_width(run: str, file: Path, size: float) -> float:
+    """Return the width of a run of text in one font."""
     factor = _oversampling(size)
-    runs = font_runs(text, bold)
-    return sum(_open_font(file, round(size * factor)).size(run)[0] for file, run in runs) / factor
+    return _open_font(file, round(size * factor)).size(run)[0] / factor
 
 
 def _oversampling(size: float) -> int:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import threading
 from functools import lru_cache
 from itertools import accumulate
 
@@ -24,6 +25,8 @@ SPELLINGS = {  # everyday LaTeX that mathtext spells otherwise, or does without
     r"\\tfrac": r"\\frac",
     r"\\operatorname\*": r"\\operatorname",
 }
+
+_settings_lock = threading.Lock()  # Matplotlib's settings are shared by all threads
 
 
 @lru_cache(64)
@@ -57,16 +60,16 @@ def _paint_line(canvas: Canvas, rect: FRect, key: tuple[str, int]) -> None:
 
 
 def _typeset_line(typed: str) -> NDArray[np.uint8]:
+    import matplotlib
     from matplotlib.font_manager import FontProperties
     from matplotlib.mathtext import MathTextParser
-
-    from playground.drawing.vector_canvas import own_settings
 
     line = found[found.lastindex or 0] if (found := DELIMITED.fullmatch(typed)) else typed
     for pattern, spelling in SPELLINGS.items():
         line = re.sub(pattern, spelling, line)
     log = logging.getLogger("matplotlib.mathtext")
-    with own_settings():
+    with _settings_lock, matplotlib.rc_context():
+        matplotlib.rcdefaults()  # in place of the user's own
         font = FontProperties(family="DejaVu Sans", size=MASTER, math_fontfamily="cm")
         log.addFilter(_refuse_missing_glyph)
         try:

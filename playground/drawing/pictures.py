@@ -51,12 +51,17 @@ class Picture:
         if ending == ".png":
             self.image().save(file := io.BytesIO(), "PNG")
             return file.getvalue()
-        from playground.drawing.vector_canvas import VectorCanvas, own_settings
+        if ending == ".svg":
+            from playground.drawing.svg_canvas import SvgCanvas
 
-        with own_settings():
-            canvas = VectorCanvas(self.size, self.theme, svg=ending == ".svg")
-            self._paint_on(canvas)
-            return canvas.as_svg() if ending == ".svg" else VectorCanvas.pdf_of(lambda: [canvas])
+            self._paint_on(canvas := SvgCanvas(self.size, self.theme))
+            return canvas.encoded()
+        from playground.drawing.pdf_canvas import PdfDocument
+
+        document = PdfDocument(self.size, self.theme)
+        with document.page() as page:
+            self._paint_on(page)
+        return document.encoded()
 
     def image(self) -> Image.Image:
         """Return the picture as a Pillow image."""

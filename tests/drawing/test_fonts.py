@@ -64,4 +64,17 @@ def test_a_pdf_never_passes_an_opentype_font_off_as_truetype(level, tmp_path):
     for pdf in (Simulation(level).picture().encoded(".pdf"), (tmp_path / "sheet.pdf").read_bytes()):
         assert b"NotoSansSC" in pdf
         assert b"NotoSansKR" in pdf
-        assert b"/FontFile2" not in pdf
+        files = re.findall(rb"/FontFile(\d)[^>]*?\+NotoSans(SC|KR)", pdf)
+        assert set(files) == {(b"3", b"SC"), (b"2", b"KR")}  # as CFF, and as TrueType
+
+
+@pytest.mark.parametrize(
+    ("typed", "displayed"),
+    [
+        ("In אב (ג) 12", "In 12 (ג) בא"),
+        ("\u0628\u064a\u062a", "\ufe96\ufef4\ufe91"),  # final teh, medial yeh, initial beh
+        ("a (b) 悬崖", "a (b) 悬崖"),
+    ],
+)
+def test_hebrew_and_arabic_run_from_right_to_left(typed, displayed):
+    assert fonts.as_displayed(typed) == displayed

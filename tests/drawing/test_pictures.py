@@ -1,6 +1,8 @@
 """Boards are held against the images in `expected`. Delete one to have it drawn anew."""
 
 import itertools
+import re
+import zlib
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,7 +12,8 @@ from PIL import Image, ImageFilter
 
 from playground import Simulation
 from playground.cli import main
-from playground.drawing.theme import THEMES, contrast
+from playground.drawing.pictures import Picture
+from playground.drawing.theme import LIGHT, THEMES, contrast
 from playground.presenters.roles import SERIES, Role
 
 BOARDS = {
@@ -72,6 +75,30 @@ def test_svg_has_real_text_and_a_users_text_stays_text(tmp_path):
 def test_pdf_embeds_its_font_as_truetype(tmp_path):
     Simulation("cliff-walk").picture("values").save(tmp_path / "a.pdf")
     assert b"/FontFile2" in (tmp_path / "a.pdf").read_bytes()
+
+
+def test_a_colour_that_was_last_set_inside_a_clip_is_set_again_after_it():
+    def paint(canvas, rect):
+        with canvas.clipped(rect.inflate(-2, -2)):
+            canvas.fill(rect, (255, 0, 0))
+        canvas.fill(rect, (255, 0, 0))
+
+    pdf = Picture((9, 9), paint, LIGHT).encoded(".pdf")
+    page = zlib.decompress(re.search(rb"stream\n(.*?)\nendstream", pdf, re.DOTALL)[1])
+    assert page.count(b"1 0 0 rg") == 2
+
+
+@pytest.mark.parametrize("ending", [".svg", ".pdf"])
+def test_points_that_are_not_numbers_are_left_out(ending):
+    def drawn(points):
+        def paint(canvas, rect):
+            canvas.polygon(points, Role.TEXT)
+            canvas.dashed(points, Role.TEXT)
+
+        return Picture((9, 9), paint, LIGHT).encoded(ending)
+
+    corners = [(1, 1), (8, 1), (8, 8)]
+    assert drawn([*corners, (np.nan, 2), (3, np.inf)]) == drawn(corners)
 
 
 def test_a_picture_shows_itself_in_a_notebook():

@@ -8,8 +8,8 @@ from playground.core.tasks import raise_if_cancelled
 from playground.drawing import Rect
 from playground.drawing.canvas import Canvas
 from playground.drawing.layout import cut
+from playground.drawing.pdf_canvas import PdfCanvas, PdfDocument
 from playground.drawing.theme import LIGHT
-from playground.drawing.vector_canvas import VectorCanvas
 from playground.levels.model import GridLevel
 from playground.presenters.roles import Role
 from playground.presenters.rules import grid_rules
@@ -22,8 +22,8 @@ from playground.worlds.world import FiniteWorld
 
 PAPERS = {"a4": (595, 842), "letter": (612, 792)}  # in points
 MARGIN, TITLE_HEIGHT = 40, 30
-MOST_PAGES = 500
-TOO_MANY_PAGES = f"that is over {MOST_PAGES} pages; ask for fewer variants or steps"
+MOST_PAGES = 2000
+TOO_MANY_PAGES = f"that is over {MOST_PAGES:,} pages; ask for fewer variants or steps"
 BOARD_SHARES = 1.0, 0.8, 0.6  # of its usual height, to which a grid shrinks if that saves a page
 SUMMARY_COLUMNS = 8
 MOST_DRAWN = 12  # states of a graph; more are too crowded on a page
@@ -36,27 +36,25 @@ class SheetPage(NamedTuple):
     footer: str
 
 
-def pdf_of(worksheet: Worksheet, paper: str, key: bool) -> bytes:
-    return VectorCanvas.pdf_of(lambda: painted_pages(worksheet, paper, key))
-
-
-def painted_pages(worksheet: Worksheet, paper: str, key: bool) -> Iterator[VectorCanvas]:
-    pages = _pages(worksheet, paper, key)
+def printed(worksheet: Worksheet, paper: str, key: bool) -> PdfDocument:
+    """Return the document that holds every variant's sheet, or every variant's key."""
+    document = PdfDocument(PAPERS[paper], LIGHT)
+    pages = _pages(worksheet, PdfCanvas(document), key)
+    title = worksheet.title or worksheet.world.name
     for place, page in enumerate(pages):
         raise_if_cancelled(place / len(pages))
-        canvas = VectorCanvas(PAPERS[paper], LIGHT)
-        room = _within_margins(canvas)
-        _paint_title(
-            canvas, cut(room, "top", TITLE_HEIGHT), worksheet.title or worksheet.world.name, key
-        )
-        canvas.text(page.footer, (room.right, room.bottom + 12), SMALL, Role.MUTED, "midright")
-        for strip in page.strips:
-            strip.paint(canvas, cut(room, "top", strip.height))
-        yield canvas
+        with document.page() as canvas:
+            room = _within_margins(canvas)
+            _paint_title(canvas, cut(room, "top", TITLE_HEIGHT), title, key)
+            canvas.text(page.footer, (room.right, room.bottom + 12), SMALL, Role.MUTED, "midright")
+            for strip in page.strips:
+                strip.paint(canvas, cut(room, "top", strip.height))
+    return document
 
 
-def _pages(worksheet: Worksheet, paper: str, key: bool) -> list[SheetPage]:
-    world, canvas = worksheet.world, VectorCanvas(PAPERS[paper], LIGHT)
+def _pages(worksheet: Worksheet, canvas: Canvas, key: bool) -> list[SheetPage]:
+    """Return the pages of all variants. The canvas only measures."""
+    world = worksheet.world
     room = _within_margins(canvas)
     typesetter = Typesetter(canvas, room.width, key)
     drawn = world.shape or len(world.action_counts) <= MOST_DRAWN

@@ -5,13 +5,13 @@ import pytest
 from playground.agents.records import Transition
 from playground.core.errors import PlaygroundError
 from playground.levels.model import GraphLevel
-from playground.teaching.worksheets.pages import PAPERS, painted_pages
+from playground.teaching.worksheets.pages import PAPERS, printed
 from playground.teaching.worksheets.worksheet import make_worksheet
 from playground.worlds.load import load_world
 
 
 def texts(made, key):
-    return [[each.text for each in page.written] for page in painted_pages(made, "a4", key)]
+    return [[each.text for each in page.written] for page in printed(made, "a4", key).pages]
 
 
 def loop_named(name):
@@ -50,7 +50,7 @@ def test_a_long_table_goes_on_under_its_header_and_each_variant_begins_a_page():
 def test_no_text_is_cut_off_or_printed_over_another(level, agent, paper, key):
     made = make_worksheet(load_world(level), agent, {}, 3, random_values=True)
     width, height = PAPERS[paper]
-    for page in painted_pages(made, paper, key):
+    for page in printed(made, paper, key).pages:
         boxes = [each.rect for each in page.written]
         assert all(each.whole for each in page.written)
         assert all(box.left > 20 and box.right < width - 20 for box in boxes)
