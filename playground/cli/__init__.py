@@ -41,7 +41,7 @@ def _drop_output() -> None:
 
 
 def _run(argv: Sequence[str]) -> None:
-    if not argv:  # the commands take a tenth of a second to import
+    if not argv:
         gc.set_threshold(10**6)  # importing makes many objects, and no garbage
         from playground.ui.app import open_window
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from playground.cli.flags import LEVEL, Parser
 from playground.cli.terminal import complain, say, say_json
 from playground.core.errors import PlaygroundError
 from playground.core.wording import counted
@@ -31,6 +32,14 @@ class CheckedFile(NamedTuple):
     summary: str
     counts: dict[str, int]  # for JSON
     warnings: list[str]
+
+
+def check_flags(parser: Parser) -> None:
+    parser.runs(check_levels)
+    parser.add_argument(
+        "levels", nargs="+", metavar="FILE", help=f"a lesson, an experiment, or {LEVEL}"
+    )
+    parser.flag("--general", "also try a lesson's general claims on ten seeds", action="store_true")
 
 
 def check_levels(args: Namespace) -> None:

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from playground.cli.flags import Parser
 from playground.cli.terminal import (
     finite_or_none,
     say,
@@ -16,6 +17,15 @@ from playground.experiments.report import result_files, summary, tables, write_r
 from playground.experiments.runner import Results
 from playground.files.cut_text import cut_text_warnings
 from playground.files.outputs import check_output
+
+
+def experiment_flags(parser: Parser) -> None:
+    parser.runs(experiment)
+    parser.add_argument("experiment", metavar="NAME_OR_FILE", help="see `playground list`")
+    where = "where the figure and CSV go (default: results)"
+    parser.path("--out", where, "FOLDER", default="results")
+    formats = ("png", "svg", "pdf")
+    parser.add_argument("--format", choices=formats, default="png", help="of the figure")
 
 
 def experiment(args: Namespace) -> None:

@@ -20,23 +20,17 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self, **options: Any) -> None:
         self.flags: list[str] = []
-        self.switches = {"--help"}  # the flags that take no value, here and in its commands
-        self._commands: Any = None
+        self.switches = {"--help"}  # the flags that take no value
         super().__init__(allow_abbrev=False, **options)
 
     def error(self, message: str) -> NoReturn:
         raise PlaygroundError(f"{message}; see `{self.prog} --help`")
 
-    def command(
-        self, name: str, run: Callable[[argparse.Namespace], None], help: str, json: bool = True
-    ) -> "Parser":
-        self._commands = self._commands or self.add_subparsers(metavar="COMMAND")
-        parser: Parser = self._commands.add_parser(name, help=help, description=help)
-        parser.set_defaults(command=run, parser=parser)
-        parser.switches = self.switches
+    def runs(self, command: Callable[[argparse.Namespace], None], json: bool = True) -> None:
+        """Name the function that carries the command out, and give it a `--json` flag."""
+        self.set_defaults(command=command, flags=self.flags)
         if json:
-            parser.flag("--json", "print one JSON object and nothing else", action="store_true")
-        return parser
+            self.flag("--json", "print one JSON object and nothing else", action="store_true")
 
     def flag(self, name: str, help: str, **options: Any) -> None:
         self.flags.append(name)

@@ -33,12 +33,14 @@ JOBS = Parameter("jobs", "Jobs", 1, "", 1, 256)
 NO_SANDBOX = "The limits guard against accidents. This is no sandbox: the code runs as you."
 
 
-def add_commands(top: Parser) -> None:
-    parser = top.command("new-agent", new_agent, "write a starter for homework", json=False)
+def new_agent_flags(parser: Parser) -> None:
+    parser.runs(new_agent, json=False)
     parser.add_argument("file", type=typed_path, metavar="FILE", help="a .py or .ipynb to write")
     _rule_flag(parser)
 
-    parser = top.command("check-agent", check_agent, "test your own code against a rule")
+
+def check_agent_flags(parser: Parser) -> None:
+    parser.runs(check_agent)
     parser.add_argument("agent", metavar="FILE[:NAME]", help="a .py, a .ipynb, or their folder")
     _rule_flag(parser)
     parser.settings(SECONDS)
@@ -46,7 +48,9 @@ def add_commands(top: Parser) -> None:
     parser.settings(POINTS)
     parser.epilog = NO_SANDBOX
 
-    parser = top.command("grade", grade_folder, "mark a class's submissions")
+
+def grade_flags(parser: Parser) -> None:
+    parser.runs(grade_folder)
     each = "a course site's download, or a folder with a file, zip or subfolder for each student"
     parser.add_argument("folder", type=typed_path, metavar="FOLDER_OR_ZIP", help=each)
     _rule_flag(parser)

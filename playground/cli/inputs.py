@@ -1,20 +1,32 @@
-"""The Setup that a command's flags describe, checked before any long work."""
+"""The flags that describe a run, and the Setup that they make, checked before any long work."""
 
 from argparse import Namespace
 
+from playground.cli.flags import LEVEL, Parser
 from playground.core.errors import PlaygroundError
-from playground.core.parameters import Settings
+from playground.core.parameters import Parameter, Settings
 from playground.levels.rules import GRID_RULES
 from playground.runs.run import Run
 from playground.runs.saved import load_run
-from playground.runs.settings import DRIVERS
+from playground.runs.settings import ALL_PARAMETERS, DRIVERS
 from playground.simulation.registry import DEFAULT_AGENT, LABS, SETTINGS, find_method
 from playground.simulation.setup import AgentSetup, Setup
 from playground.simulation.suggestions import first_agent, load_level
 from playground.worlds.load import with_rules
 from playground.worlds.world import World
 
+VIEW = "what to show, such as q-values, values, visits, exact or error"
 SWEEPING = ("value-iteration", "policy-evaluation")  # in place, or synchronously
+
+
+def add_run_flags(parser: Parser, *more: Parameter) -> None:
+    """Add the flags that describe a run, with one for each setting of any agent or world."""
+    parser.add_argument("level", nargs="?", metavar="LEVEL", help=LEVEL)
+    agents = f"a name from `playground list`, or FILE.py:Class (default: {DEFAULT_AGENT})"
+    parser.flag("--agent", agents, metavar="NAME")
+    parser.path("--resume", "go on with a saved run; needs no LEVEL", "FILE")
+    parser.settings(*sorted((*ALL_PARAMETERS.values(), *more), key=lambda p: p.name), run=True)
+    parser.settings(*GRID_RULES)
 
 
 def setup_of(args: Namespace, agent: str | None = DEFAULT_AGENT) -> Setup:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from playground.cli.flags import Parser
 from playground.cli.terminal import say, say_json, say_table
 from playground.core.errors import PlaygroundError
 from playground.core.wording import slug
@@ -27,6 +28,10 @@ from playground.teaching.lessons.reader import (
     shipped_lessons,
 )
 from playground.worlds.registry import WORLDS
+
+
+def list_flags(parser: Parser) -> None:
+    parser.runs(list_all)
 
 
 def list_all(args: Namespace) -> None:

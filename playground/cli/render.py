@@ -3,14 +3,37 @@
 from argparse import Namespace
 from typing import Any
 
-from playground.cli.inputs import SWEEPING, setup_of
+from playground.cli.flags import Parser
+from playground.cli.inputs import SWEEPING, VIEW, setup_of
 from playground.cli.outputs import RUN_OUTPUTS, check_outputs, say_written
+from playground.cli.solve import add_sweeps_flag
 from playground.cli.terminal import say_json, with_progress
-from playground.cli.train import check_trainable, episodes_asked, learn, steps_asked
+from playground.cli.train import (
+    add_training_flags,
+    check_trainable,
+    episodes_asked,
+    learn,
+    steps_asked,
+)
 from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter
 from playground.files.outputs import PICTURES, write_outputs
+from playground.runs.planned import EVALUATION_SWEEPS, SWEEP
 from playground.simulation.display import PLAIN
 from playground.simulation.simulation import Simulation
+
+THEME = Parameter("theme", "Theme", "light", "The colours", choices=("light", "dark"))
+
+
+def render_flags(parser: Parser) -> None:
+    parser.runs(render)
+    parser.path("--out", "a .png, .svg, .pdf or .gif file", "FILE", required=True)
+    views = f"{VIEW}; a measure such as loss; or chart, update, or plain for the world alone"
+    parser.flag("--view", views, metavar="NAME")
+    themes = "light or dark (default: light for .svg and .pdf, else dark)"
+    parser.flag("--theme", themes, type=THEME.check, metavar="NAME")
+    add_sweeps_flag(parser)
+    add_training_flags(parser, SWEEP, EVALUATION_SWEEPS)
 
 
 def render(args: Namespace) -> None:

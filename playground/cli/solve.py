@@ -6,19 +6,26 @@ from itertools import compress
 
 import numpy as np
 
-from playground.agents.dynamic_programming.answers import answer
+from playground.agents.dynamic_programming.answers import SWEEP_COUNT, answer
+from playground.agents.parts.settings import GAMMA
+from playground.cli.flags import LEVEL, Parser
 from playground.cli.inputs import rules_of
 from playground.cli.terminal import say, say_json, say_table, say_wrapped
 from playground.core.arrays import Floats
 from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter
 from playground.core.wording import counted, number, sentence
 from playground.levels.arrows import ARROWS
 from playground.levels.layers import layer_name
 from playground.levels.model import GridLevel
+from playground.levels.rules import GRID_RULES
 from playground.presenters.verdicts import start_worth
+from playground.runs.planned import SWEEP
 from playground.runs.replay import action_names
+from playground.runs.settings import SEED
 from playground.simulation.registry import no_table
 from playground.simulation.suggestions import load_level
+from playground.solvers.policies import POLICY
 from playground.solvers.rollout import Rollout, roll_out
 from playground.solvers.solve import METHODS, Solution
 from playground.worlds.bandit import ARM_MEAN, ARMS
@@ -26,9 +33,25 @@ from playground.worlds.load import with_rules
 from playground.worlds.warnings import located_warnings
 from playground.worlds.world import FiniteWorld, World
 
+METHOD = Parameter("method", "Method", METHODS[0], "How to solve", choices=METHODS)
 DRAWN_BY = ARMS, ARM_MEAN  # the settings, beside the seed, of a world that each run draws
 PATH_STEPS = 100
 MOST_ROWS, MOST_COLUMNS = 50, 24  # that are printed for people
+
+
+def solve_flags(parser: Parser) -> None:
+    parser.runs(solve_level)
+    parser.add_argument("level", metavar="LEVEL", help=LEVEL)
+    parser.settings(GAMMA, METHOD, SWEEP, SEED, *GRID_RULES, *DRAWN_BY)
+    parser.flag(
+        "--policy", "give this policy's values: " + POLICY.help.partition(": ")[2], metavar="NAME"
+    )
+    add_sweeps_flag(parser)
+
+
+def add_sweeps_flag(parser: Parser) -> None:
+    text = "the values after K sweeps from zero, which are synchronous unless --sweep is given"
+    parser.flag("--sweeps", text, type=SWEEP_COUNT.check, metavar="K")
 
 
 def solve_level(args: Namespace) -> None:

@@ -7,12 +7,14 @@ from typing import cast
 
 import numpy as np
 
-from playground.cli.inputs import setup_of
+from playground.cli.flags import Parser
+from playground.cli.inputs import add_run_flags, setup_of
 from playground.cli.outputs import RUN_OUTPUTS, check_outputs, say_written
 from playground.cli.solve import path_json, path_summary, per_action_json
 from playground.cli.terminal import finite_or_none, say, say_json, say_wrapped, with_progress
 from playground.core.arrays import Floats
 from playground.core.errors import PlaygroundError
+from playground.core.parameters import Parameter
 from playground.core.wording import counted, number
 from playground.runs.csv_files import write_curves, write_q, write_run_curve
 from playground.runs.many import (
@@ -27,7 +29,7 @@ from playground.runs.many import (
 from playground.runs.replay import action_names, evaluate, greedy_replay
 from playground.runs.run import Run
 from playground.runs.saved import check_savable, save_run
-from playground.runs.settings import EPISODES
+from playground.runs.settings import EPISODES, LENGTH, RUNS
 from playground.simulation.advice import report_on
 from playground.simulation.registry import LABS, METHODS, find_learner
 from playground.simulation.simulation import Simulation
@@ -36,6 +38,22 @@ from playground.worlds.warnings import located_warnings
 
 LATEST = 100  # episodes
 MOST_MOVES = 40  # of the greedy route that are printed for people
+
+
+def train_flags(parser: Parser) -> None:
+    parser.runs(train)
+    parser.epilog = "A level may suggest other defaults. The summary shows the settings in force."
+    add_training_flags(parser)
+
+
+def add_training_flags(parser: Parser, *more: Parameter) -> None:
+    """Add the flags of a run, and those for its length and for the files that it writes."""
+    parser.settings(EPISODES, RUNS)
+    parser.flag("--steps", LENGTH.help.lower(), type=LENGTH.check, metavar="N")
+    parser.path("--save", "save the first run, to resume it", "FILE")
+    parser.path("--curves", "write every episode's return and steps", "FILE.csv")
+    parser.path("--q-table", "write the first run's Q-values", "FILE.csv")
+    add_run_flags(parser, *more)
 
 
 def train(args: Namespace) -> None:

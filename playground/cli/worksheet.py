@@ -41,8 +41,8 @@ RULE_SETTINGS = ("alpha", "gamma", "epsilon", "initial_q", "initial_v", "policy"
 RUN_SETTINGS = (*RULE_SETTINGS, "max_steps", "seed")
 
 
-def add_command(top: Parser) -> None:
-    parser = top.command("worksheet", worksheet, "make an exercise to print, and its key")
+def worksheet_flags(parser: Parser) -> None:
+    parser.runs(worksheet)
     parser.epilog = "A level may suggest other defaults. The sheet shows the settings in force."
     parser.add_argument("level", metavar="LEVEL", help=LEVEL)
     parser.flag("--agent", f"{', '.join(AGENTS)} (default: {DEFAULT_AGENT})", metavar="NAME")

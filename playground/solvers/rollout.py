@@ -49,6 +49,7 @@ def roll_out(table: Table, policy: Floats | Ints, max_steps: int, rng: Generator
     has_ending = (target == len(policy)).any()
     hopeless = np.logical_and(has_ending, steps_to_end(table, policy > 0) < 0)
     can_leave = np.bincount(source[target != source], minlength=len(policy)) > 0
+    certain = np.where((policy > 0).sum(axis=1) == 1, policy.argmax(axis=1), -1).tolist()
 
     state, observation = sample_start(table, rng)
     path = Rollout([int(state)], [observation])
@@ -58,7 +59,7 @@ def roll_out(table: Table, policy: Floats | Ints, max_steps: int, rng: Generator
         raise_if_cancelled()
         if hopeless[state]:
             seen.add(state)
-        action = _choose(policy[state], rng)
+        action = certain[state] if certain[state] >= 0 else _draw(policy[state], rng)
         path.add(action, sample_outcome(table, state, observation, action, rng))
         state = path.states[-1]
         ended = target[path.rows[-1]] == len(policy)
@@ -72,6 +73,6 @@ def roll_out(table: Table, policy: Floats | Ints, max_steps: int, rng: Generator
     return path
 
 
-def _choose(probabilities: Floats, rng: Generator) -> int:
+def _draw(probabilities: Floats, rng: Generator) -> int:
     actions = np.flatnonzero(probabilities)
-    return int(actions[0] if len(actions) == 1 else rng.choice(actions, p=probabilities[actions]))
+    return int(rng.choice(actions, p=probabilities[actions]))
