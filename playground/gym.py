@@ -1,5 +1,6 @@
 """Importing this registers `playground/Level-v0`: any level as a Gymnasium environment."""
 
+import operator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,8 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         if self.world.finite:
             table = self.world.finite.table
             self.initial_state_distrib = np.bincount(table.starts, table.start_probability, states)
+        self._actions, self._counts = range(self._width), self.world.action_counts.tolist()
+        self._masks = list(np.tri(self._width + 1, self._width, -1, np.int8))  # by action count
         self._dynamics = self.world.dynamics
         self._own = self._dynamics.init(rng := np.random.default_rng(0))
         self._state, self._numbers = self._dynamics.reset(self._own, rng)
@@ -60,7 +63,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
                 else [(1.0, state, 0.0, True)]
                 for action in range(self._width)
             }
-            for state, count in enumerate(self.world.action_counts.tolist())
+            for state, count in enumerate(self._counts)
         }
 
     def reset(
@@ -76,9 +79,11 @@ class LevelEnv(gymnasium.Env[Any, Any]):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if self._ended:
             raise ResetNeeded("no episode is under way; call reset()")
-        if not self.action_space.contains(action):
-            raise InvalidAction(f"an action is a whole number below {self._width}, not {action!r}")
-        own = int(action) % int(self.world.action_counts[self._state])
+        try:  # this is several times as fast as asking the action space
+            own = self._actions.index(operator.index(action)) % self._counts[self._state]
+        except (TypeError, ValueError):
+            problem = f"an action is a whole number below {self._width}, not {action!r}"
+            raise InvalidAction(problem) from None
         outcome = self._dynamics.step(self._own, self._state, self._numbers, own, self.np_random)
         self._state, self._numbers = outcome.next_state, outcome.next_observation
         self._time += 1
@@ -98,8 +103,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         return self.world.observed(self._state, self._numbers)
 
     def _info(self) -> dict[str, Any]:
-        mask = np.arange(self._width) < self.world.action_counts[self._state]
-        return {"action_mask": mask.astype(np.int8)}
+        return {"action_mask": self._masks[self._counts[self._state]].copy()}
 
 
 class OneStepLimit(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.RecordConstructorArgs):
