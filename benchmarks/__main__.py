@@ -12,6 +12,7 @@ NAMES = (
     "figures",
     "tiles",
     "deep",
+    "environment",
     "solving",
     "saving",
     "launch",
