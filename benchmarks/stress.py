@@ -1,20 +1,64 @@
-"""A long run of the tests' random tester.
+"""A long run of the tests' random tester, in several processes that share out the places.
 
-`python -m benchmarks.stress [EVENTS] [SEED]` ends with a traceback if the window meets a fault,
-or loses an edit or a run.
+`python -m benchmarks.stress [EVENTS] [SEED] [PROCESSES]` prints what it reached. It fails if the
+window meets a fault, if an edit, an answer or a run is lost, or if some place gets no event.
 """
 
+import multiprocessing
 import os
 import sys
 import tempfile
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import groupby
 from pathlib import Path
+from random import Random
 
 from playground.ui.app import new_app
-from tests.ui.random_tester import stress
+from tests.ui.places import Place, every_place, ways
+from tests.ui.random_tester import RandomTester, Report
+
+DEFAULTS = 200_000, 0, 2
+BUSY = "screen", "question"  # These kinds of place have the most to do, and get more visits.
+
+
+def tour(events: int, seed: int, places: list[Place]) -> Report:
+    """Return the report of one tester, in a window and a home folder of its own."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        os.environ["PLAYGROUND_HOME"] = home
+        (folder := Path(home) / "files").mkdir()
+        app = new_app((1024, 640))
+        report = RandomTester(app, seed, folder).tour(places, events)
+        app.navigation.screen.close()
+        return report
+
+
+def main(events: int, seed: int, processes: int) -> bool:
+    """Print the events that each place got and every fault, and return whether all went well."""
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    places = [*ways(), *(place for place in ways() if place[0] in BUSY for _ in range(3))]
+    Random(seed).shuffle(places)
+    shares = [places[k::processes] for k in range(processes)]
+    seeds = range(seed * processes, (seed + 1) * processes)
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
+        reports = list(pool.map(partial(tour, events // processes), seeds, shares))
+    reached = sum((report.reached for report in reports), Counter[Place]())
+    faults = {fault: cause for report in reports for fault, cause in report.faults.items()}
+    for kind, group in groupby(sorted(every_place()), lambda place: place[0]):
+        counts = [f"{place[1]} {reached[place]:,}" for place in group]
+        print(f"{kind} ({len(counts)}): {'; '.join(counts)}\n")
+    for fault, cause in faults.items():
+        print(f"{cause}\n{fault}\n")
+    missed = sorted(every_place() - set(reached))
+    print(
+        f"{sum(report.events for report in reports):,} events, {len(faults)} faults, "
+        f"{len(every_place()) - len(missed)} of {len(every_place())} places reached"
+    )
+    for kind, name in missed:
+        print(f"Never reached: {kind} {name}")
+    return not (faults or missed)
+
 
 if __name__ == "__main__":
-    count, first_seed = map(int, [*sys.argv[1:], *("200000", "0")[len(sys.argv) - 1 :]])
-    with tempfile.TemporaryDirectory() as home:
-        os.environ |= {"SDL_VIDEODRIVER": "dummy", "PLAYGROUND_HOME": home}
-        for name, events in sorted(stress(new_app(), count, first_seed, Path(home)).items()):
-            print(f"{events:7,} {name}")
+    sys.exit(not main(*map(int, sys.argv[1:]), *DEFAULTS[len(sys.argv) - 1 :]))

@@ -143,5 +143,5 @@ def _described(given: Any) -> str:
 def _numbers(name: str, given: Any) -> Floats:
     try:
         return np.asarray(given, np.float64)
-    except (TypeError, ValueError) as error:
+    except (OverflowError, TypeError, ValueError) as error:
         raise PlaygroundError(f"{name} must hold numbers only: {error}") from None

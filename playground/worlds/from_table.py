@@ -54,7 +54,7 @@ def listed_outcomes(P: Any) -> tuple[Ints, Floats]:
             ]
             for state, action in pairs
         }
-    except (LookupError, TypeError, ValueError) as error:
+    except (LookupError, OverflowError, TypeError, ValueError) as error:
         raise PlaygroundError(
             "P[state][action] must list (probability, next state, reward, terminated), "
             "with states and actions numbered from 0"

@@ -2,7 +2,6 @@ import pytest
 
 from playground.runs.saved import save_run
 from playground.simulation.setup import Setup
-from tests.ui.random_tester import stress
 
 HEADER = "label,mean,mean_margin,final,final_margin,cut"
 
@@ -98,11 +97,6 @@ def test_a_dropped_experiment_runs_and_saves_its_results(user, tmp_path):
         "tiny-table.csv",
         "tiny-curves.csv",
     }
-
-
-@pytest.mark.slow
-def test_a_random_tester_raises_nothing(user, tmp_path):
-    assert len(stress(user.app, 2500, seed=0, folder=tmp_path)) >= 3
 
 
 def test_saving_an_experiment_asks_before_it_replaces_a_csv_file(user, tmp_path):
