@@ -40,7 +40,7 @@ def test_the_keys_reach_every_term_of_the_glossary(user):
     show_on(user, SMALLEST)
     user.press("f1", "right")
     seen = ""
-    for _ in range(10):
+    for _ in range(11):
         assert faults(user) == []
         seen += user.text
         user.press("page down")

@@ -179,7 +179,7 @@ def test_an_untouched_starter_does_not_beat_the_work_beside_it(cli):
 )
 @pytest.mark.slow
 def test_the_manuals_gradescope_script(files, starts, score, tmp_path):
-    page = (DOCS / "teachers.md").read_text("utf-8")
+    page = (DOCS / "marking.md").read_text("utf-8")
     script = page.split("`run_autograder`:")[1].split("```")[1].removeprefix("sh")
     program = f"{sys.executable} {DOCS.parent / 'main.py'}" if starts else "/none"
     script = script.replace("/autograder/venv/bin/playground", program)

@@ -151,7 +151,7 @@ def test_it_does_not_guess_between_two_agents(cli):
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 def test_the_manual_has_the_weights(rule):
     parts = ", ".join(f"{part.name} {part.weight:g}" for part in rule.parts)
-    rows = (DOCS / "teachers.md").read_text("utf-8").splitlines()
+    rows = (DOCS / "marking.md").read_text("utf-8").splitlines()
     assert any(f"`{rule.name}`" in row and row.endswith(f"| {parts} |") for row in rows)
     assert sum(part.weight for part in rule.parts) == pytest.approx(1)
 

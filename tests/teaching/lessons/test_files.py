@@ -157,7 +157,7 @@ def test_each_live_example_does_what_its_cell_says(tmp_path):
 
 
 def test_the_manual_s_example_plays_through(tmp_path):
-    manual = (find_lesson("1").parents[2] / "docs" / "lessons.md").read_text("utf-8")
+    manual = (find_lesson("1").parents[2] / "docs" / "writing-lessons.md").read_text("utf-8")
     lesson = parse_lesson(
         manual.split("```yaml\n")[1].split("```")[0].encode(), tmp_path / "a.yaml"
     )

@@ -171,7 +171,7 @@ def test_a_score_ignores_the_run_on_screen(staged):
 
 @pytest.mark.slow
 def test_the_manual_s_challenge_meets_its_par(staged):
-    manual = (find_lesson("1").parents[2] / "docs" / "lessons.md").read_text("utf-8")
+    manual = (find_lesson("1").parents[2] / "docs" / "writing-lessons.md").read_text("utf-8")
     example = manual.split("title: The cliff, quickly\nsteps:\n")[1].split("```")[0]
     assert staged(example).task.score.figure == "episodes"
 
