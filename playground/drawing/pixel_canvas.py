@@ -124,14 +124,14 @@ class PixelCanvas(Canvas):
             return
         scale, blits = self.scale, []
         for text, x, y, size, ink in numerals:
-            image = _rendered(text, self.pixels(size), ink, bold)
+            image = _numeral(text, self.pixels(size), ink, bold)
             blits.append(
                 (image, (round(x * scale - image.width / 2), round(y * scale - image.height / 2)))
             )
         self.surface.fblits(blits)
 
     def _paint_text(self, written: Written, anchor: str) -> None:
-        image = _rendered(written.text, self.pixels(written.size), written.colour, written.bold)
+        image = _text(written.text, self.pixels(written.size), written.colour, written.bold)
         x, y = written.rect.x * self.scale, written.rect.centery * self.scale - image.height / 2
         self.surface.blit(image, (round(x), round(y)))
 
@@ -190,9 +190,10 @@ def _shape(points: bytes, codes: bytes | None, size: tuple[int, int], pen: Pen) 
     return shapes.rasterised(path, size, pen)
 
 
-_kept_shape = lru_cache(1024)(_shape)
+_kept_shape = lru_cache(1024)(lambda *given: _shape(*given).copy())  # which frees its renderer
 _circle = lru_cache(1024)(shapes.circle)
-_rendered = lru_cache(8192)(fonts.rendered)
+_numeral = lru_cache(8192)(fonts.rendered)
+_text = lru_cache(1536)(fonts.rendered)  # fewer, since a line's image is far larger
 
 
 @lru_cache(1)

@@ -49,4 +49,4 @@ def rasterised(path: Path, size: tuple[int, int], pen: Pen) -> Surface:
 
 def circle(centre: tuple[float, float], radius: float, size: int, pen: Pen) -> Surface:
     """Return a square image of a disc, or of a ring just inside the radius."""
-    return rasterised(Path.circle(centre, radius - pen.width / 2), (size, size), pen)
+    return rasterised(Path.circle(centre, radius - pen.width / 2), (size, size), pen).copy()

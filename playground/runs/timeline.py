@@ -10,6 +10,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.parameters import Settings
 
 BUDGET = 96 * 2**20  # bytes of checkpoints
+RECENT_SPACING = 0.1  # seconds of computing between recent checkpoints
 
 
 class Replayable(Protocol):
@@ -63,6 +64,9 @@ class Timeline(Generic[R]):
         self._checkpoints: list[Checkpoint] = []
         # Checkpoints are spaced by computing time, which is what a seek has to spend again.
         self._spacing, self._unsaved = 0.01, 0.0
+        # Once they are far apart, two recent ones besides keep a short step back quick.
+        self._recent: tuple[Checkpoint, ...] = ()
+        self._since_recent = 0.0
         self._stride = 1
         self._spent = 0.0  # seconds, on strides since the last that took a step
 
@@ -79,7 +83,7 @@ class Timeline(Generic[R]):
     @property
     def size(self) -> int:
         """The size in bytes of the checkpoints and the run's own state."""
-        return sum(checkpoint.size for checkpoint in self.checkpoints) + self.checkpoints[-1].size
+        return sum(each.size for each in (*self.checkpoints, *self._recent, self.checkpoints[-1]))
 
     def fork(self, near: int = 0) -> "Timeline[R]":
         """Return a copy, at a checkpoint, that can go through the same past on another thread."""
@@ -95,7 +99,7 @@ class Timeline(Generic[R]):
             len(self.checkpoints) > 1 and len(self.checkpoints) * self.checkpoints[-1].size > budget
         ):
             del self.checkpoints[1::2]
-            self._spacing *= 2
+            self._spacing, self._recent = 2 * self._spacing, ()
 
     def extend(self, last: int) -> None:
         """Count the steps up to `last` as having happened. They are taken on a seek."""
@@ -168,6 +172,7 @@ class Timeline(Generic[R]):
             if taken == self._stride or spent > allowed:
                 self._stride = max(1, min(4 * taken, int(taken * allowed / max(spent, 1e-6))))
             self._save_if_due(spent)
+            self._save_recent_if_due(spent)
             self._apply_event()
         return taken > 0
 
@@ -177,7 +182,8 @@ class Timeline(Generic[R]):
             self._checkpoints.append(Checkpoint(self.run.steps, *self.run.snapshot()))
 
     def _nearest(self, step: int) -> Checkpoint:
-        return self.checkpoints[max(0, bisect_right(self.checkpoints, step, key=_step) - 1)]
+        found = self.checkpoints[max(0, bisect_right(self.checkpoints, step, key=_step) - 1)]
+        return max([found, *(each for each in self._recent if each.step <= step)], key=_step)
 
     def _event(self) -> Event | None:
         place = bisect_right(self.events, self.run.steps, key=_step)
@@ -193,6 +199,7 @@ class Timeline(Generic[R]):
 
     def _restore(self, checkpoint: Checkpoint) -> None:
         self.run.restore(checkpoint.state)
+        self._since_recent = 0.0
         self._stride = min(self._stride, 500)
         self._apply_event()
 
@@ -200,6 +207,7 @@ class Timeline(Generic[R]):
         now, earlier = self.run.steps, self._event()
         del self.events[bisect_right(self.events, now - 1, key=_step) :]
         del self.checkpoints[bisect_right(self.checkpoints, now, key=_step) :]
+        self._recent = tuple(each for each in self._recent if each.step <= now)
         self.events.append(Event(now, settings, action, knock).after(earlier))
         self.last = now
         self._apply_event()
@@ -213,6 +221,13 @@ class Timeline(Generic[R]):
             # A state that is slow to copy is copied less often.
             self._unsaved = min(0.0, self._spacing - 12 * (time.perf_counter() - began))
             self.thin(BUDGET)
+
+    def _save_recent_if_due(self, spent: float) -> None:
+        self._since_recent += spent
+        due = min(self._since_recent, self._spacing) > RECENT_SPACING
+        if due and self.checkpoints[-1].size <= BUDGET // 16:
+            self._recent = (*self._recent[-1:], Checkpoint(self.run.steps, *self.run.snapshot()))
+            self._since_recent = 0.0
 
 
 def _step(item: Checkpoint | Event) -> int:

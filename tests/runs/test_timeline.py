@@ -107,3 +107,22 @@ def test_one_episode_stops_at_its_end():
     timeline = Timeline(fresh())
     timeline.advance(10**9, rounds=3)
     assert (timeline.run.counts.episodes, timeline.run.episode.time) == (3, 0)
+
+
+def test_a_step_back_is_short_however_far_apart_the_checkpoints_are(monkeypatch):
+    monkeypatch.setattr(module, "RECENT_SPACING", 0.002)  # a few strides of the made-up clock
+    timeline = Timeline(fresh("q-learning"))
+    timeline._spacing, timeline.run.stride_seconds = 1000, lambda in_frame: 0
+    timeline.advance(300)
+    timeline.rewind_toward(299)
+    assert len(timeline.checkpoints) == 1 and 250 < timeline.run.steps <= 299
+    timeline.seek(200)
+    timeline.rewind_toward(199)
+    assert 150 < timeline.run.steps <= 199
+    timeline.seek(300)
+    timeline.run.restore(timeline.checkpoints[0].state)
+    timeline.tune({"alpha": 1.0})  # The recent checkpoints are of a future that is now gone.
+    timeline.seek(299)
+    assert_same(
+        timeline.run.state, straight_through("q-learning", {0: ({"alpha": 1.0}, None)}, 299)
+    )
