@@ -34,7 +34,7 @@ def seek(app: App, playback: Playback, step: int) -> float:
 
 
 def main(minutes: float) -> bool:
-    """Print the memory as the run goes on and the times of rewinds, and return whether it passed."""
+    """Print the memory during the run and the times of rewinds, and return whether it passed."""
     app, playback = opened("DQN on the cart-pole")
     timeline, seen = playback.timeline, {}
     for part in range(1, PARTS + 1):
@@ -52,9 +52,7 @@ def main(minutes: float) -> bool:
         far.append(seek(app, playback, step))
         same.append(timeline.run.steps == step and weights(playback) == expected)
     print(f"The slowest of ten single steps back took {max(back):.2f} s.")
-    print(
-        f"{sum(same)} of {len(same)} rewinds gave the same network; the slowest took {max(far):.1f} s."
-    )
+    print(f"{sum(same)} of {len(same)} rewinds were exact; the slowest took {max(far):.1f} s.")
     print(f"Peak memory was {peak_megabytes():.0f} MB, against a limit of {MOST_MEGABYTES} MB.")
     return all(same) and peak_megabytes() < MOST_MEGABYTES
 
