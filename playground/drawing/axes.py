@@ -40,6 +40,8 @@ def axis_for(chart: Chart, count: int, headroom: float) -> Axis:
         low, high = low - max(1, abs(high) * 1e-3), high + max(1, abs(high) * 1e-3)
     if not chart.y_range:
         low, high = low - (high - low) / 25, high + (high - low) * max(headroom, 0.04)
+    if lowest >= 0 and chart.y_scale != "log":  # such as an error, which is never negative
+        low = max(low, 0)
     axis = Axis(chart.y_scale, linear, low, high, [])
     ticks = round_numbers(low, high, count) if chart.y_scale == "linear" else _powers(axis, count)
     if chart.y_scale == "log" and len(ticks) < 2:  # it spans too little for any power of ten

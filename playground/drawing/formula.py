@@ -34,6 +34,7 @@ class Piece(NamedTuple):
 
 @lru_cache(512)
 def pieces_of(formula: str) -> list[Piece]:
+    """Split a formula's markup into runs of one size and colour."""
     found = []
     for part in filter(None, re.split(r"({.*?}|<.*?>)", formula)):
         colour = COLOURS.get(part[0])
@@ -46,6 +47,7 @@ def pieces_of(formula: str) -> list[Piece]:
 
 
 def formula_width(canvas: Canvas, formula: str, size: float) -> float:
+    """Return the width of a formula whose text has this size."""
     return sum(canvas.width_of(each.text, each.size_in(size)) for each in pieces_of(formula))
 
 

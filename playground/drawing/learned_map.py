@@ -130,7 +130,7 @@ def _draw_key(canvas: Canvas, line: Rect, shown: LearnedMap, by_action: bool) ->
         for name, role in zip(shown.actions if by_action else (), SERIES, strict=False)
     ]
     entries += [(dots.label, dots.colour, dots.size / 2, 0) for dots in shown.dots]
-    entries += [("on the card", Role.OLD, 5, 2)] * bool(shown.sample)
+    entries += [(f"sample {shown.sample_number}", Role.OLD, 5, 2)] * bool(shown.sample)
     x = float(line.x)
     for label, colour, radius, width in entries:
         if x + 13 + canvas.width_of(label, sizes.TINY) <= line.right:

@@ -48,15 +48,15 @@ def adjusted(experiment: Experiment, values: Mapping[Keys, Any]) -> Results:
     changed = _rewritten(experiment, values)
     while True:
         try:
-            return Results(_with_honest_words(changed) if values else changed)
+            return Results(_with_caption_qualified(changed) if values else changed)
         except UnusedSetting as unused:
             before, changed = changed, _rewritten(changed, {unused.keys: None})
             if not values or changed.source.text == before.source.text:
                 raise
 
 
-def _with_honest_words(experiment: Experiment) -> Experiment:
-    """Return a changed experiment, whose caption and description say that they predate that."""
+def _with_caption_qualified(experiment: Experiment) -> Experiment:
+    """Return a changed experiment, whose caption and description say which settings they mean."""
     caption, description = (
         text and f"With the original settings: {text}"
         for text in (experiment.design.caption, experiment.description)

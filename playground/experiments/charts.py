@@ -139,14 +139,13 @@ def _legible(chart: Chart) -> Chart:
 
 def _how(panel: PanelResults) -> str:
     """Return the sentences that say how a panel's lines were made."""
-    design = panel.plan.design
+    design, trials = panel.plan.design, panel.plan.trials
     done = min((int(each[0].done.sum()) for each in panel.measured), default=1)
     runs = f"{done:,} of {design.runs:,} runs" if done < design.runs else counted(done, "run")
     several = design.runs > 1 and not panel.plan.stills
     words = f"Mean of {runs}, with its 95% band" if several else "One run"
     words = words if done else "No run has finished yet"
-    words += " for each line" if done and not several and len(panel.plan.trials) > 1 else ""
-    trials = panel.plan.trials
+    words += " for each line" if done and not several and len(trials) > 1 else ""
     if not (trials[0].method.agent or panel.plan.lab):  # a planner leaves nothing to chance
         words = ""
     words += "; overall means dashed" if "means" in panel.plan.show else ""
@@ -161,6 +160,7 @@ Drawn = tuple[Chart, list[Sequence[Trial | Still]]]
 
 
 def _curves(panel: PanelResults, key: tuple[str, Any] | None, trials: list[int]) -> Drawn:
+    """Return a chart of these trials' curves. `key` is the swept setting that they share."""
     plan, design, times = panel.plan, panel.plan.design, panel.plan.schedule.times
     log = design.x_scale == "log"
     width = 1 if log else max(design.smooth, math.ceil(len(times) / MOST_POINTS))
@@ -171,7 +171,7 @@ def _curves(panel: PanelResults, key: tuple[str, Any] | None, trials: list[int])
         line = _series(x, binned(runs, width), _label(plan, each, key[0] if key else ""))
         series.append(line.styled(place)._replace(diverged=line.diverged[:1]))
         if "means" in plan.show and len(runs) and not each.diverged:
-            guides.append(Guide(float(runs.mean()), colour=series[-1].colour))
+            guides.append(Guide(float(plan.run_means(runs).mean()), colour=series[-1].colour))
     x_label = plan.unit.lower() + (f" (means of {min(width, len(times)):,})" if width > 1 else "")
     title = ""
     if key:
@@ -252,6 +252,7 @@ def _state_axis(world: World) -> tuple[Any, Floats, list[str]]:
 
 
 def _series(x: Floats, runs: Floats, label: str) -> Series:
+    """Return the mean of some runs as a line, with its 95% band."""
     if not len(runs):
         return Series(x[:0], x[:0], label=label)
     mean, _, high = band(runs)

@@ -3,6 +3,9 @@
 from collections import defaultdict
 from typing import Any
 
+import numpy as np
+
+from playground.core.arrays import Floats
 from playground.core.wording import shown, suggestion
 from playground.experiments.reader import MOST_PARTS, Experiment, Time
 from playground.experiments.trials import LEVEL, PanelTrials, Trial
@@ -59,6 +62,20 @@ class Plan(PanelTrials):
         """The name of what the panel measures, if that is one thing."""
         labels = [measure.label for measure in self.measures[0]] if self.measures else []
         return self.design.y_label or (labels[0] if len(labels) == 1 else "Values")
+
+    @property
+    def _geometric(self) -> bool:
+        """Whether runs are measured at times that are evenly spaced on a logarithmic axis."""
+        return self.design.x_scale == "log" and self.design.plot == "curves"
+
+    def run_means(self, values: Floats, last_tenth: bool = False) -> Floats:
+        """Return the mean of each run's measurements, over the whole run or its last tenth."""
+        times, parts = self.schedule.times, 10 if last_tenth else 1
+        if not self._geometric:
+            return np.asarray(values[:, -max(1, len(times) // parts) :].mean(axis=1))
+        start = times[-1] - max(1, times[-1] // parts)
+        spans = np.diff(times[times > start], prepend=start)  # that each measurement stands for
+        return np.asarray(np.average(values[:, times > start], axis=1, weights=spans))
 
     def time_in(self, trial: Trial, time: Time) -> Time:
         """Return a time of `at` with its unit. Only a planner's end stays `end`."""
@@ -186,7 +203,7 @@ class Plan(PanelTrials):
     def _schedule(self) -> Schedule:
         design, runs = self.design, self.design.runs * len(self.trials)
         length, by_step = design.steps or design.episodes, bool(design.steps)
-        log = design.x_scale == "log" and design.plot == "curves"
+        log = self._geometric
         most = LOG_POINTS if log else STEP_POINTS if by_step else length
         if not (self.lab or design.until or all(m.fast for each in self.measures for m in each)):
             most = SLOW_POINTS

@@ -88,9 +88,7 @@ class Panel(Section):
     changes: Annotated[tuple[LevelChange, ...], Field(max_length=MOST_CHANGES), OneOrMapping] = ()
     runs: Annotated[Whole, Field(ge=1, le=RUNS.high)] = 10
     measure: Names = ("return",)
-    points: Annotated[Whole, Field(ge=1, le=100_000)] | None = (
-        None  # the most times at which a run is measured
-    )
+    points: Annotated[Whole, Field(ge=1, le=100_000)] | None = None  # the most readings of a run
     action: Text | None = None  # whose share is measured
 
     title: Text = ""
@@ -109,7 +107,7 @@ class Panel(Section):
 
 
 class Design(Panel):
-    """The keys of an experiment file. Those of a panel stand for every panel that lacks them."""
+    """The keys of an experiment file. A panel inherits each key that it does not give itself."""
 
     name: Text = ""
     description: Text = ""
@@ -156,6 +154,7 @@ class Experiment:
 
 
 def shipped_experiments() -> list[Path]:
+    """Return the files of the experiments that come with the program."""
     return yaml_files(bundled("levels") / "experiments")
 
 

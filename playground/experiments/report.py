@@ -9,6 +9,7 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.wording import counted, number
+from playground.experiments.plan import Plan
 from playground.experiments.runner import Measured, PanelResults, Results
 from playground.experiments.trials import Trial, value_text
 from playground.files.outputs import (
@@ -34,7 +35,7 @@ class ResultRows(NamedTuple):
 
 def summary(results: Results) -> list[Record]:
     """Return each trial's mean over the whole run and over its last tenth, with 95% margins."""
-    return [names | _figures(each) for _, names, each in _measured(results)]
+    return [names | _figures(panel.plan, each) for panel, names, each in _measured(results)]
 
 
 def tables(results: Results) -> list[ResultRows]:
@@ -109,10 +110,11 @@ def _values(results: Results) -> Iterator[Record]:
                     yield names | {"state": still.world.state_name(state), "value": value}
 
 
-def _figures(measured: Measured) -> Record:
+def _figures(plan: Plan, measured: Measured) -> Record:
+    """Return the numbers in a trial's row of the table."""
     values, cut, record = measured.values, measured.cut, Record()
-    record["mean"], record["mean_margin"] = _estimate(values)
-    record["final"], record["final_margin"] = _estimate(values[:, -max(1, values.shape[1] // 10) :])
+    record["mean"], record["mean_margin"] = _estimate(plan.run_means(values))
+    record["final"], record["final_margin"] = _estimate(plan.run_means(values, last_tenth=True))
     record["cut"] = cut[:, 0].mean() / max(1, cut[:, 1].mean())
     return record | {"diverged": measured.diverged}
 
@@ -126,7 +128,7 @@ def _trial_columns(panel: PanelResults, trials: list[Trial]) -> dict[str, list[s
 
 def _of_measures(panel: PanelResults) -> ResultRows:
     design, measured = panel.plan.design, [each for trial in panel.measured for each in trial]
-    records = [*map(_figures, measured)]
+    records = [_figures(panel.plan, each) for each in measured]
     columns = _trial_columns(panel, [each.trial for each in measured])
     if len(design.measure) > 1:
         columns["Measure"] = [each.measure.label for each in measured]
@@ -134,7 +136,7 @@ def _of_measures(panel: PanelResults) -> ResultRows:
         if not design.until:
             columns[title] = [_with_margin(r[key], r[f"{key}_margin"]) for r in records]
     if design.until:
-        columns["At the end"] = [_with_margin(*_estimate(m.values[:, -1:])) for m in measured]
+        columns["At the end"] = [_with_margin(*_estimate(m.values[:, -1])) for m in measured]
     if any(record["cut"] for record in records):
         columns["Cut by the limit"] = [f"{100 * record['cut']:.3g}%" for record in records]
     if any(record["diverged"] for record in records):
@@ -166,8 +168,8 @@ def _rows(columns: dict[str, list[str]]) -> list[list[str]]:
 
 
 def _estimate(values: Floats) -> tuple[float | None, float | None]:
-    """Return the mean and its margin. If a run diverged there is none, as it would flatter."""
-    mean, _, high = band(values.mean(axis=1))
+    """Return the mean of one value a run, and its margin. If a run diverged, there is no mean."""
+    mean, _, high = band(values)
     if math.isnan(mean):
         return None, None
     return float(mean), float(high - mean) if len(values) > 1 else None

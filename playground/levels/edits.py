@@ -80,6 +80,13 @@ def stock_name(level: GridLevel, char: str) -> str | None:
     return "Door" if tile.needs else "Key" if tile.gives else "Coin"
 
 
+def own_tile_name(level: GridLevel, char: str) -> str:
+    """Return what a level's own tile is called. As on the board, an ending is a goal or a trap."""
+    tile = level.tile(char)
+    kind = "Tile" if tile.then != "end" else "Trap" if (tile.reward or 0) < 0 else "Goal"
+    return f"{kind} {char}"
+
+
 def stock_char(level: GridLevel, name: str) -> str | None:
     """Return the first tile of the level's own that is like this ready-made one."""
     return next((char for char in level.tiles if stock_name(level, char) == name), None)

@@ -125,15 +125,16 @@ def _grid_rules(level: GridLevel) -> Iterator[Rule]:
     present = set("".join(level.grid))
     names = {edits.stock_char(level, name): name for name in edits.STOCK} | TILE_NAMES
     for char in filter(present.__contains__, level.characters):
+        name = names.get(char) or edits.own_tile_name(level, char)
         for field in ("reward", "slip"):
             if (value := getattr(level.tile(char), field)) is not None:
-                label = f"{names.get(char, f'Tile {char}')} {field}"
+                label = f"{name} {field}"
                 yield Rule(
                     f"{char} {field}", label, value, partial(set_tile, char, field), field == "slip"
                 )
         tile = level.tile(char)
         if char not in BUILT_IN and (tile.once or _pays_often(tile)):
-            label = f"{names.get(char, f'Tile {char}')} only once"
+            label = f"{name} only once"
             yield Rule(
                 f"{char} once", label, float(tile.once), partial(set_once, char), False, True
             )

@@ -68,12 +68,8 @@ class BairdPresenter(Presenter):
         return Card(words, rule, rows, note, title)
 
     def chart(self, metrics: Metrics) -> Chart:
-        return Chart(
-            "RMS error of the values",
-            [self.curve()],
-            x_label=self.lab.round_name.lower(),
-            y_scale="log",
-        )
+        unit = self.lab.round_name.lower()
+        return Chart("RMS error of the values", [self.curve()], x_label=unit, y_scale="log")
 
     def curve(self) -> Series:
         history = self.lab.state.history
@@ -88,6 +84,8 @@ class BairdPresenter(Presenter):
             return Verdict("Converged.", f"{error}.")
         if lab.error > 2.5 * errors[0]:
             return Verdict("Diverging.", f"{error}: each update raises its own target.")
+        if lab.error == errors[0]:
+            return Verdict("No change yet.", f"{error}, as at the start.")
         if lab.error >= errors.max():
             return Verdict(
                 "Rising.", f"{error}, as the states chase the high value of the bottom one."

@@ -36,6 +36,7 @@ class BanditPresenter(LearnerPresenter):
     """A presenter of a run on a bandit. The agent's `usual` presenter writes out its updates."""
 
     measurable = False
+    view_in_race = EXACT  # the estimates, beside the true means
 
     def __init__(self, run: Run, usual: LearnerPresenter) -> None:
         super().__init__(run)
@@ -48,20 +49,24 @@ class BanditPresenter(LearnerPresenter):
         arms: Arms = self.run.state.world
         return arms
 
+    @property
+    def _estimating(self) -> bool:
+        """Whether the agent keeps an estimate of each arm's mean."""
+        return self.run.agent.learns == "q" and not self.run.agent.policy_name
+
     def board(self, view: str, metrics: Metrics) -> Board:
         """Return the arms. Only the view of the exact answer holds their true means."""
         run, arms, agent = self.run, self._arms, self.run.agent
-        estimating = agent.learns == "q" and not agent.policy_name
-        if estimating:
+        if self._estimating:
             estimates = run.q[0].copy()
-            doubt = agent.uncertainty(run.state.agent, 0) if agent.uncertainty else None
+            uncertainty = agent.uncertainty(run.state.agent, 0) if agent.uncertainty else None
         else:
             pulls = np.where(arms.pulls > 0, arms.pulls, np.nan)
-            estimates, doubt = arms.paid / pulls, Uncertainty(1 / np.sqrt(pulls))
+            estimates, uncertainty = arms.paid / pulls, Uncertainty(1 / np.sqrt(pulls))
         policy, v = behaviour_policy(run), run.v
         shown = ArmsShown(
-            "estimate" if estimating else "mean reward",
-            doubt,
+            "estimate" if self._estimating else "mean reward",
+            uncertainty,
             np.where(np.arange(KEPT) < arms.pulls[:, None], arms.latest, np.nan),
             chances=None if policy is None else policy[0].copy(),
             baseline=None if v is None else float(v[0]),
@@ -72,7 +77,7 @@ class BanditPresenter(LearnerPresenter):
         if run.moved:
             board.move = Move(run.latest.step, run.latest.row)
             board.marks = self._explanation().marks
-            if estimating and run.latest.update.action != NONE:
+            if self._estimating and run.latest.update.action != NONE:
                 board.lights.append(Light(0, run.latest.update.action, Role.OLD))
         return board
 
@@ -107,9 +112,9 @@ class BanditPresenter(LearnerPresenter):
         favourites, best = np.flatnonzero(ranking == ranking.max()), int(arms.means.argmax())
         arm = int(favourites[0])
         if len(favourites) > 1 or not arms.pulls[arm]:
-            doubt = f"{len(favourites)} arms tie for first place"
-            doubt = doubt if len(favourites) > 1 else f"It has not tried arm {arm + 1} yet"
-            return Verdict("No favourite yet.", f"{doubt}. {lost}")
+            tie = f"{len(favourites)} arms tie for first place"
+            why = tie if len(favourites) > 1 else f"It has not tried arm {arm + 1} yet"
+            return Verdict("No favourite yet.", f"{why}. {lost}")
         own = f"It {verb.format(arm + 1)}, whose true mean is {number(arms.means[arm])}."
         if arm == best:
             return Verdict("Favours the best arm.", f"{own} {lost}")
@@ -126,7 +131,7 @@ class BanditPresenter(LearnerPresenter):
             Figure(f"Pulls of arm {best + 1}", share, "The share of the arm that is best now."),
             Figure(REGRET.label, number(regret(arms)), REGRET.help),
         ]
-        if run.agent.learns == "q":
+        if self._estimating:
             error = number(float(np.sqrt(np.mean((run.q[0] - arms.means) ** 2))))
             figures.append(Figure("Error in Q", error, "The root mean square over all arms."))
         return figures

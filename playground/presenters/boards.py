@@ -61,6 +61,11 @@ def exact_board(exact: Solution, counts: Ints, scale: Scale, policy: Floats | No
     return replace(board, arrows=Arrows(exact.optimal, counts), flashes=False)
 
 
+def unsolved_board(accuracy: Accuracy | None) -> Board:
+    """Return an empty board that says why the exact answer is not on it."""
+    return Board(caption=accuracy.why_not if accuracy else "Working out the exact answer…")
+
+
 def solution_board(world: FiniteWorld, solution: Solution, most_steps: int) -> Board:
     """Return a board of the optimal values, with one sample of the best route."""
     board = exact_board(solution, world.action_counts, value_scale(world, world.gamma))
@@ -79,21 +84,14 @@ def viewed(
         return replace(board, q=None)
     if view == COST:
         scale = replace(board.scale, low=-board.scale.high, high=-board.scale.low, palette="cost")
-        return Board(
-            -values,
-            None,
-            scale,
-            arrows,
-            board.tries,
-            flashes=True,
-            caption="Minus the best Q-value: less is better",
-        )
+        caption = "Minus the best Q-value: less is better"
+        return Board(-values, None, scale, arrows, board.tries, flashes=True, caption=caption)
     if view == ACTIONS:
         return Board(arrows=arrows)
     if view not in (EXACT, ERROR):
         return board
     if not accuracy or not accuracy.exact:
-        return Board(caption=accuracy.why_not if accuracy else "Working out the exact answer…")
+        return unsolved_board(accuracy)
     if view == EXACT:
         return exact_board(accuracy.exact, arrows.counts, board.scale, policy)
     errors = q - accuracy.exact.q
@@ -127,7 +125,7 @@ def described(world: World, board: Board, state: int, action: int) -> str:
     return text
 
 
-def unchanging(array: Array) -> Array:
+def snapshot(array: Array) -> Array:
     """Return a copy, since a board may be painted a frame later. A huge array is not copied."""
     return array.copy() if len(array) < MOST_COPIED else array
 

@@ -19,6 +19,7 @@ Rows: TypeAlias = list[tuple[str, Spans]]
 
 
 BY_HAND = "the action that is picked by hand"
+NO_UPDATE_YET = "Each update will appear here, with its numbers."
 PROMPT = " Press Run or Step."  # ends a verdict before the first step
 
 
@@ -27,6 +28,10 @@ class Verdict(NamedTuple):
 
     headline: str
     reason: str = ""
+
+    def without_prompt(self) -> "Verdict":
+        """Return the verdict for a screen on which Run and Step cannot be pressed."""
+        return self._replace(reason=self.reason.removesuffix(PROMPT))
 
 
 class Figure(NamedTuple):
@@ -184,7 +189,7 @@ class Board:
     boxes: Sequence[tuple[Point, Point]] = ()  # the active features, in the world's coordinates
     agent: tuple[int, Observation] | None = None  # where it stands when there is no `move`
     move: Move | None = None
-    trail: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # as in a run's tally
+    trail: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # see `trail_of`
     trail_colour: Role = Role.AGENT
     other_trails: Sequence[Floats] = ()  # drawn faintly
     caption: str = ""  # what the numbers are, if the view's name does not say
@@ -216,6 +221,7 @@ class Board:
         return replace(self, map=replace(self.map, sample=None)) if self.map else self
 
     def lit(self, state: int, action: int = NONE) -> Role | None:
+        """Return the colour in which a value is lit, if it is."""
         matches = (light for light in self.lights if light[:2] == (state, action))
         return next((light.colour for light in matches), None)
 

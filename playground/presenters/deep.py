@@ -170,9 +170,11 @@ class NetworkPresenter(LearnerPresenter):
             steady = self._responses(world.states_at(samples), samples)
         shown = []
         for k, (name, network) in enumerate(self._networks().items()):
-            neurons = networks.telling_neurons(network, [each[:-1] for each in steady[k]])
+            neurons = networks.strongest_neurons(network, [each[:-1] for each in steady[k]])
             shown.append(
-                networks.layered(name, network, [*inputs], outputs[k], responses[k], tile, neurons)
+                networks.part_shown(
+                    name, network, [*inputs], outputs[k], responses[k], tile, neurons
+                )
             )
         note = f"Each tile is one neuron, over {over}"
         return NetworkDiagram([*inputs.values()], encoder.size, shown, note, bool(choice))
@@ -208,8 +210,9 @@ class NetworkPresenter(LearnerPresenter):
         dots = [Dots(self.store_name.lower(), some.astype(float), Role.MUTED, 2.5)]
         if not self._batch_size:
             return replace(shown, dots=dots)
-        sample = tuple(self._batch.observations[self.sample % self._batch_size].tolist())
-        return replace(shown, dots=[*dots, *self._batch_dots()], sample=sample)
+        k = self.sample % self._batch_size
+        sample = tuple(self._batch.observations[k].tolist())
+        return replace(shown, dots=[*dots, *self._batch_dots()], sample=sample, sample_number=k + 1)
 
     def _spread(self) -> Board:
         """Return a board of how far the latest update moved the value of every state."""
@@ -238,7 +241,7 @@ class NetworkPresenter(LearnerPresenter):
         np.add.at(counts, (stored.steps.states[:count], stored.steps.actions[:count]), 1)
         totals = counts.sum(axis=1)
         caption = f"The {counted(count, 'step')} in the {self.store_name.lower()}"
-        caption += ". Those of the last batch are marked" * bool(self._batch_size)
+        caption += ". The last batch’s steps are marked" * bool(self._batch_size)
         return Board(totals, counts, count_scale(totals), caption=caption)  # type: ignore[arg-type]
 
 

@@ -41,7 +41,8 @@ class LearnedMap:
     title: str = "What it has learned"
     stochastic: bool = False  # the preferences are probabilities
     dots: Sequence[Dots] = ()
-    sample: Observation | None = None  # the one that the card works out
+    sample: Observation | None = None  # the one of the batch that the card works out
+    sample_number: int = 1  # as the card counts it
 
 
 class Unit(NamedTuple):

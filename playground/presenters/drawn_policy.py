@@ -56,11 +56,13 @@ def evaluated(level: Level, name: str) -> DrawnPolicy:
     except PlaygroundError as error:
         return DrawnPolicy(Verdict("No value.", sentence(str(error))), world, board, improvement)
     start = table.start_value(own.values)
-    worth = start_worth(world, number(start)).capitalize()
-    if best - start > 1e-6:
-        verdict = Verdict(
-            "Not the best yet.", f"{worth}. The best policy makes that {number(best)}."
-        )
+    short = best - start > max(1e-10, 1e-6 * min(1, abs(best)))
+    apart = (d for d in range(2, 10) if not short or number(start, d) != number(best, d))
+    decimals = next(apart, 10)  # as many as tell the two values apart
+    worth = start_worth(world, number(start, decimals)).capitalize()
+    if short:
+        better = f"The best policy makes that {number(best, decimals)}."
+        verdict = Verdict("Not the best yet.", f"{worth}. {better}")
     elif improvement:
         elsewhere = f"There is still a better action in {counted(len(improvement), 'other state')}."
         verdict = Verdict("Best from the start.", f"{worth}. {elsewhere}")

@@ -7,7 +7,9 @@ from playground.presenters.boards import WORLD
 from playground.presenters.data import Board, Chart, Figure, Guide, Series
 from playground.presenters.learner import LearnerPresenter
 from playground.presenters.roles import Role
+from playground.runs.algorithm import Algorithm
 from playground.runs.metrics import Metrics
+from playground.runs.run import Run
 from playground.runs.statistics import RETURN
 
 HOW = "Move with the arrows or WASD, or click an action."
@@ -25,7 +27,9 @@ class Game(NamedTuple):
     chart: Chart
 
 
-def game_of(run: Any, metrics: Metrics) -> Game:
+def game_of(run: Algorithm[Any], metrics: Metrics) -> Game:
+    """Return what to show of a game, as it stands after its latest move."""
+    assert isinstance(run, Run)
     presenter = LearnerPresenter(run)
     step = run.latest.step
     score = number(run.latest.total)

@@ -28,6 +28,7 @@ from playground.presenters.curves import (
 )
 from playground.presenters.data import (
     BY_HAND,
+    NO_UPDATE_YET,
     PROMPT,
     Arrows,
     Board,
@@ -54,10 +55,7 @@ from playground.presenters.sums import (
 from playground.presenters.value_scales import value_scale
 from playground.presenters.verdicts import error_verdict, exact_figures, policy_verdict
 from playground.runs.csv_files import write_q, write_run_curve
-from playground.runs.evaluation import (
-    behaviour_policy,
-    stalling_cause,
-)
+from playground.runs.evaluation import behaviour_policy, stalling_cause
 from playground.runs.judge import by_episodes, by_tries
 from playground.runs.metrics import Limits, Metrics, Policies, policies_of
 from playground.runs.replay import Tries, evaluate, greedy_replay
@@ -134,8 +132,7 @@ class LearnerPresenter(Presenter):
         run = self.run
         rule = run.agent.rule_with(run.settings)
         if not run.moved:
-            words = "Each update will appear here, with its numbers."
-            return Card(words, rule)
+            return Card(NO_UPDATE_YET, rule)
         update, step, note = run.latest.update, run.latest.step, self._explanation().note
         if update.state == NONE:
             return Card(self._sentence(), rule, note=note)
@@ -307,8 +304,9 @@ class LearnerPresenter(Presenter):
         ]
 
     def _values(self, view: str, metrics: Metrics) -> Board:
+        """Return a view's numbers and arrows, without the agent and the marks of its step."""
         run = self.run
-        visits = boards.unchanging(run.state.statistics.visits)
+        visits = boards.snapshot(run.state.statistics.visits)
         if view == boards.VISITS:
             totals = reduce(np.add, visits.T)
             return Board(totals, visits, count_scale(totals))  # type: ignore[arg-type]
@@ -319,7 +317,7 @@ class LearnerPresenter(Presenter):
             return boards.amounts_board(table.read(run.state.agent), table.caption)
         fixed = run.target_policy
         policy = fixed.probabilities if fixed else None
-        q = boards.unchanging(run.q)
+        q = boards.snapshot(run.q)
         # Features give untried actions real values, and so may a user's rule.
         untouched = is_tabular(run.agent) or not (
             run.agent.active_features or run.agent.fit or q[visits == 0].any()
@@ -388,6 +386,7 @@ class LearnerPresenter(Presenter):
         return run.agent.explain(run.state.agent, run.state.learned, run.latest.update)
 
     def _sentence(self) -> str:
+        """Return the card's sentence, which says what happened in the latest step."""
         run, world = self.run, self.run.world
         step, row, explored, *_ = run.latest
         who = "the driver" if run.driver else "it"

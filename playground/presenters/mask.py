@@ -6,7 +6,6 @@ import numpy as np
 
 from playground.presenters.data import (
     BY_HAND,
-    PROMPT,
     Board,
     Card,
     Chart,
@@ -51,7 +50,7 @@ class Mask:
         if then := self.upcoming:
             board = replace(board, move=then.move, trail=then.trail, lights=then.lights, marks=())
         if "update" in self.hidden:
-            board = replace(board, lights=[])
+            board = replace(board.without_card(), lights=[])
         return replace(board, lights=[*board.lights, *self.lights]) if self.lights else board
 
     def card(self, card: Card) -> Card:
@@ -89,11 +88,7 @@ class Mask:
             return Verdict("Your turn.", "The guide has a question.")
         if self.hidden & {"values", "verdict"}:
             return Verdict("")
-        return (
-            verdict
-            if self.prompts
-            else verdict._replace(reason=verdict.reason.removesuffix(PROMPT))
-        )
+        return verdict if self.prompts else verdict.without_prompt()
 
     def _part(self, part: Board | Chart) -> Board | Chart:
         if isinstance(part, Board):

@@ -72,7 +72,7 @@ def short(value: float) -> str:
     return number(float(value)) if 0.005 <= abs(value) < 1000 else compact(float(value), 5)
 
 
-def telling_neurons(network: Network, responses: Sequence[Singles]) -> list[list[int]]:
+def strongest_neurons(network: Network, responses: Sequence[Singles]) -> list[list[int]]:
     """Return the neurons of each hidden layer that pass on the most.
 
     That is how far a neuron's response varies, times the size of its outgoing weights.
@@ -85,7 +85,7 @@ def telling_neurons(network: Network, responses: Sequence[Singles]) -> list[list
     return chosen
 
 
-def layered(
+def part_shown(
     name: str,
     network: Network,
     inputs: list[int],

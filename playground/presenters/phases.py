@@ -9,7 +9,7 @@ from dataclasses import replace
 from playground.agents.pseudocode import Phase
 from playground.agents.records import NONE
 from playground.core.wording import number
-from playground.presenters.data import PROMPT, Board, Light, Moment, Spans, StepStage
+from playground.presenters.data import Board, Light, Moment, Spans, StepStage
 from playground.presenters.roles import Role
 
 SHARES = {Phase.CHOOSE: 0.12, Phase.MOVE: 0.22, Phase.READ: 0.3, Phase.UPDATE: 0.36}  # of the time
@@ -39,7 +39,7 @@ def _in_phase(before: Moment, after: Moment, phase: Phase, progress: float) -> M
     if phase != Phase.UPDATE:
         rows = card.blanks or [(label, _unworked(spans)) for label, spans in card.rows]
         card = replace(card, rows=rows)
-    verdict = before.verdict._replace(reason=before.verdict.reason.removesuffix(PROMPT))
+    verdict = before.verdict.without_prompt()
     source = board if phase == Phase.UPDATE else was
     numbers = [(light, _texts(source, light)) for light in board.lights]
     return Moment(shown, card, verdict, after.pseudocode, StepStage(phase, progress, numbers))

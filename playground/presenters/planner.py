@@ -3,10 +3,12 @@
 import copy
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import islice
 from math import isclose
 
 import numpy as np
 
+from playground.agents.agent import Mark
 from playground.agents.dynamic_programming.planners import Backup
 from playground.agents.pseudocode import Phase, SourceFile, source_of
 from playground.agents.records import NONE
@@ -66,7 +68,7 @@ class PlannerPresenter(Presenter):
 
     def board(self, view: str, metrics: Metrics) -> Board:
         planner = self.planned.state
-        values, q = boards.unchanging(planner.values), boards.unchanging(planner.q)
+        values, q = boards.snapshot(planner.values), boards.snapshot(planner.q)
         arrows = self.arrows()
         scale = value_scale(self.world, self.planned.settings["gamma"])
         board = Board(values, q, scale, arrows, pending=planner.pending, flashes=True)
@@ -85,8 +87,10 @@ class PlannerPresenter(Presenter):
             board.lights = [
                 Light(backup.state, action, Role.OLD) for action in (NONE, backup.action)
             ]
-            used = (outcome for outcome in backup.outcomes[:50] if not outcome.terminated)
-            board.lights += [Light(outcome.next_state, NONE, Role.FUTURE) for outcome in used]
+            replaced = self._replaced(backup)
+            current = (state for state in _values_read(backup) if state not in replaced)
+            board.lights += [Light(state, NONE, Role.FUTURE) for state in current]
+            board.marks = [Mark(s, NONE, label=f"was {number(v)}") for s, v in replaced.items()]
         return board
 
     def card(self) -> Card:
@@ -107,15 +111,16 @@ class PlannerPresenter(Presenter):
         ]
         choice = f"the {'best' if maximises else 'policy’s'} action is {names[backup.action]}"
         if maximises and len(ties) > 1:
-            tied = " and ".join(ties) if len(ties) == 2 else f"{len(ties)} actions"
-            choice = f"{tied} tie for best"
+            many = f"there are {len(ties)} actions that"  # a bare number would run into "column 3,"
+            choice = f"{' and '.join(ties) if len(ties) == 2 else many} tie for best"
         listed = zip(names[:MOST_NOTED], backup.action_values, strict=False)
         others = ", ".join(f"Q({name}) = {number(value, d)}" for name, value in listed)
         if len(names) > MOST_NOTED:
             others += f", and {len(names) - MOST_NOTED:,} more"
         rows = [*_terms(backup, names[backup.action], d), change_row(backup.old, backup.new)]
-        words = f"In {self.world.place_name(backup.state)}, {choice}."
-        return Card(words, rule, rows, planner.note or others, "This backup")
+        return Card(
+            self._sentence(backup, choice), rule, rows, planner.note or others, "This backup"
+        )
 
     def pseudocode(self) -> Pseudocode:
         planner = self.planned.state
@@ -184,7 +189,7 @@ class PlannerPresenter(Presenter):
         planner = self.planned.state
         meaning = "the policy's action" if planner.phases else "the greedy action"
         return Arrows(
-            boards.unchanging(planner.ranking),
+            boards.snapshot(planner.ranking),
             self.world.action_counts,
             meaning=meaning,
             tolerance=TIE,
@@ -193,6 +198,19 @@ class PlannerPresenter(Presenter):
     def greedy_route(self) -> Callable[[], Rollout]:
         policy, rng = self.policy(), np.random.default_rng(0)
         return lambda: roll_out(self.world.table, policy, self.world.max_steps, rng)
+
+    def _replaced(self, backup: Backup) -> dict[int, float]:
+        """Return the values that a synchronous backup read, of states that now show newer ones."""
+        now = self.planned.state.values
+        return {
+            state: value
+            for state, value in _values_read(backup).items()
+            if state != backup.state and number(value, 3) != number(now[state], 3)
+        }
+
+    def _sentence(self, backup: Backup, choice: str) -> str:
+        words = f"In {self.world.place_name(backup.state)}, {choice}."
+        return f"{words} It reads the last sweep’s values." if self._replaced(backup) else words
 
     def _changes(self) -> Series:
         changes, last = np.array(self.planned.state.changes), self.planned.rounds
@@ -217,7 +235,7 @@ class EvaluationPresenter(PlannerPresenter):
         backup, rule = self.planned.state.last, "{V(s)} ← Σ_a π Σ_[s′,r] p [ r + γ <V(s′)> ]"
         if backup is None:
             return replace(super().card(), rule=rule)
-        words = f"In {self.world.place_name(backup.state)}, each action counts by its probability."
+        words = self._sentence(backup, "each action counts by its probability")
         rows = [_mean_row(backup), change_row(backup.old, backup.new)]
         prompt = "Click any value to see the whole backup that made it."
         return Card(words, rule, rows, self.planned.state.note, "This backup", prompt)
@@ -250,7 +268,16 @@ class EvaluationPresenter(PlannerPresenter):
         return boards.policy_arrows(self.policy(), self.world.action_counts)
 
 
+def _values_read(backup: Backup) -> dict[int, float]:
+    """Return the values of the next states that went into a backup's new value, up to a limit."""
+    actions = np.flatnonzero(backup.weights).tolist()
+    each = (replace(backup, action=action) for action in actions) if actions else [backup]
+    outcomes = (outcome for one in each for outcome in one.outcomes if not outcome.terminated)
+    return {outcome.next_state: outcome.next_value for outcome in islice(outcomes, MOST_LISTED)}
+
+
 def _mean_row(backup: Backup) -> tuple[str, Spans]:
+    """Return the row that weighs the actions' values by the policy's probabilities."""
     d = decimals_for(backup.new, backup.old)
     pairs = [pair for pair in zip(backup.weights, backup.action_values, strict=True) if pair[0]]
     if len({weight for weight, _ in pairs}) == 1 and 1 < len(pairs) <= 4:
@@ -287,6 +314,7 @@ def _derivation(world: World, backup: Backup, step: int, title: str) -> Card:
 
 
 def _terms(backup: Backup, name: str, d: int, most: int = MOST_TERMS) -> Rows:
+    """Return a row for each outcome of the backup's action, with `d` decimals and their sum."""
     rows: Rows = []
     by_hand, gamma = 0.0, number(backup.gamma, 4)
     for probability, reward, _, future, ended in backup.outcomes[:most]:

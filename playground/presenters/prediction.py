@@ -9,7 +9,17 @@ from playground.core.arrays import Floats
 from playground.core.wording import number
 from playground.labs.prediction import Prediction
 from playground.presenters.boards import VISITS
-from playground.presenters.data import PROMPT, Board, Card, Chart, Guide, Light, Series, Verdict
+from playground.presenters.data import (
+    NO_UPDATE_YET,
+    PROMPT,
+    Board,
+    Card,
+    Chart,
+    Guide,
+    Light,
+    Series,
+    Verdict,
+)
 from playground.presenters.presenter import Presenter
 from playground.presenters.roles import Role
 from playground.presenters.scales import error_scale
@@ -51,7 +61,7 @@ class PredictionPresenter(Presenter):
             f"w ← w + α [ {target} − {{V(s)}} ] x(s)" if lab.linear else f"fit {{V(s)}} to {target}"
         )
         if update is None:
-            return Card("Each update will appear here, with its numbers.", rule)
+            return Card(NO_UPDATE_YET, rule)
         place = lab.world.place_name(update.state)
         worked = WorkedUpdate.of(
             Update(update.state, NONE, update.target, update.old, update.alpha, update.new)
@@ -63,7 +73,7 @@ class PredictionPresenter(Presenter):
             )
         note = "The model is fitted again after each episode."
         if fit := lab.state.fit:
-            note = f"The last fit, to {fit.rows:,} states, took its distance from the targets "
+            note = f"The last fit, to {fit.rows:,} states, took its RMS distance from the targets "
             note += f"from {number(fit.before, 3)} to {number(fit.after, 3)}."
         rows = target_rows(worked)
         return Card(f"In {place}, the example is stored.", rule, rows, note)
@@ -73,7 +83,7 @@ class PredictionPresenter(Presenter):
         guides = [
             Guide(error(values), name, LOOKS[name][1]) for name, values in self._limits.items()
         ]
-        return Chart("RMS error, weighed by visits", [self.curve()], guides, "episode")
+        return Chart("RMS error, weighted by visits", [self.curve()], guides, "episode")
 
     def curve(self) -> Series:
         history = self.lab.state.history
@@ -81,7 +91,7 @@ class PredictionPresenter(Presenter):
 
     def verdict(self, metrics: Metrics) -> Verdict:
         lab = self.lab
-        task = "It learns what each state is worth to a walker who never changes."
+        task = "It learns what each state is worth to a walker who jumps at random."
         if lab.grid:
             task = f"It learns what each cell is worth under the {lab.settings['policy']} policy."
         if not lab.steps:

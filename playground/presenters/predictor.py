@@ -48,7 +48,7 @@ class PredictorPresenter(LearnerPresenter):
         if view == boards.VISITS:
             return super()._values(view, metrics)
         counts, accuracy = self.run.world.action_counts, metrics.accuracy
-        learned, policy = boards.unchanging(self.run.values), self._shown_policy()
+        learned, policy = boards.snapshot(self.run.values), self._shown_policy()
         scale = value_scale(self.run.world, self.run.settings["gamma"])
         board = boards.policy_board(learned, policy, counts, scale)
         if view == boards.VALUES:
@@ -60,14 +60,13 @@ class PredictorPresenter(LearnerPresenter):
             caption = "These are probabilities: of each action, or else of a state's likeliest one"
             return Board(policy.max(axis=1), each, PROBABILITIES, board.arrows, caption=caption)
         if not accuracy or not accuracy.exact:
-            return Board(caption=accuracy.why_not if accuracy else "Working out the exact answer…")
+            return boards.unsolved_board(accuracy)
         if view == boards.EXACT and accuracy.policies.reference.policy is None:
             return boards.exact_board(accuracy.exact, counts, scale)
         if view == boards.EXACT:
             return Board(accuracy.exact.values, None, scale, board.arrows)
         errors = learned - accuracy.exact.values
-        caption = "Learned value minus true value"
-        return Board(errors, None, error_scale(scale), board.arrows, caption=caption)
+        return Board(errors, None, error_scale(scale), board.arrows, caption=boards.ERROR_CAPTION)
 
 
 class PolicyGradientPresenter(PredictorPresenter):
@@ -118,7 +117,7 @@ class PolicyGradientPresenter(PredictorPresenter):
     def _shown_policy(self) -> Floats:
         policy = self.run.own_policy
         assert policy is not None
-        return boards.unchanging(policy)
+        return boards.snapshot(policy)
 
 
 class ActingPresenter(LearnerPresenter):

@@ -38,6 +38,7 @@ class Presenter(ABC):
     """A source of plain data about one algorithm. Work that it returns runs on a copy."""
 
     views: Sequence[str]
+    view_in_race = ""  # that Compare shows whichever is chosen, if one view holds all the others
     measures: Sequence[str] = ()  # the names of those that it can chart
     map_choice: MapChoice | None = None  # if its boards have a map
     sample = 0  # which sample of a batch its card shows
@@ -48,16 +49,20 @@ class Presenter(ABC):
     inspectable = False  # whether the past of one Q-value can be looked into
 
     @abstractmethod
-    def board(self, view: str, metrics: Metrics) -> Board: ...
+    def board(self, view: str, metrics: Metrics) -> Board:
+        """Return the board of one of its `views`."""
 
     @abstractmethod
-    def card(self) -> Card: ...
+    def card(self) -> Card:
+        """Return the card that works out the latest update."""
 
     @abstractmethod
-    def chart(self, metrics: Metrics) -> Chart: ...
+    def chart(self, metrics: Metrics) -> Chart:
+        """Return the main chart, such as the learning curve."""
 
     @abstractmethod
-    def verdict(self, metrics: Metrics) -> Verdict: ...
+    def verdict(self, metrics: Metrics) -> Verdict:
+        """Return the words that say how well it has learned so far."""
 
     def measure_chart(self, name: str) -> Chart:
         """Return the chart of one of its `measures`."""
@@ -72,6 +77,7 @@ class Presenter(ABC):
         return []
 
     def figures(self, metrics: Metrics) -> list[Figure]:
+        """Return the numbers that Details lists."""
         return []
 
     def curve(self) -> Series | None:
@@ -95,10 +101,13 @@ class Presenter(ABC):
         return None
 
     def derivation(self, timeline: Timeline[Any], state: int) -> Callable[[], Card] | None:
+        """Return work that finds the whole backup behind a state's value, if there is one."""
         return None
 
     def greedy_route(self) -> Callable[[], Rollout] | None:
+        """Return work that plays one episode along its arrows, if it has any."""
         return None
 
     def exports(self) -> list[Export]:
+        """Return the files that it can write, other than pictures."""
         return []

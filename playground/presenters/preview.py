@@ -33,6 +33,7 @@ class Preview(NamedTuple):
 
 
 def preview_of(level: Level) -> Preview:
+    """Return a level's first fault or warning, or else its optimal values and best route."""
     if faults := problems(level):
         found = Preview(sentence(faults[0].message), Role.BAD, faults[0].cells)
         return _with_outline(found, level, faults) if isinstance(level, GraphLevel) else found

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from playground.core.wording import number, signed
-from playground.levels.edits import ice_of, stock_name
+from playground.levels.edits import ice_of, own_tile_name, stock_name
 from playground.levels.layers import is_coin, key_words
 from playground.levels.model import CLIFF, GOAL, HOLE, START, WALL, GridLevel, Tile
 from playground.worlds.world import World
@@ -29,6 +29,7 @@ def rules_of(world: World, gamma: float) -> str:
 
 
 def grid_rules(level: GridLevel) -> str:
+    """Return a grid's rewards, endings, slips and wind, in a short sentence each."""
     rules = [f"Each step {signed(level.step_reward)}"]
     if level.bump_reward is not None:
         rules.append(f"A bump {signed(level.bump_reward)}")
@@ -39,7 +40,8 @@ def grid_rules(level: GridLevel) -> str:
             continue
         if tile.reward is not None or tile.then != "stay" or tile.once:
             reward = signed(level.step_reward if tile.reward is None else tile.reward)
-            name = TILE_NAMES.get(char) or ITEM_NAMES.get(stock_name(level, char), f"Tile {char}")
+            name = TILE_NAMES.get(char) or ITEM_NAMES.get(stock_name(level, char))
+            name = name or own_tile_name(level, char)
             name = f"Leaving {PLACES.get(char, char)}" if tile.when == "leave" else name
             often = " once" if tile.once else " every time" * is_coin(char, tile)
             rules.append(f"{name} {reward}{often}{EFFECTS[tile.then]}")

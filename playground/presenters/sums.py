@@ -38,6 +38,7 @@ def as_shown(value: float, decimals: int = 2) -> float:
 
 
 def bracketed(value: float, decimals: int = 2) -> str:
+    """Format a number as an operand, which is in brackets if it is negative."""
     return in_brackets(number(value, decimals))
 
 
@@ -47,6 +48,7 @@ def equals(by_hand: float, result: float, decimals: int = 2) -> str:
 
 
 def decimals_for(*values: float) -> int:
+    """Return the decimals for a sum of these values: one more if all are below 1."""
     return 2 if max(map(abs, values)) >= 1 else 3
 
 
@@ -163,5 +165,6 @@ def clipped_rows(
 
 
 def change_row(old: float, new: float) -> tuple[str, Spans]:
+    """Return the row that shows a value before and after its update."""
     d = decimals_for(old, new)
     return "new value", [(number(old, d), OLD), (" → ", TEXT), (number(new, d), OLD)]

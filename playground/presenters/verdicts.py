@@ -23,6 +23,7 @@ def error_verdict(error: float, policy: str) -> Verdict:
 
 
 def start_worth(world: FiniteWorld, value: str) -> str:
+    """Return the words that give the value of the world's start, or of its starts."""
     if len(world.table.starts) > 1:
         return f"the starts are worth {value} on average"
     return f"the start is worth {value}"

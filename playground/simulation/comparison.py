@@ -139,8 +139,10 @@ class Comparison:
         return labels
 
     def view_of(self, simulation: Simulation) -> str:
-        """Return the view that one agent's board shows. A race has no exact views or networks."""
+        """Return the view that one agent's board shows. A race solves nothing, nor has networks."""
         display = simulation.display
+        if display.presenter.view_in_race:
+            return display.presenter.view_in_race
         views = (display.view, *display.presenter.views)
         return next(view for view in views if view not in (*EXACT_VIEWS, NETWORK))
 

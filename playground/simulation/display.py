@@ -127,7 +127,7 @@ class Display:
                 raise PlaygroundError(metrics.accuracy.why_not)
         board = self.presenter.board(view, metrics).without_card()
         if self._algorithm.finished and (route := self.presenter.greedy_route()):
-            return replace(board, trail=path_trail(route()), lights=[])
+            return replace(board, trail=path_trail(route()), lights=[], marks=())
         return board
 
     def card(self) -> Card:

@@ -1,5 +1,7 @@
 """Every one of the book's figures is shipped, and runs by its number."""
 
+import json
+import runpy
 from dataclasses import replace
 
 import pytest
@@ -15,6 +17,7 @@ from playground.experiments.reader import (
 from playground.experiments.report import write_results
 from playground.experiments.runner import run_experiment
 from playground.experiments.stills import opened_at
+from playground.files.paths import bundled
 from playground.runs.measures import Readings, evaluator_for
 from playground.ui.screens.gallery.thumbnails import miniature_file
 
@@ -24,12 +27,16 @@ BOOK = [f"figure {number}" for number in FIGURES.split()]
 BOOK += [f"example {number}" for number in ("6.2", "6.5", "6.6", "8.4")]
 
 
-def test_each_is_shipped_once_with_a_caption_and_a_miniature():
+def test_each_is_shipped_once_with_a_caption_and_a_current_miniature():
     found = [read_experiment(path) for path in shipped_experiments() if book_of(path)]
     assert sorted(each.design.book for each in found) == sorted(BOOK)
     for each in found:
         assert "book" in each.design.caption, f"{each.stem} does not say how it differs"
         assert all(miniature_file(each.stem, theme).is_file() for theme in THEMES.values())
+    make = runpy.run_path(str(bundled("assets") / "figures" / "make.py"))
+    drawn = json.loads(make["DIGESTS"].read_text("utf-8"))
+    stale = [each.stem for each in found if drawn.get(each.stem) != make["digest"](each)]
+    assert not stale, f"run: python assets/figures/make.py {' '.join(stale)}"
 
 
 def shorter(panel):

@@ -8,7 +8,7 @@ import pytest
 from playground import PlaygroundError, Simulation
 from playground.experiments.figure import ExperimentFigure
 from playground.experiments.reader import find_experiment, read_experiment
-from playground.experiments.report import write_results
+from playground.experiments.report import summary, write_results
 from playground.experiments.runner import Results, run_experiment
 from playground.files.paths import user_folder
 from playground.runs.run import Run
@@ -160,3 +160,11 @@ def test_a_number_in_the_book_is_a_name_and_a_users_file_keeps_its_own():
 def test_a_fault_is_reported_with_its_line(read, more, message):
     with pytest.raises(PlaygroundError, match=f"e.yaml:{message}"):
         Results(read(BASE + more))
+
+
+def test_means_on_a_log_axis_count_each_episode_alike(read):
+    """With α 0.5 the error is 8 / 2^n. Episodes 1, 10 and 100 stand for 1, 9 and 90 episodes."""
+    text = STEP + "agents: [td]\nsettings: {alpha: 0.5}\nmeasure: error\nruns: 1\nepisodes: 100\n"
+    (row,) = summary(run_experiment(read(text + "x_scale: log\npoints: 3\n")))
+    assert row["mean"] == pytest.approx((4 + 9 * 8 / 2**10) / 100)
+    assert row["final"] == pytest.approx(0)

@@ -1,7 +1,7 @@
 """Chooses steps worth doing by hand, from among those that the agent could take.
 
 A run's own first steps teach little: they bump into walls, reach no ending, and give the same
-answers under several rules. So many short walks are tried, and the most telling one is kept.
+answers under several rules. So many short walks are tried, and that with the fewest faults is kept.
 """
 
 from collections.abc import Callable
@@ -12,11 +12,11 @@ import numpy as np
 
 from playground.agents.records import NONE, Transition
 from playground.core.errors import PlaygroundError
-from playground.teaching.worksheets.working import MONTE_CARLO, Working
+from playground.teaching.worksheets.working import MONTE_CARLO, WorkedSteps
 from playground.worlds.world import FiniteWorld
 
 STEPS_TRIED = 4000  # in all the walks for one sheet
-BUMP, REVISIT = 0.1, 3.0  # how much more a walk likes to hit a wall, or to come back, than to go on
+BUMP, REVISIT = 0.1, 3.0  # the weights of hitting a wall and of coming back; going on has 1
 
 
 class Faults(NamedTuple):
@@ -33,7 +33,7 @@ NO_FAULTS = Faults(0, False, 0)
 class StepChooser:
     """A chooser of `count` steps in a world, for the agent of an `example` with random values."""
 
-    def __init__(self, world: FiniteWorld, example: Working, count: int, decimals: int) -> None:
+    def __init__(self, world: FiniteWorld, example: WorkedSteps, count: int, decimals: int) -> None:
         self._table, self._count, self._gap = world.table, count, 10.0 ** (1 - decimals)
         self._whole_episodes = example.agent.name in MONTE_CARLO
         self._has_walls = world.shape is not None
@@ -46,16 +46,16 @@ class StepChooser:
             )
 
     def best(
-        self, begin: Callable[[], Working], luck: Random, enough: Faults = NO_FAULTS
-    ) -> tuple[Working, Faults]:
+        self, begin: Callable[[], WorkedSteps], rng: Random, enough: Faults = NO_FAULTS
+    ) -> tuple[WorkedSteps, Faults]:
         """Return the first walk that is good `enough`, or else the best of many.
 
         Each is worked out by an agent that `begin` makes.
         """
-        best: tuple[Working, Faults] | None = None
+        best: tuple[WorkedSteps, Faults] | None = None
         tries = max(20, STEPS_TRIED // max(8, self._count))
         for attempt in range(tries):
-            self._walk(working := begin(), luck, anywhere=attempt > tries // 10)
+            self._walk(working := begin(), rng, anywhere=attempt > tries // 10)
             if len(working.steps) == self._count:  # or Monte Carlo's last episode did not end
                 faults = self._faults(working)
                 best = best if best and best[1] <= faults else (working, faults)
@@ -65,7 +65,7 @@ class StepChooser:
             raise PlaygroundError("no episodes were found that end in so few steps; take more")
         return best
 
-    def _steps_to_an_ending(self, example: Working) -> list[float]:
+    def _steps_to_an_ending(self, example: WorkedSteps) -> list[float]:
         """Return how many steps lie before the last one, on each state's shortest way to an end."""
         table = self._table
         taken = np.ones(len(table.reward), np.bool_)
@@ -77,23 +77,23 @@ class StepChooser:
             np.minimum.at(distances, table.pairs[taken] // table.width, onward[taken])
         return list(distances.tolist())
 
-    def _walk(self, working: Working, luck: Random, anywhere: bool) -> None:
+    def _walk(self, working: WorkedSteps, rng: Random, anywhere: bool) -> None:
         """Give the agent `count` steps, steered so that an episode ends among them."""
-        table, home = self._table, self._start(luck, self._count, anywhere)
+        table, home = self._table, self._start(rng, self._count, anywhere)
         visited: set[int] = set()
         must_end, state, row, time = self._can_end, home, NONE, 0
         for left in range(self._count, 0, -1):
             limit = left if must_end else np.inf
             if row == NONE:
                 if self._distances[state] >= limit and must_end:
-                    state = self._start(luck, left, anywhere)
-                row = self._outcome(working, state, limit, visited, luck)
+                    state = self._start(rng, left, anywhere)
+                row = self._outcome(working, state, limit, visited, rng)
             visited.add(state)
             after, ended = int(table.next_state[row]), bool(table.terminated[row])
             time, cut = time + 1, not ended and time + 1 == self._max_steps
             if cut and self._whole_episodes:
                 return
-            next_row = NONE if ended else self._outcome(working, after, limit - 1, visited, luck)
+            next_row = NONE if ended else self._outcome(working, after, limit - 1, visited, rng)
             shown = working.agent.needs_next_action or not (cut or left == 1)
             next_action = self._action(next_row) if shown and not ended else NONE
             reward = float(table.reward[row])
@@ -106,15 +106,15 @@ class StepChooser:
                 # Such an agent picks after its update, which may have ruled the action out.
                 row = row if self._could_take(working, state, self._action(row)) else NONE
 
-    def _start(self, luck: Random, steps: int, anywhere: bool) -> int:
+    def _start(self, rng: Random, steps: int, anywhere: bool) -> int:
         """Return one of the level's starts if an ending is near it, and else a state that is."""
         reach = max(1, min(steps - 1, 3 + steps // 3))
         near = [state for state, far in enumerate(self._distances) if far < reach]
         starts = [state for state in self._table.starts.tolist() if state in near or not near]
-        return luck.choice(near if near and (anywhere or not starts) else starts)
+        return rng.choice(near if near and (anywhere or not starts) else starts)
 
     def _outcome(
-        self, working: Working, state: int, limit: float, visited: set[int], luck: Random
+        self, working: WorkedSteps, state: int, limit: float, visited: set[int], rng: Random
     ) -> int:
         """Draw a row of the table, from which an ending is within `limit` steps if it can be."""
         table, weights, in_time = self._table, {}, []
@@ -123,14 +123,14 @@ class StepChooser:
             for row in table.outcomes(state, action) if possible else ():
                 after, ended = table.next_state[row], table.terminated[row]
                 bumps = after == state and self._has_walls
-                liking = 1 if ended else BUMP if bumps else REVISIT ** (after in visited)
-                weights[row] = table.probability[row] * liking
+                preference = 1 if ended else BUMP if bumps else REVISIT ** (after in visited)
+                weights[row] = table.probability[row] * preference
                 if ended or self._distances[after] < limit - 1 or limit == np.inf:
                     in_time.append(row)
         rows = in_time or list(weights)
-        return luck.choices(rows, [weights[row] for row in rows])[0]
+        return rng.choices(rows, [weights[row] for row in rows])[0]
 
-    def _could_take(self, working: Working, state: int, action: int) -> bool:
+    def _could_take(self, working: WorkedSteps, state: int, action: int) -> bool:
         if working.agent.learns == "v":
             return bool(working.learner.policy[state, action] > 0)
         q = working.learner.q[state, : self._table.action_counts[state]]
@@ -142,9 +142,9 @@ class StepChooser:
     def _action(self, row: int) -> int:
         return int(self._table.first.searchsorted(row, "right") - 1) % self._table.width
 
-    def _faults(self, working: Working) -> Faults:
+    def _faults(self, working: WorkedSteps) -> Faults:
         steps = [each.step for each in working.steps]
-        told = {
+        told_apart = {
             rule
             for each in working.steps
             for rule, new in each.others.items()
@@ -152,13 +152,13 @@ class StepChooser:
         }
         bumps = sum(step.state == step.next_state and not step.terminated for step in steps)
         return Faults(
-            len(neighbours(working) - told),
+            len(similar_rules(working) - told_apart),
             self._can_end and not any(step.terminated for step in steps),
             max(0, bumps - len(steps) // 4) if self._has_walls else 0,
         )
 
 
-def neighbours(working: Working) -> set[str]:
+def similar_rules(working: WorkedSteps) -> set[str]:
     """Return the rules that a student might follow instead, and that differ at these settings."""
     name, settings = working.agent.name, working.settings
     rules = {"no future", "no γ"} if settings["gamma"] else set()

@@ -1,4 +1,4 @@
-"""Numbers on paper. What is given is printed exactly, and answers are rounded as in school."""
+"""Numbers on paper. What is given is printed exactly, and answers round a half away from zero."""
 
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from playground.worlds.world import FiniteWorld
 
-SCHOOL = Context(prec=400, rounding=ROUND_HALF_UP)
+HALF_UP = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
 def answer_decimals(world: FiniteWorld) -> int:
@@ -18,7 +18,7 @@ def answer_decimals(world: FiniteWorld) -> int:
 def rounded(value: float, decimals: int) -> str:
     """Return a number with a half rounded away from zero, even if floating point left it short."""
     cleaned = Decimal(f"{value:.{decimals + 7}f}")
-    result = cleaned.quantize(Decimal(10) ** -decimals, context=SCHOOL)
+    result = cleaned.quantize(Decimal(10) ** -decimals, context=HALF_UP)
     return f"{result:f}".rstrip("0").rstrip(".").replace("-", "−") if result else "0"
 
 
@@ -31,4 +31,5 @@ def exact(value: float) -> str:
 
 
 def rounding_advice(decimals: int) -> str:
+    """Return the sentence that tells a student how to round."""
     return f"Write answers to {decimals} decimals, but go on from the unrounded values."

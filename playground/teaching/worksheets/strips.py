@@ -55,6 +55,7 @@ class Typesetter:
         return Strip(height + 8, paint)
 
     def block(self, block: Block) -> Iterator[Strip]:
+        """Yield the strips of a paragraph or a table."""
         if isinstance(block, SheetTable) and block.key_only and not self._key:
             return
         if block.heading:

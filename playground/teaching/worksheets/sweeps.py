@@ -56,6 +56,7 @@ def sweep_sheet(
     index: int,
     random_values: bool,
 ) -> Sheet:
+    """Return the variant with this index of a sheet of `count` sweeps."""
     states, decimals = acting_states(world), answer_decimals(world)
     values, policy = np.zeros(world.q_shape[0]), np.zeros(world.q_shape)
     if random_values:

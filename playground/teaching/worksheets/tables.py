@@ -15,10 +15,12 @@ END = "[end]"
 
 
 def acting_states(world: FiniteWorld) -> list[int]:
+    """Return the states in which an agent has an action to take."""
     return np.flatnonzero(world.action_counts).tolist()
 
 
 def state_label(world: FiniteWorld, state: int, terminated: bool = False) -> str:
+    """Return a state's name as a sheet prints it, with a mark if the episode ends there."""
     name = world.state_name(state)
     label = f"({name})" if world.shape else name
     return f"{label} {END}" if terminated else label

@@ -12,7 +12,7 @@ from playground.core.parameters import Settings
 from playground.teaching.worksheets.numbers import answer_decimals, exact, rounded, rounding_advice
 from playground.teaching.worksheets.sheet import Answer, Block, Paragraph, Sheet, SheetTable
 from playground.teaching.worksheets.tables import END, by_action, by_state, state_label
-from playground.teaching.worksheets.working import MONTE_CARLO, SheetStep, Working
+from playground.teaching.worksheets.working import MONTE_CARLO, SheetStep, WorkedSteps
 from playground.worlds.world import FiniteWorld
 
 
@@ -43,7 +43,9 @@ RETURN_COLUMNS = {"G": "target", "Old": "old", "New": "new"}
 CUT = "[cut]"
 
 
-def update_sheet(world: FiniteWorld, working: Working, random_values: bool, chosen: bool) -> Sheet:
+def update_sheet(
+    world: FiniteWorld, working: WorkedSteps, random_values: bool, chosen: bool
+) -> Sheet:
     """Return the sheet of some worked steps, which are the teacher's own unless `chosen`."""
     agent, settings, decimals = working.agent, working.settings, answer_decimals(world)
     steps = [each.step for each in working.steps]

@@ -26,7 +26,7 @@ class SheetStep(NamedTuple):
     updates: bool = True  # under Monte Carlo, only a first visit does
 
 
-class Working:
+class WorkedSteps:
     """An agent's tables, and the steps that have changed them so far."""
 
     def __init__(

@@ -19,7 +19,7 @@ from playground.teaching.worksheets import sweeps, updates
 from playground.teaching.worksheets.choosing import NO_FAULTS, Faults, StepChooser
 from playground.teaching.worksheets.numbers import answer_decimals, rounded
 from playground.teaching.worksheets.sheet import Sheet
-from playground.teaching.worksheets.working import MONTE_CARLO, Working
+from playground.teaching.worksheets.working import MONTE_CARLO, WorkedSteps
 from playground.worlds.world import FiniteWorld, World
 
 AGENTS = (*updates.RULES, *sweeps.RULES)
@@ -46,6 +46,7 @@ class Worksheet(NamedTuple):
 
 
 def small_world(world: World) -> FiniteWorld:
+    """Return the world if its table fits on paper, or else raise an error."""
     if not world.finite:
         raise PlaygroundError(f"{world.name} {world.why_no_table}; a worksheet needs a table")
     states, actions = world.q_shape
@@ -59,6 +60,7 @@ def small_world(world: World) -> FiniteWorld:
 
 
 def check_agent(name: str) -> None:
+    """Raise an error unless there is a worksheet for the agent of this name."""
     if name in AGENTS:
         return
     if name in METHODS | LABS or ".py" in name.lower():
@@ -114,13 +116,13 @@ def _chosen_sheets(
     world: FiniteWorld, agent: Agent[Any], settings: Settings, count: int
 ) -> Callable[[int, bool], Sheet]:
     """Return a maker of sheets whose steps are chosen anew for each index."""
-    example = Working(world, agent, settings, np.random.default_rng(0), True)
+    example = WorkedSteps(world, agent, settings, np.random.default_rng(0), True)
     chooser = StepChooser(world, example, count, answer_decimals(world))
 
     @cache
-    def choose(index: int, random_values: bool) -> tuple[Working, Faults]:
+    def choose(index: int, random_values: bool) -> tuple[WorkedSteps, Faults]:
         rng = np.random.default_rng([settings["seed"], index, 1])
-        begin = partial(Working, world, agent, settings, rng, random_values)
+        begin = partial(WorkedSteps, world, agent, settings, rng, random_values)
         enough = choose(0, random_values)[1] if index else NO_FAULTS  # what the level allows
         return chooser.best(begin, Random(f"{settings['seed']} {index}"), enough)
 
@@ -145,7 +147,7 @@ def _given_sheet(
         _check_episodes(steps)
         settings = settings | {"max_steps": len(steps)}  # which is the room for one episode
     rng = np.random.default_rng([settings["seed"], index, 1])
-    working = Working(world, agent, settings, rng, random_values)
+    working = WorkedSteps(world, agent, settings, rng, random_values)
     for step in steps:
         working.learn(step)
     return updates.update_sheet(world, working, random_values, chosen=False)
