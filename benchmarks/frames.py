@@ -1,13 +1,16 @@
 """How long frames take in each scene at top speed, and what a long run costs to hold and rewind.
 
-Each scene gets a fresh process. `python -m benchmarks.frames MINUTES` watches memory instead.
+Each scene gets a fresh process. `python -m benchmarks.frames` takes these arguments:
+
+    WORDS...    times only the scenes that have any of these in their names, such as "4K" or cliff
+    MINUTES     watches memory for so long instead
 """
 
 import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count, product
 from pathlib import Path
@@ -18,7 +21,7 @@ import numpy as np
 import pygame
 from pygame import Vector2
 
-from benchmarks.processes import apart, peak_megabytes
+from benchmarks.processes import Row, apart, benchmark_environment, peak_megabytes, print_rows
 from playground import train
 from playground.experiments.reader import find_experiment, read_experiment
 from playground.levels.edits import blank_grid
@@ -30,6 +33,8 @@ from playground.ui.app import FRAME, App, new_app
 from tests.ui.events import drag_events, key_events, mouse_at
 
 FULL_HD, UHD = (1920, 1080), (3840, 2160)
+HEADINGS = {FULL_HD: "Frames", UHD: "Frames at 4K"}
+WARM_UP, SECONDS, TRIES = 1.5, 3, 3  # for each scene
 LESSON = """
 steps:
   - open: {level: cliff-walk, agent: q-learning}
@@ -201,30 +206,51 @@ def long_run() -> tuple[float, float]:
     return 1000 * slowest, peak_megabytes()
 
 
-def measure() -> list[tuple[str, str, str]]:
-    rows = []
+def scene_rows(words: Sequence[str] = ()) -> Iterator[Row]:
+    """Yield a row for each scene that has any of the words, or for all, and then a summary."""
+    figures: dict[tuple[int, int], dict[str, float]] = {FULL_HD: {}, UHD: {}}
     for scene, size in [*product(SCENES, [FULL_HD]), *product(UHD_SCENES, [UHD])]:
-        tries = [np.percentile(times, 99) for times in apart(frame_times, scene, 5, 5, 3, size)]
-        low, middle, high = np.percentile(tries, (0, 50, 100))
-        measured = f"99% under {middle:.1f} ms ({low:.1f} to {high:.1f})"
-        work, target = ("Frames", "16 ms") if size == FULL_HD else ("Frames at 4K", "")
-        rows.append((f"{work}: {scene}", measured, target))
+        work = f"{HEADINGS[size]}: {scene}"
+        if words and not any(word.lower() in work.lower() for word in words):
+            continue
+        tries = apart(frame_times, scene, WARM_UP, SECONDS, TRIES, size)
+        low, middle, high = np.percentile([np.percentile(t, 99) for t in tries], (0, 50, 100))
+        figures[size][scene] = middle
+        spread = f"{low:.1f} to {high:.1f}; slowest frame {max(map(max, tries)):.0f}"
+        target = "16 ms" if size == FULL_HD or "cliff" in scene else ""
+        yield work, f"99% under {middle:.1f} ms ({spread})", target
+    for size, scenes in figures.items():
+        if len(scenes) > 1:
+            worst = max(scenes, key=scenes.__getitem__)
+            measured = f"99% under {scenes[worst]:.1f} ms ({worst})"
+            work = f"{HEADINGS[size]}, in the slowest of {len(scenes)} scenes"
+            yield work, measured, "16 ms" if size == FULL_HD else ""
+
+
+def measure() -> Iterator[Row]:
+    yield from scene_rows()
     low, middle, high = np.percentile(apart(top_speed), (0, 50, 100))
-    rows.append(
-        ("The window's top speed", f"{middle:.2f} of `train`'s ({low:.2f} to {high:.2f})", "half")
-    )
+    yield "The window's top speed", f"{middle:.2f} of `train`'s ({low:.2f} to {high:.2f})", "half"
     seek, memory = apart(long_run)
-    rows.append(("Slowest of 50 seeks in 100 million steps", f"{seek:.0f} ms", "under 100 ms"))
-    rows.append(("Peak memory by then", f"{memory:.0f} MB", "under 500 MB"))
+    yield "Slowest of 50 seeks in 100 million steps", f"{seek:.0f} ms", "under 100 ms"
+    yield "Peak memory by then", f"{memory:.0f} MB", "under 500 MB"
     with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
         times = apart(frame_times, "the cliff", 0, 15)[0]
     del os.environ["NUMBA_CACHE_DIR"]
-    return [*rows, ("Slowest frame while Numba compiles", f"{max(times):.0f} ms", "under 100 ms")]
+    yield "Slowest frame while Numba compiles", f"{max(times):.0f} ms", "under 100 ms"
+
+
+def watch_memory(minutes: int) -> None:
+    """Print the peak memory after each minute at top speed on the cliff."""
+    app, playback = opened("the cliff")
+    for minute in range(1, minutes + 1):
+        play(app, 60)
+        print(f"minute {minute}: {playback.timeline.last:,} steps, peak {peak_megabytes():.0f} MB")
 
 
 if __name__ == "__main__":
-    window, learning = opened("the cliff")
-    for minute in range(1, int(sys.argv[1]) + 1):
-        play(window, 60)
-        steps = learning.timeline.last
-        print(f"minute {minute}: {steps:,} steps, peak {peak_megabytes():.0f} MB")
+    with benchmark_environment():
+        if sys.argv[1:] and sys.argv[1].isdigit():
+            watch_memory(int(sys.argv[1]))
+        else:
+            print_rows(scene_rows(sys.argv[1:]))
