@@ -46,16 +46,23 @@ def draw_car(
     tilt = 2 * round(tilt / 2)  # so that few pictures of it need to be kept
     side = 1.1 * length
     centre = Vector2(foot) + Vector2(0, -HEIGHT / 200 * length).rotate(tilt)
-    key = bonnet, tilt, round(spin / 12) * 12 % (360 // SPOKES)
-    canvas.sprites(_car, (side, side), [(key, centre - Vector2(side / 2))])
+    canvas.sprites(_body, (side, side), [((bonnet, tilt), centre - Vector2(side / 2))])
+    wheel, turn = Vector2(2 * WHEEL * length / 100), round(spin / 6) * 6 % (360 // SPOKES)
+    hubs = (centre + _from_middle(axle, tilt) * length / 100 for axle in AXLES)
+    canvas.sprites(_wheel, (wheel.x, wheel.y), ((turn, hub - wheel / 2) for hub in hubs))
 
 
-def _car(canvas: Canvas, rect: FRect, key: tuple[Colour, int, int]) -> None:
-    (bonnet, tilt, spin), unit = key, rect.width / 110
+def _from_middle(point: Point, tilt: int) -> Vector2:
+    """Return how far a point of the outline is from the middle of a tilted car."""
+    return (Vector2(point) - (50, HEIGHT / 2)).rotate(tilt)
+
+
+def _body(canvas: Canvas, rect: FRect, key: tuple[Colour, int]) -> None:
+    (bonnet, tilt), unit = key, rect.width / 110
     shade = canvas.theme.mix(Role.AGENT, Role.BLACK, 0.45)
 
     def placed(point: Point) -> Vector2:
-        return (Vector2(point) - (50, HEIGHT / 2)).rotate(tilt) * unit + rect.center
+        return _from_middle(point, tilt) * unit + rect.center
 
     def stroke(colour: Colour, width: float, *points: Point) -> None:
         canvas.line([placed(point) for point in points], colour, width * unit)
@@ -71,9 +78,12 @@ def _car(canvas: Canvas, rect: FRect, key: tuple[Colour, int, int]) -> None:
     stroke(Role.WHITE, 1.6, (5, 22.5), (64, 22.5))
     stroke(shade, 3, (22, 33.6), (78, 33.6))
     canvas.disc(placed((94.5, 26)), 2.2 * unit, Role.GOAL)
-    for hub in map(placed, AXLES):
-        canvas.disc(hub, WHEEL * unit, Role.BLACK)
-        canvas.disc(hub, 5.4 * unit, Role.WHITE)
-        for spoke in range(SPOKES):
-            gap = Vector2(3.3 * unit, 0).rotate(spin + spoke * 360 / SPOKES)
-            canvas.disc(hub + gap, 1.1 * unit, Role.ROAD)
+
+
+def _wheel(canvas: Canvas, rect: FRect, turn: int) -> None:
+    hub, unit = Vector2(rect.center), rect.width / (2 * WHEEL)
+    canvas.disc(hub, WHEEL * unit, Role.BLACK)
+    canvas.disc(hub, 5.4 * unit, Role.WHITE)
+    for spoke in range(SPOKES):
+        gap = Vector2(3.3 * unit, 0).rotate(turn + spoke * 360 / SPOKES)
+        canvas.disc(hub + gap, 1.1 * unit, Role.ROAD)

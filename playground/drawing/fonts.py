@@ -12,7 +12,7 @@ from math import ceil
 from pathlib import Path
 
 import pygame
-from fontTools.ttLib import TTFont
+import pygame.freetype
 from pygame import Surface
 
 from playground.files.paths import bundled
@@ -23,6 +23,7 @@ LINE = 1.5  # the height of a rendered line, in font sizes
 NOTO = ("SC-{}.otf", "JP-{}.otf", "KR-{}.ttf", "Arabic-{}.ttf", "Hebrew-{}.ttf", "-{}.ttf")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")  # Hebrew, Arabic and their neighbours
 MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
+WORDS = re.compile(r"[^ ]+ *| +")
 
 logging.getLogger("fontTools").setLevel(logging.ERROR)  # it remarks on every table that it drops
 
@@ -46,12 +47,12 @@ def font_runs(text: str, bold: bool) -> list[tuple[Path, str]]:
     A space stays in the run before it, so that a phrase in one script is one run.
     """
     files = font_files(bold)
-    if text.isascii():
+    if text.isascii() or all(_has(files[0], character) for character in set(text)):
         return [(files[0], text)]
     chosen: list[Path] = []
     for character in text:
         choices = (*chosen[-1:], *files) if character == " " else files
-        chosen.append(next((f for f in choices if ord(character) in _characters(f)), files[0]))
+        chosen.append(next((f for f in choices if _has(f, character)), files[0]))
     runs = groupby(zip(chosen, text, strict=True), key=lambda pair: pair[0])
     return [(file, "".join(character for _, character in run)) for file, run in runs]
 
@@ -76,7 +77,7 @@ def with_missing_replaced(text: str, replacement: str, bold: bool) -> str:
     if text.isascii():
         return text
     files = font_files(bold)
-    return "".join(c if any(ord(c) in _characters(f) for f in files) else replacement for c in text)
+    return "".join(c if any(_has(f, c) for f in files) else replacement for c in text)
 
 
 def plain(text: str) -> str:
@@ -96,19 +97,16 @@ def width_of(text: str, size: float, bold: bool) -> float:
 def rendered(text: str, size: float, colour: tuple[int, int, int], bold: bool) -> Surface:
     """Return an image of one line, with its capitals and digits centred in its height.
 
-    It is rendered large and then shrunk, since hinting at a small size spaces letters unevenly.
+    Each word's image is cached, so a sentence in which a number changes is quick to draw again.
     """
-    factor, half = _oversampling(size), ceil(size * LINE / 2)
-    shape = ceil(width_of(text, size, bold)), 2 * half
-    large = Surface((shape[0] * factor, shape[1] * factor), pygame.SRCALPHA)
-    large.fill((*colour, 0))
-    x, baseline = 0, (half + round(size * BASELINE)) * factor
+    factor, x = _oversampling(size), 0
+    line = Surface((ceil(width_of(text, size, bold)), 2 * ceil(size * LINE / 2)), pygame.SRCALPHA)
     for file, run in font_runs(as_displayed(plain(text)), bold):
-        font = _open_font(file, round(size * factor))
-        if width := font.size(run)[0]:  # SDL refuses to render text that has no width
-            large.blit(font.render(run, True, colour), (x, baseline - font.get_ascent()))
-        x += width
-    return pygame.transform.smoothscale(large, shape) if shape[0] else Surface((0, shape[1]))
+        for word in WORDS.findall(run):
+            if width := _word_width(word, file, size):  # SDL refuses to render text that has none
+                line.blit(_rendered_word(word, file, size, colour, x % factor), (x // factor, 0))
+            x += width
+    return line
 
 
 @lru_cache(1024)
@@ -154,11 +152,32 @@ def _width(text: str, size: float, bold: bool) -> float:
     return sum(run_width(run, file, size) for file, run in font_runs(as_displayed(text), bold))
 
 
-@lru_cache(4096)
 def run_width(run: str, file: Path, size: float) -> float:
     """Return the width of a run of text in one font."""
-    factor = _oversampling(size)
-    return _open_font(file, round(size * factor)).size(run)[0] / factor
+    return sum(_word_width(word, file, size) for word in WORDS.findall(run)) / _oversampling(size)
+
+
+@lru_cache(16384)
+def _word_width(word: str, file: Path, size: float) -> int:
+    """Return a word's width, in the pixels of its large image."""
+    return _open_font(file, round(size * _oversampling(size))).size(word)[0]
+
+
+@lru_cache(4096)
+def _rendered_word(
+    word: str, file: Path, size: float, colour: tuple[int, int, int], indent: int
+) -> Surface:
+    """Return an image of a word that starts `indent` pixels into its large image.
+
+    It is rendered large and then shrunk, since hinting at a small size spaces letters unevenly.
+    """
+    factor, half = _oversampling(size), ceil(size * LINE / 2)
+    font, baseline = _open_font(file, round(size * factor)), half + round(size * BASELINE)
+    shape = ceil((indent + _word_width(word, file, size)) / factor), 2 * half
+    large = Surface((shape[0] * factor, shape[1] * factor), pygame.SRCALPHA)
+    large.fill((*colour, 0))
+    large.blit(font.render(word, True, colour), (indent, baseline * factor - font.get_ascent()))
+    return pygame.transform.smoothscale(large, shape)
 
 
 def _oversampling(size: float) -> int:
@@ -166,10 +185,17 @@ def _oversampling(size: float) -> int:
 
 
 @cache
-def _characters(file: Path) -> frozenset[int]:
-    with TTFont(file, lazy=True) as font:
-        font.setGlyphOrder(list(map(str, range(font["maxp"].numGlyphs))))  # names are slow to read
-        return frozenset(font.getBestCmap())
+def _has(file: Path, character: str) -> bool:
+    """Return whether a font has a glyph for a character."""
+    return _face(file).get_metrics(character)[0] is not None
+
+
+@cache
+def _face(file: Path) -> pygame.freetype.Font:
+    """Open a font through `pygame.freetype`, which alone can tell what glyphs it has."""
+    pygame.freetype.init()
+    pygame.register_quit(_face.cache_clear)  # since quitting closes it
+    return pygame.freetype.Font(file, 12)
 
 
 def _open_font(file: Path, size: int) -> pygame.Font:

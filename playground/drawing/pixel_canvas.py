@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
+from itertools import product
 from math import ceil, floor
+from typing import TypeAlias
 
 import numpy as np
 import pygame
@@ -11,6 +13,7 @@ from numpy.typing import NDArray
 from pygame import FRect, Rect, Surface
 from pygame.typing import Point
 
+from playground.core.arrays import Floats
 from playground.drawing import fonts, shapes
 from playground.drawing.canvas import DASHES, Area, Canvas, Numeral, Painter, Points, Written
 from playground.drawing.shapes import Pen
@@ -18,6 +21,9 @@ from playground.drawing.theme import RGB, Colour, Theme
 
 SPRITE_PIXELS = 12_000_000  # that are kept, after which all sprites are painted anew
 SMALL_SHAPE = 20_000  # pixels; the image of a shape up to this size is kept
+LARGE_SHAPE = 150_000  # pixels; a line whose image would be larger is painted in pieces
+
+Placed: TypeAlias = tuple[Surface, tuple[int, int]]  # an image, and its top left pixel
 
 
 class PixelCanvas(Canvas):
@@ -29,6 +35,7 @@ class PixelCanvas(Canvas):
         size = round(surface.width / scale), round(surface.height / scale)
         super().__init__(size, scale, theme)
         self.surface = surface
+        self._pixel_clip = surface.get_rect()
 
     def to_pixels(self, rect: Area) -> Rect:
         """Return the pixels that a rectangle covers."""
@@ -36,31 +43,39 @@ class PixelCanvas(Canvas):
         left, top = round(rect.x * scale), round(rect.y * scale)
         return Rect(left, top, round(rect.right * scale) - left, round(rect.bottom * scale) - top)
 
+    def blits(self, images: Iterable[Placed]) -> None:
+        """Paint images as they are. None of them may be changed afterwards."""
+        self.surface.fblits(images)
+
+    def clear(self, colour: Colour) -> None:
+        """Fill the whole surface."""
+        self._fill(self.surface.get_rect(), self.theme.rgb(colour))
+
     def dim(self) -> None:
         """Darken all that has been painted."""
-        self.surface.blit(_shade(self.surface.size))
+        self.blits([(_shade(self.surface.size), (0, 0))])
 
     def box(self, rect: Area, colour: Colour, radius: float = 8) -> None:
-        area, rgb, surface = self.to_pixels(rect), self.theme.rgb(colour), self.surface
+        area, rgb = self.to_pixels(rect), self.theme.rgb(colour)
         if min(rect.size) <= 0:
             return
         area.size = max(1, area.width), max(1, area.height)
         corner = min(round(radius * self.scale), area.width // 2, area.height // 2)
         if corner and area.width * area.height < SMALL_SHAPE:
-            surface.blit(_small_box(area.size, rgb, corner), area)
+            self.blits([(_small_box(area.size, rgb, corner, self.theme), area.topleft)])
         else:
-            _paint_box(surface, area, rgb, corner)
+            self._paint_box(area, rgb, corner)
 
     def fill(self, rect: Area, colour: Colour) -> None:
         if rect.width > 0 and rect.height > 0:
             area = self.to_pixels(rect)
             area.size = area.width or 1, area.height or 1
-            self.surface.fill(self.theme.rgb(colour), area.clip(self.surface.get_clip()))
+            self._fill(area, self.theme.rgb(colour))
 
     def outline(self, rect: Area, colour: Colour, width: float = 1, radius: float = 0) -> None:
         area, rgb = self.to_pixels(rect), self.theme.rgb(colour)
         corner = max(0, min(round(radius * self.scale), area.width // 2, area.height // 2))
-        _paint_box(self.surface, area, rgb, corner, max(1, round(width * self.scale)))
+        self._paint_box(area, rgb, corner, max(1, round(width * self.scale)))
 
     def disc(self, centre: Point, radius: float, colour: Colour, width: float = 0) -> None:
         x, y, reach = (round(4 * each * self.scale) / 4 for each in (centre[0], centre[1], radius))
@@ -68,7 +83,7 @@ class PixelCanvas(Canvas):
         left, top, side = floor(x - reach), floor(y - reach), ceil(2 * reach) + 1
         if side * side < SMALL_SHAPE:
             image = _circle((x - left, y - top), max(reach, 0.5), max(side, 2), pen)
-            self.surface.blit(image, (left, top))
+            self.blits([(image, (left, top))])
         else:
             self._paint_path(Path.circle((x, y), reach - pen.width / 2), pen)
 
@@ -82,9 +97,12 @@ class PixelCanvas(Canvas):
         dashes = tuple(max(1, round(each * self.scale)) for each in DASHES[pattern % len(DASHES)])
         thickness = width * self.scale
         thickness = 1 if thickness < 1.5 else round(2 * thickness) / 2
-        if scaled:
-            path = shapes.joined(scaled) if len(scaled) > 1 else Path(scaled[0])
-            self._paint_path(path, Pen(self.theme.rgb(colour), thickness, dashes))
+        pen = Pen(self.theme.rgb(colour), thickness, dashes)
+        if len(scaled) > 1:
+            self._paint_path(shapes.joined(scaled), pen)
+        elif scaled:
+            for piece in scaled if dashes else _pieces(scaled[0]):
+                self._paint_path(Path(piece), pen)
 
     def image(
         self, shades: NDArray[np.uint8], palette: Sequence[RGB], rect: Area, smooth: bool = False
@@ -94,11 +112,10 @@ class PixelCanvas(Canvas):
         if palette:
             small.set_palette(palette)
         area = self.to_pixels(rect)
-        if min(area.size) > 0 and smooth:
-            (colours := Surface(small.size, 0, 32)).blit(small)
-            self.surface.blit(pygame.transform.smoothscale(colours, area.size), area)
-        elif min(area.size) > 0:
-            self.surface.blit(pygame.transform.scale(small, area.size), area)
+        if min(area.size) > 0:
+            (colours := Surface(size, 0, 32)).blit(small)
+            stretch = pygame.transform.smoothscale if smooth else pygame.transform.scale
+            self.blits([(stretch(colours, area.size), area.topleft)])
 
     def sprites(
         self,
@@ -116,7 +133,7 @@ class PixelCanvas(Canvas):
                 picture = kept[key] = self._sprite(painter, pixels, key, opaque)
                 _SPRITES.pixels += pixels[0] * pixels[1]
             blits.append((picture, (round(corner[0] * scale), round(corner[1] * scale))))
-        self.surface.fblits(blits)
+        self.blits(blits)
 
     def numerals(self, numerals: Iterable[Numeral], bold: bool = False) -> None:
         if self.lists_numerals:
@@ -128,20 +145,41 @@ class PixelCanvas(Canvas):
             blits.append(
                 (image, (round(x * scale - image.width / 2), round(y * scale - image.height / 2)))
             )
-        self.surface.fblits(blits)
+        self.blits(blits)
 
     def _paint_text(self, written: Written, anchor: str) -> None:
         image = _text(written.text, self.pixels(written.size), written.colour, written.bold)
         x, y = written.rect.x * self.scale, written.rect.centery * self.scale - image.height / 2
-        self.surface.blit(image, (round(x), round(y)))
+        self.blits([(image, (round(x), round(y)))])
 
     def _clip_changed(self) -> None:
-        self.surface.set_clip(self.to_pixels(self.clip))
+        self._pixel_clip = self.to_pixels(self.clip)
+        self.surface.set_clip(self._pixel_clip)
+
+    def _fill(self, area: Rect, colour: RGB) -> None:
+        self.surface.fill(colour, area.clip(self._pixel_clip))  # unclipped, it shifts at the top
+
+    def _paint_box(self, rect: Rect, colour: RGB, radius: int, width: int = 0) -> None:
+        """Paint a box, or its outline if that has a `width`, from strips and quarter circles."""
+        wide, tall = rect.inflate(0, -2 * radius), rect.inflate(-2 * radius, 0)
+        rim = width or radius
+        strips = [Rect(tall.x, y, tall.width, rim) for y in (rect.y, rect.bottom - rim)]
+        if width:
+            strips += [Rect(x, wide.y, width, wide.height) for x in (rect.x, rect.right - width)]
+        else:
+            strips.append(wide)
+        for strip in strips:
+            if strip.width > 0 and strip.height > 0:
+                self._fill(strip, colour)
+        if radius:
+            corners = product((rect.left, rect.right - radius), (rect.top, rect.bottom - radius))
+            quarters = _quarters(radius, Pen(colour, min(width, radius)))
+            self.blits(list(zip(quarters, corners, strict=True)))
 
     def _paint_path(self, path: Path, pen: Pen) -> None:
         """Rasterise the part of a path that is inside the clip, and blend it in."""
         points, margin = np.asarray(path.vertices), pen.width / 2 + 1
-        clip = self.surface.get_clip()
+        clip = self._pixel_clip.clip(self.surface.get_rect())
         low = np.fmax(np.fmin.reduce(points) - margin, clip.topleft).astype(int)
         high = np.fmin(np.fmax.reduce(points) + margin + 1, clip.bottomright).astype(int)
         width, height = (high - low).tolist()
@@ -149,7 +187,7 @@ class PixelCanvas(Canvas):
             codes = None if path.codes is None else np.asarray(path.codes).tobytes()
             paint = _kept_shape if width * height < SMALL_SHAPE else _shape
             image = paint((points - low).tobytes(), codes, (width, height), pen)
-            self.surface.blit(image, low.tolist())
+            self.blits([(image, (int(low[0]), int(low[1])))])
 
     def _sprite(
         self, painter: Painter, pixels: tuple[int, int], key: Hashable, opaque: bool
@@ -184,6 +222,13 @@ def _area(pictures: dict[Hashable, Surface]) -> int:
     return next((len(pictures) * each.width * each.height for each in pictures.values()), 0)
 
 
+def _pieces(line: Floats) -> list[Floats]:
+    """Cut a line that crosses a large area into pieces, whose images have fewer pixels in all."""
+    if len(line) < 8 or np.ptp(line, axis=0).prod() < LARGE_SHAPE:
+        return [line]
+    return [*_pieces(line[: len(line) // 2 + 1]), *_pieces(line[len(line) // 2 :])]
+
+
 def _shape(points: bytes, codes: bytes | None, size: tuple[int, int], pen: Pen) -> Surface:
     """Rasterise a path, which is given as bytes so that it can be the key of a cache."""
     path = Path(np.frombuffer(points).reshape(-1, 2), codes and np.frombuffer(codes, np.uint8))
@@ -204,28 +249,14 @@ def _shade(size: tuple[int, int]) -> Surface:
 
 
 @lru_cache(256)
-def _small_box(size: tuple[int, int], colour: RGB, radius: int) -> Surface:
+def _small_box(size: tuple[int, int], colour: RGB, radius: int, theme: Theme) -> Surface:
     picture = Surface(size, pygame.SRCALPHA)
-    _paint_box(picture, picture.get_rect(), colour, radius)
+    PixelCanvas(picture, 1, theme)._paint_box(picture.get_rect(), colour, radius)
     return picture
 
 
-def _paint_box(surface: Surface, rect: Rect, colour: RGB, radius: int, width: int = 0) -> None:
-    """Paint a box, or its outline if that has a `width`, from strips and quarters of a circle."""
-    wide, tall = rect.inflate(0, -2 * radius), rect.inflate(-2 * radius, 0)
-    rim = width or radius
-    strips = [
-        Rect(tall.x, rect.y, tall.width, rim),
-        Rect(tall.x, rect.bottom - rim, tall.width, rim),
-    ]
-    if width:
-        strips += [Rect(x, wide.y, width, wide.height) for x in (rect.x, rect.right - width)]
-    else:
-        strips.append(wide)
-    for strip in strips:
-        surface.fill(colour, strip.clip(surface.get_clip()))  # unclipped, it shifts at the top edge
-    if radius:
-        corners = _circle((radius, radius), radius, 2 * radius, Pen(colour, min(width, radius)))
-        for y, top in ((rect.top, 0), (rect.bottom - radius, radius)):
-            for x, left in ((rect.left, 0), (rect.right - radius, radius)):
-                surface.blit(corners, (x, y), (left, top, radius, radius))
+@lru_cache(256)
+def _quarters(radius: int, pen: Pen) -> list[Surface]:
+    """Return the quarters of a circle: the two at the left from the top, and then the others."""
+    circle = shapes.circle((radius, radius), radius, 2 * radius, pen)
+    return [circle.subsurface(at, (radius, radius)) for at in product((0, radius), repeat=2)]

@@ -13,6 +13,7 @@ import pygame
 from pygame import Rect, Surface
 
 from playground.core.tasks import tasks_held
+from playground.drawing.display_list import ListingCanvas, Repainter
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import LIGHT, THEMES
 from playground.drawing.tiles import draw_agent
@@ -39,8 +40,9 @@ from playground.ui.preferences import TEXT_SIZES, Preferences
 from playground.ui.state.recent import RecentRuns
 from playground.ui.state.workspace import Workspace
 
-FRAME, WORK = 1 / 60, 0.01  # seconds: from one frame to the next, and how much of that to fill
+FRAME, WORK = 1 / 60, 0.008  # seconds: from one frame to the next, and how much of that to fill
 MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
+NEW_SURFACE = (pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED, pygame.WINDOWEXPOSED)
 
 
 class App:
@@ -56,7 +58,7 @@ class App:
         draw_agent(icon, (32, 32), 32)
         self.window.set_icon(icon.surface)
         self.preferences = Preferences.load()
-        self.gui = Gui(icon)
+        self.gui = Gui(ListingCanvas(icon.surface, 1, LIGHT))
         self.host = Host(self.gui, Notices(terms_in))
         self.navigation = Navigation(
             self.host, recent or RecentRuns(), self.preferences, self.screenshot
@@ -64,6 +66,7 @@ class App:
         self.running = True
         self._quitting = False  # as soon as no file is being written
         self._fullscreen = False
+        self._repainter = Repainter()
         self._repeat = KeyRepeat()
         self._command_text = CommandText()
         self._input_method = InputMethod()
@@ -85,6 +88,7 @@ class App:
     def screenshot(self) -> Surface:
         """Return a picture of the screen alone, with no menu, tip or message over it."""
         self._draw_screen()
+        self._repainter.show(self.gui.canvas)
         return self.gui.canvas.surface.copy()
 
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> bool:
@@ -98,12 +102,13 @@ class App:
             began = time.perf_counter()
             with tasks_held():
                 self._draw()
+                self._repainter.show(self.gui.canvas)
                 self.window.flip()
         self._drawing.append(time.perf_counter() - began)
         # Costly parts take turns, so the next frame will be like those that had the same turn.
         # Where drawing alone always overruns a frame, learning must not starve for it.
-        alike = list(self._drawing)[::TURNS]
-        host.spare_seconds = max(0.0005, WORK - max(alike), min(alike) - WORK)
+        expected = max(list(self._drawing)[::TURNS])
+        host.spare_seconds = max(0.0005, WORK - expected, min(self._drawing) - WORK)
         return busy or bool(self.gui.entry or self._repeat.held)
 
     def run(self) -> None:
@@ -165,6 +170,8 @@ class App:
     def _handle(self, event: pygame.Event) -> None:
         if event.type == pygame.QUIT:
             self._quit()
+        elif event.type in NEW_SURFACE:
+            self._repainter.forget()
         elif event.type == pygame.DROPFILE:
             self.navigation.open_path(Path(event.file))
         elif event.type in MOUSE:
@@ -220,9 +227,8 @@ class App:
         scale = scale_for(surface.size, gui.density, text_size)
         if screen.presenting:
             scale = present_scale(surface.size, scale, screen.cell_size)
-        gui.canvas = PixelCanvas(surface, scale, THEMES[self.preferences.theme])
-        surface.set_clip(None)
-        surface.fill(gui.canvas.theme.rgb(Role.BACKGROUND))
+        gui.canvas = ListingCanvas(surface, scale, THEMES[self.preferences.theme])
+        gui.canvas.clear(Role.BACKGROUND)
         gui.begin()
         room = room_in(surface.size, scale, screen.presenting)
         with self.host.reporting():

@@ -96,7 +96,8 @@ class TextEntry:
             self._box.set_position(area.topleft)
         self._manager.mouse_pos_scale_factor = [density, density]
         self._manager.update(1 / 60)
-        self._manager.draw_ui(canvas.surface)
+        assert self._box.image
+        canvas.blits([(self._box.image.copy(), area.topleft)])
         if self.composition:
             area = canvas.to_pixels(self._draw_composition(canvas, rect.inflate(-12, -6)))
         if (place := Rect([round(each / density) for each in area])) != self._candidates_at:

@@ -14,7 +14,7 @@ import pygame
 from pygame import Rect, Vector2
 
 from playground.drawing.canvas import Written
-from playground.drawing.pixel_canvas import PixelCanvas
+from playground.drawing.display_list import ListingCanvas
 from playground.presenters.roles import Role
 from playground.ui.kit.commands import Action, Command
 from playground.ui.kit.entry import TextEntry
@@ -62,7 +62,7 @@ class Control:
 class Gui:
     """The controls of the latest frame, and which of them is hovered, held or focused."""
 
-    def __init__(self, canvas: PixelCanvas) -> None:
+    def __init__(self, canvas: ListingCanvas) -> None:
         self.canvas = canvas
         self.density = 1.0  # pixels to one of the mouse's units
         self.commands: dict[str, Command] = {}  # of the screen

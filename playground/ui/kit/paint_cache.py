@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pygame import Rect, Surface
 
 from playground.drawing.canvas import Canvas, Written
+from playground.drawing.display_list import Paint
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.presenters.roles import Role
 from playground.ui.kit.commands import Action
@@ -15,15 +16,15 @@ TURNS = 3
 
 
 class Painted(NamedTuple):
-    """A part of the screen as it was last painted, with its text and its controls."""
+    """A part of the screen as it was last drawn, with its text and its controls."""
 
-    pixels: Surface
+    paints: list[Paint]
     written: list[Written]
     controls: list[Control]
 
 
 class PaintCache:
-    """The pixels of parts of the screen, kept from one frame for the next."""
+    """A store of parts of the screen, which are kept from one frame for the next."""
 
     def __init__(self) -> None:
         self.hurried: Container[int] = ()  # the turns whose parts change too fast to be read
@@ -43,23 +44,22 @@ class PaintCache:
     def in_turn(self, gui: Gui, turn: int, rect: Rect, paint: Action) -> None:
         """Paint a part, or if it is hurried and not in use, only in one frame of three."""
         canvas = gui.canvas
-        area = canvas.to_pixels(rect).clip(canvas.surface.get_rect())
-        key = *area, canvas.theme
+        key = *rect, canvas.scale, canvas.theme
         kept = self._moving.pop(key, None)
         in_use = kept and kept.controls and (self._since_input < 2 or gui.entry or gui.wanted)
         if kept and not (self.due(turn) or in_use):
-            canvas.surface.blit(kept.pixels, area)
+            canvas.paints += kept.paints
             canvas.written += kept.written
             for control in kept.controls:
                 gui.add(control)
             self._moving[key] = kept
             return
-        texts, controls = len(canvas.written), len(gui.controls)
+        paints, texts, controls = len(canvas.paints), len(canvas.written), len(gui.controls)
         paint()
         if turn in self.hurried:
-            pixels = kept.pixels if kept else Surface(area.size, 0, canvas.surface)
-            pixels.blit(canvas.surface, (0, 0), area)
-            self._moving[key] = Painted(pixels, canvas.written[texts:], gui.controls[controls:])
+            self._moving[key] = Painted(
+                canvas.paints[paints:], canvas.written[texts:], gui.controls[controls:]
+            )
 
     def once(
         self, canvas: PixelCanvas, rect: Rect, paint: Callable[[Canvas, Rect], object]
@@ -69,13 +69,13 @@ class PaintCache:
         if key not in self._still:
             size = canvas.to_pixels(Rect((0, 0), rect.size)).size
             own = PixelCanvas(Surface(size, 0, canvas.surface), canvas.scale, canvas.theme)
-            own.surface.fill(canvas.theme.rgb(Role.PANEL))
+            own.clear(Role.PANEL)
             paint(own, own.rect.copy())
             if sum(p.width * p.height for p, _ in self._still.values()) > 8_000_000:
                 self._still.clear()
             self._still[key] = own.surface, own.written
         picture, written = self._still[key]
-        canvas.surface.blit(picture, canvas.to_pixels(rect))
+        canvas.blits([(picture, canvas.to_pixels(rect).topleft)])
         moved = (each._replace(rect=each.rect.move(rect.topleft)) for each in written)
         canvas.written += (each for each in moved if canvas.clip.colliderect(each.rect))
 

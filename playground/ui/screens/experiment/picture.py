@@ -102,7 +102,7 @@ class FigurePicture:
             return
         if painted.sheet != self._sheet:
             painted = self._work.value = _paint(painted.figure, self._sheet)
-        canvas.surface.blit(painted.pixels, canvas.to_pixels(rect))
+        canvas.blits([(painted.pixels, canvas.to_pixels(rect).topleft)])
         canvas.written += (
             each._replace(rect=each.rect.move(rect.topleft)) for each in painted.written
         )

@@ -93,7 +93,7 @@ def of_figure(stem: str) -> Painter:
             sketch_chart(canvas, rect)
             return
         image, area = pygame.image.load(file).convert(canvas.surface), canvas.to_pixels(rect)
-        canvas.surface.blit(pygame.transform.smoothscale(image, area.size), area)
+        canvas.blits([(pygame.transform.smoothscale(image, area.size), area.topleft)])
 
     return paint
 
