@@ -37,6 +37,7 @@ class LayersView(GridView):
         self.layers = self.map.layers if self.map else (0,)
         self.has_layers = len(self.layers) > 1
         self.chosen: int | None = None  # the layer that stays large
+        self._followed = 0  # the layer that would be large if none were chosen
         self.held = False  # the large board keeps its place, as it must while it is painted on
         self._large: Rect | None = None
         self._small: dict[int, GridView] = {}
@@ -63,7 +64,8 @@ class LayersView(GridView):
     def click(self, position: Point) -> bool:
         for layer, place in self._places.items():
             if place.collidepoint(position):
-                self.chosen = None if layer == self.chosen else layer
+                follows = len(self._places) == 1 and layer == self._followed
+                self.chosen = None if follows or layer == self.chosen else layer
                 return True
         return False
 
@@ -105,12 +107,14 @@ class LayersView(GridView):
             self._draw_title(canvas, line, self.cells, sizes.LABEL, Role.TEXT)
         for layer, place in self._places.items():
             self._draw_small(canvas, place, layer, board)
-        if title and (shown := len(self._places) or 1) < len(self.layers):
+        if title and (shown := len({self.layer, *self._places})) < len(self.layers):
             more = f"Of its {len(self.layers)} layers, this shows {shown}"
             self.left_out = " · ".join(filter(None, (self.left_out, more)))
             self.hint = f"{shown} of {len(self.layers)} layers; K shows the next"
         if self.chosen is not None and self._places:
-            self.hint = "Click its small board again to follow the agent"
+            self.hint = "K shows the next layer, or follows the agent"
+            if self.layer in self._places:
+                self.hint = "Click its small board again to follow the agent"
 
     def follow(self, board: Board) -> None:
         """Make the agent's layer the large one, or else that of the value that is lit."""
@@ -119,7 +123,8 @@ class LayersView(GridView):
             state = move.step.state if move.progress < WALKING else move.step.next_state
         elif board.agent or board.lights:
             state = (board.agent or board.lights[0])[0]
-        wanted = state // self.cells.size if self.chosen is None else self.chosen
+        self._followed = state // self.cells.size
+        wanted = self._followed if self.chosen is None else self.chosen
         latest, self._latest = self._latest, move.step if move else board.lights[:1]
         fast = self.live and latest != self._latest and not (move and move.progress < 1)
         self._behind = wanted != self.layer and wanted in self.layers
@@ -140,7 +145,10 @@ class LayersView(GridView):
         else:
             large = cut(rest, "top", cell * rows + STRIP + TITLE + 1, sizes.GAP)
         nearest = sorted(self.layers, key=lambda layer: (layer ^ self.layer).bit_count())
-        for count in range(min(MOST_SMALL, len(nearest)), 1, -1):
+        counts = range(min(MOST_SMALL, len(nearest)), 1, -1)
+        if len(nearest) == 2:  # with only one other layer, the large one needs no small copy
+            nearest, counts = nearest[1:], range(1, 2)
+        for count in counts:
             size, across = self._small_size(rest, count, 0.85 * cell)
             if size.x >= LEAST_SMALL:
                 layers = [layer for layer in self.layers if layer in nearest[:count]]

@@ -1,6 +1,7 @@
 """Compares two to four simulations on one level, in a race or over many seeds."""
 
 import copy
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -15,15 +16,18 @@ from playground.core.tasks import Latest, TaskGroup, raise_if_cancelled
 from playground.core.wording import number
 from playground.presenters.boards import ERROR, EXACT, NETWORK
 from playground.presenters.curves import episode_chart, measure_for
-from playground.presenters.data import Board, Chart, Series
+from playground.presenters.data import Board, Chart, Series, Verdict
 from playground.presenters.roles import Role, series_places
 from playground.presenters.scales import shared_scale
+from playground.presenters.verdicts import WORKING
 from playground.runs.many import band, binned, check_driver, check_size, train_many
 from playground.runs.metrics import Metrics
 from playground.runs.race import Race
+from playground.runs.run import Run
 from playground.runs.settings import EPISODES, RUNS
 from playground.runs.statistics import RETURN
 from playground.runs.timeline import Timeline
+from playground.simulation.display import PAUSE_TO_JUDGE
 from playground.simulation.playback import Playback
 from playground.simulation.setup import Setup
 from playground.simulation.simulation import Simulation
@@ -55,8 +59,8 @@ class Comparison:
         self.timeline = Timeline(Race([simulation.algorithm for simulation in simulations]))
         self.playback = Playback(self.timeline, simulations[0].method.speed(self.world))
         self.places = series_places([simulation.method.name for simulation in simulations])
-        runs, episodes = (50, 500) if self.world.compiles else (5, 100)
-        self.sizes: Settings = {RUNS.name: runs, EPISODES.name: episodes}
+        self._given_sizes: Settings = {}
+        self._judged: Latest[list[Metrics]] = Latest()  # of each agent, while the race is paused
         self.many_seeds = False  # they are wanted, in place of the race
         self.summaries: Latest[list[Summary]] = Latest()
 
@@ -79,6 +83,14 @@ class Comparison:
         return f"{first.title} against {f'{len(more) + 1} others' if more else second.title}"
 
     @property
+    def sizes(self) -> Settings:
+        """The numbers of seeds and of episodes. Unless they are given, a slow agent gets few."""
+        agents = [each.method.agent for each in self.simulations if each.method.agent]
+        slow = any(agent.warm_up or agent.fit or not agent.compiles for agent in agents)
+        runs, episodes = (5, 100) if slow or not self.world.compiles else (50, 500)
+        return {RUNS.name: runs, EPISODES.name: episodes} | self._given_sizes
+
+    @property
     def setup(self) -> Setup:
         lanes = [simulation.setup for simulation in self.simulations]
         return Setup(
@@ -93,7 +105,7 @@ class Comparison:
     def replaced(self, simulations: list[Simulation]) -> "Comparison":
         """Return a new race of these simulations, which is watched as this one was."""
         successor = Comparison(simulations)
-        successor.sizes = dict(self.sizes)
+        successor._given_sizes = self._given_sizes
         successor.playback.follow(self.playback)
         return successor
 
@@ -105,9 +117,8 @@ class Comparison:
         twin.simulations = [lane.with_timeline(Timeline(algorithm)) for lane, algorithm in lanes]
         twin.playback = Playback(twin.timeline, self.simulations[0].method.speed(self.world))
         twin.playback.seek(self.timeline.last)
-        twin.sizes = dict(self.sizes)
         twin.many_seeds = False
-        twin.summaries = Latest()
+        twin.summaries, twin._judged = Latest(), Latest()
         return twin
 
     def in_level(self, world: World, keep_learning: bool = False) -> "Comparison":
@@ -154,11 +165,40 @@ class Comparison:
         ]
         scale = shared_scale([board.scale for board in boards])
         alike = len({simulation.display.view for simulation in self.simulations}) == 1
-        for board in boards:
+        for board, simulation in zip(boards, self.simulations, strict=True):
             if alike:
                 board.scale = scale
+            if NETWORK in simulation.display.presenter.views:  # no card explains its batch here
+                board.marks = ()
             self.playback.animate(board)
         return boards
+
+    def verdict(self, place: int) -> Verdict:
+        """Return the verdict on one agent's policy, as far as `judge` has worked it out."""
+        simulation = self.simulations[place]
+        run = simulation.algorithm
+        if isinstance(run, Run) and run.warming_up:
+            return simulation.display.presenter.verdict(Metrics())
+        if not run.steps:
+            return Verdict("", simulation.method.summary)
+        if self.playback.running:
+            return PAUSE_TO_JUDGE
+        if self._judged.fresh and self._judged.value:
+            return simulation.display.presenter.verdict(self._judged.value[place])
+        return Verdict("") if self.playback.error else WORKING
+
+    def judge(self, tasks: TaskGroup) -> bool:
+        """Judge the agents if the race is paused, and return whether that is still to come."""
+
+        def prepare() -> Callable[[], list[Metrics]]:
+            works = [each.display.prepare_exact_metrics() for each in self.simulations]
+            return lambda: [work() for work in works]
+
+        steps = [each.steps for each in self.simulations]
+        if self.playback.running or self.playback.seeking or self.playback.error or not any(steps):
+            self._judged.forget()
+            return False
+        return self._judged.follow(tasks, steps, prepare)
 
     def side_by_side(self) -> Board:
         """Return all the boards as one, with captions, for a picture."""
@@ -202,7 +242,7 @@ class Comparison:
     def resize(self, name: str, value: int) -> None:
         """Set the number of seeds or of episodes, and drop the results for the old number."""
         self.want_many_seeds(False)
-        self.sizes[name] = value
+        self._given_sizes = self._given_sizes | {name: value}
 
     def update(self, seconds: float, budget: float, tasks: TaskGroup) -> bool:
         """Do one frame's work, and return whether anything is still changing."""

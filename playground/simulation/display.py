@@ -22,6 +22,7 @@ from playground.simulation.live_metrics import LiveMetrics
 from playground.simulation.playback import Playback
 
 CHART, UPDATE, PLAIN = "Chart", "Update", "Plain"  # views for pictures, beside those of the board
+PAUSE_TO_JUDGE = Verdict("", "Pause, and it works out how good the policy is.")
 
 
 class Display:
@@ -148,16 +149,22 @@ class Display:
         metrics = self._live.for_verdict(self._key, gamma, self.presenter, playing)
         verdict = self.presenter.verdict(metrics)
         if verdict == WORKING and playing:
-            return Verdict("", "Pause, and it works out how good the policy is.")
+            return PAUSE_TO_JUDGE
         return verdict
 
     def exact_verdict(self) -> Verdict:
         """Return this step's verdict, and wait for the exact figures that it needs."""
+        return self.presenter.verdict(self.prepare_exact_metrics()())
+
+    def prepare_exact_metrics(self) -> Callable[[], Metrics]:
+        """Copy the present policy, and return the work of judging it, which is safe on a thread."""
         if self.presenter.judged_by_tries and self._algorithm.steps:
-            return self.presenter.verdict(Metrics(evaluation=self.presenter.tries()()))
+            tries = self.presenter.tries()
+            return lambda: Metrics(evaluation=tries())
         if not self._live or not self._algorithm.steps:
-            return self.presenter.verdict(Metrics())
-        return self.presenter.verdict(self._live.evaluator.for_verdict(self.presenter.policies()()))
+            return Metrics
+        evaluator, policies = self._live.evaluator, self.presenter.policies()
+        return lambda: evaluator.for_verdict(policies())
 
     @property
     def _key(self) -> object:

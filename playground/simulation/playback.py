@@ -145,6 +145,8 @@ class Playback:
 
     def animate(self, board: Board, drives: bool = True) -> None:
         """Set how far the board's move has come. Whoever `drives` soon sees the next start."""
+        if self.playing and self.speed > 60:  # on a slow machine, every frame would flash
+            board.flashes = False
         if not board.move:
             return
         if not (self.playing and self.speed > 30):

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from playground.drawing.pictures import Picture
 
 MOST_SWEEPS = 2000  # that a planner makes by itself after a change
+POLICY_SETTINGS = "policy", "target_policy"  # those that may name a drawn policy
 KNOCK = Parameter("strength", "Knock", 0.0, "How hard the world is knocked", -1, 1)
 
 
@@ -292,7 +293,7 @@ class Simulation:
 
         def carried_over(settings: Settings) -> Settings:
             kept = {name: value for name, value in settings.items() if name not in edited}
-            for name in ("policy", "target_policy"):
+            for name in POLICY_SETTINGS:
                 if name in kept and self.world.level and world.level:
                     policy = policy_name_after(self.world.level, world.level, kept.pop(name))
                     kept |= {name: policy} if policy else {}

@@ -75,6 +75,7 @@ class Navigation:
     def home(self) -> None:
         """Go back to a run's figure or lesson, or else to the first screen's tab for it."""
         if origin := self.origin:
+            origin.presenting = self.screen.presenting
             self._go(lambda: origin)
             return
         if isinstance(screen := self.screen, LevelScreen):
@@ -100,7 +101,7 @@ class Navigation:
         """Go to a run of the experiment or lesson on screen, from which `home` leads back."""
         origin = self.screen
         self.show(workspace)
-        self.origin = origin
+        self.origin, self.screen.presenting = origin, origin.presenting
 
     def open(self, setup: Setup, running: bool = False) -> None:
         """Open what a setup describes, and start its run if `running` is set."""

@@ -70,6 +70,22 @@ class Screen:
         """Return the screen's commands. Where two have one key, the first has it."""
         return []
 
+    def present_commands(self) -> list[Command]:
+        """Return the commands that enter and leave Present, for a screen that has it.
+
+        In a run that was opened from a presented screen, Esc leads back to that screen instead.
+        """
+        origin = self.services.navigate.origin
+        commands = [Command("Present", self.present, ("F11", "P"), "Full screen, for a projector")]
+        if self.presenting:
+            keys = () if origin and origin.presenting else ("Esc",)
+            commands.append(Command("Leave", self.present, keys, "Leave Present"))
+        return commands
+
+    def present(self) -> None:
+        """Enter or leave Present."""
+        self.presenting = not self.presenting
+
     def update(self, seconds: float) -> bool:
         """Advance before each `draw`, and return whether anything is moving or about to."""
         return self.tasks.poll()

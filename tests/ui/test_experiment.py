@@ -127,3 +127,25 @@ def test_a_card_of_the_book_opens_its_figure_which_can_be_copied_and_exported(us
         assert (tmp_path / f"figure-3.5.{ending}").read_bytes().startswith(start)
     user.press("escape")
     assert user.waits_to_see("Dynamic programming")
+
+
+def test_a_figure_is_presented_and_so_is_a_run_that_is_opened_from_it(user, opened):
+    opened(TINY)
+    figure = user.app.navigation.screen
+    user.press("f11")
+    assert figure.presenting and "Export" not in user.text
+    user.click("Watch a run", "Slow")
+    assert user.simulation.title == "Sarsa" and user.app.navigation.screen.presenting
+    user.press("escape")
+    assert user.app.navigation.screen is figure and figure.presenting
+    user.press("escape")
+    assert user.app.navigation.screen is figure and not figure.presenting
+
+
+def test_the_figure_stays_in_sight_of_its_settings_and_a_label_names_a_change(user, opened):
+    opened(TINY)
+    user.press("s")
+    user.type("Step size α value", "0.3")
+    labels = [each.trial.label for each in finished(user).measured]
+    assert labels == ["Q-learning", "Slow (changed to alpha 0.3)"]
+    assert user.dialog is None and user.sees("Return per episode")

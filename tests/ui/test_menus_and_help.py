@@ -47,3 +47,12 @@ def test_the_keys_reach_every_term_of_the_glossary(user):
     assert [term for term, meaning in glossary().items() if f"{term} {meaning}" not in seen] == []
     user.press("home")
     assert user.sees("Action What the agent can choose in a state.")
+
+
+def test_the_tip_of_a_button_goes_once_it_is_pressed_until_the_mouse_comes_again(user):
+    user.open("cliff-walk")
+    step = user.control("Step").rect.center
+    user.click("Step")
+    assert user.hover(step) == ""
+    user.hover((0, 0))
+    assert user.hover(step) == "One step (N)"

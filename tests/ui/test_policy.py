@@ -1,4 +1,5 @@
 import pygame
+import pytest
 
 from playground.levels.reader import read_level
 
@@ -70,3 +71,15 @@ def test_a_stroke_through_its_own_start_is_one_edit_and_no_click(user):
     assert user.document.level.policies["mine"][0].startswith("><<")
     user.press("ctrl+z")
     assert not user.document.dirty
+
+
+@pytest.mark.parametrize("agent", ["td", "off-policy-prediction"])
+def test_a_run_follows_an_edit_of_the_policy_that_it_predicts(user, tmp_path, agent):
+    (tmp_path / "row.yaml").write_text('grid: [S.G]\npolicies: {mine: [">>."]}')
+    setting = "policy" if agent == "td" else "target_policy"
+    user.open(tmp_path / "row.yaml", agent, **{setting: "mine"})
+    user.do("Policy")
+    user.waits_to_see("The start is worth")
+    user.press("1")
+    user.do("Learn")
+    assert user.simulation.algorithm.target_policy.probabilities[0].tolist() == [1, 0, 0, 0]

@@ -91,7 +91,7 @@ class Menu(Overlay):
         widths[-1] += max(0, self.anchor.width - 16 - sum(widths))
         size = sum(widths) + 16, min(rect.height, height + 12)
         frame = Rect((self.anchor.x, self.anchor.bottom + 4), size).clamp(rect)
-        canvas.box(frame.inflate(2, 3).move(0, 1), canvas.theme.mix(Role.HOVER, Role.LINE, 0.4), 11)
+        canvas.box(frame.inflate(2, 2), canvas.theme.mix(Role.HOVER, Role.LINE, 0.4), 11)
         canvas.box(frame, Role.PANEL, sizes.RADIUS)
         inner = frame.inflate(-16, -12)
         with scrolling(gui, "Menu", inner, height) as top:

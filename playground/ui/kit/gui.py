@@ -76,6 +76,7 @@ class Gui:
         self.scrolls: dict[str, float] = {}
         self.hovered: Control | None = None
         self.held: tuple[Control, Pointer] | None = None
+        self.used = ""  # the key of the button or slider just used, until it is left
         self._names: Counter[str] = Counter()
         self._covered = 0  # how much of the canvas's text lies under a dialog
 
@@ -108,6 +109,8 @@ class Gui:
         """Finish a frame: find the hovered control, and outline the focused one."""
         self.hovered = self._at("click", "drag", "tip")
         self.focus_moved, self.wanted = False, ""
+        if self.used not in (self.focus, self.hovered and self.hovered.key):
+            self.used = ""
         if self.entry and not self._keyed(self.entry.key):
             self.stop_typing(commit=False)
         if not self.entry and (focused := self.focused) and focused.visible:
@@ -167,8 +170,10 @@ class Gui:
         elif self.entry:
             self.entry.handle(event)
         elif focused and focused.click and name == "Enter":
+            self.used = focused.key
             focused.click()
         elif focused and focused.nudge and name in ("Left", "Right"):
+            self.used = focused.key
             focused.nudge((1 if name == "Right" else -1) * (10 if f"Shift+{name}" in names else 1))
         else:
             return False
@@ -197,6 +202,8 @@ class Gui:
 
     def _point(self, control: Control, pointer: Pointer) -> None:
         self.held = None if pointer.phase == "up" else (control, pointer)
+        if control.click or control.nudge:
+            self.used = control.key
         if control.drag:
             control.drag(pointer)
         elif (

@@ -10,13 +10,11 @@ from playground.drawing.layout import columns, cut
 from playground.presenters.roles import Role
 from playground.ui.kit.commands import Command
 from playground.ui.kit.host import Host, Overlay
-from playground.ui.kit.widgets import button, scrolling, tabs, tabs_width
+from playground.ui.kit.widgets import button, scroll_commands, scrolling, tabs, tabs_width
 
 KEYS, GLOSSARY = PAGES = "Keys", "Glossary"
 WIDTH, LEAST_HEIGHT, MARGINS = 960, 600, 120  # of the dialog, and all its height but the page's
 KEY_LINE, TERM_WIDTH = 26, 200
-END = 100_000  # a distance to scroll that is longer than any page
-SCROLLS = {"Up": -48, "Down": 48, "Page Up": -400, "Page Down": 400, "Home": -END, "End": END}
 
 
 class Help(Overlay):
@@ -39,10 +37,7 @@ class Help(Overlay):
             Command("Close", self.dismiss, ("Esc", "Enter", "F1")),
             Command(KEYS, partial(self._turn_to, KEYS), ("Left",)),
             Command(GLOSSARY, partial(self._turn_to, GLOSSARY), ("Right",)),
-            *(
-                Command(key, partial(self._scroll, by), (key,), repeats=True)
-                for key, by in SCROLLS.items()
-            ),
+            *scroll_commands(self.gui, self.page),
         ]
 
     def draw(self, rect: Rect) -> None:
@@ -62,9 +57,6 @@ class Help(Overlay):
 
     def _turn_to(self, page: str) -> None:
         self.page = page
-
-    def _scroll(self, by: int) -> None:
-        self.gui.scrolls[self.page] = self.gui.scrolls.get(self.page, 0) + by
 
     def _draw_keys(self, rect: Rect, height: int) -> None:
         canvas, half = self.gui.canvas, height // KEY_LINE

@@ -24,7 +24,7 @@ class Notices:
         self._bad = False
         self._until = 0.0
         self._clock = 0.0
-        self._rested: tuple[object, float] = None, 0.0  # where the attention is, and since when
+        self._attention: tuple[object, float] = None, 0.0  # where the attention is, and since when
 
     def say(self, text: str, bad: bool = False) -> None:
         """Show a message for long enough to be read."""
@@ -35,9 +35,9 @@ class Notices:
         self._clock = clock
         self.tip = ""
         attention = gui.focus or tuple(gui.mouse // 8)
-        if attention != self._rested[0] or gui.held or gui.entry:
-            self._rested = attention, clock
-        elif clock > self._rested[1] + TIP_DELAY and (gui.focus or gui.pointing):
+        if attention != self._attention[0] or gui.held or gui.entry:
+            self._attention = attention, clock
+        elif clock > self._attention[1] + TIP_DELAY and (gui.focus or gui.pointing):
             self._draw_tip(gui, room)
         if clock < self._until:
             place = bubble_size(gui.canvas, self.text, sizes.BODY, 700)
@@ -53,17 +53,17 @@ class Notices:
         else:
             control, near = gui.hovered, Rect(gui.mouse, (0, 0)).inflate(0, 24)
             meanings = self._meanings_under_mouse(gui)
+        if control and control.key == gui.used:  # its tip would cover what it has just done
+            return
         if control and control.nudge:  # a slider has its value on the line above it
             near = near.inflate(0, 44)
+        elif control and control.click and control.rect.height <= 2 * sizes.ROW:
+            near = near.union(control.rect)
         self.tip = "\n".join(
             filter(None, dict.fromkeys([control.tip if control else "", *meanings]))
         )
         if self.tip:
-            place = bubble_size(gui.canvas, self.tip, sizes.SMALL, 560 if meanings[2:] else 320)
-            place.midbottom = near.centerx, near.top - 8
-            if place.top < room.top:
-                place.top = near.bottom + 8
-            bubble(gui.canvas, place.clamp(room), self.tip, sizes.SMALL, Role.LINE)
+            tip_bubble(gui.canvas, room, near, self.tip, 560 if meanings[2:] else 320)
 
     def _meanings_under_mouse(self, gui: Gui) -> list[str]:
         for text, rect, size, bold, *_ in gui.written:
@@ -80,6 +80,15 @@ def banner(canvas: Canvas, rect: Rect, text: str, edge: Role = Role.LINE) -> Non
     place = bubble_size(canvas, text, sizes.LABEL, rect.width - 60)
     place.center = rect.center
     bubble(canvas, place, text, sizes.LABEL, edge)
+
+
+def tip_bubble(canvas: Canvas, room: Rect, near: Rect, text: str, widest: int) -> None:
+    """Draw a tip above the rectangle `near`, or below it if the room ends there."""
+    place = bubble_size(canvas, text, sizes.SMALL, widest)
+    place.midbottom = near.centerx, near.top - 8
+    if place.top < room.top:
+        place.top = near.bottom + 8
+    bubble(canvas, place.clamp(room), text, sizes.SMALL, Role.LINE)
 
 
 def bubble_size(canvas: Canvas, text: str, size: int, widest: int) -> Rect:

@@ -55,10 +55,11 @@ def parameter_columns(
         value = settings[parameter.name]
         extra = min(spare - gap, max(0, 132 - width)) if _slides(parameter, value) else 0
         place = cut(rect, "left", width + extra, SPACING + gap)
-        _parameter_row(host, place, parameter, value, change, _label(parameter, short))
+        _parameter_row(host, place, parameter, value, change, label_of(parameter, short))
 
 
-def _label(parameter: Parameter, short: bool = False) -> str:
+def label_of(parameter: Parameter, short: bool = False) -> str:
+    """Return a setting's label with its symbol, or if it is to be `short`, the symbol alone."""
     return (short and parameter.symbol) or f"{parameter.label} {parameter.symbol}".strip()
 
 
@@ -68,7 +69,7 @@ def _slides(parameter: Parameter, value: Any) -> bool:
 
 def _column_width(canvas: Canvas, parameter: Parameter, value: Any, short: bool) -> int:
     """Return the width that a setting needs. It stays the same while its slider is dragged."""
-    label = canvas.width_of(_label(parameter, short), sizes.SMALL)
+    label = canvas.width_of(label_of(parameter, short), sizes.SMALL)
     text = canvas.width_of(parameter.title_of(value), sizes.LABEL)
     if parameter.is_switch:
         return round(max(34, label + 2) if short else label + 44)
@@ -84,7 +85,7 @@ def _parameter_row(
 
     The label stands at the left, unless one is given to stand `above`.
     """
-    gui, label = host.gui, _label(parameter)
+    gui, label = host.gui, label_of(parameter)
     tip = f"{label}: {parameter.help}" if above and above != label else parameter.help
     tip += "." if parameter.live else ". Changing it starts the run again."
 

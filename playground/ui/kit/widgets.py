@@ -11,12 +11,14 @@ from pygame import FRect, Rect
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut
 from playground.presenters.roles import Role
-from playground.ui.kit.commands import Action
+from playground.ui.kit.commands import Action, Command, family
 from playground.ui.kit.entry import TextEntry
 from playground.ui.kit.gui import Control, Gui, Pointer
 from playground.ui.kit.icons import draw_icon
 
 Style = Literal["raised", "primary", "flat", "chosen", "current"]
+END = 10**7  # a distance to scroll that is longer than any page
+SCROLLS = {"Up": -48, "Down": 48, "Page Up": -400, "Page Down": 400, "Home": -END, "End": END}
 
 
 def button(
@@ -230,3 +232,13 @@ def scrolling(gui: Gui, name: str, rect: Rect, height: int) -> Iterator[int]:
         grip = Control("Scroll", thumb.inflate(6, 0))
         grip.drag = lambda pointer: scroll(pointer.moved.y * extra / travel)
         gui.canvas.box(thumb, Role.MUTED if gui.add(grip) else Role.LINE, 3)
+
+
+def scroll_commands(gui: Gui, name: str, help: str = "") -> list[Command]:
+    """Return the commands that scroll the area with this name by the keyboard."""
+    distances = [*SCROLLS.values()]
+
+    def scroll(key: int) -> None:
+        gui.scrolls[name] = gui.scrolls.get(name, 0) + distances[key]
+
+    return family("Scroll", [*SCROLLS], "Up, Down", help, scroll)

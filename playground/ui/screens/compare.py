@@ -1,23 +1,29 @@
 """The Compare page: two to four agents race, and many seeds show whether the gap is real."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from pygame import Rect
 
 from playground.core.parameters import Parameter, Settings
-from playground.core.wording import sentence
+from playground.core.wording import distinct, number, sentence
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut, rows
 from playground.drawing.legend import draw_legend
+from playground.presenters.curves import measure_for
 from playground.presenters.data import Board, Chart
 from playground.presenters.roles import SERIES, Role
+from playground.runs.run import Run
+from playground.runs.statistics import STEPS
 from playground.simulation.comparison import MOST, SIZES, Comparison
 from playground.simulation.simulation import Simulation
 from playground.ui.kit.commands import Command
 from playground.ui.kit.dialogs import Choices, dropdown
+from playground.ui.kit.gui import Control
 from playground.ui.kit.notices import banner
 from playground.ui.kit.parameters import parameter_columns, settings_dialog
 from playground.ui.kit.widgets import (
@@ -46,6 +52,7 @@ from playground.ui.state.live_rules import LiveRules
 from playground.ui.state.workspace import Workspace
 
 MARGINS = 34, 58  # the width and height that an agent's panel needs around the cells
+VERDICT = 20  # the height of the line that judges an agent. In a lesson, the guide does that
 
 
 class ComparePage(Page):
@@ -87,6 +94,7 @@ class ComparePage(Page):
             Command(
                 "Many seeds", self._toggle_seeds, ("M",), "Run many seeds, or go back to the race"
             ),
+            *([Command("Close", self._close_seeds, ("Esc",))] if self._shows_seeds else []),
         ]
 
     def exports(self) -> list[Command]:
@@ -108,6 +116,7 @@ class ComparePage(Page):
             ]
         busy = super().update(seconds) | rerunning
         busy |= comparison.update(seconds, self.host.spare_seconds, self.tasks)
+        busy |= not self.guide and comparison.judge(self.tasks)
         keep_pace(self.host, comparison.playback, rerunning)
         return busy or any(control.view.pending for control in self._controls)
 
@@ -194,6 +203,9 @@ class ComparePage(Page):
             inner, board = place.inflate(-20, -14), self.mask.board(self._boards[k])
             line = cut(inner, "top", 26, 2)
             paints.in_turn(self.gui, CARD, line, partial(self._draw_title, line.copy(), k, board))
+            if not self.guide:
+                line = cut(inner, "top", VERDICT)
+                paints.in_turn(self.gui, CARD, line, partial(self._draw_verdict, line.copy(), k))
             turn = k % 2 if BOARD in paints.hurried else BOARD
             self._controls[k].draw(inner, board, self.picked, turn)
 
@@ -217,9 +229,8 @@ class ComparePage(Page):
         view = self._controls[place].view
         differing = label.removeprefix(lane.title).removeprefix(", ")
         hint = view.hint if view.overflows else ""
-        for note in filter(
-            None, (differing, f"episode {lane.rounds + 1:,}", comparison.view_of(lane), hint)
-        ):
+        notes = differing, _decayed_epsilon(lane), f"episode {lane.rounds + 1:,}"
+        for note in filter(None, (*notes, comparison.view_of(lane), hint)):
             if (needed := canvas.width_of(note, sizes.SMALL) + 4) < line.width:
                 canvas.text(
                     note, cut(line, "left", needed, 8).midright, sizes.SMALL, Role.MUTED, "midright"
@@ -227,10 +238,23 @@ class ComparePage(Page):
         if line.width > 150:
             draw_legend(canvas, line.inflate(-8, 0), board)
 
+    def _draw_verdict(self, line: Rect, place: int) -> None:
+        """Write as many sentences of an agent's verdict as fit. Its tip has them all."""
+        canvas, verdict = self.gui.canvas, self.comparison.verdict(place)
+        control = Control("Verdict", line.copy(), readable=True)
+        self.gui.add(control)
+        if verdict.headline:
+            used = canvas.text(verdict.headline, line.midleft, sizes.LABEL, bold=True)
+            cut(line, "left", used.width + 8)
+        starts = accumulate(re.split(r"(?<=\.)(?= )", verdict.reason))
+        fitting = [text for text in starts if canvas.width_of(text, sizes.SMALL) <= line.width]
+        text = fitting[-1] if fitting else ""
+        canvas.text(text, line.midleft, sizes.SMALL, Role.MUTED)
+        control.tip = "" if text == verdict.reason else verdict.reason
+
     def _cell(self, panel: Rect) -> float:
-        return fitting_cell(
-            panel, self._controls[0].view.extent if self._controls else None, MARGINS
-        )
+        extent = self._controls[0].view.extent if self._controls else None
+        return fitting_cell(panel, extent, (MARGINS[0], MARGINS[1] + VERDICT * (not self.guide)))
 
     def _places(self, rect: Rect) -> list[Rect]:
         """Place the boards side by side, stacked or two by two, whichever makes them largest."""
@@ -250,11 +274,17 @@ class ComparePage(Page):
         parameter_columns(self.host, line, SIZES, comparison.sizes, comparison.resize)
         command_button(gui, place, "Many seeds", label=label)
         if summaries:
-            gui.canvas.paragraph("Mean of all episodes", cut(rect, "top", 18))
-            results = zip(comparison.simulations, summaries, strict=True)
-            figures(gui, rect, [(lane.title, each.overall, "") for lane, each in results])
+            what = "steps" if measure_for(comparison.world) == STEPS else "return"
+            gui.canvas.paragraph(f"Mean {what} per episode, ± its 95% margin", cut(rect, "top", 18))
+            titles = distinct([lane.title for lane in comparison.simulations])
+            results = zip(titles, summaries, comparison.labels(), strict=True)
+            figures(gui, rect, [(title, each.overall, label) for title, each, label in results])
         elif comparison.many_seeds:
-            progress_bar(gui, cut(rect, "top", 6).move(0, 8), comparison.summaries.progress)
+            share = comparison.summaries.progress
+            gui.canvas.paragraph(
+                f"Training every agent with each seed: {share:.0%}", cut(rect, "top", 22)
+            )
+            progress_bar(gui, cut(rect, "top", 6), share)
 
     def _restart(self, place: int, agent: str | None = None, **settings: Any) -> None:
         lane = self.comparison.simulations[place]
@@ -274,6 +304,14 @@ class ComparePage(Page):
 
         title = self.comparison.simulations[place].title
         self.host.show(settings_dialog(self.host, title, current, change))
+
+
+def _decayed_epsilon(simulation: Simulation) -> str:
+    """Return the agent's present ε in words, if a decay has made it differ from its setting."""
+    run = simulation.algorithm
+    if not isinstance(run, Run) or (now := run.epsilon) is None:
+        return ""
+    return "" if now == run.settings.get("epsilon", now) else f"ε is now {number(now)}"
 
 
 def _without_keys(parameter: Parameter) -> Parameter:

@@ -56,12 +56,9 @@ class LevelScreen(Screen):
             self._rebuild(show)
 
     def commands(self) -> list[Command]:
-        workspace, commands = self.workspace, self.page.commands()
-        commands.append(
-            Command("Present", self._present, ("F11", "P"), "Present Learn or Compare to a hall")
-        )
+        workspace, commands = self.workspace, self.page.commands() + self.present_commands()
         if self.presenting:
-            return [*commands, Command("Leave", self._present, ("Esc",), "Leave Present")]
+            return commands
         for number, tab in enumerate(workspace.screens, 1):
             name, keys = tab.title(), (f"Ctrl+{number}",)
             commands.append(Command(name, partial(self.switch, tab), keys, PURPOSES[tab]))
@@ -72,6 +69,18 @@ class LevelScreen(Screen):
                 Command("Save", partial(save, self.host, document), ("Ctrl+S",), "Save the level"),
             ]
         return [*commands, *self._exports()]
+
+    def present(self) -> None:
+        """Enter or leave Present. A page that cannot be presented gives way to Learn."""
+
+        def in_learn() -> None:
+            self.workspace.show("learn")
+            self.presenting = True
+
+        if self.page.can_present:
+            super().present()
+        else:
+            self._rebuild(in_learn)
 
     def update(self, seconds: float) -> bool:
         document = self.workspace.document
@@ -141,16 +150,6 @@ class LevelScreen(Screen):
             "Add this screen to a lesson…", record, ("Ctrl+L",), "Add this screen to a lesson"
         )
         return [*self.page.exports(), window_command(self.services, self.workspace.stem), lesson]
-
-    def _present(self) -> None:
-        def in_learn() -> None:
-            self.workspace.show("learn")
-            self.presenting = True
-
-        if self.page.can_present:
-            self.presenting = not self.presenting
-        else:
-            self._rebuild(in_learn)
 
     def _wanted_page(self) -> Page:
         kind = page_kind(self.workspace)

@@ -17,7 +17,7 @@ from playground.simulation.command import command_for
 from playground.simulation.comparison import Comparison
 from playground.simulation.registry import DEFAULT_AGENT, METHODS
 from playground.simulation.setup import Screen, Setup
-from playground.simulation.simulation import Simulation
+from playground.simulation.simulation import POLICY_SETTINGS, Simulation
 from playground.simulation.suggestions import check_suggestions, first_agent
 from playground.ui.state.recent import KeptRun, RecentRuns
 from playground.worlds.load import compile_edited, compile_level, load_world, with_rules
@@ -335,5 +335,5 @@ def same_policies(run: Simulation | Comparison, world: World) -> bool:
     def drawn(level: Level | None, name: str) -> dict[str, object]:
         return {key: level.policies[key] for key in policy_entries(level, name)} if level else {}
 
-    names = (agent.settings.get("policy") or "" for agent in run.setup.agents)
+    names = (each.settings.get(key) or "" for each in run.setup.agents for key in POLICY_SETTINGS)
     return all(drawn(run.world.level, name) == drawn(world.level, name) for name in names)

@@ -57,12 +57,11 @@ def header(services: Services, rect: Rect, exports: Sequence[Command] = ()) -> R
     return line
 
 
-def draw_title(services: Services, line: Rect, title: str, home: str = "Levels") -> None:
-    """Draw the way back to the first screen and the title, and cut their room off the line."""
-    gui = services.host.gui
-    command_button(
-        gui, cut(line, "left", tabs_width(gui, [f"‹ {home}"]), 8), "Levels", "flat", f"‹ {home}"
-    )
+def draw_title(services: Services, line: Rect, title: str, home: str) -> None:
+    """Draw the way back, if `home` names one, and the title. Cut their room off the line."""
+    gui, label = services.host.gui, f"‹ {home}"
+    if home:
+        command_button(gui, cut(line, "left", tabs_width(gui, [label]), 8), "Levels", "flat", label)
     size = gui.canvas.fitting_size(title, sizes.TITLE, line.width - 6, sizes.SMALL, bold=True)
     used = gui.canvas.text(title, line.midleft, size, bold=True, width=line.width - 6)
     cut(line, "left", used.width, 14)

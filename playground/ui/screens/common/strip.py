@@ -135,7 +135,7 @@ def _draw_timeline(gui: Gui, rect: Rect, playback: Playback) -> None:
         lambda share: playback.seek(min(last, first + round(share * span))),
         lambda notches: playback.seek(min(last, playback.position + notches * max(1, span // 100))),
         f"This is step {run.steps:,}. Drag to go back in time. "
-        "Change anything there to start a new future.",
+        "If you change anything there, Recent keeps the run as it was.",
         colour=Role.ACCENT,
     )
 

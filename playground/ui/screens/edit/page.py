@@ -21,6 +21,8 @@ from playground.ui.screens.edit.saving import save_as
 from playground.ui.services import Services
 from playground.ui.state.workspace import Workspace
 
+KEEP_TIP = "Block its route in the middle of a run, and watch it adapt. A planner starts again."
+
 
 class DocumentPage(Page):
     """A page that changes the level."""
@@ -74,14 +76,10 @@ class DocumentPage(Page):
         command_button(gui, cut(row, "left", 66, 24), "Redo")
         if self.guide:
             return
-        switch(
-            gui,
-            cut(row, "left", 264),
-            "The agent keeps what it learned",
-            workspace.keep_learning,
-            partial(setattr, workspace, "keep_learning", not workspace.keep_learning),
-            "Block its route in the middle of a run, and watch it adapt. A planner starts again.",
-        )
+        if workspace.learn and workspace.learn.steps:
+            flip = partial(setattr, workspace, "keep_learning", not workspace.keep_learning)
+            label = "The agent keeps what it learned"
+            switch(gui, cut(row, "left", 264), label, workspace.keep_learning, flip, KEEP_TIP)
         other, first = cut(row, "right", 96, 6), cut(row, "right", 120)
         label = "Save a copy" if document.path and document.needs_file_name else "Save"
         command_button(gui, first, "Save", label=label)

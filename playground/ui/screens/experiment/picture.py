@@ -10,7 +10,6 @@ from pygame import Rect, Surface, Vector2
 
 from playground.core.tasks import Latest, TaskGroup
 from playground.core.wording import number
-from playground.drawing import sizes
 from playground.drawing.canvas import Written
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import Theme
@@ -22,7 +21,7 @@ from playground.presenters.data import Chart
 from playground.presenters.roles import Role
 from playground.simulation.simulation import Simulation
 from playground.ui.kit.gui import Control, Gui, Pointer
-from playground.ui.kit.notices import bubble, bubble_size
+from playground.ui.kit.notices import tip_bubble
 from playground.ui.state.recent import RecentRuns
 from playground.ui.state.workspace import Workspace
 
@@ -126,11 +125,7 @@ class FigurePicture:
             spot = pointed.dot[0] + rect.topleft
             canvas.disc(spot, 7, Role.PANEL)
             canvas.disc(spot, 5, pointed.dot[1])
-        place = bubble_size(canvas, pointed.words, sizes.SMALL, 340)
-        place.midbottom = round(spot.x), round(spot.y) - 14
-        if place.top < rect.top:
-            place.top = round(spot.y) + 22
-        bubble(canvas, place.clamp(rect), pointed.words, sizes.SMALL, Role.LINE)
+        tip_bubble(canvas, rect, Rect(spot - (0, 6), (0, 20)), pointed.words, 340)
 
 
 def _paint(figure: ExperimentFigure, sheet: FigureSheet) -> PaintedFigure:

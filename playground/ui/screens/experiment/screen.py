@@ -20,21 +20,28 @@ from playground.experiments.report import ResultRows, result_files, tables, writ
 from playground.experiments.runner import Results
 from playground.files.fields import Keys
 from playground.presenters.roles import Role
-from playground.ui.kit.commands import Command, family
+from playground.ui.kit.commands import Command
 from playground.ui.kit.dialogs import Choices, dropdown
 from playground.ui.kit.gui import Control
 from playground.ui.kit.notices import banner
-from playground.ui.kit.widgets import command_button, progress_bar, scrolling, tabs, tabs_width
+from playground.ui.kit.widgets import (
+    command_button,
+    progress_bar,
+    scroll_commands,
+    scrolling,
+    tabs,
+    tabs_width,
+)
 from playground.ui.screens.common.exports import picture_command, save_command
 from playground.ui.screens.common.header import draw_title, header
-from playground.ui.screens.common.layout import STRIP
+from playground.ui.screens.common.layout import HEADER, STRIP
 from playground.ui.screens.experiment.picture import FigurePicture, Opener
 from playground.ui.screens.experiment.settings import ExperimentSettings
 from playground.ui.services import Screen, Services
 
 TABS = ("Figure", "Table")
 LINE = 26  # the height of a row of the table
-WIDEST_CAPTION = 1150
+WIDEST_CAPTION, SETTINGS_WIDTH = 1150, 280
 RUNNING_FRAME = 0.05  # seconds
 
 
@@ -71,12 +78,14 @@ class ExperimentScreen(Screen):
     def commands(self) -> list[Command]:
         other = partial(setattr, self, "tab", "Table" if self.tab == "Figure" else "Figure")
         reset = partial(setattr, self.settings, "changed", {}) if self.settings.changed else None
-        dialog = self.settings.show_dialog if self.prepared else None
+        toggle = self.settings.toggle if self.prepared else None
         return [
             Command("Next view", other, ("V",), "Figure or table"),
-            Command("All settings…", dialog, ("S",), "Change any setting of the figure"),
+            Command("All settings…", toggle, ("S",), "Open or close all of the figure's settings"),
+            *([Command("Close", toggle, ("Esc",))] if self.settings.opened else []),
             Command("Reset", reset, ("R",), "Go back to the settings of the file"),
-            *family("Scroll", ("Up", "Down"), "Up, Down", "Scroll the table", self._scroll),
+            *scroll_commands(self.gui, "Table", "Scroll the table"),
+            *self.present_commands(),
             *self._exports(),
         ]
 
@@ -98,17 +107,11 @@ class ExperimentScreen(Screen):
         return False
 
     def draw(self, rect: Rect) -> None:
-        gui, canvas = self.gui, self.gui.canvas
-        line = header(self.services, rect, self._exports())
-        row = cut(line, "right", tabs_width(gui, TABS) + 12)
-        tabs(gui, row, TABS, self.tab, partial(setattr, self, "tab"))
-        draw_title(
-            self.services,
-            line,
-            self.experiment.title,
-            "The book" if self.is_of_the_book else "Labs",
-        )
+        canvas = self.gui.canvas
+        self._draw_header(rect)
         self._draw_strip(cut(rect, "top", STRIP, 6))
+        if self.settings.opened:
+            self.settings.draw_panel(cut(rect, "right", SETTINGS_WIDTH, 6))
         inner = canvas.panel(rect).inflate(-8, -6)
         self._draw_caption(inner)
         self.picture.measure(inner)
@@ -139,6 +142,19 @@ class ExperimentScreen(Screen):
         reason = re.sub(rf"^{re.escape(self.experiment.source.origin)}:\d+: ", "", str(error))
         self.host.report(PlaygroundError(reason))
 
+    def _draw_header(self, rect: Rect) -> None:
+        """Draw the title and the tabs, and cut their room off the top of the rectangle."""
+        gui, title = self.gui, self.experiment.title
+        if self.presenting:
+            line = cut(rect, "top", HEADER - 4, 4).inflate(-20, 0)
+            command_button(gui, cut(line, "right", 110), "Leave", "flat", "Leave Present")
+        else:
+            line = header(self.services, rect, self._exports())
+        row = cut(line, "right", tabs_width(gui, TABS) + 12)
+        tabs(gui, row, TABS, self.tab, partial(setattr, self, "tab"))
+        home = "The book" if self.is_of_the_book else "Labs"
+        draw_title(self.services, line, title, "" if self.presenting else home)
+
     def _draw_strip(self, rect: Rect) -> None:
         gui, canvas = self.gui, self.gui.canvas
         canvas.box(rect, Role.PANEL, sizes.RADIUS)
@@ -156,8 +172,9 @@ class ExperimentScreen(Screen):
             tip = "Open the first run of one of these in Learn. A click on the figure does so too."
             place = cut(buttons, "right", 124, 6)
             dropdown(self.host, place, "Watch a run", "Watch a run", self._runs, tip)
+            place, opened = cut(buttons, "right", 96, 2), self.settings.opened
             command_button(
-                gui, cut(buttons, "right", 96, 2), "All settings…", "flat", "All settings"
+                gui, place, "All settings…", "chosen" if opened else "flat", "All settings"
             )
             command_button(gui, buttons, "Reset", "flat")
             self.settings.draw_strip(inner)
@@ -167,7 +184,7 @@ class ExperimentScreen(Screen):
         canvas, text = self.gui.canvas, self._shown().design.caption or self._shown().description
         size = sizes.BODY if rect.height > 700 else sizes.LABEL
         width = min(WIDEST_CAPTION, rect.width)
-        if lines := min(5, len(canvas.wrapped(text, size, width))) if text else 0:
+        if lines := min(8, len(canvas.wrapped(text, size, width))) if text else 0:
             place = cut(rect, "bottom", lines * sizes.line_height(size), 10)
             place = Rect(place.x + 4, place.y, width, place.height)
             canvas.paragraph(text, place, size, Role.TEXT)
@@ -212,9 +229,6 @@ class ExperimentScreen(Screen):
         path = save_copy(self._shown())
         self.host.notices.say(f"Saved {path}")
 
-    def _scroll(self, down: int) -> None:
-        self.gui.scrolls["Table"] = self.gui.scrolls.get("Table", 0) + (2 * down - 1) * 3 * LINE
-
     def _draw_tables(self, rect: Rect, found: list[ResultRows]) -> None:
         height = LINE * sum(len(table.rows) + 2 for table in found)
         with scrolling(self.gui, "Table", rect, height - LINE) as top:
@@ -235,6 +249,7 @@ class ExperimentScreen(Screen):
             line = cut(rect, "top", LINE)
             if not line.colliderect(canvas.clip):
                 continue
+            canvas.fill(Rect(line.bottomleft, (sum(widths), 1)), Role.HOVER if k else Role.LINE)
             for cell, width in zip(row, widths, strict=True):
                 text = re.sub(r"^-", "−", cell).replace("+/-", "±")
                 place = cut(line, "left", width).midleft

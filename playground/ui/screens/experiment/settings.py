@@ -1,26 +1,25 @@
-"""The controls of an experiment's settings: a few on the strip, and all of them in a dialog."""
+"""The controls of an experiment's settings: a few on the strip, and all of them in a panel."""
 
 import re
 from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
 from typing import Any
 
 from pygame import Rect
 
 from playground.core.errors import PlaygroundError
 from playground.drawing import sizes
-from playground.drawing.layout import columns, cut
+from playground.drawing.layout import cut
 from playground.experiments.adjustments import WHOLE, Adjustment
 from playground.experiments.trials import value_text
 from playground.files.fields import Keys
 from playground.presenters.roles import Role
-from playground.ui.kit.dialogs import Dialog
 from playground.ui.kit.host import Host
-from playground.ui.kit.parameters import parameter_columns, parameter_rows, row_height
-from playground.ui.kit.widgets import field, labelled, scrolling
+from playground.ui.kit.parameters import label_of, parameter_columns, parameter_rows, row_height
+from playground.ui.kit.widgets import closable_panel, field, scrolling
+from playground.ui.screens.common.strip import main_settings
 
-HEADING, SWEEP_ROW = 30, 34
+SWEEP_ROW = 54
 
 
 class ExperimentSettings:
@@ -30,51 +29,55 @@ class ExperimentSettings:
         self.host = host
         self.offered: list[Adjustment] = []
         self.changed: dict[Keys, Any] = {}
+        self.opened = False  # the panel of all settings is showing
         self._in_file: dict[Keys, Any] = {}
 
+    def toggle(self) -> None:
+        """Open or close the panel of all settings."""
+        self.opened = not self.opened
+
     def draw_strip(self, rect: Rect) -> None:
-        """Draw as many of the settings that the whole figure shares as fit."""
-        shared = [e for e in self.offered if e.group == WHOLE and not isinstance(e.value, list)]
-        parameter_columns(self.host, rect, *self._bound(shared))
+        """Draw as many of the main settings that the whole figure shares as fit."""
+        shared = [each for each in self.offered if each.group == WHOLE and not _is_sweep(each)]
+        parameters, values, change = self._bound(shared)
+        parameter_columns(self.host, rect, main_settings(parameters, values), values, change)
 
-    def show_dialog(self) -> None:
-        def body(rect: Rect) -> None:
-            dialog.size = 760, min(height := self._height(), 420)
-            with scrolling(self.host.gui, "Figure settings", rect, height) as top:
-                self._draw_groups(Rect(rect.x, top, rect.width - 6, height))
-
-        size = 760, min(self._height(), 420)
-        self.host.show(dialog := Dialog(self.host, "Settings of the figure", body=body, size=size))
-
-    def _groups(self) -> list[tuple[str, list[list[Adjustment]], list[Adjustment]]]:
-        """Return each heading, with its single values in two columns, and its sweeps."""
-        found = []
-        for heading, group in groupby(self.offered, lambda each: each.group):
-            members = list(group)
-            single = [each for each in members if not isinstance(each.value, list)]
-            half = (len(single) + 1) // 2
-            sweeps = [each for each in members if isinstance(each.value, list)]
-            found.append((heading, [single[:half], single[half:]], sweeps))
-        return found
-
-    def _height(self) -> int:
-        groups = self._groups()
-        return sum(HEADING + _tallest(halves) + SWEEP_ROW * len(rows) for _, halves, rows in groups)
-
-    def _draw_groups(self, rect: Rect) -> None:
+    def draw_panel(self, place: Rect) -> None:
+        """Draw every setting. Those that set one line or panel apart from the others come first."""
         gui = self.host.gui
-        for heading, halves, sweeps in self._groups():
-            line = cut(rect, "top", HEADING)
-            gui.canvas.text(heading, line.midleft, sizes.SMALL, Role.MUTED, bold=True, width=line.w)
-            both = columns(cut(rect, "top", _tallest(halves)), 2, 2 * sizes.PAD)
-            for column, half in zip(both, halves, strict=True):
-                parameter_rows(self.host, column, *self._bound(half))
-            for each in sweeps:
-                name = f"{each.parameter.label} {each.parameter.symbol}".strip()
-                place = labelled(gui, cut(rect, "top", SWEEP_ROW - 6, 6), name, 170)
-                text = ", ".join(map(value_text, self._value(each)))
-                tip = "A list, with a comma and a space between its values."
-                field(gui, place, f"{name} values", text, partial(self._sweep, each), tip=tip)
+        _, rect = closable_panel(gui, place, "Settings of the figure", self.toggle)
+        groups: dict[str, list[Adjustment]] = {}
+        for each in sorted(self.offered, key=lambda e: (e.group == WHOLE, not _is_sweep(e))):
+            groups.setdefault(each.group, []).append(each)
+        step = sizes.line_height(sizes.SMALL)
+        headings = {name: gui.canvas.wrapped(name, sizes.SMALL, rect.width - 24) for name in groups}
+        height = sum(step * len(lines) + 16 for lines in headings.values())
+        height += sum(SWEEP_ROW if _is_sweep(e) else row_height(e.parameter) for e in self.offered)
+        with scrolling(gui, "Figure settings", rect, height) as top:
+            page = Rect(rect.x + 3, top, rect.width - 7, height)
+            for name, members in groups.items():
+                gui.canvas.fill(cut(page, "top", 1, 5), Role.HOVER)
+                for line in headings[name]:
+                    spot = cut(page, "top", step).midleft
+                    gui.canvas.text(line, spot, sizes.SMALL, Role.ACCENT, bold=True)
+                cut(page, "top", 4)
+                for each in members:
+                    self._draw_row(page, each)
+                cut(page, "top", 6)
+
+    def _draw_row(self, page: Rect, each: Adjustment) -> None:
+        """Draw one setting, and cut its room off the top of the page."""
+        if not _is_sweep(each):
+            parameter_rows(self.host, page, *self._bound([each]))
+            return
+        gui, name = self.host.gui, label_of(each.parameter)
+        row, text = (
+            cut(page, "top", SWEEP_ROW - 6, 6),
+            ", ".join(map(value_text, self._value(each))),
+        )
+        gui.canvas.text(name, cut(row, "top", 21).midleft, sizes.LABEL, width=row.width)
+        tip = f"{text}\nType a list, with a comma and a space between its values."
+        field(gui, row, f"{name} values", text, partial(self._sweep, each), tip=tip)
 
     def _bound(self, some: Sequence[Adjustment]) -> tuple[Any, Any, Any]:
         """Return the parameters, the values and the way to change them, as the kit takes those."""
@@ -98,5 +101,5 @@ class ExperimentSettings:
         self._set(adjustment, values)
 
 
-def _tallest(halves: list[list[Adjustment]]) -> int:
-    return max(sum(row_height(each.parameter) for each in half) for half in halves)
+def _is_sweep(adjustment: Adjustment) -> bool:
+    return isinstance(adjustment.value, list)

@@ -19,6 +19,7 @@ from playground.levels.library import SHIPPED
 from playground.levels.model import GridLevel
 from playground.levels.reader import read_level
 from playground.levels.rules import description_of
+from playground.presenters.rules import grid_rules
 from playground.simulation.registry import LABS
 from playground.simulation.setup import AgentSetup, Setup
 from playground.teaching.lessons.progress import Progress
@@ -152,7 +153,8 @@ def _level_item(path: Path, changed: int) -> Item:
         view = GridView(level) if isinstance(level, GridLevel) else view_for(compile_level(level))
     except PlaygroundError as error:
         return broken_item(path, error)
-    return Item(level.name, description_of(level), thumbnails.of_view(view), path)
+    words = description_of(level) or (grid_rules(level) if isinstance(level, GridLevel) else "")
+    return Item(level.name, words, thumbnails.of_view(view), path)
 
 
 @lru_cache(512)

@@ -3,7 +3,6 @@
 import keyword
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import groupby
 
 from pygame import Rect
@@ -13,9 +12,8 @@ from playground.drawing import sizes
 from playground.presenters.roles import Role
 from playground.ui.kit.commands import Command
 from playground.ui.kit.dialogs import Dialog
-from playground.ui.kit.help import SCROLLS
 from playground.ui.kit.host import Host
-from playground.ui.kit.widgets import scrolling
+from playground.ui.kit.widgets import scroll_commands, scrolling
 
 TOKEN = re.compile(
     r"""(?P<muted>#[^\n]*)"""
@@ -38,11 +36,7 @@ class SourceDialog(Dialog):
         self.gui.scrolls["Source"] = 0
 
     def commands(self) -> list[Command]:
-        def scroll(by: int) -> None:
-            self.gui.scrolls["Source"] += by
-
-        keys = (Command(k, partial(scroll, by), (k,), repeats=True) for k, by in SCROLLS.items())
-        return [*super().commands(), *keys]
+        return [*super().commands(), *scroll_commands(self.gui, "Source")]
 
     def _draw_rows(self, rect: Rect) -> None:
         canvas = self.gui.canvas

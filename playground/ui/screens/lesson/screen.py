@@ -69,15 +69,13 @@ class LessonScreen(Screen):
             *self._drawing_commands(),
             *self._step_commands(),
             Command("Free play", free, ("Ctrl+F",), "Leave with this screen and all its controls"),
-            Command("Present", self._present, ("F11", "P"), "Present to a hall"),
+            *self.present_commands(),
         ]
         if self.editable:
             edit = partial(
                 self.services.navigate.edit_lesson, self.lesson, self.attempt.stage.index
             )
             commands.append(Command("Edit steps", edit, ("Ctrl+E",), "Edit the lesson's steps"))
-        if self.presenting:
-            commands.append(Command("Leave", self._present, ("Esc",), "Leave Present"))
         if self.scorer:
             commands.append(self.scorer.command())
         if self.shown:
@@ -380,9 +378,6 @@ class LessonScreen(Screen):
         workspace, self.shown = self.shown.hand_over(), None
         self._began, self.scorer = False, None  # so that the way back opens this page again
         self.services.navigate.show_run(workspace)
-
-    def _present(self) -> None:
-        self.presenting = not self.presenting
 
     def _finish(self) -> None:
         self.keeper.change(step=0, finished=True)
