@@ -17,7 +17,7 @@ from playground.simulation.registry import DEFAULT_AGENT, learner
 from playground.simulation.simulation import Simulation
 from playground.simulation.suggestions import suggested_episodes
 
-QUICK = 100_000  # outcomes: a table of up to so many is solved at once
+MOST_OUTCOMES = 100_000  # of a table that is solved for a report
 TRIAL_UPDATES = 4_000_000  # after which a remedy is given up, so that nobody waits long for advice
 TUNING = (
     *("alpha", "alpha_v", "step_weight", "log_barrier"),
@@ -53,8 +53,10 @@ def report_on(run: Run, start: Simulation) -> Report:
     if not (world.finite and presenter.measurable):
         tries = presenter.tries()() if presenter.judged_by_tries else None
         return Report(presenter.verdict(Metrics(evaluation=tries)))
-    if world.outcome_count > QUICK:
-        reason = f"The level has over {QUICK:,} outcomes, which take too long to solve here."
+    if world.outcome_count > MOST_OUTCOMES:
+        reason = (
+            f"The level has over {MOST_OUTCOMES:,} outcomes, which take too long to solve here."
+        )
         return Report(Verdict("Not judged.", reason))
     evaluator, policies = Evaluator(world.finite, run.settings["max_steps"]), policies_of(run)
     metrics = evaluator.for_verdict(policies)

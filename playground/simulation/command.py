@@ -24,16 +24,16 @@ def command_for(simulation: Simulation, level: str) -> str:
     method, episodes = simulation.method, simulation.rounds
     world = replace(simulation.world.as_loaded(), was_random=None)  # as the command will load it
     if method.agent is None:
-        raise _none("it has no episodes to train for")
+        raise _no_command("it has no episodes to train for")
     if not episodes:
-        raise _none("no episode has finished yet")
+        raise _no_command("no episode has finished yet")
     if episodes > EPISODES.high:
-        raise _none(f"`train` takes at most {EPISODES.high:,} episodes")
+        raise _no_command(f"`train` takes at most {EPISODES.high:,} episodes")
     settings = _settings_until(
         simulation.setup, simulation.steps - simulation.algorithm.steps_in_round
     )
     if simulation.timeline.first:
-        raise _none("it did not start here from step 0")
+        raise _no_command("it did not start here from step 0")
     words = ["playground", "train", f"./{level}" if level.startswith("-") else level]
     if method.name != DEFAULT_AGENT:
         words += _flag("--agent", method.name)
@@ -71,20 +71,20 @@ def _settings_until(setup: Setup, end: int) -> Settings:
     """Return the settings that held until step `end`, or raise an error if they changed."""
     settings = setup.agents[0].settings
     if settings["driver"] == "keys":
-        raise _none("your keys drive it")
+        raise _no_command("your keys drive it")
     for change in setup.changes:
         if change.restarts:
-            raise _none(f"its level was edited at step {change.step:,}")
+            raise _no_command(f"its level was edited at step {change.step:,}")
         if change.step < end:
             if change.action is not None:
-                raise _none(f"the move after step {change.step:,} was made by hand")
+                raise _no_command(f"the move after step {change.step:,} was made by hand")
             if change.knock:
-                raise _none(f"it was knocked after step {change.step:,}")
+                raise _no_command(f"it was knocked after step {change.step:,}")
             if change.step > 0 and change.settings:
-                raise _none(f"its settings were changed at step {change.step:,}")
+                raise _no_command(f"its settings were changed at step {change.step:,}")
             settings = settings | change.settings
     return settings
 
 
-def _none(reason: str) -> PlaygroundError:
+def _no_command(reason: str) -> PlaygroundError:
     return PlaygroundError(f"no command repeats this run, because {reason}")

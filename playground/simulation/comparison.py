@@ -33,7 +33,7 @@ from playground.simulation.setup import Setup
 from playground.simulation.simulation import Simulation
 from playground.worlds.world import World
 
-MOST = 4
+MOST = 4  # agents in a race
 SIZES = replace(RUNS, label="Seeds", low=2, step=0), replace(EPISODES, step=0)
 EXACT_VIEWS = EXACT, ERROR  # which need figures that a race does not work out
 POINTS = 125  # on a curve of many seeds; each is the mean of some episodes
@@ -61,7 +61,7 @@ class Comparison:
         self.places = series_places([simulation.method.name for simulation in simulations])
         self._given_sizes: Settings = {}
         self._judged: Latest[list[Metrics]] = Latest()  # of each agent, while the race is paused
-        self.many_seeds = False  # they are wanted, in place of the race
+        self.many_seeds = False  # whether the chart shows those, in place of the race
         self.summaries: Latest[list[Summary]] = Latest()
 
     @classmethod
@@ -69,14 +69,15 @@ class Comparison:
         """Return the race that a Setup describes, on its way to the Setup's step."""
         first = max((change.step for change in setup.changes), default=0)  # of an edited level
         shared = Setup(level=setup.level, rules=setup.rules, changes=setup.changes, step=first)
-        lanes = (shared.model_copy(update={"agents": (agent,)}) for agent in setup.agents)
-        comparison = cls([Simulation.open(lane, world) for lane in lanes])
+        alone = (shared.model_copy(update={"agents": (agent,)}) for agent in setup.agents)
+        comparison = cls([Simulation.open(each, world) for each in alone])
         comparison.timeline.extend(setup.last_step)
         comparison.playback.seek(setup.step)
         return comparison
 
     @property
     def title(self) -> str:
+        """The name of the race, such as "Q-learning against Sarsa"."""
         first, second, *more = self.simulations
         if not more and first.title == second.title:
             return f"{first.title} against itself"
@@ -92,12 +93,13 @@ class Comparison:
 
     @property
     def setup(self) -> Setup:
-        lanes = [simulation.setup for simulation in self.simulations]
+        """The Setup that opens this race again as it is now."""
+        setups = [simulation.setup for simulation in self.simulations]
         return Setup(
-            level=lanes[0].level,
-            agents=tuple(lane.agents[0] for lane in lanes),
+            level=setups[0].level,
+            agents=tuple(each.agents[0] for each in setups),
             screen="compare",
-            changes=tuple(change for change in lanes[0].changes if change.restarts),
+            changes=tuple(change for change in setups[0].changes if change.restarts),
             step=self.playback.position,
             last_step=self.timeline.last,
         )
@@ -113,8 +115,8 @@ class Comparison:
         """Return an independent copy, on its way to the end of the timeline."""
         twin = copy.copy(self)
         twin.timeline = self.timeline.fork(self.timeline.last)
-        lanes = zip(self.simulations, twin.timeline.run.algorithms, strict=True)
-        twin.simulations = [lane.with_timeline(Timeline(algorithm)) for lane, algorithm in lanes]
+        pairs = zip(self.simulations, twin.timeline.run.algorithms, strict=True)
+        twin.simulations = [each.with_timeline(Timeline(algorithm)) for each, algorithm in pairs]
         twin.playback = Playback(twin.timeline, self.simulations[0].method.speed(self.world))
         twin.playback.seek(self.timeline.last)
         twin.many_seeds = False

@@ -1,4 +1,4 @@
-"""What a simulation shows: its view, a value under inspection, and the figures that follow it."""
+"""Holds what a simulation shows: its view, a value under inspection, and its exact figures."""
 
 import math
 from collections.abc import Callable
@@ -31,7 +31,7 @@ class Display:
     def __init__(self, presenter: Presenter, playback: Playback) -> None:
         self.presenter = presenter
         self.view = presenter.views[0]
-        self.measure = ""  # that the chart shows, if not the presenter's main one
+        self.measure = ""  # the name of what the chart shows, or "" for the learning curve
         self.inspection: Inspection | None = None
         self.replay: GreedyReplay | None = None
         self._playback = playback
@@ -49,6 +49,16 @@ class Display:
     def metrics(self) -> Metrics:
         """The metrics, as far as `update` has worked them out."""
         return self._live.metrics if self._live else Metrics()
+
+    def copy_choices_from(self, other: "Display") -> None:
+        """Show the view, the measure and the map that another display shows, where they apply."""
+        presenter = self.presenter
+        if other.view in presenter.views:
+            self.view = other.view
+        if other.measure in presenter.measures:
+            self.measure = other.measure
+        if presenter.map_choice and self._algorithm.world.name == other._algorithm.world.name:
+            presenter.map_choice = other.presenter.map_choice or presenter.map_choice
 
     def view_named(self, name: str) -> str:
         """Return the view with this name, as the command line or the window spells it."""

@@ -1,4 +1,4 @@
-"""Why is this number here? One Q-value's past, and the latest updates that made it."""
+"""Explains one value by its history, and by the latest updates that made it."""
 
 from functools import partial
 

@@ -37,7 +37,7 @@ class LiveMetrics:
         self._limits: Latest[Limits] = Latest()
         self._gamma = -1.0
         self._caught_up: object = None  # the key for which no figure is behind
-        self._at_once: tuple[object, Metrics] = None, Metrics()
+        self._judged_in_frame: tuple[object, Metrics] = None, Metrics()
         world = evaluator.world
         few_states = np.count_nonzero(world.action_counts) <= SMALL_STATES
         self._small = few_states and world.outcome_count <= SMALL_OUTCOMES
@@ -58,9 +58,9 @@ class LiveMetrics:
         if gamma != self._gamma or not accuracy:
             return Metrics()
         if found and self._small and presenter.quick:
-            if key != self._at_once[0]:
-                self._at_once = key, self.evaluator.for_verdict(presenter.policies()())
-            return self._at_once[1]
+            if key != self._judged_in_frame[0]:
+                self._judged_in_frame = key, self.evaluator.for_verdict(presenter.policies()())
+            return self._judged_in_frame[1]
         if key == self._caught_up and not moving:
             return self.metrics
         lasting = Metrics(accuracy._replace(error=None))

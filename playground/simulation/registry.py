@@ -218,10 +218,9 @@ BAIRD = Method(
     lab_measures=baird.LAB_MEASURES,
 )
 
-# Those that work on levels, then the labs.
 METHODS = {method.name: method for method in (*map(learner, AGENTS.values()), *PLANNERS)}
 LABS = {method.name: method for method in (PREDICTION, BAIRD)}
-SETTINGS = ALL_PARAMETERS | {p.name: p for p in (SWEEP, EVALUATION_SWEEPS)}  # but for the labs
+SETTINGS = ALL_PARAMETERS | {p.name: p for p in (SWEEP, EVALUATION_SWEEPS)}  # all but the labs'
 
 
 def methods_by_part() -> dict[str, list[Method]]:

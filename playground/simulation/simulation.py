@@ -52,7 +52,7 @@ class Simulation:
         method = find_method(agent)
         world = method.home() if level is None and method.home else load_level(level)
         name = str(level) if isinstance(level, str | Path) else None
-        self._begin(method, world, _by_name(settings), name)
+        self._begin(method, world, _without_underscores(settings), name)
 
     @classmethod
     def open(cls, setup: Setup, world: World | None = None) -> "Simulation":
@@ -62,8 +62,7 @@ class Simulation:
         else:
             if setup.level is not None:
                 world = world or with_rules(load_level(setup.level), setup.rules)
-            agents = setup.agents or (AgentSetup(agent=first_agent(world or load_level(None))),)
-            first = agents[0]
+            first, *_ = setup.agents or [AgentSetup(agent=first_agent(world or load_level(None)))]
             simulation = cls(world, first.agent, **first.settings)
         name = setup.level if isinstance(setup.level, str) else None
         simulation._origin = simulation._origin.model_copy(
@@ -97,6 +96,7 @@ class Simulation:
         level_name: str | None,
         algorithm: Algorithm[Any] | None = None,
     ) -> None:
+        """Set the simulation up, and start an algorithm unless one is given."""
         if reason := method.refusal(world):
             raise PlaygroundError(reason)
         if algorithm is None:
@@ -238,7 +238,7 @@ class Simulation:
 
     def set(self, **settings: Any) -> None:
         """Change settings from the next step on. If it has been rewound, that drops the future."""
-        changed = self._checked_settings(_by_name(settings))
+        changed = self._checked_settings(_without_underscores(settings))
         decays = self.settings.get("epsilon_decay", 1) != 1
         if "epsilon" in changed and decays and "epsilon_decay" not in self.chosen | changed:
             changed["epsilon_decay"] = 1.0  # a suggested decay suits only the suggested epsilon
@@ -274,7 +274,9 @@ class Simulation:
         method = self.method
         if agent or ":" in method.name:
             method = find_method(agent or method.name)
-        return self._successor(method, self.world, self._chosen_now() | _by_name(settings))
+        return self._successor(
+            method, self.world, self._chosen_now() | _without_underscores(settings)
+        )
 
     def in_level(self, world: World, keep_learning: bool = True) -> "Simulation":
         """Return a new simulation in an edited world, whose gamma or step limit wins if edited."""
@@ -324,7 +326,7 @@ class Simulation:
         """Return a copy of this simulation that runs on the given timeline."""
         twin = copy.copy(self)
         twin._use(timeline)
-        twin.display.view, twin.display.measure = self.display.view, self.display.measure
+        twin.display.copy_choices_from(self.display)
         return twin
 
     def picture(
@@ -366,10 +368,8 @@ class Simulation:
         from playground.drawing.film import LARGEST
         from playground.drawing.pictures import picture_of
 
-        shown, chart = (
-            self.display.still(self.display.view),
-            self.display.presenter.chart(Metrics()),
-        )
+        shown = self.display.still(self.display.view)
+        chart = self.display.presenter.chart(Metrics())
         return picture_of(self.world, shown, self.caption, theme, chart, LARGEST).image()
 
     def update(self, seconds: float, budget: float, tasks: TaskGroup) -> bool:
@@ -412,6 +412,7 @@ class Simulation:
     def _continued_in(
         self, algorithm: Algorithm[Any], world: World, chosen: Settings, given: Settings
     ) -> "Simulation":
+        """Return a simulation of a new algorithm, which takes over what this one has learned."""
         self.method.transfer(self.algorithm, algorithm)
         successor = self._successor(self.method, world, chosen, algorithm)
         if algorithm.steps:
@@ -428,23 +429,18 @@ class Simulation:
         chosen: Settings,
         algorithm: Algorithm[Any] | None = None,
     ) -> "Simulation":
+        """Return a new simulation that is watched as this one is, with the settings that fit it."""
         successor = Simulation.__new__(Simulation)
         name = self._origin.level
         usable = fitting(method.parameters(world, chosen), chosen)
         successor._begin(method, world, usable, name if isinstance(name, str) else None, algorithm)
         successor.chosen = chosen
         successor.playback.follow(self.playback)
-        if self.display.view in successor.display.presenter.views:
-            successor.display.view = self.display.view
-        if successor.display.presenter.map_choice and world.name == self.world.name:
-            kept = self.display.presenter.map_choice
-            successor.display.presenter.map_choice = kept or successor.display.presenter.map_choice
-        if self.display.measure in successor.display.presenter.measures:
-            successor.display.measure = self.display.measure
+        successor.display.copy_choices_from(self.display)
         return successor
 
 
-def _by_name(settings: Settings) -> Settings:
+def _without_underscores(settings: Settings) -> Settings:
     """Return settings by their own names, since Python has `lambda` written as `lambda_`."""
     return {name.removesuffix("_"): value for name, value in settings.items()}
 

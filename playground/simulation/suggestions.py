@@ -19,9 +19,10 @@ from playground.solvers.policies import POLICY, TARGET_POLICY, policy_names
 from playground.worlds.load import load_world
 from playground.worlds.world import World
 
-OWN_KEYS = ("gamma", "max_steps")  # of a level, which has no need to suggest them
-# Random outcomes take smaller steps, and more of them. How to explore still suits the same map.
-FOR_CERTAIN_OUTCOMES = (ALPHA.name, EPISODES.name)
+OWN_KEYS = ("gamma", "max_steps")  # settings that a level states itself, and so never suggests
+# These suggestions are dropped once a level is made stochastic, since it then needs a smaller step
+# size and more episodes.
+ONLY_IF_DETERMINISTIC = (ALPHA.name, EPISODES.name)
 
 
 def first_agent(world: World) -> str:
@@ -37,7 +38,7 @@ def suggested(world: World, method: Method) -> Settings:
         general = _without(general, method.agent.keeps_defaults)
     own = (given for name, given in suggest.agents.items() if name.lower() == method.name)
     found = general | _by_name(next(own, {}))
-    return _without(found, FOR_CERTAIN_OUTCOMES) if world.made_random else found
+    return _without(found, ONLY_IF_DETERMINISTIC) if world.made_random else found
 
 
 def suggested_episodes(world: World, method: Method) -> int:

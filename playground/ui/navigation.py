@@ -47,7 +47,7 @@ class Navigation:
     ) -> None:
         self._host = host
         self._recent = recent
-        self._screenshot = screenshot
+        self.screenshot = screenshot
         self._services = Services(host, self, recent, preferences)
         self.gallery = Gallery(self._services)
         self.screen: Screen = self.gallery
@@ -55,12 +55,7 @@ class Navigation:
 
     def commands(self) -> list[Command]:
         return [
-            Command(
-                "Levels",
-                self.home,
-                ("Esc",),
-                "Back to where you came from. A run is kept",
-            ),
+            Command("Levels", self.home, ("Esc",), "Go back. Recent keeps the run"),
             Command(
                 "Open…", self._ask_for_file, ("Ctrl+O",), "Open a level, lesson, run or experiment"
             ),
@@ -68,9 +63,6 @@ class Navigation:
             Command("New graph", self._new_graph, ("Ctrl+Shift+N",), "Draw any MDP as a graph"),
             Command("Drafts", self.offer_draft),
         ]
-
-    def screenshot(self) -> Surface:
-        return self._screenshot()
 
     def home(self) -> None:
         """Go back to a run's figure or lesson, or else to the first screen's tab for it."""
@@ -176,7 +168,7 @@ class Navigation:
                 document.discard()
                 self.offer_draft()
 
-            restore = partial(self.show, Workspace(self._recent, "", None, document))
+            restore = partial(self._edit, document)
             text = f"Your edits to {document.level.name[:80]} were kept, but not saved."
             choices: Choices = [
                 ("Bring them back", restore),
@@ -206,7 +198,10 @@ class Navigation:
         self._host.show(OpenDialog(self._host, title, (*SUFFIXES, ".run"), self.open_path))
 
     def _new_level(self) -> None:
-        self.show(Workspace(self._recent, "", None, Document(edits.new_grid())))
+        self._edit(Document(edits.new_grid()))
 
     def _new_graph(self) -> None:
-        self.show(Workspace(self._recent, "", None, Document(graph_edits.blank_graph())))
+        self._edit(Document(graph_edits.blank_graph()))
+
+    def _edit(self, document: Document) -> None:
+        self.show(Workspace(self._recent, "", None, document))

@@ -1,6 +1,6 @@
 """The services that the window gives a screen, and what it asks of one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -39,7 +39,8 @@ class Navigator(Protocol):
 
     def home(self) -> None: ...
 
-    def screenshot(self) -> Surface: ...
+    @property
+    def screenshot(self) -> Callable[[], Surface]: ...
 
 
 @dataclass
@@ -56,8 +57,8 @@ class Services:
 class Screen:
     """The content of the window, which turns commands into calls and hands data to views."""
 
-    kind = ""  # what the way back to it is called
-    presenting = False  # it wants the whole display, and large text
+    kind = ""  # the label of the button that leads back to it
+    presenting = False  # whether it wants the whole display, and large text
     redraw_after = 0.2  # seconds until the next frame, if there is no input and `update` is idle
 
     def __init__(self, services: Services) -> None:

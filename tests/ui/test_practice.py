@@ -86,6 +86,12 @@ def test_a_lesson_that_was_clicked_through_is_finished_and_not_mastered(user):
     assert user.app.navigation.screen.keeper.progress.answers == {}
 
 
+def test_the_last_lesson_alone_does_not_end_the_course(user):
+    save_progress(read_lesson(shipped_lessons()[-1]), Progress(finished=True))
+    come_back(user)
+    assert user.sees("Start lesson 1")
+
+
 def test_after_the_last_lesson_comes_practice(user):
     for path in shipped_lessons():
         save_progress(read_lesson(path), Progress(finished=True))

@@ -26,7 +26,7 @@ class Command(NamedTuple):
         return text.replace("Ctrl", "Cmd") if sys.platform == "darwin" else text
 
 
-def family(
+def command_group(
     name: str, keys: Sequence[str], shown: str, help: str, action: Callable[[int], object]
 ) -> list[Command]:
     """Return commands that share one line of help. The action is told which key was pressed."""
@@ -41,7 +41,7 @@ def arrow_commands(
 ) -> list[Command]:
     """Return a command for each arrow key. The action is given 0 to 3, clockwise from up."""
     shown = f"{modifier}Arrows" if modifier else "Arrows or WASD"
-    return family(name, [modifier + arrow for arrow in ARROWS], shown, help, action)
+    return command_group(name, [modifier + arrow for arrow in ARROWS], shown, help, action)
 
 
 def digit_commands(
@@ -49,4 +49,4 @@ def digit_commands(
 ) -> list[Command]:
     """Return a command for each of the first digits. The action is given 0 for the key 1."""
     digits = "123456789"[:count]
-    return family(name, digits, f"1 to {len(digits)}", help, action)
+    return command_group(name, digits, f"1 to {len(digits)}", help, action)

@@ -9,7 +9,7 @@ from pygame import Rect
 from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.presenters.roles import Role
-from playground.ui.kit.commands import Action, Command, family
+from playground.ui.kit.commands import Action, Command, command_group
 from playground.ui.kit.gui import Control
 from playground.ui.kit.host import Host, Overlay
 from playground.ui.kit.icons import draw_icon
@@ -77,7 +77,7 @@ class Menu(Overlay):
         self._columns = _in_columns(choices)
 
     def commands(self) -> list[Command]:
-        sideways = family("Column", ("Left", "Right"), "", "", self._move_sideways)
+        sideways = command_group("Column", ("Left", "Right"), "", "", self._move_sideways)
         return [*(sideways if self._columns[1:] else ()), *super().commands()]
 
     def draw(self, rect: Rect) -> None:
@@ -135,7 +135,7 @@ def _in_columns(choices: Choices) -> list[Choices]:
     return split
 
 
-def unfold(host: Host, anchor: Rect, choices: Choices, *ticked: str) -> None:
+def open_menu(host: Host, anchor: Rect, choices: Choices, *ticked: str) -> None:
     """Open a menu. Someone who came by keyboard starts on its ticked entry."""
     by_keys = bool(host.gui.focus)
     host.show(Menu(host, anchor, choices, ticked))
@@ -150,9 +150,11 @@ def dropdown(
 ) -> None:
     """Draw a button that shows the current choice, and opens a menu of the others."""
     canvas, inner = host.gui.canvas, rect.inflate(-18, 0)
-    hot = host.gui.add(Control(name, rect, lambda: unfold(host, rect, choices(), current), tip=tip))
+    hot = host.gui.add(
+        Control(name, rect, lambda: open_menu(host, rect, choices(), current), tip=tip)
+    )
     canvas.box(rect, Role.HOVER if hot else Role.RAISED, 8 if rect.height > 24 else 6)
     bold = rect.height >= sizes.ROW
     size = canvas.fitting_size(current, sizes.LABEL, inner.width - 10, sizes.TINY, bold)
     canvas.text(current, inner.midleft, size, bold=bold, width=inner.width - 10)
-    draw_icon(canvas, "unfold", (inner.right - 3, inner.centery), Role.TEXT)
+    draw_icon(canvas, "dropdown", (inner.right - 3, inner.centery), Role.TEXT)

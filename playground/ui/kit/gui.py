@@ -19,11 +19,11 @@ from playground.presenters.roles import Role
 from playground.ui.kit.commands import Action, Command
 from playground.ui.kit.entry import TextEntry
 
-CLICK = 5  # how far the mouse may stray in one
+CLICK = 5  # how far the mouse may move between the press and the release of a click
 
 
 class Pointer(NamedTuple):
-    """A pointer says where the mouse is in a drag, where it was, and where the drag began."""
+    """An event of a drag, with where the mouse is, where it was, and where the drag began."""
 
     phase: Literal["down", "move", "up"]
     position: Vector2

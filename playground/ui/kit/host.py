@@ -16,7 +16,7 @@ from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.files.paths import user_folder
 from playground.presenters.roles import Role
-from playground.ui.kit.commands import Action, Command, family
+from playground.ui.kit.commands import Action, Command, command_group
 from playground.ui.kit.gui import Gui
 from playground.ui.kit.notices import Notices
 from playground.ui.kit.paint_cache import PaintCache
@@ -111,7 +111,7 @@ class Overlay:
         def move(key: int) -> None:
             self.gui.move_focus(1 if key % 2 else -1)
 
-        arrows = family("Focus", ("Up", "Down", "Left", "Right"), "", "", move)
+        arrows = command_group("Focus", ("Up", "Down", "Left", "Right"), "", "", move)
         return [Command("Dismiss", lambda: self.dismiss(self.escape), ("Esc",)), *arrows]
 
     def update(self, seconds: float) -> bool:

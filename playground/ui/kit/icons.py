@@ -46,5 +46,5 @@ def _paint(canvas: Canvas, rect: FRect, key: tuple[str, Colour]) -> None:
     elif name == "close":
         for way in (Vector2(4, 4), Vector2(4, -4)):
             canvas.line([centre - way, centre + way], colour, 1.6)
-    elif name == "unfold":
+    elif name == "dropdown":
         canvas.polygon([centre + p for p in ((-4, -2), (4, -2), (0, 3))], colour)

@@ -11,7 +11,7 @@ from pygame import FRect, Rect
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut
 from playground.presenters.roles import Role
-from playground.ui.kit.commands import Action, Command, family
+from playground.ui.kit.commands import Action, Command, command_group
 from playground.ui.kit.entry import TextEntry
 from playground.ui.kit.gui import Control, Gui, Pointer
 from playground.ui.kit.icons import draw_icon
@@ -241,4 +241,4 @@ def scroll_commands(gui: Gui, name: str, help: str = "") -> list[Command]:
     def scroll(key: int) -> None:
         gui.scrolls[name] = gui.scrolls.get(name, 0) + distances[key]
 
-    return family("Scroll", [*SCROLLS], "Up, Down", help, scroll)
+    return command_group("Scroll", [*SCROLLS], "Up, Down", help, scroll)

@@ -66,7 +66,7 @@ class ComparePage(Page):
         self._controls: list[BoardControl] = []
         self._boards = self.comparison.boards()
         self._chart = Chart()
-        self._charted = False  # the chart has had something to show
+        self._chart_has_shown = False
         self._shows_seeds = False  # the card of many seeds is open
         if document := workspace.document:
             self.sliders = RuleSliders(self.host, LiveRules(workspace, document, "compare"))
@@ -85,10 +85,10 @@ class ComparePage(Page):
 
     def commands(self) -> list[Command]:
         comparison, count = self.comparison, len(self.comparison.simulations)
-        add = partial(self._splice, count, self.workspace.rival) if count < MOST else None
+        add = partial(self._replace_agent, count, self.workspace.rival) if count < MOST else None
         return [
             *transport_commands(comparison.playback, self.presenting),
-            Command("Reset", partial(self._splice, count), ("R",), "Start the race again"),
+            Command("Reset", partial(self._replace_agent, count), ("R",), "Start the race again"),
             Command("Add one", add, help="Add an agent to the race."),
             *(self.sliders.commands() if self.sliders else ()),
             Command(
@@ -118,7 +118,7 @@ class ComparePage(Page):
         busy |= comparison.update(seconds, self.host.spare_seconds, self.tasks)
         busy |= not self.guide and comparison.judge(self.tasks)
         keep_pace(self.host, comparison.playback, rerunning)
-        return busy or any(control.view.pending for control in self._controls)
+        return busy or any(control.moving for control in self._controls)
 
     def cell_in(self, room: Rect) -> float:
         return self._cell(self._places(room)[0])
@@ -139,10 +139,10 @@ class ComparePage(Page):
 
     def change(self, name: str, value: Any) -> None:
         """Start the race again, with this setting for all of the agents."""
-        lanes = self.comparison.simulations
-        self._race([partial(lane.restarted, **{name: value}) for lane in lanes])
+        simulations = self.comparison.simulations
+        self._race([partial(simulation.restarted, **{name: value}) for simulation in simulations])
 
-    def _splice(self, place: int, *newcomer: Callable[[], Simulation]) -> None:
+    def _replace_agent(self, place: int, *newcomer: Callable[[], Simulation]) -> None:
         """Start a new race without the agent at this place, or with another there."""
         starts: list[Callable[[], Simulation]] = [s.restarted for s in self.comparison.simulations]
         starts[place : place + 1] = newcomer
@@ -152,7 +152,9 @@ class ComparePage(Page):
         self.host.wait_for(
             "Setting up",
             lambda: [start() for start in starts],
-            lambda lanes: self.workspace.replace(self.comparison.replaced(lanes), "compare"),
+            lambda simulations: self.workspace.replace(
+                self.comparison.replaced(simulations), "compare"
+            ),
         )
 
     def _toggle_seeds(self) -> None:
@@ -166,8 +168,8 @@ class ComparePage(Page):
     def _cards(self) -> list[CardSlot]:
         """Return the cards. The chart comes with its first point, and then it stays."""
         comparison, cards = self.comparison, []
-        self._charted |= has_points(self._chart) or comparison.many_seeds
-        if "Chart" in self.pointed or (self._charted and "chart" not in self.mask.hidden):
+        self._chart_has_shown |= has_points(self._chart) or comparison.many_seeds
+        if "Chart" in self.pointed or (self._chart_has_shown and "chart" not in self.mask.hidden):
             cards.append(chart_card(self.gui.canvas, self._chart, CARD)._replace(least=(480, 150)))
         if self._shows_seeds and not self.guide:
             cards.append(CardSlot("Luck", self._draw_seeds, (300, 186), 3, CARD))
@@ -175,17 +177,23 @@ class ComparePage(Page):
 
     def _draw_strip(self, rect: Rect) -> None:
         """Draw the strip, with the settings that all of the agents have alike."""
-        gui, row, lanes = self.gui, strip_row(self.gui, rect), self.comparison.simulations
+        gui, row, simulations = self.gui, strip_row(self.gui, rect), self.comparison.simulations
         draw_transport(self.host, row, self.comparison.playback, reset=not self.guide)
         if self.guide:
             if gui.canvas.width_of(self.comparison.title, bold=True) <= row.width:
                 gui.canvas.text(self.comparison.title, row.midleft, bold=True)
             return
-        end, settings = cut(row, "right", 194 + 54 * bool(self.sliders), 12), lanes[0].settings
+        end, settings = (
+            cut(row, "right", 194 + 54 * bool(self.sliders), 12),
+            simulations[0].settings,
+        )
         shared = [
             replace(_without_keys(each), live=False)
-            for each in main_settings(lanes[0].parameters, settings)
-            if all(lane.settings.get(each.name) == settings[each.name] for lane in lanes)
+            for each in main_settings(simulations[0].parameters, settings)
+            if all(
+                simulation.settings.get(each.name) == settings[each.name]
+                for simulation in simulations
+            )
         ]
         parameter_columns(self.host, row, shared, settings, self.change)
         command_button(gui, middle(cut(end, "left", 96)), "Add one", "flat", "Add an agent")
@@ -212,25 +220,25 @@ class ComparePage(Page):
     def _draw_title(self, line: Rect, place: int, board: Board) -> None:
         """Name an agent above its board, with its controls, its episode and the legend."""
         gui, canvas, comparison = self.gui, self.gui.canvas, self.comparison
-        lane, label = comparison.simulations[place], comparison.labels()[place]
+        simulation, label = comparison.simulations[place], comparison.labels()[place]
         canvas.disc(cut(line, "left", 14, 4).center, 5, SERIES[comparison.places[place]])
-        width = canvas.width_of(lane.title, sizes.LABEL, bold=True)
+        width = canvas.width_of(simulation.title, sizes.LABEL, bold=True)
         if self.guide:
             spot = cut(line, "left", min(line.width, width + 1), 8)
-            canvas.text(lane.title, spot.midleft, sizes.LABEL, bold=True, width=spot.width)
+            canvas.text(simulation.title, spot.midleft, sizes.LABEL, bold=True, width=spot.width)
         else:
             spot = cut(line, "left", min(line.width - 54, width + 30), 2)
-            dropdown(self.host, spot, "Agent", lane.title, partial(self._agents, place))
+            dropdown(self.host, spot, "Agent", simulation.title, partial(self._agents, place))
             show, tip = partial(self._settings, place), f"The settings of {label}."
             button(gui, cut(line, "left", 28), "Settings", show, "flat", tip, icon="settings")
             if comparison.simulations[2:]:
-                drop, tip = partial(self._splice, place), "Take it out of the race."
+                drop, tip = partial(self._replace_agent, place), "Take it out of the race."
                 button(gui, cut(line, "right", 24), "Remove", drop, "flat", tip, icon="close")
         view = self._controls[place].view
-        differing = label.removeprefix(lane.title).removeprefix(", ")
+        differing = label.removeprefix(simulation.title).removeprefix(", ")
         hint = view.hint if view.overflows else ""
-        notes = differing, _decayed_epsilon(lane), f"episode {lane.rounds + 1:,}"
-        for note in filter(None, (*notes, comparison.view_of(lane), hint)):
+        notes = differing, _decayed_epsilon(simulation), f"episode {simulation.rounds + 1:,}"
+        for note in filter(None, (*notes, comparison.view_of(simulation), hint)):
             if (needed := canvas.width_of(note, sizes.SMALL) + 4) < line.width:
                 canvas.text(
                     note, cut(line, "left", needed, 8).midright, sizes.SMALL, Role.MUTED, "midright"
@@ -276,7 +284,7 @@ class ComparePage(Page):
         if summaries:
             what = "steps" if measure_for(comparison.world) == STEPS else "return"
             gui.canvas.paragraph(f"Mean {what} per episode, ± its 95% margin", cut(rect, "top", 18))
-            titles = distinct([lane.title for lane in comparison.simulations])
+            titles = distinct([simulation.title for simulation in comparison.simulations])
             results = zip(titles, summaries, comparison.labels(), strict=True)
             figures(gui, rect, [(title, each.overall, label) for title, each, label in results])
         elif comparison.many_seeds:
@@ -287,8 +295,8 @@ class ComparePage(Page):
             progress_bar(gui, cut(rect, "top", 6), share)
 
     def _restart(self, place: int, agent: str | None = None, **settings: Any) -> None:
-        lane = self.comparison.simulations[place]
-        self._splice(place, partial(lane.restarted, agent, **settings))
+        simulation = self.comparison.simulations[place]
+        self._replace_agent(place, partial(simulation.restarted, agent, **settings))
 
     def _agents(self, place: int) -> Choices:
         titles = self.workspace.agent_titles(learners_only=True)
@@ -296,8 +304,8 @@ class ComparePage(Page):
 
     def _settings(self, place: int) -> None:
         def current() -> tuple[list[Parameter], Settings]:
-            lane = self.comparison.simulations[place]
-            return [_without_keys(each) for each in lane.parameters], lane.settings
+            simulation = self.comparison.simulations[place]
+            return [_without_keys(each) for each in simulation.parameters], simulation.settings
 
         def change(name: str, value: Any) -> None:
             self._restart(place, **{name: value})
@@ -311,7 +319,7 @@ def _decayed_epsilon(simulation: Simulation) -> str:
     run = simulation.algorithm
     if not isinstance(run, Run) or (now := run.epsilon) is None:
         return ""
-    return "" if now == run.settings.get("epsilon", now) else f"ε is now {number(now)}"
+    return "" if now == run.settings.get("epsilon", now) else f"ε is falling: now {number(now)}"
 
 
 def _without_keys(parameter: Parameter) -> Parameter:

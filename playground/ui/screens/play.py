@@ -32,6 +32,7 @@ class PlayPage(Page):
     """The page on which a person plays the level by hand."""
 
     board: BoardControl
+    buttons: tuple[str, ...] = ("Start again",)  # the commands on the strip
 
     def __init__(self, services: Services, workspace: Workspace) -> None:
         super().__init__(services, workspace)
@@ -78,24 +79,34 @@ class PlayPage(Page):
         self._animate(game.board)
         self.board.draw(canvas.panel(room.world), self.mask.board(game.board), self._clicked)
         if not self.guide:
-            cards = [
-                CardSlot("Score", partial(self._draw_score, game), (260, 140), 3),
-                CardSlot("Moves", self._draw_actions, (320, 140), 2),
-            ]
-            chart = [chart_card(canvas, game.chart)] if has_points(game.chart) else []
-            self.draw_cards(room, cards + chart)
+            self.draw_cards(room, self._cards(game))
+
+    def _cards(self, game: Game) -> list[CardSlot]:
+        return [
+            CardSlot("Score", partial(self._draw_score, game), (260, 140), 3),
+            CardSlot("Moves", self._draw_actions, (320, 140), 2),
+            *([chart_card(self.gui.canvas, game.chart)] if has_points(game.chart) else []),
+        ]
+
+    @property
+    def _prompt(self) -> str:
+        """The words that a lesson puts in the place of a hidden sentence."""
+        return " ".join(self.mask.verdict(Verdict(""))).strip()
+
+    def _in_lesson(self, game: Game) -> Game:
+        """Return the game as the strip tells it in a lesson, which has no card for the score."""
+        score = f"Step {game.steps} · Total reward {game.score}"
+        score = "" if self.mask.asking or "verdict" in self.mask.hidden else score
+        told = self.simulation.steps and "update" not in self.mask.hidden
+        return game._replace(result=score, sentence=(game.sentence if told else "") or self._prompt)
 
     def _draw_strip(self, line: Rect, game: Game) -> None:
         canvas = self.gui.canvas
-        if self.guide:  # which has taken the place of the score
-            score = f"Step {game.steps} · Total reward {game.score}"
-            score = "" if self.mask.asking or "verdict" in self.mask.hidden else score
-            sentence = game.sentence if self.simulation.steps else ""
-            sentence = "" if "update" in self.mask.hidden else sentence
-            prompt = " ".join(self.mask.verdict(Verdict(""))).strip()
-            game = game._replace(result=score, sentence=sentence or prompt)
+        if self.guide:
+            game = self._in_lesson(game)
         else:
-            command_button(self.gui, middle(cut(line, "left", 100, 8)), "Start again")
+            for name in self.buttons:
+                command_button(self.gui, middle(cut(line, "left", 106, 8)), name)
         line = line.inflate(-12, 0)
         result = canvas.text(game.result, line.midright, sizes.LABEL, Role.ACCENT, "midright", True)
         room = line.width - result.width - 10
@@ -121,11 +132,16 @@ class PlayPage(Page):
         self.workspace.replace(self.simulation.in_level(self.simulation.world), "play")
 
     def _clicked(self, state: int, action: int) -> None:
-        agent = self._game().board.agent
         if self.picked and self.mask.asking:
             self.picked(state, action)
-        elif agent and state == agent[0] and action >= 0 and self.gui.commands["Action 1"].action:
-            self.workspace.move(action)
+        elif action >= 0 and state == self._state and self.gui.commands["Action 1"].action:
+            self._move(action)
+
+    @property
+    def _state(self) -> int | None:
+        """The state that the player is shown in."""
+        agent = self._game().board.agent
+        return agent[0] if agent else None
 
     def _draw_score(self, game: Game, card: Rect) -> None:
         rect = self.gui.canvas.panel(card, "Your score")

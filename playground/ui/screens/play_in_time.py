@@ -1,4 +1,4 @@
-"""The Play page of a world that does not wait: it steps by the clock, and a held key pushes."""
+"""The Play page of a world that runs in real time, where a held key keeps pushing."""
 
 from pygame import Rect
 
@@ -15,7 +15,7 @@ from playground.ui.services import Services
 from playground.ui.state.workspace import Workspace
 
 PACES = {"By turns": 0, "Slow": 0.2, "Half speed": 0.5, "Real time": 1}  # shares of real time
-AFTERMATH = 0.6  # seconds after a game's end, in which a late key does not start another
+PAUSE_AFTER_GAME = 0.6  # seconds, in which a late key does not start another
 HOW = "Tap or hold ← and → to push. With no key, the pushes cancel."
 
 
@@ -26,8 +26,8 @@ class TimedPlayPage(PlayPage):
         super().__init__(services, workspace)
         self._pace = "Slow"
         self._running = False
-        self._owed = 0.0  # steps
-        self._deaf_until = 0.0
+        self._steps_due = 0.0  # steps
+        self._keys_ignored_until = 0.0
         self._tapped = False  # a key has been pressed since the last step
         self._pressed = 0  # the action of the latest key
         self._idle, self._idle_steps = False, 0  # no key made the last step, and so shows no push
@@ -45,15 +45,15 @@ class TimedPlayPage(PlayPage):
             self._pause()
         if self._running:
             rate = PACES[self._pace] * self.simulation.world.real_time
-            self._owed = min(2, self._owed + seconds * rate)
-            if self._owed >= 1:
-                self._owed -= 1
+            self._steps_due = min(2, self._steps_due + seconds * rate)
+            if self._steps_due >= 1:
+                self._steps_due -= 1
                 super()._move(self._next_action())
         games = self.simulation.rounds
         busy = super().update(seconds)
         if self.simulation.rounds > games:
             self._pause()
-            self._deaf_until = self.host.clock + AFTERMATH
+            self._keys_ignored_until = self.host.clock + PAUSE_AFTER_GAME
         return busy or self._running
 
     def _next_action(self) -> int:
@@ -71,7 +71,7 @@ class TimedPlayPage(PlayPage):
     def _move(self, action: int) -> None:
         if not PACES[self._pace]:
             super()._move(action)
-        elif self.host.clock >= self._deaf_until:
+        elif self.host.clock >= self._keys_ignored_until:
             self._tapped, self._pressed = True, action
             self._go_on()
 
@@ -81,7 +81,7 @@ class TimedPlayPage(PlayPage):
 
     def _go_on(self) -> None:
         if PACES[self._pace] and not self._running:
-            self._running, self._owed = True, 1.0
+            self._running, self._steps_due = True, 1.0
 
     def _pause(self) -> None:
         self._running = self._tapped = False
@@ -102,7 +102,7 @@ class TimedPlayPage(PlayPage):
         super()._animate(board)
         if board.move and PACES[self._pace]:
             step = board.move.step._replace(action=NONE) if self._idle else board.move.step
-            board.move = Move(step, board.move.row, min(1, self._owed) if self._running else 1)
+            board.move = Move(step, board.move.row, min(1, self._steps_due) if self._running else 1)
 
     def _draw_strip(self, line: Rect, game: Game) -> None:
         place = middle(cut(line, "right", tabs_width(self.gui, [*PACES]), 8))

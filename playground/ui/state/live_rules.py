@@ -40,15 +40,15 @@ class LiveRules:
         self.screen = screen  # Learn or Compare, whose run follows the rules
         self.workspace = workspace
         self.document = document
-        self.keep_learning = False  # a learner goes on from what it knows, in place of that
+        self.keep_learning = False  # whether a learner goes on from what it knows instead
         # By rule, as far as they are known. A search that failed has None.
         self.thresholds: dict[str, Thresholds | None] = {}
         self._rules: dict[str, Rule] = {}
-        self._level: Level | None = None  # that the rules are of
+        self._level: Level | None = None  # from which the rules were read
         self._rewards = RuleScale(1)
         self._gamma = -1.0
         self._changed = False
-        self._made: tuple[object, int] = None, 0  # the latest rerun, and its steps
+        self._last_rerun: tuple[object, int] = None, 0  # with its number of steps
         self._rerun: Latest[Rerun] = Latest(patience=0.5)
         self._search: Latest[Thresholds] = Latest()
 
@@ -71,11 +71,6 @@ class LiveRules:
     def can_keep_learning(self) -> bool:
         """Whether the run can go on from what it knows. A race and a planner start again."""
         return self.screen == "learn" and self.simulation.method.agent is not None
-
-    @property
-    def pending(self) -> bool:
-        """Whether the run has yet to follow the latest change."""
-        return self._changed
 
     def scale(self, rule: Rule) -> RuleScale:
         """Return the scale of a rule's slider. All rewards share one."""
@@ -187,7 +182,7 @@ class LiveRules:
         keep_learning = source.method.agent and (self.keep_learning or by_hand or wall_moved)
         steps = source.steps
         converges = not source.method.agent and (
-            source.algorithm.finished or not steps or self._made == (source, steps)
+            source.algorithm.finished or not steps or self._last_rerun == (source, steps)
         )
 
         def follow(world: World) -> Callable[[], Simulation]:
@@ -207,15 +202,17 @@ class LiveRules:
         """Put a rerun on screen. Of the runs that one drag passes, only the first is kept."""
         source, workspace = rerun.source, self.workspace
         untouched = not source.timeline.events and (
-            source.playback.playing or source.timeline.last == self._made[1]
+            source.playback.playing or source.timeline.last == self._last_rerun[1]
         )
         successor = rerun.successor()
         successor.playback.follow(source.playback)
-        workspace.replace(successor, self.screen, keep=not (self._made[0] is source and untouched))
+        workspace.replace(
+            successor, self.screen, keep=not (self._last_rerun[0] is source and untouched)
+        )
         errors = rerun.others.finish()
         run = successor.timeline.run
         plans = isinstance(source, Simulation) and not source.method.agent
         partway = plans and not run.finished and run.steps == source.timeline.run.steps
-        self._made = (None, 0) if partway else (successor, run.steps)
+        self._last_rerun = (None, 0) if partway else (successor, run.steps)
         for error in errors:
             raise error

@@ -11,7 +11,7 @@ from playground.simulation.setup import Screen, Setup
 from playground.simulation.simulation import Simulation
 from playground.worlds.world import World
 
-MOST_RUNS, SPARED = 12, 4  # in the list; and the newest ones, which never make way
+MOST_RUNS, SPARED = 12, 4  # the length of the list, and how many of the newest are never dropped
 BUDGET = 128 * 2**20  # bytes, for all of them
 CHECKPOINTS = 4 * 2**20  # bytes, for one of them
 
@@ -61,7 +61,7 @@ class RecentRuns:
         parts = who, brief(run.world.name), *edited, counted(run.timeline.last, "step")
         label = ", ".join(dict.fromkeys(parts))
         self.runs.insert(0, kept := KeptRun(setup, label, run, level_name, curve, kind))
-        if len(self.runs) > MOST_RUNS:  # or a few false starts would push a long run out
+        if len(self.runs) > MOST_RUNS:  # the shortest goes, so false starts cannot evict a long run
             self.runs.remove(min(reversed(self.runs[SPARED:]), key=lambda k: k.setup.last_step))
         self._fit_budget()
         return kept

@@ -180,7 +180,7 @@ class Workspace:
             self.play = run
         else:
             if kept and self.learn and self.learn.method.presenter is run.method.presenter:
-                kept.shown = kept.setup.agents != run.setup.agents  # "what did that change?"
+                kept.shown = kept.setup.agents != run.setup.agents  # to show what the change did
             self.learn = run
             if ":" in run.method.name:
                 self.own_agents[run.method.name] = run.title
@@ -287,20 +287,17 @@ class Workspace:
             name: value for name, value in given.items() if self._compared.get(name) != value
         }
         if self.comparison is None:
-            names: tuple[str, ...] = (
-                RIVALS[:2]
-                if self.world and self.world.finite
-                else ("semi-gradient-sarsa", RIVALS[0])
-            )
-            names = (self.world and self.world.rivals[:2]) or names
+            assert self.world
+            usual_pair = RIVALS[:2] if self.world.finite else ("semi-gradient-sarsa", RIVALS[0])
+            names = self.world.rivals[:2] or usual_pair
             if self.own_agents:
                 usual = DEFAULT_AGENT if DEFAULT_AGENT in self.agent_titles() else names[0]
                 names = (next(iter(self.own_agents)), usual)
             first = Simulation(self.world, "random")
             self.comparison = Comparison([first.restarted(name, **given) for name in names])
         elif changed:
-            lanes = [lane.restarted(**changed) for lane in self.comparison.simulations]
-            self.replace(self.comparison.replaced(lanes), "compare")
+            restarted = [each.restarted(**changed) for each in self.comparison.simulations]
+            self.replace(self.comparison.replaced(restarted), "compare")
         self._compared = given
 
 

@@ -17,7 +17,7 @@ from playground.drawing.view import View
 from playground.drawing.views import editable_view, view_for
 from playground.presenters.boards import described
 from playground.presenters.data import Board, Chart
-from playground.ui.kit.commands import Command, arrow_commands, digit_commands, family
+from playground.ui.kit.commands import Command, arrow_commands, command_group, digit_commands
 from playground.ui.kit.gui import Control, Pointer
 from playground.ui.kit.host import Host
 from playground.ui.screens.common.layout import BOARD, CHART, CardSlot
@@ -105,7 +105,9 @@ class BoardControl:
         if not ((knock := self.knock) and self.world.can_be_knocked):
             return []
         keys = "Shift+Left", "Shift+Right"
-        return family("Knock", keys, "Shift+arrows, drag", "Knock it", lambda k: knock(k - 0.5))
+        return command_group(
+            "Knock", keys, "Shift+arrows, drag", "Knock it", lambda k: knock(k - 0.5)
+        )
 
     def pick(self, position: Point) -> tuple[int, int] | None:
         """Return the state and the action that are drawn at a position, if any are."""
@@ -137,7 +139,9 @@ def camera_commands(view: View) -> list[Command]:
     )
     return [
         *([layer] if view.has_layers else []),
-        *family("Zoom", "+-", "+ and −, wheel", "Zoom in, out", lambda k: view.wheel(1 - 2 * k)),
+        *command_group(
+            "Zoom", "+-", "+ and −, wheel", "Zoom in, out", lambda k: view.wheel(1 - 2 * k)
+        ),
         *arrow_commands("Pan", "Pan, as dragging does", pan, "Alt+"),
         *arrow_commands("Pan", "", pan, "Ctrl+"),
     ]

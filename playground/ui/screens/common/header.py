@@ -11,7 +11,7 @@ from playground.drawing.layout import cut
 from playground.drawing.theme import THEMES
 from playground.presenters.roles import Role
 from playground.ui.kit.commands import Command
-from playground.ui.kit.dialogs import Choices, unfold
+from playground.ui.kit.dialogs import Choices, open_menu
 from playground.ui.kit.gui import Control, Gui
 from playground.ui.kit.widgets import button, command_button, tabs_width
 from playground.ui.preferences import TEXT_SIZES
@@ -29,7 +29,9 @@ def header(services: Services, rect: Rect, exports: Sequence[Command] = ()) -> R
     places = {name: cut(row, "left", tabs_width(gui, [name]) - 4) for name in names}
 
     def menu(name: str, choices: Choices, tip: str, *ticked: str) -> None:
-        click = partial(unfold, services.host, places[name], choices, *ticked) if choices else None
+        click = (
+            partial(open_menu, services.host, places[name], choices, *ticked) if choices else None
+        )
         button(gui, places[name], name, click, "flat", tip)
 
     if "Present" in places:
@@ -75,5 +77,7 @@ def draw_rules(gui: Gui, line: Rect, rules: str) -> None:
     whole = 0 < len(lines) <= 2
     for k, text in enumerate(lines[:2]):
         y = line.centery + 14 * k - (7 if lines[1:] else 0)
-        canvas.text(text if whole or not k else f"{text}…", (line.x, y), size, Role.MUTED)
+        canvas.text(
+            text if whole or not k else f"{text.rstrip('.,')}…", (line.x, y), size, Role.MUTED
+        )
     gui.add(Control("Rule summary", line, tip="" if whole else rules, readable=bool(rules)))

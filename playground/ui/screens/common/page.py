@@ -1,4 +1,4 @@
-"""The base of the pages, each of which is one tab of an open level."""
+"""The base class of the pages, each of which is one tab of an open level."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

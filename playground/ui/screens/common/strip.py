@@ -1,4 +1,4 @@
-"""The strip below the header: the transport, with its commands, and the main settings."""
+"""The strip below the header: the buttons that run and rewind, and the main settings."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -26,7 +26,7 @@ MINOR = (
 
 
 def main_settings(parameters: Sequence[Parameter], settings: Settings) -> list[Parameter]:
-    """Return the settings for the strip, with the most telling first.
+    """Return the settings for the strip, with the most important first.
 
     An agent's own settings, such as λ, lead. A minor one is listed only once it has been changed.
     """

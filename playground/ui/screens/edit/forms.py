@@ -46,6 +46,11 @@ def grid_of(document: Document) -> GridLevel:
     return document.level
 
 
+def size_of(level: GridLevel) -> Settings:
+    """Return the values that the settings in `SIZE` have for this grid."""
+    return {each.name: length for each, length in zip(SIZE, level.shape, strict=True)}
+
+
 def _labelled(gui: Gui, rect: Rect, label: str) -> Rect:
     """Cut a line off `rect`, write a label on it, and return the room beside that."""
     return labelled(gui, cut(rect, "top", LINE - 8, 8), label, 116)
@@ -129,28 +134,15 @@ def new_tile_form(host: Host, document: Document, then: Callable[[str], object])
 
     def body(rect: Rect) -> None:
         place = _labelled(host.gui, rect, "Character")
-        field(
-            host.gui,
-            place,
-            "Character",
-            typed["char"],
-            lambda text: typed.update(char=text.strip()),
-        )
+        field(host.gui, place, "Character", typed["char"], lambda t: typed.update(char=t.strip()))
 
-    return Dialog(
-        host,
-        "A tile of your own",
-        choices=[("Add", add), ("Cancel", None)],
-        body=body,
-        size=(360, LINE),
-    )
+    choices = [("Add", add), ("Cancel", None)]
+    return Dialog(host, "A tile of your own", "", choices, body, (360, LINE))
 
 
 def generate_form(host: Host, document: Document) -> Dialog:
     """Return the form that replaces the level with a random maze or lake."""
-    values: Settings = dict(
-        zip(("rows", "columns", "seed"), (*grid_of(document).shape, 0), strict=True)
-    )
+    values = size_of(grid_of(document)) | {SEED.name: 0}
 
     def body(rect: Rect) -> None:
         parameter_rows(host, rect, (*SIZE, SEED), values, values.__setitem__)

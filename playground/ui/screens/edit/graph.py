@@ -16,7 +16,7 @@ from playground.drawing.tiles import WAYS
 from playground.levels.model import GraphLevel
 from playground.presenters.data import Board, Light
 from playground.presenters.roles import Role
-from playground.ui.kit.commands import ARROWS, Command, arrow_commands, family
+from playground.ui.kit.commands import ARROWS, Command, arrow_commands, command_group
 from playground.ui.kit.gui import Control
 from playground.ui.screens.common.board import BoardControl, camera_commands
 from playground.ui.screens.edit.graph_editing import GraphEditing
@@ -66,7 +66,7 @@ class GraphEditor(Editor):
             Command("Add state", editing.add_state, ("N",), "Add a state"),
             *(each if state else each._replace(action=None) for each in selected),
             Command("Add outcome", outcome, ("O",), "Add an outcome to the action"),
-            *family(
+            *command_group(
                 "Select", ARROWS, "Arrows", "Select a state; up, down: an action", self._select
             ),
             *arrow_commands("Move", "Move the state", self._move, "Shift+"),

@@ -30,7 +30,14 @@ from playground.ui.kit.parameters import parameter_rows
 from playground.ui.kit.widgets import command_button, list_row, scrolling, switch
 from playground.ui.screens.common.board import camera_commands
 from playground.ui.screens.common.layout import fitting_cell
-from playground.ui.screens.edit.forms import SIZE, generate_form, grid_of, new_tile_form, tile_form
+from playground.ui.screens.edit.forms import (
+    SIZE,
+    generate_form,
+    grid_of,
+    new_tile_form,
+    size_of,
+    tile_form,
+)
 from playground.ui.screens.edit.page import Editor
 from playground.ui.services import Services
 from playground.ui.state.workspace import Workspace
@@ -205,7 +212,7 @@ class GridEditor(Editor):
             self.host.show(tile_form(self.host, self.document, self.char))
 
     def _resize(self, name: str, value: Any) -> None:
-        size = dict(zip(("rows", "columns"), self.level.shape, strict=True)) | {name: value}
+        size = size_of(self.level) | {name: value}
         resized = edits.resize(self.level, **size)
         resize = partial(self.document.edit, resized)
         if lost := edits.lost_by_resizing(self.level, resized):
@@ -236,8 +243,7 @@ class GridEditor(Editor):
             for k, cell in enumerate(preview.cells[:200] if preview else ()):
                 canvas.outline(camera.square(*cell).inflate(4, 4), Role.BAD, 3, 6)
                 if not k and preview:
-                    words = preview.label
-                    canvas.tag(words, camera.square(*cell).move(0, -12).midtop, Role.BAD)
+                    canvas.tag(preview.label, camera.square(*cell).move(0, -12).midtop, Role.BAD)
             if hot and (under := camera.cell_at(gui.mouse)) == self._inside(under):
                 canvas.outline(camera.square(*under), Role.MUTED, 1, 4)
             area = camera.square(*self.cursor).union(camera.square(*(self.corner or self.cursor)))
@@ -259,7 +265,7 @@ class GridEditor(Editor):
         change, new = columns(cut(lower, "top", 28, 5), 2)
         command_button(gui, change, "Change tile…")
         command_button(gui, new, "New tile…")
-        size = dict(zip(("rows", "columns"), self.level.shape, strict=True))
+        size = size_of(self.level)
         parameter_rows(self.host, lower, SIZE, size, self._resize)
         command_button(gui, cut(lower, "bottom", 28, 5), "Random maze or lake…")
         command_button(gui, cut(lower, "bottom", 28), "Name and rules…")

@@ -40,31 +40,18 @@ class DocumentPage(Page):
         return self._rules[1]
 
     def commands(self) -> list[Command]:
-        document, redo = self.document, ("Ctrl+Y", "Ctrl+Shift+Z")
+        undo = self.document.undo if self.document.can_undo else None
+        redo = self.document.redo if self.document.can_redo else None
+        rename = partial(save_as, self.host, self.document)
         return [
-            Command(
-                "Undo",
-                document.undo if document.can_undo else None,
-                ("Ctrl+Z",),
-                "Undo",
-                repeats=True,
-            ),
-            Command(
-                "Redo", document.redo if document.can_redo else None, redo, "Redo", redo[0], True
-            ),
-            Command(
-                "Save as…",
-                partial(save_as, self.host, document),
-                ("Ctrl+Shift+S",),
-                "Save under another name",
-            ),
-            Command(
-                "Name and rules…",
-                lambda: self.host.show(level_form(self.host, document)),
-                ("L",),
-                "The level's name and rules",
-            ),
+            Command("Undo", undo, ("Ctrl+Z",), "Undo", repeats=True),
+            Command("Redo", redo, ("Ctrl+Y", "Ctrl+Shift+Z"), "Redo", "Ctrl+Y", repeats=True),
+            Command("Save as…", rename, ("Ctrl+Shift+S",), "Save under another name"),
+            Command("Name and rules…", self._show_form, ("L",), "The level's name and rules"),
         ]
+
+    def _show_form(self) -> None:
+        self.host.show(level_form(self.host, self.document))
 
     def draw_strip(self, rect: Rect) -> None:
         """Draw the strip: the way to Learn, undo and redo, and saving."""

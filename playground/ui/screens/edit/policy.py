@@ -46,7 +46,7 @@ class PolicyPage(DocumentPage):
         super().__init__(services, workspace)
         self.name = first_policy(self.document.level)
         self.cursor = NONE  # a state
-        self._stroked = False  # the drag under way has set an arrow, and so is no click
+        self._drew_arrows = False  # the drag under way has set an arrow, and so is no click
         self._first: int | None = 0  # the first state of the layer that it is drawing in
         self.drawn: Latest[DrawnPolicy] = Latest(patience=2)
         self._improved: tuple[Level | None, list[int]] = None, []  # to what, and which states
@@ -64,7 +64,9 @@ class PolicyPage(DocumentPage):
             return commands
         actions = int(self.board.world.action_counts[self.cursor])
         if isinstance(self.board.view, GridView):
-            commands += arrow_commands("Draw", "Set the arrow, and follow it", self._draw, "Shift+")
+            commands += arrow_commands(
+                "Draw", "Set the arrow, and follow it", self._set_arrow, "Shift+"
+            )
         return [
             *commands,
             *arrow_commands("Cursor", "Move the cursor", self._move),
@@ -173,15 +175,15 @@ class PolicyPage(DocumentPage):
         assert self.board
         self.cursor = self.board.world.state_beside(self.cursor, way)
 
-    def _draw(self, way: int) -> None:
+    def _set_arrow(self, way: int) -> None:
         assert self.board
         self._choose(way)
-        if (state := self._after(self.cursor, way)) != self.cursor:
+        if (state := self._state_after(self.cursor, way)) != self.cursor:
             self.cursor = state
         else:
             self._move(way)
 
-    def _after(self, state: int, way: int) -> int:
+    def _state_after(self, state: int, way: int) -> int:
         """Return the state in another layer that a move leads to, or else the same state."""
         assert self.board and self.board.world.finite
         table, grid = self.board.world.finite.table, self.board.world.grid_map
@@ -204,7 +206,7 @@ class PolicyPage(DocumentPage):
             return
         cell = camera.cell_at(pointer.position)
         if pointer.phase == "down":
-            self._stroked = False
+            self._drew_arrows = False
             self._first = None if view.click(pointer.position) else view.cells.first
         if self._first is None:
             return
@@ -214,12 +216,12 @@ class PolicyPage(DocumentPage):
                 state = self._first + row * width + column
                 arrows[state] = way = nearest_way(Vector2(after[1] - column, after[0] - row))
                 if view.cells.things:
-                    self.cursor = self._after(state, way)
+                    self.cursor = self._state_after(state, way)
                     self._first = self.cursor - self.cursor % (rows * width)
         if arrows:
-            self._set(arrows, dragging=self._stroked)
-            self._stroked = True
-        clicked = pointer.phase == "up" and not self._stroked
+            self._set(arrows, dragging=self._drew_arrows)
+            self._drew_arrows = True
+        clicked = pointer.phase == "up" and not self._drew_arrows
         clicked &= cell == camera.cell_at(pointer.start)
         if clicked and (found := view.pick(pointer.position)):
             self._toggle(found[0], nearest_way(pointer.position - camera.position(cell[::-1])))

@@ -61,7 +61,7 @@ CHAPTERS = {  # of Sutton and Barto's book
 
 
 class Standing(NamedTuple):
-    """How the learner stands with a lesson, a skill or a challenge, for the foot of its card."""
+    """The learner's result in a lesson, a skill or a challenge, for the foot of its card."""
 
     words: str = ""
     marks: tuple[bool | None, ...] = ()  # earned, missed or not yet tried
@@ -70,7 +70,7 @@ class Standing(NamedTuple):
 
 
 class Item(NamedTuple):
-    """What one card shows, and what a click on it opens."""
+    """The content of one card, with what a click on it opens."""
 
     title: str
     description: str

@@ -63,12 +63,12 @@ def by_chapter(course: list[Item]) -> Sections:
 
 
 def next_lesson(course: list[Item]) -> Item | None:
-    """Return the first open lesson that is begun or follows a finished one, or None at the end."""
+    """Return the first unfinished lesson that is begun or follows a finished one, else any."""
     done = [item.progress.finished for item in course]
-    for item, follows in zip(course, [not any(done), *done], strict=False):
+    for item, follows in zip(course, [False, *done], strict=False):
         if not item.progress.finished and (follows or item.progress.step):
             return item
-    return None
+    return next((item for item in course if not item.progress.finished), None)
 
 
 def lessons(files: Files) -> Sections:
@@ -167,15 +167,8 @@ def _lesson_item(lesson: Lesson, paint: Painter) -> Item:
 
 def _skill_item(name: str) -> Item:
     skill, score = SKILLS[name], load_score(name)
-    words = (
-        "Weak"
-        if score.weak
-        else "Mastered"
-        if score.mastered
-        else "Begun"
-        if score.tries
-        else "Not tried"
-    )
+    words = "Begun" if score.tries else "Not tried"
+    words = "Weak" if score.weak else "Mastered" if score.mastered else words
     marks = (*score.recent, *[None] * RECENT)[:RECENT]
     tip = (
         f"{sum(score.tries)} of {len(score.tries)} right at the first try. Four of the latest "

@@ -32,8 +32,8 @@ class LiveRun:
         self.simulation = Simulation(LEVEL, "q-learning", alpha=0.5)
         self._view = view_for(self.simulation.world)
         self._seconds = 0.0
-        self._owed = 0.0  # the part of a step that is due
-        self._board, self._words = self._present()
+        self._steps_due = 0.0  # the part of a step that is due
+        self._board, self._words = self._board_and_words()
 
     @property
     def finished(self) -> bool:
@@ -45,17 +45,19 @@ class LiveRun:
         if self.finished:
             return
         self._seconds += seconds
-        run, hurrying = self.simulation.algorithm, self.simulation.rounds < EPISODES
+        run, learning = self.simulation.algorithm, self.simulation.rounds < EPISODES
         growth = math.exp(min(self._seconds / SPEEDING_UP, math.log(FAST / SLOW)))
-        steps, self._owed = divmod(self._owed + seconds * SLOW * (growth if hurrying else 1), 1)
+        steps, self._steps_due = divmod(
+            self._steps_due + seconds * SLOW * (growth if learning else 1), 1
+        )
         if steps:
-            if not hurrying:
+            if not learning:
                 run.tune({"epsilon": 0.0})
-            run.advance(int(steps), EPISODES if hurrying else EPISODES + 1)
-            self._board, self._words = self._present()
+            run.advance(int(steps), EPISODES if learning else EPISODES + 1)
+            self._board, self._words = self._board_and_words()
         if move := self._board.move:
             self._board.move = move._replace(
-                progress=1 if steps > 1 or self.finished else self._owed
+                progress=1 if steps > 1 or self.finished else self._steps_due
             )
 
     def draw(self, canvas: Canvas, rect: Rect, motion: bool) -> None:
@@ -72,7 +74,7 @@ class LiveRun:
         canvas.text(self._words, line.midleft, sizes.LABEL, Role.MUTED, width=line.width)
         self._view.draw(canvas, area, replace(self._board, motion=live, clock=self._seconds))
 
-    def _present(self) -> tuple[Board, str]:
+    def _board_and_words(self) -> tuple[Board, str]:
         """Return the board of this step, and the words that go above it."""
         presenter, episodes = self.simulation.display.presenter, self.simulation.rounds
         board = replace(presenter.board(VALUES, Metrics()), unlabelled=True, lights=[])

@@ -35,7 +35,7 @@ from playground.ui.services import Screen, Services
 
 LESSONS, LEVELS, BOOK, STUDIES = TABS = ("Lessons", "Levels", "The book", "Labs and experiments")
 COURSE, PRACTICE, CHALLENGES = PARTS = ("The course", "Practice", "Challenges")  # of LESSONS
-TALLIES = {COURSE: "lessons mastered", PRACTICE: "skills mastered", CHALLENGES: "at par"}
+COUNTED_AS = {COURSE: "lessons mastered", PRACTICE: "skills mastered", CHALLENGES: "at par"}
 WIDEST, GAP, HEADING, PARTS_LINE = 1700, 10, 38, 42
 CARD_TEXT, CARD_FOOT = 88, 20  # a card's height without its picture, and that of its standing
 PICTURE, LESSON_PICTURE, HERO = 116, 80, 230  # heights; the last two grow with the window
@@ -66,7 +66,7 @@ SOURCES: dict[str, tuple[Callable[[], list[Path]], Callable[[catalogue.Files], S
 
 
 class Gallery(Screen):
-    """Four tabs of cards. Above the lessons, an agent learns for as long as it is in sight."""
+    """The first screen, which has four tabs of cards, and a learning agent above the lessons."""
 
     def __init__(self, services: Services) -> None:
         super().__init__(services)
@@ -206,7 +206,7 @@ class Gallery(Screen):
         groups = [items for title, items in sections.items() if title not in course.UNCOUNTED]
         items = [item for group in groups for item in group]
         count = sum(bool(item.standing and item.standing.achieved) for item in items)
-        words = f"{count} of {len(items)} {TALLIES[self.part]}"
+        words = f"{count} of {len(items)} {COUNTED_AS[self.part]}"
         if self.part == COURSE:
             words += f", {sum(item.progress.finished for item in items)} finished"
         if items and self._read[self.part].value:
@@ -215,11 +215,8 @@ class Gallery(Screen):
     def _draw_hero(self, rect: Rect) -> None:
         """Draw the welcome and its buttons, beside the agent that is learning."""
         gui, canvas, lesson = self.gui, self.gui.canvas, course.next_lesson(self._course)
-        headline, said, label = (
-            ("You have reached the", "end of the course"),
-            THE_END,
-            "▶  Practise",
-        )
+        headline, said = ("You have reached the", "end of the course"), THE_END
+        label = "▶  Practise"
         if lesson:
             headline, said = ("Learn reinforcement", "learning by watching"), WELCOME
             label = f"▶  {'Go on with' if lesson.progress.step else 'Start'} lesson {lesson.number}"

@@ -74,7 +74,7 @@ class Sketchpad:
         self.canvas.polygon([self.at(*point) for point in cloth], Role.BLACK)
 
 
-def _on(tint: Role) -> Callable[[Callable[[Sketchpad], None]], Painter]:
+def _tinted(tint: Role) -> Callable[[Callable[[Sketchpad], None]], Painter]:
     """Return a decorator that makes a painter of a sketch, on a pale ground of this colour."""
 
     def painter(sketch: Callable[[Sketchpad], None]) -> Painter:
@@ -87,13 +87,13 @@ def _on(tint: Role) -> Callable[[Callable[[Sketchpad], None]], Painter]:
     return painter
 
 
-@_on(Role.BAD)
+@_tinted(Role.BAD)
 def sketch_broken(pad: Sketchpad) -> None:
     """Draw a warning, for a file that cannot be read."""
     pad.token("!", 100, 50, 24, Role.BAD)
 
 
-@_on(Role.MARK)
+@_tinted(Role.MARK)
 def sketch_book(pad: Sketchpad) -> None:
     """Draw an open book, for a lesson that shows no world."""
     for left in (50, 102):
@@ -102,7 +102,7 @@ def sketch_book(pad: Sketchpad) -> None:
             pad.line([(left + 10, y), (left + 38, y)], pad.tint(Role.MARK, 0.5))
 
 
-@_on(BLUE)
+@_tinted(BLUE)
 def sketch_chart(pad: Sketchpad) -> None:
     """Draw a chart, for an experiment on a level that is not shipped."""
     pad.line([(40, 12), (40, 86), (166, 86)], Role.LINE, 1.5)
@@ -110,7 +110,7 @@ def sketch_chart(pad: Sketchpad) -> None:
         pad.line(rounded([(46, 80), (bend, bend / 3), (162, bend / 3)], closed=False), colour)
 
 
-@_on(Role.FLAME)
+@_tinted(Role.FLAME)
 def _policy(pad: Sketchpad) -> None:
     for k, way in enumerate((1, 1, 1, 1, 2, 0, 0, 1, 1, 2, 0, 1, 1, 1)):
         corner = Vector2(30 + k % 5 * 28.5, 8 + k // 5 * 28.5)
@@ -120,7 +120,7 @@ def _policy(pad: Sketchpad) -> None:
     pad.goal(144, 65, 26)
 
 
-@_on(BLUE)
+@_tinted(BLUE)
 def _backup_diagram(pad: Sketchpad) -> None:
     for x, colour in ((62, Role.LINE), (138, Role.TEXT)):
         pad.line([(100, 20), (x, 50)], colour)
@@ -131,7 +131,7 @@ def _backup_diagram(pad: Sketchpad) -> None:
     pad.token("V", 100, 20, 13, Role.OLD)
 
 
-@_on(GREEN)
+@_tinted(GREEN)
 def _monte_carlo_and_td(pad: Sketchpad) -> None:
     pad.line([(28, 56), (170, 56)], Role.LINE)
     for k in range(5):
@@ -142,7 +142,7 @@ def _monte_carlo_and_td(pad: Sketchpad) -> None:
         pad.arrow([(x + 26, 68), (x + 16, 88), (x + 3, 68)], ORANGE, 2)
 
 
-@_on(Role.MARK)
+@_tinted(Role.MARK)
 def _q_values(pad: Sketchpad) -> None:
     for k in range(3):
         centre = Vector2(36 + 45 * k, 50)
@@ -155,7 +155,7 @@ def _q_values(pad: Sketchpad) -> None:
     pad.agent(36, 50)
 
 
-@_on(Role.GOAL)
+@_tinted(Role.GOAL)
 def _exploring(pad: Sketchpad) -> None:
     pad.arrow([(58, 62), (40, 62)], Role.TEXT, 3)
     pad.arrow(
@@ -174,7 +174,7 @@ def _cliff(pad: Sketchpad) -> None:
     pad.goal(166, 73, 20)
 
 
-@_on(BLUE)
+@_tinted(BLUE)
 def _two_routes(pad: Sketchpad) -> None:
     _cliff(pad)
     pad.arrow([(19, 80), (19, 30), (19, 17), (32, 17), (168, 17), (181, 17), (181, 71)], ORANGE, 3)
@@ -182,14 +182,14 @@ def _two_routes(pad: Sketchpad) -> None:
     pad.agent(22, 83)
 
 
-@_on(BLUE)
+@_tinted(BLUE)
 def _sent_back(pad: Sketchpad) -> None:
     _cliff(pad)
     pad.arrow([(110, 78), (100, 30), (40, 30), (24, 71)], Role.AGENT, 3)
     pad.agent(22, 83)
 
 
-@_on(Role.AGENT)
+@_tinted(Role.AGENT)
 def _watching(pad: Sketchpad) -> None:
     for x, y, way in ((48, 24, 0), (21, 51, 3), (48, 51, 2), (75, 51, 1)):
         pad.box(x, y, (24, 24), Role.TEXT if way == 1 else Role.PANEL, 5)
@@ -198,7 +198,7 @@ def _watching(pad: Sketchpad) -> None:
     draw_agent(pad.canvas, pad.at(152, 50), 28 * pad.unit, 3)
 
 
-@_on(ORANGE)
+@_tinted(ORANGE)
 def _trail(pad: Sketchpad) -> None:
     for k in range(6):
         pad.box(10 + 26 * k, 50, (24, 24), pad.tint(ORANGE, 0.18 + 0.82 * 0.65 ** (5 - k)))
@@ -208,7 +208,7 @@ def _trail(pad: Sketchpad) -> None:
     pad.agent(152, 62)
 
 
-@_on(BLUE)
+@_tinted(BLUE)
 def _thinking(pad: Sketchpad) -> None:
     pad.agent(38, 68, 20)
     for x, y, radius in ((62, 46, 3), (72, 37, 5)):
@@ -219,7 +219,7 @@ def _thinking(pad: Sketchpad) -> None:
     pad.goal(152, 47, 20)
 
 
-@_on(Role.MARK)
+@_tinted(Role.MARK)
 def _slot_machines(pad: Sketchpad) -> None:
     for k, shown in enumerate(("?", "7", "?")):
         left, colour = 22 + 56 * k, Role.AGENT if k == 1 else Role.MUTED
@@ -229,7 +229,7 @@ def _slot_machines(pad: Sketchpad) -> None:
         pad.disc(left + 47, 31, 4, Role.FLAME)
 
 
-@_on(Role.GOAL)
+@_tinted(Role.GOAL)
 def _coin_loop(pad: Sketchpad) -> None:
     pad.arrow([(48, 38), (48, 20), (102, 20), (102, 34)], Role.AGENT)
     pad.arrow([(102, 66), (102, 80), (48, 80), (48, 64)], Role.AGENT)
@@ -238,7 +238,7 @@ def _coin_loop(pad: Sketchpad) -> None:
     pad.goal(146, 35, 30)
 
 
-@_on(Role.FLAME)
+@_tinted(Role.FLAME)
 def _lucky_bar(pad: Sketchpad) -> None:
     for k, rise in enumerate((-16, 12, -26, 46, -10, 18, -20)):
         colour = Role.FLAME if k == 3 else Role.LINE
@@ -246,7 +246,7 @@ def _lucky_bar(pad: Sketchpad) -> None:
     pad.line([(18, 60), (182, 60)], Role.TEXT, 1.5)
 
 
-@_on(GREEN)
+@_tinted(GREEN)
 def _tilings(pad: Sketchpad) -> None:
     for shift, colour in ((0, BLUE), (10, ORANGE), (20, GREEN)):
         left, top = 28 + shift * 1.2, 10 + shift * 0.7
@@ -257,7 +257,7 @@ def _tilings(pad: Sketchpad) -> None:
     draw_car(pad.canvas, pad.at(100, 66), 72 * pad.unit, tilt=-14)
 
 
-@_on(ORANGE)
+@_tinted(ORANGE)
 def _target(pad: Sketchpad) -> None:
     for k, radius in enumerate((42, 32, 22, 11)):
         pad.disc(100, 50, radius, pad.tint(ORANGE, 0.35) if k % 2 == 0 else Role.PANEL)
@@ -270,7 +270,7 @@ def _target(pad: Sketchpad) -> None:
             pad.disc(shot.x, shot.y, 2.8, colour)
 
 
-@_on(Role.BAD)
+@_tinted(Role.BAD)
 def _triad(pad: Sketchpad) -> None:
     corners = (100, 19), (62, 79), (138, 79)
     pad.line([*corners, corners[0]], Role.LINE)
@@ -280,7 +280,7 @@ def _triad(pad: Sketchpad) -> None:
     pad.canvas.polygon([pad.at(*point) for point in star], Role.FLAME)
 
 
-@_on(Role.MARK)
+@_tinted(Role.MARK)
 def _probabilities(pad: Sketchpad) -> None:
     for k, height in enumerate((14, 24, 66, 10)):
         colour = Role.MARK if k == 2 else pad.tint(Role.MARK, 0.4)
@@ -289,7 +289,7 @@ def _probabilities(pad: Sketchpad) -> None:
     pad.token("π", 40, 52, 20, Role.PANEL)
 
 
-@_on(BLUE)
+@_tinted(BLUE)
 def _network(pad: Sketchpad) -> None:
     hidden = [(100, y) for y in (17, 39, 61, 83)]
     for k, neuron in enumerate(hidden):
@@ -303,7 +303,7 @@ def _network(pad: Sketchpad) -> None:
     pad.token("V", 158, 50, 14, Role.OLD)
 
 
-@_on(GREEN)
+@_tinted(GREEN)
 def _replay(pad: Sketchpad) -> None:
     for k in range(16):
         colour = GREEN if k in (1, 7, 8, 14) else pad.tint(GREEN, 0.3)
@@ -314,7 +314,7 @@ def _replay(pad: Sketchpad) -> None:
     pad.arrow([(124, 29), (145, 8), (166, 29)], Role.TEXT, 2)
 
 
-@_on(ORANGE)
+@_tinted(ORANGE)
 def _clip(pad: Sketchpad) -> None:
     pad.box(74, 10, (44, 80), pad.tint(ORANGE, 0.25))
     pad.line([(118, 38), (166, 12)], Role.LINE, 1.5)
@@ -322,19 +322,19 @@ def _clip(pad: Sketchpad) -> None:
     pad.agent(118, 29)
 
 
-@_on(BLUE)
+@_tinted(BLUE)
 def _staircase(pad: Sketchpad) -> None:
     pad.line([(25, 86), (175, 14)], Role.LINE, 1.5)
     pad.line([(25 + 25 * (k + end), 80 - 12 * k) for k in range(6) for end in (0, 1)], BLUE, 3)
 
 
-@_on(Role.BAD)
+@_tinted(Role.BAD)
 def _weights(pad: Sketchpad) -> None:
     for k, height in enumerate((30, 30, 30, 30, 30, 30, 10, 72)):
         pad.box(22 + 20 * k, 86 - height, (15, height), Role.BAD if k == 7 else BLUE, 3)
 
 
-@_on(GREEN)
+@_tinted(GREEN)
 def _robot(pad: Sketchpad) -> None:
     pad.line([(80, 14), (80, 26)], Role.LINE)
     pad.disc(80, 12, 4, Role.AGENT)
@@ -350,14 +350,14 @@ def _robot(pad: Sketchpad) -> None:
     pad.box(134, 42, (17, 15), Role.AGENT, 0)
 
 
-@_on(GREEN)
+@_tinted(GREEN)
 def _forest(pad: Sketchpad) -> None:
     pad.box(18, 86, (164, 5), Role.GRASS)
     for x, height in ((42, 30), (88, 52), (146, 78)):
         draw_pine(pad.canvas, pad.at(x, 88), height * pad.unit)
 
 
-@_on(Role.GOAL)
+@_tinted(Role.GOAL)
 def _coins(pad: Sketchpad) -> None:
     for stack, count in enumerate((2, 4, 7)):
         for k in range(count):
@@ -366,7 +366,7 @@ def _coins(pad: Sketchpad) -> None:
     pad.token("40%", 156, 44, 21, Role.GOAL)
 
 
-@_on(Role.MARK)
+@_tinted(Role.MARK)
 def _bets(pad: Sketchpad) -> None:
     for y in range(18, 90, 16):
         pad.arrow([(100, 50), (72, y), (30, y)], Role.FLAME if y == 34 else Role.LINE, 2)
@@ -376,7 +376,7 @@ def _bets(pad: Sketchpad) -> None:
     pad.token("A", 150, 50, 13, Role.PANEL)
 
 
-@_on(BLUE)
+@_tinted(BLUE)
 def _walk(pad: Sketchpad) -> None:
     pad.line([(20, 60), (180, 60)], Role.LINE)
     pad.box(9, 50, (20, 20), Role.WALL)
@@ -398,7 +398,7 @@ def _bars(*heights: float) -> Painter:
         for k, height in enumerate(heights):
             pad.box(22 + k * wide, 86 - 70 * height, (wide - 5, 70 * height), BLUE, 3)
 
-    return _on(BLUE)(sketch)
+    return _tinted(BLUE)(sketch)
 
 
 def _symbols(*symbols: str) -> Painter:
@@ -409,7 +409,7 @@ def _symbols(*symbols: str) -> Painter:
             x = 100 + 39 * (k - (len(symbols) - 1) / 2)
             pad.token(symbol, x, 50 + 9 * (-1) ** k, 19, (BLUE, ORANGE, GREEN)[k % 3])
 
-    return _on(ORANGE)(sketch)
+    return _tinted(ORANGE)(sketch)
 
 
 def _track(heat: int, action: str) -> Painter:

@@ -21,7 +21,7 @@ from playground.presenters.presenter import Presenter
 from playground.presenters.roles import Role
 from playground.runs.statistics import STEPS
 from playground.simulation.simulation import Simulation
-from playground.ui.kit.dialogs import Heading, dropdown, unfold
+from playground.ui.kit.dialogs import Heading, dropdown, open_menu
 from playground.ui.kit.host import Host
 from playground.ui.kit.widgets import button, tabs, tabs_width
 from playground.ui.screens.common.board import chart_card, has_points
@@ -98,15 +98,15 @@ class LearnCards:
             yield "follow the agent", choice._replace(follows=True)
             yield "stay at mid-range", choice._replace(follows=False)
 
-        def open_menu() -> None:
+        def show_axes() -> None:
             choose = partial(setattr, presenter, "map_choice")
             choices = [(label, each and partial(choose, each)) for label, each in entries()]
-            unfold(
+            open_menu(
                 self.host, place, choices, *(label for label, each in entries() if each == choice)
             )
 
         place, tip = cut(line.copy(), "right", 42), "Choose which variables the map shows."
-        button(self.gui, place, "Axes", open_menu, "raised", tip, size=sizes.SMALL)
+        button(self.gui, place, "Axes", show_axes, "raised", tip, size=sizes.SMALL)
 
     def show_source(self, simulation: Simulation) -> None:
         """Pause the run, and show the code of its algorithm."""

@@ -15,7 +15,7 @@ from playground.presenters.roles import Role
 from playground.simulation.inspection import Inspection
 from playground.simulation.simulation import Simulation
 from playground.ui.kit.commands import Action, Command
-from playground.ui.kit.dialogs import Choices, dropdown, unfold
+from playground.ui.kit.dialogs import Choices, dropdown, open_menu
 from playground.ui.kit.gui import Control
 from playground.ui.kit.host import Host
 from playground.ui.kit.parameters import parameter_columns, settings_dialog
@@ -84,7 +84,7 @@ class LearnControls:
         if in_lesson:
             gui.canvas.text(simulation.title, row.midleft, bold=True, width=row.width)
             return
-        roomy, more = rect.width > 1300, bool(self._more())
+        roomy, more = rect.width > 1300, bool(self._more_entries())
         end = cut(row, "right", (92 if roomy else 32) + 54 * bool(sliders) + 30 * more, 8)
         self.draw_subject(row)
         main = main_settings(simulation.parameters, simulation.settings)
@@ -98,7 +98,7 @@ class LearnControls:
             sliders.draw_button(end)
         if more:
             tip = "Details, the greedy run and earlier runs."
-            button(gui, place, "More", partial(self._unfold_more, place), "flat", tip, icon="more")
+            button(gui, place, "More", partial(self._show_more, place), "flat", tip, icon="more")
 
     def draw_subject(self, row: Rect) -> None:
         """Draw the menu of agents, and cut its room off the left of the strip's row."""
@@ -128,7 +128,7 @@ class LearnControls:
 
         self.host.show(settings_dialog(self.host, self.simulation.title, current, self.change))
 
-    def _more(self) -> dict[str, tuple[Action | None, bool]]:
+    def _more_entries(self) -> dict[str, tuple[Action | None, bool]]:
         """Return each entry of the More menu, with its action and whether it is ticked."""
         commands, kind = self.gui.commands, self.simulation.display.presenter.policy_kind
         entries = {}
@@ -143,10 +143,10 @@ class LearnControls:
             entries["Leave Present"] = commands["Leave"].action, False
         return entries
 
-    def _unfold_more(self, place: Rect) -> None:
-        entries = self._more().items()
+    def _show_more(self, place: Rect) -> None:
+        entries = self._more_entries().items()
         choices = [(label, action) for label, (action, _) in entries]
-        unfold(self.host, place, choices, *(label for label, (_, ticked) in entries if ticked))
+        open_menu(self.host, place, choices, *(label for label, (_, ticked) in entries if ticked))
 
     def _draw_details(self, place: Rect) -> None:
         close = partial(setattr, self, "details", False)

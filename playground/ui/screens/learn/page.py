@@ -22,7 +22,7 @@ from playground.presenters.roles import Role
 from playground.simulation.greedy_replay import GreedyReplay
 from playground.simulation.live_metrics import HUGE
 from playground.simulation.simulation import Simulation
-from playground.ui.kit.commands import Command, arrow_commands, family
+from playground.ui.kit.commands import Command, arrow_commands, command_group
 from playground.ui.kit.dialogs import Dialog, dropdown
 from playground.ui.kit.gui import Control
 from playground.ui.kit.notices import banner
@@ -101,7 +101,7 @@ class LearnPage(Page):
         if self._moment.card.sample:
             turn = partial(self.cards.turn_sample, simulation, self._moment.card)
             text = "The batch's next sample, or the one before"
-            commands += family(
+            commands += command_group(
                 "Sample", ("J", "Shift+J"), "J, Shift+J", text, lambda k: turn(1 - 2 * k)
             )
         if display.presenter.measurable:

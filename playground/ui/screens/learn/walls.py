@@ -1,4 +1,4 @@
-"""Moving a grid's walls with the mouse, while the agent goes on with what it has learned."""
+"""Lets the mouse move a grid's walls, while the agent goes on with what it has learned."""
 
 from collections.abc import Callable
 
