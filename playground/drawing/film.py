@@ -2,10 +2,10 @@
 
 import io
 from base64 import b64encode
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,15 +45,13 @@ def film_of(last: int, frame_at: Callable[[int], Image.Image]) -> Film:
 
 def gif_of(frames: Sequence[Image.Image]) -> bytes:
     """Return a looping GIF. Its frames share one palette, so that nothing flickers."""
-    counts: Counter[int] = Counter()
-    for frame in frames:
-        counts.update(dict(zip(*np.unique(_codes(frame), return_counts=True), strict=True)))
-    codes = np.array(list(counts), "<u4")
+    found, counts = zip(*(np.unique_counts(_codes(frame)) for frame in frames), strict=True)
+    codes, which = np.unique_inverse(np.concatenate(found))
     colours = codes.view(np.uint8).reshape(-1, 4)[:, :3]
-    palette, nearest = _palette(colours.astype(float), np.array(list(counts.values())))
+    palette, nearest = _palette(colours, np.bincount(which, np.concatenate(counts)))
     places = np.zeros(1 << 24, np.uint8)
     places[codes] = nearest
-    first, *rest = images = [Image.fromarray(places[_codes(frame)]) for frame in frames]
+    first, *rest = images = [Image.fromarray(places.take(_codes(frame))) for frame in frames]
     for image in images:
         image.putpalette(colours[palette].tobytes())
     file, durations = io.BytesIO(), [FRAME] * len(rest) + [LAST_FRAME]
@@ -63,11 +61,12 @@ def gif_of(frames: Sequence[Image.Image]) -> bytes:
 
 def _codes(frame: Image.Image) -> NDArray[np.uint32]:
     """Return each pixel's colour as one number."""
-    return np.asarray(np.asarray(frame.convert("RGBX")).view("<u4")[..., 0] & 0xFFFFFF)
+    padded = np.frombuffer(frame.tobytes("raw", "RGBX"), "<u4").reshape(frame.height, frame.width)
+    return np.asarray(padded & 0xFFFFFF)
 
 
 def _palette(
-    colours: NDArray[np.float64], counts: NDArray[np.int64]
+    colours: NDArray[np.uint8], counts: NDArray[Any]
 ) -> tuple[list[int], NDArray[np.uint8]]:
     """Return which colours make the palette, and the place in it of each colour's nearest.
 
@@ -75,10 +74,11 @@ def _palette(
     and gradients fine, where Pillow's quantisers shift the first and band the second.
     """
     palette: list[int] = []
+    channels = np.ascontiguousarray(colours.T, np.int32)
     errors, nearest = np.full(len(colours), 1e9), np.zeros(len(colours), np.uint8)
     while len(palette) < COLOURS and errors.any():
         palette.append(int(np.argmax(errors * counts)))
-        distances = np.square(colours - colours[palette[-1]]).sum(axis=1)
+        distances = np.square(channels - channels[:, palette[-1:]]).sum(axis=0, dtype=np.int32)
         nearest[distances < errors] = len(palette) - 1
         errors = np.minimum(errors, distances)
     return palette, nearest
