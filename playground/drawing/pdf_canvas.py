@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -115,8 +116,7 @@ class PdfCanvas(VectorCanvas):
         text, rect, size, bold, ink, _ = written
         self._pdf.set_text_color(*ink)
         x, baseline = rect.left, rect.centery + fonts.BASELINE * size
-        text = fonts.with_missing_replaced(fonts.as_displayed(text), MISSING, bold)
-        for font, run in fonts.font_runs(text, bold):
+        for font, run in _font_runs(text, bold):
             width = fonts.run_width(run, font, self.pixels(size)) / self.scale
             self._document.write(run, font, size, (x, baseline), width)
             x += width
@@ -132,3 +132,10 @@ class PdfCanvas(VectorCanvas):
         self._pdf.set_draw_color(*self.theme.rgb(colour))
         self._pdf.set_line_width(width)
         return "D"
+
+
+@lru_cache(4096)
+def _font_runs(text: str, bold: bool) -> list[tuple[Path, str]]:
+    """Return a line's runs from left to right, each with its font."""
+    displayed = fonts.with_missing_replaced(fonts.as_displayed(text), MISSING, bold)
+    return fonts.font_runs(displayed, bold)

@@ -35,6 +35,8 @@ class StepChooser:
 
     def __init__(self, world: FiniteWorld, example: WorkedSteps, count: int, decimals: int) -> None:
         self._table, self._count, self._gap = world.table, count, 10.0 ** (1 - decimals)
+        columns = world.table.next_state, world.table.terminated, world.table.probability
+        self._rows = list(zip(*(column.tolist() for column in columns), strict=True))
         self._whole_episodes = example.agent.name in MONTE_CARLO
         self._has_walls = world.shape is not None
         self._max_steps = example.settings["max_steps"]
@@ -89,7 +91,7 @@ class StepChooser:
                     state = self._start(rng, left, anywhere)
                 row = self._outcome(working, state, limit, visited, rng)
             visited.add(state)
-            after, ended = int(table.next_state[row]), bool(table.terminated[row])
+            after, ended, _ = self._rows[row]
             time, cut = time + 1, not ended and time + 1 == self._max_steps
             if cut and self._whole_episodes:
                 return
@@ -121,10 +123,10 @@ class StepChooser:
         for action in range(table.action_counts[state]):
             possible = self._could_take(working, state, action)
             for row in table.outcomes(state, action) if possible else ():
-                after, ended = table.next_state[row], table.terminated[row]
+                after, ended, probability = self._rows[row]
                 bumps = after == state and self._has_walls
                 preference = 1 if ended else BUMP if bumps else REVISIT ** (after in visited)
-                weights[row] = table.probability[row] * preference
+                weights[row] = probability * preference
                 if ended or self._distances[after] < limit - 1 or limit == np.inf:
                     in_time.append(row)
         rows = in_time or list(weights)
@@ -133,11 +135,11 @@ class StepChooser:
     def _could_take(self, working: WorkedSteps, state: int, action: int) -> bool:
         if working.agent.learns == "v":
             return bool(working.learner.policy[state, action] > 0)
+        if working.settings["epsilon"] > 0:
+            return True
         q = working.learner.q[state, : self._table.action_counts[state]]
-        greedy = (
-            action == q.argmax() if working.settings["ties"] == "first" else q[action] == q.max()
-        )
-        return bool(working.settings["epsilon"] > 0 or greedy)
+        first = working.settings["ties"] == "first"
+        return bool(action == q.argmax() if first else q[action] == q.max())
 
     def _action(self, row: int) -> int:
         return int(self._table.first.searchsorted(row, "right") - 1) % self._table.width
