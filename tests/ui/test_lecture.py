@@ -72,6 +72,7 @@ def test_a_recorded_step_gets_a_question_on_its_next_update(user, home):
 def test_a_deletion_is_confirmed_and_can_be_undone(user, file):
     user.click("Step 2", "Delete")
     assert user.sees("another screen") and file.read_text() == TEXT
+    assert user.sees("may show other numbers: step 3.")
     user.click("Go ahead")
     assert [step.title for step in read_lesson(file).steps] == ["One", "Three"]
     user.press("ctrl+z")

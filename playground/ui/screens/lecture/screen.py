@@ -211,5 +211,7 @@ def _consequence(affected: list[int]) -> str:
     if not affected:
         return ""
     numbers = ", ".join(str(k + 1) for k in affected)
-    return f"{counted(len(affected), 'step')} will go on from another screen than now, and may "
-    f"show other numbers: step {numbers}."
+    return (
+        f"{counted(len(affected), 'step')} will go on from another screen than now, and may "
+        f"show other numbers: step {numbers}."
+    )
