@@ -133,15 +133,16 @@ def _grid_rules(level: GridLevel) -> Iterator[Rule]:
                     f"{char} {field}", label, value, partial(set_tile, char, field), field == "slip"
                 )
         tile = level.tile(char)
-        if char not in BUILT_IN and (tile.once or _pays_often(tile)):
+        if char not in BUILT_IN and (tile.once or _pays_at_each_visit(tile)):
             label = f"{name} only once"
             yield Rule(
                 f"{char} once", label, float(tile.once), partial(set_once, char), False, True
             )
 
 
-def _pays_often(tile: Tile) -> bool:
-    return tile.then == "stay" and (tile.reward or 0) > 0
+def _pays_at_each_visit(tile: Tile) -> bool:
+    """Return whether a tile has a reward of its own, of either sign, and leaves the agent on it."""
+    return tile.then == "stay" and tile.reward is not None
 
 
 def _graph_rules(level: GraphLevel) -> Iterator[Rule]:
