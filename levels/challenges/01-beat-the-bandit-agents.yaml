@@ -5,13 +5,13 @@ steps:
     open: {level: bandit, screen: play}
     controls: [Move, Start again]
     say: >
-      Play three games of 60 pulls, each on new arms. Your regret is what you lose by not always pulling
-      the best one.
+      Play three games of 60 pulls, each on new arms. Luck is not marked. Each pull is compared with the most
+      promising arm, given what you have seen and the pulls that are left. The gaps add up to your avoidable regret.
 
       Par is lower than ε-greedy, UCB and Thompson sampling manage on average.
     task:
-      text: Keep your mean regret low.
+      text: Keep your avoidable regret low.
       hint: The game is short. Leave a poor arm at once, and stay with one that averages over 1.
-      score: {figure: regret, better: lower, par: 28, seeds: 3, run: {steps: 60}}
-      solution: {agent: action-value, set: {epsilon: 0, initial_q: 3}}
+      score: {figure: avoidable regret(60), better: lower, par: 4, seeds: 3, run: {steps: 60}}
+      solution: {agent: action-value, set: {epsilon: 0, initial_q: 1}}
       explain: Exploring pays only if there is time left to use what you find. Those agents never ask how much.

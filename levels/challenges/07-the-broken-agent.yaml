@@ -8,11 +8,14 @@ steps:
       settings: {alpha: 0.9, epsilon: 0.5, gamma: 0.99, initial_q: 0, epsilon_decay: 1}
     controls: [epsilon, gamma, alpha, initial_q, Run]
     hide: [verdict, update]
-    say: This Q-learner gets 5,000 episodes on slippery ice, and still falls in. Run it, and watch its arrows.
+    say: >
+      This Q-learner gets 5,000 episodes on slippery ice, and still falls in. Run it, and watch its arrows.
+
+      It starts with α {setting(alpha)}, γ {setting(gamma)}, ε {setting(epsilon)} and a first Q of {setting(initial q)}.
     task:
       text: Mend it by changing one setting.
       hint: Do its arrows ever settle? What does one unlucky slip do to a value?
-      score: {figure: greedy return, label: Chance of arriving, better: higher, par: 0.6, seeds: 3, run: {episodes: 5000}}
+      score: {figure: greedy return, label: Chance of arriving, better: higher, par: 0.6, seeds: 3, run: {episodes: 5000}, changes: 1}
       replies:
         - when: {setting(gamma): below 0.95}
           say: The safe way is long, so it needs all its patience.

@@ -10,7 +10,7 @@ steps:
     chart: mean q
     controls: [epsilon, target_every, learning_rate, Run]
     hide: [verdict, update]
-    say: This DQN has three bad habits. The learning rate is its step size. Its score is the mean length of its last ten episodes.
+    say: All three of this DQN's settings below are bad. The learning rate is its step size. The score is the mean length of its last ten episodes.
     task:
       text: Mend it, so that it balances within 12,000 steps.
       hint: How far ahead can three copies see? Do its updates overshoot? And can it balance while it explores?

@@ -118,28 +118,28 @@ steps:
       hint: The target is 0 + 1 × 0.75. Go half of the way there from 0.5.
       explain: D has learned something, although this episode is not over yet.
 
-  - title: The same hundred walks
+  - title: The same ten walks
     open:
       level: random-walk
       agents: [monte-carlo-prediction, td]
-      settings: {alpha: 0.15, initial_v: 0.5, seed: 0}
+      settings: {alpha: 0.2, initial_v: 0.5, seed: 0}
     hide: chart
     say: >
-      The true values of A to E are 1/6, 2/6, 3/6, 4/6 and 5/6. Both agents will see the same 100 walks,
+      The true values of A to E are 1/6, 2/6, 3/6, 4/6 and 5/6. Both agents will see the same ten walks,
       with the same α.
     ask:
       text: Whose guesses will end closer to the truth?
-      then: {run: {episodes: 100}}
+      then: {run: {episodes: 10}}
       choices:
         - text: Monte Carlo's, as returns are real
           reply: They are right on average, but each is 0 or 1, and throws the guess about.
         - text: TD's, as its targets vary less
           right: true
-          holds: {error(td): below error(monte-carlo-prediction)}
+          general: {error(td): below error(monte-carlo-prediction)}
         - text: Neither, as the walks are the same
           reply: They see the same walks, but they aim at different targets.
       explain: >
-        This time a typical guess is off by {error(td)} with TD, and by {error(monte-carlo-prediction)} with
+        A typical guess is off by {error(td)} with TD, and by {error(monte-carlo-prediction)} with
         Monte Carlo. A return hangs on every toss to come, and TD's target on just one.
 
   - title: Steady the guesses

@@ -19,12 +19,12 @@ steps:
       step it also learns from three remembered steps, picked at random. That is planning.
     task:
       text: Reach the flag just once. Then give S a value, without leaving it.
-      until: {episodes: 1, "value(0,0)": above 0, state: "0,0", next state: "0,0"}
+      until: {episodes: 1, "value(0,0)": above 0, "episode visits(0,1)": 0}
       hint: Back at S, press Left again and again. Each bump gives it time to think.
       replies:
         - when: {episodes: above 1}
           say: That was a second trip. Press Reset, and make only one.
-        - when: {episodes: 1, ended: "no", next state: "not 0,0"}
+        - when: {episodes: 1, ended: "no", "episode visits(0,1)": above 0}
           say: You have left S. Press Reset, and after the flag stay where you are.
         - when: {episodes: 1, action: left}
           say: Each bump is a step, and so it plans again. Keep going, and watch the values.

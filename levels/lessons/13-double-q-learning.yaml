@@ -42,7 +42,7 @@ steps:
     hide: [verdict, limits, chart]
     controls: [Move, Reset]
     say: >
-      You choose the moves. Press 1 for left, and then 1 to 8 for a bet. Q-learning watches, and each Q-value is the mean of its
+      You choose the moves. Go left, and then pick a bet, with the buttons or the number keys. Q-learning watches, and each Q-value is the mean of its
       targets so far.
     task:
       text: Make it believe that going left is worth more than 0.3.

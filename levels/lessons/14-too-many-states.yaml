@@ -30,9 +30,10 @@ steps:
     picture: tilings
     set: {tiles: 40}
     hide: update
+    terms: [aggregation]
     say: >
       To keep our table, we can cut position into {setting(tiles)} ranges, and velocity into {setting(tiles)}.
-      All the points in one cell then count as one state.
+      All the points in one cell then count as one state. This is called aggregation.
     ask:
       text: How many rows does the table need?
       number: cells
@@ -46,8 +47,9 @@ steps:
       agent: semi-gradient-sarsa
       settings: &cells {features: aggregation, groups: 40, alpha: 0.5, epsilon: 0, seed: 0}
     hide: [verdict, update]
+    terms: [cost-to-go]
     say: >
-      Sarsa learns with those cells. The map will show how many more steps it expects from each.
+      Sarsa learns with those cells. (We will come to “semi-gradient”.) The map will show each one's cost-to-go: how many more steps it expects from there.
 
       A good driver needs about 110 steps. An episode is cut off at {setting(max steps)}.
     ask:
@@ -148,11 +150,12 @@ steps:
         - {agent: semi-gradient-sarsa, settings: *cells}
         - {agent: semi-gradient-sarsa, settings: {features: tiles, tiles: 8, tilings: 8, alpha: 0.5, epsilon: 0, seed: 0}}
     hide: verdict
+    terms: [semi-gradient]
     say: >
-      The same Sarsa drives both cars, and only the features differ. The first has the 1,600 small cells. The
-      second has eight tilings of large tiles, with fewer weights in all.
+      Sarsa on weights is called semi-gradient: it moves them as if its target were fixed, though they set that too.
 
-      A good driver needs about 110 steps.
+      Only the features differ here. The first car has the 1,600 small cells. The second has eight tilings of
+      large tiles, with fewer weights in all. A good driver needs about 110 steps.
     ask:
       text: Each gets 20,000 steps of practice. How many steps will a trip then take the second car?
       number: mean steps(2, 5)

@@ -69,7 +69,7 @@ steps:
         - when: {error: below 1}
           say: That is the shape. The error is {error}, so look for the widest gap.
       solution: {set: {bend_1: 2, weight_1: 1.4, bend_2: 5, weight_2: -2.8, bend_3: 8, weight_3: 1.4}}
-      explain: Six numbers now stand for the whole road. You placed the features where they were needed.
+      explain: Six numbers now stand for the whole road. The bends put the features where they are needed.
 
   - title: Let it do the dragging
     picture: network-fit

@@ -98,7 +98,7 @@ steps:
         - text: Under 10
           reply: They climb fast, because each update also lifts the next state's value.
         - text: 10 to 100
-          reply: They should be. But each update also lifts the next state's value, and so its own target.
+          reply: No true value is any higher. But each update also lifts the next state's value, and so its own target.
         - text: 100 to 200
           reply: Nothing stops them there. Each update lifts its own target.
         - text: Over 200
@@ -126,7 +126,7 @@ steps:
       replies:
         above 1.4: The copy still says about 0 everywhere. So each target is about 1 + 0.
         below 0.7: Only the copy is frozen. The network learns, and each target holds a reward.
-      explain: Between copies the targets stand still, as our hill did.
+      explain: The copy says about 0, so each target is about 1 + 0. Between copies the targets stand still, as our hill did.
 
   - title: Copy by copy
     open: {level: cartpole, agent: dqn, settings: &frozen {<<: *pole, target_network: on, target_every: 1000}}

@@ -41,12 +41,13 @@ steps:
   - title: A step that went badly
     picture: clipped-objective
     set: {probability: 0.5, advantage: -2}
-    hide: curve
+    hide: right half
     controls: probability
     say: This step's advantage is −2. Be the optimiser again.
     task:
       text: Get the highest objective, with the smallest change of probability.
       until: {objective: at least -1.6, setting(probability): at least 0.39}
+      hide: curve
       hint: Which probability is 0.8 times 0.5?
       replies:
         - when: {setting(probability): above 0.5}
@@ -56,7 +57,7 @@ steps:
         - when: {objective: at least -1.6}
           say: That is the highest. But a smaller change earns just as much.
       solution: {set: {probability: 0.4}}
-      explain: Left of the band, ρ is held at 0.8. So one bad step makes an action a little rarer, and no more.
+      explain: Left of the band, ρ is held at 0.8 and the objective is flat. So one bad step makes an action a little rarer, and no more.
 
   - title: The wrong way
     picture: clipped-objective
@@ -65,7 +66,7 @@ steps:
     ask:
       text: What will the objective be?
       number: objective
-      hide: curve
+      hide: right half
       then: {set: {probability: 0.9}}
       replies:
         -2.4: That is the clipped one. But 1.8 × −2 is lower still, and PPO keeps the lower.
@@ -98,7 +99,7 @@ steps:
         - text: Much as the upper one does
           reply: That would need ρ to stay near 1 unaided. Twenty epochs carry it much further.
       explain: >
-        Its last ten episodes average {mean return(2, 10)} steps, against {mean return(1, 10)} with the clip.
+        The lower one's last ten episodes average {mean return(2, 10)} steps, against {mean return(1, 10)} with the clip.
         A policy that is sure stops trying what would correct it.
 
   - title: Your turn

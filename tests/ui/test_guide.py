@@ -314,3 +314,46 @@ def test_a_rule_s_slider_keeps_its_threshold_back_until_the_task_is_met(user, tm
     user.type("Step reward value", "-9")
     user.waits_to_see("Done")
     assert user.sees("policy")
+
+
+def test_enter_just_after_an_answer_does_not_skip_its_explanation(user, tmp_path):
+    (tmp_path / "a.yaml").write_text(CHOICE.replace("    then: {run: {steps: 3}}\n", ""))
+    user.drop(tmp_path / "a.yaml")
+    user.press("return", "2", "return")
+    assert user.sees("So it is.")
+    user.idle(1)
+    user.press("return")
+    assert user.sees("Page 3 of 3")
+
+
+def test_a_task_hides_a_part_until_it_is_met(user, tmp_path):
+    (tmp_path / "a.yaml").write_text(
+        "steps:\n- open: {level: {grid: [S.G]}}\n  controls: Move\n"
+        "  task: {text: x, hide: update, until: {steps: 1}, solution: {moves: right}}"
+    )
+    user.drop(tmp_path / "a.yaml")
+    assert not user.sees("This update")
+    user.press("right")
+    user.waits_to_see("Done")
+    assert user.waits_to_see("This update")
+
+
+def test_each_of_eight_actions_has_a_button(user):
+    user.drop(find_lesson("double-q-learning"))
+    user.press("page down", "page down")
+    reset = user.control("Reset").rect
+    user.click("left")
+    assert user.control("Reset").rect == reset
+    user.click("bet 8")
+    assert user.simulation.algorithm.latest_step.action == 7
+
+
+def test_a_coin_keeps_its_switch_at_any_reward(user, tmp_path):
+    (tmp_path / "a.yaml").write_text(
+        "steps:\n- open: {level: {grid: [S$G], tiles: {$: {reward: 1}}}, agent: value-iteration}\n"
+        "  controls: [$ reward, $ once]"
+    )
+    user.drop(tmp_path / "a.yaml")
+    user.type("Coin reward value", "-1")
+    user.settle()
+    assert user.sees("only once")

@@ -53,7 +53,8 @@ def draw(canvas: Canvas, rect: Rect, settings: Settings, hidden: frozenset[str])
     chances = np.linspace(0, 1, 101)
     paper.curve(chances, chances / OLD * advantage, Role.MUTED, 2, 1)
     if "curve" not in hidden:
-        paper.curve(chances, objectives(chances, settings), Role.ACCENT, 4)
+        seen = chances[chances <= OLD] if "right half" in hidden else chances
+        paper.curve(seen, objectives(seen, settings), Role.ACCENT, 4)
     asked = "objective" in hidden
     ratio = f"ρ = {number(chance)} / {OLD} = {number(chance / OLD)}"
     canvas.text(ratio, head.midleft, sizes.TITLE, bold=True)
@@ -64,4 +65,4 @@ def draw(canvas: Canvas, rect: Rect, settings: Settings, hidden: frozenset[str])
     return [Handle("probability", paper.knob(chance, objective(settings), Role.ACCENT), paper.x_at)]
 
 
-PICTURE = LessonPicture(draw, PARAMETERS, {"objective": objective}, ("curve",))
+PICTURE = LessonPicture(draw, PARAMETERS, {"objective": objective}, ("curve", "right half"))

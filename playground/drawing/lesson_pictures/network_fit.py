@@ -79,7 +79,7 @@ def draw(canvas: Canvas, rect: Rect, settings: Settings, hidden: frozenset[str])
     training, now = _training(settings), settings["updates"]
     caption = cut(rect, "bottom", 24)
     paper = draw_hill(canvas, rect, outputs(settings), hidden)
-    words = f"Update {now:,}. Green dots are the latest batch, and green ticks the stored states."
+    words = f"Update {now:,}. The green dots are one batch, drawn from the states that have ticks."
     canvas.text(words, caption.center, sizes.LABEL, anchor="center")
     kept = np.unique(training.walk[max(0, now + 1 - settings["buffer"]) : now + 1].round(1))
     canvas.lines([[paper.at(x, -2), paper.at(x, -1.8)] for x in kept], Role.GOOD, 2)

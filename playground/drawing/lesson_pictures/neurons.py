@@ -21,7 +21,7 @@ HEAVIEST = 3.0
 PARAMETERS = (
     Parameter("neurons", "Neurons", 3, "How many neurons there are", 1, 3, step=1),
     *(
-        Parameter(f"bend_{k}", f"Bend {k}", 2.0 * k, "Where the neuron wakes", *ROAD, step=0.1)
+        Parameter(f"bend_{k}", f"Bend {k}", 2.0 * k, "Where its ramp starts", *ROAD, step=0.1)
         for k in (1, 2, 3)
     ),
     *(
@@ -60,7 +60,8 @@ def draw_hill(canvas: Canvas, rect: Rect, outputs: Floats, hidden: frozenset[str
     cut(inner, "bottom", 42)
     paper = GraphPaper(canvas, inner, ROAD, (-2, 6))
     paper.rule("Position")
-    key = canvas.text("The network's V", head.midleft, sizes.LARGE, Role.ACCENT, bold=True)
+    name = "The network's V is hidden" if "output" in hidden else "The network's V"
+    key = canvas.text(name, head.midleft, sizes.LARGE, Role.ACCENT, bold=True)
     if "hill" not in hidden:
         paper.curve(PLACES, true_value(PLACES), Role.MUTED, 2.5, 1)
         canvas.text("The true values, dashed", key.move(20, 0).midright, sizes.LARGE, Role.MUTED)

@@ -166,6 +166,7 @@ class CurveAnswer:
     steps: Sequence[int]  # of the run, at which each height is known
     range: tuple[float, float]
     within: float  # how far off the drawn heights may be, on average
+    over_time: bool  # or else over the values of a setting
 
     def read(self, given: str) -> list[float]:
         """Return a drawn curve's heights, with NaN where nothing has been drawn."""
@@ -182,7 +183,7 @@ class CurveAnswer:
         k = int(errors.argmax())
         decimals = 0 if self.range[1] - self.range[0] >= 30 else 2
         yours, real = number(drawn[k], decimals), number(self.heights[k], decimals)
-        where = f"{self.x_label} {self.places[k]}"
+        where = f"{self.x_label} {'' if self.over_time else '= '}{self.places[k]}"
         return Reply(False, f"The widest gap is at {where}: you drew {yours}, and it was {real}.")
 
 

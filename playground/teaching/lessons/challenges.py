@@ -12,7 +12,7 @@ from typing import NamedTuple
 from playground.core.errors import PlaygroundError
 from playground.core.parameters import fitting
 from playground.core.tasks import raise_if_cancelled
-from playground.core.wording import shown
+from playground.core.wording import counted, shown
 from playground.levels.model import GridLevel
 from playground.levels.rules import level_rules
 from playground.presenters.drawn_policy import first_policy
@@ -89,6 +89,7 @@ def scored(start: Scene, task: LessonTask, entry: TaskSolution) -> ScoredTry | F
     score, ends = task.score, []
     assert score
     by_hand = start.screen == "play"
+    _check_changes(entry, score.changes)
     design = performed(start, Actions(rules=entry.rules, grid=entry.grid, draw=entry.draw))
     _check_paint(start, design, score.paint)
     for seed in range(score.seeds if design.run or score.agent else 1):
@@ -117,6 +118,15 @@ def is_over(game: Facts, score: Score) -> bool:
     assert isinstance(run, Simulation)
     over = run.steps >= length.steps if length.steps else run.rounds >= (length.episodes or 1)
     return over or bool(score.stop and game.meets(score.stop))
+
+
+def _check_changes(entry: TaskSolution, most: int | None) -> None:
+    changed = [name.replace("_", " ") for name in (*entry.set, *entry.rules)]
+    if most and len(changed) > most:
+        raise PlaygroundError(
+            f"only {counted(most, 'change')} may be made, and these have changed: "
+            f"{', '.join(changed)}"
+        )
 
 
 def _check_paint(start: Scene, design: Scene, paint: str) -> None:

@@ -56,7 +56,8 @@ def curve_answer(ask: Ask, now: Facts) -> CurveAnswer:
     low, high = ask.range
     label = ask.label or figure_name(figure).capitalize()
     within = ask.within or NEAR * (high - low)
-    return CurveAnswer(label, _axis_name(name, now), places, heights, steps, (low, high), within)
+    axis = _axis_name(name, now)
+    return CurveAnswer(label, axis, places, heights, steps, (low, high), within, not ask.across)
 
 
 def _is_rule(name: str, now: Facts) -> bool:

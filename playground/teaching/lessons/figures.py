@@ -30,6 +30,7 @@ from playground.simulation.simulation import Simulation
 from playground.simulation.thresholds import RuleScale, thresholds
 from playground.solvers.rollout import Rollout
 from playground.solvers.solve import Solution, solve
+from playground.teaching.lessons.avoidable_regret import LONGEST_GAME, avoidable_regret
 from playground.teaching.lessons.model import Actions, Conditions
 from playground.teaching.lessons.scene import Scene, by_name, performed
 from playground.worlds.world import FiniteWorld, World
@@ -130,6 +131,20 @@ class Figures:
         means = curve.means[-max(1, int(count or 10**9) // curve.width) :, column]
         return float(known(means if len(means) else None).mean())
 
+    def avoidable_regret(self, length: str) -> float:
+        """Return what the choices so far have cost, in a game of this length on a bandit."""
+        settings, steps = self.simulation.settings, self.simulation.steps
+        if settings.get("drift") != 0:
+            raise PlaygroundError("it needs a bandit with no drift")
+        if not (length.isdecimal() and steps <= int(length) <= LONGEST_GAME):
+            raise PlaygroundError(f"give the game's length, of {steps} to {LONGEST_GAME} pulls")
+        replay, pulls = self.simulation.forked(), []
+        for step in range(1, steps + 1):
+            replay.timeline.seek(step)
+            pull = Figures(replay).step
+            pulls.append((known(pull.action), known(pull.reward) - settings["arm_mean"]))
+        return avoidable_regret(pulls, settings["arms"], int(length))
+
     def threshold(self, name: str) -> float:
         """Return the value nearest to a rule's present one at which the best policy changes."""
         rule = find_rule(known(self.world.level), name)
@@ -198,6 +213,8 @@ OF: dict[str, Callable[[Figures, str], Value]] = {
     "optimal action": lambda f, s: f.best(f.optimal.optimal, s),
     "visits": lambda f, s: int(f.run.state.statistics.visits[f.state(s)].sum()),
     "route visits": lambda f, s: f.route.states.count(f.state(s)),
+    "episode visits": lambda f, s: f.walked.count(f.state(s)),
+    "avoidable regret": Figures.avoidable_regret,
     "mean return": lambda f, count: f.mean(RETURN, count),
     "mean steps": lambda f, count: f.mean(STEPS, count),
     "setting": Figures.setting,

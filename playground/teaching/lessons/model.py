@@ -155,6 +155,7 @@ class Score(Section):
     agent: Annotated[Text, AnyCase] | None = None  # who runs in a level that was edited
     settings: Pairs[Text, Text] = Field(default_factory=dict)
     paint: Text = "#."  # the tiles that may be put in place of each other
+    changes: Annotated[Whole, Field(ge=1)] | None = None  # the most settings and rules to change
 
     def is_better(self, score: float, than: float) -> bool:
         """Return whether one score beats another."""
@@ -172,6 +173,7 @@ class LessonTask(Section):
     score: Score | None = None
     solution: TaskSolution
     replies: Annotated[Many[TaskReply], Field(max_length=20)] = ()
+    hide: Parts = ()  # until it is met
     hint: Words = ""
     explain: Words = ""
     general: Conditions = Field(default_factory=dict)

@@ -4,6 +4,7 @@ import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -11,6 +12,12 @@ from playground.core.errors import PlaygroundError
 from playground.files.paths import user_folder, write_atomically
 from playground.teaching.lessons.model import LessonStep
 from playground.teaching.lessons.reader import Lesson, comes_with_program, lesson_name
+
+ADVICE: dict[str, Any] = {  # the keys of a step that can be reworded without changing what it asks
+    **dict.fromkeys(("title", "say", "formula", "terms"), True),
+    "ask": {"hint": True, "explain": True, "replies": True, "choices": {"__all__": {"reply"}}},
+    "task": {"hint", "explain", "replies"},
+}
 
 
 class KeptAnswer(BaseModel):
@@ -38,15 +45,16 @@ class Progress(BaseModel):
 
 
 def answer_key(lesson: Lesson, index: int) -> str:
-    """Return the key of a step's answer, which outlasts moving the step or changing its `say`."""
+    """Return the key of a step's answer, which outlasts moving the step or changing its advice."""
 
     def content(step: LessonStep) -> str:
-        return step.model_dump_json(
-            exclude={"title", "say", "formula", "terms"}, exclude_defaults=True
-        )
+        return step.model_dump_json(exclude=ADVICE, exclude_defaults=True)
+
+    def prompt(step: LessonStep) -> str:
+        return asked.text if (asked := step.ask or step.task) else ""
 
     step = lesson.steps[index]
-    alike = (s for s in lesson.steps[:index] if (s.ask, s.task) == (step.ask, step.task))
+    alike = (other for other in lesson.steps[:index] if prompt(other) == prompt(step))
     twins = sum(content(other) == content(step) for other in alike)
     return hashlib.sha256(f"{twins} {content(step)}".encode()).hexdigest()[:12]
 

@@ -39,7 +39,7 @@ from playground.teaching.lessons.questions import Question, another_scene, facts
 from playground.teaching.lessons.reader import Lesson, LessonError
 from playground.teaching.lessons.scene import Scene, by_name, opened
 
-KEPT_STAGES = 4  # the latest, since each may hold a large level and its run
+KEPT_STAGES = 5  # the latest, since each may hold a large level and its run
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,10 @@ class Staging:
 
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
-        self._stages: dict[int, Stage] = {}
-        self._lock = threading.Lock()
+        self._kept: dict[int, Stage] = {}
+        self._keeping = threading.Lock()
+        # One thread at a time works on the steps that go on from an `open`.
+        self._openings = [threading.Lock() for _ in lesson.steps]
 
     def stage(self, index: int, own: Facts | None = None) -> Stage:
         """Return a step, which may take long. It uses the learner's `own` scene if that fits."""
@@ -78,22 +80,30 @@ class Staging:
         if own and not steps[index].open:
             with suppress(LessonError):
                 return self._staged(index, own)
-        with self._lock:  # the step may be in the works, for `look_ahead`
-            first = next((k for k in range(index, 0, -1) if steps[k].open or k in self._stages), 0)
+        opening = next((k for k in range(index, 0, -1) if steps[k].open), 0)
+        with self._openings[opening]:
+            kept, before = self._kept, Facts(None)
+            first = next((k for k in range(index, opening, -1) if k in kept), opening)
             for k in range(first, index + 1):
                 raise_if_cancelled()
-                last = self._stages[k - 1] if k > first else None
-                before = Facts(last.end, last.end_picture) if last else Facts(None)
-                stage = self._stages.pop(k) if k in self._stages else self._staged(k, before)
-                self._stages[k] = stage
-                self._stages = dict(list(self._stages.items())[-KEPT_STAGES:])
-            return self._stages[index]
+                stage = kept.get(k) or self._staged(k, before)
+                before = Facts(stage.end, stage.end_picture)
+                with self._keeping:
+                    others = [each for each in self._kept.items() if each[0] != k]
+                    self._kept = dict([*others, (k, stage)][-KEPT_STAGES:])
+            return stage
 
     def look_ahead(self, index: int) -> None:
-        """Work a step out while the one before it is being read."""
-        if index < len(self.lesson.steps):
-            with suppress(PlaygroundError):  # that is told when the step is reached
-                self.stage(index)
+        """Work out the step after this one, and the next two that open a screen.
+
+        A new screen may have an agent that must be compiled, which takes longer than one page
+        takes to read.
+        """
+        later = range(index + 1, len(self.lesson.steps))
+        openings = [k for k in later if self.lesson.steps[k].open]
+        for k in sorted({*later[:1], *openings[:2]}):
+            with suppress(PlaygroundError):  # the error is shown when the step is reached
+                self.stage(k)
 
     def another(self, stage: Stage, rng: Random) -> Stage:
         """Return the same question about another update, without the file's claims about it."""
@@ -130,7 +140,7 @@ class Staging:
         step = LessonStep.model_validate({"open": opening, "controls": ["Run", "Reset"]})
         assert step.open
         scene = opened(step.open, self.lesson.path.parent)
-        text = f"{name}.\nPress Run, and watch the error. Back returns to the table."
+        text = f"{name}.\nPress Run, and watch the error. Previous returns to the table."
         step = step.model_copy(update={"title": "A live example"})
         return Stage(
             index, step, scene, scene, text, controls.offered(scene, step.controls), is_example=True
@@ -160,16 +170,13 @@ class Staging:
         """Raise an error for a hidden part that does not exist, or a term that is never said."""
         own = facts.picture and facts.picture.picture
         parts = [*own.parts, *own.figures, *PARTS] if own else PARTS
-        for where, hidden in (
-            (("hide",), step.hide),
-            (("ask", "hide"), step.ask and step.ask.hide),
-        ):
-            for part in hidden or ():
+        prompt = step.ask or step.task
+        for where, holder in ((), step), (("ask" if step.ask else "task",), prompt):
+            for part in holder.hide if holder else ():
                 if part not in parts:
-                    with self.lesson.at(*keys, *where):
+                    with self.lesson.at(*keys, *where, "hide"):
                         advice = suggestion(part, parts)
                         raise PlaygroundError(f"there is no part {shown(part)} to hide; {advice}")
-        prompt = step.ask or step.task
         words = " ".join([step.say, *((prompt.text, prompt.explain) if prompt else ())])
         for term in step.terms:
             if not term_pattern([term]).search(words):

@@ -4,6 +4,7 @@ import pytest
 
 from playground.core.errors import PlaygroundError
 from playground.teaching.lessons.answers import readings
+from playground.teaching.lessons.avoidable_regret import avoidable_regret
 from playground.teaching.lessons.challenges import entry_of, scored
 from playground.teaching.lessons.figures import Facts
 from playground.teaching.lessons.general_claims import check_general_claims
@@ -11,6 +12,7 @@ from playground.teaching.lessons.model import Actions, TaskSolution
 from playground.teaching.lessons.progress import answer_key
 from playground.teaching.lessons.reader import find_lesson, parse_lesson, read_lesson
 from playground.teaching.lessons.scene import performed
+from playground.teaching.lessons.staging import Staging
 from playground.teaching.lessons.tries import judge_try
 
 HALL = "- open: {level: {grid: [S..G], gamma: 0.5, step_reward: -1}, agent: value-iteration}\n"
@@ -169,6 +171,53 @@ def test_a_score_ignores_the_run_on_screen(staged):
     assert tried.score == pytest.approx(sum(tried.figures) / 3, abs=0.01)
 
 
+def test_a_score_may_limit_the_number_of_changes(staged):
+    stage = staged("""
+        - open: {level: {grid: [SG]}, agent: q-learning}
+          controls: [alpha, initial_q]
+          task:
+            text: x
+            score: {figure: steps, better: lower, par: 1, seeds: 1, run: {steps: 1}, changes: 1}
+            solution: {set: {alpha: 1}}
+        """)
+    with pytest.raises(PlaygroundError, match=r"only 1 change may be made.*: alpha, initial q"):
+        scored(stage.scene, stage.step.task, TaskSolution(set={"alpha": "1", "initial_q": "2"}))
+
+
+def test_avoidable_regret_marks_the_choices_and_not_the_luck():
+    assert avoidable_regret([(0, -3), (1, -9)], arms=2, length=2) == 0
+    # On the last pull only the posterior means count: 3 / 2 against 0.
+    assert avoidable_regret([(0, 3), (1, 9)], arms=2, length=2) == pytest.approx(1.5)
+    # With two pulls left, the bonus is 0.276 times the spread of the next move of the mean, since
+    # x + E max(x + Z, 0) is 0 at x = -0.276. That spread is 1 / √2 if untried, and then 1 / √6.
+    gap = 0.276 * (2**-0.5 - 6**-0.5)
+    assert avoidable_regret([(0, 0), (0, 5)], arms=2, length=3) == pytest.approx(gap, abs=0.001)
+
+
+def test_avoidable_regret_is_read_from_the_pulls_that_were_made(staged):
+    stage = staged("- open: {level: bandit, screen: play, settings: {arms: 2, arm_mean: 50}}")
+    first = after(stage, moves="arm 1").number("reward") - 50
+    game = after(stage, moves=["arm 1", "arm 2" if first > 0 else "arm 1"])
+    assert game.number("avoidable regret(2)") == pytest.approx(abs(first) / 2)
+    with pytest.raises(PlaygroundError, match="of 2 to 200 pulls"):
+        game.number("avoidable regret(1)")
+
+
+def test_dyna_s_first_task_is_not_met_by_leaving_the_start_and_coming_back():
+    stage = Staging(read_lesson(find_lesson("planning"))).stage(0)
+    facts = after(stage, moves=["right"] * 6 + ["left"] * 40)
+    assert facts.number("value(0,0)") > 0
+    assert judge_try(facts, stage.step.task).text.startswith("You have left S.")
+
+
+def test_the_next_two_screens_are_worked_out_ahead(tmp_path, monkeypatch):
+    steps = "steps:\n" + HALL + "- say: One.\n- say: Two.\n" + HALL * 3
+    staging, asked = Staging(parse_lesson(steps.encode(), tmp_path / "a.yaml")), []
+    monkeypatch.setattr(staging, "stage", asked.append)
+    staging.look_ahead(0)
+    assert asked == [1, 3, 4]
+
+
 @pytest.mark.slow
 def test_the_manual_s_challenge_meets_its_par(staged):
     manual = (find_lesson("1").parents[2] / "docs" / "writing-lessons.md").read_text("utf-8")
@@ -183,4 +232,5 @@ def test_an_answer_follows_its_step_but_not_a_changed_question(tmp_path):
 
     ask = "- ask: {text: x, number: steps}\n"
     assert key(ask, 1) == key("- say: New.\n" + ask + "  say: Other words.", 2)
+    assert key(ask, 1) == key(ask.replace("x,", "x, hint: Count., explain: So it is.,"), 1)
     assert len({key(ask, 1), key(ask + ask, 2), key(ask.replace("steps", "sweeps"), 1)}) == 3

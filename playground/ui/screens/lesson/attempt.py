@@ -82,9 +82,10 @@ class Attempt:
         """The parts of the screen that are hidden or pointed at."""
         stage, commands = self.stage, self.controls.commands
         mask = stage.question.mask if stage.question and self.open else Mask()
+        until_met = stage.task.hide if stage.task and self.open else ()
         return replace(
             mask,
-            hidden=mask.hidden | set(stage.step.hide),
+            hidden=mask.hidden | {*stage.step.hide, *until_met},
             lights=stage.lights,
             scripted=MOVE not in commands,
             prompts=RUN in commands or STEP in commands,

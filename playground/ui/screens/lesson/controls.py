@@ -28,6 +28,7 @@ ENABLED_BY = {
 }
 ALWAYS = ("Zoom", "Pan", "Close", "Next layer")
 NEVER = ("Save as…", "New", "Details", "Inspect", "Rules")
+IN_ONE_LINE = 6  # buttons for moves
 
 
 def allowed_commands(page: Page, controls: Controls, locked: bool) -> list[Command]:
@@ -65,8 +66,10 @@ def control_blocks(page: Page, controls: Controls) -> list[GuideBlock]:
     if sliders := page.sliders:
         rules = (sliders.live.rules[name] for name in controls.rules if name in sliders.live.rules)
         blocks += [GuideBlock(ROW, partial(sliders.draw_rule, rule=rule)) for rule in rules]
-    if simulation and MOVE in controls.commands and len(moves := simulation.algorithm.moves) <= 6:
-        blocks.append(GuideBlock(38, partial(_draw_moves, page, list(moves))))
+    if simulation and MOVE in controls.commands and len(moves := simulation.algorithm.moves) <= 8:
+        # The room is for the state with the most actions, so that the guide holds still.
+        lines = 1 if simulation.world.action_counts.max() <= IN_ONE_LINE else 2
+        blocks.append(GuideBlock(38 * lines, partial(_draw_moves, page, list(moves))))
     if names := [name for name in controls.commands if name in BUTTONS]:
 
         def draw(rect: Rect) -> None:
@@ -84,8 +87,10 @@ def _simulation_of(page: Page) -> Simulation | None:
 
 
 def _draw_moves(page: Page, names: list[str], rect: Rect) -> None:
-    for action, place in enumerate(columns(cut(rect, "top", 32), len(names), 6)):
-        name, tip = names[action], f"Key {action + 1}, or an arrow key."
+    across = len(names) if len(names) <= IN_ONE_LINE else 4
+    places = [place for _ in range(2) for place in columns(cut(rect, "top", 32, 6), across, 6)]
+    for action, (name, place) in enumerate(zip(names, places, strict=False)):
+        tip = f"Key {action + 1}, or an arrow key."
         size = int(page.gui.canvas.fitting_size(name, sizes.LABEL, place.width - 4, 9))
         move = page.gui.commands[f"Action {action + 1}"].action
         button(page.gui, place, name, move, tip=tip, size=size)

@@ -55,15 +55,12 @@ class PicturePage:
         self.state = self.state.changed({name: value})
         self.skip()
 
-    def judge(self, stage: Stage, task: LessonTask) -> JudgedTry | None:
+    def judge(self, stage: Stage, task: LessonTask, hidden: frozenset[str]) -> JudgedTry | None:
         """Return what is said to the present settings, unless they are those of the start."""
         if self.state == stage.picture and not self._judged:
             return None
         if not self._judged or self._judged[0] != self.state:
-            self._judged = (
-                self.state,
-                judge_try(Facts(stage.scene, self.state), task, stage.step.hide),
-            )
+            self._judged = self.state, judge_try(Facts(stage.scene, self.state), task, hidden)
         return self._judged[1]
 
     def draw(

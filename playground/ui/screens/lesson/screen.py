@@ -37,6 +37,8 @@ from playground.ui.screens.lesson.scoring import Scorer
 from playground.ui.screens.lesson.sketching import CurveSketch, RouteSketch, Sketch, sketch_for
 from playground.ui.services import Screen, Services
 
+DOUBLE_PRESS = 0.6  # seconds after an answer, in which Enter would skip its explanation unread
+
 
 class LessonScreen(Screen):
     """The screen that takes a learner through a lesson's steps."""
@@ -56,6 +58,7 @@ class LessonScreen(Screen):
         self.scorer: Scorer | None = None
         self._met: Facts | None = None  # the learner's own, when they met the task
         self._extra = False  # the question is another one, whose answer is not kept
+        self._answered_at = -DOUBLE_PRESS
         self._began = False
         self._file = WatchedLesson(lesson)
 
@@ -182,6 +185,7 @@ class LessonScreen(Screen):
         if reply.understood:
             self._keep(reply.right)
         if reply.right or (reply.understood and not question.is_calculation):
+            self._answered_at = self.host.clock
             self._reveal(given.strip())
         else:
             attempt.reply, attempt.wrong = reply.text, True
@@ -210,6 +214,7 @@ class LessonScreen(Screen):
         if attempt.stage.is_example:
             back = forward = turn = partial(self.go, index)
         show = partial(self._reveal, "") if attempt.open else None
+        just_answered = self.host.clock < self._answered_at + DOUBLE_PRESS
         page = self.shown or self.picture
         skip = page.skip if page and attempt.playing else None
         reruns = over and ask and ask.then and ask.then.run and self.shown and not self._extra
@@ -217,7 +222,7 @@ class LessonScreen(Screen):
             "Option", len(options), "Pick that answer", lambda k: self.answer(options[k])
         )
         return [
-            Command("Next", forward, ("Enter",), "The next page"),
+            Command("Next", forward, () if just_answered else ("Enter",), "The next page"),
             Command("Forward", show or skip or turn, ("Page Down",), "Show the answer; then go on"),
             Command("Previous", back, ("Page Up",), "The page before"),
             Command("Hint", self._hint if attempt.open and attempt.hint else None),
@@ -263,7 +268,7 @@ class LessonScreen(Screen):
             kept = self.keeper.answer(stage.index) or KeptAnswer()
             self.scorer = Scorer(stage, self.shown, kept.best, self._scored)
         self._open_answer_box()
-        self.tasks.start(partial(self.staging.look_ahead, stage.index + 1))
+        self.tasks.start(partial(self.staging.look_ahead, stage.index))
         self.keeper.visit(stage.index)
 
     def _show(self, attempt: Attempt, scene: Scene | None) -> None:
@@ -312,7 +317,7 @@ class LessonScreen(Screen):
         if self.shown:
             judged, behind = self.shown.judge(self.tasks, task, attempt.mask.hidden)
         elif self.picture and not self.gui.held:  # a drag is judged where it ends
-            judged = self.picture.judge(attempt.stage, task)
+            judged = self.picture.judge(attempt.stage, task, attempt.mask.hidden)
         if judged and judged.met:
             self._met = judged.met
             self._succeed("Done", judged.text)
@@ -386,6 +391,7 @@ class LessonScreen(Screen):
         page, attempt, guide = self.shown or self.picture, self.attempt, self.guide
         blocks = page.blocks(attempt.controls) if page else []
         blocks += self.scorer.blocks() if self.scorer else []
+        blocks += self.sketch.blocks() if isinstance(self.sketch, RouteSketch) else []
         guide.reached = self.keeper.progress.reached
         guide.how_to_draw = self.sketch.how if self.sketch else ""
         draw = partial(guide.draw, rect, attempt, blocks, self._file.trouble)

@@ -10,7 +10,7 @@ from pygame import FRect, Rect, Vector2
 from playground.core.wording import number
 from playground.drawing import sizes
 from playground.drawing.camera import Camera
-from playground.drawing.chart import draw_chart, draw_key
+from playground.drawing.chart import KEY_LINE, draw_chart, draw_key
 from playground.drawing.grid_view import GridView
 from playground.drawing.tiles import WAYS
 from playground.presenters.data import Chart, Series
@@ -20,6 +20,7 @@ from playground.ui.kit.commands import Command, arrow_commands
 from playground.ui.kit.gui import Control, Gui, Pointer
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.lesson.attempt import Attempt
+from playground.ui.screens.lesson.guide import GuideBlock
 
 YOURS, TRUE = Role.TEXT, Role.ACCENT
 NOTCHES = 20  # key presses from the bottom of a chart to its top
@@ -44,6 +45,11 @@ class RouteSketch:
             Command("Undo", undo, ("Backspace",), "Take back a step of the route", repeats=True),
         ]
 
+    def blocks(self) -> list[GuideBlock]:
+        """Return the key to the two routes, for the guide. On the board it would cover cells."""
+        compared = self.attempt.given and self.attempt.shows_truth
+        return [GuideBlock(KEY_LINE, self._draw_key)] if compared else []
+
     def draw(self, page: Page, at_end: bool) -> None:
         """Draw the route on the page's board, and the true one while the run is at its end."""
         boards, canvas = page.boards, self.gui.canvas
@@ -56,9 +62,6 @@ class RouteSketch:
                 self._draw_route(camera, self.cells, YOURS, -1)
             if at_end:
                 self._draw_route(camera, self.answer.cells, TRUE, 1)
-            if at_end and self.attempt.wrong:
-                self._label(camera, "yours", self.cells, self.answer.cells, YOURS)
-                self._label(camera, "the real route", self.answer.cells, self.cells, TRUE)
         if self.attempt.asking:
             self.gui.add(Control("Route", camera.rect, drag=partial(self._drag, camera)))
 
@@ -72,14 +75,10 @@ class RouteSketch:
                 canvas.disc(start, thickness / 2, ink)
             canvas.disc(points[-1], thickness / 2 + 0.9 * width, ink)
 
-    def _label(
-        self, camera: Camera, text: str, cells: Sequence[Cell], other: Sequence[Cell], colour: Role
-    ) -> None:
-        """Name a route in the middle of those of its cells that the other does not have."""
-        if own := [cell for cell in cells if cell not in other]:
-            self.gui.canvas.tag(
-                text, camera.position(own[len(own) // 2][::-1]), colour, sizes.SMALL
-            )
+    def _draw_key(self, rect: Rect) -> None:
+        blank = Series(np.zeros(0), np.zeros(0))
+        key = (YOURS, "Your route"), (TRUE, "The real route")
+        draw_key(self.gui.canvas, rect, [blank._replace(colour=c, label=text) for c, text in key])
 
     def _drag(self, camera: Camera, pointer: Pointer) -> None:
         cell, cells = camera.cell_at(pointer.position), self.cells
