@@ -29,6 +29,7 @@ def objectives(probabilities: Floats, settings: Settings) -> Floats:
 
 
 def objective(settings: Settings) -> float:
+    """Return the objective at the present probability."""
     return float(objectives(np.array(settings["probability"]), settings))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from pygame import Rect, Vector2
 
-from playground.core.arrays import Floats
+from playground.core.arrays import Floats, Ints
 from playground.drawing import sizes
 from playground.drawing.axes import round_numbers, tick_labels
 from playground.drawing.canvas import Canvas
@@ -29,10 +29,18 @@ class GraphPaper(NamedTuple):
             float(np.interp(y, self.up, (rect.bottom, rect.top))),
         )
 
+    def places(self, x: Floats | Ints, y: Floats) -> Floats:
+        """Return a row for the place of each point, whether or not that is on the paper."""
+        rect, (left, right), (low, high) = self.rect, self.across, self.up
+        xs = rect.left + (x - left) / (right - left) * rect.width
+        return np.column_stack([xs, rect.bottom - (y - low) / (high - low) * rect.height])
+
     def x_at(self, mouse: Vector2) -> float:
+        """Return the x under the mouse, held within the range."""
         return float(np.interp(mouse.x, (self.rect.left, self.rect.right), self.across))
 
     def y_at(self, mouse: Vector2) -> float:
+        """Return the y under the mouse, held within the range."""
         return float(np.interp(mouse.y, (self.rect.top, self.rect.bottom), self.up[::-1]))
 
     def rule_heights(self) -> None:
@@ -55,11 +63,8 @@ class GraphPaper(NamedTuple):
 
     def curve(self, x: Floats, y: Floats, colour: Colour, width: float, pattern: int = 0) -> None:
         """Draw a curve, which is cut off where it leaves the paper."""
-        rect, (left, right), (low, high) = self.rect, self.across, self.up
-        xs = rect.left + (x - left) / (right - left) * rect.width
-        ys = rect.bottom - (y - low) / (high - low) * rect.height
-        with self.canvas.clipped(rect.inflate(4, 4)):
-            self.canvas.dashed(np.column_stack([xs, ys]), colour, width, pattern)
+        with self.canvas.clipped(self.rect.inflate(4, 4)):
+            self.canvas.dashed(self.places(x, y), colour, width, pattern)
 
     def knob(self, x: float, y: float, colour: Colour) -> Rect:
         """Draw a disc to drag, and return the place in which it can be taken."""

@@ -1,6 +1,6 @@
 """A network of one hidden layer that learns a hill by gradient descent, from a replay buffer."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +11,11 @@ from playground.core.parameters import Parameter, Settings
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.layout import cut
-from playground.drawing.lesson_pictures.neurons import PLACES, draw_hill, error_of, true_value
+from playground.drawing.lesson_pictures.neurons import PLACES, draw_hill, hill_figures, true_value
 from playground.drawing.lesson_pictures.picture import LessonPicture
 from playground.drawing.tiles import draw_agent
 from playground.presenters.roles import Role
+from playground.runs.settings import SEED
 
 UPDATES, BATCH, RATE, MOMENTUM = 1000, 16, 0.05, 0.9
 VISITS = ("anywhere", "left part", "left to right")
@@ -24,7 +25,7 @@ PARAMETERS = (
     Parameter("bends", "Bends", "on", "Whether each neuron has a bend", choices=("on", "off")),
     Parameter("visits", "Visits", VISITS[0], "Where the agent goes", choices=VISITS),
     Parameter("buffer", "Buffer", UPDATES, "How many steps are kept", 10, UPDATES, step=10),
-    Parameter("seed", "Seed", 0, "Picks the first weights and the batches", 0, 999, step=1),
+    SEED,
 )
 
 
@@ -68,10 +69,10 @@ def _training(settings: Settings) -> Training:
     return _trained(*(settings[parameter.name] for parameter in PARAMETERS[1:]))
 
 
-def outputs(settings: Settings, places: Floats = PLACES) -> Floats:
-    """Return the network's values of these places, after as many updates as the settings say."""
+def outputs(settings: Settings) -> Floats:
+    """Return the network's values at `PLACES`, after as many updates as the settings say."""
     layers = _training(settings).layers[settings["updates"]]
-    return np.asarray(_features(layers, places, settings["bends"]) @ layers[2])
+    return np.asarray(_features(layers, PLACES, settings["bends"]) @ layers[2])
 
 
 def draw(canvas: Canvas, rect: Rect, settings: Settings, hidden: frozenset[str]) -> None:
@@ -89,14 +90,4 @@ def draw(canvas: Canvas, rect: Rect, settings: Settings, hidden: frozenset[str])
         draw_agent(canvas, paper.at(float(training.walk[now]), -1.4), 13, 1)
 
 
-def output(place: int, settings: Settings) -> float:
-    return float(outputs(settings, np.array([place], float))[0])
-
-
-PICTURE = LessonPicture(
-    draw,
-    PARAMETERS,
-    {f"output({place})": partial(output, place) for place in range(11)}
-    | {"error": lambda settings: error_of(outputs(settings))},
-    ("output",),
-)
+PICTURE = LessonPicture(draw, PARAMETERS, hill_figures(outputs), ("output",))

@@ -1,5 +1,6 @@
 """Up to three neurons, whose bends and weights are dragged until their sum fits a hill."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -39,6 +40,17 @@ def true_value(places: Floats) -> Floats:
 def error_of(outputs: Floats) -> float:
     """Return the root mean squared gap between the hill and the outputs at `PLACES`."""
     return float(np.sqrt(np.mean((outputs - true_value(PLACES)) ** 2)))
+
+
+def hill_figures(outputs: Callable[[Settings], Floats]) -> dict[str, Callable[[Settings], float]]:
+    """Return the figures `output(0)` to `output(10)` and `error`, from outputs at `PLACES`."""
+
+    def output(place: int, settings: Settings) -> float:
+        return float(np.interp(place, PLACES, outputs(settings)))
+
+    figures: dict[str, Callable[[Settings], float]]
+    figures = {f"output({place})": partial(output, place) for place in range(11)}
+    return figures | {"error": lambda settings: error_of(outputs(settings))}
 
 
 def ramps(settings: Settings) -> Floats:
@@ -98,14 +110,6 @@ def draw(canvas: Canvas, rect: Rect, settings: Settings, hidden: frozenset[str])
     return handles
 
 
-def output(place: int, settings: Settings) -> float:
-    return float(np.interp(place, PLACES, ramps(settings).sum(axis=0)))
-
-
 PICTURE = LessonPicture(
-    draw,
-    PARAMETERS,
-    {f"output({place})": partial(output, place) for place in range(11)}
-    | {"error": lambda settings: error_of(ramps(settings).sum(axis=0))},
-    ("hill",),
+    draw, PARAMETERS, hill_figures(lambda settings: ramps(settings).sum(axis=0)), ("hill",)
 )

@@ -13,6 +13,7 @@ from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.chart import draw_dot, draw_key
 from playground.drawing.layout import cut
+from playground.drawing.lesson_pictures.graph_paper import GraphPaper
 from playground.drawing.lesson_pictures.picture import LessonPicture
 from playground.drawing.tiles import draw_agent
 from playground.labs.prediction_settings import TARGET
@@ -116,11 +117,7 @@ def draw(canvas: Canvas, rect: Rect, settings: Settings, hidden: frozenset[str])
     ]
     draw_key(canvas, head.move(0, 5), key)
     margin, road = cut(area, "left", 30), cut(area, "bottom", 56, 12)
-
-    def at(x: Floats | Ints, y: Floats) -> Floats:
-        across = area.x + x / (WALK_STATES - 1) * area.width
-        return np.column_stack([across, area.centery - y * area.height / 2])
-
+    at = GraphPaper(canvas, area, (0, WALK_STATES - 1), (-1, 1)).places
     for label, y in (("+1", area.top), ("0", area.centery), ("−1", area.bottom)):
         canvas.line([(area.x, y), (area.right, y)], Role.RAISED)
         canvas.text(label, (margin.x, y), sizes.LABEL, Role.MUTED)

@@ -1,4 +1,4 @@
-"""Judging what a learner types or picks."""
+"""Judges what a learner types or picks."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence

@@ -86,7 +86,7 @@ def scored(start: Scene, task: LessonTask, entry: TaskSolution) -> ScoredTry | F
 
     If it does not meet the task's `until`, return the figures that show so.
     """
-    score, ends = task.score, []
+    score, figures, first = task.score, [], None
     assert score
     by_hand = start.screen == "play"
     _check_changes(entry, score.changes)
@@ -106,10 +106,10 @@ def scored(start: Scene, task: LessonTask, entry: TaskSolution) -> ScoredTry | F
             return end
         if by_hand and not is_over(end, score):
             raise PlaygroundError("the solution does not play a whole game")
-        ends.append((end.number(score.figure), None if seed else end))
-    first = ends[0][1]
+        figures.append(end.number(score.figure))
+        first = first or end
     assert first
-    return ScoredTry([figure for figure, _ in ends], first)
+    return ScoredTry(figures, first)
 
 
 def is_over(game: Facts, score: Score) -> bool:

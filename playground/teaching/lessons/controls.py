@@ -14,7 +14,7 @@ from playground.teaching.lessons.scene import Scene, by_name
 RUN, STEP, MOVE, VIEWS, WALLS, KNOCK = "Run", "Step", "Move", "Views", "Walls", "Knock"
 # The screen's commands of these names.
 BUTTONS = ("Reset", "Start again", "Greedy run", "Many seeds", "Improve")
-PARTS = {  # of each screen, which a step can point at
+PARTS_TO_POINT_AT = {  # by screen
     "learn": ("Board", "Verdict", "Update", "Chart", "Timeline", "Speed", "Rules"),
     "compare": ("Board", "Chart", "Timeline", "Speed", "Rules"),
 }
@@ -29,6 +29,7 @@ class Controls(NamedTuple):
 
 
 def available(scene: Scene | PictureState) -> Controls:
+    """Return every control that a step could offer on this screen or picture."""
     if isinstance(scene, PictureState):
         return Controls(settings=tuple(scene.settings))
     level = scene.world.level
@@ -88,8 +89,9 @@ def after_prediction(scene: Scene | PictureState, controls: Controls, ask: Ask) 
 
 
 def pointed(scene: Scene, controls: Controls, name: str) -> str:
+    """Return the exact name of a part or an offered control that a step points at."""
     known = [
-        *PARTS.get(scene.screen, ("Board", "Rules")),
+        *PARTS_TO_POINT_AT.get(scene.screen, ("Board", "Rules")),
         *(each for kind in controls for each in kind),
     ]
     for each in known:

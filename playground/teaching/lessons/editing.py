@@ -1,4 +1,4 @@
-"""Changing, moving and deleting a lesson's steps. The rest of its file stays as it was typed."""
+"""Changes, moves and deletes a lesson's steps. The rest of its file stays as it was typed."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from playground.files.source import Source, read_bytes
 from playground.levels.splices import Splicer
 from playground.teaching.lessons.figures import figure_name
 from playground.teaching.lessons.model import Actions, LessonStep
-from playground.teaching.lessons.questions import BY_HAND
+from playground.teaching.lessons.questions import UPDATE_FIGURES
 from playground.teaching.lessons.reader import Lesson, parse_lesson, read_lesson
 from playground.teaching.lessons.reordering import Reorderer
 from playground.teaching.lessons.staging import Staging
@@ -107,7 +107,7 @@ def _checked(
     """Return the edit, if the text holds these steps and breaks none that worked before."""
     if not _holds(old, text, steps):
         raise PlaygroundError(TOO_TANGLED)
-    new = parse_lesson(_encoded(old, text), old.path)
+    new = parse_lesson(old.encoded(text), old.path)
     before, after = _histories(old), _histories(new)
     affected = [k for k, was in enumerate(order) if after[k] != before[was]]
     staging = Staging(new)
@@ -120,16 +120,11 @@ def _checked(
 def _holds(old: Lesson, text: str, steps: list[Any]) -> bool:
     """Return whether a text has just these steps, and all the other keys and comments of `old`."""
     try:
-        found = Source(_encoded(old, text), str(old.path))
+        found = Source(old.encoded(text), str(old.path))
     except PlaygroundError:
         return False
     same = _with_tuples(found.root.data, True) == _with_tuples(_data_with(old, steps), True)
     return same and _comments(old.source) <= _comments(found)
-
-
-def _encoded(lesson: Lesson, text: str) -> bytes:
-    encoding = lesson.source.encoding
-    return lesson.data.removesuffix(lesson.source.text.encode(encoding)) + text.encode(encoding)
 
 
 def _fault(staging: Staging, index: int) -> str:
@@ -154,7 +149,7 @@ def _effects(step: LessonStep) -> list[object]:
     own = step.model_dump(
         include={"open", "picture", "view", *Actions.model_fields}, exclude_defaults=True
     )
-    then = step.ask and (step.ask.then or figure_name(step.ask.number or "") in BY_HAND)
+    then = step.ask and (step.ask.then or figure_name(step.ask.number or "") in UPDATE_FIGURES)
     return [own, then, step.task and step.task.solution]
 
 

@@ -1,6 +1,7 @@
 """The figures that a lesson can name in its texts and conditions.
 
-Each is read from a simulation, never from the file, and nothing here is evaluated as code.
+A figure is a number or a name, such as `value(2,5)`. Each is read from a simulation, never from
+the file, and nothing here is evaluated as code.
 """
 
 import math
@@ -66,6 +67,7 @@ class Figures:
 
     @cached_property
     def route(self) -> Rollout:
+        """The greedy policy's route from the start."""
         return known(self.simulation.display.presenter.greedy_route())()
 
     @property
@@ -78,10 +80,12 @@ class Figures:
 
     @property
     def step(self) -> StepRecord:
+        """The latest step, or the latest backup of a planner."""
         return known(self.simulation.algorithm.latest_step if self.simulation.steps else None)
 
     @cached_property
-    def true(self) -> Solution:
+    def exact(self) -> Solution:
+        """The true values of the policy that the agent estimates."""
         return known(known(self.readings.evaluator).accuracy(self.readings.policies).exact)
 
     @property
@@ -102,6 +106,7 @@ class Figures:
         return trail[first:, 1].astype(int)
 
     def state(self, name: str) -> int:
+        """Return the number of the state with this name."""
         return find_state(self.world, name)
 
     def pair(self, names: str) -> tuple[int, int]:
@@ -200,15 +205,15 @@ def _discounted(f: Figures) -> float:
     return sum(r * f.simulation.settings["gamma"] ** k for k, r in enumerate(f.rewards))
 
 
-# Those that take something in brackets.
-OF: dict[str, Callable[[Figures, str], Value]] = {
+# The figures that take something in brackets, and then those that do not.
+WITH_ARGUMENT: dict[str, Callable[[Figures, str], Value]] = {
     "value": lambda f, s: f.simulation.values[f.state(s)],
     "q": lambda f, pair: known(f.simulation.q)[f.pair(pair)],
     "probability": lambda f, pair: known(f.simulation.policy)[f.pair(pair)],
     "greedy action": lambda f, s: f.best(
         f.simulation.policy if f.simulation.q is None else f.simulation.q, s
     ),
-    "true value": lambda f, s: f.true.values[f.state(s)],
+    "true value": lambda f, s: f.exact.values[f.state(s)],
     "optimal value": lambda f, s: f.optimal.values[f.state(s)],
     "optimal action": lambda f, s: f.best(f.optimal.optimal, s),
     "visits": lambda f, s: int(f.run.state.statistics.visits[f.state(s)].sum()),
@@ -221,14 +226,11 @@ OF: dict[str, Callable[[Figures, str], Value]] = {
     "rule": lambda f, name: find_rule(known(f.world.level), name).value,
     "threshold": Figures.threshold,
 }
-# Those of the latest update or backup.
-UPDATE: dict[str, Callable[[Figures], Value]] = {
+WITHOUT_ARGUMENT: dict[str, Callable[[Figures], Value]] = {
     "old value": lambda f: known(f.step.old),
     "target": lambda f: known(f.step.target),
     "td error": lambda f: known(f.step.target) - known(f.step.old),
     "new value": lambda f: known(f.step.new),
-}
-PLAIN: dict[str, Callable[[Figures], Value]] = UPDATE | {
     "state": lambda f: f.states(f.step.state),
     "action": lambda f: _words(f.world.action_names(f.step.state)[known(f.step.action)]),
     "reward": lambda f: known(f.step.reward),
@@ -247,10 +249,12 @@ PLAIN: dict[str, Callable[[Figures], Value]] = UPDATE | {
     "best return": lambda f: known(f.readings.evaluator).limits().total,
     "states": lambda f: int(np.count_nonzero(f.world.action_counts)),
 }
-PLAIN |= {
-    name: partial(Figures.measure, name=name) for name in sorted(MEASURE_NAMES - {*OF, *PLAIN})
+WITHOUT_ARGUMENT |= {
+    name: partial(Figures.measure, name=name)
+    for name in sorted(MEASURE_NAMES - {*WITH_ARGUMENT, *WITHOUT_ARGUMENT})
 }
-# Those that a learner can draw on the board.
+NAMES = (*WITH_ARGUMENT, *WITHOUT_ARGUMENT)
+# The routes that a learner can be asked to draw on the board.
 ROUTES: dict[str, Callable[[Figures], list[int]]] = {
     "greedy route": lambda f: f.route.states,
     "episode route": lambda f: f.walked,
@@ -277,7 +281,7 @@ def template_of(words: str) -> str:
     """Return a person's words with each brace doubled, unless it holds a figure's name."""
 
     def escaped(found: re.Match[str]) -> str:
-        is_figure = found[1] and figure_name(found[1]) in OF | PLAIN
+        is_figure = found[1] and figure_name(found[1]) in NAMES
         return found[0] if is_figure else found[0].replace("{", "{{").replace("}", "}}")
 
     return re.sub(r"\{([^{}]*)\}|[{}]", escaped, words)
@@ -303,15 +307,14 @@ class Facts:
         if picture:
             self._own = {f"setting({slug(n)})": operator.itemgetter(n) for n in picture.settings}
             self._own |= picture.picture.figures
+        self._names = (*map(figure_name, self._own), *NAMES)
 
     def after(self, actions: Actions) -> "Facts":
         """Return the figures after some actions. A picture that has settings takes the `set`."""
         picture = self.picture
         if picture and picture.settings:
-            picture, actions = (
-                picture.changed(by_name(actions.set)),
-                actions.model_copy(update={"set": {}}),
-            )
+            picture = picture.changed(by_name(actions.set))
+            actions = actions.model_copy(update={"set": {}})
         if not self.scene and any(getattr(actions, name) for name in Actions.model_fields):
             raise PlaygroundError("no screen has been opened yet")
         return Facts(self.scene and performed(self.scene, actions), picture)
@@ -336,14 +339,17 @@ class Facts:
         if self.picture and key in self._own:
             own = self._own[key](self.picture.settings)
             return _words(own) if isinstance(own, str) else own
-        if not found or name not in OF | PLAIN:
-            advice = suggestion(name, [*self._own, *OF, *PLAIN])
+        if not found or name not in NAMES:
+            advice = suggestion(name, [*self._own, *NAMES])
             raise PlaygroundError(f"there is no figure {shown(figure)}; {advice}")
         try:
             figures, argument = self._agent((found[2] or "").strip())
-            if name in PLAIN and argument:
+            if name in WITH_ARGUMENT:
+                value = WITH_ARGUMENT[name](figures, argument)
+            elif argument:
                 raise PlaygroundError("it takes nothing in brackets")
-            value = PLAIN[name](figures) if name in PLAIN else OF[name](figures, argument)
+            else:
+                value = WITHOUT_ARGUMENT[name](figures)
             if not isinstance(value, Named) and not math.isfinite(value):
                 raise PlaygroundError("it has no finite value here")
         except PlaygroundError as error:
@@ -364,9 +370,8 @@ class Facts:
         def filled(found: re.Match[str]) -> str:
             if found[1] is None:
                 return found[0][0]
-            known_names = [*map(figure_name, self._own), *OF, *PLAIN]
-            if figure_name(found[1]) not in known_names:
-                advice = suggestion(figure_name(found[1]), known_names)
+            if figure_name(found[1]) not in self._names:
+                advice = suggestion(figure_name(found[1]), self._names)
                 hint = advice if advice.endswith("?") else "for braces as text, double them"
                 raise PlaygroundError(f"there is no figure {shown(found[1])}; {hint}")
             return worded(self.value(found[1]))
@@ -393,7 +398,7 @@ class Facts:
     def check_names(self, conditions: Conditions) -> None:
         """Raise an error for a condition on a figure that does not exist, now or later."""
         for figure in conditions:
-            if figure_name(figure) not in [*map(figure_name, self._own), *OF, *PLAIN]:
+            if figure_name(figure) not in self._names:
                 self.value(figure)
 
     def _meets(self, value: Value, demand: str) -> bool:
@@ -414,6 +419,7 @@ class Facts:
         return (abs(value - bound) <= ROUNDING) != (word == "not")
 
     def _agent(self, argument: str) -> tuple[Figures, str]:
+        """Return the figures of the agent that a comparison's figure names first, and the rest."""
         if self.scene is None:
             raise PlaygroundError("no screen has been opened yet")
         simulations, place = self.scene.simulations, 0

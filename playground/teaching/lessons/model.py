@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from playground.core.wording import capitalised
 from playground.files.fields import AnyCase, Many, Misfit, Number, Pairs, Section, Text, Whole
 from playground.levels.model import OneOrMore
 from playground.simulation.setup import AgentEntry, Change, Screen
@@ -12,6 +13,7 @@ VERSION = 1
 MOST_STEPS = 200  # of a lesson
 LONGEST_RUN = 20_000_000  # steps of a simulation
 LONGEST_TEXT = 1200  # characters
+MOST_CHOICES = 6  # that the guide has room for
 
 Words = Annotated[Text, Field(max_length=LONGEST_TEXT)]
 Count = Annotated[Whole, Field(ge=0, le=LONGEST_RUN)]
@@ -21,7 +23,7 @@ Yes = Annotated[bool, AnyCase]
 
 
 class Opening(Section):
-    """A Setup, as people write it."""
+    """A description of a new screen, from which its Setup is made."""
 
     level: Any = None  # a name, a file beside the lesson, or the level itself
     screen: Annotated[Screen, AnyCase] | None = None
@@ -81,8 +83,8 @@ class Choice(Section):
     reply: Words = ""
 
 
-PARTS = ("values", "arrows", "verdict", "chart", "update", "limits", "sums")  # of a screen
-Parts = Annotated[Many[Annotated[Text, AnyCase]], OneOrMore]  # or of a picture
+PARTS_TO_HIDE = ("values", "arrows", "verdict", "chart", "update", "limits", "sums")
+Parts = Annotated[Many[Annotated[Text, AnyCase]], OneOrMore]  # some of those, or of a picture's
 
 
 class Ask(Section):
@@ -98,7 +100,7 @@ class Ask(Section):
         Many[
             Annotated[Choice, BeforeValidator(lambda c: {"text": c} if isinstance(c, str) else c)]
         ],
-        Field(max_length=6),
+        Field(max_length=MOST_CHOICES),
     ] = ()
     then: Actions | None = None  # what happens once it is answered, and before the figure is read
     within: Annotated[Number, Field(ge=0)] = 0
@@ -136,14 +138,14 @@ class TaskSolution(Actions):
 
 
 class TaskReply(Section):
-    """What is said to a try that fails in a foreseen way."""
+    """A reply to a try that fails in a foreseen way."""
 
     when: Annotated[Conditions, Field(min_length=1)]
     say: Words
 
 
 class Score(Section):
-    """How a challenge is measured: the mean of a figure over fresh runs, and the par for it."""
+    """A challenge's score, which is the mean of a figure over fresh runs, and the par for it."""
 
     figure: Text
     better: Annotated[Literal["higher", "lower"], AnyCase]
@@ -157,11 +159,18 @@ class Score(Section):
     paint: Text = "#."  # the tiles that may be put in place of each other
     changes: Annotated[Whole, Field(ge=1)] | None = None  # the most settings and rules to change
 
+    @property
+    def aim(self) -> str:
+        """The score's name and its direction, as in "Error: lower is better"."""
+        name = self.label or capitalised(self.figure.partition("(")[0].strip())
+        return f"{name}: {self.better} is better"
+
     def is_better(self, score: float, than: float) -> bool:
         """Return whether one score beats another."""
         return score > than + 1e-9 if self.better == "higher" else score < than - 1e-9
 
     def meets_par(self, score: float) -> bool:
+        """Return whether a score is par or better."""
         return not self.is_better(self.par, score)
 
 

@@ -1,10 +1,13 @@
-"""How far the user has come in each lesson. One file a lesson, so a broken one costs no other."""
+"""Keeps a learner's place, answers and scores, and says whether a lesson is mastered.
+
+Each lesson has a file of its own, so a broken file loses the progress of only one.
+"""
 
 import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -13,6 +16,7 @@ from playground.files.paths import user_folder, write_atomically
 from playground.teaching.lessons.model import LessonStep
 from playground.teaching.lessons.reader import Lesson, comes_with_program, lesson_name
 
+MASTERY = 2 / 3  # the share of marks that masters a lesson. Some predictions are meant to surprise
 ADVICE: dict[str, Any] = {  # the keys of a step that can be reworded without changing what it asks
     **dict.fromkeys(("title", "say", "formula", "terms"), True),
     "ask": {"hint": True, "explain": True, "replies": True, "choices": {"__all__": {"reply"}}},
@@ -21,7 +25,7 @@ ADVICE: dict[str, Any] = {  # the keys of a step that can be reworded without ch
 
 
 class KeptAnswer(BaseModel):
-    """What the learner did about one question or task."""
+    """A record of what the learner did at one question or task."""
 
     given: str = ""  # the answer that ended a question; empty if the learner was shown it
     done: bool = False  # it is over, however it ended
@@ -32,7 +36,7 @@ class KeptAnswer(BaseModel):
 
 
 class Progress(BaseModel):
-    """How far a lesson has been taken, and the answers that were given on the way."""
+    """A record of how far a lesson has been taken, and of the answers given on the way."""
 
     step: int = Field(default=0, ge=0)  # at which it was left
     finished: bool = False  # ever
@@ -42,6 +46,13 @@ class Progress(BaseModel):
     @property
     def begun(self) -> bool:
         return self != Progress()
+
+
+class Mastery(NamedTuple):
+    """A mark for each question and task of a lesson, with None for one that was never tried."""
+
+    marks: tuple[bool | None, ...]
+    mastered: bool
 
 
 def answer_key(lesson: Lesson, index: int) -> str:
@@ -63,6 +74,18 @@ def first_tries(lesson: Lesson, progress: Progress) -> tuple[int, int]:
     """Return how many questions were right at the first try, and how many the lesson has."""
     keys = [answer_key(lesson, k) for k, step in enumerate(lesson.steps) if step.ask]
     return sum(progress.answers.get(key, KeptAnswer()).first_try for key in keys), len(keys)
+
+
+def mastery_of(lesson: Lesson, progress: Progress) -> Mastery:
+    """Return the marks: one for a question right at the first try, or a task done alone."""
+    marks: list[bool | None] = []
+    for index, step in enumerate(lesson.steps):
+        if step.ask or step.task:
+            kept = progress.answers.get(answer_key(lesson, index))
+            alone = bool(kept and kept.done and not kept.shown)
+            marks.append(None if not kept else kept.first_try if step.ask else alone)
+    earned = marks.count(True) >= MASTERY * len(marks)
+    return Mastery(tuple(marks), progress.finished and earned)
 
 
 def best_score(lesson: Lesson, progress: Progress) -> float | None:
@@ -88,6 +111,7 @@ def forget_answers(path: Path) -> None:
 
 
 def load_progress(lesson: Lesson) -> Progress:
+    """Return a lesson's progress, with its places held within the steps that it now has."""
     progress = stored_progress(lesson.path)
     last = len(lesson.steps) - 1
     reached = last if progress.finished else min(max(progress.step, progress.reached), last)
@@ -108,6 +132,7 @@ class ProgressKeeper:
         self.progress = load_progress(lesson)
 
     def change(self, **changes: object) -> None:
+        """Change some fields of the progress, and save it."""
         if (progress := self.progress.model_copy(update=changes)) != self.progress:
             self.progress = progress
             save_progress(self.lesson, progress)

@@ -1,4 +1,4 @@
-"""A question: its answer, what the screen hides until then, and what comes after."""
+"""Makes a step's question: its answer, its replies, and what the screen hides until then."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -27,11 +27,11 @@ from playground.teaching.lessons.figures import (
     find_state,
     worded,
 )
-from playground.teaching.lessons.model import Actions, Ask, RunLength
+from playground.teaching.lessons.model import MOST_CHOICES, Actions, Ask, RunLength
 from playground.teaching.lessons.scene import Scene
 from playground.worlds.world import World
 
-BY_HAND = ("target", "td error", "new value")  # questions about the next update
+UPDATE_FIGURES = ("target", "td error", "new value")  # a question on one is about the next update
 ONE_STEP = Actions(run=RunLength(steps=1))
 
 
@@ -45,12 +45,12 @@ class Question:
     hint: str
     explanation: str
     mask: Mask
-    after: Scene | None
     predicts: bool  # something happens once it is answered
     repeatable: bool = False  # another one like it can be drawn
 
     @property
     def takes_cell(self) -> bool:
+        """Whether it is answered by clicking a state, or by typing its name."""
         return isinstance(self.answer, NameAnswer) and not self.answer.options
 
     @property
@@ -61,14 +61,14 @@ class Question:
 
 def facts_after(ask: Ask, now: Facts) -> Facts:
     """Return the figures once a question has been answered."""
-    if then := ask.then or (ONE_STEP if _is_by_hand(ask, now) else None):
+    if then := ask.then or (ONE_STEP if _asks_about_next_update(ask, now) else None):
         return now.after(then)
     return Facts(now.scene and replace(now.scene, moved_from=None), now.picture)
 
 
-def _is_by_hand(ask: Ask, now: Facts) -> bool:
+def _asks_about_next_update(ask: Ask, now: Facts) -> bool:
     name = figure_name(ask.number or "")
-    return name in BY_HAND and not (now.picture and name in now.picture.picture.figures)
+    return name in UPDATE_FIGURES and not (now.picture and name in now.picture.picture.figures)
 
 
 def question_of(ask: Ask, now: Facts, then: Facts) -> Question:
@@ -94,8 +94,8 @@ def question_of(ask: Ask, now: Facts, then: Facts) -> Question:
     elif ask.curve:
         answer, solution = curve_answer(ask, now), ""
     else:
-        answer, solution = _name_answer(ask, now, then, scene)
-    predicts = bool(ask.then or ask.curve) or _is_by_hand(ask, now)
+        answer, solution = _name_answer(ask, now, then)
+    predicts = bool(ask.then or ask.curve) or _asks_about_next_update(ask, now)
     if now.picture:
         hidden |= {figure_name(ask.number or ask.curve or "")}
     elif not (ask.choices or predicts):
@@ -110,7 +110,6 @@ def question_of(ask: Ask, now: Facts, then: Facts) -> Question:
         hint=now.text(ask.hint),
         explanation=then.text(ask.explain),
         mask=Mask(frozenset(hidden), asking=True),
-        after=after,
         predicts=predicts,
     )
     if ask.number and scene and after and not (now.picture and now.picture.picture.figures):
@@ -126,7 +125,7 @@ def _number_answer(ask: Ask, now: Facts, then: Facts) -> NumberAnswer:
             ranges.append((COMPARISONS[found[1]], then.number(found[2]), now.text(text)))
         else:
             own.append(mistakes.Mistake(then.number(wrong), now.text(text)))
-    is_guess = bool(ask.then) and not _is_by_hand(ask, now)
+    is_guess = bool(ask.then) and not _asks_about_next_update(ask, now)
     if ask.calculation is not None:
         is_guess = not ask.calculation
     return NumberAnswer(exact, exact, ask.within, own, ranges, is_guess)
@@ -140,8 +139,9 @@ def _is_state(world: World, name: str) -> bool:
     return True
 
 
-def _name_answer(ask: Ask, now: Facts, then: Facts, scene: Scene | None) -> tuple[NameAnswer, str]:
-    figure = ask.cell or ask.action or ""
+def _name_answer(ask: Ask, now: Facts, then: Facts) -> tuple[NameAnswer, str]:
+    """Return the answer to a question that asks for a cell or an action, and its words."""
+    figure, scene = ask.cell or ask.action or "", now.scene
     value, found = then.value(figure), FIGURE.fullmatch(figure.strip())
     if not (scene and found):
         raise PlaygroundError("no screen has been opened yet")
@@ -159,8 +159,10 @@ def _name_answer(ask: Ask, now: Facts, then: Facts, scene: Scene | None) -> tupl
         elif scene.screen == "compare":
             place = place.partition(",")[2]
         options = list(scene.world.action_names(find_state(scene.world, place)))
-        if len(options) > 6:
-            raise PlaygroundError(f"this state has {len(options)} actions, and the guide holds 6")
+        if len(options) > MOST_CHOICES:
+            raise PlaygroundError(
+                f"this state has {len(options)} actions, and the guide holds {MOST_CHOICES}"
+            )
     replies = {wrong: now.text(text) for wrong, text in ask.replies.items()}
     return NameAnswer(value.names, replies, options, partial(_is_state, scene.world)), value.text
 
@@ -175,7 +177,7 @@ def _with_sums(question: Question, ask: Ask, scene: Scene, after: Scene) -> Ques
     if asked == "discounted return":
         usual = mistakes.return_mistakes(Figures(after.run).rewards, done.settings["gamma"])
         return replace(question, answer=replace(answer, mistakes=[*answer.mistakes, *usual]))
-    if asked not in BY_HAND or done.steps != before.steps + 1:
+    if asked not in UPDATE_FIGURES or done.steps != before.steps + 1:
         return question
     board = after.run.display.presenter.board(after.run.display.view, after.run.display.metrics)
     if isinstance(before, runs.Run) and isinstance(done, runs.Run):

@@ -1,4 +1,4 @@
-"""Finding and reading lesson files."""
+"""Finds and reads lesson files."""
 
 import re
 from collections.abc import Iterator
@@ -64,6 +64,11 @@ class Lesson:
         """The first score of a challenge. An ordinary lesson has none."""
         return next((s.task.score for s in self.steps if s.task and s.task.score), None)
 
+    def encoded(self, text: str) -> bytes:
+        """Return a new text for the file as bytes, with its encoding and byte-order mark."""
+        encoding = self.source.encoding
+        return self.data.removesuffix(self.source.text.encode(encoding)) + text.encode(encoding)
+
     @contextmanager
     def at(self, *keys: str | int) -> Iterator[None]:
         """Give any error inside the line of these keys, unless it has a line already."""
@@ -77,11 +82,13 @@ class Lesson:
 
 @cache
 def shipped_lessons() -> list[Path]:
+    """Return the files of the course, in order."""
     return yaml_files(bundled("levels").resolve() / "lessons")
 
 
 @cache
 def shipped_challenges() -> list[Path]:
+    """Return the files of the shipped challenges, in order."""
     return yaml_files(bundled("levels").resolve() / "challenges")
 
 
@@ -96,6 +103,7 @@ def course_number(path: Path) -> int:
 
 
 def own_lessons() -> list[Path]:
+    """Return the lessons and challenges in the user's folder."""
     return [path for path in yaml_files(user_folder("lessons")) if not is_level(path)]
 
 
@@ -147,6 +155,7 @@ def read_lesson(path: Path) -> Lesson:
 
 
 def parse_lesson(data: bytes, path: Path) -> Lesson:
+    """Return the lesson in these bytes, or raise an error that names the line of the fault."""
     try:
         source = Source(data, str(path))
         plan = source.validate(LessonFile)

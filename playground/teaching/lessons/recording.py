@@ -1,4 +1,4 @@
-"""Adding the screen on show to a lesson file, as its last step."""
+"""Adds the screen on show to a lesson file, as its last step."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from typing import Any
 
 from playground.core.errors import PlaygroundError
 from playground.files.paths import typed_path, user_folder, write_atomically
-from playground.files.source import Source, read_bytes
+from playground.files.source import read_bytes
 from playground.levels.library import SHIPPED, SUFFIXES, safe_stem, shipped_levels
 from playground.levels.model import Level
 from playground.levels.reader import read_level
@@ -17,7 +17,7 @@ from playground.simulation.registry import LABS, METHODS
 from playground.simulation.setup import Setup
 from playground.teaching.lessons.figures import template_of
 from playground.teaching.lessons.model import VERSION
-from playground.teaching.lessons.reader import comes_with_program, parse_lesson
+from playground.teaching.lessons.reader import Lesson, comes_with_program, parse_lesson
 from playground.teaching.lessons.staging import Staging
 from playground.worlds.registry import WORLDS
 
@@ -42,7 +42,7 @@ def add_step(path: Path, setup: Setup, title: str, words: str, name: str = "") -
     step = _step_text(setup, title, words)
     if os.path.lexists(path):
         before = parse_lesson(read_bytes(path), path)
-        data, number = _appended(before.data, before.source, step), len(before.steps) + 1
+        data, number = _appended(before, step), len(before.steps) + 1
     else:
         head = f"version: {VERSION}\ntitle: {inline(name or path.stem, flow=False)}\nsteps:\n"
         data, number = (head + indent(step, "  ")).encode(), 1
@@ -54,7 +54,8 @@ def add_step(path: Path, setup: Setup, title: str, words: str, name: str = "") -
     return number
 
 
-def _appended(data: bytes, source: Source, step: str) -> bytes:
+def _appended(lesson: Lesson, step: str) -> bytes:
+    source = lesson.source
     steps, text = source.root.child("steps"), source.text
     assert steps
     if steps.style != "block":
@@ -63,8 +64,7 @@ def _appended(data: bytes, source: Source, step: str) -> bytes:
     end = len(text[: steps.end].rstrip())
     end += len(re.split(r"[\r\n]", text[end:], maxsplit=1)[0])
     added = "\n" + indent(step, " " * steps.column).rstrip("\n")
-    bom = data.removesuffix(text.encode(source.encoding))
-    return bom + (text[:end] + added.replace("\n", newline) + text[end:]).encode(source.encoding)
+    return lesson.encoded(text[:end] + added.replace("\n", newline) + text[end:])
 
 
 def _step_text(setup: Setup, title: str, words: str) -> str:

@@ -1,4 +1,4 @@
-"""Putting the steps of a lesson's text in another order, with their comments and anchors."""
+"""Puts the steps of a lesson's text in another order, with their comments and anchors."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Working a lesson's steps out: the scene of each, its words, and its question or task.
+"""Works a lesson's steps out: the scene of each, its words, and its question or task.
 
 A step that opens nothing goes on from the end of the one before, as the file has it. So a step is
 the same however it was reached. Only after a task may it go on from the learner's own screen.
@@ -27,7 +27,7 @@ from playground.teaching.lessons.challenges import ScoredTry, changes_in, scored
 from playground.teaching.lessons.controls import Controls
 from playground.teaching.lessons.figures import Facts, figure_name, find_action, find_state, worded
 from playground.teaching.lessons.model import (
-    PARTS,
+    PARTS_TO_HIDE,
     Actions,
     Ask,
     Choice,
@@ -44,7 +44,7 @@ KEPT_STAGES = 5  # the latest, since each may hold a large level and its run
 
 @dataclass(frozen=True)
 class Stage:
-    """A lesson's step, worked out. Its scenes never run on, since a window takes copies."""
+    """A lesson's step, worked out. Its scenes never change, as the window runs copies."""
 
     index: int
     step: LessonStep
@@ -55,10 +55,8 @@ class Stage:
     lights: tuple[Light, ...] = ()
     pointed: tuple[str, ...] = ()  # controls
     question: Question | None = None
-    task: LessonTask | None = (
-        None  # with its figures filled in, those of `explain` for its solution
-    )
-    is_example: bool = False  # it is not the step, but what the step's picture links to
+    task: LessonTask | None = None  # with its figures filled in
+    is_example: bool = False  # it is a live example that the step's picture links to
     picture: PictureState | None = None  # in the scene's place
     end_picture: PictureState | None = None
     solution_score: float | None = None  # of a challenge
@@ -114,15 +112,14 @@ class Staging:
         words = f"What is the {figure_name(ask.number or '')} in this update?"
         plain = ask.model_copy(update={"text": words, "replies": {}, "explain": "", "holds": {}})
         with self.lesson.at("steps", stage.index, "ask"):
-            question = question_of(plain, Facts(scene), facts_after(plain, Facts(scene)))
+            then = facts_after(plain, Facts(scene))
+            question = replace(question_of(plain, Facts(scene), then), hint="")
         text = "Here is another, from the same run. Its numbers are on the card."
         if stage.scene.run.settings.get("sweep") == "synchronous":
             text += (
                 " They come from the last full pass over the states, so the board's may be newer."
             )
-        return replace(
-            stage, scene=scene, text=text, lights=(), question=replace(question, hint="")
-        )
+        return replace(stage, scene=scene, end=then.scene, text=text, lights=(), question=question)
 
     def again(self, stage: Stage, own: Scene) -> Scene | None:
         """Return a prediction's run once more, with the settings and rules of the learner's own."""
@@ -169,7 +166,7 @@ class Staging:
     def _check_words(self, facts: Facts, step: LessonStep, *keys: str | int) -> None:
         """Raise an error for a hidden part that does not exist, or a term that is never said."""
         own = facts.picture and facts.picture.picture
-        parts = [*own.parts, *own.figures, *PARTS] if own else PARTS
+        parts = [*own.parts, *own.figures, *PARTS_TO_HIDE] if own else PARTS_TO_HIDE
         prompt = step.ask or step.task
         for where, holder in ((), step), (("ask" if step.ask else "task",), prompt):
             for part in holder.hide if holder else ():

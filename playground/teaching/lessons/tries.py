@@ -1,4 +1,4 @@
-"""What is said to a try at a task, whether or not it succeeds."""
+"""Judges a try at a task, and finds the words for it."""
 
 from collections.abc import Collection
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Noticing that a lesson's file, or that of one of its levels, has been saved."""
+"""Notices when a lesson's file, or that of one of its levels, has been saved."""
 
 from contextlib import suppress
 

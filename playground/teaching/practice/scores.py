@@ -36,6 +36,7 @@ class SkillScore(BaseModel):
 
 
 def load_score(skill: str) -> SkillScore:
+    """Return a skill's stored score, or an empty one if its file is missing or broken."""
     try:
         return SkillScore.model_validate_json(_file(skill).read_bytes())
     except (OSError, ValidationError):

@@ -149,8 +149,7 @@ def _monte_carlo(rng: Random) -> Step:
                 f"{old + alpha * (sum(grid.rewards) - old):.6f}": f"You left out γ. {DISCOUNTING}",
             },
             "explain": f"The return is {_discounted_sum(grid.rewards, gamma)} = "
-            f"{number(total, 4)}. "
-            "The value moved the share α of the way to it.",
+            f"{number(total, 4)}. The value moved the share α of the way to it.",
         },
     }
 
@@ -177,7 +176,7 @@ def _update(
             "step": rng.randint(30, 90),
         }
         run = Figures(simulation := _opened(opening)).run
-        if rewards := _step_to_telling_update(simulation, run):
+        if rewards := _step_to_distinctive_update(simulation, run):
             break
     asked = rng.choice(list(ASKED))
     (text, then), rule = ASKED[asked], f"The target is {target}."
@@ -197,7 +196,7 @@ def _update(
     }
 
 
-def _step_to_telling_update(simulation: Simulation, run: Run) -> list[float]:
+def _step_to_distinctive_update(simulation: Simulation, run: Run) -> list[float]:
     """Step until an update that the other rules would get wrong, and return the latest rewards.
 
     Return none if no such update comes soon.
@@ -222,9 +221,8 @@ def _step_to_telling_update(simulation: Simulation, run: Run) -> list[float]:
 
 def _exploration(run: Run, rewards: list[float]) -> str:
     return (
-        f"The agent is ε-greedy, with ε at {run.settings['epsilon']}: that is the chance "
-        "that it picks "
-        "any of the four actions at random. The card has the other numbers."
+        f"The agent is ε-greedy, with ε at {run.settings['epsilon']}: that is the chance that it "
+        "picks any of the four actions at random. The card has the other numbers."
     )
 
 

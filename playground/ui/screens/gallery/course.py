@@ -5,8 +5,12 @@ from pathlib import Path
 
 from playground.core.errors import PlaygroundError
 from playground.teaching.lessons.figures import worded
-from playground.teaching.lessons.mastery import mastery_of
-from playground.teaching.lessons.progress import best_score, load_progress, stored_progress
+from playground.teaching.lessons.progress import (
+    best_score,
+    load_progress,
+    mastery_of,
+    stored_progress,
+)
 from playground.teaching.lessons.reader import (
     CHAPTERS,
     Lesson,
@@ -146,7 +150,7 @@ def _lesson_item(lesson: Lesson, paint: Painter) -> Item:
         best = best_score(lesson, progress)
         yours = "No score yet" if best is None else f"Your best {worded(best)}"
         words = f"Par {worded(score.par)}  ·  {yours}"
-        tip = f"{score.label or score.figure}: {score.better} is better."
+        tip = f"{score.aim}."
         standing = Standing(words, (), best is not None and score.meets_par(best), tip)
     elif progress.begun:
         marks, mastered = mastery_of(lesson, progress)

@@ -10,11 +10,12 @@ from pygame import Rect
 from playground.drawing import sizes
 from playground.drawing.layout import cut
 from playground.presenters.roles import Role
+from playground.teaching.lessons.model import MOST_CHOICES
 from playground.ui.kit.gui import Control, Gui
 from playground.ui.kit.widgets import button, field, labelled, scrolling, tabs_width
 
 Keys = tuple[str | int, ...]  # that lead to a value in a step
-LABELS, LINE, MOST_CHOICES = 96, 30, 6
+LABELS, LINE = 96, 30  # the width of the labels, and the height of a line
 FIGURES = {  # that can be the answer, each with an example
     "number": "A figure, such as new value, or value(2,5)",
     "cell": "A figure, such as next state",

@@ -8,6 +8,7 @@ from playground.teaching.lessons.answers import NameAnswer
 from playground.teaching.lessons.controls import MOVE, RUN, STEP, Controls
 from playground.teaching.lessons.figures import worded
 from playground.teaching.lessons.model import Score
+from playground.teaching.lessons.progress import KeptAnswer
 from playground.teaching.lessons.staging import Stage
 
 SHORT = 14  # characters of an answer that fits in the heading
@@ -91,6 +92,20 @@ class Attempt:
             prompts=RUN in commands or STEP in commands,
         )
 
+    def succeed(self, outcome: str, explanation: str) -> None:
+        """End the attempt, as the learner has met its task."""
+        self.outcome, self.explanation, self.own = outcome, explanation, True
+        self.reply, self.wrong = "", False
+
+    def restored(self, kept: KeptAnswer) -> "Attempt":
+        """Return the attempt as it ended on an earlier visit."""
+        attempt = self.concluded(kept.given)
+        if attempt.wrong != kept.missed:  # the answer was about the learner's own screen
+            attempt = self.concluded("")
+        if self.stage.task and not kept.shown:
+            attempt.outcome = "You have done this. Here is one way"
+        return attempt
+
     def concluded(self, given: str) -> "Attempt":
         """Return the attempt once it is over, by this answer or else by being shown how."""
         question, task = self.stage.question, self.stage.task
@@ -99,14 +114,9 @@ class Attempt:
             outcome = "One way to do it" if score is None else f"One way to score {worded(score)}"
             return Attempt(self.stage, outcome=outcome, explanation=task.explain if task else "")
         reply = question.answer.judge(given) if given else None
-        outcome = (
-            "Correct"
-            if reply and reply.right
-            else "What happened"
-            if question.predicts
-            else "The answer"
-        )
-        explanation = question.explanation
+        outcome = "What happened" if question.predicts else "The answer"
+        if reply and reply.right:
+            outcome = "Correct"
         if question.solution and len(question.solution) <= SHORT:
             outcome = f"{outcome}: {question.solution}"
         elif question.solution:
@@ -118,5 +128,5 @@ class Attempt:
             reply=reply.text if reply else "",
             wrong=bool(reply and not reply.right),
             outcome=outcome,
-            explanation=explanation,
+            explanation=question.explanation,
         )

@@ -52,6 +52,11 @@ def opening_scene(stage: Stage) -> Scene | None:
     return scene
 
 
+def closing_scene(stage: Stage, plays: bool) -> Scene | None:
+    """Return a copy of the scene once the step is over, unless a picture has its place."""
+    return shown_copy(stage.end, plays) if stage.end and not stage.picture else None
+
+
 class ScenePage:
     """The ordinary page that shows a step's scene, with the check of the step's task."""
 
@@ -68,7 +73,7 @@ class ScenePage:
         self._services, self._picked = services, picked
         self._last = scene.run.timeline.last if scene.run else 0
         self._check: Latest[JudgedTry | None] = Latest(ease=6, patience=float("inf"))
-        self._untouched = self._moment()
+        self._untouched = self._fingerprint()
         self.page = self._new_page()
         if before and before.page.board and self.page.board:
             self.page.board.view.copy_camera_from(before.page.board.view)
@@ -92,7 +97,7 @@ class ScenePage:
     @property
     def at_end(self) -> bool:
         """Whether it shows the scene as the lesson has it, with nothing changed or rewound."""
-        unchanged = self._moment()[::2] == self._untouched[::2]
+        unchanged = self._fingerprint()[::2] == self._untouched[::2]
         return unchanged and self.steps == self._last
 
     def skip(self) -> None:
@@ -144,7 +149,7 @@ class ScenePage:
         self, tasks: TaskGroup, task: LessonTask, hidden: frozenset[str]
     ) -> tuple[JudgedTry | None, bool]:
         """Judge the learner's try on a thread. Return the latest result, and whether it is old."""
-        if (moment := self._moment()) == self._untouched and not self._check.value:
+        if (moment := self._fingerprint()) == self._untouched and not self._check.value:
             return None, False
         if (found := self._check.value) and found.met:
             return found, False
@@ -191,7 +196,7 @@ class ScenePage:
     def _new_page(self) -> Page:
         return page_kind(self.workspace)(self._services, self.workspace)
 
-    def _moment(self) -> tuple[object, int, object]:
+    def _fingerprint(self) -> tuple[object, int, object]:
         """Return something that changes whenever the learner changes the run or the level."""
         run, document = self.workspace.run, self.workspace.document
         return run, self.steps, run.timeline.events[-1:] if run else document and document.level

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from pygame import Rect
 
 from playground.core.errors import PlaygroundError
-from playground.core.wording import capitalised, counted
+from playground.core.wording import counted
 from playground.drawing import sizes
 from playground.drawing.layout import columns, cut
 from playground.presenters.roles import Role
 from playground.simulation.simulation import Simulation
 from playground.teaching.lessons.challenges import ScoredTry, entry_of, is_over, scored
-from playground.teaching.lessons.figures import Facts, figure_name, worded
+from playground.teaching.lessons.figures import Facts, worded
 from playground.teaching.lessons.scene import Scene
 from playground.teaching.lessons.staging import Stage
 from playground.teaching.lessons.tries import foreseen_reply, what_is_missing
@@ -45,6 +45,7 @@ class Scorer:
 
     @property
     def by_hand(self) -> bool:
+        """Whether the learner plays the games, and no agent is scored."""
         return self.shown.scene.screen == "play"
 
     def command(self) -> Command:
@@ -126,20 +127,17 @@ class Scorer:
             if self.best is None or self.score.is_better(found.score, self.best):
                 self.best = found.score
             low, high = worded(min(found.figures)), worded(max(found.figures))
-            spread = f" Its {counted(len(found.figures), 'run')} gave {low} to {high}." * (
-                low != high
-            )
             gap = worded(float(f"{abs(found.score - self.score.par):.4g}"))
-            self._report(
-                found,
-                foreseen_reply(found.first, self.task) or f"That misses par by {gap}.{spread}",
-            )
+            reply = f"That misses par by {gap}."
+            if low != high:
+                reply += f" Its {counted(len(found.figures), 'run')} gave {low} to {high}."
+            self._report(found, foreseen_reply(found.first, self.task) or reply)
 
     def _draw(self, rect: Rect) -> None:
         gui, score = self.shown.page.gui, self.score
-        canvas, name = gui.canvas, score.label or capitalised(figure_name(score.figure))
+        canvas = gui.canvas
         self._draw_button(cut(rect, "top", 28, 6))
-        title, line = f"{name}: {score.better} is better", cut(rect, "top", 16, 3)
+        title, line = score.aim, cut(rect, "top", 16, 3)
         size = canvas.fitting_size(title, sizes.SMALL, line.width, 9)
         canvas.text(title, line.midleft, size, Role.MUTED, width=line.width)
         row = cut(rect, "top", 42, 6)
@@ -156,15 +154,8 @@ class Scorer:
             )
             canvas.text(label, (place.centerx, place.y + 11), sizes.TINY, Role.TEXT, "center")
             text = "–" if value is None else worded(value)
-            canvas.text(
-                text,
-                (place.centerx, place.y + 29),
-                sizes.LARGE,
-                Role.TEXT,
-                "center",
-                True,
-                place.width,
-            )
+            spot = place.centerx, place.y + 29
+            canvas.text(text, spot, sizes.LARGE, anchor="center", bold=True, width=place.width)
 
     def _draw_button(self, place: Rect) -> None:
         """Draw the button, or while a game is under way, how far the games have come."""

@@ -32,7 +32,12 @@ from playground.ui.screens.lesson.attempt import Attempt
 from playground.ui.screens.lesson.controls import allowed_commands, point_at
 from playground.ui.screens.lesson.guide import ANSWER, LessonGuide
 from playground.ui.screens.lesson.pictures import PicturePage
-from playground.ui.screens.lesson.scene_page import ScenePage, opening_scene, shown_copy
+from playground.ui.screens.lesson.scene_page import (
+    ScenePage,
+    closing_scene,
+    opening_scene,
+    shown_copy,
+)
 from playground.ui.screens.lesson.scoring import Scorer
 from playground.ui.screens.lesson.sketching import CurveSketch, RouteSketch, Sketch, sketch_for
 from playground.ui.services import Screen, Services
@@ -163,7 +168,7 @@ class LessonScreen(Screen):
     def go(self, index: int, own: Facts | None = None, afresh: bool = False) -> None:
         """Go to a step. One that cannot be worked out says why, and can be passed.
 
-        It is shown as it was left, unless it is wanted `afresh` or a hall is to be asked.
+        It is shown with its kept answer, unless it is wanted `afresh` or is being presented.
         """
         staging = self.staging
 
@@ -244,20 +249,18 @@ class LessonScreen(Screen):
     def _begin(
         self, staged: Callable[[], Stage], kept: KeptAnswer | None = None, extra: bool = False
     ) -> None:
+        """Work a stage out on a thread, and enter it. An `extra` question's answer is not kept."""
+
         def work() -> tuple[Attempt, Scene | None]:
             attempt = Attempt(stage := staged())
             if not (kept and kept.done and attempt.open) or attempt.score:
                 return attempt, opening_scene(stage)
-            attempt = attempt.concluded(kept.given)
-            if attempt.wrong != kept.missed:  # it was given on the learner's own screen
-                attempt = attempt.concluded("")
-            if stage.task and not kept.shown:
-                attempt.outcome = "You have done this. Here is one way"
-            return attempt, _end_of(stage, plays=False)
+            return attempt.restored(kept), closing_scene(stage, plays=False)
 
         self.host.wait_for("Working the page out", work, lambda found: self._enter(*found, extra))
 
     def _enter(self, attempt: Attempt, scene: Scene | None, extra: bool) -> None:
+        """Show a step that has been worked out, and start on those that follow."""
         stage, before = attempt.stage, self.picture.state if self.picture else None
         glides = stage.index == self.attempt.stage.index + 1 and stage.step.set and not attempt.open
         self._extra, self._met = extra, None
@@ -272,6 +275,7 @@ class LessonScreen(Screen):
         self.keeper.visit(stage.index)
 
     def _show(self, attempt: Attempt, scene: Scene | None) -> None:
+        """Put an attempt and its scene in the place of those on screen."""
         self.gui.stop_typing(commit=False)
         self.gui.focus = self.gui.focus if self.gui.focus.startswith("Pages") else ""
         self.gui.scrolls["Guide"] = 0
@@ -295,10 +299,11 @@ class LessonScreen(Screen):
             if stage.end_picture:
                 self.picture = PicturePage(self.host, stage.end_picture, start)
 
-        work = partial(_end_of, stage, plays=True)
+        work = partial(closing_scene, stage, plays=True)
         self.leave(partial(self.host.wait_for, "Working the page out", work, reveal))
 
     def _run_again(self) -> None:
+        """Repeat a prediction's run, with the settings that the learner has chosen since."""
         assert self.shown
         own, stage = self.shown.prepare_copy(), self.attempt.stage
 
@@ -326,6 +331,7 @@ class LessonScreen(Screen):
         return behind
 
     def _scored(self, found: ScoredTry | None, reply: str) -> None:
+        """Take a challenge's score, or the reason why a try does not count."""
         attempt, scorer = self.attempt, self.scorer
         assert scorer
         attempt.reply, attempt.wrong = reply, False
@@ -338,9 +344,7 @@ class LessonScreen(Screen):
             self._succeed("You have met par", explanation)
 
     def _succeed(self, outcome: str, explanation: str) -> None:
-        attempt = self.attempt
-        attempt.outcome, attempt.explanation, attempt.own = outcome, explanation, True
-        attempt.reply, attempt.wrong = "", False
+        self.attempt.succeed(outcome, explanation)
         self._keep(True, done=True, shown=False)
 
     def _keep(self, right: bool = False, **changes: Any) -> None:
@@ -402,9 +406,3 @@ class LessonScreen(Screen):
             self.staging, self.guide.lesson, self.keeper.lesson = Staging(lesson), lesson, lesson
             self.host.notices.say("The lesson was reloaded from its file")
             self.go(min(self.attempt.stage.index, len(lesson.steps) - 1))
-
-
-def _end_of(stage: Stage, plays: bool) -> Scene | None:
-    """Return a copy of the scene once the step is over, unless a picture has its place."""
-    end = stage.question.after if stage.question else stage.end
-    return shown_copy(end, plays) if end and not stage.picture else None

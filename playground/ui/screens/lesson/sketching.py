@@ -5,13 +5,14 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
-from pygame import FRect, Rect, Vector2
+from pygame import Rect, Vector2
 
 from playground.core.wording import number
 from playground.drawing import sizes
 from playground.drawing.camera import Camera
 from playground.drawing.chart import KEY_LINE, draw_chart, draw_key
 from playground.drawing.grid_view import GridView
+from playground.drawing.lesson_pictures.graph_paper import GraphPaper
 from playground.drawing.tiles import WAYS
 from playground.presenters.data import Chart, Series
 from playground.presenters.roles import Role
@@ -144,42 +145,33 @@ class CurveSketch:
             counts=False,
         )
         low, _, high = draw_chart(canvas, inner, chart)[-1].tolist()
-        area = FRect(low[0], high[1], high[0] - low[0], low[1] - high[1])
+        area = Rect(low[0], high[1], high[0] - low[0], low[1] - high[1])
+        paper = GraphPaper(canvas, area, (0, xs[-1]), answer.range)
         for k in np.flatnonzero(known & (true != answer.heights)).tolist():  # off the chart
-            spot = self._point(area, k, true[k]) + Vector2(
-                0, 14 if true[k] == answer.range[1] else -14
-            )
+            spot = paper.at(k, true[k]) + Vector2(0, 14 if true[k] == answer.range[1] else -14)
             canvas.tag(
                 number(answer.heights[k], 0 if abs(answer.heights[k]) > 99 else 2), spot, TRUE
             )
         if not asking:
             return
-        gui.add(Control("Curve", inner, drag=partial(self._drag, area)))
+        gui.add(Control("Curve", inner, drag=partial(self._drag, paper)))
         if np.isnan(self.heights).all():
             canvas.text("Draw your curve here", area.center, sizes.LARGE, Role.MUTED, "center")
         elif not (gui.pointing or np.isnan(height := self.heights[self._cursor])):
-            canvas.disc(self._point(area, self._cursor, height), 8, YOURS, 2)
+            canvas.disc(paper.at(self._cursor, height), 8, YOURS, 2)
 
-    def _point(self, area: FRect, place: int, height: float) -> Vector2:
-        """Return where a height is drawn at one of the places."""
-        x = area.x + area.width * place / (len(self.answer.places) - 1)
-        return Vector2(x, float(np.interp(height, self.answer.range, (area.bottom, area.top))))
-
-    def _drag(self, area: FRect, pointer: Pointer) -> None:
+    def _drag(self, paper: GraphPaper, pointer: Pointer) -> None:
         """Set the point that is nearest to the mouse, and those that it passed on its way."""
-
-        def height_at(y: float) -> float:
-            return float(np.interp(y, (area.top, area.bottom), self.answer.range[::-1]))
-
-        xs = [self._point(area, k, 0).x for k in range(len(self.answer.places))]
+        xs = [paper.at(k, 0).x for k in range(len(self.answer.places))]
         start, end = sorted((pointer.before, pointer.position), key=lambda spot: spot.x)
         for k, x in enumerate(xs):
             if start.x <= x <= end.x:
-                self._set(k, height_at(float(np.interp(x, (start.x, end.x), (start.y, end.y)))))
+                heights = paper.y_at(start), paper.y_at(end)
+                self._set(k, float(np.interp(x, (start.x, end.x), heights)))
         nearest = int(np.abs(np.array(xs) - pointer.position.x).argmin())
         passed = (pointer.position.x - xs[nearest]) * (pointer.position.x - pointer.start.x) > 0
         if not passed or np.isnan(self.heights[nearest]):
-            self._set(nearest, height_at(pointer.position.y))
+            self._set(nearest, paper.y_at(pointer.position))
 
     def _step(self, way: int) -> None:
         (low, high), heights, move = self.answer.range, self.heights, WAYS[way]
