@@ -16,11 +16,15 @@ pygame_gui.elements.UIButton(pygame.Rect(0, 0, 100, 40), "Run", manager)
 manager.update(0.01); manager.draw_ui(screen); pygame.display.flip()
 os._exit(0)
 """
+# It runs the command as it is, and ends at the first flip of the window.
 OURS = """
-import os
+import os, pygame
+class Window(pygame.Window):
+    def flip(self):
+        super().flip()
+        os._exit(0)
+pygame.Window = Window
 from playground.cli import main
-from playground.ui.app import App
-App.run = lambda app: (app.frame([], 0), os._exit(0))
 main([])
 """
 
@@ -39,4 +43,4 @@ def measure() -> list[tuple[str, str, str]]:
     ratios = [ours / bare for ours, bare in pairs]
     ours = median(ours for ours, _ in pairs)
     measured = f"{median(ratios):.1f} times ({min(ratios):.1f} to {max(ratios):.1f}; {ours:.2f} s)"
-    return [("Launch to first frame", measured, "at most 3 times a bare pygame_gui window")]
+    return [("Launch to first frame", measured, "at most 2.3 times a bare pygame_gui window")]

@@ -46,13 +46,12 @@ def font_runs(text: str, bold: bool) -> list[tuple[Path, str]]:
 
     A space stays in the run before it, so that a phrase in one script is one run.
     """
-    files = font_files(bold)
-    if text.isascii() or all(_has(files[0], character) for character in set(text)):
-        return [(files[0], text)]
+    usual = font_files(bold)[0]
+    if text.isascii() or set((found := _fonts_for(text, bold)).values()) <= {usual}:
+        return [(usual, text)]
     chosen: list[Path] = []
     for character in text:
-        choices = (*chosen[-1:], *files) if character == " " else files
-        chosen.append(next((f for f in choices if _has(f, character)), files[0]))
+        chosen.append(chosen[-1] if chosen and character == " " else found.get(character, usual))
     runs = groupby(zip(chosen, text, strict=True), key=lambda pair: pair[0])
     return [(file, "".join(character for _, character in run)) for file, run in runs]
 
@@ -76,8 +75,8 @@ def with_missing_replaced(text: str, replacement: str, bold: bool) -> str:
     """Return the text with a replacement for each character that no font has."""
     if text.isascii():
         return text
-    files = font_files(bold)
-    return "".join(c if any(_has(f, c) for f in files) else replacement for c in text)
+    found = _fonts_for(text, bold)
+    return "".join(c if c in found else replacement for c in text)
 
 
 def plain(text: str) -> str:
@@ -163,7 +162,7 @@ def _word_width(word: str, file: Path, size: float) -> int:
     return _open_font(file, round(size * _oversampling(size))).size(word)[0]
 
 
-@lru_cache(4096)
+@lru_cache(2048)
 def _rendered_word(
     word: str, file: Path, size: float, colour: tuple[int, int, int], indent: int
 ) -> Surface:
@@ -182,6 +181,14 @@ def _rendered_word(
 
 def _oversampling(size: float) -> int:
     return 4 if size < 24 else 2
+
+
+def _fonts_for(text: str, bold: bool) -> dict[str, Path]:
+    """Return the first font that has each character of a text, if any has it."""
+    found: dict[str, Path] = {}
+    for file in font_files(bold):  # one after another, since FreeType keeps only two open
+        found |= {each: file for each in set(text) - found.keys() if _has(file, each)}
+    return found
 
 
 @cache

@@ -4,19 +4,17 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 from itertools import product
 from math import ceil, floor
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pygame
-from matplotlib.path import Path
 from numpy.typing import NDArray
 from pygame import FRect, Rect, Surface
 from pygame.typing import Point
 
 from playground.core.arrays import Floats
-from playground.drawing import fonts, shapes
+from playground.drawing import fonts
 from playground.drawing.canvas import DASHES, Area, Canvas, Numeral, Painter, Points, Written
-from playground.drawing.shapes import Pen
 from playground.drawing.theme import RGB, Colour, Theme
 
 SPRITE_PIXELS = 12_000_000  # that are kept, after which all sprites are painted anew
@@ -24,6 +22,18 @@ SMALL_SHAPE = 20_000  # pixels; the image of a shape up to this size is kept
 LARGE_SHAPE = 150_000  # pixels; a line whose image would be larger is painted in pieces
 
 Placed: TypeAlias = tuple[Surface, tuple[int, int]]  # an image, and its top left pixel
+
+_TURNS = np.radians(np.arange(0, 361, 2))
+CIRCLE = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
+LINE_BREAK = np.full((1, 2), np.nan)
+
+
+class Pen(NamedTuple):
+    """A pen says how a shape is painted. With no width, the shape is filled."""
+
+    colour: RGB
+    width: float = 0
+    dashes: tuple[int, ...] = ()  # on, off, on, off...
 
 
 class PixelCanvas(Canvas):
@@ -85,10 +95,10 @@ class PixelCanvas(Canvas):
             image = _circle((x - left, y - top), max(reach, 0.5), max(side, 2), pen)
             self.blits([(image, (left, top))])
         else:
-            self._paint_path(Path.circle((x, y), reach - pen.width / 2), pen)
+            self._paint_path(CIRCLE * (reach - pen.width / 2) + (x, y), pen)
 
     def polygon(self, points: Points, colour: Colour) -> None:
-        self._paint_path(Path(np.asarray(points, float) * self.scale), Pen(self.theme.rgb(colour)))
+        self._paint_path(np.asarray(points, float) * self.scale, Pen(self.theme.rgb(colour)))
 
     def lines(
         self, lines: Iterable[Points], colour: Colour, width: float = 1, pattern: int = 0
@@ -99,10 +109,12 @@ class PixelCanvas(Canvas):
         thickness = 1 if thickness < 1.5 else round(2 * thickness) / 2
         pen = Pen(self.theme.rgb(colour), thickness, dashes)
         if len(scaled) > 1:
-            self._paint_path(shapes.joined(scaled), pen)
+            self._paint_path(
+                np.concatenate([part for line in scaled for part in (line, LINE_BREAK)]), pen
+            )
         elif scaled:
             for piece in scaled if dashes else _pieces(scaled[0]):
-                self._paint_path(Path(piece), pen)
+                self._paint_path(piece, pen)
 
     def image(
         self, shades: NDArray[np.uint8], palette: Sequence[RGB], rect: Area, smooth: bool = False
@@ -176,17 +188,15 @@ class PixelCanvas(Canvas):
             quarters = _quarters(radius, Pen(colour, min(width, radius)))
             self.blits(list(zip(quarters, corners, strict=True)))
 
-    def _paint_path(self, path: Path, pen: Pen) -> None:
+    def _paint_path(self, points: Floats, pen: Pen) -> None:
         """Rasterise the part of a path that is inside the clip, and blend it in."""
-        points, margin = np.asarray(path.vertices), pen.width / 2 + 1
-        clip = self._pixel_clip.clip(self.surface.get_rect())
+        margin, clip = pen.width / 2 + 1, self._pixel_clip.clip(self.surface.get_rect())
         low = np.fmax(np.fmin.reduce(points) - margin, clip.topleft).astype(int)
         high = np.fmin(np.fmax.reduce(points) + margin + 1, clip.bottomright).astype(int)
         width, height = (high - low).tolist()
         if width > 0 and height > 0:
-            codes = None if path.codes is None else np.asarray(path.codes).tobytes()
             paint = _kept_shape if width * height < SMALL_SHAPE else _shape
-            image = paint((points - low).tobytes(), codes, (width, height), pen)
+            image = paint((points - low).tobytes(), (width, height), pen)
             self.blits([(image, (int(low[0]), int(low[1])))])
 
     def _sprite(
@@ -229,16 +239,30 @@ def _pieces(line: Floats) -> list[Floats]:
     return [*_pieces(line[: len(line) // 2 + 1]), *_pieces(line[len(line) // 2 :])]
 
 
-def _shape(points: bytes, codes: bytes | None, size: tuple[int, int], pen: Pen) -> Surface:
+def _shape(points: bytes, size: tuple[int, int], pen: Pen) -> Surface:
     """Rasterise a path, which is given as bytes so that it can be the key of a cache."""
-    path = Path(np.frombuffer(points).reshape(-1, 2), codes and np.frombuffer(codes, np.uint8))
-    return shapes.rasterised(path, size, pen)
+    from playground.drawing.shapes import rasterised
+
+    return rasterised(np.frombuffer(points).reshape(-1, 2), size, *pen)
 
 
 _kept_shape = lru_cache(1024)(lambda *given: _shape(*given).copy())  # which frees its renderer
-_circle = lru_cache(1024)(shapes.circle)
 _numeral = lru_cache(8192)(fonts.rendered)
 _text = lru_cache(1536)(fonts.rendered)  # fewer, since a line's image is far larger
+
+
+@lru_cache(1024)
+def _circle(centre: tuple[float, float], radius: float, side: int, pen: Pen) -> Surface:
+    """Return a square image of a disc, or of a ring just inside the radius."""
+    middles = np.arange(side) + 0.5
+    depths = radius + 0.5 - np.hypot(middles[:, None] - centre[0], middles - centre[1])
+    covered = depths.clip(0, 1)
+    if 0 < pen.width < radius:
+        covered -= (depths - pen.width).clip(0, 1)
+    image = Surface((side, side), pygame.SRCALPHA)
+    image.fill(pen.colour)
+    pygame.surfarray.pixels_alpha(image)[:] = np.round(255 * covered)
+    return image
 
 
 @lru_cache(1)
@@ -258,5 +282,5 @@ def _small_box(size: tuple[int, int], colour: RGB, radius: int, theme: Theme) ->
 @lru_cache(256)
 def _quarters(radius: int, pen: Pen) -> list[Surface]:
     """Return the quarters of a circle: the two at the left from the top, and then the others."""
-    circle = shapes.circle((radius, radius), radius, 2 * radius, pen)
+    circle = _circle((radius, radius), radius, 2 * radius, pen)
     return [circle.subsurface(at, (radius, radius)) for at in product((0, radius), repeat=2)]

@@ -1,4 +1,7 @@
-"""The screen that is showing, and the ways from a name, a file or a kept run to another."""
+"""The screen that is showing, and the ways from a name, a file or a kept run to another.
+
+Each screen but the first is imported when it is first opened, so that the window opens sooner.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -15,7 +18,6 @@ from playground.levels.library import SUFFIXES
 from playground.simulation.comparison import Comparison
 from playground.simulation.setup import Setup
 from playground.simulation.simulation import Simulation
-from playground.teaching.lessons.editing import own_copy
 from playground.teaching.lessons.reader import Lesson, is_lesson, read_lesson
 from playground.teaching.practice.scores import next_set
 from playground.teaching.practice.skills import practice_lesson
@@ -24,12 +26,7 @@ from playground.ui.kit.dialogs import Choices, Dialog
 from playground.ui.kit.file_dialog import OpenDialog
 from playground.ui.kit.host import Host
 from playground.ui.preferences import Preferences
-from playground.ui.screens.experiment.screen import ExperimentScreen
 from playground.ui.screens.gallery.screen import BOOK, LESSONS, LEVELS, PRACTICE, STUDIES, Gallery
-from playground.ui.screens.lecture.screen import LectureEditor
-from playground.ui.screens.lesson.screen import LessonScreen
-from playground.ui.screens.level import LevelScreen
-from playground.ui.screens.practice import PracticeScreen
 from playground.ui.services import Screen, Services
 from playground.ui.state.recent import KeptRun, RecentRuns
 from playground.ui.state.workspace import Workspace
@@ -66,6 +63,9 @@ class Navigation:
 
     def home(self) -> None:
         """Go back to a run's figure or lesson, or else to the first screen's tab for it."""
+        from playground.ui.screens.experiment.screen import ExperimentScreen
+        from playground.ui.screens.level import LevelScreen
+
         if origin := self.origin:
             origin.presenting = self.screen.presenting
             self._go(lambda: origin)
@@ -80,6 +80,10 @@ class Navigation:
 
     def show(self, found: Workspace | Experiment | Lesson) -> None:
         """Go to the screen of a level, an experiment or a lesson that has been read."""
+        from playground.ui.screens.experiment.screen import ExperimentScreen
+        from playground.ui.screens.lesson.screen import LessonScreen
+        from playground.ui.screens.level import LevelScreen
+
         if isinstance(found, Experiment):
             self._go(partial(ExperimentScreen, self._services, found))
         elif isinstance(found, Lesson):
@@ -124,6 +128,9 @@ class Navigation:
 
     def edit_lesson(self, lesson: Lesson, index: int) -> None:
         """Go to the editor of a lesson's steps. For a shipped one, offer to make a copy."""
+        from playground.teaching.lessons.editing import own_copy
+        from playground.ui.screens.lecture.screen import LectureEditor
+
         if not lesson.shipped:
             self._go(partial(LectureEditor, self._services, lesson, index))
             return
@@ -136,6 +143,8 @@ class Navigation:
 
     def practise(self, skills: Sequence[str]) -> None:
         """Open a fresh set of questions on these skills."""
+        from playground.ui.screens.practice import PracticeScreen
+
         asked = next_set(skills, rng := Random())
 
         def show(lesson: Lesson) -> None:
@@ -146,6 +155,7 @@ class Navigation:
 
     def bring_back(self, kept: KeptRun) -> None:
         """Show a kept run again, in the open level if it is of that level."""
+        from playground.ui.screens.level import LevelScreen
 
         def elsewhere(run: Simulation | Comparison) -> Screen:
             self._recent.release(kept)

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pygame
 import pytest
 
@@ -81,3 +84,19 @@ def test_with_motion_off_the_live_run_stands_still(user):
     user.idle(2)
     assert gallery.live.value.simulation.steps == steps
     assert user.sees("Q-learning, paused")
+
+
+@pytest.mark.slow
+def test_the_first_frame_waits_for_no_heavy_library_and_the_pictures_follow():
+    program = """if True:
+        import sys
+        from playground.ui.app import new_app
+        app = new_app()
+        app.frame([], 0)
+        assert not {"matplotlib", "fontTools", "numba", "scipy", "gymnasium"} & sys.modules.keys()
+        assert any("Start lesson 1" in each.text for each in app.gui.written)
+        while not any("Q-learning, live" in each.text for each in app.gui.written):
+            app.frame([], 0)
+            assert not app.host.errors
+    """
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=120)

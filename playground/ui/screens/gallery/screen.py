@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from pygame import Rect
@@ -73,6 +74,8 @@ class Gallery(Screen):
         self.tab = LESSONS
         self.part = COURSE
         self.live: Latest[LiveRun] = Latest()
+        self._rasteriser: Latest[object] = Latest()  # which pictures need, and is slow to import
+        self._drawn = False  # tasks wait for the first frame, which they would hold up
         self._has_drafts = False
         self._read: dict[str, Latest[Sections]] = {tab: Latest(patience=60) for tab in SOURCES}
         self._course: list[Item] = []
@@ -86,12 +89,11 @@ class Gallery(Screen):
         return self.part if self.tab == LESSONS else self.tab
 
     def commands(self) -> list[Command]:
-        watch = partial(self.services.navigate.open, Setup(level=LEVEL), True)
         return [
             Command(
                 "Start", self._start, ("Enter",), "Go on with the lessons, or after them practise"
             ),
-            Command("Free play", watch, ("Ctrl+F",), "Watch Q-learning on the cliff"),
+            Command("Free play", self._play_freely, ("Ctrl+F",), "Watch Q-learning on the cliff"),
             *arrow_commands("Choose", "Choose a card", self._move),
         ]
 
@@ -104,7 +106,11 @@ class Gallery(Screen):
             self._files = self._shown, self.host.clock, files
             self._has_drafts = any_abandoned()
         self.redraw_after = Screen.redraw_after
-        if self.tab == LESSONS:
+        if not self._drawn:
+            return True
+        load = partial(import_module, "playground.drawing.shapes")
+        busy |= self._rasteriser.follow(self.tasks, True, lambda: load)
+        if self.tab == LESSONS and self._rasteriser.value:
             busy |= self.live.follow(self.tasks, self._visits, lambda: LiveRun)
             if (run := self.live.value) and self.host.motion and not run.finished:
                 run.update(seconds)
@@ -122,7 +128,7 @@ class Gallery(Screen):
         self._visits += 1
 
     def draw(self, rect: Rect) -> None:
-        gui, canvas = self.gui, self.gui.canvas
+        gui, canvas, self._drawn = self.gui, self.gui.canvas, True
         cards = Rect(rect.x, rect.y + 38, rect.width, rect.height - 38)
         self._draw_sections(cards.inflate(-2 * max(6, (rect.width - WIDEST) // 2), 0))
         line = header(self.services, rect)
@@ -151,6 +157,9 @@ class Gallery(Screen):
             self._open(lesson)
         else:
             self.services.navigate.practise(course.skills_met())
+
+    def _play_freely(self) -> None:
+        self.services.navigate.open(Setup(level=LEVEL), running=True)
 
     def _offer_retake(self, title: str, path: Path) -> None:
         def retake() -> None:
@@ -246,7 +255,10 @@ class Gallery(Screen):
         if hot:
             canvas.box(rect.inflate(-4, -4), Role.PANEL, sizes.RADIUS - 2)
         picture = cut(inner, "top", picture_height, 6)
-        self.host.paints.once(canvas, picture, item.paint)
+        if self._rasteriser.value:
+            self.host.paints.once(canvas, picture, item.paint)
+        else:
+            canvas.box(picture, Role.BACKGROUND)
         achieved, badge = bool(standing and standing.achieved), picture.move(15, 15).topleft
         if item.number or achieved:
             canvas.disc(badge, 11, Role.GOOD if achieved else Role.TEXT)
