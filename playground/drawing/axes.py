@@ -27,6 +27,7 @@ class Axis(NamedTuple):
 
     @property
     def labels(self) -> list[str]:
+        """The text of each tick."""
         return (
             tick_labels(self.ticks) if self.kind == "linear" else [*map(_power_label, self.ticks)]
         )

@@ -193,12 +193,9 @@ class BanditView(View):
                 canvas, arm, estimate, doubt.deviations[arm], 0.27, _pale(canvas, BELIEF)
             )
         if pitch >= DOTTED:
-            radius = min(2.2, pitch / 30 + 0.4)
             dots = zip((x + SCATTER * pitch).tolist(), arms.rewards[arm].tolist(), strict=True)
-            places = [
-                (0, (at - radius, self._y(r) - radius)) for at, r in dots if not math.isnan(r)
-            ]
-            canvas.sprites(_dot, (2 * radius, 2 * radius), places)
+            centres = [(at, self._y(reward)) for at, reward in dots if not math.isnan(reward)]
+            canvas.dots(centres, min(4.4, pitch / 15 + 0.8), Role.LINE)
         if arms.true_means is not None:
             self._draw_level(canvas, arm, arms.true_means[arm], 0.9, Role.FLAME)
         if math.isfinite(estimate):
@@ -293,10 +290,6 @@ def _machine(canvas: Canvas, rect: FRect, key: tuple[bool, float]) -> None:
     canvas.box(part(24, 23, 52, 42), Role.PANEL, 7 * unit)
     for x in (35, 50, 65):
         canvas.disc(part(x, 75, 0, 0).topleft, 4 * unit, Role.GOAL)
-
-
-def _dot(canvas: Canvas, rect: FRect, key: int) -> None:
-    canvas.disc(rect.center, rect.width / 2, Role.LINE)
 
 
 def _bell(canvas: Canvas, rect: FRect, colour: Colour) -> None:

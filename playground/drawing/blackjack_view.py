@@ -11,12 +11,14 @@ from playground.drawing.canvas import Canvas
 from playground.drawing.scenery import scene
 from playground.drawing.state_maps import MapsView
 from playground.drawing.theme import Colour
+from playground.drawing.view import sources
 from playground.presenters.blackjack import PlayingCard, hand_of, hands
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
 from playground.worlds.blackjack import NATURAL
 
 FELT, RED = (20, 99, 74), (190, 30, 45)
+MAPS_WIDTH, LEAST_TABLE = 810, 160  # the least widths of maps with numbers, and of the cards' table
 RESULTS: dict[int, tuple[str, Colour]] = {
     1: ("Won", Role.GOAL),
     0: ("A draw", Role.WHITE),
@@ -46,6 +48,10 @@ class BlackjackView(MapsView):
     def proportions(self) -> tuple[float, float]:
         return 2, 3
 
+    def scene_width(self, width: int) -> float:
+        spare = width - MAPS_WIDTH
+        return min(spare, width / 4) if spare >= LEAST_TABLE else width / 4
+
     def draw_world(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         with scene(canvas, rect, FELT):
             rim = FRect(rect).inflate(-12, -12)
@@ -64,7 +70,7 @@ class BlackjackView(MapsView):
         start, move = int(board.agent[0]), board.move
         rows: tuple[int, ...] = ()
         if move and len(steps := board.episodes()[1]):
-            start, rows = int(self.sources(steps)[0]), tuple(map(int, steps[:, 1]))
+            start, rows = int(sources(self.world, steps)[0]), tuple(map(int, steps[:, 1]))
         if not self.rules.parts_of(start):  # an ending, with nothing to say how it came about
             canvas.tag(self.world.state_name(start), rect.center, Role.WHITE, sizes.TITLE)
             return

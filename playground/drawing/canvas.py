@@ -128,6 +128,11 @@ class Canvas(ABC):
         """Draw one line through the points, in one of the patterns of `DASHES`."""
         self.lines([points], colour, width, pattern)
 
+    def dots(self, centres: Points, diameter: float, colour: Colour, width: float = 0) -> None:
+        """Draw many small discs that are all alike, or with a `width` rings."""
+        corners = (np.reshape(np.asarray(centres), (-1, 2)) - diameter / 2).tolist()
+        self.sprites(_dot, (diameter, diameter), (((colour, width), at) for at in corners))
+
     def ring(self, rect: Area, colour: Role, radius: float) -> None:
         """Outline a lit value. The future value's ring is dashed, so that colour is not needed."""
         core, points = FRect(rect).inflate(-2 * radius, -2 * radius), []
@@ -235,3 +240,7 @@ class Canvas(ABC):
         self.box(rect, colour, size / 2)
         self.text(text, rect.center, size, self.theme.ink_on(colour), "center", bold)
         return rect
+
+
+def _dot(canvas: Canvas, rect: FRect, key: tuple[Colour, float]) -> None:
+    canvas.disc(rect.center, rect.width / 2, *key)

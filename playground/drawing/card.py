@@ -14,6 +14,7 @@ from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.formula import draw_formula, formula_size
 from playground.drawing.layout import cut
+from playground.drawing.view import eased
 from playground.presenters.data import (
     Card,
     Light,
@@ -32,7 +33,7 @@ LOW_LINE, HIGH_LINE = 17, 27  # and of a line of pseudocode
 ARRIVAL = 0.75  # the share of the reading phase after which the operands are in the formula
 DEPARTURE = 0.45  # the share of the update phase after which the new value sets out
 LOW_CARD = 160  # a wide card below this height has its sums beside its words
-HEADLINE = 15  # its size
+HEADLINE = 15  # the size of a verdict's headline
 
 
 def verdict_height(canvas: Canvas, verdict: Verdict, width: int) -> int:
@@ -43,6 +44,7 @@ def verdict_height(canvas: Canvas, verdict: Verdict, width: int) -> int:
 
 
 def draw_verdict(canvas: Canvas, rect: Rect, verdict: Verdict) -> None:
+    """Draw a verdict's headline, and after it the reason, in smaller type if that is long."""
     size, step = sizes.LABEL, sizes.line_height(sizes.LABEL)
     used = canvas.text(verdict.headline, (rect.x, rect.y + step / 2), HEADLINE, bold=True).width
     indent = used + 8 if used else 0
@@ -220,7 +222,7 @@ def _draw_number_line(
     for name, end, side in (("old", old, -way), ("target", target, way)):
         anchor = "midleft" if side > 0 else "midright"
         canvas.text(name, (end + 11 * side, y), sizes.SMALL, Role.MUTED, anchor)
-    share = line.alpha * (_eased(stage.progress / DEPARTURE) if stage else 1)
+    share = line.alpha * (eased(stage.progress / DEPARTURE) if stage else 1)
     new = old + share * (target - old)
     if abs(new - old) > 22:
         canvas.line([(old, y), (new - 14 * way, y)], Role.OLD, 2.5)
@@ -247,7 +249,7 @@ def draw_flights(
         light = next((at for at in pill.lights(stage) if (at.state, at.colour) not in used), None)
         if light and (on_board := position_of(light.state, light.action)) is not None:
             used.add((light.state, light.colour))
-            share = 1 - _eased(flown) if pill.is_result else _eased(flown)
+            share = 1 - eased(flown) if pill.is_result else eased(flown)
             _draw_pill(canvas, pill._replace(centre=Vector2(on_board).lerp(pill.centre, share)))
 
 
@@ -256,11 +258,6 @@ def _flown(stage: StepStage) -> float:
     if stage.phase == Phase.UPDATE:
         return (stage.progress - DEPARTURE) / (1 - DEPARTURE)
     return stage.progress / ARRIVAL if stage.phase == Phase.READ else 0.0
-
-
-def _eased(share: float) -> float:
-    share = min(1.0, max(0.0, share))
-    return share * share * (3 - 2 * share)
 
 
 def draw_pseudocode(canvas: Canvas, rect: Rect, code: Pseudocode, stage: StepStage | None) -> None:

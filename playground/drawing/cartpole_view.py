@@ -9,13 +9,14 @@ from playground.core.wording import counted
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
 from playground.drawing.scenery import draw_burst, draw_hills, scene
+from playground.drawing.tiles import draw_arrow
 from playground.drawing.view import View
 from playground.presenters.data import Board, Move
 from playground.presenters.roles import Role
 from playground.worlds.cartpole import FALLEN, TRACK_END, CartPole
 
 WAYS = {0: -1, 1: 1}  # of each action's push
-RINGING = 10  # steps for which a knock is shown
+KNOCK_STEPS = 10  # steps for which a knock is shown
 WORDY_WIDTH, WORDY_HEIGHT = 180, 150  # the least room in which there are words
 
 
@@ -62,7 +63,7 @@ class CartPoleView(View):
             canvas.line([hinge, tip], canvas.theme.mix(Role.FLAME, Role.ROCK, 0.42), 5.6 * unit)
             canvas.disc(hinge, 1.8 * unit, Role.WHITE)
             if push:
-                _draw_arrow(
+                _draw_force(
                     canvas, hinge + (-27 * push * unit, 8 * unit), 20 * push, unit, Role.TEXT
                 )
             self._draw_knock(canvas, board, hinge.lerp(tip, 0.85), unit)
@@ -74,12 +75,12 @@ class CartPoleView(View):
         strength, age = (0, 0) if board.world_state is None else board.world_state
         if self.pull:
             strength, age = self.pull, 0
-        if strength and age < RINGING:
+        if strength and age < KNOCK_STEPS:
             way = math.copysign(1, strength)
-            _draw_arrow(
+            _draw_force(
                 canvas, spot - (5 * way * unit, 0), 10 * way + 32 * strength, unit, Role.MARK
             )
-            draw_burst(canvas, spot, 16 * unit, age / RINGING, Role.MARK)
+            draw_burst(canvas, spot, 16 * unit, age / KNOCK_STEPS, Role.MARK)
 
     def _draw_words(
         self, canvas: Canvas, track: TrackLayout, hinge: Vector2, move: Move | None
@@ -147,9 +148,6 @@ def _cart(canvas: Canvas, rect: FRect, push: int) -> None:
             canvas.disc(wheel, radius * unit, colour)
 
 
-def _draw_arrow(canvas: Canvas, tip: Vector2, length: float, unit: float, colour: Role) -> None:
-    """Draw a level arrow that ends at `tip`. Its length is in units, and its sign is its way."""
-    way = Vector2(math.copysign(5.5 * unit, length), 0)
-    wings = [tip - way + 0.85 * way.rotate(turn) for turn in (90, -90)]
-    lines = [tip - (length * unit, 0), tip], [wings[0], tip, wings[1]]
-    canvas.lines(lines, colour, max(1.5, 1.7 * unit))
+def _draw_force(canvas: Canvas, tip: Vector2, length: float, unit: float, colour: Role) -> None:
+    """Draw a force as a level arrow that ends at `tip`. Its signed length is in units."""
+    draw_arrow(canvas, tip - (length * unit, 0), tip, 5.1 * unit, max(1.5, 1.7 * unit), colour)

@@ -124,8 +124,8 @@ def draw_chart(canvas: Canvas, rect: Rect, chart: Chart) -> list[Floats]:
     for place, series in enumerate(drawn):
         for x in series.diverged:
             _cross(canvas, Vector2(across(x), area.y + 4 + 6 * place), series.colour)
-    _draw_guides(canvas, area, chart, axis)
     places = [np.column_stack([across(series.x), up(series.y)]) for series in chart.series]
+    _draw_guides(canvas, area, chart, axis, places)
     if chart.direct_labels:
         _label_lines(canvas, area, chart.series, places)
     for points in places:
@@ -225,8 +225,7 @@ def _draw_series(canvas: Canvas, area: FRect, series: Series, points: Floats) ->
     if series.style in ("dots", "points") or known.sum() == 1:
         size = 3 if len(points) > area.width / 3 else 4.5
         size = 7 if series.style == "points" and len(points) <= 10 else size
-        corners = (points[known] - size / 2).tolist()
-        canvas.sprites(draw_dot, (size, size), ((colour, corner) for corner in corners))
+        canvas.dots(points[known], size, colour)
     if series.style != "dots":
         known &= points[:, 0] <= area.right + area.width / 10
         parts = np.split(points, np.flatnonzero(np.diff(known)) + 1)[0 if known[0] else 1 :: 2]
@@ -237,7 +236,10 @@ def _pale(canvas: Canvas, colour: Role) -> RGB:
     return canvas.theme.mix(Role.PANEL, colour, PALE)
 
 
-def _draw_guides(canvas: Canvas, area: FRect, chart: Chart, axis: Axis) -> None:
+def _draw_guides(
+    canvas: Canvas, area: FRect, chart: Chart, axis: Axis, places: list[Floats]
+) -> None:
+    """Draw the guides. A label that would lie on the data goes to the top, as an entry of a key."""
     shares = axis.shares(np.array([guide.y for guide in chart.guides], float)).tolist()
     taken: list[FRect] = []
     for k, (guide, share) in enumerate(zip(chart.guides, shares, strict=True)):
@@ -251,14 +253,26 @@ def _draw_guides(canvas: Canvas, area: FRect, chart: Chart, axis: Axis) -> None:
                 place.topright = area.right - 3, min(y + 2, area.bottom - 13)
             if (other := place.collidelist(taken)) >= 0:
                 place.bottom = taken[other].top
+            entry = place.move_to(top=area.top - 5).inflate(SAMPLE, 0).clamp(area.inflate(0, 10))
+            free = entry.collidelist(taken) < 0 and not _lies_on_data(entry, chart.series, places)
+            if free and _lies_on_data(place, chart.series, places):
+                canvas.dashed([entry.midleft, (entry.x + SAMPLE - 4, entry.centery)], guide.colour)
+                place.topright = entry.topright
             taken.append(place)
             canvas.box(place, Role.PANEL, 4)
             canvas.text(text, place.center, sizes.TINY, guide.colour, "center")
 
 
-def draw_dot(canvas: Canvas, rect: FRect, colour: Colour) -> None:
-    """Paint a dot that fills a sprite."""
-    canvas.disc(rect.center, rect.width / 2, colour)
+def _lies_on_data(rect: FRect, lines: Sequence[Series], places: list[Floats]) -> bool:
+    """Return whether any dot or line of the series, drawn at these places, is in a rectangle."""
+    for series, points in zip(lines, places, strict=True):
+        ys = points[(rect.left <= points[:, 0]) & (points[:, 0] <= rect.right), 1]
+        if series.style != "dots" and len(points):
+            between = np.linspace(rect.left, rect.right, 30)
+            ys = np.append(ys, np.interp(between, points[:, 0], points[:, 1], np.nan, np.nan))
+        if (np.abs(ys - rect.centery) < rect.height / 2 - 2).any():
+            return True
+    return False
 
 
 def _off_scale(canvas: Canvas, rect: FRect, key: tuple[Colour, int]) -> None:

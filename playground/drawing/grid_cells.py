@@ -483,6 +483,6 @@ def _frame(canvas: Canvas, rect: FRect, key: tuple[bool, Role, int]) -> None:
     if diagonals:
         lines = [rect.topleft, rect.bottomright], [rect.topright, rect.bottomleft]
         canvas.lines(lines, canvas.theme.mix(Role.PANEL, Role.HOVER, 0.3))
-    terrain.round_corners(canvas, rect)
+    terrain.round_cell(canvas, rect)
     canvas.outline(rect, Role.RAISED, 1, rect.width * terrain.ROUNDING)
     terrain.paint_markings(canvas, rect, look, wind, diagonals)

@@ -18,7 +18,7 @@ from playground.drawing.items import draw_items
 from playground.drawing.layout import cut
 from playground.drawing.theme import Colour
 from playground.drawing.tiles import WAYS, Face, draw_agent, draw_arrow, nearest_way
-from playground.drawing.view import View
+from playground.drawing.view import View, eased, sources
 from playground.levels.model import START, GridLevel
 from playground.presenters.data import Board, Light, Move
 from playground.presenters.roles import SERIES, Role
@@ -82,7 +82,7 @@ class GridView(View):
             self._draw_axes(canvas)
         with canvas.clipped(area.inflate(4, 4), scrolls=camera.zoom > 1):
             cells.draw_ground(canvas)
-            self.restless = cells.flashing
+            self.animating = cells.flashing
             self._draw_paths(canvas, board)
             for low, high in board.boxes:
                 corner = camera.position(low)
@@ -228,7 +228,7 @@ class GridView(View):
         lines = [self._ends(*leg) for leg in self._legs(steps)]
         if lines and board.move and board.move.progress < WALKING:  # it grows behind the agent
             start, end = lines[-1]
-            lines[-1] = start, start.lerp(end, _eased(board.move.progress / WALKING))
+            lines[-1] = start, start.lerp(end, eased(board.move.progress / WALKING))
         colour: Colour = board.trail_colour
         width = max(2, side / 6)
         if colour == Role.AGENT and self.camera.cell >= ARROWS:
@@ -237,12 +237,10 @@ class GridView(View):
         self._draw_band(canvas, lines, colour, width)
 
     def _legs(self, trail: Floats) -> tuple[Leg, ...]:
+        """Return the steps of a trail that are drawn as its path."""
         assert self.map and self.world
-        table, rows = self.world.table, trail[:, 1].astype(np.int64)
-        starts = (np.searchsorted(table.first, rows, "right") - 1) // table.width
-        legs = without_loops(
-            tuple(zip(starts.tolist(), self.map.landed[rows].tolist(), strict=True))
-        )
+        starts, ends = sources(self.world, trail), self.map.landed[trail[:, 1].astype(np.int64)]
+        legs = without_loops(tuple(zip(starts.tolist(), ends.tolist(), strict=True)))
         return legs if self.whole_path else tuple(leg for leg in legs if self.cells.holds(leg[0]))
 
     def _ends(self, start: int, end: int) -> tuple[Vector2, Vector2]:
@@ -351,7 +349,7 @@ class GridView(View):
         start, end = self._standing_place(step.state), self._standing_place(landed)
         walked = min(1, move.progress / WALKING)
         after, swing = max(0, move.progress - WALKING) / (1 - WALKING), math.sin(math.pi * walked)
-        spot, radius = start.lerp(end, _eased(walked)), self._radius
+        spot, radius = start.lerp(end, eased(walked)), self._radius
         if landed == step.state and heading != NONE:  # it bumps into something
             spot += WAYS[heading] * swing * side * 0.25
         if self._slipped(move):  # it sets off the way that it meant to go
@@ -363,7 +361,7 @@ class GridView(View):
         elif face == "happy":
             spot.y -= math.sin(math.pi * after) * side * 0.18
         if landed != step.next_state and after:
-            spot = end.lerp(self._standing_place(step.next_state), _eased(after))
+            spot = end.lerp(self._standing_place(step.next_state), eased(after))
             radius = self._radius
         if not after and face != "calm":
             face = "startled" if self._slipped(move) else "calm"
@@ -379,8 +377,3 @@ def without_loops(legs: tuple[Leg, ...]) -> tuple[Leg, ...]:
             kept.popitem()
         kept[start] = end
     return (*legs[-KEPT_STEPS:-1], *kept.items())
-
-
-def _eased(share: float) -> float:
-    """Return how far a motion has gone that starts and stops gently."""
-    return share * share * (3 - 2 * share)

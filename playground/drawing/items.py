@@ -8,6 +8,7 @@ from pygame import FRect, Vector2
 from pygame.typing import Point
 
 from playground.drawing.canvas import Canvas
+from playground.drawing.layout import points_in
 from playground.drawing.theme import Colour
 from playground.levels.layers import Thing, is_coin
 from playground.levels.model import GridLevel, Tile
@@ -93,17 +94,12 @@ def _item(canvas: Canvas, rect: FRect, item: GridItem) -> None:
         paint(canvas, rect, item.colour, edge, shine)
 
 
-def _at(rect: FRect, *shares: Point) -> list[Vector2]:
-    """Return the points that lie at these shares of a square's side."""
-    return [rect.topleft + Vector2(share) * rect.width for share in shares]
-
-
 def _key(canvas: Canvas, rect: FRect, body: Colour, edge: Colour, shine: Colour) -> None:
-    side, (bow,) = rect.width, _at(rect, (0.3, 0.3))
-    shaft = _at(rect, (0.45, 0.45), (0.87, 0.87))
-    teeth = _at(rect, (0.82, 0.82), (0.71, 0.93)), _at(rect, (0.67, 0.67), (0.57, 0.77))
+    side, (bow,) = rect.width, points_in(rect, (0.3, 0.3))
+    shaft = points_in(rect, (0.45, 0.45), (0.87, 0.87))
+    teeth = points_in(rect, (0.82, 0.82), (0.71, 0.93)), points_in(rect, (0.67, 0.67), (0.57, 0.77))
     for colour, more in ((edge, max(0.8, side * 0.028)), (body, 0)):
-        canvas.lines([shaft, *teeth[:2]], colour, side * 0.085 + 2 * more)
+        canvas.lines([shaft, *teeth], colour, side * 0.085 + 2 * more)
         canvas.disc(bow, side * 0.25 + more, colour, side * 0.125 + 2 * more)
     gleam = [bow + Vector2(side * 0.188, 0).rotate(turn) for turn in range(190, 271, 10)]
     canvas.line(gleam, shine, side * 0.04)
@@ -136,25 +132,25 @@ def _door(canvas: Canvas, rect: FRect, item: GridItem) -> None:
 
     def arch(radius: float) -> list[Vector2]:
         top = (Vector2(radius, 0).rotate(turn) + (0.5, 0.45) for turn in range(180, 361, 10))
-        return _at(rect, (0.5 - radius, 0.97), *top, (0.5 + radius, 0.97))
+        return points_in(rect, (0.5 - radius, 0.97), *top, (0.5 + radius, 0.97))
 
     canvas.polygon(arch(0.42), mix(Role.SILVER, Role.WALL, 0.25))
     if item.used:
         canvas.polygon(arch(0.34), Role.HIGHLIGHT)
-        leaf = _at(rect, (0.16, 0.97), (0.16, 0.4), (0.24, 0.3), (0.4, 0.3), (0.4, 0.88))
+        leaf = points_in(rect, (0.16, 0.97), (0.16, 0.4), (0.24, 0.3), (0.4, 0.3), (0.4, 0.88))
         canvas.polygon(leaf, Role.WOOD)
         canvas.line([*leaf, leaf[0]], dark, side / 45)
-        canvas.disc(_at(rect, (0.33, 0.62))[0], side * 0.04, item.colour)
+        canvas.disc(points_in(rect, (0.33, 0.62))[0], side * 0.04, item.colour)
         return
     canvas.polygon(arch(0.36), dark)
     canvas.polygon(arch(0.335), Role.WOOD)
     planks = ((0.333, 0.17), (0.5, 0.12), (0.667, 0.17))
-    lines = [_at(rect, (x, top), (x, 0.96)) for x, top in planks]
+    lines = [points_in(rect, (x, top), (x, 0.96)) for x, top in planks]
     canvas.lines(lines, mix(Role.WOOD, dark, 0.55), side / 55)
     for y in (0.36, 0.8):
-        canvas.fill(FRect(_at(rect, (0.17, y))[0], (side * 0.66, side * 0.05)), dark)
-    lock, hole = _at(rect, (0.5, 0.6), (0.5, 0.565))
+        canvas.fill(FRect(points_in(rect, (0.17, y))[0], (side * 0.66, side * 0.05)), dark)
+    lock, hole = points_in(rect, (0.5, 0.6), (0.5, 0.565))
     canvas.disc(lock, side * 0.165, dark)
     canvas.disc(lock, side * 0.14, item.colour)
     canvas.disc(hole, side * 0.045, Role.BLACK)
-    canvas.polygon(_at(rect, (0.5, 0.54), (0.54, 0.685), (0.46, 0.685)), Role.BLACK)
+    canvas.polygon(points_in(rect, (0.5, 0.54), (0.54, 0.685), (0.46, 0.685)), Role.BLACK)

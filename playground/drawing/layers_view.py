@@ -24,7 +24,7 @@ MOST_SMALL = 8  # boards beside the large one
 LARGE_SHARE = 0.62  # of the room, which the large board may take
 LEAST_SMALL = 64  # the width below which a small board is left out
 TITLE, MARGIN = 22, 5  # the height of a board's title, and the room around a small board
-PATIENCE = 1.0  # seconds for which a fast run keeps to one layer, so that it does not flicker
+LEAST_STAY = 1.0  # seconds for which a fast run keeps to one layer, so that it does not flicker
 
 
 class LayersView(GridView):
@@ -90,8 +90,9 @@ class LayersView(GridView):
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         self.follow(board)
+        titled, rect = self.has_layers and not board.unlabelled, rect.copy()
+        cut(rect, "top", MARGIN * titled)  # which keeps the title clear of any words above
         large, self._places = rect.copy(), {}
-        titled = self.has_layers and not board.unlabelled
         if titled and not (board.bare and not self.live):
             large, self._places = self._arranged(rect)
         if self.held and self._large and self._large != large:
@@ -99,7 +100,7 @@ class LayersView(GridView):
         self._large, self.whole_path = large.copy(), not self._places
         title = cut(large, "top", TITLE) if self._places or (titled and not board.bare) else None
         super().draw(canvas, large, board)
-        self.restless |= self._behind
+        self.animating |= self._behind
         if title:
             corner = self.camera.square(0, 0)
             left, top = max(title.x, corner.x), max(title.y, corner.y - STRIP - TITLE)
@@ -128,7 +129,7 @@ class LayersView(GridView):
         latest, self._latest = self._latest, move.step if move else board.lights[:1]
         fast = self.live and latest != self._latest and not (move and move.progress < 1)
         self._behind = wanted != self.layer and wanted in self.layers
-        waits = fast and self.chosen is None and board.clock < self._since + PATIENCE
+        waits = fast and self.chosen is None and board.clock < self._since + LEAST_STAY
         if self._behind and not waits:
             self._since, self._behind = board.clock, False
             self.show_layer(wanted)
@@ -189,7 +190,7 @@ class LayersView(GridView):
         if shown:
             colour = Role.LINE if self.chosen is None else Role.ACCENT
             canvas.outline(place.inflate(-2, -2), colour, 1.5, sizes.RADIUS)
-        self.restless |= self._small[layer].restless
+        self.animating |= self._small[layer].animating
 
     def _draw_title(
         self, canvas: Canvas, line: Rect, cells: CellPainter, size: int, ink: Role

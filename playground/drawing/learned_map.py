@@ -5,7 +5,6 @@ from math import dist
 
 import numpy as np
 from contourpy import contour_generator
-from matplotlib.path import Path
 from pygame import FRect, Rect
 from pygame.typing import Point
 
@@ -13,7 +12,6 @@ from playground.core.arrays import Floats, Ints, Observation
 from playground.core.wording import brief, number, percent
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
-from playground.drawing.chart import draw_dot
 from playground.drawing.layout import cut
 from playground.drawing.scenery import scene
 from playground.drawing.theme import Colour
@@ -24,10 +22,7 @@ from playground.presenters.roles import SERIES, Role
 
 LINE = 15  # the height of a line of small text
 MARGIN = 50  # the most room for the name of the upright axis
-STRENGTHS, STRONGEST = (
-    32,
-    0.45,
-)  # the shades of each action's colour, and the most that one has of it
+STRENGTHS, STRONGEST = 32, 0.45  # how many shades an action's colour has, and its strongest
 TIE = -1
 # Where a region's name may stand, as shares of the map. The corners come first.
 SPOTS = np.array(
@@ -51,8 +46,7 @@ def draw_map(canvas: Canvas, rect: Rect, board: Board) -> Rect:
         _draw_colours(canvas, area, board, greedy)
         for dots in shown.dots:
             size = dots.size * min(1, 0.35 + min(area.size) / 360)
-            corners = (_places(area, shown, dots.observations) - size / 2).tolist()
-            canvas.sprites(draw_dot, (size, size), ((dots.colour, at) for at in corners))
+            canvas.dots(_places(area, shown, dots.observations), size, dots.colour)
         _draw_boundaries(canvas, area, shown, greedy)
         inside = area.inflate(-16, -16)
         here, *sample = (
@@ -176,6 +170,8 @@ def _draw_boundaries(canvas: Canvas, area: Rect, shown: LearnedMap, greedy: Ints
 
 def _name_regions(canvas: Canvas, area: Rect, shown: LearnedMap, greedy: Ints) -> None:
     """Write each action's name in up to two regions where it is greedy, the largest ones first."""
+    from matplotlib.path import Path  # which the first screen must not wait for
+
     taken: list[FRect] = []
     inside, last = area.inflate(-12, -12), shown.side - 1
     for action in np.unique(greedy[greedy != TIE]).tolist()[: len(SERIES)]:

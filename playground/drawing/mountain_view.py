@@ -12,7 +12,7 @@ from playground.core.wording import number
 from playground.drawing import sizes, tiles
 from playground.drawing.canvas import Canvas
 from playground.drawing.car_picture import draw_car
-from playground.drawing.flashes import Flashes
+from playground.drawing.flashes import FLASHING, Flashes, value_palette
 from playground.drawing.layout import columns, cut
 from playground.drawing.scenery import draw_burst, draw_flag, draw_hills, draw_pine, draw_sky, scene
 from playground.drawing.theme import RGB, Colour
@@ -24,7 +24,6 @@ from playground.worlds.continuous import cell_of
 from playground.worlds.mountain_car import FLAG, LEFT, RIGHT, TOP_SPEED, MountainCar
 
 ACTION_SHADES = np.array([0, SHADES // 2, SHADES - 1, UNTRIED], np.uint8)  # the last is for a tie
-FLASHING = UNTRIED + 1  # the shade of a value that has just changed
 
 
 class MountainView(View):
@@ -42,7 +41,7 @@ class MountainView(View):
                 board.move.step.next_observation, board.move.progress
             )
         self.hint = "Greedy: ← left, • coast, → right" if board.arrows else ""
-        hill, self._map, self.restless = rect, Rect(0, 0, 0, 0), False
+        hill, self._map, self.animating = rect, Rect(0, 0, 0, 0), False
         map_alone = board.agent is None and board.values is not None  # as in a figure
         if map_alone or (rect.width > 300 and not (board.bare or board.map)):
             self._map = rect.copy()
@@ -91,17 +90,14 @@ class MountainView(View):
 
     def _draw_values(self, canvas: Canvas, board: Board) -> None:
         """Draw the map's colours, then the path, and over that some of the greedy actions."""
-        cells, name = self.world.discretisation.sides[0], board.scale.palette
+        cells, palette = self.world.discretisation.sides[0], value_palette(canvas.theme, board)
         shades = np.full(cells**2, UNTRIED, np.uint8)
         if board.values is not None and not board.terrain:
-            untried = None if board.tries is None else board.tries.sum(axis=1) == 0
-            shades = board.scale.shades(board.values, untried)
-            flashing = self._flashes.strengths(board, board.values) > 0.5
-            shades[flashing], self.restless = FLASHING, bool(flashing.any())
+            shades = self._flashes.shades(board)
+            self.animating = FLASHING in shades
         elif board.arrows:
-            best, name = board.arrows.at(np.arange(cells**2))[0], "error"
+            best, palette = board.arrows.at(np.arange(cells**2))[0], canvas.theme.palette("error")
             shades = ACTION_SHADES[np.where(best.sum(axis=1) > 1, 3, best.argmax(axis=1))]
-        palette = *canvas.theme.palette(name), canvas.theme.rgb(Role.FLASH)
         canvas.image(shades.reshape(cells, cells)[::-1], palette, self._map)
         earlier, latest = board.episodes()
         canvas.line(self._places(earlier[::2, 2:]), Role.PATH, 1)
@@ -150,9 +146,7 @@ def _action(canvas: Canvas, rect: FRect, key: tuple[int, RGB]) -> None:
     if not way:
         canvas.disc(centre, rect.width / 7, ink)
         return
-    wings = [centre + 0.25 * way + 0.7 * way.rotate(turn) for turn in (90, -90)]
-    lines = [centre - way, centre + way], [wings[0], centre + way, wings[1]]
-    canvas.lines(lines, ink, rect.width / 8)
+    tiles.draw_arrow(canvas, centre - way, centre + way, 0.29 * rect.width, rect.width / 8, ink)
 
 
 def _car_length(rect: Rect | FRect) -> float:

@@ -25,7 +25,7 @@ CHANGE = 0.6  # the share of a move after which the engine has its new heat
 class RacingView(GraphView):
     """A graph's view with a track, on which the car does what the agent or the planner does."""
 
-    restless = True
+    animating = True
 
     _clock = _travelled = 0.0
 
@@ -38,7 +38,7 @@ class RacingView(GraphView):
             track = cut(graph, "left", min(rect.width * 0.3, rect.width - 560), sizes.GAP)
         if not board.unlabelled:
             super().draw(canvas, graph, board)
-        self.restless = board.motion
+        self.animating = board.motion
         if track:
             self._draw_scene(canvas, track, board)
 

@@ -6,4 +6,5 @@ ROW = 32  # the height of a button
 
 
 def line_height(size: float) -> int:
+    """Return the distance from one line of text of this size to the next."""
     return round(size * 1.4)

@@ -11,7 +11,9 @@ from playground.core.arrays import Floats
 from playground.drawing import layout, sizes, tiles
 from playground.drawing.axes import axis_for, round_numbers, tick_labels
 from playground.drawing.canvas import Canvas
-from playground.drawing.state_maps import FLASHING, TITLES, Map, StatesView, value_palette
+from playground.drawing.flashes import FLASHING, value_palette
+from playground.drawing.states_view import TITLES, Map, StatesView
+from playground.drawing.view import sources
 from playground.presenters.data import Board, Chart, Series
 from playground.presenters.roles import SERIES, Role
 from playground.presenters.scales import UNTRIED
@@ -70,7 +72,7 @@ class CurvesView(StatesView):
             return
         if board.move and board.move.progress >= 0.5:
             state = int(board.move.step.next_state)
-        passed = self.sources(board.episodes()[1])[-12:].tolist() if board.move else []
+        passed = sources(self.world, board.episodes()[1])[-12:].tolist() if board.move else []
         x, rise = self._x_of(track, state), (track.y - rect.y - 30) / 12
         canvas.box(FRect(track.topleft, (x - track.x, track.height)), Role.GOAL, 5)
         path = [
@@ -154,7 +156,7 @@ class CurvesView(StatesView):
         assert board.arrows
         count, columns, own = len(self.actions), self._columns, self._own_actions
         cell = area.width / len(self.states), area.height / count
-        palette = *value_palette(canvas, board), canvas.theme.rgb(Role.PANEL)
+        palette = *value_palette(canvas.theme, board), canvas.theme.rgb(Role.PANEL)
         ground = np.full((count, len(self.states)), len(palette) - 1, np.uint8)
         ground[self._heights, columns] = UNTRIED
         self.shades_values = board.q is not None
@@ -185,12 +187,6 @@ class CurvesView(StatesView):
             line = np.column_stack([xs, area.bottom - (lowest + 0.5) * cell[1]])
             canvas.line(line[some], Role.TEXT, 1.25)
         side = max(2.5, min(7, *(0.9 * each for each in cell)))
-        corners = np.column_stack([xs[columns], area.bottom - (self._heights + 0.5) * cell[1]])
-        dots = zip(
-            wrong[columns, own][marked].tolist(), (corners[marked] - side / 2).tolist(), strict=True
-        )
-        canvas.sprites(_dot, (side, side), dots)
-
-
-def _dot(canvas: Canvas, rect: FRect, wrong: bool) -> None:
-    canvas.disc(rect.center, rect.width / 2, Role.BAD if wrong else Role.TEXT, 1.2 * wrong)
+        centres = np.column_stack([xs[columns], area.bottom - (self._heights + 0.5) * cell[1]])
+        canvas.dots(centres[marked & ~wrong[columns, own]], side, Role.TEXT)
+        canvas.dots(centres[marked & wrong[columns, own]], side, Role.BAD, 1.2)

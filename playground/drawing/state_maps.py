@@ -3,190 +3,31 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from pygame import FRect, Rect, Vector2
+from pygame import FRect, Rect
 from pygame.typing import Point
 
 from playground.agents.records import NONE
 from playground.core.arrays import Floats, Ints
-from playground.core.wording import compact, number
+from playground.core.wording import compact
 from playground.drawing import layout, sizes, tiles
 from playground.drawing.axes import round_numbers, tick_labels
 from playground.drawing.canvas import Canvas
-from playground.drawing.flashes import Flashes
+from playground.drawing.flashes import value_palette
 from playground.drawing.layout import cut
-from playground.drawing.table_view import shade_of
+from playground.drawing.states_view import LEAST_TEXT, TITLES, Map, StatesView, updated_state
 from playground.drawing.theme import RGB, Theme
-from playground.drawing.view import View
+from playground.drawing.view import sources
 from playground.presenters.data import Board
 from playground.presenters.roles import SERIES, Role
 from playground.presenters.scales import UNTRIED
 from playground.worlds.with_parts import StatePart, WorldWithParts
 from playground.worlds.world import FiniteWorld
 
-TITLES = {"count": "Visits", "error": "Error", "probability": "Probability"}  # by the palette
-FLASHING = UNTRIED + 1  # the shade of a value that has just changed
-LEAST_TEXT, WIDEST_CHIP, MOST_RINGS, MOST_FLASHES = 8, 150, 11, 60
 SCENE_ROOM = 760  # the least width at which the world's own scene stands beside the maps
-
-
-class Map(NamedTuple):
-    """A rectangle that is divided evenly among rows and columns of states."""
-
-    rect: FRect
-    states: Ints
-
-    @property
-    def cell(self) -> Vector2:
-        return Vector2(
-            self.rect.width / self.states.shape[1], self.rect.height / self.states.shape[0]
-        )
-
-    def centres(self) -> list[list[float]]:
-        """Return the middle of each cell, row by row."""
-        places = np.indices(self.states.shape).reshape(2, -1).T[:, ::-1] + 0.5
-        return list((places * tuple(self.cell) + self.rect.topleft).tolist())
-
-    def cell_of(self, state: int) -> FRect | None:
-        """Return the cell of a state, if the state is on this map."""
-        for row, column in np.argwhere(self.states == state)[:1].tolist():
-            return FRect(
-                self.cell.elementwise() * Vector2(column, row) + self.rect.topleft, self.cell
-            )
-        return None
-
-    def state_at(self, position: Point) -> int:
-        """Return the state whose cell is nearest to a point."""
-        column, row = (Vector2(position) - self.rect.topleft).elementwise() // self.cell
-        rows, columns = self.states.shape
-        return int(self.states[min(int(row), rows - 1), min(int(column), columns - 1)])
-
-
-class StatesView(View):
-    """A view that lays many states out on maps, above the actions of one state.
-
-    That state follows the agent, until a click chooses another.
-    """
-
-    def __init__(self, world: FiniteWorld) -> None:
-        self.world = world
-        self.chosen = NONE
-        self.maps: list[Map] = []
-        self.small_maps: list[Map] = []  # those among them by which a layer is chosen
-        self._has_learned = False  # the board that was last drawn has values or a policy
-        self._chips: dict[tuple[int, int], FRect] = {}
-        self._flashes = Flashes()
-
-    def draw_world(self, canvas: Canvas, rect: Rect, board: Board) -> None:
-        """Draw the world and its agent, with nothing that was learned."""
-        raise NotImplementedError
-
-    def draw_learned(self, canvas: Canvas, rect: Rect, board: Board) -> None:
-        """Draw the board's values and its policy, of which it has at least one."""
-        raise NotImplementedError
-
-    def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
-        self.maps, self.small_maps, self._chips, self.restless = [], [], {}, False
-        self._has_learned, rect = board.values is not None or bool(board.arrows), rect.copy()
-        self.hint = "Click your choice to follow the agent" if self.chosen != NONE else ""
-        if not self._has_learned:
-            self.draw_world(canvas, rect, board)
-            return
-        start = int(self.world.table.starts[0])
-        states = self.chosen, _updated(board), self.present_state(board), start
-        state = next(each for each in states if each != NONE)
-        if board.q is not None and rect.height > 200:
-            self._draw_actions(canvas, cut(rect, "bottom", 24, 8), board, state)
-        self.draw_learned(canvas, rect, board)
-
-    def height_at(self, width: int) -> int:
-        return round(width * self.proportions[0] / self.proportions[1])
-
-    def pick(self, position: Point) -> tuple[int, int] | None:
-        chips = (key for key, chip in self._chips.items() if chip.collidepoint(position))
-        states = (each.state_at(position) for each in self.maps if each.rect.collidepoint(position))
-        cells = ((state, NONE) for state in states if self.world.action_counts[state])
-        return next(chips, None) or next(cells, None)
-
-    def position_of(self, state: int, action: int) -> Vector2 | None:
-        cells = (each.cell_of(state) for each in reversed(self.maps))
-        place = self._chips.get((state, action)) or next(filter(None, cells), None)
-        return Vector2(place.center) if place else None
-
-    def click(self, position: Point) -> bool:
-        """Choose the state that is here. Only a click on a small map does no more than that."""
-        state, action = self.pick(position) or (NONE, NONE)
-        small = next((each for each in self.small_maps if each.rect.collidepoint(position)), None)
-        if action == NONE and self._has_learned:
-            again = self.chosen in small.states if small else state == self.chosen
-            self.chosen = NONE if again else state
-        return small is not None
-
-    def present_state(self, board: Board) -> int:
-        """Return the state that the agent is in, or that it ended its episode from, or NONE."""
-        if move := board.move:
-            arrived = move.progress >= 0.5 and not move.step.terminated
-            return int(move.step.next_state if arrived else move.step.state)
-        return int(board.agent[0]) if board.agent else NONE
-
-    def sources(self, trail: NDArray[Any]) -> Ints:
-        """Return the state that each step of a trail began in."""
-        table = self.world.table
-        return (table.first.searchsorted(trail[:, 1].astype(np.int64), "right") - 1) // table.width
-
-    def shades(self, board: Board) -> NDArray[np.uint8]:
-        """Return each state's place in `value_palette`."""
-        if board.values is None or board.terrain:
-            return np.full(len(self.world.action_counts), UNTRIED, np.uint8)
-        shades = board.scale.shades(board.values, board.untried(slice(None), per_action=False))
-        flashing = self._flashes.strengths(board, board.values) > 0.5
-        flashing &= flashing.sum() <= MOST_FLASHES  # a whole sweep's would hide the map
-        shades[flashing], self.restless = FLASHING, bool(flashing.any())
-        return shades
-
-    def draw_lights(self, canvas: Canvas, on: Map, board: Board) -> None:
-        """Ring the states that the latest update changed and read."""
-        lit = dict.fromkeys((light.state, light.colour) for light in reversed(board.lights))
-        cells = ((colour, on.cell_of(state)) for state, colour in list(lit)[-MOST_RINGS:])
-        rings = [(colour, (cell.x - 2, cell.y - 2)) for colour, cell in cells if cell]
-        canvas.sprites(_ring, (on.cell.x + 4, on.cell.y + 4), rings)
-
-    def _draw_actions(self, canvas: Canvas, line: Rect, board: Board, state: int) -> None:
-        """Draw a chip with the number of each action in one state, or of as many as fit."""
-        assert board.q is not None
-        names, values = self.world.action_names(state), board.q[state]
-        if not names:
-            return
-        words = f"In {self.world.place_name(state)}"
-        labels = [f"{name}:  {number(value)}" for name, value in zip(names, values, strict=False)]
-        usual = canvas.width_of(f"{max(names, key=len)}:  −00.00", sizes.TINY, True) + 12
-        width = min(WIDEST_CHIP, usual)
-        needed, even = canvas.width_of(words, sizes.SMALL) + 2, line.width // len(names) - 4
-        if needed + 10 + len(names) * (width + 4) > line.width and even >= 0.7 * width:
-            words, width = "", min(width, even)  # all the actions matter more than the state's name
-        label = cut(line, "left", min(line.width / 2, needed), 10) if words else line
-        room = max(1, int(line.width // (width + 4)))
-        shown = list(range(len(names)))
-        if len(names) > room:  # the updated action and the highest ones come first
-            ranked = sorted(shown, key=lambda a: (not board.lit(state, a), -values[a]))
-            shown = sorted(ranked[: max(1, int((line.width - 60) // (width + 4)))])
-            rest = f"{len(names) - len(shown):,} more"
-            place = line.x + len(shown) * (width + 4) + 4, line.centery
-            canvas.text(rest, place, sizes.TINY, Role.MUTED)
-        canvas.text(words, label.midleft, sizes.SMALL, Role.MUTED, width=label.width)
-        best = board.arrows.at(np.array([state]))[0][0] if board.arrows else [False] * len(names)
-        for k, action in enumerate(shown):
-            chip = FRect(line.x + k * (width + 4), line.y + 1, width, line.height - 2)
-            self._chips[state, action], bold = chip, bool(best[action])
-            ground = shade_of(canvas, board, state, action)
-            if ring := board.lit(state, action):
-                canvas.ring(chip.inflate(5, 5), ring, 8)
-            canvas.box(chip, ground, 6)
-            size = canvas.fitting_size(labels[action], sizes.TINY, width - 6, LEAST_TEXT, bold)
-            canvas.text(labels[action], chip.center, size, Role.TEXT, "center", bold, width - 4)
 
 
 class MapsView(StatesView):
@@ -232,13 +73,17 @@ class MapsView(StatesView):
             place = (self._layer_of(self.chosen, NONE) + 1 - turns) % (len(self.layers) + 1)
             self.chosen = int(self.layers[place - 1].flat[0]) if place else NONE
 
+    def scene_width(self, width: int) -> float:
+        """Return how much of this width the world's own scene takes, beside the maps."""
+        return width / 4
+
     def draw_world(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         self.draw_learned(canvas, rect, board)
 
     def draw_learned(self, canvas: Canvas, rect: Rect, board: Board) -> None:
         shades, layers = self.shades(board), self.layers
         if self.has_scene and board.agent and rect.width >= SCENE_ROOM:
-            self.draw_world(canvas, cut(rect, "left", rect.width * 0.25, 14), board)
+            self.draw_world(canvas, cut(rect, "left", self.scene_width(rect.width), 14), board)
         if len(layers) > 2:
             layers = [self.shown_layer(board)]
             if rect.width > max(520, 1.25 * rect.height) and board.values is not None:
@@ -249,8 +94,8 @@ class MapsView(StatesView):
 
     def shown_layer(self, board: Board) -> Ints:
         """Return the layer of the chosen state, the agent, a planner's backup or a route."""
-        route = self.sources(board.trail[:1]).tolist()
-        states = self.chosen, self.present_state(board), _updated(board), *route
+        route = sources(self.world, board.trail[:1]).tolist()
+        states = self.chosen, self.present_state(board), updated_state(board), *route
         state = next((each for each in states if each != NONE), NONE)
         return self.layers[self._layer_of(state, 0)]
 
@@ -272,7 +117,7 @@ class MapsView(StatesView):
             rows = [panels]
         square = len(layers[0]) == len(layers[0].T) and len(layers) == 1
         for row, line in zip(rows, layout.rows(rect, len(rows), 6), strict=True):
-            shares = [1 if square or kind == "policy" else 1.55 for kind, _ in row]
+            shares = [1 if square or kind == "policy" else 1.85 for kind, _ in row]
             unit = (line.width - 10 * (len(row) - 1)) / sum(shares)
             for (kind, layer), share in zip(row, shares, strict=True):
                 place = cut(line, "left", unit * share, 10)
@@ -299,7 +144,7 @@ class MapsView(StatesView):
 
         Where they do not fit, a world's only map gets contours.
         """
-        size = min(sizes.BODY, on.cell.x / 2.75, on.cell.y * 0.75)
+        size = min(sizes.BODY, on.cell.x / 2.75, on.cell.y * 0.85)
         if board.values is None:
             return
         if size < LEAST_TEXT:
@@ -359,8 +204,7 @@ class MapsView(StatesView):
             canvas.numerals((looks[a][1], x, y, size, ink) for a, (x, y) in cells if a < count)
         elif side > 4:
             _label_regions(canvas, on, actions, [sign for _, sign in looks])
-        rings = (Vector2(centres[k]) - Vector2(side / 2) for k in np.flatnonzero(wrong.any(axis=1)))
-        canvas.sprites(_wrong, (side, side), ((None, corner) for corner in rings))
+        canvas.dots(np.array(centres)[wrong.any(axis=1)], side, Role.BAD, 1.5)
 
     def _draw_agent(self, canvas: Canvas, on: Map, board: Board) -> None:
         for state, colour in ((self.present_state(board), Role.AGENT), (self.chosen, Role.TEXT)):
@@ -395,7 +239,7 @@ class MapsView(StatesView):
         )
         spare = max(0, rect.width - rect.height - across * pitch - 40)
         rect.inflate_ip(-spare if self.fills_a_square else 0, 0)
-        room, palette = cut(rect, "right", across * pitch, 20), value_palette(canvas, board)
+        room, palette = cut(rect, "right", across * pitch, 20), value_palette(canvas.theme, board)
         for layer in self.layers:
             state = self.rules.parts_of(layer.flat[0])
             places = [state[k] - self.parts[k].values.start for k in self.others]
@@ -411,16 +255,6 @@ class MapsView(StatesView):
                 canvas.outline(on.rect.inflate(4, 4), Role.ACCENT, 2, 3)
             self.small_maps.append(on)
         self.maps += self.small_maps
-
-
-def value_palette(canvas: Canvas, board: Board) -> tuple[RGB, ...]:
-    """Return the colours of a board's shades, and after them that of a flash."""
-    return *canvas.theme.palette(board.scale.palette), canvas.theme.rgb(Role.FLASH)
-
-
-def _updated(board: Board) -> int:
-    """Return the state whose value the latest update changed, or NONE."""
-    return next((light.state for light in board.lights if light.colour == Role.OLD), NONE)
 
 
 @lru_cache(4096)
@@ -445,7 +279,7 @@ def _every(count: int, pitch: float, needed: float, from_end: bool = False) -> r
 
 def colour_values(canvas: Canvas, on: Map, board: Board, shades: NDArray[np.uint8]) -> None:
     """Fill a map with the colours of its values, and part its cells if they are large enough."""
-    canvas.image(shades[on.states], value_palette(canvas, board), on.rect)
+    canvas.image(shades[on.states], value_palette(canvas.theme, board), on.rect)
     (rows, columns), area = on.states.shape, on.rect
     if min(on.cell) > 9:
         for k in range(1, columns):
@@ -483,13 +317,5 @@ def _label_regions(canvas: Canvas, on: Map, regions: Ints, signs: list[str]) -> 
                 taken.append(canvas.text(sign, place.center, 9, Role.TEXT, "center", True))
 
 
-def _ring(canvas: Canvas, rect: FRect, colour: Role) -> None:
-    canvas.ring(rect, colour, min(6, *(side / 2 for side in rect.size)))
-
-
 def _edge(canvas: Canvas, rect: FRect, key: None) -> None:
     canvas.fill(rect, Role.MUTED)
-
-
-def _wrong(canvas: Canvas, rect: FRect, key: None) -> None:
-    canvas.disc(rect.center, rect.width / 2, Role.BAD, 1.5)

@@ -62,7 +62,7 @@ class TableView(View):
         return MOSAIC_HEIGHT
 
     def draw(self, canvas: Canvas, rect: Rect, board: Board) -> None:
-        self._cells, self._flashing, self.restless = {}, {}, False
+        self._cells, self._flashing, self.animating = {}, {}, False
         if board.bare and board.unlabelled:
             _sketch(canvas, rect)
             return
@@ -151,7 +151,7 @@ class TableView(View):
         strengths = self._flashes.strengths(board, np.column_stack(shown), states)
         for line, column in np.argwhere(strengths).tolist():
             self._flashing[states[line], column - 1 if column else NONE] = strengths[line, column]
-        self.restless = bool(self._flashing)
+        self.animating = bool(self._flashing)
 
     def _draw_mosaic(self, canvas: Canvas, rect: Rect, board: Board) -> int:
         """Draw each state as a square in its value's colour, and return how many are in a row."""

@@ -10,7 +10,9 @@ from playground.drawing import tiles
 from playground.drawing.canvas import Canvas
 from playground.drawing.car_picture import draw_car
 from playground.drawing.scenery import draw_burst, draw_flag, draw_pine, scene
-from playground.drawing.state_maps import Map, MapsView, colour_values
+from playground.drawing.state_maps import MapsView, colour_values
+from playground.drawing.states_view import Map
+from playground.drawing.view import sources
 from playground.presenters.data import Board
 from playground.presenters.roles import Role
 from playground.worlds.taxi import ABOARD, DROP_OFF, PICK_UP, SIDE, STAND_NAMES, STANDS, WALLS
@@ -60,7 +62,7 @@ class TaxiView(MapsView):
             wall = FRect(_corner(on, row, column + 1) - (cell / 18, 1), (cell / 9, cell + 2))
             canvas.fill(wall, hedge)
         steps = board.episodes()[1] if board.move or not board.agent else board.trail[:0]
-        states = [*self.sources(steps).tolist(), self.present_state(board)][-40:]
+        states = [*sources(self.world, steps).tolist(), self.present_state(board)][-40:]
         cells = [found.center for state in states if (found := on.cell_of(state))]
         canvas.line(cells, Role.PATH, cell / 7)
         self.write_values(canvas, on, board, shades, drop=0.33)

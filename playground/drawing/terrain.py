@@ -8,6 +8,7 @@ from pygame.typing import Point
 
 from playground.core.wording import signed
 from playground.drawing.canvas import Canvas
+from playground.drawing.layout import points_in
 from playground.drawing.theme import Colour
 from playground.levels.layers import is_coin
 from playground.levels.model import CLIFF, FLOOR, GOAL, HOLE, START, WALL, Tile
@@ -22,7 +23,7 @@ ALONE = (False, False, False, False)
 
 
 class TerrainCell(NamedTuple):
-    """This says how to paint a cell of a cliff or a wall. Sides go up, right, down and left."""
+    """A description of one cell of a cliff or a wall. Sides go up, right, down and left."""
 
     look: Role
     joined: tuple[bool, ...] = ALONE  # the sides at which the same tile goes on
@@ -143,7 +144,7 @@ def paint_block(canvas: Canvas, rect: FRect, block: TerrainCell) -> None:
     else:
         _paint_ledges(canvas, FRect(wide.x - left, body.y, wide.w + left, body.h), block)
     outer = [not (up or left), not (up or right), not (down or right), not (down or left)]
-    round_corners(canvas, body, outer)
+    round_cell(canvas, body, outer)
 
 
 def paint_markings(canvas: Canvas, rect: FRect, look: Role, wind: int, four: bool) -> None:
@@ -180,11 +181,11 @@ def paint_wind(canvas: Canvas, rect: FRect, wind: int) -> None:
 def paint_emblem(canvas: Canvas, rect: FRect, look: Role) -> None:
     """Paint a goal's flag, a trap's cross or the snowflake of ice."""
     if look == Role.GOAL:
-        pole = _points(rect, (0.28, 0.08), (0.28, 0.94))
+        pole = points_in(rect, (0.28, 0.08), (0.28, 0.94))
         canvas.line(pole, Role.BLACK, rect.width / 15)
-        canvas.polygon(_points(rect, (0.28, 0.06), (0.92, 0.3), (0.28, 0.55)), Role.BLACK)
+        canvas.polygon(points_in(rect, (0.28, 0.06), (0.92, 0.3), (0.28, 0.55)), Role.BLACK)
     elif look == Role.TRAP:
-        strokes = _points(rect, (0.2, 0.2), (0.8, 0.8)), _points(rect, (0.8, 0.2), (0.2, 0.8))
+        strokes = points_in(rect, (0.2, 0.2), (0.8, 0.8)), points_in(rect, (0.8, 0.2), (0.2, 0.8))
         canvas.lines(strokes, canvas.theme.ink_on(look), rect.width / 7)
     elif look == Role.ICE:
         centre, lines = Vector2(rect.center), []
@@ -196,7 +197,7 @@ def paint_emblem(canvas: Canvas, rect: FRect, look: Role) -> None:
         canvas.lines(lines, canvas.theme.mix(Role.FROST, Role.WIND, 0.5), rect.width / 16)
 
 
-def round_corners(canvas: Canvas, rect: FRect, corners: Sequence[bool] = (True,) * 4) -> None:
+def round_cell(canvas: Canvas, rect: FRect, corners: Sequence[bool] = (True,) * 4) -> None:
     """Round a painted cell's corners, which are listed clockwise from the top left."""
     radius = rect.height * ROUNDING
     tips = rect.topleft, rect.topright, rect.bottomright, rect.bottomleft
@@ -218,7 +219,7 @@ def _paint_ledges(canvas: Canvas, rect: FRect, block: TerrainCell) -> None:
             edge = [(k / 4, depth + jag / 55) for k, jag in enumerate(jags)]
             squeeze = 0.45 if flipped else 1  # the caption is at the bottom
             shape = [(x, abs(flipped - y * squeeze)) for x, y in [(1, 0), (0, 0), *edge]]
-            canvas.polygon(_points(rect, *shape), canvas.theme.mix(Role.ROCK, Role.CLIFF, fading))
+            canvas.polygon(points_in(rect, *shape), canvas.theme.mix(Role.ROCK, Role.CLIFF, fading))
 
 
 def _paint_bricks(canvas: Canvas, rect: FRect, cell: float) -> None:
@@ -241,16 +242,16 @@ def _paint_hole(canvas: Canvas, rect: FRect) -> None:
         (Role.HOLE, 0.88, 0.56),
     ]
     for colour, size, y in layers:
-        canvas.polygon(_points(rect, *(spot * size + (0.5, y) for spot in rim)), colour)
+        canvas.polygon(points_in(rect, *(spot * size + (0.5, y) for spot in rim)), colour)
     ripples = [((0.3, 0.53), (0.5, 0.53)), ((0.48, 0.67), (0.68, 0.67))]
     colour = canvas.theme.mix(Role.HOLE, Role.FROST, 0.55)
-    canvas.lines([_points(rect, *ripple) for ripple in ripples], colour, rect.width / 36)
+    canvas.lines([points_in(rect, *ripple) for ripple in ripples], colour, rect.width / 36)
 
 
 def _paint_glints(canvas: Canvas, rect: FRect) -> None:
     glints = [((0.08, 0.24), (0.24, 0.08)), ((0.09, 0.33), (0.16, 0.26))]
     colour = canvas.theme.mix(Role.FROST, Role.PANEL, 0.62)
-    canvas.lines([_points(rect, *glint) for glint in glints], colour, rect.width / 32)
+    canvas.lines([points_in(rect, *glint) for glint in glints], colour, rect.width / 32)
 
 
 def _paint_gust(
@@ -262,14 +263,9 @@ def _paint_gust(
     wave = [(x + sway * length, y + (k / 10 - 0.5) * ahead) for k, sway in enumerate(sways)]
     head = [(x - 0.17 * length, y + 0.3 * ahead), wave[-1], (x + 0.17 * length, y + 0.3 * ahead)]
     colour = canvas.theme.mix(Role.WIND, Role.FLOOR, 0.3)
-    canvas.lines([_points(rect, *wave), _points(rect, *head)], colour, rect.width * length / 14)
-
-
-def _points(rect: FRect, *shares: Point) -> list[Point]:
-    """Return the points that lie at these shares of a rectangle's width and height."""
-    return [(rect.x + share[0] * rect.width, rect.y + share[1] * rect.height) for share in shares]
+    canvas.lines([points_in(rect, *wave), points_in(rect, *head)], colour, rect.width * length / 14)
 
 
 def _part(rect: FRect, x: float, y: float, side: float) -> FRect:
     """Return a square inside a cell. Its corner and side are shares of the cell's side."""
-    return FRect(_points(rect, (x, y))[0], (side * rect.width, side * rect.width))
+    return FRect(points_in(rect, (x, y))[0], (side * rect.width, side * rect.width))

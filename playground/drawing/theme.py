@@ -94,7 +94,7 @@ class Theme:
     """A set of colours for the whole program."""
 
     name: str
-    place: int  # in each pair above
+    place: int  # the index of its colour, in each pair of `LOOKS` and `PALETTES`
 
     @cached_property
     def _colours(self) -> dict[Colour, RGB]:
@@ -124,6 +124,7 @@ THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 
 
 def theme_named(name: str) -> Theme:
+    """Return the theme that has this name, or raise an error that lists the names."""
     if name not in THEMES:
         raise PlaygroundError(f"theme must be light or dark, not {name!r}")
     return THEMES[name]

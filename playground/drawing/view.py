@@ -1,16 +1,19 @@
 """The base class of the views of worlds."""
 
+import numpy as np
 from pygame import Rect, Vector2
 from pygame.typing import Point
 
+from playground.core.arrays import Floats, Ints
 from playground.drawing.canvas import Canvas
 from playground.presenters.data import Board
+from playground.worlds.world import FiniteWorld
 
 
 class View:
     """A painter of boards, which remembers where in its rectangle it put things."""
 
-    restless = False  # it moves even while the run is paused
+    animating = False  # it needs more frames, even while the run is paused
     shape: tuple[int, int] | None = None  # the rows and columns of a grid
     has_layers = False  # that `next_layer` goes through
     shades_values = True  # it last drew with the board's colour scale, which needs a legend
@@ -73,3 +76,15 @@ class View:
 
     def pan(self, by: Point) -> None:
         """Drag the picture, where there is more to see."""
+
+
+def sources(world: FiniteWorld, trail: Floats) -> Ints:
+    """Return the state that each step of a trail began in."""
+    table = world.table
+    return (table.first.searchsorted(trail[:, 1].astype(np.int64), "right") - 1) // table.width
+
+
+def eased(share: float) -> float:
+    """Return how far a motion that starts and stops gently has gone, at a share of its time."""
+    share = min(1.0, max(0.0, share))
+    return share * share * (3 - 2 * share)

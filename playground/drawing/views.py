@@ -26,7 +26,8 @@ from playground.drawing.observation_view import ObservationView
 from playground.drawing.panels import draw_board
 from playground.drawing.racing_view import HEAT, RacingView
 from playground.drawing.state_curves import CurvesView
-from playground.drawing.state_maps import MapsView, StatesView
+from playground.drawing.state_maps import MapsView
+from playground.drawing.states_view import StatesView
 from playground.drawing.table_view import TableView
 from playground.drawing.taxi_view import TaxiView
 from playground.drawing.view import View

@@ -153,9 +153,11 @@ class Playback:
         """Set how far the board's move has come. For a player who `drives`, an ending clears."""
         if self.playing and self.speed > 60:  # on a slow machine, every frame would flash
             board.flashes = False
+        too_fast = self.playing and self.speed > 30  # for the eye to follow a move or a flash
+        board.flashes &= not too_fast
         if not board.move:
             return
-        if not (self.playing and self.speed > 30):
+        if not too_fast:
             duration = min(ANIMATION, 0.9 / self.speed) if self.playing else ANIMATION
             board.move = board.move._replace(progress=min(1.0, self._since_step / duration))
         ended = board.move.step.terminated or board.move.step.truncated

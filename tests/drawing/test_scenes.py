@@ -1,10 +1,14 @@
+import numpy as np
 import pygame
 import pytest
 
 from playground.agents.records import NONE
+from playground.drawing.chart import draw_chart
+from playground.drawing.flashes import Flashes
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import LIGHT
 from playground.drawing.views import view_for
+from playground.presenters.data import Board, Chart, Guide, Series
 from playground.presenters.roles import Role
 from playground.simulation.simulation import Simulation
 
@@ -68,7 +72,7 @@ def test_the_track_moves_only_if_motion_is_on(motion):
     view, before = drawn(simulation, motion=motion, clock=1.0)
     _, after = drawn(simulation, view, motion=motion, clock=1.1)
     first, second = (pygame.image.tobytes(each.surface, "RGB") for each in (before, after))
-    assert (first != second) == motion == view.restless
+    assert (first != second) == motion == view.animating
 
 
 @pytest.mark.parametrize("motion", [True, False])
@@ -95,4 +99,33 @@ def test_so_does_one_in_a_table_or_on_a_map(level, motion):
     for clock, flashes in (1.0, motion), (3.0, False):
         _, canvas = drawn(simulation, view, motion=motion, clock=clock, **still)
         pixels = pygame.surfarray.array3d(canvas.surface)
-        assert (pixels == LIGHT.rgb(Role.FLASH)).all(axis=2).any() == flashes == view.restless
+        assert (pixels == LIGHT.rgb(Role.FLASH)).all(axis=2).any() == flashes == view.animating
+
+
+@pytest.mark.parametrize(("changed", "flashing"), [(1, 1), (20, 20), (21, 0), (100, 0)])
+def test_no_more_than_a_fifth_of_a_boards_values_flash(changed, flashing):
+    flashes, values = Flashes(), np.zeros(100)
+    flashes.strengths(Board(flashes=True), values)
+    values = values + (np.arange(100) < changed)
+    assert np.count_nonzero(flashes.strengths(Board(flashes=True, clock=1), values)) == flashing
+
+
+@pytest.mark.parametrize(("notch", "flashes"), [(0, True), (9, False)])
+def test_nothing_flashes_in_a_fast_run(notch, flashes):
+    simulation = Simulation("frozen-lake", "monte-carlo")
+    simulation.playback.set_speed(notch)
+    simulation.playback.toggle()
+    assert simulation.display.board().flashes == flashes
+
+
+@pytest.mark.parametrize(("noise", "beside_its_line"), [(0.0, True), (1.0, False)])
+def test_no_curve_crosses_the_label_of_a_guide(noise, beside_its_line):
+    y = noise * np.sin(np.arange(300.0)) - 0.2
+    chart = Chart("", [Series(np.arange(300.0), y)], [Guide(0, "best mean")])
+    canvas = PixelCanvas(pygame.Surface((300, 200)), 1, LIGHT)
+    [curve] = draw_chart(canvas, canvas.rect, chart)
+    label, zero = (
+        next(w.rect for w in canvas.written if w.text == t) for t in ("best mean 0", "0")
+    )
+    assert not any(map(label.collidepoint, curve.tolist()))
+    assert (abs(label.bottom - zero.centery) < 5) == beside_its_line

@@ -1,5 +1,7 @@
 """The maps of worlds with parts, and the curves of worlds whose states are numbers."""
 
+from dataclasses import replace
+
 import numpy as np
 import pygame
 import pytest
@@ -73,3 +75,15 @@ def test_a_large_world_of_numbers_is_drawn_as_curves_and_says_what_it_leaves_out
     drawn(view, Board(np.arange(1200.0)))
     assert isinstance(view, CurvesView) and "one in every 3 is drawn" in view.left_out
     assert view.pick(view.position_of(600, NONE)) == (600, NONE)
+
+
+def test_blackjacks_values_are_written_in_the_smallest_window(monkeypatch):
+    monkeypatch.setattr(PixelCanvas, "lists_numerals", True)
+    simulation = Simulation("blackjack", "monte-carlo")
+    simulation.run(steps=1)
+    board = replace(simulation.display.board(), tries=None)
+    board.values[:] = -0.37
+    canvas = PixelCanvas(pygame.Surface((988, 262)), 1, LIGHT)
+    view_for(simulation.world).draw(canvas, canvas.rect, board)
+    hands = 11 + 18  # with a usable ace, from 12 to 21 or a natural; without, from 4 to 21
+    assert sum(each.text == "−.37" for each in canvas.written) == 10 * hands

@@ -105,6 +105,7 @@ def test_saving_an_experiment_asks_before_it_replaces_a_csv_file(user, tmp_path)
     table.write_text(HEADER)
     user.drop(file)
     user.waits_to_see("Mean of 2 runs")
+    user.until(lambda: user.app.navigation.screen.results)
     user.click("Export", "Figure and CSV…", "Save")
     assert (user.dialog, table.read_text()) == ("Replace it?", HEADER)
 

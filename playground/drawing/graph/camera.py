@@ -1,4 +1,4 @@
-"""Which part of a graph's layout is on screen, and how large."""
+"""The camera of a graph, which says what part of its layout is on screen, and how large."""
 
 from pygame import FRect, Rect, Vector2
 from pygame.typing import Point

@@ -1,4 +1,4 @@
-"""What a graph's picture holds, and where a layout has put it. Sizes are those at zoom 1."""
+"""The parts of a graph's picture, and their places in a layout. Sizes are those at zoom 1."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -68,6 +68,7 @@ class Diagram:
 
     @cached_property
     def action_sizes(self) -> dict[Pair, Point]:
+        """The width and height of each action's box."""
         return {
             (state, action): (min(150, max(58, _width(name, NAME_SIZE) + 20)), ACTION_HEIGHT)
             for state, names in enumerate(self.actions)
@@ -76,6 +77,7 @@ class Diagram:
 
     @cached_property
     def label_sizes(self) -> dict[Edge, Point]:
+        """The width and height of each arrow's label."""
         return {e: (_width(text, LABEL_SIZE) + 8, LABEL_HEIGHT) for e, text in self.labels.items()}
 
     def same_shape(self, other: "Diagram") -> bool:

@@ -12,7 +12,7 @@ from pygame import Vector2
 from playground.core.arrays import Floats, Point
 from playground.drawing.graph.diagram import Arrow, Diagram, Layout, box_at
 
-PATIENCE = 10  # seconds
+TIMEOUT = 10  # seconds
 PROGRAM = (
     "import sys, pygraphviz; "
     "sys.stdout.buffer.write(pygraphviz.AGraph(sys.stdin.read()).draw(format='json0', prog='dot'))"
@@ -58,7 +58,7 @@ def _run(source: str) -> Any:
     command = [sys.executable, "-P", "-c", PROGRAM]
     try:
         done = subprocess.run(
-            command, input=source.encode(), capture_output=True, timeout=PATIENCE, check=True
+            command, input=source.encode(), capture_output=True, timeout=TIMEOUT, check=True
         )
     except (subprocess.SubprocessError, OSError):
         return None

@@ -1,4 +1,4 @@
-"""Which way a graph is laid out, and how a level's `layout` maps onto the picture."""
+"""The choice between Graphviz's layout and the user's, and the scale of a level's `layout`."""
 
 import numpy as np
 from pygame import Vector2

@@ -25,7 +25,7 @@ ARRIVAL = 0.6  # the share of a move after which an ending is seen to happen
 
 @dataclass
 class GraphPainter:
-    """Paints one frame of a graph, and notes in `spots` where each value went."""
+    """A painter of one frame of a graph, which notes in `spots` where each value went."""
 
     canvas: Canvas
     camera: GraphCamera
@@ -40,21 +40,21 @@ class GraphPainter:
         board, states = self.board, np.arange(len(self.layout.states))
         best, wrong = board.arrows.at(states) if board.arrows else (None, None)
         greedy = {pair for pair in self.layout.actions if best is not None and best[pair]}
-        way = self._way()
-        self.canvas.line(way, Role.PATH, 13 * self.camera.zoom)
+        path = self._move_path()
+        self.canvas.line(path, Role.PATH, 13 * self.camera.zoom)
         self._edges(greedy)
         for pair in self.layout.actions:
             self._action(pair, pair in greedy, wrong is not None and wrong[pair])
         for state in states.tolist():
             self._state(state)
-        self._agent(way)
+        self._agent(path)
 
     @property
     def _taken(self) -> tuple[int, int, int] | None:
         step = self.board.move.step if self.board.move else None
         return (step.state, step.action, step.next_state) if step else None
 
-    def _way(self) -> Floats:
+    def _move_path(self) -> Floats:
         """Return the points on screen of the move just made, if there is one."""
         if not (taken := self._taken) or taken not in self.layout.arrows:
             return np.zeros((0, 2))
@@ -194,7 +194,7 @@ class GraphPainter:
         lines = self.canvas.wrapped(name, size, 0.9 * width)
         return [lines[0], " ".join(lines[1:])] if lines[1:] else [name]
 
-    def _agent(self, way: Floats) -> None:
+    def _agent(self, path: Floats) -> None:
         """Paint the agent on its way, or at the rim of its state. An ending sends out rays."""
         board, move, zoom = self.board, self.board.move, self.camera.zoom
         state = move.step.next_state if move else board.agent[0] if board.agent else NONE
@@ -202,10 +202,10 @@ class GraphPainter:
             return
         home = self.layout.states[state]
         spot = self.camera.position(home - Vector2(0.75 * (self.diagram.radius + 3)))
-        if move and move.progress < 1 and len(way):
-            way = np.vstack([way, spot[:]])
-            along = np.append(0, np.linalg.norm(np.diff(way, axis=0), axis=1).cumsum())
-            x, y = (float(np.interp(move.progress * along[-1], along, axis)) for axis in way.T)
+        if move and move.progress < 1 and len(path):
+            path = np.vstack([path, spot[:]])
+            along = np.append(0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum())
+            x, y = (float(np.interp(move.progress * along[-1], along, axis)) for axis in path.T)
             spot = Vector2(x, y)
             if move.step.terminated:
                 age, reach = (move.progress - ARRIVAL) / (1 - ARRIVAL), 1.9 * self.diagram.radius

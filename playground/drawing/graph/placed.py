@@ -26,21 +26,26 @@ class Occupancy:
         self._costs = np.zeros((extent / self._cell + 1).astype(int))
 
     def cost(self, points: Floats) -> Floats:
+        """Return the cost of drawing on each of these points."""
         return np.asarray(self._costs[self._index(points)])
 
     def box_cost(self, centres: Floats, size: Point) -> Floats:
+        """Return the mean cost under a box of this size, at each of these centres."""
         lattice = np.stack(np.meshgrid(np.linspace(-0.5, 0.5, 11), np.linspace(-0.5, 0.5, 7)), -1)
         return np.asarray(self.cost(centres[:, None] + lattice.reshape(-1, 2) * size).mean(axis=1))
 
     def take_box(self, box: FRect) -> None:
+        """Mark a box as taken, so that covering it is costly."""
         (left, right), (top, bottom) = self._index(np.array([box.topleft, box.bottomright]))
         self._costs[left : right + 1, top : bottom + 1] = SOLID
 
     def take_disc(self, centre: Floats, radius: float) -> None:
+        """Mark a disc as taken, by means of boxes that fit inside it."""
         for angle in np.linspace(0.1, 1.47, 8):
             self.take_box(box_at(centre, (2 * radius * np.cos(angle), 2 * radius * np.sin(angle))))
 
     def take_line(self, points: Floats) -> None:
+        """Mark a line as taken, so that crossing it has a small cost."""
         between = points[:-1, None] + np.diff(points, axis=0)[:, None] * ALONG
         around = np.stack(np.meshgrid([-4, 0, 4], [-4, 0, 4]), -1).reshape(-1, 2)
         index = self._index(between.reshape(-1, 1, 2) + around)
@@ -68,6 +73,7 @@ def layout_around(diagram: Diagram, centres: list[Vector2]) -> Layout:
 def _place_action(
     diagram: Diagram, layout: Layout, taken: Occupancy, states: Floats, pair: Pair
 ) -> None:
+    """Add an action to the layout at its cheapest place, with its arrows and their labels."""
     raise_if_cancelled()
     home, size, radius = states[pair[0]], diagram.action_sizes[pair], diagram.radius
     edges = [edge for edge in diagram.labels if edge[:2] == pair]
@@ -134,6 +140,7 @@ def _line_cost(
 
 
 def _to_rim(points: Floats, radius: float) -> Floats:
+    """Return a line that ended at a state's centre, shortened to end at its rim."""
     centre = points[-1]
     outside = points[np.linalg.norm(points - centre, axis=1) > radius + 6]
     if not len(outside):  # the action lies on the state

@@ -80,7 +80,7 @@ class GraphView(View):
         if self.overflows:
             self.hint = "Drag to see the rest"
         flashes = self._flashing(board)
-        self.restless = bool(flashes)
+        self.animating = bool(flashes)
         painter = GraphPainter(canvas, camera, self.diagram, self.layout, board, flashes)
         with canvas.clipped(rect, scrolls=self.overflows):
             painter.paint()

@@ -11,7 +11,7 @@ from playground.core.parameters import Parameter, Settings
 from playground.core.wording import counted, number
 from playground.drawing import sizes
 from playground.drawing.canvas import Canvas
-from playground.drawing.chart import draw_dot, draw_key
+from playground.drawing.chart import draw_key
 from playground.drawing.layout import cut
 from playground.drawing.lesson_pictures.graph_paper import GraphPaper
 from playground.drawing.lesson_pictures.picture import LessonPicture
@@ -127,7 +127,7 @@ def draw(canvas: Canvas, rect: Rect, settings: Settings, hidden: frozenset[str])
     stairs = at(states, learned := values(settings))
     edges = np.flatnonzero(np.diff(learned))
     canvas.line(stairs[np.unique([0, *edges, *edges + 1, WALK_STATES - 1])], Role.ACCENT, 3)
-    canvas.sprites(draw_dot, (6, 6), ((colour, dot) for dot in (dots - 3).tolist()))
+    canvas.dots(dots, 6, colour)
     canvas.line([road.midleft, road.midright], Role.LINE, 3)
     canvas.text("State 1: leaving pays −1", road.bottomleft, sizes.LABEL, Role.MUTED, "bottomleft")
     right = f"State {WALK_STATES:,}: leaving pays +1"

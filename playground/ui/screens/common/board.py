@@ -46,7 +46,7 @@ class BoardControl:
     @property
     def moving(self) -> bool:
         """Whether the view needs more frames, even if the run is paused."""
-        return self.view.restless or self.view.pending
+        return self.view.animating or self.view.pending
 
     def follow(self, world: World, board: Board | None = None) -> None:
         """Show this world from now on. An edited level keeps its zoom."""

@@ -73,6 +73,8 @@ def draw_rules(gui: Gui, line: Rect, rules: str) -> None:
     """Write as many words of the level's rules as fit on two small lines. Its tip has them all."""
     canvas, width = gui.canvas, line.width - 12
     size = sizes.SMALL if canvas.width_of(rules, sizes.SMALL) <= width else sizes.TINY
+    if len(canvas.wrapped(rules, size, width)) > 2 >= len(canvas.wrapped(rules, size - 1, width)):
+        size -= 1
     lines = canvas.wrapped(rules, size, width) if width > 70 else ()
     whole = 0 < len(lines) <= 2
     for k, text in enumerate(lines[:2]):
