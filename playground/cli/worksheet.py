@@ -1,6 +1,7 @@
 """`playground worksheet`."""
 
 from argparse import Namespace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,7 @@ STEPS = Parameter("steps", "Steps", 8, "How many steps a learner takes", 1, MOST
 SWEEPS = Parameter("sweeps", "Sweeps", 3, "How many sweeps a planner makes", 1, 20)
 VARIANTS = Parameter("variants", "Variants", 1, "How many different sheets to make", 1, 200)
 PAPER = Parameter("paper", "Paper", "a4", "The size of the pages", choices=("a4", "letter"))
+SAMPLE = 5  # variants, from which the length of many more is judged
 LONGEST = {"title": 100, "instructions": 1500}
 RULE_SETTINGS = ("alpha", "gamma", "epsilon", "initial_q", "initial_v", "policy", "ties")
 RUN_SETTINGS = (*RULE_SETTINGS, "max_steps", "seed")
@@ -62,7 +64,7 @@ def worksheet_flags(parser: Parser) -> None:
 
 
 def worksheet(args: Namespace) -> None:
-    from playground.teaching.worksheets.pages import printed
+    from playground.teaching.worksheets.pages import check_length, printed
 
     if args.out.suffix.lower() != ".pdf":
         raise PlaygroundError(f"{args.out}: must end in .pdf")
@@ -78,10 +80,12 @@ def worksheet(args: Namespace) -> None:
     steps, ignored = (_sweeps(args, agent), []) if planning else _steps(args, agent, world)
     typed = {name: getattr(args, name) for name in (*RUN_SETTINGS, "sweep", "evaluation_sweeps")}
     chosen = {name: SETTINGS[name].check(v) for name, v in typed.items() if v is not None}
-    made = make_worksheet(world, agent, chosen, steps, args.variants or 1, args.random_values)
-    made = made._replace(title=words["title"], instructions=words["instructions"])
+    paper, variants = PAPER.check(args.paper or PAPER.default), args.variants or 1
+    make = partial(make_worksheet, world, agent, chosen, steps, random_values=args.random_values)
+    if variants > 4 * SAMPLE:  # Making them all might take minutes, only to be refused.
+        check_length(make(SAMPLE), variants, paper)
+    made = make(variants)._replace(title=words["title"], instructions=words["instructions"])
 
-    paper = PAPER.check(args.paper or PAPER.default)
     key = with_progress("The key", lambda: printed(made, paper, key=True).encoded())
     sheet = with_progress("The sheet", lambda: printed(made, paper, key=False).encoded())
     write_outputs((args.out, PDF, sheet), (args.key, PDF, key))

@@ -38,7 +38,7 @@ MESSAGES = {
     "bool_type": "must be true or false, not {input}",
     "string_too_long": "is over the limit of {max_length:,} characters",
     "too_short": "needs at least {min_length} in its list",
-    "too_long": "has {actual_length} entries; the limit is {max_length}",
+    "too_long": "has {actual_length:,} entries; the limit is {max_length:,}",
     "string_type": "must be text, not {input}; text with [ ] {{ }} or a colon goes in quotes",
     "dict_type": "must be `key: value` pairs, not {input}",
     "model_type": "must be `key: value` pairs, not {input}",
@@ -48,7 +48,7 @@ MESSAGES = {
 
 
 class Null(str):
-    """An unquoted `null` or `~`: empty, except where a name belongs."""
+    """An unquoted `null` or `~`, which is an empty value except where a name belongs."""
 
 
 class Misfit(ValueError):
@@ -60,11 +60,12 @@ class Misfit(ValueError):
 
 
 def is_empty(value: object) -> bool:
+    """Return whether a value was left out, or typed as `null`."""
     return value is None or isinstance(value, Null)
 
 
 def number(value: object) -> float:
-    """Read `1e-3`, `-.5`, `+1` and `2/3`."""
+    """Return the number that was typed, such as `1e-3`, `-.5`, `+1` or `2/3`."""
     text = str(value).strip().replace("−", "-") if isinstance(value, str | float | int) else ""
     if re.fullmatch(r"[-+]?\d*,[\d,.]+", text):
         raise ValueError(f"has a comma in {shown(value)}; {COMMA}")
@@ -78,6 +79,7 @@ def number(value: object) -> float:
 
 
 def whole(value: object) -> int:
+    """Return the whole number that was typed, such as `1000` or `1e3`."""
     result = number(value)
     if not result.is_integer():
         raise ValueError(f"must be a whole number, not {shown(value)}")
@@ -87,6 +89,7 @@ def whole(value: object) -> int:
 
 
 def printable(text: str) -> str:
+    """Return the text, or raise an error if it holds a control character."""
     if found := CONTROL.search(text):
         raise ValueError(f"holds the control character {found[0]!r}; remove it")
     return text
@@ -141,10 +144,13 @@ def explain(error: ValidationError) -> tuple[Keys, str]:
     fault = error.errors(include_url=False)[0]
     keys = tuple(key for key in fault["loc"] if key != "[key]")
     context = fault.get("ctx", {})
+    kind = fault["type"]
+    if kind == "too_long" and isinstance(fault["input"], str):  # as checked text reports it
+        kind = "string_too_long"
     if cause := context.get("error"):
         keys, message = keys + getattr(cause, "keys", ()), str(cause)
-    elif fault["type"] in MESSAGES:
-        message = MESSAGES[fault["type"]].format(input=shown(fault["input"]), **context)
+    elif kind in MESSAGES:
+        message = MESSAGES[kind].format(input=shown(fault["input"]), **context)
     else:
         message = f"cannot be {shown(fault['input'])}: {fault['msg'].lower()}"
     return keys, f"{_subject(keys)} {message}"

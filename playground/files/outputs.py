@@ -208,7 +208,7 @@ def _check_replaceable(path: Path, target: Path, kind: Kind) -> None:
 
 
 def _exists(file: Path) -> bool:
-    """Raise if the name is one that no file could have."""
+    """Return whether a file exists, and raise OSError for a name that none could have."""
     try:
         file.lstat()
     except FileNotFoundError:

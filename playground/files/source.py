@@ -32,7 +32,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class LevelError(PlaygroundError):
-    """A level, or an experiment's file, that cannot be found, read or changed as asked."""
+    """The error for a YAML file or a level that cannot be found, read or changed as asked."""
 
 
 @dataclass(slots=True, eq=False)
@@ -99,12 +99,14 @@ class Source:
             raise self._syntax_fault(cause) from cause
 
     def validate(self, model: type[Model]) -> Model:
+        """Return the file's data as a model, or raise an error that gives the faulty line."""
         try:
             return model.model_validate(self.root.data)
         except ValidationError as cause:
             raise self.error(*explain(cause)) from None
 
     def error(self, keys: Keys, message: str) -> LevelError:
+        """Return an error that gives the line of the value at these keys."""
         return self._fault(self.line(keys), message)
 
     def line(self, keys: Keys) -> int:

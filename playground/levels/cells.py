@@ -19,11 +19,11 @@ class Cells:
         codes = np.frombuffer("".join(level.grid).encode("utf-32-le"), "<u4")
         used, kind = np.unique(codes, return_inverse=True)
         self.level, self.things = level, things_of(level)
-        self._lay([chr(code) for code in used], kind)
+        self._set_tiles([chr(code) for code in used], kind)
         by_kind = np.split(np.argsort(kind, kind="stable"), np.bincount(kind).cumsum())
         self._where = dict(zip(self.chars, by_kind, strict=False))
 
-    def _lay(self, chars: list[str], kind: Ints) -> None:
+    def _set_tiles(self, chars: list[str], kind: Ints) -> None:
         self.chars, self.kind = chars, kind
         self.tiles = [self.level.tile(char) for char in chars]
         self.acting: Bools = np.array([self.level.acts_on(char) for char in chars])[kind]
@@ -48,7 +48,7 @@ class Cells:
             kind = np.where(locked, len(self.chars), self.kind)
             kind[[thing.cell for thing in carried if thing.cell is not None]] = len(self.chars) + 1
             layers.append(copy(self))
-            layers[-1]._lay([*self.chars, WALL, FLOOR], kind)
+            layers[-1]._set_tiles([*self.chars, WALL, FLOOR], kind)
         return layers
 
     def gains(self) -> Ints:
@@ -62,7 +62,7 @@ class Cells:
                 gains[thing.cell] |= 1 << bit
         return gains
 
-    def throws(self) -> list[Ints]:
+    def landing_cells(self) -> list[Ints]:
         """Return, for each tile in use, the cells that it restarts or jumps to, if any."""
         return [self.where({"restart": START, "jump": t.to}.get(t.then)) for t in self.tiles]
 

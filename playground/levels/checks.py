@@ -36,6 +36,7 @@ def problems(level: Level) -> list[Problem]:
 
 
 def each_problem(level: Level) -> Iterator[Problem]:
+    """Yield the level's faults one by one, so that finding the first is quick."""
     if isinstance(level, GraphLevel):
         yield from _graph_problems(level)
     elif problem := misshapen(level):
@@ -139,23 +140,24 @@ def _too_large_a_table(cells: Cells) -> Iterator[Problem]:
         message += f"{size * layers:,}, over the limit of {MAX_GRID_STATES:,}; "
         yield Problem(message + "use fewer, or a smaller grid", ("grid",))
         return
-    if 12 * size * layers * _landings(cells).max() <= MAX_OUTCOMES:
+    if 12 * size * layers * _landing_counts(cells).max() <= MAX_OUTCOMES:  # 4 moves of 3 turns
         return
     if (count := sum(map(_outcome_count, cells.layers()))) > MAX_OUTCOMES:
         message = f"the moves have {count:,} outcomes, over the limit of {MAX_OUTCOMES:,}; "
         yield Problem(message + "use fewer starts, landing tiles, restarts or jumps", ("grid",))
 
 
-def _landings(cells: Cells) -> Ints:
+def _landing_counts(cells: Cells) -> Ints:
     """Return how many outcomes each cell has when it fires: one for each place to land."""
-    return np.array([max(1, len(places)) for places in cells.throws()])[cells.kind]
+    return np.array([max(1, len(places)) for places in cells.landing_cells()])[cells.kind]
 
 
 def _outcome_count(cells: Cells) -> int:
-    fan, moving = _landings(cells), cells.acting & ~cells.leaving
+    """Return how many outcomes the moves of one layer have."""
+    landings, moving = _landing_counts(cells), cells.acting & ~cells.leaving
     turns = (cells.turn_probabilities()[moving] > 0).sum(axis=1)
-    entering = np.where(cells.leaving, 1, fan)[cells.moves()[0][moving]].sum(axis=1) @ turns
-    return int(entering + 4 * fan[cells.leaving].sum())
+    entering = np.where(cells.leaving, 1, landings)[cells.moves()[0][moving]].sum(axis=1) @ turns
+    return int(entering + 4 * landings[cells.leaving].sum())
 
 
 def _graph_problems(level: GraphLevel) -> Iterator[Problem]:

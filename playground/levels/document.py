@@ -20,14 +20,6 @@ class SaveConflict(LevelError):
     """An error that says why nothing was written. Ask the user, then write with `overwrite`."""
 
 
-class WouldOverwrite(SaveConflict):
-    """The file name belongs to another level."""
-
-
-class ChangedOutside(SaveConflict):
-    """The file is no longer the one that was opened."""
-
-
 class Document:
     """A level that is being edited, with its file and its undo history.
 
@@ -44,7 +36,7 @@ class Document:
         self._seen = original  # and when it was last looked at, even if broken
         self._past: list[Level] = []
         self._future: list[Level] = []
-        self._step_open = False
+        self._drag_may_go_on = False
         self._draft = Draft()
 
     @classmethod
@@ -84,13 +76,13 @@ class Document:
 
     def edit(self, level: Level, dragging: bool = False) -> None:
         """Change the level, as one step to undo. With `dragging`, the last step goes on."""
-        self._step_open &= dragging
+        self._drag_may_go_on &= dragging
         if level != self.level:
-            if not self._step_open:
+            if not self._drag_may_go_on:
                 self._past.append(self.level)
-            self._step_open = True
+            self._drag_may_go_on = True
             self._future.clear()
-            self._become(level)
+            self._set_level(level)
 
     def revise(self, level: Level) -> None:
         """Make an edit of the level's numbers, which may outdate the description in its file.
@@ -101,12 +93,13 @@ class Document:
         self.edit(with_changes_noted(self.level, level) if saved else level)
 
     def undo(self) -> None:
-        self._travel(self._past, self._future)
+        self._move_in_history(self._past, self._future)
 
     def redo(self) -> None:
-        self._travel(self._future, self._past)
+        self._move_in_history(self._future, self._past)
 
     def check_savable(self) -> None:
+        """Raise an error if the level has a problem, since its file would then not open."""
         for problem in each_problem(self.level):
             raise LevelError(f"the level cannot be saved yet: {problem.message}")
 
@@ -133,12 +126,12 @@ class Document:
     def write(self, path: Path, data: bytes, overwrite: bool = False) -> None:
         """Write what `prepared` returned, and count the level as saved."""
         if not overwrite:
-            self._check_unclaimed(path)
+            self._check_no_conflict(path)
         write_atomically(path, data)
         self.path = path
         self._original = self._seen = data
         self._saved = self.level
-        self._step_open = False
+        self._drag_may_go_on = False
         self.file_error = None
         self.discard()
 
@@ -182,7 +175,7 @@ class Document:
         self._original, self._saved = read
         self._seen = self._original
         self.edit(self._saved)
-        self._step_open = False
+        self._drag_may_go_on = False
         self.discard()
 
     def discard(self) -> None:
@@ -190,13 +183,13 @@ class Document:
         self._draft.discard()
         self.draft_error = None
 
-    def _travel(self, source: list[Level], destination: list[Level]) -> None:
-        self._step_open = False
+    def _move_in_history(self, source: list[Level], destination: list[Level]) -> None:
+        self._drag_may_go_on = False
         if source:
             destination.append(self.level)
-            self._become(source.pop())
+            self._set_level(source.pop())
 
-    def _become(self, level: Level) -> None:
+    def _set_level(self, level: Level) -> None:
         self.level = level
         self._update_draft()
 
@@ -215,10 +208,11 @@ class Document:
             return read_bytes(self.path) if self.path else None
         return None
 
-    def _check_unclaimed(self, path: Path) -> None:
+    def _check_no_conflict(self, path: Path) -> None:
+        """Raise an error if writing would replace another level, or changes made elsewhere."""
         if not os.path.lexists(path):
             return
         if self.path is None or os.path.realpath(path) != os.path.realpath(self.path):
-            raise WouldOverwrite(f"there is already a level in {path.name}")
+            raise SaveConflict(f"there is already a level in {path.name}")
         if self._on_disk() != self._original:
-            raise ChangedOutside(f"{path.name} has been changed outside this window")
+            raise SaveConflict(f"{path.name} has been changed outside this window")

@@ -21,8 +21,8 @@ class Unsaved(NamedTuple):
     """An edited level, and the file that it came from."""
 
     level: Level
-    path: Path | None  # the file that the level came from, and
-    original: bytes | None  # what that file held then
+    path: Path | None
+    original: bytes | None  # what that file held
 
 
 class Draft:
@@ -88,6 +88,7 @@ class Draft:
 
 
 def claim_abandoned() -> tuple[Draft, Unsaved] | None:
+    """Lock the first draft that no window holds, and return it with its edits."""
     for file in sorted(user_folder("drafts").glob("*.draft")):
         draft = Draft(file)
         if unsaved := draft.claim():

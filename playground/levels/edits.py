@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from playground.core.wording import shown, with_decimal_point
 from playground.files.fields import explain
 from playground.files.source import LevelError
-from playground.levels.arrows import ARROWS
+from playground.levels.arrows import ARROWS, NO_ARROW
 from playground.levels.checks import Cell, misshapen
 from playground.levels.layers import (
     COIN,
@@ -96,16 +96,13 @@ def with_stock(level: GridLevel, name: str) -> tuple[GridLevel, str]:
     """Return the level with one more ready-made tile, and its character. A door fits the key."""
     char, tile = STOCK[name]
     if char in level.characters:
-        char = next(char for char in map(chr, count(ord("I"))) if _is_free(level, char))
+        capitals = filter(str.isupper, map(chr, count(ord("I"))))
+        char = next(each for each in capitals if each not in level.characters)
     keys = (each.gives or each.needs for each in level.tiles.values())
     fields: dict[Any, Any] = brief(tile)
     for field in fields.keys() & {"gives", "needs"}:
         fields[field] = next(filter(None, keys), fields[field])
     return set_tile(level, char, **fields), char
-
-
-def _is_free(level: GridLevel, char: str) -> bool:
-    return char.isupper() and char not in level.characters
 
 
 def lost_by_resizing(level: GridLevel, resized: GridLevel) -> list[str]:
@@ -149,7 +146,7 @@ def paint(level: GridLevel, cells: Iterable[Cell], char: str) -> GridLevel:
 
 
 def line(start: Cell, end: Cell) -> list[Cell]:
-    """Return the cells that a drag passes, with no gaps however fast the mouse moved."""
+    """Return the cells on a line, so that a drag leaves no gaps however fast the mouse moved."""
     down, right = end[0] - start[0], end[1] - start[1]
     steps = max(abs(down), abs(right), 1)
     shares = (step / steps for step in range(steps + 1))
@@ -182,7 +179,7 @@ def flood(level: GridLevel, cell: Cell) -> list[Cell]:
 
 
 def set_key(level: AnyLevel, key: str, typed: Typed) -> AnyLevel:
-    """Sets name, description, gamma, max_steps, step_reward, bump_reward, slip or wind."""
+    """Set the name, description, gamma, max_steps, step_reward, bump_reward, slip or wind."""
     value: Any = _stripped(typed) if key in ("name", "description", "wind") else typed_number(typed)
     if key == "wind" and value is not None:
         value = re.split(r"\s*,\s*|\s+", str(value).strip("[], ")) if value != "[]" else None
@@ -246,7 +243,7 @@ def _arrow_rows(
     (rows, columns), things = level.shape, things_of(level)
     cells, entries = list(policy_cells(level, name)), policy_layers(level).get(name, {})
     for state, action in actions.items():
-        cells[state] = FLOOR if action is None else ARROWS[action]
+        cells[state] = NO_ARROW if action is None else ARROWS[action]
     lines = ["".join(cells[first : first + columns]) for first in range(0, len(cells), columns)]
     if not things:
         return {name: tuple(lines)}
@@ -259,11 +256,13 @@ def _arrow_rows(
 
 
 def with_policies(level: AnyLevel, policies: Mapping[str, Any]) -> AnyLevel:
+    """Return the level with these policies in place of its own."""
     changed = cast(AnyLevel, level.model_copy(update={"policies": dict(policies)}))
     return with_suggestions_updated(level, changed)
 
 
 def rename_policy(level: AnyLevel, name: str, typed: str) -> AnyLevel:
+    """Rename a policy, with its rows for single layers and the suggestions that name it."""
     new = typed.strip()
     if not new or not new.isprintable() or new.lower() in ("uniform", "optimal"):
         raise LevelError(f"a policy cannot be named {shown(new)}")
@@ -340,6 +339,7 @@ def typed_number(typed: Typed) -> Typed:
 
 
 def validated(model: type[Model], typed: dict[str, Any]) -> Model:
+    """Return the typed values as a model, or raise an error that names the first fault."""
     try:
         return model.model_validate(typed)
     except ValidationError as error:

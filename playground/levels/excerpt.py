@@ -44,12 +44,12 @@ def excerpt(data: bytes, before: GraphLevel, after: GraphLevel) -> Excerpt | Non
     )
     parts = [data[: starts[0]]]
     left_out: dict[bytes, bytes] = {}
-    stand_ins: dict[str, str] = {}
+    placeholders: dict[str, str] = {}
     for shift, names in _stretches(before, after):
         text = b"".join(texts[name] for name in names)
         if shift is not None:
             placeholder = f"s{uuid.uuid4().hex}"
-            stand_ins |= dict.fromkeys(names, placeholder)
+            placeholders |= dict.fromkeys(names, placeholder)
             line = b"%s%s: {}" % (indent, placeholder.encode())
             body = text.rstrip()
             left_out[line] = body
@@ -57,14 +57,14 @@ def excerpt(data: bytes, before: GraphLevel, after: GraphLevel) -> Excerpt | Non
         parts.append(text)
     parts.append(data[end.start() :])
     return Excerpt(
-        b"".join(parts), _shortened(before, stand_ins), _shortened(after, stand_ins), left_out
+        b"".join(parts), _shortened(before, placeholders), _shortened(after, placeholders), left_out
     )
 
 
-def _shortened(level: GraphLevel, stand_ins: dict[str, str]) -> GraphLevel:
+def _shortened(level: GraphLevel, placeholders: dict[str, str]) -> GraphLevel:
     """Return the level with empty placeholders for the states that are left out."""
     states = {
-        stand_ins.get(name, name): {} if name in stand_ins else actions
+        placeholders.get(name, name): {} if name in placeholders else actions
         for name, actions in level.states.items()
     }
     return level.model_copy(update={"states": states})

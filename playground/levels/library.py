@@ -108,7 +108,7 @@ def _shipped_names(reserved: Iterable[str]) -> set[str]:
 
 
 def safe_stem(text: str, longest: int = 60) -> str:
-    """Letters, marks and digits of any script, joined by hyphens, in under 255 bytes."""
+    """Return a file name of under 255 bytes: the text's words, in any script, joined by hyphens."""
     text = re.sub(r"(?i)\.ya?ml$", "", unicodedata.normalize("NFC", text.strip()))
     kept = (c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
     stem = "-".join("".join(kept).split())[:longest].rstrip("-") or "level"

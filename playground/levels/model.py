@@ -18,7 +18,6 @@ from playground.files.fields import (
     is_empty,
     printable,
 )
-from playground.levels.arrows import ARROWS as ARROWS
 from playground.levels.arrows import plain_row
 
 VERSION = 1

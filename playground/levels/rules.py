@@ -45,6 +45,7 @@ class Rule(NamedTuple):
 
 
 def level_rules(level: Level) -> dict[str, Rule]:
+    """Return the level's rules by name."""
     rules = _grid_rules(level) if isinstance(level, GridLevel) else _graph_rules(level)
     return {rule.name: rule for rule in rules}
 
@@ -58,7 +59,7 @@ def description_of(level: Level) -> str:
         label, new = numbers.get(name, (name, None))
         if new is None:
             changes.append(f"{label} was {number(old, 6)}")
-        elif new != old and name.endswith(" once"):
+        elif new != old and name.endswith(" once") and isinstance(level, GridLevel):
             changes.append(f"{label} is {'on' if new else 'off'}")
         elif new != old:
             changes.append(f"{label} is {number(new, 6)} (was {number(old, 6)})")

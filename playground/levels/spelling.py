@@ -18,8 +18,9 @@ _EMITTER = Emitter(io.StringIO(), allow_unicode=True)
 
 
 def fresh_text(level: Level) -> str:
-    said = {"version": level.version, "name": level.name} | brief(level)
-    return "".join(block_entry(str(key), value) for key, value in said.items())
+    """Return the whole text of a new file for a level."""
+    keys = {"version": level.version, "name": level.name} | brief(level)
+    return "".join(block_entry(str(key), value) for key, value in keys.items())
 
 
 def block_entry(key: str, value: Any) -> str:

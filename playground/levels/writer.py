@@ -14,16 +14,16 @@ PASSES = 8
 
 
 def level_text(
-    level: Level, original: bytes | None = None, origin: str = "", said: Level | None = None
+    level: Level, original: bytes | None = None, origin: str = "", stored: Level | None = None
 ) -> bytes:
     """Return a file that reads back as `level`, and differs from `original` only where it must.
 
     `origin` is the name that the file will have, which is the level's if the file gives none.
-    `said` is the level that `original` holds, with which a graph's other states need not be read.
+    `stored` is the level that `original` holds, with which a graph's other states need not be read.
     """
-    if original and isinstance(level, GraphLevel) and isinstance(said, GraphLevel):
+    if original and isinstance(level, GraphLevel) and isinstance(stored, GraphLevel):
         with suppress(LevelError):
-            if data := _revised_in_part(level, original, origin, said):
+            if data := _revised_in_part(level, original, origin, stored):
                 return data
     text, encoding = fresh_text(level), "utf-8"
     if original is not None:
@@ -39,12 +39,15 @@ def level_text(
     return (text if encoding == "utf-8" else f"\ufeff{text}").encode(encoding)
 
 
-def _revised_in_part(level: GraphLevel, data: bytes, origin: str, said: GraphLevel) -> bytes | None:
-    if not (part := excerpt(data, said, level)):
+def _revised_in_part(
+    level: GraphLevel, data: bytes, origin: str, stored: GraphLevel
+) -> bytes | None:
+    """Return a graph's revised file, reading only the states that changed, or None if it cannot."""
+    if not (part := excerpt(data, stored, level)):
         return None
     source = Source(part.data, origin)
     found = level_in(source)
-    if not _same(found.model_copy(update={"name": said.name}), part.before):
+    if not _same(found.model_copy(update={"name": stored.name}), part.before):
         return None
     revised = _revised(part.after, part.data, source)
     whole = revised and all(revised.count(line) == 1 for line in part.left_out)
@@ -52,14 +55,15 @@ def _revised_in_part(level: GraphLevel, data: bytes, origin: str, said: GraphLev
 
 
 def _revised(level: Level, data: bytes, source: Source) -> bytes | None:
+    """Return the file with the smallest changes that make it this level, or None if none do."""
     bom = data.removesuffix(source.text.encode(source.encoding))
     for _ in range(PASSES):
-        said = level_in(source)
-        if type(said) is not type(level):
+        stored = level_in(source)
+        if type(stored) is not type(level):
             break
-        if _same(said, level) and source.root.child("version"):
+        if _same(stored, level) and source.root.child("version"):
             return data
-        data = bom + Splicer(source).rewrite(said, level).encode(source.encoding)
+        data = bom + Splicer(source).rewrite(stored, level).encode(source.encoding)
         source = Source(data, source.origin)
     return None
 

@@ -247,7 +247,7 @@ def _arrivals(cells: Cells, origin: Ints, heading: Ints) -> tuple[Ints, Floats, 
 
 def _throws(cells: Cells, landed: Ints, fires: Bools) -> tuple[Ints, Ints]:
     """Return how many outcomes each move has, and their next states. A jump can have several."""
-    throws = cells.throws()
+    throws = cells.landing_cells()
     counts = np.array([len(places) for places in throws])[cells.kind][landed] * fires
     copies = np.maximum(counts, 1)
     next_state = landed.repeat(copies)

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from playground.teaching.worksheets import sweeps
+
 STEPS = "state,action,reward,next_state\ncool,fast,2,warm\nwarm,slow,1,cool\ncool,fast,2,warm\n"
 OWN = "worksheet racing-car --experience steps.csv --alpha 0.5"
 
@@ -81,3 +83,12 @@ def test_the_input_is_never_replaced(cli, name):
     said = cli(f"worksheet racing-car --experience {name} --out a.pdf")
     assert said.code == 2 and "not replaced" in said.err
     assert [file.read_text() for file in Path().glob("*.pdf")] == [STEPS]
+
+
+@pytest.mark.slow
+def test_too_many_pages_are_refused_before_every_variant_is_made(cli, monkeypatch):
+    made, sweep_sheet = [], sweeps.sweep_sheet
+    monkeypatch.setattr(sweeps, "sweep_sheet", lambda *a: made.append(a) or sweep_sheet(*a))
+    said = cli("worksheet frozen-lake-8x8 --sweeps 20 --variants 200 --out a.pdf")
+    assert said.code == 2 and "over 2,000 pages" in said.err
+    assert 0 < len(made) < 20

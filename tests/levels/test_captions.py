@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 import playground
+from playground.levels.reader import parse_level
+from playground.levels.rules import description_of, set_rules
 from playground.solvers.totals import policy_values
 
 
@@ -94,3 +96,9 @@ def test_the_car_cannot_drive_straight_up_the_hill():
         for _ in range(1000):
             state, point, _, arrived, _ = move(data, state, point, 2, rng)
             assert not arrived
+
+
+def test_a_state_named_once_is_no_switch():
+    text = "description: Old\nstart: a\nstates: {a: {go: [{to: once, reward: 1}]}, once: {}}"
+    level = set_rules(parse_level(text.encode(), "f.yaml"), {"a, go, once": 3})
+    assert description_of(level).endswith("is 3 (was 1).")

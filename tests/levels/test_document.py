@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from playground.core.errors import PlaygroundError
 from playground.files.source import LevelError
 from playground.levels import edits
-from playground.levels.document import ChangedOutside, Document, WouldOverwrite
+from playground.levels.document import Document, SaveConflict
 from playground.levels.library import find_level
 from playground.levels.reader import read_level
 from tests.levels.examples import FILES, edited, parse, save
@@ -85,7 +85,7 @@ def test_a_shipped_name_is_refused(name):
 def test_overwriting_another_level_asks_first():
     first = save(Document(edits.blank_grid(1, 2)))
     second = Document(edits.blank_grid(1, 3))
-    with pytest.raises(WouldOverwrite):
+    with pytest.raises(SaveConflict, match="already a level"):
         save(second, "UNTITLED")
     assert read_level(first).grid == ("SG",)
     assert save(second, "UNTITLED", overwrite=True) == first
@@ -98,7 +98,7 @@ def test_a_change_outside_asks_first_even_when_it_was_ignored(path):
     assert document.changed_on_disk()
     document.ignore_change()
     assert not document.changed_on_disk()
-    with pytest.raises(ChangedOutside):
+    with pytest.raises(SaveConflict, match="changed outside"):
         save(document)
     assert read_level(save(document, overwrite=True)).grid == ("S#.G",)
 

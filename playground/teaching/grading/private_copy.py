@@ -141,7 +141,9 @@ def _copy(file: Path, target: Path, allowance: Allowance, depth: int = 0) -> Non
     except OSError as error:
         raise PlaygroundError(f"{target.name}: cannot be read: {error.strerror}") from error
     except PlaygroundError as error:
-        raise PlaygroundError(f"{target.name}: {error}") from error
+        if is_zip(file):
+            raise PlaygroundError(f"{target.name}: {error}") from error
+        raise  # The whole submission is over a limit, not this one file.
 
 
 def _is_clutter_name(name: str) -> bool:

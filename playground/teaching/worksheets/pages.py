@@ -52,6 +52,13 @@ def printed(worksheet: Worksheet, paper: str, key: bool) -> PdfDocument:
     return document
 
 
+def check_length(sample: Worksheet, variants: int, paper: str) -> None:
+    """Raise an error if so many variants, each as long as those of a sample, are too many pages."""
+    pages = _pages(sample, PdfCanvas(PdfDocument(PAPERS[paper], LIGHT)), key=False)
+    if len(pages) // len(sample.sheets) * variants > MOST_PAGES:
+        raise PlaygroundError(TOO_MANY_PAGES)
+
+
 def _pages(worksheet: Worksheet, canvas: Canvas, key: bool) -> list[SheetPage]:
     """Return the pages of all variants. The canvas only measures."""
     world = worksheet.world
