@@ -88,7 +88,7 @@ class PlannerPresenter(Presenter):
                 Light(backup.state, action, Role.OLD) for action in (NONE, backup.action)
             ]
             replaced = self._replaced(backup)
-            current = (state for state in _values_read(backup) if state not in replaced)
+            current = (s for s in _values_read(backup) if s == backup.state or s not in replaced)
             board.lights += [Light(state, NONE, Role.FUTURE) for state in current]
             board.marks = [Mark(s, NONE, label=f"was {number(v)}") for s, v in replaced.items()]
         return board
@@ -200,17 +200,21 @@ class PlannerPresenter(Presenter):
         return lambda: roll_out(self.world.table, policy, self.world.max_steps, rng)
 
     def _replaced(self, backup: Backup) -> dict[int, float]:
-        """Return the values that a synchronous backup read, of states that now show newer ones."""
+        """Return the values that a backup read, of the states that now show newer ones.
+
+        That may be its own state, and in a synchronous sweep any that was backed up before it.
+        """
         now = self.planned.state.values
         return {
             state: value
             for state, value in _values_read(backup).items()
-            if state != backup.state and number(value, 3) != number(now[state], 3)
+            if number(value, 3) != number(now[state], 3)
         }
 
     def _sentence(self, backup: Backup, choice: str) -> str:
         words = f"In {self.world.place_name(backup.state)}, {choice}."
-        return f"{words} It reads the last sweep’s values." if self._replaced(backup) else words
+        others_replaced = self._replaced(backup).keys() - {backup.state}
+        return f"{words} It reads the last sweep’s values." if others_replaced else words
 
     def _changes(self) -> Series:
         changes, last = np.array(self.planned.state.changes), self.planned.rounds

@@ -47,6 +47,14 @@ def test_a_backup_in_place_lights_the_value_that_it_read():
     assert "last sweep" not in simulation.display.card().sentence
 
 
+def test_a_state_that_leads_to_itself_shows_the_value_that_its_backup_read():
+    level = {"gamma": 0.5, "start": "a", "states": {"a": {"go": [{"to": "a", "reward": 2}]}}}
+    simulation = Simulation(level, "value-iteration")
+    simulation.run(steps=2)
+    board = simulation.display.board()
+    assert board.values.tolist() == [3] and [mark.label for mark in board.marks] == ["was 2"]
+
+
 def test_evaluating_a_policy_lights_the_next_state_of_each_of_its_actions():
     simulation = Simulation({"grid": ["S..", "..G"], "step_reward": -1}, "policy-evaluation")
     simulation.run(steps=2)  # which backs up the middle of the top row
