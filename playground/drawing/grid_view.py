@@ -298,8 +298,9 @@ class GridView(View):
         latest = {mark.state: mark.label for mark in board.marks[-12:] if mark.label}
         for state, label in latest.items():
             square = self.cells.square(state)
-            if canvas.width_of(label, size) < 0.55 * square.width:
-                canvas.tag(label, square.move(-3, 2).topright, Role.MARK, size, bold=False)
+            if (width := canvas.width_of(label, size)) < 0.55 * square.width:
+                x = square.right - max(3, width / 2)  # or it might be taken for the next cell's
+                canvas.tag(label, (x, square.top + 2), Role.MARK, size, bold=False)
 
     def _face_after(self, move: Move) -> Face:
         """Return the agent's face after a move, which tells a fall, an arrival and a slip."""

@@ -90,7 +90,10 @@ class PlannerPresenter(Presenter):
             replaced = self._replaced(backup)
             current = (s for s in _values_read(backup) if s == backup.state or s not in replaced)
             board.lights += [Light(state, NONE, Role.FUTURE) for state in current]
-            board.marks = [Mark(s, NONE, label=f"was {number(v)}") for s, v in replaced.items()]
+            board.marks = [
+                Mark(state, NONE, label=f"was {number(value)}" if view == boards.VALUES else "")
+                for state, value in replaced.items()
+            ]
         return board
 
     def card(self) -> Card:

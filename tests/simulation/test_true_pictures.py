@@ -32,6 +32,7 @@ def futures(board):
 @pytest.mark.parametrize("planner", ["value-iteration", "policy-evaluation"])
 def test_a_synchronous_backup_does_not_light_a_value_newer_than_the_one_it_read(planner):
     simulation = Simulation(CHAIN, planner, sweep="synchronous")
+    simulation.display.show("values")
     simulation.run(steps=2)
     board = simulation.display.board()
     assert board.values[:2].tolist() == [1, 1] and not futures(board)
@@ -50,6 +51,7 @@ def test_a_backup_in_place_lights_the_value_that_it_read():
 def test_a_state_that_leads_to_itself_shows_the_value_that_its_backup_read():
     level = {"gamma": 0.5, "start": "a", "states": {"a": {"go": [{"to": "a", "reward": 2}]}}}
     simulation = Simulation(level, "value-iteration")
+    simulation.display.show("values")
     simulation.run(steps=2)
     board = simulation.display.board()
     assert board.values.tolist() == [3] and [mark.label for mark in board.marks] == ["was 2"]
