@@ -185,9 +185,11 @@ class Comparison:
             return Verdict("", simulation.method.summary)
         if self.playback.running:
             return PAUSE_TO_JUDGE
+        if self.playback.error or (self._judged.fresh and self._judged.failed):
+            return Verdict("")  # the error has been reported
         if self._judged.fresh and self._judged.value:
             return simulation.display.presenter.verdict(self._judged.value[place])
-        return Verdict("") if self.playback.error else WORKING
+        return WORKING
 
     def judge(self, tasks: TaskGroup) -> bool:
         """Judge the agents if the race is paused, and return whether that is still to come."""

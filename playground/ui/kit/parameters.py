@@ -102,12 +102,14 @@ def _parameter_row(
     if sliding:
         needed = gui.canvas.width_of(parameter.title_of(value), sizes.LABEL)
         right = cut(line, "right", max(36, min(needed + 2, line.width / 2)))
+    elif above:
+        right = row
+    elif parameter.choices:  # a long choice takes the room that a short label leaves
+        needed = gui.canvas.width_of(parameter.title_of(value), sizes.LABEL) + 32
+        free = line.width - gui.canvas.width_of(label, sizes.LABEL) - 8
+        right = cut(line, "right", max(0.53 * line.width, min(needed, free)), 4)
     else:
-        right = (
-            row
-            if above
-            else cut(line, "right", line.width * (0.53 if parameter.choices else 0.36), 4)
-        )
+        right = cut(line, "right", 0.36 * line.width, 4)
     size = gui.canvas.fitting_size(
         above or label, sizes.SMALL if above else sizes.LABEL, line.width, sizes.TINY
     )
