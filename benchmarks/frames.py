@@ -27,7 +27,7 @@ from playground.experiments.reader import find_experiment, read_experiment
 from playground.levels.edits import blank_grid
 from playground.levels.writer import level_text
 from playground.simulation.playback import SPEEDS
-from playground.simulation.setup import AgentSetup, Screen, Setup
+from playground.simulation.setup import AgentSetup, Setup, Tab
 from playground.teaching.lessons.reader import read_lesson
 from playground.ui.app import FRAME, App, new_app
 from tests.ui.events import drag_events, key_events, mouse_at
@@ -46,7 +46,7 @@ steps:
       solution: {run: {episodes: 1000}}
 """
 UHD_SCENES = "the cliff", "the cliff, 120 steps a second", "mountain car", "Compare"
-SCENES: dict[str, tuple[str | None, str, Screen]] = {  # level, agent, screen
+SCENES: dict[str, tuple[str | None, str, Tab]] = {  # level, agent, screen
     "the cliff": ("cliff-walk", "q-learning", "learn"),
     "the cliff, 120 steps a second": ("cliff-walk", "q-learning", "learn"),
     "the racing car": ("racing-car", "q-learning", "learn"),

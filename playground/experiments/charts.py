@@ -23,7 +23,7 @@ from playground.worlds.world import World
 
 MOST_POINTS = 1000
 MOST_NAMED = 21  # states, beyond which an axis has no room for their names
-WAITING = "Running. The first time ever, compiling takes some seconds."
+WAITING = "Running. A first run must also compile."
 SCALES = {"linear": "", "log": ", on a log scale", "symlog": ", on a symmetric log scale"}
 
 

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 from playground.files.fields import Pairs, Section, Text
 from playground.levels.model import GraphLevel, GridLevel
 
-Screen = Literal["learn", "play", "compare", "edit", "policy"]
+Tab = Literal["learn", "play", "compare", "edit", "policy"]  # of an open level
 
 
 class AgentSetup(Section):
@@ -40,7 +40,7 @@ class Setup(Section):
     level: str | GridLevel | GraphLevel | None = None  # by name, or whole; a lab has its own
     rules: dict[str, Any] = Field(default_factory=dict)  # numbers in place of the level's own
     agents: tuple[AgentSetup, ...] = ()  # if none, those that the screen starts with
-    screen: Screen = "learn"
+    screen: Tab = "learn"
     resume: str | None = None  # a saved run to go on from, in place of the level and the agent
     changes: tuple[Change, ...] = ()
     step: int = 0

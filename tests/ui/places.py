@@ -9,8 +9,7 @@ from typing import Any
 from playground.experiments.reader import shipped_experiments
 from playground.levels.library import SHIPPED, shipped_levels
 from playground.simulation.registry import LABS, METHODS
-from playground.simulation.setup import AgentSetup, Setup
-from playground.simulation.setup import Screen as Tab
+from playground.simulation.setup import AgentSetup, Setup, Tab
 from playground.simulation.simulation import Simulation
 from playground.teaching.lessons.editing import own_copy
 from playground.teaching.lessons.model import LessonStep

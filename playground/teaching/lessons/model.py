@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from playground.core.wording import capitalised
 from playground.files.fields import AnyCase, Many, Misfit, Number, Pairs, Section, Text, Whole
 from playground.levels.model import OneOrMore
-from playground.simulation.setup import AgentEntry, Change, Screen
+from playground.simulation.setup import AgentEntry, Change, Tab
 
 VERSION = 1
 MOST_STEPS = 200  # of a lesson
@@ -26,7 +26,7 @@ class Opening(Section):
     """A description of a new screen, from which its Setup is made."""
 
     level: Any = None  # a name, a file beside the lesson, or the level itself
-    screen: Annotated[Screen, AnyCase] | None = None
+    screen: Annotated[Tab, AnyCase] | None = None
     agent: Annotated[Text, AnyCase] | None = None
     agents: Many[AgentEntry] = ()
     settings: Pairs[Text, Text] = Field(default_factory=dict)

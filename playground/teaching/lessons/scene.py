@@ -18,7 +18,7 @@ from playground.runs.algorithm import FOREVER
 from playground.runs.measures import known
 from playground.simulation.comparison import Comparison
 from playground.simulation.registry import DEFAULT_AGENT, LABS, METHODS
-from playground.simulation.setup import AgentSetup, Screen, Setup
+from playground.simulation.setup import AgentSetup, Setup, Tab
 from playground.simulation.simulation import Simulation
 from playground.simulation.suggestions import first_agent, load_level
 from playground.teaching.lessons.model import LONGEST_RUN, Actions, Opening, RunLength
@@ -36,7 +36,7 @@ class Scene:
     `moved_from` is the step at which its latest moves began.
     """
 
-    screen: Screen
+    screen: Tab
     world: World
     run: Simulation | Comparison | None
     moved_from: int | None = None
@@ -121,7 +121,7 @@ def files_named(level: str, folder: Path) -> list[Path]:
     return list(filter(is_file, (folder / f"{level}{end}" for end in ("", ".yaml", ".yml"))))
 
 
-def _entries(opening: Opening, screen: Screen, world: World | None) -> tuple[AgentSetup, ...]:
+def _entries(opening: Opening, screen: Tab, world: World | None) -> tuple[AgentSetup, ...]:
     if opening.agents and (screen != "compare" or opening.agent):
         raise PlaygroundError("`agents` is for the compare screen, and `agent` for the others")
     if screen == "compare":

@@ -10,7 +10,7 @@ from playground.files.source import LevelError
 from playground.levels.document import Document
 from playground.levels.model import Level
 from playground.presenters.roles import Role
-from playground.simulation.setup import Screen as Tab
+from playground.simulation.setup import Tab
 from playground.ui.kit.commands import Action, Command
 from playground.ui.kit.dialogs import Dialog
 from playground.ui.kit.widgets import command_button, tabs_width

@@ -1,7 +1,7 @@
 """The page that shows each tab of an open level."""
 
 from playground.levels.model import GridLevel
-from playground.simulation.setup import Screen
+from playground.simulation.setup import Tab
 from playground.ui.screens.common.page import Page
 from playground.ui.screens.compare import ComparePage
 from playground.ui.screens.edit.graph import GraphEditor
@@ -14,7 +14,7 @@ from playground.ui.screens.play_in_time import TimedPlayPage
 from playground.ui.state.workspace import Workspace
 from playground.worlds.bandit import Bandit
 
-PAGES: dict[Screen, type[Page]] = {
+PAGES: dict[Tab, type[Page]] = {
     "learn": LearnPage,
     "play": PlayPage,
     "compare": ComparePage,

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from playground.core.errors import PlaygroundError
 from playground.simulation.comparison import Comparison
-from playground.simulation.setup import Screen
+from playground.simulation.setup import Tab
 from playground.simulation.simulation import Simulation
 from playground.ui.state.workspace import RUN_SCREENS, Workspace, same_policies
 from playground.worlds.world import World
@@ -18,14 +18,14 @@ class LevelSwitch:
     """
 
     def __init__(
-        self, workspace: Workspace, world: World, screens: tuple[Screen, ...] = RUN_SCREENS
+        self, workspace: Workspace, world: World, screens: tuple[Tab, ...] = RUN_SCREENS
     ) -> None:
         self.workspace = workspace
         self.world = world
         self._runs = {screen: workspace.run_on(screen) for screen in screens}
         self._relabelled: list[Simulation | Comparison] = []
-        self._successors: dict[Screen, Callable[[], Simulation | Comparison]] = {}
-        self._errors: dict[Screen, PlaygroundError] = {}
+        self._successors: dict[Tab, Callable[[], Simulation | Comparison]] = {}
+        self._errors: dict[Tab, PlaygroundError] = {}
         for screen in screens:
             try:
                 self._set_up(screen)
@@ -53,7 +53,7 @@ class LevelSwitch:
                 workspace.show(wanted)
         return list(self._errors.values())
 
-    def _set_up(self, screen: Screen) -> None:
+    def _set_up(self, screen: Tab) -> None:
         run, world = self._runs[screen], self.world
         if run and _only_words_differ(run, world):
             self._relabelled.append(run)

@@ -13,7 +13,7 @@ from playground.levels.document import Document
 from playground.levels.model import Level
 from playground.levels.rules import Rule, level_rules
 from playground.simulation.comparison import Comparison
-from playground.simulation.setup import Screen
+from playground.simulation.setup import Tab
 from playground.simulation.simulation import Simulation
 from playground.simulation.thresholds import MOST_OUTCOMES, RuleScale, Thresholds, thresholds
 from playground.ui.state.level_switch import LevelSwitch
@@ -36,7 +36,7 @@ class LiveRules:
     After a change, learners take as many steps again, and a planner converges again.
     """
 
-    def __init__(self, workspace: Workspace, document: Document, screen: Screen) -> None:
+    def __init__(self, workspace: Workspace, document: Document, screen: Tab) -> None:
         self.screen = screen  # Learn or Compare, whose run follows the rules
         self.workspace = workspace
         self.document = document

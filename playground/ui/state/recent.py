@@ -7,7 +7,7 @@ from playground.core.wording import brief, counted
 from playground.presenters.data import Series
 from playground.simulation.comparison import Comparison
 from playground.simulation.registry import LABS, METHODS
-from playground.simulation.setup import Screen, Setup
+from playground.simulation.setup import Setup, Tab
 from playground.simulation.simulation import Simulation
 from playground.worlds.world import World
 
@@ -46,7 +46,7 @@ class RecentRuns:
     def __init__(self) -> None:
         self.runs: list[KeptRun] = []  # the newest first
 
-    def keep(self, run: Simulation | Comparison, screen: Screen, level_name: str) -> KeptRun | None:
+    def keep(self, run: Simulation | Comparison, screen: Tab, level_name: str) -> KeptRun | None:
         """Add a run to the list and return its entry, unless it has taken no step."""
         if run.timeline.last == 0:
             return None

@@ -16,7 +16,7 @@ from playground.levels.model import Level
 from playground.simulation.command import command_for
 from playground.simulation.comparison import Comparison
 from playground.simulation.registry import DEFAULT_AGENT, METHODS
-from playground.simulation.setup import Screen, Setup
+from playground.simulation.setup import Setup, Tab
 from playground.simulation.simulation import POLICY_SETTINGS, Simulation
 from playground.simulation.suggestions import check_suggestions, first_agent
 from playground.ui.state.recent import KeptRun, RecentRuns
@@ -24,7 +24,7 @@ from playground.worlds.load import compile_edited, compile_level, load_world, wi
 from playground.worlds.world import World
 
 RIVALS = ("q-learning", "sarsa", "expected-sarsa", "dyna-q")
-RUN_SCREENS: tuple[Screen, ...] = ("learn", "play", "compare")
+RUN_SCREENS: tuple[Tab, ...] = ("learn", "play", "compare")
 
 
 class Workspace:
@@ -40,7 +40,7 @@ class Workspace:
         self.name = name
         self.world = world
         self.document = document
-        self.screen: Screen = "edit"
+        self.screen: Tab = "edit"
         self.learn: Simulation | None = None
         self.play: Simulation | None = None
         self.comparison: Comparison | None = None
@@ -64,14 +64,14 @@ class Workspace:
         if setup.screen == "compare" and setup.agents:
             workspace.replace(Comparison.open(setup, world), "compare")
         elif setup.agents or setup.changes or setup.step or setup.view:
-            screen: Screen = "play" if setup.screen == "play" else "learn"
+            screen: Tab = "play" if setup.screen == "play" else "learn"
             workspace.replace(Simulation.open(setup, world), screen)
         workspace.show(setup.screen)
         return workspace
 
     @classmethod
     def from_run(
-        cls, run: Simulation | Comparison, screen: Screen, recent: RecentRuns, name: str
+        cls, run: Simulation | Comparison, screen: Tab, recent: RecentRuns, name: str
     ) -> "Workspace":
         """Return a workspace around an existing run, with the level's file if it has one."""
         level = None if _is_lab(run) else run.world.level
@@ -89,7 +89,7 @@ class Workspace:
 
     @classmethod
     def unfiled(
-        cls, recent: RecentRuns, world: World, run: Simulation | Comparison | None, screen: Screen
+        cls, recent: RecentRuns, world: World, run: Simulation | Comparison | None, screen: Tab
     ) -> "Workspace":
         """Return a workspace on a level that belongs to no file."""
         if run:
@@ -118,7 +118,7 @@ class Workspace:
         return bool(self.learn and _is_lab(self.learn))
 
     @property
-    def screens(self) -> tuple[Screen, ...]:
+    def screens(self) -> tuple[Tab, ...]:
         """The tabs that this level or lab has."""
         if self.is_lab:
             return ("learn",)
@@ -145,11 +145,11 @@ class Workspace:
         built = self.world.level if self.world else None
         return self.document is not None and self.document.level != built
 
-    def run_on(self, screen: Screen) -> Simulation | Comparison | None:
+    def run_on(self, screen: Tab) -> Simulation | Comparison | None:
         """Return the run of a tab, if it has one."""
         return {"learn": self.learn, "play": self.play, "compare": self.comparison}.get(screen)
 
-    def show(self, screen: Screen) -> None:
+    def show(self, screen: Tab) -> None:
         """Go to a tab, and set up what it needs. If that fails, the screen stays as it was."""
         if screen not in RUN_SCREENS and not self.document:
             raise PlaygroundError("this world has no level file to edit")
@@ -170,7 +170,7 @@ class Workspace:
         self.replace(game, "play")
 
     def replace(
-        self, run: Simulation | Comparison, screen: Screen = "learn", keep: bool = True
+        self, run: Simulation | Comparison, screen: Tab = "learn", keep: bool = True
     ) -> None:
         """Put a run in the place of the one on that screen, which is kept."""
         kept = self._keep(screen) if keep else None
@@ -185,7 +185,7 @@ class Workspace:
             if ":" in run.method.name:
                 self.own_agents[run.method.name] = run.title
 
-    def drop(self, screen: Screen) -> None:
+    def drop(self, screen: Tab) -> None:
         """Leave that screen with no run. The one that it had is kept."""
         self._keep(screen)
         setattr(self, "comparison" if screen == "compare" else screen, None)
@@ -271,7 +271,7 @@ class Workspace:
             self.recent.keep(simulation.forked(), self.screen, self._level_name())
         return simulation
 
-    def _keep(self, screen: Screen) -> KeptRun | None:
+    def _keep(self, screen: Tab) -> KeptRun | None:
         run = self.run_on(screen)
         return self.recent.keep(run, screen, self._level_name()) if run else None
 
