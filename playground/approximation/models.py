@@ -1,4 +1,4 @@
-"""Regression models from scikit-learn. Each is fitted, asked about every input, and dropped."""
+"""Regression models from scikit-learn. Each is fitted, and then asked about every input."""
 
 import threading
 import warnings
@@ -33,6 +33,7 @@ def mean_targets(examples: Ints, targets: Floats) -> tuple[Ints, Floats]:
 
 
 def rms(errors: Floats) -> float:
+    """Return the root mean square."""
     return float(np.sqrt(np.mean(errors**2)))
 
 
@@ -46,13 +47,16 @@ def fit_one_hot(count: int, rows: Ints, targets: Floats) -> Floats:
 
 
 def fit_tree(inputs: Floats, rows: Ints, targets: Floats, leaves: int | None = None) -> Floats:
+    """Fit a regression tree to the targets of these rows, and predict every input."""
     from sklearn.tree import DecisionTreeRegressor
 
     tree = DecisionTreeRegressor(max_leaf_nodes=leaves, random_state=0)
-    return _predictions(tree, inputs, rows, targets)
+    # Checking the inputs would take longer than the fit. Its one effect is to make them 32-bit.
+    return _predictions(tree, inputs.astype(np.float32), rows, targets, check_input=False)
 
 
 def fit_neighbours(inputs: Floats, rows: Ints, targets: Floats, neighbours: int = 1) -> Floats:
+    """Predict every input as the mean target of its nearest neighbours among these rows."""
     from sklearn.neighbors import KNeighborsRegressor
 
     # Brute force would break ties between neighbours by the number of threads.
@@ -68,31 +72,43 @@ def new_network(inputs: int, rng: Generator) -> tuple[Floats, ...]:
 
 
 def fit_network(inputs: Floats, rows: Ints, targets: Floats, layers: tuple[Floats, ...]) -> Floats:
-    """Goes on from `layers`, and leaves the new weights there."""
+    """Fit a network, and predict every input. It goes on from `layers`, which it overwrites."""
     from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPRegressor
 
-    network = MLPRegressor(
-        hidden_layer_sizes=HIDDEN, solver="lbfgs", max_iter=1, warm_start=True, random_state=0
-    )
     centre, scale = targets.mean(), targets.std() or 1.0
     half = len(layers) // 2
     with _one_at_a_time, _thread_pools().limit(limits=1):  # more are slower, and round differently
         warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.neural_net")
-        network.fit(inputs[:1], [0.0])  # only a fitted network has layers to replace
+        network = _regressor(inputs.shape[1])
         network.coefs_, network.intercepts_ = [*layers[:half]], [*layers[half:]]
-        network.max_iter = NETWORK_ITERATIONS
         predictions = _predictions(network, inputs, rows, (targets - centre) / scale)
-    for layer, fitted in zip(layers, network.coefs_ + network.intercepts_, strict=True):
-        layer[:] = fitted
+        for layer, fitted in zip(layers, network.coefs_ + network.intercepts_, strict=True):
+            layer[:] = fitted
     # Far from its examples a network can say anything, and bootstrapping would feed on that.
     clipped: Floats = np.clip(centre + scale * predictions, targets.min(), targets.max())
     return clipped
 
 
-def _predictions(model: Any, inputs: Any, rows: Ints, targets: Floats) -> Floats:
-    with _one_at_a_time:
-        predictions: Floats = model.fit(inputs[rows], targets).predict(inputs)
+@cache
+def _regressor(inputs: int) -> Any:
+    """Return a network that has been fitted once, since only then has it layers to replace."""
+    from sklearn.neural_network import MLPRegressor
+
+    network = MLPRegressor(
+        hidden_layer_sizes=HIDDEN,
+        solver="lbfgs",
+        max_iter=NETWORK_ITERATIONS,
+        warm_start=True,
+        random_state=np.random.RandomState(0),  # given a seed, it would make one for every fit
+    )
+    return network.fit(np.zeros((1, inputs)), [0.0])
+
+
+def _predictions(model: Any, inputs: Any, rows: Ints, targets: Floats, **options: bool) -> Floats:
+    from sklearn import config_context
+
+    with _one_at_a_time, config_context(skip_parameter_validation=True, assume_finite=True):
+        predictions: Floats = model.fit(inputs[rows], targets, **options).predict(inputs, **options)
     return predictions
 
 

@@ -39,6 +39,7 @@ class Adam(NamedTuple):
 
 
 def weight_count(sizes: Sequence[int]) -> int:
+    """Return the number of weights and biases in a network with layers of these sizes."""
     return sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
 
 
@@ -53,10 +54,12 @@ def new_network(sizes: Sequence[int], rng: Generator, scale: float = 1.0) -> Net
 
 
 def copy_of(network: Network) -> Network:
+    """Return a network with a copy of this one's weights."""
     return network._replace(weights=network.weights.copy())
 
 
 def new_adam(network: Network) -> Adam:
+    """Return the optimiser's state before its first step."""
     zeros = np.zeros_like(network.weights)
     return Adam(zeros, zeros.copy(), np.zeros(1, np.int64))
 
@@ -149,6 +152,7 @@ def adam_step(network: Network, adam: Adam, gradient: Singles, learning_rate: fl
 
 @kernel
 def copy_weights(source: Network, target: Network) -> None:
+    """Overwrite the target's weights with the source's."""
     np.positive(source.weights, target.weights)  # a copy that is quick, interpreted or compiled
 
 

@@ -88,7 +88,7 @@ class BairdState(NamedTuple):
 
     settings: Settings
     weights: Floats
-    helper: Floats  # TDC's second weights, which estimate each state's error
+    second_weights: Floats  # TDC's, which estimate each state's error
     history: History  # rows of the error, then the weights
     rng: Generator
     steps: int = 0
@@ -196,7 +196,7 @@ class Baird(Algorithm[BairdState]):
             )
 
     def _sweep(self) -> None:
-        settings, weights, helper, history, rng, steps, _ = self.state
+        settings, weights, second_weights, history, rng, steps, _ = self.state
         features, alpha = self.features, settings["alpha"]
         state, ratio, shares, goes_to = 0, 1.0, np.ones(STATES), self.goes_to
         if self.sampled:  # one state then stands for all seven
@@ -209,12 +209,17 @@ class Baird(Algorithm[BairdState]):
         push = (shares * errors) @ features / STATES
         correction = np.zeros(len(weights))
         if settings["tdc"] == "on":
-            expected = features @ helper
+            expected = features @ second_weights
             correction = self.discount * (shares * expected).mean() * (goes_to @ features)
-            helper = helper + settings["beta"] * (shares * (errors - expected)) @ features / STATES
+            second_weights = (
+                second_weights
+                + settings["beta"] * (shares * (errors - expected)) @ features / STATES
+            )
         change = alpha * (push - correction)
         sweep = BairdSweep(old, target, errors, alpha, push, correction, change, state, ratio)
-        self.state = BairdState(settings, weights + change, helper, history, rng, steps + 1, sweep)
+        self.state = BairdState(
+            settings, weights + change, second_weights, history, rng, steps + 1, sweep
+        )
 
     def tune(self, settings: Settings) -> None:
         self._become(self.state._replace(settings=self.settings | settings))

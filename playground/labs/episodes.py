@@ -85,7 +85,7 @@ def learn(
 ) -> Learned:
     """Make semi-gradient updates until the `most` steps or episodes, which are at least 1.
 
-    `place` is the time and the length of the episode in hand. Another is played when it runs out.
+    `place` is the time and the length of the present episode. Another is played when it runs out.
     """
     (time, length), (indices, x, weights, alpha), steps, episodes = place, model, 0, 0
     while True:

@@ -78,7 +78,7 @@ class PredictionState:
     layers: tuple[Floats, ...]
     examples: Floats  # a model's latest ones, in a ring
     history: History  # of the error, by episode
-    pending: Floats  # the examples of the episode in hand
+    pending: Floats  # the examples of the present episode
     length: int = 0  # how many those are
     time: int = 0  # how many have been used
     steps: int = 0
@@ -123,7 +123,8 @@ class Prediction(Algorithm[PredictionState]):
         history = History(np.array([problem.error(np.zeros(len(problem.visits)))]))
         examples = np.zeros((0 if self.linear else EXAMPLES, 4))
         weights = np.zeros(self.features.size)
-        layers = models.new_network(2, rng)
+        carried = self.world.carried.shape[1] if settings["approximator"] == "network" else 0
+        layers = models.new_network(2 + carried, rng)
         pending = np.zeros((STEP_LIMIT, 4))
         self.state = PredictionState(settings, rng, weights, layers, examples, history, pending)
 
@@ -177,7 +178,7 @@ class Prediction(Algorithm[PredictionState]):
             episodes = self.rounds
             if self.linear:
                 self._update_weights(min(goal - self.steps, BATCH), rounds - episodes)
-            elif not self._store_or_refit(tasks):
+            elif not self._store_or_refit(goal - self.steps, tasks):
                 return
             state = self.state
             if self._logs and state.episodes > episodes and state.history.wants(state.episodes):
@@ -235,28 +236,31 @@ class Prediction(Algorithm[PredictionState]):
         active = indices[here], x[here]
         state.latest = WeightUpdate(here, target, old, error, alpha, *active, new)
 
-    def _store_or_refit(self, tasks: TaskGroup | None) -> bool:
-        """Store the next example, or after the last one refit. Return whether that is done."""
-        state = self.state
-        if not state.length:
+    def _store_or_refit(self, steps: int, tasks: TaskGroup | None) -> bool:
+        """Store some more examples, or after the last one refit. Return whether that is done."""
+        if not self.state.length:
             self._begin_episode()
-        if state.time < state.length:
-            example = state.pending[state.time]
-            state.examples[(state.steps - state.episodes) % EXAMPLES] = example
-            future = 0.0 if example[THEN] == NONE else state.weights[int(example[THEN])]
-            here, target = self._example(state.time, future)
-            old, none = float(state.weights[here]), (np.zeros(0, np.int64), np.zeros(0))
-            state.latest = WeightUpdate(
-                here, target, old, target_value(target) - old, 0, *none, old
-            )
-            state.time += 1
+        if left := self.state.length - self.state.time:
+            self._store(min(steps, left))
         elif self._worked_on(self._refit, tasks):
             state = self.state
-            state.time, state.length, state.episodes = 0, 0, state.episodes + 1
+            state.time, state.length = 0, 0
+            state.steps, state.episodes = state.steps + 1, state.episodes + 1
         else:
             return False
-        state.steps += 1
         return True
+
+    def _store(self, count: int) -> None:
+        """Store so many of the pending examples, which takes a step for each."""
+        state = self.state
+        slots = (state.steps - state.episodes + np.arange(count)) % EXAMPLES
+        state.examples[slots] = state.pending[state.time : state.time + count]
+        state.time, state.steps = state.time + count, state.steps + count
+        then = int(state.pending[state.time - 1, THEN])
+        here, target = self._example(state.time - 1, 0.0 if then == NONE else state.weights[then])
+        old, no_features = float(state.weights[here]), (np.zeros(0, np.int64), np.zeros(0))
+        error = target_value(target) - old
+        state.latest = WeightUpdate(here, target, old, error, 0, *no_features, old)
 
     def _example(self, time: int, future: float) -> tuple[int, Target]:
         """Return the state and the target of one of the pending examples."""

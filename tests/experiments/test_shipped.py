@@ -110,7 +110,7 @@ def test_td_settles_at_its_fixed_point_and_monte_carlo_passes_it_only_with_tiny_
 
 @pytest.mark.slow
 def test_with_td_refitted_models_learn_fast_and_the_linear_learner_slowly():
-    linear, *models = curves("approximators", runs=3)[:, -10:].mean(axis=1).reshape(4, 3)
+    linear, *models = curves("approximators")[:, -10:].mean(axis=1).reshape(4, 3)
     guessing_zero = 0.41
     assert all(each[0] < guessing_zero / 2 for each in (linear, *models))  # from the oracle
     assert (np.array(models)[:, 2] < linear[2] / 2).all() and (linear < guessing_zero).all()
