@@ -44,6 +44,7 @@ def state_value(agent: Any, state: int, observation: Observation, action: int) -
 
 
 def chosen_policy(world: World, settings: Settings) -> Floats:
+    """Return the probabilities of the policy that the settings name."""
     return named_policy(world, POLICY.value_in(settings), settings["gamma"])
 
 

@@ -38,14 +38,17 @@ class SourceFile(NamedTuple):
 
 
 def reads(text: str) -> Line:
+    """Return a line that is lit while the future value is read."""
     return Line(text, Phase.READ)
 
 
 def updates(text: str) -> Line:
+    """Return a line that is lit while the update is made."""
     return Line(text, Phase.UPDATE)
 
 
 def waits(text: str) -> Line:
+    """Return a line that is lit in a step that updates nothing."""
     return Line(text, Phase.WAIT)
 
 

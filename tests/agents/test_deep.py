@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 import playground
 from playground.agents.deep import dqn, ppo
-from playground.agents.deep.parts import gather, remember, scheduled_rate
+from playground.agents.deep.parts import gather, scheduled_rate, store_step
 from playground.agents.records import NONE, Transition
 from playground.agents.registry import AGENTS
 from playground.approximation.network import backward, forward, layer
@@ -45,7 +45,7 @@ def state_of(agent, steps, **chosen):
     own = run_of(world_of(FORK), agent, hidden="4", **length, **chosen).state.agent
     stored = own.replay_buffer if agent == "dqn" else own.stored
     for step in steps:
-        remember(stored, step)
+        store_step(stored, step)
     own.last_batch.slots[:] = range(len(steps))
     gather(stored, own.last_batch.slots, own.last_batch.samples)
     return own

@@ -93,3 +93,11 @@ def test_a_poor_verdict_on_dyna_q_plus_names_the_bonus():
     simulation = walked("dyna-q-plus", [UP] * 5, kappa=1)
     assert simulation.verdict.headline == "Still lost."
     assert "Its values include the bonus" in simulation.verdict.reason
+
+
+@pytest.mark.parametrize(("gamma", "blown_up"), [(1, True), (0.9, False)])
+def test_dyna_q_plus_says_when_its_bonus_makes_circling_pay(gamma, blown_up):
+    level = {"gamma": gamma, "step_reward": 0, "tiles": {"G": {"reward": 1}}, "grid": "S...G"}
+    simulation = Simulation(level, "dyna-q-plus", kappa=0.05)
+    simulation.run(steps=300)
+    assert ("circling pay more than ending" in simulation.verdict.reason) == blown_up

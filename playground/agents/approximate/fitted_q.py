@@ -19,7 +19,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.kernels import kernel
 from playground.core.parameters import Parameter, Settings
 from playground.core.tasks import raise_if_cancelled
-from playground.core.wording import number
+from playground.core.wording import counted, number
 from playground.worlds.world import World
 
 MODELS = ("linear", "network", "tree", "neighbours")
@@ -45,9 +45,9 @@ class Fitted(NamedTuple):
 
 @kernel
 def learn(agent: QState[Fitted], step: Transition, rng: Generator) -> Update:
-    replay_buffer.store(
-        agent.extra.replay_buffer, replay_buffer.new_slot(agent.extra.replay_buffer), step
-    )
+    """Store the step. The learning happens in `fit`, between episodes."""
+    buffer = agent.extra.replay_buffer
+    replay_buffer.store(buffer, replay_buffer.new_slot(buffer), step)
     return NO_UPDATE
 
 
@@ -73,14 +73,14 @@ def fit(agent: QState[Fitted]) -> None:
 
 def td_targets(agent: QState[Fitted], exists: Bools) -> tuple[Ints, Floats]:
     """Return each action of each visited state, and the mean of its r + gamma max Q(s', .)."""
-    own, past = agent.extra, agent.extra.replay_buffer
+    own, buffer = agent.extra, agent.extra.replay_buffer
     width = agent.q.shape[1]
-    kept = slice(past.added[0])
+    kept = slice(buffer.added[0])
     best = agent.q.max(axis=1, where=exists, initial=-np.inf)
     best[agent.action_counts == 0] = 0.0  # after an edit, a stored step may lead into a wall
-    future = np.where(past.terminated[kept], 0.0, best[past.next_states[kept]])
-    pairs = past.states[kept] * width + past.actions[kept]
-    stored, means = models.mean_targets(pairs, past.rewards[kept] + agent.gamma * future)
+    future = np.where(buffer.terminated[kept], 0.0, best[buffer.next_states[kept]])
+    pairs = buffer.states[kept] * width + buffer.actions[kept]
+    stored, means = models.mean_targets(pairs, buffer.rewards[kept] + agent.gamma * future)
     own.targets[stored] = means
     own.visited[stored // width] = True
     # Untried actions are rows too, or their neighbours' bad news would put an end to exploring.
@@ -113,11 +113,11 @@ def init_extra(world: World, settings: Settings) -> Fitted:
         inputs = np.hstack([places.repeat(width, axis=0), np.tile(2 * np.eye(width), (states, 1))])
     size = 2 + world.carried.shape[1] + width
     layers = models.new_network(size, np.random.default_rng(settings["seed"]))
-    past = replay_buffer.new_buffer(settings["buffer"])
+    buffer = replay_buffer.new_buffer(settings["buffer"])
     initial_q = settings["initial_q"]
     visited = np.zeros(states, np.bool_)
     targets = np.full(states * width, initial_q)
-    return Fitted(model, initial_q, past, visited, targets, constant(inputs), layers, np.zeros(4))
+    return Fitted(model, initial_q, buffer, visited, targets, constant(inputs), layers, np.zeros(4))
 
 
 def transfer(old: QState[Fitted], new: QState[Fitted], states: StateMap) -> None:
@@ -136,7 +136,7 @@ def explain(agent: QState[Fitted], step: Transition, update: Update) -> Explanat
     if not sweeps:
         return Explanation(f"All {rows:,.0f} rows already met their targets, so no fit was needed.")
     return Explanation(
-        f"The last fit made {sweeps:.0f} sweep{'s' if sweeps > 1 else ''} over {rows:,.0f} rows "
+        f"The last fit made {counted(int(sweeps), 'sweep')} over {rows:,.0f} rows "
         f"(states × actions). Their TD error went from {number(before)} to {number(after)}."
     )
 

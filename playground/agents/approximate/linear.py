@@ -53,6 +53,7 @@ class Linear(NamedTuple):
 
 @kernel
 def value(agent: QState[Linear], state: int, observation: Observation, action: int) -> float:
+    """Return Q(s,a): the sum of the active features, each times its weight for this action."""
     features, weights = agent.extra
     total = 0.0
     for k in range(len(features.pattern)):
@@ -72,11 +73,13 @@ def fill_row(agent: QState[Linear], state: int, observation: Observation) -> Non
 def act(
     agent: QState[Linear], state: int, observation: Observation, rng: Generator
 ) -> tuple[int, bool]:
+    """Choose epsilon-greedily among the values at this exact observation."""
     fill_row(agent, state, observation)
     return epsilon_greedy(agent, state, observation, rng)
 
 
 def table(agent: QState[Linear]) -> Floats:
+    """Return the Q-values at the centre of every state."""
     features, weights = agent.extra
     return np.where(available(agent.action_counts), matrix(features) @ weights, 0.0)
 
@@ -135,6 +138,7 @@ def _same_layout(one: Features, other: Features) -> bool:
 def active_features(
     world: World, agent: QState[Linear], step: Transition, update: Update
 ) -> ActiveFeatures:
+    """Return the features that the latest update used, and how far it moved each state."""
     features = agent.extra.features
     nothing = np.zeros((0, 4))
     if update.state == NONE:
@@ -160,6 +164,7 @@ def explain(agent: QState[Linear], step: Transition, update: Update) -> Explanat
 
 
 def gradient_rule(future: str) -> str:
+    """Return the text of a semi-gradient rule, whose target reads this future value."""
     return f"w ← w + α [ r + γ <{future}> − {{Q(s,a)}} ] x(s,a)"
 
 

@@ -20,6 +20,7 @@ from playground.core.kernels import kernel
 
 @kernel
 def learn(agent: QState[Linear], step: Transition, rng: Generator) -> Update:
+    """Move the active weights by the TD error, whose target reads the best next action."""
     features, weights = agent.extra
     old = value(agent, step.state, step.observation, step.action)
     fill_row(agent, step.next_state, step.next_observation)

@@ -18,6 +18,7 @@ from playground.core.kernels import kernel
 
 @kernel
 def learn(agent: QState[Linear], step: Transition, rng: Generator) -> Update:
+    """Move the active weights by the TD error, whose target reads the action that comes next."""
     features, weights = agent.extra
     old = value(agent, step.state, step.observation, step.action)
     future = 0.0

@@ -24,6 +24,7 @@ RULE = "{Q(s,a)} ← {Q(s,a)} + α [ r − {Q(s,a)} ]"
 
 @kernel
 def learn(agent: QState[Floats], step: Transition, rng: Generator) -> Update:
+    """Move the estimate of the arm that was pulled toward its reward."""
     return update_estimate(agent, agent.extra, step, step_size(agent, step.state, step.action))
 
 

@@ -34,6 +34,7 @@ class MeanReward(NamedTuple):
 
 @kernel
 def learn(agent: PolicyState[MeanReward], step: Transition, rng: Generator) -> Update:
+    """Prefer the arm more if it paid above the baseline, and less if it paid below."""
     v, (has_baseline, counts), state = agent.v, agent.extra, step.state
     if has_baseline and counts[state] == 0:  # the first reward is its own baseline
         v[state] = step.reward

@@ -49,6 +49,7 @@ class Posterior(NamedTuple):
 def act(
     agent: QState[Posterior], state: int, observation: Observation, rng: Generator
 ) -> tuple[int, bool]:
+    """Draw a mean from the belief about each arm, and pull the arm with the highest draw."""
     variance, draws = agent.extra
     for arm in range(agent.action_counts[state]):
         deviation = math.sqrt(variance[state, arm])
@@ -59,6 +60,7 @@ def act(
 
 @kernel
 def learn(agent: QState[Posterior], step: Transition, rng: Generator) -> Update:
+    """Update the belief about the arm that was pulled."""
     variance = agent.extra.variance[step.state, step.action]
     alpha = variance / (variance + 1)  # by Bayes' rule
     return update_estimate(agent, agent.extra.variance, step, alpha)

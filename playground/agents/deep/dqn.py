@@ -1,16 +1,15 @@
 """Deep Q-network (Mnih and others, 2015), with double targets (van Hasselt and others, 2016)."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from playground.agents.agent import Agent, Explanation, Mark
 from playground.agents.deep import parts
-from playground.agents.deep.parts import StoredSteps, gather, remember, scheduled_rate
+from playground.agents.deep.parts import StoredSteps, gather, scheduled_rate, store_step
 from playground.agents.parts.greedy import epsilon_greedy_policy
 from playground.agents.parts.q_agent import CHOICES
 from playground.agents.parts.replay_buffer import BUFFER
@@ -84,6 +83,7 @@ class DqnState(NamedTuple):
 
 @kernel
 def act(agent: DqnState, state: int, observation: Observation, rng: Generator) -> tuple[int, bool]:
+    """Take a random action with probability epsilon, and else the one with the highest output."""
     if rng.random() < epsilon_now(agent):
         return int(rng.random() * agent.encoder.action_counts[state]), True
     return best_output(agent.network, agent.encoder, state, observation), False
@@ -91,7 +91,8 @@ def act(agent: DqnState, state: int, observation: Observation, rng: Generator) -
 
 @kernel
 def learn(agent: DqnState, step: Transition, rng: Generator) -> Update:
-    remember(agent.replay_buffer, step)
+    """Store the step. Every few steps learn from a batch, and less often copy the network."""
+    store_step(agent.replay_buffer, step)
     agent.clock[0] += 1
     update = NO_UPDATE
     if agent.clock[0] % agent.train_every == 0:
@@ -187,6 +188,7 @@ def value(agent: DqnState, state: int, observation: Observation, action: int) ->
 
 @kernel
 def loss(agent: DqnState) -> float:
+    """Return the mean squared TD error of the last batch."""
     batch, size, total = agent.last_batch, agent.last_batch.samples.steps.added[0], 0.0
     for k in range(size):
         total += (float(batch.targets[k]) - float(batch.old[k])) ** 2 / size
@@ -195,6 +197,7 @@ def loss(agent: DqnState) -> float:
 
 @kernel
 def mean_q(agent: DqnState) -> float:
+    """Return the mean Q(s,a) of the last batch, before its update."""
     return parts.mean_of(agent.last_batch.old, agent.last_batch.samples.steps.added[0])
 
 
@@ -204,7 +207,7 @@ def action_values(agent: DqnState) -> Floats:
 
 
 def init(world: World, settings: Settings, rng: Generator) -> DqnState:
-    encoder, size = new_encoder(world, settings.get("inputs", "")), settings["batch"]
+    encoder, size = new_encoder(world, INPUTS.value_in(settings)), settings["batch"]
     sizes = parts.layer_sizes(encoder, settings, world.q_shape[1], size)
     network = new_network(sizes, rng, parts.value_scale(world))
     slots, next_actions = np.zeros((2, size), np.int64)
@@ -240,14 +243,9 @@ def transfer(old: DqnState, new: DqnState, states: StateMap) -> None:
     new.clock[:] = new.copied_at[:] = old.clock
     new.replay_buffer.largest_reward[:] = old.replay_buffer.largest_reward
     if states.unchanged:
-        for source, target in zip(
-            *map(arrays_in, (old.replay_buffer, new.replay_buffer)), strict=True
-        ):
+        before, after = arrays_in(old.replay_buffer), arrays_in(new.replay_buffer)
+        for source, target in zip(before, after, strict=True):
             target[:] = source
-
-
-def defaults(world: World, chosen: Mapping[str, Any]) -> Settings:
-    return {"inputs": parts.usual_inputs(world)}
 
 
 def explain(agent: DqnState, step: Transition, update: Update) -> Explanation:
@@ -291,6 +289,7 @@ def pseudocode(settings: Settings) -> list[Line]:
 
 
 def switch(name: str, label: str, text: str) -> Parameter:
+    """Return a parameter that is on or off, and is on at first."""
     return Parameter(name, label, "on", text, choices=("on", "off"))
 
 
@@ -325,7 +324,7 @@ AGENT = Agent(
         ),
         parts.SCHEDULE,
     ),
-    defaults=defaults,
+    defaults=parts.defaults,
     keeps_defaults=("epsilon", "episodes"),
     tune=parts.tune,
     compiles=True,

@@ -1,6 +1,7 @@
 """What DQN and PPO share: their settings, their stored steps, and the sizes of their networks."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
@@ -87,6 +88,7 @@ class StoredSteps(NamedTuple):
 
 
 def new_store(length: int, encoder: Encoder) -> StoredSteps:
+    """Return an empty store for so many steps, or refuse one that is too large."""
     if length * len(encoder.centre) > MOST_NUMBERS:
         raise PlaygroundError(
             f"{length:,} observations of {len(encoder.centre):,} numbers are too many to store; "
@@ -98,7 +100,7 @@ def new_store(length: int, encoder: Encoder) -> StoredSteps:
 
 
 @kernel
-def remember(stored: StoredSteps, step: Transition) -> None:
+def store_step(stored: StoredSteps, step: Transition) -> None:
     """Store a step, in place of the oldest once the store is full."""
     slot = new_slot(stored.steps)
     store(stored.steps, slot, step)
@@ -190,9 +192,10 @@ def layer_sizes(encoder: Encoder, settings: Settings, outputs: int, rows: int) -
     return sizes
 
 
-def usual_inputs(world: World) -> str:
+def defaults(world: World, chosen: Mapping[str, Any]) -> Settings:
+    """Return one-hot inputs where states are few or have no position, and else their position."""
     few = world.is_discrete and len(world.action_counts) <= MOST_ONE_HOT
-    return "one-hot" if few or not world.bounds else "position"
+    return {"inputs": "one-hot" if few or not world.bounds else "position"}
 
 
 def value_scale(world: World) -> float:

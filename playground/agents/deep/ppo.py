@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from playground.agents.agent import Agent, Explanation
 from playground.agents.deep import parts
-from playground.agents.deep.parts import StoredSteps, gather, mean_of, remember, scheduled_rate
+from playground.agents.deep.parts import StoredSteps, gather, mean_of, scheduled_rate, store_step
 from playground.agents.parts.exploration import softmax_policy
 from playground.agents.parts.settings import GAMMA
 from playground.agents.pseudocode import Line, reads, updates, waits
@@ -97,27 +97,29 @@ class PpoState(NamedTuple):
 
 @kernel
 def act(agent: PpoState, state: int, observation: Observation, rng: Generator) -> tuple[int, bool]:
+    """Draw an action from the actor's policy."""
     return draw_action(agent.actor, agent.encoder, state, observation, rng.random()), False
 
 
 @compiled_kernel
 def draw_action(
-    actor: Network, encoder: Encoder, state: int, observation: Observation, luck: float
+    actor: Network, encoder: Encoder, state: int, observation: Observation, uniform: float
 ) -> int:
     """Return the action that a random number from 0 to 1 picks from the policy."""
     count = encoder.action_counts[state]
     policy = np.empty(count)
     softmax(outputs_at(actor, encoder, state, observation), count, policy)
     for action in range(count - 1):
-        luck -= policy[action]
-        if luck < 0:
+        uniform -= policy[action]
+        if uniform < 0:
             return action
     return int(count - 1)
 
 
 @kernel
 def learn(agent: PpoState, step: Transition, rng: Generator) -> Update:
-    remember(agent.stored, step)
+    """Store the step, and learn from the rollout once it is full."""
+    store_step(agent.stored, step)
     agent.clock[0] += 1
     if agent.stored.steps.added[0] % len(agent.stored.times):
         return NO_UPDATE
@@ -273,6 +275,7 @@ def standardise(numbers: Floats) -> None:
 
 @kernel
 def shuffle(order: Ints, rng: Generator) -> None:
+    """Shuffle in place, by Fisher and Yates's method."""
     for k in range(len(order) - 1, 0, -1):
         other = int(rng.random() * (k + 1))
         order[k], order[other] = order[other], order[k]
@@ -304,7 +307,7 @@ def state_values(agent: PpoState) -> Floats:
 
 
 def init(world: World, settings: Settings, rng: Generator) -> PpoState:
-    encoder, length = new_encoder(world, settings.get("inputs", "")), settings["rollout"]
+    encoder, length = new_encoder(world, INPUTS.value_in(settings)), settings["rollout"]
     sizes = parts.layer_sizes(encoder, settings, world.q_shape[1], length)
     actor = new_network(sizes, rng)
     critic = new_network([*sizes[:-1], 1], rng, parts.value_scale(world))
@@ -349,7 +352,7 @@ def transfer(old: PpoState, new: PpoState, states: StateMap) -> None:
 def defaults(world: World, chosen: Mapping[str, Any]) -> Settings:
     """Return a large entropy bonus for a table, whose cliffs would teach it to stand still."""
     exploring = {"entropy": 0.5, "lambda": 0.9} if world.finite else {}
-    return {"inputs": parts.usual_inputs(world)} | exploring
+    return parts.defaults(world, chosen) | exploring
 
 
 def explain(agent: PpoState, step: Transition, update: Update) -> Explanation:
@@ -366,6 +369,7 @@ def blow_up(agent: PpoState, settings: Settings) -> str:
 
 
 def objective_words(settings: Settings) -> str:
+    """Return the actor's objective as a formula."""
     if settings["clip"] == "off":
         return "ρ Â"
     return f"min( ρ Â, clip(ρ, {1 - settings['clip']:g}, {1 + settings['clip']:g}) Â )"

@@ -36,7 +36,10 @@ def answer(
     policy: str | None = None,
     sweeps: int | None = None,
 ) -> PlannedAnswer:
-    """Counted `sweeps` are synchronous, as exercises have them, unless `sweep` says otherwise."""
+    """Return the values of the best policy or of a named one, exactly or after so many sweeps.
+
+    Counted `sweeps` are synchronous, as exercises have them, unless `sweep` says otherwise.
+    """
     table, fixed = world.table, None
     for flag, given in (("sweep", sweep), ("sweeps", sweeps), ("policy", policy)):
         if given is not None and method != METHODS[0]:

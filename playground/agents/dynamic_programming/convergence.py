@@ -108,7 +108,10 @@ class ConvergenceCheck:
     def _mend_values(
         self, sweep: FinishedSweep, status: Convergence, exact: Solution
     ) -> Convergence:
-        """Sweeps that start below the truth, with the best loops at their worth, rise to it."""
+        """Replace values that are stuck and wrong, and return the status that says so.
+
+        Sweeps that start below the true values, with the best loops at theirs, rise to them.
+        """
         gamma, _, values, policy, _ = sweep
         if gamma < 1 or status.note:
             values[:], policy[:] = exact.values, exact.route

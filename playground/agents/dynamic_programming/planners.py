@@ -40,7 +40,7 @@ ACTION_VALUE = "Q(s,a) = Σ_[s′,r] p(s′,r|s,a) [ r + γ V(s′) ]"
 
 
 class Operand(NamedTuple):
-    """An operand holds the numbers that a backup reads from one outcome of an action."""
+    """The numbers that a backup reads from one outcome of an action."""
 
     probability: float
     reward: float
@@ -83,7 +83,7 @@ class Backup:
 
 
 class Planner:
-    """Sweeps the states in order, from values of zero, until its values and arrows are right."""
+    """A planner sweeps the states in order, from zero, until its values and arrows are right."""
 
     fixed_policy: Floats | None = None  # that it evaluates, in place of seeking the best
     phases = False  # whether it evaluates and improves by turns
@@ -302,7 +302,7 @@ class ValueIteration(Planner):
 
 
 class PolicyIteration(Planner):
-    """Sweeps that evaluate the policy, then one that improves it (section 4.3)."""
+    """A planner that evaluates its policy in sweeps, and then improves it in one (section 4.3)."""
 
     phases = True
 
@@ -353,9 +353,8 @@ class PolicyIteration(Planner):
         super()._finish_sweep()
         if self._improving and not np.array_equal(self.policy, self._evaluated_policy):
             self.improvements += 1
-            self.earlier_policies = [*self.earlier_policies, self._evaluated_policy][
-                -KEPT_POLICIES:
-            ]
+            self.earlier_policies.append(self._evaluated_policy)
+            del self.earlier_policies[:-KEPT_POLICIES]
             self._evaluated_policy = constant(self.policy.copy())
         self._evaluations = 0 if self._improving else self._evaluations + 1
         if self._evaluations <= 1:

@@ -13,7 +13,7 @@ LONGEST = 2_000_000
 
 
 class Steps(NamedTuple):
-    """The step at time t is kept in slot t % length."""
+    """The latest steps of an episode. The step at time t is kept in slot t % length."""
 
     states: Ints
     actions: Ints
@@ -22,6 +22,7 @@ class Steps(NamedTuple):
 
 
 def new_steps(length: int) -> Steps:
+    """Return room for so many steps."""
     if length > LONGEST:
         raise PlaygroundError(f"this agent keeps whole episodes: lower max-steps to {LONGEST:,}")
     whole = np.zeros(length, np.int64)
@@ -30,6 +31,7 @@ def new_steps(length: int) -> Steps:
 
 @kernel
 def keep(steps: Steps, step: Transition) -> None:
+    """Store a step in the slot for its time."""
     slot = step.time % len(steps.states)
     steps.states[slot] = step.state
     steps.actions[slot] = step.action

@@ -18,8 +18,10 @@ from playground.agents.parts.states import QState
 from playground.core.arrays import Floats, Ints, Observation, available
 from playground.core.kernels import kernel
 
-STRATEGIES = ("epsilon-greedy", "softmax", "ucb")
-EPSILON_GREEDY, SOFTMAX, UCB = range(len(STRATEGIES))
+# With None for the usual strategy, the compiler can leave out the others, which would take a
+# quarter of its time. It does so only where the strategy is a function's own argument.
+EPSILON_GREEDY, SOFTMAX, UCB = None, 1, 2
+STRATEGIES = {"epsilon-greedy": EPSILON_GREEDY, "softmax": SOFTMAX, "ucb": UCB}
 
 
 @kernel
@@ -27,9 +29,16 @@ def explore(
     agent: QState[Any], state: int, observation: Observation, rng: Generator
 ) -> tuple[int, bool]:
     """Return an action by the agent's strategy, and whether it was picked to explore."""
-    if agent.strategy == EPSILON_GREEDY:
+    return _explore(agent, agent.strategy, state, observation, rng)
+
+
+@kernel
+def _explore(
+    agent: QState[Any], strategy: int | None, state: int, observation: Observation, rng: Generator
+) -> tuple[int, bool]:
+    if strategy is EPSILON_GREEDY:
         return epsilon_greedy(agent, state, observation, rng)
-    if agent.strategy == SOFTMAX:
+    if strategy == SOFTMAX:
         action = softmax_action(agent, state, rng)
     else:
         action = ucb_action(agent, state, rng)
@@ -38,9 +47,15 @@ def explore(
 
 @kernel
 def exploring_probability(agent: QState[Any], state: int, action: int) -> float:
-    if agent.strategy == EPSILON_GREEDY:
+    """Return the probability that the agent's strategy picks this action."""
+    return _probability(agent, agent.strategy, state, action)
+
+
+@kernel
+def _probability(agent: QState[Any], strategy: int | None, state: int, action: int) -> float:
+    if strategy is EPSILON_GREEDY:
         return epsilon_greedy_probability(agent, state, action)
-    if agent.strategy == SOFTMAX:
+    if strategy == SOFTMAX:
         return softmax_probability(agent, state, action)
     return ucb_probability(agent, state, action)
 
@@ -48,11 +63,16 @@ def exploring_probability(agent: QState[Any], state: int, action: int) -> float:
 @kernel
 def exploring_value(agent: QState[Any], state: int) -> float:
     """Return the mean of Q(state, .) under the policy that the agent explores with."""
-    if agent.strategy == EPSILON_GREEDY:
+    return _value(agent, agent.strategy, state)
+
+
+@kernel
+def _value(agent: QState[Any], strategy: int | None, state: int) -> float:
+    if strategy is EPSILON_GREEDY:
         return expected_value(agent, state, epsilon_now(agent))
     mean = 0.0
     for action in range(agent.action_counts[state]):
-        mean += exploring_probability(agent, state, action) * agent.q[state, action]
+        mean += _probability(agent, strategy, state, action) * agent.q[state, action]
     return mean
 
 
@@ -88,6 +108,7 @@ def softmax_probability(agent: QState[Any], state: int, action: int) -> float:
 
 @kernel
 def softmax_action(agent: QState[Any], state: int, rng: Generator) -> int:
+    """Draw an action with a probability in proportion to exp(Q / temperature)."""
     top, total = softmax_sum(agent, state)
     left = rng.random() * total
     for action in range(agent.action_counts[state]):
@@ -98,6 +119,7 @@ def softmax_action(agent: QState[Any], state: int, rng: Generator) -> int:
 
 
 def softmax_policy(q: Floats, action_counts: Ints, temperature: float = 1.0) -> Floats:
+    """Return every action's probability under the softmax of its state's values."""
     exists = available(action_counts)
     top = q.max(axis=1, keepdims=True, where=exists, initial=-np.inf)
     weights = np.exp(np.where(exists, q - top, -np.inf) / temperature)
@@ -107,7 +129,7 @@ def softmax_policy(q: Floats, action_counts: Ints, temperature: float = 1.0) -> 
 @kernel
 def count_try(agent: QState[Any], state: int, action: int) -> None:
     """Count an action that has been taken, if the agent explores by upper confidence bounds."""
-    if agent.strategy == UCB:
+    if agent.strategy is not EPSILON_GREEDY and len(agent.tries):
         agent.tries[state, action] += 1
 
 
@@ -119,8 +141,8 @@ def upper_bound(agent: QState[Any], state: int, action: int) -> float:
     visits = 0.0
     for other in range(agent.action_counts[state]):
         visits += agent.tries[state, other]
-    doubt = math.sqrt(math.log(visits) / agent.tries[state, action])
-    return float(agent.q[state, action] + agent.bonus * doubt)
+    uncertainty = math.sqrt(math.log(visits) / agent.tries[state, action])
+    return float(agent.q[state, action] + agent.bonus * uncertainty)
 
 
 @kernel
@@ -138,6 +160,7 @@ def highest_bound(agent: QState[Any], state: int) -> tuple[float, int, int]:
 
 @kernel
 def ucb_action(agent: QState[Any], state: int, rng: Generator) -> int:
+    """Return an action with the highest upper bound."""
     highest, first, ties = highest_bound(agent, state)
     skipped = int(rng.random() * ties)
     for action in range(first, agent.action_counts[state]):

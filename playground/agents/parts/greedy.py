@@ -41,6 +41,7 @@ def greedy(agent: QState[Any], q: Floats, state: int, rng: Generator) -> int:
 
 @kernel
 def greedy_probability(agent: QState[Any], state: int, action: int) -> float:
+    """Return the probability that `greedy` picks this action."""
     best = best_action(agent, agent.q, state)
     if agent.first_tie:
         return 1.0 if action == best else 0.0
@@ -52,6 +53,7 @@ def greedy_probability(agent: QState[Any], state: int, action: int) -> float:
 
 @kernel
 def epsilon_now(agent: QState[Any]) -> float:
+    """Return epsilon after its decay so far."""
     return float(agent.epsilon * agent.decayed[0])
 
 
@@ -72,6 +74,7 @@ def epsilon_greedy(
 
 @kernel
 def epsilon_greedy_probability(agent: QState[Any], state: int, action: int) -> float:
+    """Return the probability that `epsilon_greedy` picks this action."""
     epsilon, actions = epsilon_now(agent), int(agent.action_counts[state])
     return epsilon / actions + (1 - epsilon) * greedy_probability(agent, state, action)
 

@@ -54,7 +54,9 @@ def q_agent(
     strategic = any(parameter.name == "exploration" for parameter in parameters)
     shared: dict[str, Any] = {
         "act": explore,
-        "choice": lambda settings: CHOICES[settings["exploration"] if strategic else STRATEGIES[0]],
+        "choice": lambda settings: CHOICES[
+            settings["exploration"] if strategic else "epsilon-greedy"
+        ],
         "defaults": USUAL_STEP_SIZES,
         "tune": _tune,
         "compiles": True,
@@ -65,7 +67,7 @@ def q_agent(
         "policy": lambda agent: exploring_policy(agent.q, agent),
         "probability": exploring_probability,
         "value": table_value,
-        "epsilon": lambda agent: epsilon_now(agent) if agent.strategy == EPSILON_GREEDY else None,
+        "epsilon": lambda agent: epsilon_now(agent) if agent.strategy is EPSILON_GREEDY else None,
     }
     return Agent(init=init, parameters=parameters, transfer=transfer_all, **shared | declared)
 
@@ -89,7 +91,7 @@ def _new_state(
     world: World, settings: Settings, parameters: tuple[Parameter, ...], extra: Any
 ) -> QState[Any]:
     own = {parameter.name: parameter for parameter in parameters}
-    strategy = STRATEGIES.index(settings["exploration"]) if "exploration" in own else 0
+    strategy = STRATEGIES[settings["exploration"]] if "exploration" in own else EPSILON_GREEDY
     alpha = step_size_in(settings, own.get("alpha", ALPHA))
     states, width = world.q_shape
     return QState(

@@ -32,6 +32,7 @@ class ReplayBuffer(NamedTuple):
 
 
 def new_buffer(length: int) -> ReplayBuffer:
+    """Return an empty buffer with so many slots."""
     return ReplayBuffer(
         states=np.zeros(length, np.int64),
         actions=np.zeros(length, np.int64),
@@ -44,29 +45,31 @@ def new_buffer(length: int) -> ReplayBuffer:
 
 
 @kernel
-def new_slot(past: ReplayBuffer) -> int:
+def new_slot(buffer: ReplayBuffer) -> int:
     """Return the slot for the next transition, which is the oldest once all are full."""
-    past.added[0] += 1
-    return int((past.added[0] - 1) % len(past.states))
+    buffer.added[0] += 1
+    return int((buffer.added[0] - 1) % len(buffer.states))
 
 
 @kernel
-def store(past: ReplayBuffer, slot: int, step: Transition) -> None:
-    past.states[slot] = step.state
-    past.actions[slot] = step.action
-    past.rewards[slot] = step.reward
-    past.next_states[slot] = step.next_state
-    past.terminated[slot] = step.terminated
+def store(buffer: ReplayBuffer, slot: int, step: Transition) -> None:
+    """Write a step into a slot."""
+    buffer.states[slot] = step.state
+    buffer.actions[slot] = step.action
+    buffer.rewards[slot] = step.reward
+    buffer.next_states[slot] = step.next_state
+    buffer.terminated[slot] = step.terminated
 
 
 @kernel
-def recall(past: ReplayBuffer, slot: int) -> Transition:
-    state, action, reward = past.states[slot], past.actions[slot], past.rewards[slot]
-    return imagined(state, action, reward, past.next_states[slot], past.terminated[slot])
+def stored_step(buffer: ReplayBuffer, slot: int) -> Transition:
+    """Return the step that a slot holds."""
+    state, action, reward = buffer.states[slot], buffer.actions[slot], buffer.rewards[slot]
+    return simulated(state, action, reward, buffer.next_states[slot], buffer.terminated[slot])
 
 
 @kernel
-def imagined(state: int, action: int, reward: float, after: int, terminated: bool) -> Transition:
+def simulated(state: int, action: int, reward: float, after: int, terminated: bool) -> Transition:
     """Return a step that is not really taken, for a table to learn from."""
     nowhere = (0.0, 0.0)
     return Transition(
@@ -74,9 +77,10 @@ def imagined(state: int, action: int, reward: float, after: int, terminated: boo
     )
 
 
-def replayed_marks(past: ReplayBuffer) -> list[Mark]:
-    slots = past.replayed[: np.argmax(past.replayed == NONE)]
-    return [Mark(past.states[slot], past.actions[slot]) for slot in slots]
+def replayed_marks(buffer: ReplayBuffer) -> list[Mark]:
+    """Return a mark on the board for each stored step that was just learned from."""
+    slots = buffer.replayed[: np.argmax(buffer.replayed == NONE)]
+    return [Mark(buffer.states[slot], buffer.actions[slot]) for slot in slots]
 
 
 def copy_buffer(old: ReplayBuffer, new: ReplayBuffer) -> None:
@@ -86,13 +90,13 @@ def copy_buffer(old: ReplayBuffer, new: ReplayBuffer) -> None:
     new.replayed[:] = NONE
 
 
-def buffer_fits(past: ReplayBuffer, q: Floats) -> bool:
+def buffer_fits(buffer: ReplayBuffer, q: Floats) -> bool:
     """Return whether every stored state and action is in the Q-table, and every slot exists."""
     states, actions = q.shape
     return (
-        within(past.states, states)
-        and within(past.next_states, states)
-        and within(past.actions, actions)
-        and within(past.added, 2**62)
-        and within(past.replayed, len(past.states), NONE)
+        within(buffer.states, states)
+        and within(buffer.next_states, states)
+        and within(buffer.actions, actions)
+        and within(buffer.added, 2**62)
+        and within(buffer.replayed, len(buffer.states), NONE)
     )

@@ -27,9 +27,9 @@ TABULAR_ALPHA = replace(ALPHA, words=("1/n",), help=f"{ALPHA.help}; 1/n gives th
 EXPLORATION = Parameter(
     "exploration",
     "Strategy",
-    STRATEGIES[0],
+    "epsilon-greedy",
     "How it explores",
-    choices=STRATEGIES,
+    choices=tuple(STRATEGIES),
     live=False,
     titles=(("epsilon-greedy", "ε-greedy"), ("ucb", "UCB")),
 )

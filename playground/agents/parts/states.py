@@ -20,7 +20,7 @@ class QState(NamedTuple, Generic[Extra]):
     epsilon_decay: float
     decayed: Floats  # one number: the share of epsilon that decay has left
     first_tie: bool
-    strategy: int  # of exploration
+    strategy: int | None  # of exploration
     temperature: float
     bonus: float
     tries: Floats  # per state and action, for upper confidence bounds; else empty

@@ -9,6 +9,7 @@ from playground.core.kernels import kernel
 
 @kernel
 def target_value(target: Target) -> float:
+    """Return the number that a target's operands make."""
     return target.ratio * (target.reward + target.discount * target.future)
 
 
@@ -44,6 +45,7 @@ def step_size(agent: QState[Any] | VState[Any], state: int, action: int) -> floa
 
 @kernel
 def latest_step_size(agent: QState[Any] | VState[Any], state: int, action: int) -> float:
+    """Return the alpha that this value's latest update had."""
     if agent.alpha == SAMPLE_MEAN:
         return float(1 / max(1.0, agent.updates[state, action]))
     return agent.alpha

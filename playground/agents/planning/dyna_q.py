@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from playground.agents.agent import Explanation
 from playground.agents.parts.q_agent import q_agent, td_rule
-from playground.agents.parts.replay_buffer import PLANNING_STEPS, recall, replayed_marks
+from playground.agents.parts.replay_buffer import PLANNING_STEPS, replayed_marks, stored_step
 from playground.agents.parts.settings import TABULAR, step_sizes
 from playground.agents.parts.states import QState
 from playground.agents.planning.model import (
@@ -42,12 +42,13 @@ class Dyna(NamedTuple):
 
 @kernel
 def learn(agent: QState[Dyna], step: Transition, rng: Generator) -> Update:
+    """Learn from the real step, add it to the model, and learn from steps drawn from the model."""
     planning_steps, model, update_count = agent.extra
     update = q_learning.learn(agent, step, rng)  # direct reinforcement learning
     observe(model, step)  # model learning
     for turn in range(planning_steps):  # planning
         slot = sample(model, rng)
-        q_learning.learn(agent, recall(model.outcomes, slot), rng)
+        q_learning.learn(agent, stored_step(model.outcomes, slot), rng)
         model.outcomes.replayed[turn] = slot
     model.outcomes.replayed[planning_steps] = NONE
     update_count[0] += 1 + planning_steps

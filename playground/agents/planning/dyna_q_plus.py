@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from playground.agents.agent import ActionTable, Explanation, Mark
 from playground.agents.parts.q_agent import q_agent, td_rule
-from playground.agents.parts.replay_buffer import PLANNING_STEPS, imagined, new_slot, store
+from playground.agents.parts.replay_buffer import PLANNING_STEPS, new_slot, simulated, store
 from playground.agents.parts.settings import TABULAR
 from playground.agents.parts.states import QState
 from playground.agents.planning import dyna_q
@@ -47,6 +47,7 @@ class DynaPlus(NamedTuple):
 
 @kernel
 def learn(agent: QState[DynaPlus], step: Transition, rng: Generator) -> Update:
+    """Learn as Dyna-Q does, with a bonus on the reward of each planned step."""
     planning_steps, kappa, model, update_count, time, last_tried = agent.extra
     update = q_learning.learn(agent, step, rng)
     time[0] += 1
@@ -54,14 +55,14 @@ def learn(agent: QState[DynaPlus], step: Transition, rng: Generator) -> Update:
     if model.heads[step.state, step.action] == NONE:
         assume_untried_actions_stay(agent, step.state)
     observe(model, step)
-    past = model.outcomes
+    seen = model.outcomes
     for turn in range(planning_steps):
-        slot = past.replayed[turn] = sample(model, rng)
-        state, action = past.states[slot], past.actions[slot]
-        reward = past.rewards[slot] + kappa * math.sqrt(time[0] - last_tried[state, action])
-        planned = imagined(state, action, reward, past.next_states[slot], past.terminated[slot])
+        slot = seen.replayed[turn] = sample(model, rng)
+        state, action = seen.states[slot], seen.actions[slot]
+        reward = seen.rewards[slot] + kappa * math.sqrt(time[0] - last_tried[state, action])
+        planned = simulated(state, action, reward, seen.next_states[slot], seen.terminated[slot])
         q_learning.learn(agent, planned, rng)
-    past.replayed[planning_steps] = NONE
+    seen.replayed[planning_steps] = NONE
     update_count[0] += 1 + planning_steps
     return update
 
@@ -73,7 +74,7 @@ def assume_untried_actions_stay(agent: QState[DynaPlus], state: int) -> None:
     for action in range(agent.action_counts[state]):
         if model.heads[state, action] == NONE:
             slot = model.heads[state, action] = new_slot(model.outcomes)
-            store(model.outcomes, slot, imagined(state, action, 0.0, state, False))
+            store(model.outcomes, slot, simulated(state, action, 0.0, state, False))
 
 
 def defaults(world: World, chosen: Mapping[str, object]) -> Settings:
@@ -96,6 +97,19 @@ def bonuses(agent: QState[DynaPlus]) -> Floats:
     """Return the bonus that each action would get in planning now, or 0 if it is not modelled."""
     _, kappa, model, _, time, last_tried = agent.extra
     return np.where(model.heads == NONE, 0.0, kappa * np.sqrt(time[0] - last_tried))
+
+
+def blow_up(agent: QState[DynaPlus], settings: Settings) -> str:
+    """Return a sentence if the bonus has raised the values far above what any ending has paid.
+
+    With no discount, a loop of free steps earns its bonus again and again.
+    """
+    seen = agent.extra.model.outcomes
+    if agent.gamma < 1 or not agent.extra.kappa or seen.rewards[~seen.terminated].any():
+        return ""
+    if agent.q.max() <= max(1, 2 * seen.rewards.max(), 2 * settings["initial_q"]):
+        return ""
+    return "With γ 1 and free steps, the bonus makes circling pay more than ending. Lower γ."
 
 
 def explain(agent: QState[DynaPlus], step: Transition, update: Update) -> Explanation:
@@ -121,6 +135,7 @@ AGENT = q_agent(
     parameters=(*TABULAR, PLANNING_STEPS, KAPPA),
     defaults=defaults,
     caveat="Its values include the bonus, which draws it to retry worse actions too.",
+    blow_up=blow_up,
     explain=explain,
     table=ActionTable(
         "Bonus", "Planning adds κ√τ to the reward of an action last tried τ steps ago", bonuses

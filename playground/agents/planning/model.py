@@ -36,6 +36,7 @@ class Model(NamedTuple):
 
 
 def new_model(world: World) -> Model:
+    """Return an empty model, with room for every outcome that the world has."""
     heads = np.full(world.q_shape, NONE)
     size = heads.size + world.outcome_count - int(world.action_counts.sum()) + SPARE
     links = np.full(size, NONE)
@@ -70,9 +71,9 @@ def sample(model: Model, rng: Generator) -> int:
         while other != NONE:
             total += counts[other]
             other = links[other]
-        luck = rng.random() * total
-        while links[slot] != NONE and luck >= counts[slot]:
-            luck -= counts[slot]
+        left = rng.random() * total
+        while links[slot] != NONE and left >= counts[slot]:
+            left -= counts[slot]
             slot = links[slot]
     return slot
 

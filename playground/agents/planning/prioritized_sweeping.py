@@ -60,6 +60,7 @@ class Sweeping:
 
 
 def learn(agent: QState[Sweeping], step: Transition, rng: Generator) -> Update:
+    """Add the step to the model, and update the actions that are furthest from their targets."""
     own, q, made = agent.extra, agent.q, list[Update]()
     observe(own, step)
     enqueue(agent, (int(step.state), int(step.action)))

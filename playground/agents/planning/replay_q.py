@@ -27,12 +27,13 @@ class Replay(NamedTuple):
 
 @kernel
 def learn(agent: QState[Replay], step: Transition, rng: Generator) -> Update:
+    """Learn from the step, store it, and learn again from random stored steps."""
     planning_steps, buffer = agent.extra
     update = q_learning.learn(agent, step, rng)
     replay_buffer.store(buffer, replay_buffer.new_slot(buffer), step)
     for turn in range(planning_steps):
         slot = int(rng.random() * min(buffer.added[0], len(buffer.states)))
-        q_learning.learn(agent, replay_buffer.recall(buffer, slot), rng)
+        q_learning.learn(agent, replay_buffer.stored_step(buffer, slot), rng)
         buffer.replayed[turn] = slot
     buffer.replayed[planning_steps] = NONE
     return update

@@ -36,6 +36,7 @@ class Discounting(NamedTuple):
 
 @kernel
 def learn(agent: PolicyState[Discounting], step: Transition, rng: Generator) -> Update:
+    """Move the state's value and the action's preference by the critic's TD error."""
     v, alpha_v, discount = agent.v, agent.alpha_v, agent.extra.discount
     discount[0] = discount[0] * agent.gamma if step.time > 0 else 1.0
     old = v[step.state]

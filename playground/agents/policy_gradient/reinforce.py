@@ -70,6 +70,7 @@ class Episode(NamedTuple):
 
 @kernel
 def learn(agent: PolicyState[Episode], step: Transition, rng: Generator) -> Update:
+    """At the episode's end, prefer each action by how far its return was above the baseline."""
     v, (has_baseline, steps, returns, discounts_steps, log_barrier) = agent.v, agent.extra
     keep(steps, step)
     update = NO_UPDATE

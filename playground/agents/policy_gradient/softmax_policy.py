@@ -89,9 +89,11 @@ def policy_learner(
     """Return an agent whose state is a `PolicyState`, and which acts by its own policy."""
 
     def init(world: World, settings: Settings, rng: Generator) -> PolicyState[Any]:
+        exists = available(world.action_counts)
         return PolicyState(
-            preferences=np.zeros(world.q_shape),
-            policy=evenly(available(world.action_counts)),
+            # Like every table of actions in a run, they start at its initial Q, if it has one.
+            preferences=np.where(exists, settings.get("initial_q", 0.0), 0.0),
+            policy=evenly(exists),
             v=np.zeros(len(world.action_counts)),
             action_counts=constant(world.action_counts),
             alpha=step_size_in(settings, POLICY_ALPHA),

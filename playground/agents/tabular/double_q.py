@@ -20,7 +20,7 @@ from playground.worlds.world import World
 
 
 class Tables(NamedTuple):
-    """The agent acts on their mean, which is `agent.q`."""
+    """The two tables of Double Q-learning. The agent acts on their mean, which is `agent.q`."""
 
     a: Floats
     b: Floats
@@ -29,6 +29,7 @@ class Tables(NamedTuple):
 
 @kernel
 def learn(agent: QState[Tables], step: Transition, rng: Generator) -> Update:
+    """Update one table, at random, toward the other's value of its own best next action."""
     a, b, updated = agent.extra
     updated[0] = int(rng.random() * 2)
     q, other = (a, b) if updated[0] == 0 else (b, a)

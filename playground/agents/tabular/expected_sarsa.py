@@ -15,6 +15,7 @@ from playground.core.kernels import kernel
 
 @kernel
 def learn(agent: QState[Any], step: Transition, rng: Generator) -> Update:
+    """Move Q(s,a) toward the reward plus the discounted mean value of the next action."""
     old = agent.q[step.state, step.action]
     future = 0.0 if step.terminated else exploring_value(agent, step.next_state)
     target = step.reward + agent.gamma * future

@@ -34,6 +34,7 @@ class ActionVisits(NamedTuple):
 
 @kernel
 def learn(agent: QState[ActionVisits], step: Transition, rng: Generator) -> Update:
+    """At the episode's end, move each action's value toward the return from its first visit."""
     steps, visits = agent.extra
     keep(steps, step)
     update = NO_UPDATE

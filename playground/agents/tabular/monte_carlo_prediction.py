@@ -27,6 +27,7 @@ class StateVisits(NamedTuple):
 
 @kernel
 def learn(agent: VState[StateVisits], step: Transition, rng: Generator) -> Update:
+    """At the episode's end, move each state's value toward the return from its first visit."""
     v, (steps, visits) = agent.v, agent.extra
     keep(steps, step)
     update = NO_UPDATE

@@ -40,6 +40,7 @@ def update_from(agent: QState[Steps], step: Transition, start: int) -> Update:
 
 @kernel
 def learn(agent: QState[Steps], step: Transition, rng: Generator) -> Update:
+    """Update the action that now has n rewards after it, and at the episode's end the rest."""
     keep(agent.extra, step)
     oldest = step.time + 1 - len(agent.extra.states)
     update = update_from(agent, step, oldest) if oldest >= 0 else NO_UPDATE

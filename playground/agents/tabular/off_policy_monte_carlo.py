@@ -50,6 +50,7 @@ class Sampling(NamedTuple):
 
 @kernel
 def learn(agent: QState[Sampling], step: Transition, rng: Generator) -> Update:
+    """At the episode's end, average each step's return into its value, by its importance ratio."""
     weighted, uniform, steps, ratios, totals = agent.extra
     keep(steps, step)
     update = NO_UPDATE
@@ -94,6 +95,7 @@ def set_ratios(agent: QState[Sampling], last_time: int) -> None:
 
 @kernel
 def target_probability(agent: QState[Sampling], state: int, action: int) -> float:
+    """Return the probability that the target policy takes this action."""
     if agent.extra.uniform:
         return 1 / int(agent.action_counts[state])
     return greedy_probability(agent, state, action)
@@ -152,6 +154,12 @@ def explain(agent: QState[Sampling], step: Transition, update: Update) -> Explan
     )
 
 
+def rule(settings: Settings) -> str:
+    if settings["sampling"] == "ordinary":
+        return "{Q(s,a)} ← the mean of the scaled returns ρ G"
+    return "{Q(s,a)} ← the mean of the returns G, weighed by ρ"
+
+
 def pseudocode(settings: Settings) -> list[Line]:
     step, target = "(ρ / Σρ)", "G"
     if settings["sampling"] == "ordinary":
@@ -167,7 +175,7 @@ AGENT = q_agent(
     name="off-policy-monte-carlo",
     title="Off-policy Monte Carlo",
     summary="Weighs returns by ρ, which is 0 before any non-greedy move. So it can stall.",
-    rule="{Q(s,a)} ← the mean of the returns G, weighed by ρ",
+    rule=rule,
     pseudocode=pseudocode,
     learn=learn,
     parameters=(*STRATEGIC, SAMPLING, TARGET),

@@ -36,6 +36,7 @@ class WeighedVisits(NamedTuple):
 
 @kernel
 def learn(agent: VState[WeighedVisits], step: Transition, rng: Generator) -> Update:
+    """At the episode's end, average each first visit's return into V, by its importance ratio."""
     v, (target, weighted, steps, visits, totals, ratios) = agent.v, agent.extra
     keep(steps, step)
     update = NO_UPDATE
@@ -66,8 +67,9 @@ def learn(agent: VState[WeighedVisits], step: Transition, rng: Generator) -> Upd
 
 def init_extra(world: World, settings: Settings) -> WeighedVisits:
     target = named_policy(world, settings["target_policy"], settings["gamma"])
-    never = np.argwhere((target > 0) & (chosen_policy(world, settings) == 0))
-    for state, action in never[: "policy" in settings].tolist():
+    untried = np.argwhere((target > 0) & (chosen_policy(world, settings) == 0)).tolist()
+    if untried and POLICY.name in settings:  # else a driver or a person acts
+        state, action = untried[0]
         raise PlaygroundError(
             f"the target policy takes {world.action_label(state, action)} in "
             f"{world.place_name(state)}, which the policy {settings['policy']} never does; "
@@ -87,7 +89,8 @@ def init_extra(world: World, settings: Settings) -> WeighedVisits:
 def defaults(world: World, chosen: Mapping[str, Any]) -> Settings:
     """Return as the target the world's first policy of its own, or else the optimal one."""
     own = [*(world.level.policies if world.level else ()), *world.policies]
-    return {"target_policy": [*own, "optimal" if world.finite else "uniform"][0]}
+    usual = "optimal" if world.finite else "uniform"
+    return {"target_policy": own[0] if own else usual}
 
 
 def transfer(old: VState[WeighedVisits], new: VState[WeighedVisits], states: StateMap) -> None:

@@ -15,6 +15,7 @@ from playground.core.kernels import kernel
 
 @kernel
 def learn(agent: QState[Any], step: Transition, rng: Generator) -> Update:
+    """Move Q(s,a) toward the reward plus the discounted value of the best next action."""
     old = agent.q[step.state, step.action]
     best = best_action(agent, agent.q, step.next_state)
     future = 0.0 if step.terminated else agent.q[step.next_state, best]

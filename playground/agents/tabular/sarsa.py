@@ -14,6 +14,7 @@ from playground.core.kernels import kernel
 
 @kernel
 def learn(agent: QState[Any], step: Transition, rng: Generator) -> Update:
+    """Move Q(s,a) toward the reward plus the discounted value of the action that comes next."""
     old = agent.q[step.state, step.action]
     future = 0.0 if step.terminated else agent.q[step.next_state, step.next_action]
     target = step.reward + agent.gamma * future

@@ -33,6 +33,7 @@ class ActionTraces(NamedTuple):
 
 @kernel
 def learn(agent: QState[ActionTraces], step: Transition, rng: Generator) -> Update:
+    """Move every action that has a trace by Sarsa's TD error, in proportion to that trace."""
     traces = agent.extra
     old = agent.q[step.state, step.action]
     future = 0.0 if step.terminated else agent.q[step.next_state, step.next_action]

@@ -29,6 +29,7 @@ class StateTraces(NamedTuple):
 
 @kernel
 def learn(agent: VState[StateTraces], step: Transition, rng: Generator) -> Update:
+    """Move every state that has a trace by the TD error, in proportion to that trace."""
     v, (_, sizes, states, live) = agent.v, agent.extra
     old = v[step.state]
     future = 0.0 if step.terminated else v[step.next_state]
