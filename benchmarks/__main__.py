@@ -6,6 +6,7 @@ from benchmarks.processes import apart, benchmark_environment, print_benchmark
 
 NAMES = (
     "learning",
+    "commands",
     "figures",
     "tiles",
     "deep",

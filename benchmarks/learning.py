@@ -2,11 +2,14 @@
 
 import time
 
+import numpy as np
+
 from benchmarks.reference import TURNS, median_and_range, share_of_c
 from playground.agents.registry import AGENTS
 from playground.levels.edits import blank_grid
 from playground.runs import many
 from playground.runs.run import Run
+from playground.runs.training import train_many
 from playground.worlds.load import compile_level, load_world
 
 
@@ -14,8 +17,42 @@ def train(episodes: int, runs: int, cores: int) -> float:
     """Steps a second of what the `train` command calls."""
     world, many.CORES = load_world("cliff-walk-book"), cores
     began = time.perf_counter()
-    steps = many.train_many(world, AGENTS["q-learning"], {}, episodes, runs).steps.sum()
+    steps = train_many(world, AGENTS["q-learning"], {}, episodes, runs).steps.sum()
     return float(steps / (time.perf_counter() - began))
+
+
+def many_runs(level: str, runs: int, episodes: int, **settings: int) -> tuple[float, int]:
+    """Return the processor time and the steps of what the `train` command calls, on one core."""
+    world, many.CORES = load_world(level), 1
+    began = time.process_time()
+    trained = train_many(world, AGENTS["q-learning"], settings, episodes, runs)
+    return time.process_time() - began, trained.total_steps
+
+
+def setting_up(seed: int, runs: int = 5000) -> float:
+    """Return the time of a run of one step, over that of making its random generator."""
+    began = time.process_time()
+    for index in range(runs):
+        np.random.default_rng([seed, index])
+    generators = time.process_time() - began
+    return many_runs("cliff-walk-book", runs, 1, max_steps=1, seed=seed)[0] / generators
+
+
+def share_of_cliff(level: str, seed: int) -> float:
+    """Return a level's steps a second over the cliff's, in 200 runs of 5,000 episodes."""
+    seconds, steps = many_runs(level, 200, 5000, seed=seed)
+    cliff_time, cliff_steps = many_runs("cliff-walk-book", 200, 5000, seed=seed)
+    return (steps / seconds) / (cliff_steps / cliff_time)
+
+
+def many_runs_rows() -> list[tuple[str, str, str]]:
+    costs = median_and_range([setting_up(seed) for seed in range(6)][1:], ".1f")
+    rows = [("Setting up one of many runs", f"{costs} times making its generator", "at most 8")]
+    for level in ("bandit", "maximization-bias", "blackjack"):
+        many_runs(level, 2, 1)  # compiles
+        shares = median_and_range([share_of_cliff(level, seed) for seed in range(5)], ".0%")
+        rows.append((f"Short episodes: {level}", f"{shares} of the cliff's steps a second", "25%"))
+    return rows
 
 
 def step_seconds(agent: str, side: int) -> float:
@@ -41,8 +78,9 @@ def measure() -> list[tuple[str, str, str]]:
     gains = [train(10_000, 40, 2) / train(10_000, 40, 1) for _ in range(TURNS)]
     two_cores = f"{median_and_range(gains, '.2f')} times one core"
     rows = [
-        ("Q-learning on cliff-walk-book, one core", share, "40% of C"),
+        ("Q-learning on cliff-walk-book, one core", share, "45% of C"),
         ("40 runs of 10,000 episodes, two cores", two_cores, "1.7 times"),
+        *many_runs_rows(),
     ]
     for agent in ("td", "actor-critic"):
         costs = [cliff_seconds(agent) / cliff_seconds("q-learning") for _ in range(TURNS)]

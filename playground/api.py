@@ -16,11 +16,11 @@ from playground.agents.parts.settings import GAMMA
 from playground.core.arrays import Bools, Floats, Ints, available
 from playground.core.errors import PlaygroundError
 from playground.presenters.data import Board
-from playground.runs.many import train_many, train_steps
 from playground.runs.planned import SWEEP
 from playground.runs.replay import greedy_action
 from playground.runs.run import Run
 from playground.runs.settings import SEED, run_settings
+from playground.runs.training import train_many, train_steps
 from playground.simulation.registry import DEFAULT_AGENT, find_learner, learner, no_table
 from playground.simulation.simulation import Simulation
 from playground.simulation.suggestions import (

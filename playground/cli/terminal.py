@@ -1,5 +1,7 @@
 """Writing to the terminal. Users' text stays text: no markup and no escape codes."""
 
+import atexit
+import gc
 import json
 import math
 import shutil
@@ -7,10 +9,12 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
+from playground.core.kernels import when_compiling
 from playground.core.tasks import TaskGroup
 
 T = TypeVar("T")
 
+COMPILING = "Compiling. This takes some seconds, and the result is kept for next time."
 NO_CONTROL = dict.fromkeys([*range(32), *range(127, 160)], "?") | {9: " ", 10: " ", 13: " "}
 
 
@@ -50,8 +54,18 @@ def say_table(rows: Sequence[Sequence[str]], align: str) -> None:
 
 def with_progress(title: str, work: Callable[[], T]) -> T:
     """Do the work and return its result, with a bar on standard error if that is a terminal."""
-    if not sys.stderr.isatty():
-        return work()
+    with when_compiling(_prepare_to_compile):
+        return _with_bar(title, work) if sys.stderr.isatty() else work()
+
+
+def _prepare_to_compile() -> None:
+    """Say why there is a wait, and spare it the garbage collector, which would add a fifth."""
+    print(COMPILING, file=sys.stderr, flush=True)
+    gc.set_threshold(10**6)
+    atexit.register(gc.freeze)
+
+
+def _with_bar(title: str, work: Callable[[], T]) -> T:
     from rich.console import Console
     from rich.progress import Progress
 

@@ -17,19 +17,12 @@ from playground.core.errors import PlaygroundError
 from playground.core.parameters import Parameter
 from playground.core.wording import counted, number
 from playground.runs.csv_files import write_curves, write_q, write_run_curve
-from playground.runs.many import (
-    TrainedRuns,
-    band,
-    check_driver,
-    check_size,
-    resume,
-    train_many,
-    train_steps,
-)
+from playground.runs.many import band, check_driver, check_size
 from playground.runs.replay import action_names, evaluate, greedy_replay
 from playground.runs.run import Run
 from playground.runs.saved import check_savable, save_run
 from playground.runs.settings import EPISODES, LENGTH, RUNS
+from playground.runs.training import TrainedRuns, resume, train_many, train_steps
 from playground.simulation.advice import report_on
 from playground.simulation.registry import LABS, METHODS, find_learner
 from playground.simulation.simulation import Simulation

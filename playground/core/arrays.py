@@ -54,6 +54,7 @@ def highest(q: Floats | Bools, exists: Bools, tolerance: float = 0.0) -> Bools:
 
 
 def within(indices: Ints, end: int, lowest: int = 0) -> bool:
+    """Return whether all the indices are at least `lowest` and below `end`."""
     return bool(lowest <= indices.min() and indices.max() < end)
 
 

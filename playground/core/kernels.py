@@ -10,7 +10,8 @@ and a run reaches them only through compiled kernels, which are never interprete
 import hashlib
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, wraps
 from pathlib import Path
 from types import FunctionType
@@ -19,7 +20,7 @@ from typing import Any, TypeVar, cast
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Counting references to arrays would cost several times the learning itself.
-OPTIONS = {"_nrt": False, "error_model": "numpy"}
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 MATRIX_OPTIONS = OPTIONS | {"_nrt": True}
 
 _unregistered: list[Callable[..., Any]] = []
@@ -27,6 +28,7 @@ _unregistered_matrix: list[Callable[..., Any]] = []
 _unregistered_compiled: list[Any] = []
 _compiled: dict[Callable[..., Any], Any] = {}
 _lock = threading.Lock()
+_on_compiling: list[Callable[[], object]] = []
 
 
 def kernel(function: F) -> F:
@@ -54,9 +56,7 @@ def compiled_kernel(function: F) -> F:
 
 def precompile(function: Any, *arguments: Any) -> None:
     """Make a compiled kernel ready for arguments like these, without running it."""
-    from numba import typeof
-
-    _machine_code(function.__wrapped__).compile(tuple(map(typeof, arguments)))
+    _for_types_of(arguments, _machine_code(function.__wrapped__))
 
 
 @kernel
@@ -77,6 +77,7 @@ def compiled(function: F, options: dict[str, Any] = OPTIONS) -> F:
 
         from playground.core.kernel_cache import keep_on_disk
 
+        _listen_to_compiler()
         while _unregistered:
             register_jitable(forceinline=True, **OPTIONS)(_unregistered.pop())
         while _unregistered_matrix:
@@ -87,6 +88,31 @@ def compiled(function: F, options: dict[str, Any] = OPTIONS) -> F:
             _compiled[function] = njit(nogil=True, **options)(_named(function))
             keep_on_disk(_compiled[function])
         return cast(F, _compiled[function])
+
+
+@contextmanager
+def when_compiling(notify: Callable[[], object]) -> Iterator[None]:
+    """Call `notify` once, if the block has to wait for code that is not in the cache."""
+    _on_compiling.append(notify)
+    try:
+        yield
+    finally:
+        _on_compiling.clear()
+
+
+@cache
+def _listen_to_compiler() -> None:
+    from numba.core import event
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            while _on_compiling:
+                _on_compiling.pop()()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Listener())
 
 
 def _link(call: Any) -> None:
@@ -115,11 +141,23 @@ def _hold_blas_to_one_thread() -> None:
     threadpool_limits(1, "blas")
 
 
-def without_type_checks(function: Any, arguments: tuple[Any, ...]) -> Any:
-    """Return a compiled function for arguments of just these types, which it no longer checks.
+def without_type_checks(function: F) -> F:
+    """Return a compiled function that takes the types of its first call's arguments on trust.
 
-    With a run's state, that check takes as long as five hundred steps.
+    With a run's state, checking them takes as long as five hundred steps.
     """
+    code = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal code
+        code = code or _for_types_of(arguments, function)
+        return code(*arguments)
+
+    return cast(F, call)
+
+
+def _for_types_of(arguments: tuple[Any, ...], function: Any) -> Any:
+    """Return the machine code that a compiled function has for arguments like these."""
     from numba import config, typeof
 
     return function if config.DISABLE_JIT else function.compile(tuple(map(typeof, arguments)))
@@ -154,5 +192,5 @@ def _file_hash(file: str) -> str:
 @cache
 def _source_hash() -> str:
     sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
-    with_kernels = (text for text in sources if re.search(rb"@\w*kernel", text))
+    with_kernels = (text for text in sources if re.search(rb"(?m)^ *@\w*kernel", text))
     return hashlib.sha256(b"".join(with_kernels)).hexdigest()

@@ -80,11 +80,11 @@ class TaskGroup:
         return task
 
     def holds(self, task: Task[Any] | None) -> bool:
-        """Return whether the task has yet to be handed in."""
+        """Return whether `poll` has yet to deliver the task's result."""
         return task in self._running
 
     def poll(self) -> bool:
-        """Hand in the finished tasks. Returns whether any are left."""
+        """Deliver the results of the finished tasks, and return whether any tasks are left."""
         for task in [task for task in self._running if task.done]:
             then = self._running.pop(task, None)
             try:
@@ -123,13 +123,13 @@ class Latest(Generic[T]):
         self.failed = False  # and it raised an error, which its group has reported
         self._ease, self._patience = ease, patience
         self._task: Task[T] | None = None
-        self._key: object = self  # of the task in hand, or of the last one
+        self._key: object = self  # of the running task, or of the last one
         self._asked: object = self
         self._began = self._changed = self._rested = 0.0
 
     @property
     def lag(self) -> float:
-        """The seconds for which the work in hand has gone on."""
+        """The seconds for which the running task has gone on."""
         return time.perf_counter() - self._began if self._task else 0.0
 
     @property
@@ -160,7 +160,7 @@ class Latest(Generic[T]):
         return not self.fresh
 
     def forget(self) -> None:
-        """Drop the result, and the work in hand."""
+        """Drop the result, and cancel the running task."""
         if self._task:
             self._task.cancel()
         self.value, self.fresh = None, False

@@ -87,6 +87,7 @@ def with_decimal_point(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, such as 1 step or 2,000 steps."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

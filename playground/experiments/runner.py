@@ -20,7 +20,7 @@ from playground.runs.measures import RunMeasure
 from playground.runs.metrics import Evaluator
 from playground.runs.replay import greedy_replay
 from playground.runs.run import Run
-from playground.runs.short_runs import MOST_STEPS, ShortRuns
+from playground.runs.short_runs import ShortRuns
 from playground.runs.statistics import CUT
 from playground.solvers.rollout import Rollout
 
@@ -120,7 +120,7 @@ class _Batch:
         """Return a quicker way to take the runs, if they are many and need nothing in between."""
         (times, by_step), measures = self.plan.schedule, [each.measure for each in self.measured]
         plain = not (by_step or self.until or self.with_routes or self.trial.setup.changes)
-        many = self.plan.design.runs >= BLOCK and times[-1] <= MOST_STEPS
+        many = self.plan.design.runs >= BLOCK
         if not (plain and many and self.trial.method.agent and all(m.fast for m in measures)):
             return None
         read = next((each.kernel for each in measures if not each.of_episodes), None)
@@ -130,7 +130,7 @@ class _Batch:
         """Take the block of short runs that begins at this index, as far as they are short."""
         times, indices = runs.times, range(first, min(first + BLOCK, self.plan.design.runs))
         wanted = slice(None) if len(times) == times[-1] else times - 1
-        for index, curve, readings in runs.take(indices) if runs.suitable else ():
+        for index, curve, readings in runs.take(indices):
             cut = np.count_nonzero(curve[:, CUT]), len(curve)
             for each in self.measured:
                 of_episodes = each.measure.of_episodes

@@ -29,6 +29,15 @@ def overshot(step: int, cause: str = "") -> Diverged:
     return Diverged(f"the values diverged at step {step:,}: {cause}")
 
 
+def is_worth_compiling(seconds: float, done: float) -> bool:
+    """Return whether to compile a run that has done this share of its work in plain Python.
+
+    Even cached code takes half a second to load. So a run waits about that long, in case it ends
+    first, unless it has done so little that it is sure to take many seconds.
+    """
+    return seconds > min(0.5 + done, 0.05 + 10 * done)
+
+
 class StepRecord(NamedTuple):
     """The record of one step and its update, with None for any part that it lacks."""
 
@@ -192,7 +201,10 @@ class Algorithm(ABC, Generic[S]):
         return twin, sum(sys.getsizeof(part) for key, part in parts.items() if key not in shared)
 
     def _worked_on(self, work: Callable[[S], S], tasks: TaskGroup | None) -> bool:
-        """Let `work` change the state. With `tasks` it gets a copy: ask until it says True."""
+        """Let `work` change the state. With `tasks` it works on a copy, on a thread.
+
+        Return whether the work is done. Until then, the caller must ask again.
+        """
         if tasks is None:
             self._become(work(self.state))
             return True

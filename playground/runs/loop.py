@@ -62,11 +62,11 @@ class StopCondition(NamedTuple):
     watched_observation: Observation = ()
 
 
-def before_any_step(state: int, observation: Observation, counts: Counts) -> LoopState:
-    """Return the loop's state at the start of an episode, with no latest step to show."""
-    nowhere = (0.0,) * len(observation)
-    no_step = Transition(NONE, NONE, 0.0, NONE, observation=nowhere, next_observation=nowhere)
-    return LoopState(EpisodeState(state, observation), counts, LatestStep(no_step))
+@cache
+def no_latest_step(variables: int) -> LatestStep:
+    """Return the record that stands for no step, where an observation has so many variables."""
+    zeros = (0.0,) * variables
+    return LatestStep(Transition(NONE, NONE, 0.0, NONE, observation=zeros, next_observation=zeros))
 
 
 @kernel
@@ -120,7 +120,7 @@ def transition(
     )  # fmt: skip
 
 
-# Takes the states of the world, the learner and whoever acts, and then the rest of a run's state.
+# Takes the states of the world, the learner and any driver, and then the rest of a run's state.
 Loop = Callable[[Any, Any, Any, Statistics, Generator, LoopState, StopCondition], LoopState]
 
 
@@ -163,16 +163,19 @@ def make_loop(
     needs_probability = any(each.needs_behaviour_probability for each in both)
     probability = actor.probability if actor.probability and needs_probability else nothing
     needs_next_action = any(each.needs_next_action for each in both)
+    is_driven = driver is not None
 
     def loop(
         world: Any,
         agent: Any,
-        behaviour: Any,
+        driver_state: Any,
         statistics: Statistics,
         rng: Generator,
         loop_state: LoopState,
         stop: StopCondition,
     ) -> LoopState:
+        behaviour = driver_state if is_driven else agent
+
         def choose(here: EpisodeState) -> EpisodeState:
             action, explored = act(behaviour, unsigned(here.state), here.observation, rng)
             return with_action(here, action, explored, probability(behaviour, here.state, action))
@@ -208,7 +211,7 @@ def make_loop(
             taken, update = transition(here, there, outcome, truncated), NO_UPDATE
             if not later:
                 update = learn(agent, taken, rng)
-                drivers = driver_learn(behaviour, taken, rng)
+                drivers = driver_learn(driver_state, taken, rng)
                 update = drivers if diverged(drivers) else update
 
             counts = count_step(
@@ -220,7 +223,7 @@ def make_loop(
                 state, observation = reset(world, rng)
                 here = begin(world, episode_start(state, observation), rng)
                 end_episode(agent)
-                driver_end_episode(behaviour)
+                driver_end_episode(driver_state)
             if not goes_on(agent, here, counts, latest):
                 break
             if diverged(update) or (watching and watched_value() != before):
@@ -242,7 +245,7 @@ def make_recorder(loop: Loop, read: Callable[[Any, Any, Counts], float]) -> Call
         values: Floats,
         world: Any,
         agent: Any,
-        behaviour: Any,
+        driver_state: Any,
         statistics: Statistics,
         rng: Generator,
         loop_state: LoopState,
@@ -255,7 +258,7 @@ def make_recorder(loop: Loop, read: Callable[[Any, Any, Counts], float]) -> Call
             else:
                 episodes = times[k]
             next_stop = StopCondition(steps, episodes, max_steps, action, watched, observation)
-            loop_state = loop(world, agent, behaviour, statistics, rng, loop_state, next_stop)
+            loop_state = loop(world, agent, driver_state, statistics, rng, loop_state, next_stop)
             counts = loop_state.counts
             reached = counts.steps if by_step else counts.episodes
             if reached < times[k] or diverged(loop_state.latest.update):

@@ -11,19 +11,14 @@ from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
-from playground.agents.agent import Agent
-from playground.core.arrays import Bools, Floats, Ints
+from playground.core.arrays import Floats, Ints
 from playground.core.errors import PlaygroundError
-from playground.core.parameters import Settings
 from playground.core.tasks import TaskGroup, raise_if_cancelled
 from playground.runs.algorithm import FOREVER, Algorithm, Diverged
 from playground.runs.measures import MEASURES, Readings, RunMeasure, evaluator_for
 from playground.runs.metrics import Evaluator
-from playground.runs.run import Run, new_run
-from playground.runs.settings import EPISODES, LENGTH, RUNS
-from playground.runs.statistics import CUT, RETURN, STEPS, count_episode
+from playground.runs.run import Run
 from playground.runs.transfer import transfer
-from playground.worlds.world import World
 
 MOST_MEASUREMENTS = 10_000_000  # in all runs together, since each one is kept
 CORES = os.cpu_count() or 1
@@ -55,17 +50,6 @@ class Schedule(NamedTuple):
     def time_of(self, algorithm: Algorithm[Any]) -> int:
         """Return how many steps, or else rounds, an algorithm has finished."""
         return algorithm.steps if self.by_step else algorithm.rounds
-
-
-class TrainedRuns(NamedTuple):
-    """The figures of every episode, in arrays of runs x episodes, and the first of the runs."""
-
-    returns: Floats  # undiscounted
-    steps: Ints
-    cut: Bools  # by the step limit
-    first: Run
-    total_steps: int  # of all the runs, with those of the episodes that the arrays leave out
-    first_episode: int = 1  # the number of the first one in the arrays
 
 
 class Band(NamedTuple):
@@ -208,137 +192,6 @@ def run_many(
         return sum(r.schedule.time_of(r.algorithm) / r.schedule.length for r in recordings)
 
     in_parallel(run, count, progress, begun, threads)
-
-
-def train_many(
-    world: World,
-    agent: Agent[Any],
-    chosen: Mapping[str, object],
-    episodes: int,
-    runs: int,
-    progress: Progress | None = None,
-) -> TrainedRuns:
-    """Train an agent so many times, and keep the figures of every episode."""
-    episodes, runs = EPISODES.check(episodes), RUNS.check(runs)
-    check_size(episodes, runs)
-    first = new_run(world, agent, chosen, 0, episodes)
-    check_driver(first.settings)
-    return _train(first, world, dict(chosen), episodes, runs, progress)
-
-
-def train_steps(
-    world: World,
-    agent: Agent[Any],
-    chosen: Mapping[str, object],
-    steps: int,
-    runs: int,
-    progress: Progress | None = None,
-) -> TrainedRuns:
-    """Train each run for so many steps, and keep the episodes that all of them finished."""
-    steps, runs = LENGTH.check(steps), RUNS.check(runs)
-    first = new_run(world, agent, chosen)
-    check_driver(first.settings)
-    return _train_steps(first, world, dict(chosen), steps, runs, progress)
-
-
-def resume(run: Run, episodes: int = 0, steps: int = 0) -> TrainedRuns:
-    """Take so many more episodes or steps, and return their figures after the earlier ones.
-
-    The run's curve grows to hold them. If it keeps only means, the earlier ones are left out.
-    """
-    done, curve, width = run.rounds, run.state.statistics.curve, run.counts.bin_width
-    total, first = done + episodes, 0 if width == 1 else done
-    exact = np.zeros((max(len(curve), total + total % 2), curve.shape[1]))
-    exact[first:done] = curve[first:done]
-    _set_curve(run, exact, 1)
-    try:
-        train, length = (_train_steps, run.steps + steps) if steps else (_train, total)
-        trained = train(run, run.world, run.settings, length, 1)
-    finally:
-        if width > 1:
-            exact = run.state.statistics.curve
-            for episode in range(done, run.rounds):
-                width = count_episode(curve, episode, width, tuple(exact[episode]))
-            _set_curve(run, curve, width)
-    kept = trained.returns[:, first:], trained.steps[:, first:], trained.cut[:, first:]
-    return TrainedRuns(*kept, run, run.steps, first + 1)
-
-
-def _set_curve(run: Run, curve: Floats, width: int) -> None:
-    loop = run.state.loop._replace(counts=run.counts._replace(bin_width=width))
-    run.state = run.state._replace(statistics=run.state.statistics._replace(curve=curve), loop=loop)
-
-
-def _run_like(first: Run, world: World, chosen: Settings, index: int, bins: int) -> Run:
-    """Return the first run, or start another like it. A user's agent is loaded anew for each."""
-    if index and not first.compiles:
-        return new_run(world, first.agent, chosen, index, bins)
-    return first.another(index, bins) if index else first
-
-
-def _train(
-    first: Run,
-    world: World,
-    chosen: Settings,
-    episodes: int,
-    runs: int,
-    progress: Progress | None = None,
-) -> TrainedRuns:
-    """Train a run that has been started, and others like it, until each has so many episodes."""
-    returns, steps, cut = (np.zeros((runs, episodes), kind) for kind in (float, np.int64, bool))
-    schedule = Schedule.evenly(episodes)
-
-    def start(index: int) -> Recording:
-        run = _run_like(first, world, chosen, index, episodes)
-        if runs > 1:  # many short runs would each be over before it thought of compiling
-            run.compile_lazily()
-        return Recording(run, schedule)
-
-    def collect(index: int, recording: Recording, _: Floats) -> None:
-        if recording.diverged:
-            raise recording.diverged
-        rows = recording.algorithm.state.statistics.curve[:episodes]
-        returns[index], steps[index], cut[index] = rows[:, RETURN], rows[:, STEPS], rows[:, CUT]
-
-    # Plain Python gains nothing from threads, and a user's class may not be safe on them.
-    threads = CORES if first.compiles else 1
-    run_many(start, runs, collect, threads, progress)
-    return TrainedRuns(returns, steps, cut, first, first.steps + int(steps[1:].sum()))
-
-
-def _train_steps(
-    first: Run,
-    world: World,
-    chosen: Settings,
-    steps: int,
-    runs: int,
-    progress: Progress | None = None,
-) -> TrainedRuns:
-    """Train a run that has been started, and others like it, until each has so many steps."""
-    curves, going = dict[int, Floats](), dict[int, Run]()
-
-    def train(index: int) -> None:
-        run = _run_like(first, world, chosen, index, 1024)
-        going[index] = run
-        if runs > 1:
-            run.compile_lazily()
-        while run.steps < steps:
-            room = len(run.state.statistics.curve)
-            if run.rounds == room:
-                run.grow_curve(room)
-            else:
-                run.train(min(room, MOST_MEASUREMENTS // runs + 1), steps)
-                check_size(run.rounds, runs)
-        curves[index] = going.pop(index).state.statistics.curve[: run.rounds].copy()
-
-    def begun() -> float:
-        return sum(run.steps for run in list(going.values())) / steps
-
-    in_parallel(train, runs, progress, begun, CORES if first.compiles else 1)
-    episodes = min(map(len, curves.values()))
-    rows = np.stack([curves[index][:episodes] for index in range(runs)])
-    lengths, cut = rows[..., STEPS].astype(np.int64), rows[..., CUT] > 0
-    return TrainedRuns(rows[..., RETURN], lengths, cut, first, runs * steps)
 
 
 def check_size(

@@ -4,7 +4,7 @@ import copy
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -16,22 +16,23 @@ from playground.agents.parts.updates import target_value
 from playground.agents.records import NONE, Transition
 from playground.core.arrays import Floats, Ints, arrays_in, best_values
 from playground.core.errors import PlaygroundError
-from playground.core.kernels import compiled
+from playground.core.kernels import compiled, without_type_checks
 from playground.core.measures import Measure
 from playground.core.parameters import Settings
 from playground.core.tasks import TaskGroup, raise_if_cancelled
-from playground.runs.algorithm import FOREVER, Algorithm, StepRecord, overshot
+from playground.runs.algorithm import FOREVER, Algorithm, StepRecord, is_worth_compiling, overshot
 from playground.runs.loop import (
     EpisodeState,
     LatestStep,
     Loop,
     LoopState,
     StopCondition,
-    before_any_step,
     diverged,
+    episode_start,
     make_loop,
     make_recorder,
     no_first_action,
+    no_latest_step,
     random_first_action,
     with_action,
 )
@@ -107,13 +108,20 @@ class Run(Algorithm[RunState]):
         self._begin(settings, index, bins)
 
     def another(self, index: int, bins: int) -> "Run":
-        """Start the run with another index, without checking the settings again.
+        """Start the run with another index, compiled if it can be.
 
-        Of many short runs, that check would take longer than the steps.
+        It checks neither its settings nor their types again, which would take longer than the
+        steps of a short run.
         """
+        loop = self._unchecked_loop if self.compiles else self.plain_loop
         twin = copy.copy(self)
+        twin._loop, twin.fast = loop, self.compiles
         twin._begin(self.settings, index, bins)
         return twin
+
+    @cached_property
+    def _unchecked_loop(self) -> Loop:
+        return without_type_checks(compiled(self.plain_loop))
 
     def _begin(self, settings: Settings, index: int, bins: int) -> None:
         super().__init__()
@@ -122,7 +130,7 @@ class Run(Algorithm[RunState]):
         rng = np.random.default_rng([settings["seed"], index])
         own = world.dynamics.init(rng)
         agents = agent.init(world, settings, rng), driver and driver.init(world, settings, rng)
-        loop = self._new_episode(own, rng, Counts())
+        loop = self.new_episode(own, rng, Counts())
         statistics = new_statistics(world, bins)
         self.state = RunState(settings, own, *agents, statistics, rng, loop, loop.latest.step)
 
@@ -262,13 +270,14 @@ class Run(Algorithm[RunState]):
 
     def abandon_episode(self) -> None:
         """Give up the episode that is under way, without counting it, and start another."""
-        loop = self._new_episode(self.state.world, self.state.rng, self.counts)
+        loop = self.new_episode(self.state.world, self.state.rng, self.counts)
         self._become(self.state._replace(loop=loop))
 
-    def _new_episode(self, own: Any, rng: Generator, counts: Counts) -> LoopState:
-        reset, first = self._start
-        loop = before_any_step(*reset(own, rng), counts)
-        return loop._replace(episode=first(own, loop.episode, rng))
+    def new_episode(self, world_state: Any, rng: Generator, counts: Counts) -> LoopState:
+        """Reset a state of the run's world, and return the loop's state before the first step."""
+        reset, begin = self._start
+        episode = begin(world_state, episode_start(*reset(world_state, rng)), rng)
+        return LoopState(episode, counts, no_latest_step(len(episode.observation)))
 
     def call(self, work: Callable[["Run"], T]) -> T:
         """Return the result of work that calls the agent's code, which may have to be guarded."""
@@ -300,7 +309,7 @@ class Run(Algorithm[RunState]):
         self._logs = bool(self.world.measures or self.agent.measures)
 
     def compile(self) -> None:
-        """Make later steps fast. Takes seconds the first time ever, and is safe on a thread."""
+        """Make later steps fast. It takes seconds the first time ever, and is safe on a thread."""
         if self.compiles and not self.fast:
             self._call(compiled(self.plain_loop), StopCondition(0, 0, 0))
             self.compile_lazily()
@@ -333,13 +342,16 @@ class Run(Algorithm[RunState]):
 
     def train(self, rounds: int = FOREVER, steps: int = FOREVER) -> None:
         """Go on until either total is reached. A short run is over before it would compile."""
-        began = time.perf_counter()
+        began, first = time.perf_counter(), self.counts
         batch = 20_000 if self.fast else 50
-        first = self.rounds
         while (counts := self.counts).episodes < rounds and counts.steps < steps:
-            raise_if_cancelled((counts.episodes - first) / (rounds - first))
+            done = max(
+                (counts.episodes - first.episodes) / (rounds - first.episodes),
+                (counts.steps - first.steps) / (steps - first.steps),
+            )
+            raise_if_cancelled(done)
             before = time.perf_counter()
-            if before - began > 0.5:
+            if not self.fast and is_worth_compiling(before - began, done):
                 self.compile()
             self.advance(min(batch, steps - counts.steps), rounds)
             if time.perf_counter() - before < 0.01:
@@ -390,10 +402,10 @@ class Run(Algorithm[RunState]):
 
     def _call(self, loop: Loop, stop: StopCondition) -> LoopState:
         self._warm_up()
-        _, world, agent, _, statistics, rng, loop_state, *_ = self.state
+        _, world, agent, driver, statistics, rng, loop_state, *_ = self.state
         if not stop.watched_observation:  # compiled code needs one of the right length
             stop = stop._replace(watched_observation=loop_state.episode.observation)
-        return loop(world, agent, self.behaviour[1], statistics, rng, loop_state, stop)
+        return loop(world, agent, driver, statistics, rng, loop_state, stop)
 
     def _take(self, stop: StopCondition) -> None:
         if self.waiting:

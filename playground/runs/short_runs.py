@@ -4,7 +4,7 @@ A thousand pulls of a bandit take less time than it does to start a `Run`. So th
 generator of one run are set back and used again. Each run is the same as it would be by itself.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -12,52 +12,64 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints, arrays_in
 from playground.core.kernels import compiled, without_type_checks
-from playground.runs.loop import StopCondition, before_any_step, diverged, make_recorder
+from playground.runs.loop import LoopState, StopCondition, diverged, make_recorder
 from playground.runs.measures import StateReader
 from playground.runs.run import Run
 from playground.runs.statistics import Counts
 
-MOST_STEPS = 20_000  # of a short run
+MOST_STEPS = 50_000  # of a short run
 
 
 class ShortRuns:
-    """Runs like the model, in which a kernel is `read` after each of these numbers of episodes."""
+    """Runs like the model, in which a kernel is `read` after each of these numbers of episodes.
 
-    def __init__(self, model: Run, times: Ints, read: StateReader | None) -> None:
-        self.model, self.times, self.read = model, times, read
-        self._call: Any = None
-        self.suitable = model.compiles and not model.agent.fit and not _agents_draw(model)
+    A run ends at the last of those times. With `by_step`, they are numbers of steps.
+    """
+
+    def __init__(
+        self, model: Run, times: Ints, read: StateReader | None = None, by_step: bool = False
+    ) -> None:
+        self.model, self.times, self.read, self.by_step = model, times, read, by_step
+        compiles = model.compiles and not model.agent.fit
+        self.suitable = compiles and times[-1] <= MOST_STEPS and not _agents_draw(model)
+        if self.suitable:
+            loop = make_recorder(model.plain_loop, read) if read else model.plain_loop
+            self._loop: Callable[..., LoopState] = without_type_checks(compiled(loop))
 
     def take(self, indices: range) -> Iterator[tuple[int, Floats, Floats]]:
         """Yield each run's index, its curve and its readings, which the next run overwrites.
 
         A run that diverges, or is not short after all, ends this and makes it not `suitable`.
         """
-        times, episodes = self.times, int(self.times[-1])
-        run = self.model.another(indices[0], episodes)
-        settings, _, agent, driver, statistics, rng, loop_state, *_ = run.state
-        changing = (each for each in arrays_in((agent, driver, statistics)) if each.flags.writeable)
+        if not self.suitable:
+            return
+        length = int(self.times[-1])
+        run = self.model.another(indices[0], length)
+        settings, _, agent, driver, statistics, rng, *_ = run.state
+        changing = (each for each in arrays_in((agent, driver)) if each.flags.writeable)
         fresh = [(array, array.copy()) for array in changing if array.size]
-        init, reset, _ = run.world.dynamics
-        readings, behaviour = np.zeros(len(times)), run.behaviour[1]
-        stop = StopCondition(MOST_STEPS, episodes, settings["max_steps"])
-        stop = stop._replace(watched_observation=loop_state.episode.observation)
-        recording = (False, times, readings) if self.read else ()
+        init, readings = run.world.dynamics.init, np.zeros(len(self.times))
+        stop = StopCondition(length if self.by_step else MOST_STEPS, length, settings["max_steps"])
+        stop = stop._replace(watched_observation=run.episode.observation)
+        recording = (self.by_step, self.times, readings) if self.read else ()
+        no_counts, generator = Counts(), rng.bit_generator
         for index in indices:
-            for array, original in fresh:
-                array[...] = original
-            rng.bit_generator.state = _first_state(settings["seed"], index)
+            generator.state = _first_state(settings["seed"], index)
             world = init(rng)
-            start = before_any_step(*reset(world, rng), Counts())
-            arguments = *recording, world, agent, behaviour, statistics, rng, start, stop
-            if not self._call:
-                loop = make_recorder(run.plain_loop, self.read) if self.read else run.plain_loop
-                self._call = without_type_checks(compiled(loop), arguments)
-            _, counts, latest = self._call(*arguments)
-            if counts.episodes < episodes or diverged(latest.update):
+            start = run.new_episode(world, rng, no_counts)
+            _, counts, latest = self._loop(
+                *recording, world, agent, driver, statistics, rng, start, stop
+            )
+            if (counts.steps if self.by_step else counts.episodes) < length or diverged(
+                latest.update
+            ):
                 self.suitable = False
                 return
-            yield index, statistics.curve[:episodes], readings
+            curve = statistics.curve[: counts.episodes]
+            yield index, curve, readings
+            curve.fill(0)
+            for array, original in fresh:
+                array[...] = original
 
 
 @lru_cache(1024)

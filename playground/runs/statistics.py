@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.agents.records import NONE, Transition
 from playground.core.arrays import Bools, Floats, Ints, constant
-from playground.core.kernels import kernel
+from playground.core.kernels import kernel, unsigned
 from playground.worlds.world import World
 
 RETURN, STEPS, CUT, FIRST_ACTION = range(4)  # the columns of the curve
@@ -59,7 +59,7 @@ def count_step(
     """Count a step, given its episode's return so far and first action. Return the new totals."""
     steps, episodes, falls, width, reward = counts
     statistics.visits[step.state, step.action] += 1
-    trail, slot = statistics.trail, steps % TRAIL_LENGTH
+    trail, slot = statistics.trail, unsigned(steps) % TRAIL_LENGTH
     trail[slot, 0], trail[slot, 1] = step.time, row
     for k in range(len(step.observation)):
         trail[slot, 2 + k] = step.observation[k]

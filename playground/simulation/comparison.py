@@ -20,13 +20,14 @@ from playground.presenters.data import Board, Chart, Series, Verdict
 from playground.presenters.roles import Role, series_places
 from playground.presenters.scales import shared_scale
 from playground.presenters.verdicts import WORKING
-from playground.runs.many import band, binned, check_driver, check_size, train_many
+from playground.runs.many import band, binned, check_driver, check_size
 from playground.runs.metrics import Metrics
 from playground.runs.race import Race
 from playground.runs.run import Run
 from playground.runs.settings import EPISODES, RUNS
 from playground.runs.statistics import RETURN
 from playground.runs.timeline import Timeline
+from playground.runs.training import train_many
 from playground.simulation.display import PAUSE_TO_JUDGE
 from playground.simulation.playback import Playback
 from playground.simulation.setup import Setup

@@ -8,7 +8,7 @@ from typing import Any
 from playground.core.errors import PlaygroundError
 from playground.core.tasks import Latest, TaskGroup, raise_if_cancelled
 from playground.presenters.data import Board
-from playground.runs.algorithm import FOREVER
+from playground.runs.algorithm import FOREVER, is_worth_compiling
 from playground.runs.timeline import Timeline
 
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 300, 1000, 3000, 10_000, 100_000, 1_000_000, FOREVER)
@@ -115,7 +115,7 @@ class Playback:
             raise_if_cancelled(share)
             if run.driven_by_hand and not timeline.steered:
                 raise PlaygroundError("your keys drive: give each step an action")
-            if time.perf_counter() - began > 0.5 + 2 * share:
+            if is_worth_compiling(time.perf_counter() - began, share):
                 run.compile()
                 began = math.inf
             if not timeline.stride(goal, rounds=rounds):

@@ -113,12 +113,16 @@ def draw(cumulative: Floats, low: int, high: int, rng: Generator) -> int:
     """Draw an index from `low` to `high`, both included. A certain one uses no random number."""
     if low < high:
         uniform = rng.random()
+        # Each round narrows the range to a sixteenth. Counting is quicker than a binary search,
+        # in which the processor guesses every second branch wrongly.
         while low < high:
-            middle = (low + high) // 2
-            if cumulative[middle] <= uniform:
-                low = middle + 1
-            else:
-                high = middle
+            stride = (high - low) // 16 + 1
+            index, below = low + stride - 1, 0
+            while index < high:
+                below += 1 if cumulative[unsigned(index)] <= uniform else 0
+                index += stride
+            low += below * stride
+            high = min(high, low + stride - 1)
     return low
 
 

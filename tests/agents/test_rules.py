@@ -5,9 +5,9 @@ import pytest
 
 from playground.agents.parts.greedy import epsilon_greedy_probability
 from playground.agents.records import NONE, Transition
-from playground.runs.many import train_many
 from playground.runs.replay import greedy_replay
 from playground.runs.statistics import RETURN
+from playground.runs.training import train_many
 from playground.worlds.load import load_world
 from tests.runs.helpers import go, run_of, world_of
 

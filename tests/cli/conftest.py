@@ -22,6 +22,8 @@ class Said(NamedTuple):
 def cli(capsys, tmp_path, monkeypatch):
     """Runs a command line in an empty folder."""
     monkeypatch.chdir(tmp_path)
+    # What a command says must not depend on which tests have filled the cache.
+    monkeypatch.setattr("playground.cli.terminal._prepare_to_compile", lambda: None)
 
     def run(line):
         try:

@@ -91,6 +91,14 @@ def compile_with(cache, prelude=""):
 
 
 @pytest.mark.slow
+def test_only_a_train_that_compiles_says_so_and_its_json_stays_whole(tmp_path):
+    words = "train", "windy", "--runs", "3", "--json"
+    first, second = (start(*words, NUMBA_CACHE_DIR=str(tmp_path)).communicate() for _ in range(2))
+    assert first[1].startswith(b"Compiling.") and first[1].count(b"\n") == 1
+    assert second[1] == b"" and json.loads(first[0]) == json.loads(second[0])
+
+
+@pytest.mark.slow
 def test_a_broken_cache_costs_one_compile(tmp_path):
     assert not compile_with(tmp_path)
     for ending, damage in [

@@ -7,9 +7,10 @@ from playground.agents.registry import AGENTS
 from playground.core.errors import PlaygroundError
 from playground.core.tasks import Cancelled, Task, raise_if_cancelled
 from playground.runs import many
-from playground.runs.many import band, in_parallel, train_many
+from playground.runs.many import band, in_parallel
 from playground.runs.replay import action_names, greedy_replay
 from playground.runs.run import Run
+from playground.runs.training import train_many, train_steps
 from playground.worlds.load import load_world
 
 CLIFF, Q = load_world("cliff-walk-book"), AGENTS["q-learning"]
@@ -24,6 +25,29 @@ def test_a_run_does_not_depend_on_the_other_runs_or_the_threads(monkeypatch, run
     assert trained.returns[2].tolist() == alone.curve.means[:, 0].tolist()
     assert trained.steps[2].sum() == alone.steps
     assert trained.first.index == 0
+
+
+@pytest.mark.parametrize("most_steps", [40, 50_000])
+@pytest.mark.parametrize(
+    ("agent", "settings"),
+    [("q-learning", {"epsilon_decay": 0.9}), ("monte-carlo", {"exploring_starts": "on"})],
+)
+def test_short_runs_that_reuse_their_arrays_are_as_if_alone(
+    monkeypatch, agent, settings, most_steps
+):
+    """With a limit of 40 steps, some of the runs turn out not to be short."""
+    monkeypatch.setattr("playground.runs.short_runs.MOST_STEPS", most_steps)
+    monkeypatch.setattr("playground.runs.training.BLOCK", 3)
+    world, agent = load_world("four-by-three"), AGENTS[agent]
+    by_episodes = train_many(world, agent, settings, 4, 6)
+    by_steps = train_steps(world, agent, settings, 150, 6)
+    for index in range(6):
+        alone = Run(world, agent, settings, index)
+        alone.advance(150)
+        alone.advance(1000, rounds=4)
+        returns = alone.curve.means[:, 0].tolist()
+        assert by_episodes.returns[index].tolist() == returns[:4]
+        assert by_steps.returns[index].tolist() == returns[: by_steps.returns.shape[1]] != []
 
 
 def test_every_episode_is_kept_and_marked_if_it_was_cut():

@@ -9,9 +9,9 @@ import pytest
 from playground.agents.registry import AGENTS
 from playground.core.errors import PlaygroundError
 from playground.runs import saved
-from playground.runs.many import resume
 from playground.runs.saved import load_run, save_run
 from playground.runs.statistics import RETURN
+from playground.runs.training import resume
 from playground.worlds.load import load_world
 from tests.runs.helpers import assert_same, go, other_live_settings, run_of, world_of
 

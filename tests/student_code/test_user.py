@@ -7,9 +7,9 @@ import pytest
 from playground.core.errors import PlaygroundError
 from playground.runs.evaluation import reference_for
 from playground.runs.history import history
-from playground.runs.many import train_many
 from playground.runs.saved import save_run
 from playground.runs.timeline import Timeline
+from playground.runs.training import train_many
 from playground.student_code.adapter import find_agent, user_agent
 from playground.student_code.code import AgentError
 from tests.runs.helpers import go, run_of
