@@ -2,9 +2,10 @@
 
 import copy
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from numbers import Integral
 from types import SimpleNamespace
 from typing import Any, NoReturn
@@ -20,13 +21,14 @@ from playground.student_code.code import (
     guarded,
     raise_located,
 )
-from playground.student_code.names import SETTINGS, attributes
+from playground.student_code.names import SETTINGS
 from playground.student_code.settings import Places, attribute_for, ignoring_assignments, places_of
 from playground.student_code.table import (
     MISFITS,
     UserTable,
     fills_as_it_goes,
     is_keyed_by_pair,
+    table_name,
 )
 
 WHOLE_NUMBERS = (int, np.integer, Integral)  # The last covers the others, but is slow to test.
@@ -121,10 +123,7 @@ class UserInstance:
         self._bind()
 
     def _find_table(self) -> UserTable:
-        found = attributes(self.instance, "q")
-        name = next((n for n in found if hasattr(getattr(self.instance, n), "__getitem__")), None)
-        if name is None:
-            raise UnusableResult("the agent has no Q-table; keep it as self.q")
+        name = table_name(self.instance)
         q = getattr(self.instance, name)
         table = UserTable(name, self.user.line_that_sets(name), is_keyed_by_pair(q))
         if not (isinstance(q, Mapping) or fills_as_it_goes(q)):
@@ -169,11 +168,7 @@ class UserInstance:
         try:
             action = self._act(self.instance, self.offered)
             if not (isinstance(action, WHOLE_NUMBERS) and 0 <= int(action) < count):
-                shown = action.item() if isinstance(action, np.generic) else action
-                raise UnusableResult(
-                    f"{self.user.act.name} returned {shown!r:.40} in state {seen!s:.60}; "
-                    f"it must return a whole number from 0 to {count - 1}"
-                )
+                raise UnusableResult(bad_action(self.user.act.name, action, seen, count))
         except BaseException as error:
             self._fail(error, self.user.act)
         return int(action)
@@ -238,14 +233,11 @@ class UserInstance:
             self.failure = self.failure or str(located)
             raise
 
-    def set_row(self, state: int, values: Sequence[float]) -> None:
-        """Write the values of a state's actions into the table."""
-        guarded(self.table.where, lambda: self.table.write(self.instance, state, values))
-
     def set_values(self, q: Floats) -> None:
         """Write the whole table, and raise an error if it does not keep the values."""
         for state in np.flatnonzero(self.counts).tolist():
-            self.set_row(state, q[state, : self.counts[state]].tolist())
+            row = q[state, : self.counts[state]].tolist()
+            guarded(self.table.where, partial(self.table.write, self.instance, state, row))
         if not np.allclose(self.values(), q, rtol=1e-3):
             raise self.table.where.error(
                 f"self.{self.table.name} must keep the values put in it; make it a table of floats"
@@ -264,11 +256,19 @@ class UserInstance:
         return twin
 
 
+def bad_action(method: str, action: object, state: object, count: int) -> str:
+    """Return the message about a result of `act` that is none of a state's actions."""
+    shown = action.item() if isinstance(action, np.generic) else action
+    return (
+        f"{method} returned {shown!r:.40} in state {state!s:.60}; "
+        f"it must return a whole number from 0 to {count - 1}"
+    )
+
+
 def _caller(instance: Any, method: UserMethod, kept: dict[str, Places], held: str) -> Caller:
     """Return a function that sets the settings which an instance keeps, and calls a method.
 
-    During the call the instance cannot change
-    the `held` one, which it might otherwise decay just before its use.
+    During the call the instance cannot change the `held` one, which it might decay before its use.
     """
     call, cls = method.caller(), instance.__class__
     setters = [

@@ -60,8 +60,8 @@ class RemoteObject:
         return RemoteObject(self.owner, host.duplicate, self.key)
 
 
-class Recipe(NamedTuple):
-    """How to get a real run in some state: copy a saved one, and make the changes since then."""
+class ReplayLog(NamedTuple):
+    """A saved copy of the real run, and the changes that lead from it to the present state."""
 
     saved: RemoteObject | None = None  # A run that nobody has copied saves nothing.
     changes: tuple[host.Change, ...] = ()
@@ -82,7 +82,7 @@ class RemoteRun(Run):
     """A run that takes no steps itself, but is sent the real run's plain state after each batch.
 
     The window does not wait for a batch. If by then it wants something else, as after a slider has
-    moved, the real run has gone too far, and is made anew from the state's `Recipe`.
+    moved, the real run has gone too far, and is made anew from the state's `ReplayLog`.
     """
 
     def __init__(
@@ -98,7 +98,7 @@ class RemoteRun(Run):
         real = RemoteObject(owner, host.start, world, self.settings, index, bins)
         result_of(real.made)
         self._real: RemoteObject | None = real
-        self._applied = 0  # how many of the recipe's changes the real run has had
+        self._applied = 0  # how many of the log's changes the real run has had
         self._batch: Batch | None = None
         self._unwanted: Future[Any] | None = None  # the end of the last batch that was given up
         plain, self._reading_seconds, _ = result_of(real.submit(SETUP_SECONDS, host.report))
@@ -162,7 +162,7 @@ class RemoteRun(Run):
     def snapshot(self) -> tuple[RunState, int]:
         self._ensure_saved()
         state, size = super().snapshot()
-        return state, size + self._recipe.size
+        return state, size + self._replay_log.size
 
     def copy(self, state: RunState | None = None) -> "RemoteRun":
         self._ensure_saved()
@@ -174,26 +174,26 @@ class RemoteRun(Run):
         self._real = None
 
     @property
-    def _recipe(self) -> Recipe:
-        recipe: Recipe = self.state.agent.code
-        return recipe
+    def _replay_log(self) -> ReplayLog:
+        log: ReplayLog = self.state.agent.code
+        return log
 
     def _unchanging(self, state: RunState) -> Iterable[object]:
         return state.agent.code, *super()._unchanging(state)
 
     def _add(self, change: host.Change, seconds: float = 0.0) -> None:
-        """Add a change to the recipe."""
-        old = self._recipe
+        """Add a change to the log."""
+        old = self._replay_log
         changes = (*old.changes, change)
         self.state.agent.code = old._replace(changes=changes, seconds=old.seconds + seconds)
 
     def _ensure_saved(self) -> None:
         """Save a first copy of the real run, if there is none yet."""
-        if not self._recipe.saved:
+        if not self._replay_log.saved:
             if self._batch:  # Someone who was waiting for it was interrupted.
                 self._receive(self._batch)
             assert self._real
-            self.state.agent.code = self._recipe._replace(saved=self._real.duplicate())
+            self.state.agent.code = self._replay_log._replace(saved=self._real.duplicate())
 
     def _give_up_batch(self) -> None:
         """Forget the batch under way, and with it the real run, which is now ahead."""
@@ -214,7 +214,7 @@ class RemoteRun(Run):
 
     def _up_to_date(self) -> RemoteObject:
         """Return the real run, once its process has been sent the changes that it lacks."""
-        saved, changes, *_ = self._recipe
+        saved, changes, *_ = self._replay_log
         if not self._real:
             assert saved
             self._real, self._applied = saved.duplicate(), 0
@@ -236,27 +236,27 @@ class RemoteRun(Run):
         seconds = self._reading_seconds + (0.0 if error else batch.stepped.result())
         self._add(partial(host.repeat_steps, goal=self.steps, action=action), seconds)
         self._save_if_due(failed=bool(error))
-        self._applied = len(self._recipe.changes)
+        self._applied = len(self._replay_log.changes)
         if error:
             raise error
 
     def _save_if_due(self, failed: bool) -> None:
         """Save the real run again once its changes have taken several times as long as a copy."""
-        saved, _, seconds, _ = self._recipe
+        saved, _, seconds, _ = self._replay_log
         if not saved:
-            self.state.agent.code = Recipe()
+            self.state.agent.code = ReplayLog()
         elif not failed:
             assert self._real
             size, copying_seconds = saved.made.result()
             if seconds > max(0.02, 12 * copying_seconds):
-                self.state.agent.code = Recipe(self._real.duplicate(), size=size)
+                self.state.agent.code = ReplayLog(self._real.duplicate(), size=size)
 
 
 def remote_agent(file: str, class_name: str, shown_as: str) -> HostedAgent:
     """Return the agent of a class in a file. With no `class_name`, it is the file's one agent."""
 
-    def init(world: World, settings: Settings, rng: Generator) -> UserState[Recipe]:
-        return new_state(Recipe(), np.zeros(world.q_shape), settings)
+    def init(world: World, settings: Settings, rng: Generator) -> UserState[ReplayLog]:
+        return new_state(ReplayLog(), np.zeros(world.q_shape), settings)
 
     user = RemoteClass(file, class_name)
     name = f"{shown_as}:{class_name or user.description.title}"

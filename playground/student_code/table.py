@@ -13,6 +13,7 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints, available
 from playground.student_code.code import UnusableResult, Where
+from playground.student_code.names import attributes
 
 MISFITS = (AttributeError, LookupError, TypeError, ValueError)
 
@@ -135,6 +136,14 @@ class UserTable:
                     "values changes them all; make each its own, as in "
                     "[[0.0] * n_actions for _ in range(n_states)]"
                 )
+
+
+def table_name(instance: object) -> str:
+    """Return the name of the attribute that holds an instance's table."""
+    for name in attributes(instance, "q"):
+        if hasattr(getattr(instance, name), "__getitem__"):
+            return name
+    raise UnusableResult("the agent has no Q-table; keep it as self.q")
 
 
 def is_keyed_by_pair(q: object) -> bool:

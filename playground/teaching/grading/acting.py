@@ -2,18 +2,21 @@
 
 Each episode passes through two states, in which an action always earns the same reward. The first
 state's rewards dwarf the second's, so in both the rewards alone say which actions are best.
+Where ε decays fast or is small, one run shows little, so fresh runs are added until they tell.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, cached_property, partial
-from math import log, sqrt
+from itertools import chain
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
+from playground.student_code.code import AgentError
 from playground.teaching.grading.environment import END, Script
-from playground.teaching.grading.learners import Learner, Setting
-from playground.teaching.grading.replay import Range
+from playground.teaching.grading.learners import FEWEST_EPISODES, Experience, Learner, Setting
 from playground.teaching.grading.report import Check, listed, shown
 
 SCALES = {3: 1e7, 6: 1.0}  # of the rewards in the two states
@@ -21,8 +24,13 @@ PATH = (*SCALES, END)
 HIGH, LOW, CALM = 0.9, 0.3, 0.1  # the values of ε that are given
 EPISODES = 600  # of a long run
 EARLY = 300  # choices
+OPENING = 20  # episodes of a short run
+MOST_EPISODES = 10_000  # in all the runs that are added for one question
+ENOUGH, TOO_FEW = 150, 70  # choices of a worse action, to tell whether it explores evenly
 SURPRISE = 16  # By Chernoff's bound, chance gives a count so unlikely at most e^-16 of the time.
 HINT = 4  # Less evidence than that is enough in a student's favour.
+INVERTED = "It explores with probability 1 − ε, not ε"
+NOT_THE_BEST = "Exploring must pick among all actions, the best too"
 LAST = " when that is the last one"
 # The rewards of the four actions. The best stays the best, however often each has been tried.
 GREEDY_CASES = {
@@ -57,11 +65,6 @@ class Share(NamedTuple):
     def value(self) -> float:
         return self.successes / max(1, self.trials)
 
-    @property
-    def margin(self) -> float:
-        """Four standard errors of the value, and a little more for a count of 0."""
-        return 4 * sqrt(self.successes * (1 - self.value) + 2) / max(1, self.trials)
-
     def surprise(self, probability: float) -> float:
         """Return the log-likelihood ratio against a probability, negative if the share is less."""
         pairs = (self.value, probability), (1 - self.value, 1 - probability)
@@ -82,13 +85,18 @@ def worse(choices: Sequence[ActionChoice]) -> Share:
 class ActingChecks:
     """The checks of the greedy choice, of ties and of exploration."""
 
-    def __init__(self, learner: Learner, sign: float) -> None:
-        """Prepare to watch code in which a reward of this sign raises a value."""
+    def __init__(self, learner: Learner, sign: float, mixes_rewards: bool) -> None:
+        """Prepare to watch code in which a reward of this sign raises a value.
+
+        If it `mixes_rewards` from earlier steps into a return, only first steps are counted.
+        """
         self._learner = learner
+        self._states = PATH[: 1 if mixes_rewards else 2]
+        self._alpha = 0.5 if sign > 0 else 0.01  # Values that move away soon overflow.
         self._start = learner.start(0.0)
         self._unit = sign * max(100, 1e4 * max(map(abs, self._start)))
         self._is_given = "epsilon" in learner.takes
-        self._long, self._rates = cache(self._long_run), cache(self._early_rates)
+        self._long_runs, self._openings = cache(self._long_run), cache(self._short_runs)
         self._is_steady = cache(self._follows_epsilon)
         self._width = learner.widths[-1]  # of the runs that measure exploration
         self._random = 1 - 1 / self._width  # the share of worse actions in random play
@@ -101,9 +109,9 @@ class ActingChecks:
             [PATH] * episodes,
             lambda s, a: self._unit * SCALES[s] * payoff(s, a) or self._start[0],
             width,
-            abandons=EPISODES if episodes <= 20 else 0,
+            abandons=EPISODES if episodes <= OPENING else 0,
         )
-        seen = self._learner.watch(script, Setting(0.5, 0.5, epsilon))
+        seen = self._learner.watch(script, Setting(self._alpha, 0.5, epsilon))
         known, choices = {state: [0.0] * width for state in SCALES}, []
         best = dict.fromkeys(SCALES, tuple(range(width)))
         for state, action, *_ in (step for episode in seen.episodes for step in episode):
@@ -111,28 +119,56 @@ class ActingChecks:
             if known[state][action] != (value := payoff(state, action)):
                 known[state][action] = value
                 best[state] = _best_of(known[state])
+        choices = [choice for choice in choices if choice.state in self._states]
         if script.abandons:
             return choices
         table = np.nan_to_num(seen.table, nan=self._start[0]).tolist()
         is_due = {state: _best_of(table[state]) == best[state] for state in SCALES}
         return [choice for choice in choices if is_due[choice.state]]
 
-    def _first_is_best(self, epsilon: float, episodes: int) -> list[ActionChoice]:
+    def _first_is_best(self, epsilon: float, episodes: int, width: int = 0) -> list[ActionChoice]:
         """Return the later choices, where the first action that is tried in a state is the best."""
-        first: dict[int, int] = {}
-        choices = self._watch(
-            lambda s, a: 1 if first.setdefault(s, a) == a else -10, epsilon, episodes, self._width
-        )
+        choices = self._watch(partial(_first_pays, {}), epsilon, episodes, width or self._width)
         return [choice for choice in choices if len(choice.best) == 1]
 
-    def _long_run(self, epsilon: float) -> list[ActionChoice]:
-        return self._first_is_best(epsilon, EPISODES)
+    def _long(self, epsilon: float) -> list[ActionChoice]:
+        """Return the choices of a long run. Code that takes no ε gets just one, but longer."""
+        return self._long_runs(epsilon if self._is_given else HIGH)
 
-    def _openings(self, epsilon: float, episodes: int = 4) -> list[list[ActionChoice]]:
-        """Return the first choices of many runs, which show ε before it has had time to decay."""
-        states = {choice.state for choice in self._long(HIGH)}
-        runs = (self._first_is_best(epsilon, episodes) for _ in range(100))
-        return [[choice for choice in run if choice.state in states] for run in runs]
+    def _long_run(self, epsilon: float) -> list[ActionChoice]:
+        return self._first_is_best(epsilon, EPISODES if self._is_given else 4 * EPISODES)
+
+    def _short_run(self, epsilon: float, width: int = 0) -> list[ActionChoice]:
+        """Return the choices of a short run, in states whose values follow the rewards."""
+        states = {choice.state for choice in self._long(HIGH)[-4:]}
+        return [c for c in self._first_is_best(epsilon, OPENING, width) if c.state in states]
+
+    def _short_runs(self, epsilon: float) -> list[list[ActionChoice]]:
+        return [self._short_run(epsilon) for _ in range(100)]
+
+    def _at_first(self, epsilon: float) -> Share:
+        """Return the share of worse actions in three episodes, before ε has had time to decay."""
+        return worse([c for run in self._openings(epsilon) for c in run[: max(1, len(run) // 6)]])
+
+    @cached_property
+    def _repeats_itself(self) -> bool:
+        """Whether it explores at the same turns of every run, as with a generator of its own."""
+        turns = [worse(turn).value for turn in zip(*self._openings(HIGH), strict=False)]
+        return bool({0, 1} & set(turns)) and not any(0 < turn < 0.55 for turn in turns)
+
+    def _fresh_runs(self, width: int) -> Iterator[list[ActionChoice]]:
+        """Yield runs that each add evidence. Code that repeats itself gets one long run."""
+        if self._repeats_itself:
+            yield self._first_is_best(HIGH, MOST_EPISODES // 2, width)
+            return
+        for _ in range(MOST_EPISODES // OPENING):
+            yield self._short_run(HIGH, width)
+
+    def _too_little(self, what: str) -> AgentError:
+        advice = "`seed`" if self._is_given or self._repeats_itself else "epsilon"
+        return self._learner.where.error(
+            f"{self._learner.name} {what}, so its choices cannot be judged; let it take {advice}"
+        )
 
     def run(self) -> list[Check]:
         """Return the checks that can be made. The others are measured by the greedy choice."""
@@ -140,17 +176,28 @@ class ActingChecks:
         is_inverted = low.exceeds(high) and high.value < self._random / 3
         calm = HIGH if is_inverted else CALM
         if not (high.trials and low.trials):  # Its values do not follow the rewards.
-            return self._ties(calm, TIED_CASES[:1])
+            return self._ties(calm, TIED_CASES[:1], 1)
         late = (worse(self._long(each)[-EARLY:]) for each in (HIGH, LOW))
         if not any(map(self._prefers_best, (high, low, *late))):
-            starts = worse([choice for run in self._openings(calm) for choice in run])
+            starts = self._at_first(calm)
             if low.surprise(self._random) > SURPRISE or not self._prefers_best(starts):
                 return [self._never_greedy(low)]
-        greedy = self._greedy(calm)
+        exploration = self._exploration(INVERTED if is_inverted else "")
+        stretch = self._stretch() if exploration.passed else 1
+        greedy = self._greedy(calm, stretch)
         if LAST in greedy.detail:  # It may not heed the values at all.
             return [greedy]
-        mistake = "It explores with probability 1 − ε, not ε" if is_inverted else ""
-        return [greedy, *self._ties(calm, TIED_CASES), self._exploration(mistake)]
+        return [greedy, *self._ties(calm, TIED_CASES, stretch), exploration]
+
+    def _stretch(self) -> int:
+        """Return how many times longer a run must be to show its greedy choices among the rest."""
+        if self._is_given and self._is_steady(LOW):
+            return 1
+        for stretch in (1, 2, 4, 8, 16, 32):
+            greedy = 1 - worse(self._first_is_best(CALM, 100 * stretch)).value / self._random
+            if stretch * greedy**2 > 0.6:
+                return stretch
+        raise self._too_little("nearly always explores")
 
     def _prefers_best(self, share: Share) -> bool:
         return share.surprise(self._random) < -SURPRISE
@@ -167,13 +214,15 @@ class ActingChecks:
         cause = "It acts at random: it always explores, or does not read this state's values."
         return Check("exploration", False, f"{cause} {words}")
 
-    def _greedy(self, epsilon: float) -> Check:
+    def _greedy(self, epsilon: float, stretch: int) -> Check:
         """Return the check that it misses the best action no more in one case than in another."""
         fewest: Share | None = None  # among the earlier cases, since ε may decay from run to run
         for case, rewards in GREEDY_CASES.items():
             if "close" in case and self._start != (0, 0):
                 continue
-            choices = self._watch(partial(_paid, rewards), epsilon, 100)
+            if "negative" in case and self._unit < 0:  # Its values run away, and change places.
+                continue
+            choices = self._watch(partial(_paid, rewards), epsilon, 100 * stretch)
             shares = [worse([c for c in choices if c.state == state]) for state in SCALES]
             for share, scale in zip(shares, SCALES.values(), strict=True):
                 if fewest and share.exceeds(fewest):
@@ -190,16 +239,18 @@ class ActingChecks:
                 fewest = most
         return Check("greedy", True, "When it does not explore, it takes a best action.")
 
-    def _ties(self, epsilon: float, cases: Sequence[Sequence[float]]) -> list[Check]:
+    def _ties(self, epsilon: float, cases: Sequence[Sequence[float]], stretch: int) -> list[Check]:
         if not any(part.name == "ties" for part in self._learner.rule.parts):
             return []
         if self._start[0] != self._start[1]:
             return [Check("ties", True, "Its values start at random, so that none are tied.")]
         for rewards in cases:
-            choices = self._watch(partial(_paid, rewards), epsilon, 160)
+            choices = self._watch(partial(_paid, rewards), epsilon, 160 * stretch)
             tied = _best_of(rewards)
             if len(tied) == len(rewards) and len(choices) < 50:
-                return []
+                # A mistake in its update breaks the ties, but every run starts with one.
+                runs = (self._watch(partial(_paid, rewards), epsilon, 1) for _ in range(200))
+                choices = [choice for run in runs for choice in run[:1]]
             for states in ([PATH[0]], [PATH[1]], PATH):
                 picks = [c.action for c in choices if c.state in states and c.best == tied]
                 picks = [action for action in picks if action in tied]
@@ -226,7 +277,47 @@ class ActingChecks:
                 if stated := self._stated(epsilon):
                     words += f", where ε {shown(stated)} gives {stated * self._random:.1%}"
                 return Check("exploration", False, f"{words}.")
+        is_as_given = self._is_given and self._is_steady(HIGH)
+        if not is_as_given and (words := self._uneven(self._more_choices()) or self._skips_best()):
+            return Check("exploration", False, words)
         return Check("exploration", True, "It picks any action with probability ε.")
+
+    def _more_choices(self) -> list[ActionChoice]:
+        """Return the choices of as many runs as it takes to see which actions it explores."""
+        choices, count = [], 0
+        openings = [] if self._repeats_itself else self._openings(HIGH)
+        for run in chain(openings, self._fresh_runs(self._width)):
+            choices += run
+            if (count := count + worse(run).successes) >= ENOUGH:
+                break
+        if count < TOO_FEW:
+            raise self._too_little("hardly explores")
+        return choices
+
+    def _skips_best(self) -> str:
+        """Return a finding if exploring leaves out the best action, whatever the schedule of ε.
+
+        Only right code takes a worse action less often among 2 actions than among 16.
+        """
+        among_2 = (1 / 2) / (
+            1 / 2 + 15 / 16
+        )  # the share of its worse choices that right code makes
+        few = many = 0
+        evidence = 0.0  # the log-likelihood ratio in favour of the mistake
+        if not (self._learner.function or len(self._learner.widths) > 1):
+            return ""
+        with suppress(AgentError):  # Code that is made for 4 actions may fail with others.
+            for one, other in zip(self._fresh_runs(2), self._fresh_runs(16), strict=True):
+                few, many = few + worse(one).successes, many + worse(other).successes
+                evidence = few * log(0.5 / among_2) + many * log(0.5 / (1 - among_2))
+                if not -8 < evidence < 12:
+                    break
+        if evidence >= 12:
+            return (
+                f"{NOT_THE_BEST}. It took a worse action {few} times among 2 actions, and in as "
+                f"many choices {many} times among 16. The first should be about half as many."
+            )
+        return ""
 
     def _stated(self, epsilon: float) -> float | None:
         return epsilon if self._is_given else self._learner.own("epsilon")
@@ -265,7 +356,7 @@ class ActingChecks:
     def _wrong_rate(self, epsilon: float) -> str:
         """Return what is wrong with how often it explores. A schedule or a floor is right."""
         learner, (whole, early, late) = self._learner, self._windows(epsilon)
-        if not (whole.successes or self._ever_explores()):
+        if not self._ever_explores():
             if learner.switches:
                 raise learner.where.error(
                     f"{learner.name} never explores; give {learner.switches[0]!r} the default "
@@ -279,11 +370,12 @@ class ActingChecks:
             return ""
         due, falls = stated * self._random, self._falls(epsilon)
         if early.surprise(self._random) > SURPRISE or whole.surprise(self._random) > SURPRISE:
-            return "Exploring must pick among all actions, the best too"
+            return NOT_THE_BEST
+        if not self._is_given:  # Its own ε is judged at the value that it has, as under a floor.
+            is_opposite = abs(whole.surprise(self._random - due)) < SURPRISE
+            return INVERTED * (is_opposite and not self._at_first(HIGH).exceeds(whole, 2 * HINT))
         if whole.surprise(due) > SURPRISE and not falls:
             return "It explores more often than ε says"
-        if not self._is_given:
-            return ""
         if epsilon == HIGH:
             return self._wrong_start(due, early, falls)
         first_half = worse(self._long(LOW)[:EPISODES])
@@ -292,58 +384,47 @@ class ActingChecks:
 
     def _ever_explores(self) -> bool:
         """Return whether it explores at all, if only at first or with a tiny ε of its own."""
-        if worse(self._long(HIGH)).successes or self._is_given:
-            return worse(self._long(HIGH)).successes > 0
-        runs = *self._openings(HIGH), self._first_is_best(HIGH, 8 * EPISODES)
+        runs = chain([self._long(HIGH)], [] if self._is_given else self._fresh_runs(self._width))
         return any(worse(run).successes for run in runs)
 
     def _wrong_start(self, due: float, early: Share, falls: bool) -> str:
         """Return what is wrong with how often it explores at first, given that ε may decay."""
-        runs = self._openings(HIGH, 20)
-        start = worse([choice for run in runs for choice in run[: max(1, len(run) // 6)]])
-        turns = [worse(turn).value for turn in zip(*runs, strict=False)]
-        # Code that seeds itself explores at the same turns of every run, so these tell little.
-        if any(turns) and {0, 1} & set(turns) and not any(0 < turn < 0.55 for turn in turns):
+        if self._repeats_itself:
             if falls or early.surprise(0.8 * due) > -SURPRISE:
                 return ""
-            raise self._learner.where.error(
-                f"{self._learner.name} explores less than ε says, and fixes its own seed, so a "
-                "schedule cannot be told from a mistake; let it take `seed`"
-            )
-        if start.surprise(self._random) > SURPRISE:
-            return "Exploring must pick among all actions, the best too"
+            raise self._too_little("explores less than ε says, and fixes its own seed")
+        start = self._at_first(HIGH)
         if start.surprise(0.8 * due) > -SURPRISE:
             return ""
-        soon = worse([choice for run in runs for choice in run[-16:]])
+        soon = worse([choice for run in self._openings(HIGH) for choice in run[-16:]])
         decays_fast = start.exceeds(soon, HINT) and soon.value < 0.8 * start.value
         if decays_fast and start.surprise(0.12 * due) > -SURPRISE:
             return ""
         return "It explores less often than ε says, from its first steps on"
 
-    def own_epsilon(self, setting: Setting, time: int) -> Range:
-        """Return bounds on the probability that its own policy explores, after so many steps."""
-        stated, (low, high) = self._stated(setting.epsilon), self._rates(setting.epsilon)
-        if stated and self._is_steady(HIGH) and self._is_steady(LOW):
-            return stated / (1 + 0.01 * (time + 1)), stated
-        if not (stated or self._changes or low > 1):
-            return low, high
-        first = stated or 0.1
-        return min(low, first / (time + 2) if time < 20 else 0.0), max(high, stated or 4 / 3)
+    def wrong_epsilon(self, seen: Experience, epsilons: dict[int, float]) -> Check | None:
+        """Return a finding if Expected Sarsa's targets assume another ε than it explores with.
 
-    def _early_rates(self, epsilon: float) -> Range:
-        """Return bounds on how often it explores early in a run."""
-        choices = self._long(epsilon)
-        first, early = worse(choices[:40]), worse(choices[:EARLY])
-        highest = max(share.value + share.margin for share in (first, early)[not self._changes :])
-        # Code that explores only worse actions takes them as often among 4 actions as among 5.
-        return max(early.value / 10, early.value - early.margin) / self._random, highest / (3 / 4)
-
-    @cached_property
-    def _changes(self) -> bool:
-        """Whether it explores more or less often as time goes on."""
-        _, early, late = self._windows(HIGH)
-        start = worse([choice for run in self._openings(HIGH) for choice in run])
-        return self._falls(HIGH) or start.exceeds(early, HINT) or late.exceeds(early, HINT)
+        The `epsilons` are those of its targets for the last step of some episodes of a script.
+        """
+        paths, choices = seen.script.paths, list[bool]()
+        if self._repeats_itself:
+            raise self._too_little("fixes its own seed")
+        while sum(choices) < 4 * ENOUGH and len(choices) < MOST_EPISODES // 2:
+            first: dict[int, int] = {}
+            pays = partial(_first_pays, first)
+            script = Script(paths, partial(_times, self._unit, pays), abandons=FEWEST_EPISODES)
+            episodes = self._learner.watch(script, seen.setting).episodes
+            steps = (episodes[number - 1][-1] for number in epsilons)
+            choices += [step.action != first[step.state] for step in steps]
+        share, due = Share(sum(choices), len(choices)), np.mean(list(epsilons.values())) * 3 / 4
+        if abs(share.surprise(min(due, 1))) < SURPRISE or abs(share.value - due) < 0.15 * due:
+            return None
+        words = (
+            f"Its mean is not under its own policy. Its targets give the worse actions {due:.1%} "
+            f"of the weight, but it took one in {share.value:.1%} of those same steps."
+        )
+        return Check("next value", False, words, earns_half=True)
 
     def _falls(self, epsilon: float) -> bool:
         """Return whether it explores less often late in a run than at first."""
@@ -353,6 +434,15 @@ class ActingChecks:
 
 def _paid(rewards: Sequence[float], state: int, action: int) -> float:
     return rewards[action]
+
+
+def _first_pays(first: dict[int, int], state: int, action: int) -> float:
+    """Return a gain for the first action that was tried in a state, and a loss for any other."""
+    return 1 if first.setdefault(state, action) == action else -10
+
+
+def _times(unit: float, payoff: Callable[[int, int], float], state: int, action: int) -> float:
+    return unit * payoff(state, action)
 
 
 def _best_of(values: Sequence[float]) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""Sorts a class's files by student, from the names that course sites give them."""
+"""This module sorts a class's files by student, from the names that course sites give them."""
 
 import os
 import re
@@ -20,6 +20,8 @@ MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(_(?P<fil
 BLACKBOARD = re.compile(r"(?P<who>.+_.+?)_attempt_(?P<date>\d[\d-]+)(_(?P<file>.+)|\.txt)")
 HANDED_IN_AGAIN = re.compile(r"-\d+(?=\.\w+$)")  # as Canvas makes agent-1.py of agent.py
 EARLIER = ".earlier"  # a hidden folder, for the files that a later attempt replaces
+# Canvas's replaced files stay in view here, since part-1.py and part-2.py may be two answers.
+REPLACED = "(replaced)"
 # A loose file of any other kind is nobody's work, such as the teacher's notes.
 WORK = re.compile(
     r"(?i).*\.(py|ipynb|zip|rar|7z|tar|t?gz|pdf|docx?|odt|rtf|pages|html?|png|jpe?g)(\.txt)?"
@@ -36,7 +38,7 @@ class Submission:
 
 
 class Upload(NamedTuple):
-    """An upload is one file or folder of a download, with the student whose it is."""
+    """A file or folder of a download, with the student whose it is."""
 
     path: Path
     name: str
@@ -109,11 +111,10 @@ def _canvas(folder: Path, paths: list[Path]) -> Iterator[Upload]:
         return
     own: dict[str, dict[str, Path]] = defaultdict(dict)
     for path, match in sorted(found.items(), key=lambda pair: int(pair[1]["serial"] or 0)):
-        files, given = own[match["id"]], match["file"] or path.name
-        first = HANDED_IN_AGAIN.sub("", given)
-        if first in files and found[files[first]]["file"] == first:  # which the later one replaces
-            files[f"{EARLIER}/{first}"] = files.pop(first)
-        files[given if first in files else first] = path
+        files, name = own[match["id"]], HANDED_IN_AGAIN.sub("", match["file"] or path.name)
+        if earlier := files.pop(name, None):
+            files[f"{REPLACED}/{found[earlier]['serial']}/{found[earlier]['file']}"] = earlier
+        files[name] = path
     for files in own.values():
         for own_name, path in files.items():
             yield Upload(path, found[path]["name"], found[path]["id"], own_name)

@@ -12,7 +12,7 @@ from playground.runs.many import in_parallel
 from playground.teaching.grading.check import check_submission
 from playground.teaching.grading.downloads import Submission
 from playground.teaching.grading.feedback import PAGE, page_html, page_path
-from playground.teaching.grading.report import CheckReport, as_text
+from playground.teaching.grading.report import CheckReport, with_escapes
 from playground.teaching.grading.rules import RULES
 
 MARKS = ChecksumBeside("a file of marks")
@@ -27,7 +27,7 @@ NOT_TEXT = re.compile(
 
 
 class StudentMark(NamedTuple):
-    """A mark is one student's report, with the full score that it is scaled to."""
+    """A student's report, with the full score that it is scaled to."""
 
     name: str
     id: str
@@ -50,7 +50,7 @@ def grade(
 
     def mark(index: int) -> None:
         submission = submissions[names[index]]
-        report = as_text(check_submission(submission.entries, rule, seconds))
+        report = with_escapes(check_submission(submission.entries, rule, seconds))
         marks[index] = StudentMark(names[index], submission.id, report, points)
 
     in_parallel(mark, len(names), threads=jobs)

@@ -1,4 +1,4 @@
-"""A student's class or function as one thing: it gets settings and episodes, and gives a table.
+"""This module gives a student's class or function its settings and episodes, and reads its table.
 
 Nothing is ever written into the student's code. It is made or called afresh for each script.
 """
@@ -15,10 +15,10 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.student_code.classes import WIDTHS, Caller, UserClass, arguments_of
-from playground.student_code.code import AgentError, UnusableResult, Where, guarded, raise_located
-from playground.student_code.instance import WHOLE_NUMBERS, sizes_of
+from playground.student_code.code import AgentError, Where, guarded, raise_located
+from playground.student_code.instance import WHOLE_NUMBERS, bad_action, sizes_of
 from playground.student_code.names import SETTINGS, SIZES, START, attributes
-from playground.student_code.table import MISFITS
+from playground.student_code.table import MISFITS, table_name
 from playground.teaching.grading.environment import (
     END,
     SCRIPTED,
@@ -37,6 +37,7 @@ from playground.teaching.grading.functions import (
     switches_among,
 )
 from playground.teaching.grading.rules import HomeworkRule
+from playground.teaching.grading.seeds import shifting_seeds
 
 LARGE = 1e6  # a reward beside which any first value is small
 # A function is asked for so many, since its schedules and its reports of progress may divide them.
@@ -63,6 +64,7 @@ class Experience(NamedTuple):
     episodes: list[list[Step]]  # those of the script
     extra: int  # how many more episodes it played than it was asked to
     table: Floats  # states x actions, or x 1 for state values; NaN where it has no value
+    start: tuple[float, float] = (0, 0)  # bounds on the table's first values, for a replay
 
 
 class Learner(ABC):
@@ -107,7 +109,8 @@ class Learner(ABC):
         offered |= {"rng": np.random.default_rng(seed)} if "rng" in self.takes else {}
         self._env, table, length = env, np.zeros(0), len(script.paths)
         try:
-            table = self._train(env, script.abandons or length, offered)
+            with shifting_seeds(seed):
+                table = self._train(env, script.abandons or length, offered)
         except ScriptEnded:
             pass
         except TimeoutError as error:
@@ -115,7 +118,7 @@ class Learner(ABC):
         extra = len(env.episodes) - offered.get("num_episodes", len(env.episodes))
         return Experience(setting, script, env.episodes[:length], extra, table)
 
-    def first_lesson(self) -> Experience:
+    def first_run(self) -> Experience:
         """Return what the code makes of one large reward in each state."""
         paths = [(a, b, END) for a, b in zip(SCRIPTED[::2], SCRIPTED[1::2], strict=False)]
         return self.watch(Script(paths, lambda *_: LARGE), Setting())
@@ -201,11 +204,8 @@ class ClassLearner(Learner):
         is_whole = isinstance(action, WHOLE_NUMBERS)
         if is_whole and 0 <= int(action) < actions:
             return int(action)
-        shown = action.item() if isinstance(action, np.generic) else action
-        error = self._user.act.where.error(
-            f"{self._user.act.name} returned {shown!r:.40} in state {state}; "
-            f"it must return a whole number from 0 to {actions - 1}"
-        )
+        act = self._user.act
+        error = act.where.error(bad_action(act.name, action, state, actions))
         if not (action is None or (is_whole and len(self.widths) > 1)):
             raise error
         self.errors.setdefault("act", str(error))
@@ -227,12 +227,10 @@ class ClassLearner(Learner):
 
     def _table_of(self, agent: Any, actions: int) -> Floats:
         def read() -> Floats:
-            names = [n for n in attributes(agent, "q") if hasattr(getattr(agent, n), "__getitem__")]
-            if not names:
-                raise UnusableResult("the agent has no Q-table; keep it as self.q")
-            if (table := table_from(getattr(agent, names[0]), actions)) is None:
-                raise self._user.line_that_sets(names[0]).error(
-                    f"self.{names[0]} must hold one number as [state][action] or [state, action], "
+            name = table_name(agent)
+            if (table := table_from(getattr(agent, name), actions)) is None:
+                raise self._user.line_that_sets(name).error(
+                    f"self.{name} must hold one number as [state][action] or [state, action], "
                     f"here for {STATES} states and {actions} actions, which are numbers from 0"
                 )
             return table
@@ -263,14 +261,14 @@ class FunctionLearner(Learner):
     def own(self, setting: str) -> float | None:
         return None if setting in self.takes else self._user.constant(setting)
 
-    def first_lesson(self) -> Experience:
+    def first_run(self) -> Experience:
         """Find out which kind of environment and of policy the function expects, by trying."""
         failures: list[tuple[int, AgentError]] = []
         disobedient: list[tuple[int, bool]] = []
         for way in product(STEP_RESULTS, (False, True)[: 1 + self._predicts]):
             self._results, self._gives_probabilities = way
             try:
-                seen = super().first_lesson()
+                seen = super().first_run()
             except AgentError as error:
                 failures.append((sum(map(len, self._env.episodes)), error))
                 continue
@@ -280,7 +278,7 @@ class FunctionLearner(Learner):
         if not disobedient:
             raise max(failures, key=lambda failure: failure[0])[1]
         self._results, self._gives_probabilities = disobedient[0]
-        return super().first_lesson()
+        return super().first_run()
 
     def _train(self, env: RecordingEnvironment, episodes: int, offered: dict[str, Any]) -> Floats:
         actions = np.arange(STATES) % env.nA

@@ -1,18 +1,32 @@
 """The checks of an update rule: each table that the code ends with is held against the rule."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, product
-from math import isnan
 
 import numpy as np
 
 from playground.teaching.grading.environment import END, SCRIPTED, Script
-from playground.teaching.grading.learners import Experience, Learner, Setting, steps_off_policy
+from playground.teaching.grading.fitting import (
+    any_epsilon,
+    fitted_epsilons,
+    fitted_gamma,
+    rounded,
+    with_fitted_epsilon,
+)
+from playground.teaching.grading.learners import (
+    LARGE,
+    Experience,
+    Learner,
+    Setting,
+    steps_off_policy,
+)
+from playground.teaching.grading.mistakes import NamedMistake, mistakes_in, wrong_counts
 from playground.teaching.grading.replay import (
     FUTURES,
     Range,
+    StepSize,
     Variant,
     VariantReplay,
     WrongValue,
@@ -20,8 +34,7 @@ from playground.teaching.grading.replay import (
 )
 from playground.teaching.grading.report import Check, shown
 from playground.teaching.grading.rules import UPDATE, USUAL_GAMMAS
-from playground.teaching.grading.slips import Slip, slips_of
-from playground.teaching.grading.step_sizes import Bounds, StepSizes, mean
+from playground.teaching.grading.step_sizes import StepSizes, mean
 
 SETTINGS = Setting(0.25, 0.8, 0.9), Setting(0.6, 0.5, 0.3)
 PASSES = {
@@ -34,9 +47,10 @@ PASSES = {
 }
 
 
-def scripts(learner: Learner, unit: float) -> Iterator[tuple[str, Script, Setting]]:
+def scripts(learner: Learner) -> Iterator[tuple[str, Script, Setting]]:
     """Yield the experiences to learn from, simplest first, each with the check that it makes."""
-    rng = random.Random(0)
+    rng, (low, high) = random.Random(0), learner.start(0.0)
+    unit = round(1e4 * (high - low)) or 1  # which dwarfs any random first values
 
     def paying(*rewards: float) -> Callable[[int, int], float]:
         return lambda *_: unit * rng.choice(rewards)
@@ -71,179 +85,194 @@ def scripts(learner: Learner, unit: float) -> Iterator[tuple[str, Script, Settin
         pays = paying(*(size * reward for reward in range(-9, 7)))
         width = learner.widths[index % len(learner.widths)]
         yield "any step", Script(paths, pays, width), SETTINGS[index % 2]
+    # In these twins only the future counts, so they show even a γ of 0.999 beside a small α.
+    large = LARGE * max(1, abs(low))
+    for rewards in gains, losses:
+        pays = paying(*(large * reward for reward in rewards))
+        script = Script(taught(2, END), partial(_only_in_taught_states, pays))
+        yield "discount", script, SETTINGS[0]
+
+
+def _only_in_taught_states(pays: Callable[[int, int], float], state: int, action: int) -> float:
+    return pays(state, action) if state in SCRIPTED[::2] else 0.0
 
 
 class UpdateChecks:
     """The checks of how a student's code learns."""
 
-    def __init__(self, learner: Learner, own_epsilon: Callable[[Setting, int], Range]) -> None:
-        """Watch it learn. `own_epsilon` bounds how often it explores, for Expected Sarsa."""
-        self._learner, self._rule, self._own_epsilon = learner, learner.rule.name, own_epsilon
+    def __init__(self, learner: Learner) -> None:
+        self._learner, self._rule = learner, learner.rule.name
         self._alphas = StepSizes(learner)
-        low, high = learner.start(0.0)
+        self._own_gamma, self._own_epsilon = learner.own("gamma"), learner.own("epsilon")
         self._seen = [
-            (check, learner.watch(script, setting))
-            for check, script, setting in scripts(learner, round(1e4 * (high - low)) or 1)
+            (check, learner.watch(script, s)._replace(start=learner.start(s.initial_q)))
+            for check, script, s in scripts(learner)
         ]
+        self._twins = self._seen[-2][1], self._seen[-1][1]
+        self.mixes_rewards = False  # its returns are of the wrong rewards
         self.is_understood = True  # a known variant accounts for every value
+        # If Expected Sarsa is right at an ε other than its stated one: that ε in some episodes.
+        self.target_epsilons: tuple[Experience, dict[int, float]] | None = None
 
     def run(self) -> list[Check]:
         """Return every check if all pass, and otherwise only the findings."""
         if finding := self._not_played():
             return [finding]
-        rights: list[Variant] = []
-        for alpha in self._step_sizes():
-            variants = list(self._right(alpha))
-            if right := next(filter(self._fits, variants), None):
-                return self._passes(right)
-            # Where the bounds are loose, or γ is a guess among bounds, a wrong slip could fit.
-            is_exact = alpha in (mean, self._alphas.steady) and self._rule != "expected-sarsa"
-            if alpha == self._alphas.in_any_way or not (is_exact or self._states("gamma")):
-                continue
-            rights += variants
-        for right in rights:
-            for slip in self._slips(right):
-                if self._fits(slip.applied_to(right)):
-                    return self._findings(right, slip)
+        is_monte_carlo = self._rule not in FUTURES
+        rights = self._rights([*[mean] * is_monte_carlo, self._alphas.steady])
+        if found := self._explain(rights, _no_mistake):
+            return found
+        if is_monte_carlo and (found := self._explain(self._rights([mean]), _wrong_count)):
+            return found
+        scheduled = self._rights(self._alphas.schedules())
+        stages = [(scheduled, _no_mistake), (scheduled, self._one)]
+        # A constant α of its own is held to the stated value first, to find 1 − α in its place.
+        stages.insert(2 if self._alphas.decays else 0, (rights, self._one))
+        for stage in stages:
+            if found := self._explain(*stage):
+                return found
+        rights = scheduled + rights
         self._refuse_if_unclear()
         rights.sort(key=lambda each: len(self._mismatches(each)))
-        for right in rights[:2]:
-            for one, other in combinations(self._slips(right), 2):
-                if one.field != other.field and self._fits(one.applied_to(other.applied_to(right))):
-                    return self._findings(right, one, other)
+        if found := self._explain(rights[:2], self._two):
+            return found
         self.is_understood = False
         check, wrong = self._simplest(rights[0])
         words = example(wrong, self._rule) + self._shared_rows()
-        return [Check(check, False, words, slip=self._is_mostly_right(rights[0]))]
+        words = words if self._shared_rows() else self._alphas.too_fast_or_growing() + words
+        return [Check(check, False, words, earns_half=self._is_mostly_right(rights[0]))]
 
-    def _step_sizes(self) -> Iterator[Bounds]:
-        """Yield the right step sizes, tightest first, until one explains its plainest updates."""
-        alphas, is_monte_carlo = self._alphas, self._rule not in FUTURES
-        yield from [mean] * is_monte_carlo + [alphas.steady]
-        if np.ptp(alphas.measured(SETTINGS[0])) > 1e-5:
-            yield alphas.by_time
-        known: Sequence[Bounds] = [*[mean] * is_monte_carlo, alphas.steady, alphas.by_time]
-        if is_monte_carlo and not alphas.is_stated:
-            return  # A mean that divides by the wrong count must not pass for a decay.
-        for looser in (alphas.by_visits, alphas.in_any_way):
-            if self._explains_first_updates(known):
-                return
-            yield looser
-            known = [looser]
-
-    def _explains_first_updates(self, alphas: Sequence[Bounds]) -> bool:
-        """Return whether one of these, perhaps with a slip, explains the updates with no future."""
-        for right in (next(self._right(alpha)) for alpha in alphas):
-            slips = [
-                slip.applied_to(right)
-                for slip in self._slips(right)
-                if slip.field in ("alpha", "new", "target")
-            ]
-            if any(self._fits(each, 2) for each in (right, *slips)):
-                return True
-        return False
+    def _rights(self, alphas: Sequence[StepSize]) -> list[Variant]:
+        """Return the right variants with these step sizes. An unstated γ or ε is fitted later."""
+        is_monte_carlo, epsilons = self._rule not in FUTURES, [self._stated_epsilon]
+        if self._rule == "expected-sarsa":
+            epsilons = [*epsilons * self._states("epsilon"), any_epsilon]  # type: ignore[list-item]
+        orders = list(product(("first", "every"), (False, True)))[: 4 if is_monte_carlo else 1]
+        future, gamma = FUTURES.get(self._rule), self._stated_gamma
+        return [
+            Variant(alpha, gamma, epsilon, future, visits=visits, backward=backward)
+            for alpha, epsilon, (visits, backward) in product(alphas, epsilons, orders)
+        ]
 
     def _states(self, setting: str) -> bool:
         return setting in self._learner.takes or self._learner.own(setting) is not None
 
-    def _replay(self, seen: Experience, variant: Variant) -> Iterator[WrongValue]:
-        return VariantReplay(
-            seen, self._learner.start(seen.setting.initial_q), variant
-        ).mismatches()
+    def _stated_gamma(self, setting: Setting) -> float:
+        return self._own_gamma or setting.gamma
 
-    def _fits(self, variant: Variant, first: int | None = None) -> bool:
-        return not any(next(self._replay(seen, variant), None) for _, seen in self._seen[:first])
+    def _stated_epsilon(self, seen: Experience, *_: object) -> Range:
+        return (self._own_epsilon or seen.setting.epsilon,) * 2
+
+    def _explain(
+        self,
+        rights: Sequence[Variant],
+        mistakes_of: Callable[[Variant], Iterable[Sequence[NamedMistake]]],
+    ) -> list[Check]:
+        """Return the checks for the first right variant that, with some mistakes, fits it all."""
+        for right in rights:
+            for mistakes in mistakes_of(right):
+                for variant in self._with_gammas(right, mistakes):
+                    wrong = _with_mistakes(variant, mistakes)
+                    if self._fits(wrong):
+                        return self._findings(variant, mistakes) or self._passes(variant)
+        return []
+
+    def _with_gammas(self, right: Variant, mistakes: Sequence[NamedMistake]) -> list[Variant]:
+        """Return the variant at each γ that the code may have, if it makes these mistakes."""
+        if self._states("gamma"):
+            return [right]
+        if any(each.field == "gamma" for each in mistakes):
+            return []
+        fitted = fitted_gamma(_with_mistakes(right, mistakes), self._twins)
+        gammas = dict.fromkeys([fitted] * (0 < fitted <= 1) + list(USUAL_GAMMAS))
+        return [right._replace(gamma=partial(_constant, gamma)) for gamma in gammas]
+
+    def _one(self, right: Variant) -> list[Sequence[NamedMistake]]:
+        return [[each] for each in (*mistakes_in(self._rule, right), *self._wrong_settings(right))]
+
+    def _two(self, right: Variant) -> list[Sequence[NamedMistake]]:
+        pairs = combinations((each for [each] in self._one(right)), 2)
+        return [(one, other) for one, other in pairs if one.field != other.field]
+
+    def _wrong_settings(self, right: Variant) -> Iterator[NamedMistake]:
+        """Yield the mistakes of using another constant α or γ than the one that is stated."""
+        fitted = {}
+        if "alpha" in self._learner.takes and not self._alphas.decays:
+            fitted["alpha"] = [rounded(self._alphas.first(each)) for each in SETTINGS]
+        if self._states("gamma") and right.epsilon is not any_epsilon:
+            fitted["gamma"] = [fitted_gamma(right, [seen]) for _, seen in self._seen[2:4]]
+        for field, (one, other) in fitted.items():
+            check = "step size" if field == "alpha" else "discount"
+            words = f"It ignores {field}, and always uses {shown(one)}"
+            if abs(one - other) > 1e-3:
+                stated = self._learner.own(field) or getattr(SETTINGS[0], field)
+                words = f"Its {check} is {shown(one)} where {field} is {shown(stated)}"
+            use = _alpha_by_setting if field == "alpha" else _by_setting
+            yield NamedMistake(check, words, field, partial(use, one, other))
+
+    def _all_mismatches(self, variant: Variant) -> Iterator[tuple[str, WrongValue]]:
+        for number, (check, seen) in enumerate(self._seen):
+            if number == 2 and variant.epsilon is any_epsilon:  # The first two have no futures.
+                variant = with_fitted_epsilon(variant, self._twins, self._stated_epsilon)
+            yield from ((check, wrong) for wrong in VariantReplay(seen, variant).mismatches())
+
+    def _fits(self, variant: Variant) -> bool:
+        return next(self._all_mismatches(variant), None) is None
 
     def _mismatches(self, variant: Variant) -> list[tuple[str, WrongValue]]:
-        return [(c, wrong) for c, seen in self._seen for wrong in self._replay(seen, variant)]
+        return list(self._all_mismatches(variant))
 
     def _simplest(self, variant: Variant) -> tuple[str, WrongValue]:
         """Return the earliest of the wrong values that the fewest updates made."""
         return min(self._mismatches(variant), key=lambda each: len(each[1].updates) or 2)
 
-    def _right(self, alpha: Bounds) -> Iterator[Variant]:
-        """Yield the right variants, at the settings that the code is given or fixes for itself."""
-        learner, is_monte_carlo = self._learner, self._rule not in FUTURES
-        epsilons = [lambda setting, _: (learner.own("epsilon") or setting.epsilon,) * 2]
-        if self._rule == "expected-sarsa":
-            epsilons = epsilons * self._states("epsilon") + [self._own_epsilon]
-        orders = product(("first", "every"), (False, True)) if is_monte_carlo else [("", False)]
-        for epsilon, (visits, backward) in product(epsilons, orders):
-            base = Variant(alpha, _given_gamma, epsilon, FUTURES.get(self._rule))
-            base = base._replace(visits=visits, backward=backward)
-            if "gamma" in learner.takes:
-                yield base
-                continue
-            fitted = self._fitted_gamma(base, self._seen[2][1])
-            guesses = [fitted] * (0 < fitted <= 1) + list(USUAL_GAMMAS)
-            for gamma in [own] if (own := learner.own("gamma")) else dict.fromkeys(guesses):
-                yield base._replace(gamma=partial(_fixed, gamma))
-
-    def _fitted_gamma(self, variant: Variant, seen: Experience) -> float:
-        """Return the discount that accounts for the first update that had a future value."""
-        ends = []
-        for gamma in (-1.0, 2.0):  # No code has these, so that update is a mismatch with both.
-            wrong = self._replay(seen, variant._replace(gamma=partial(_fixed, gamma)))
-            ends.append(next((each for each in wrong if each.pair[0] == SCRIPTED[1]), None))
-        low, high = ends
-        if not (low and high) or low.due == high.due or isnan(low.value):
-            return 0.0
-        return _rounded(-1 + 3 * (low.value - low.due) / (high.due - low.due))
-
-    def _slips(self, right: Variant) -> list[Slip]:
-        """Return the usual slips, and the use of other settings than the code's."""
-        slips = list(slips_of(self._rule, right))
-        alphas = {each: _rounded(self._alphas.measured(each)[0]) for each in SETTINGS}
-        gammas = {seen.setting: self._fitted_gamma(right, seen) for _, seen in self._seen[2:4]}
-        for field, check, fitted in (("alpha", "step size", alphas), ("gamma", "discount", gammas)):
-            if right.alpha not in (mean, self._alphas.steady) or not self._states(field):
-                continue
-            one, other = fitted.values()
-            given = [self._learner.own(field) or getattr(each, field) for each in fitted]
-            words = f"It ignores {field}, and always uses {shown(one)}"
-            if abs(one - other) > 1e-3:
-                words = f"Its {check} is {shown(one)} where {field} is {shown(given[0])}"
-            change = partial(_by_setting, field, {s.alpha: value for s, value in fitted.items()})
-            slips.append(Slip(check, words, field, change))
-        return slips
-
     def _passes(self, right: Variant) -> list[Check]:
-        if right.gamma(SETTINGS[0]) == 1 and self._learner.function:
-            self._learner.function.refuse_if_it_should_discount()
+        learner = self._learner
+        if right.gamma(SETTINGS[0]) == 1 and learner.function:
+            learner.function.refuse_if_it_should_discount()
+        if self._rule == "expected-sarsa" and (right.epsilon is any_epsilon or self._own_epsilon):
+            fitted = fitted_epsilons(right, self._twins[0])
+            if any(np.allclose(list(fitted.values()), end, atol=1e-4) for end in (0, 1)):
+                return self._without_epsilon(right)
+            if right.epsilon is any_epsilon:
+                self.target_epsilons = self._twins[0], fitted
         made = {check for check, _ in self._seen} | ({"termination"} if right.future else set())
         return [Check(name, True, words) for name, words in PASSES.items() if name in made]
 
-    def _findings(self, right: Variant, *slips: Slip) -> list[Check]:
+    def _without_epsilon(self, right: Variant) -> list[Check]:
+        """Return the finding on an Expected Sarsa whose target is the max or the plain mean."""
+        stated = right._replace(epsilon=self._stated_epsilon)
+        is_clear = self._states("epsilon") and self._own_epsilon != 1
+        if is_clear and (found := self._explain([stated], self._one)):
+            return found
+        raise self._learner.where.error(
+            f"the targets of {self._learner.name} are right only if ε is 0 or 1; let it take "
+            "epsilon, and start from that value"
+        )
+
+    def _findings(self, right: Variant, mistakes: Sequence[NamedMistake]) -> list[Check]:
         learner, findings = self._learner, list[Check]()
-        if slips[0].is_another_rule and learner.switches:
-            raise learner.where.error(
-                f"{learner.name} follows another rule unless it is told otherwise; "
-                f"give {learner.switches[0]!r} the default that makes it {learner.rule.title}"
-            )
-        if (
-            slips[0].field == "future"
-            and self._rule == "expected-sarsa"
-            and not self._states("epsilon")
-        ):
-            self._refuse_if_unclear()  # Its ε may be one that its choices did not show.
-        for slip in slips:
-            shows = "" if findings else f" {example(self._simplest(right)[1], self._rule)}"
-            words = f"{slip.words}.{shows}"
-            if slip.field == "future" and self._rule == "sarsa" and not learner.function:
+        for mistake in mistakes:
+            if mistake.is_another_rule and learner.switches:
+                raise learner.where.error(
+                    f"{learner.name} follows another rule unless it is told otherwise; "
+                    f"give {learner.switches[0]!r} the default that makes it {learner.rule.title}"
+                )
+            self.mixes_rewards |= mistake.field == "returns"
+            words = f"{mistake.words}."
+            if not findings:
+                words += f" {example(self._simplest(right)[1], self._rule)}"
+            if mistake.field == "future" and self._rule == "sarsa" and not learner.function:
                 words += " Let `learn` take `next_action`." * ("next_action" not in learner.takes)
-            findings.append(Check(slip.check, False, words, slip.earns_half))
+            findings.append(Check(mistake.check, False, words, mistake.earns_half))
         return findings
 
     def _not_played(self) -> Check | None:
         """Return a finding if the code does not play the episodes, or learns nothing from them."""
         learner, asked = self._learner, "num_episodes" in self._learner.takes
-        starts = {
-            seen.setting.initial_q: learner.start(seen.setting.initial_q) for _, seen in self._seen
-        }
         changes = any(
-            ((seen.table[SCRIPTED] < low) | (seen.table[SCRIPTED] > high)).any()
+            ((seen.table[SCRIPTED] < seen.start[0]) | (seen.table[SCRIPTED] > seen.start[1])).any()
             for _, seen in self._seen
-            for low, high in [starts[seen.setting.initial_q]]
         )
         if not changes and not learner.function and self._rule not in FUTURES:
             raise learner.where.error("no value changes; make the updates in `learn`, at the end")
@@ -256,21 +285,19 @@ class UpdateChecks:
             played, paths = len(seen.episodes), seen.script.paths
             if played == 1 and asked:
                 words = f"It plays only 1 episode of the {1 - seen.extra} that it is asked for."
-                return Check(UPDATE, False, words, slip=True)
+                return Check(UPDATE, False, words, earns_half=True)
             if played < len(paths) / 2:
                 raise learner.where.error(f"let {learner.name} play num_episodes episodes of `env`")
             for episode, path in zip(seen.episodes, paths, strict=False):
                 if len(episode) < len(path) - 1:
-                    words = (
-                        f"It leaves an episode after step {len(episode)}, before that has ended."
-                    )
-                    return Check("termination", False, words, slip=True)
+                    words = f"It leaves an episode after step {len(episode)}, before its end."
+                    return Check("termination", False, words, earns_half=True)
             if learner.rule.kind == "prediction" and (step := next(steps_off_policy(seen), None)):
                 due = step.state % seen.script.actions
                 words = (
                     f"In state {step.state} it took action {step.action}, not the policy's {due}."
                 )
-                return Check(UPDATE, False, words, slip=True)
+                return Check(UPDATE, False, words, earns_half=True)
         return None
 
     def _refuse_if_unclear(self) -> None:
@@ -287,10 +314,17 @@ class UpdateChecks:
                 f"the values of {learner.name} fit the rule at no settings that could be found; "
                 f"let it take {' and '.join(untold)}"
             )
+        if self._alphas.decays and any(map(self._fits, self._rights([self._alphas.any_decay]))):
+            raise learner.where.error(
+                f"the step size of {learner.name} changes in a way that cannot be followed; let it "
+                "decay by one count: of steps, of episodes or of visits"
+            )
 
     def _is_mostly_right(self, right: Variant) -> bool:
-        """Return whether the values rise and fall with the right ones, as after a single slip."""
-        wrong = [each for _, seen in self._seen[:7] for each in self._replay(seen, right)]
+        """Return whether the values rise and fall with the right ones, as after a single mistake."""
+        wrong = [
+            each for _, seen in self._seen[:7] for each in VariantReplay(seen, right).mismatches()
+        ]
         pairs = np.nan_to_num([(each.value, each.due) for each in wrong if each.updates])
         updated = sum(
             len({step[:2] for episode in seen.episodes for step in episode})
@@ -307,22 +341,28 @@ class UpdateChecks:
         return " The states share one row of the table: make a new row for each." * bool(is_shared)
 
 
-def _given_gamma(setting: Setting) -> float:
-    return setting.gamma
+def _no_mistake(right: Variant) -> list[Sequence[NamedMistake]]:
+    return [()]
 
 
-def _fixed(value: float, _: Setting) -> float:
+def _wrong_count(right: Variant) -> list[Sequence[NamedMistake]]:
+    return [[each] for each in wrong_counts()]
+
+
+def _with_mistakes(variant: Variant, mistakes: Sequence[NamedMistake]) -> Variant:
+    return variant._replace(**{each.field: each.value for each in mistakes})
+
+
+def _constant(value: float, _: Setting) -> float:
     return value
 
 
-def _by_setting(field: str, values: dict[float, float], setting: Setting, *_: object) -> object:
-    value = values[setting.alpha]
-    return (value, value) if field == "alpha" else value
+def _by_setting(first: float, second: float, setting: Setting) -> float:
+    """Return one of two values, by which of the two SETTINGS has this α."""
+    return first if setting.alpha == SETTINGS[0].alpha else second
 
 
-def _rounded(value: float) -> float:
-    """Return a fitted setting with as few digits as its precision allows."""
-    return next(
-        (r for r in (round(value, n) for n in (2, 3, 4)) if abs(r - value) < 3e-4 * abs(value)),
-        value,
-    )
+def _alpha_by_setting(
+    first: float, second: float, _: Variant, setting: Setting, *__: object
+) -> Range:
+    return (_by_setting(first, second, setting),) * 2

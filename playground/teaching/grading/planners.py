@@ -1,4 +1,4 @@
-"""A student's planner as one thing: it gets a level, and gives values and perhaps a policy."""
+"""This module gives a student's planner a level, and reads the values and policy that it returns."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -30,7 +30,7 @@ POLICY_FORMS: tuple[Callable[[Floats], Any], ...] = (
 
 
 class PlannerResult(NamedTuple):
-    """What a student's planner made of a level."""
+    """The values and the policy that a student's planner found for a level."""
 
     level: OutcomeTable
     values: Floats

@@ -55,10 +55,12 @@ COMBINATIONS: dict[str, tuple[Combination, ...]] = {
     "policy-iteration": (best, by_policy, by_some_action),
     "policy-evaluation": (by_policy,),
 }
-TERM_SLIPS: dict[str, Terms] = {
+TERM_MISTAKES: dict[str, Terms] = {
     "The discount is missing": lambda o: o._replace(gamma=1).terms,
-    "It adds a future value after an ending. An outcome that ends the episode has none, whatever "
-    "moves its next state has": lambda o: o._replace(future=o.next_value).terms,
+    "It adds a future value after an ending. An outcome that terminates has none. Ignoring that "
+    "works only if all endings lead nowhere and pay 0, as in FrozenLake but not in Taxi": lambda o: (
+        o._replace(future=o.next_value).terms
+    ),
     "The future value is missing, or it stops after one sweep": lambda o: o.p * o.reward,
     "The reward is missing": lambda o: o.p * o.gamma * o.future,
     "The reward of an ending is missing": lambda o: o.terms * ~o.ends,
@@ -75,7 +77,7 @@ TERM_SLIPS: dict[str, Terms] = {
         lambda o: o._replace(future=o.own_value * ~o.ends).terms
     ),
 }
-COMBINATION_SLIPS: dict[str, Combination] = {
+COMBINATION_MISTAKES: dict[str, Combination] = {
     "It uses a max that starts from 0": lambda q, _: q.max(axis=1).clip(0),
     "It takes the lowest of the actions' values": lambda q, _: q.min(axis=1),
     "It takes the plain mean of the actions' values": lambda q, _: q.mean(axis=1),
@@ -89,12 +91,12 @@ COMBINATION_SLIPS: dict[str, Combination] = {
 
 
 class BackupVariant(NamedTuple):
-    """A variant is one way of backing up a state's value, right or wrong."""
+    """A way of backing up a state's value, right or wrong."""
 
     combination: Combination
     gamma: float | None  # None for the level's
     terms: Terms = lambda outcomes: outcomes.terms
-    slip: str = ""
+    mistake: str = ""
 
     def q(self, plan: PlannerResult) -> Floats:
         level, values = plan.level, plan.values
@@ -139,32 +141,34 @@ class PlanningChecks:
                     "sweep every state, and take the endings from the outcomes"
                 )
         rights = list(self._rights())
-        backups = (*rights, *(slip for right in rights for slip in self._slips(right)))
+        backups = (*rights, *(mistake for right in rights for mistake in self._mistakes(right)))
         backup = next((each for each in backups if not self._unsettled(each, self._short)), None)
         if backup is None and not self._is_cut_short(rights[0]):
             return [self._unnamed(rights[0])]
         backup = backup or rights[0]
-        if backup.gamma == 1 and not backup.slip:
+        if backup.gamma and not self._unsettled(backup._replace(gamma=0.123), self._short):
+            self._refuse_if_gamma_is_unknown(rights[0])  # Its values show no γ.
+        if backup.gamma == 1 and not backup.mistake:
             self._user.refuse_if_it_should_discount()
-        # With a slip, values that go round a loop may never settle.
-        shapes = ("chain",) if backup.slip else ("chain", "loops")
+        # With a mistake, values that go round a loop may never settle.
+        shapes = ("chain",) if backup.mistake else ("chain", "loops")
         levels = (outcome_table(s, u, 0.9) for s in shapes for u in (self._unit, -self._unit))
         plans = self._short + list(map(self._planner.plan, levels))
         if self._rule == "policy-iteration" and backup.combination in self._combinations:
             others = (backup._replace(combination=each) for each in self._combinations)
             backup = min(others, key=lambda each: len(self._unsettled(each, plans)))
         update = Check(UPDATE, True, "Its backup is the rule's.")
-        if backup.slip:
+        if backup.mistake:
             right = rights[0]._replace(gamma=backup.gamma if rights[0].gamma else None)
             shows = self._example(right, self._unsettled(right, plans)[0])
-            update = Check(UPDATE, False, f"{backup.slip}. {shows}", slip=True)
+            update = Check(UPDATE, False, f"{backup.mistake}. {shows}", earns_half=True)
         stopping = self._stopping(backup, plans)
         if self._rule == "policy-evaluation":
             return [update, stopping]
         policy = self._policy(backup, plans)
         if self._rule == "policy-iteration" and not policy.passed:
             return [update, policy if stopping.passed else stopping]  # Either explains the other.
-        if self._rule == "policy-iteration" and stopping.passed and not backup.slip:
+        if self._rule == "policy-iteration" and stopping.passed and not backup.mistake:
             stopping = self._stopping(backup._replace(combination=best), plans, "its policy has")
         return [update, stopping, policy]
 
@@ -181,16 +185,21 @@ class PlanningChecks:
         for gamma in gammas:
             yield from (BackupVariant(each, gamma) for each in self._combinations)
 
-    def _slips(self, right: BackupVariant) -> Iterator[BackupVariant]:
-        yield from (right._replace(terms=terms, slip=w) for w, terms in TERM_SLIPS.items())
-        yield from (right._replace(combination=c, slip=w) for w, c in COMBINATION_SLIPS.items())
+    def _mistakes(self, right: BackupVariant) -> Iterator[BackupVariant]:
+        yield from (right._replace(terms=terms, mistake=w) for w, terms in TERM_MISTAKES.items())
+        yield from (
+            right._replace(combination=c, mistake=w) for w, c in COMBINATION_MISTAKES.items()
+        )
         for gamma in USUAL_GAMMAS if right.gamma is None else ():
-            yield right._replace(gamma=gamma, slip=f"It ignores gamma, and always uses {gamma:g}")
+            yield right._replace(
+                gamma=gamma, mistake=f"It ignores gamma, and always uses {gamma:g}"
+            )
 
     def _allowed(self, plan: PlannerResult) -> float:
-        """Return how far a right value may move. Values that are rounded for show may move more."""
+        """Return how far a right value may move. Rounding and `np.allclose` allow more."""
         is_rounded = (plan.values == plan.values.round(2)).all()
-        return max(2e-4 * self._unit, 0.011 * is_rounded)
+        relative = 2e-5 * float(np.abs(np.nan_to_num(plan.values, posinf=0, neginf=0)).max())
+        return max(2e-4 * self._unit + relative, 0.011 * is_rounded)
 
     def _unsettled(
         self, backup: BackupVariant, plans: Sequence[PlannerResult]
@@ -213,19 +222,22 @@ class PlanningChecks:
             shows_a_future |= (is_settled & (due != at_once[ACTING])).any()
         return bool(shows_a_future)
 
-    def _unnamed(self, right: BackupVariant) -> Check:
+    def _refuse_if_gamma_is_unknown(self, right: BackupVariant) -> None:
         user = self._user
         if right.gamma and not user.constant("gamma"):
             raise user.where.error(
                 f"the values of {user.name} fit the rule at no γ that could be found; "
                 "let it take gamma"
             )
+
+    def _unnamed(self, right: BackupVariant) -> Check:
+        self._refuse_if_gamma_is_unknown(right)
         first = self._short[0]
         follows = np.corrcoef(
             first.values[ACTING], right.combination(right.q(first), first)[ACTING]
         )
         words = self._example(right, self._unsettled(right, self._short)[0])
-        return Check(UPDATE, False, words, slip=bool(follows[0, 1] > 0.3))
+        return Check(UPDATE, False, words, earns_half=bool(follows[0, 1] > 0.3))
 
     def _stopping(
         self, backup: BackupVariant, plans: Sequence[PlannerResult], what: str = "the values have"

@@ -1,4 +1,4 @@
-"""Copies a student's files to a folder of their own, and unpacks zips there, within limits."""
+"""This module copies a student's files to a folder of their own, and unpacks zips within limits."""
 
 import lzma
 import os

@@ -1,7 +1,7 @@
-"""The marker's own statement of each rule, applied to the experience that a student's code had.
+"""The checker's own statement of each rule, applied to the experience that a student's code had.
 
-A value is kept as a range, since the first values, a decaying α or ε, and an action that was
-chosen but never taken are not known exactly. For most code each range is a single number.
+A value is kept as a range, since random first values, and an action that was chosen but never
+taken, are not known exactly. For most code each range is a single number.
 """
 
 from collections import Counter, defaultdict
@@ -30,11 +30,17 @@ class Ahead(NamedTuple):
 
 
 class UpdateTime(NamedTuple):
-    """The moment of an update, by all that a step size may depend on."""
+    """The moment of an update, by each count that a schedule may follow. All start from 1."""
 
-    step: int  # from 0
-    episode: int  # from 0
-    visits: int  # to the value that it updates, with this one
+    episodes: int
+    steps: int
+    updates: int
+    terminations: int  # which leaves out the episodes that the time limit cut
+    action_visits: int  # the updates of the same value
+    state_visits: int  # the updates of any value of the same state
+
+
+StepSize: TypeAlias = Callable[["Variant", Setting, UpdateTime], Range]
 
 
 def highest(ahead: Ahead) -> Sequence[float]:
@@ -54,11 +60,11 @@ FUTURES = {"q-learning": highest, "sarsa": taken, "expected-sarsa": expected, "t
 
 
 class Variant(NamedTuple):
-    """A variant is one way of updating a table, right or wrong. Its defaults are right."""
+    """A way of updating a table, right or wrong. The defaults of its fields are right."""
 
-    alpha: Callable[[Setting, UpdateTime], Range]
+    alpha: StepSize
     gamma: Callable[[Setting], float]
-    epsilon: Callable[[Setting, int], Range]
+    epsilon: Callable[[Experience, UpdateTime], Range]
     future: Callable[[Ahead], Sequence[float]] | None  # None for Monte Carlo
     target: Callable[[WorkedUpdate], float] | None = None
     new: Callable[[WorkedUpdate], float] | None = None
@@ -89,17 +95,20 @@ class WrongValue(NamedTuple):
 class VariantReplay:
     """A variant's table over one experience. A value's last update is held against the code's."""
 
-    def __init__(self, seen: Experience, start: Range, variant: Variant) -> None:
+    def __init__(self, seen: Experience, variant: Variant) -> None:
         self._seen, self._variant = seen, variant
         self._table: list[list[float]] = seen.table.tolist()
         self._width = seen.table.shape[1]
-        self._start, self._episode = start, 0
-        self._low, self._high = ([[x] * self._width for _ in range(STATES)] for x in start)
+        # The sizes are of each value's largest operand, which says how much rounding it may have.
+        self._low, self._high, self._sizes = (
+            [[x] * self._width for _ in range(STATES)] for x in (*seen.start, abs(seen.start[0]))
+        )
+        self._episodes = self._terminations = 1
+        self._state_updates = [0] * STATES
+        self.due: dict[Pair, float] = {}  # the values that have had their last update
         self._gamma = variant.gamma(seen.setting)
         self._made: dict[Pair, list[tuple[Step, WorkedUpdate, Ahead | Sequence[float]]]]
         self._made = defaultdict(list)
-        rewards = [abs(step.reward) for episode in seen.episodes for step in episode]
-        self._tolerance = 1e-5 * max(*rewards, *map(abs, start)) + 2e-8  # as 32-bit floats need
 
     def mismatches(self) -> Iterator[WrongValue]:
         """Yield the values that the variant cannot account for, in the order that they settled."""
@@ -107,14 +116,15 @@ class VariantReplay:
         left = Counter((step.state, step.action) for episode in episodes for step in episode)
         untouched = [p for p in product(SCRIPTED, range(self._width)) if p not in left]
         time = 0
-        for number, episode in enumerate(episodes):
-            self._episode = number
+        for episode in episodes:
             learn = self._temporal_difference if self._variant.future else self._monte_carlo
             for step in learn(episode, time):
                 left[pair := (step.state, step.action)] -= 1
                 if not left[pair]:
                     yield from self._settle(pair)
             time += len(episode)
+            self._episodes += 1
+            self._terminations += episode[-1].next_state == END
         for pair in untouched:
             yield from self._settle(pair)
 
@@ -131,18 +141,32 @@ class VariantReplay:
         state, action = pair
         low, high, value = (each[state][action] for each in (self._low, self._high, self._table))
         if isnan(value):  # The table has no such entry, so it is still what all start as.
-            value = min(max(low, self._start[0]), self._start[1])
-        slack = self._tolerance + 1e-5 * abs(low)
+            value = min(max(low, self._seen.start[0]), self._seen.start[1])
+        slack = 1e-5 * (self._sizes[state][action] + abs(low)) + 2e-8  # as 32-bit floats need
+        self.due[pair] = (low + high) / 2
         if not low - slack <= value <= high + slack:
-            yield WrongValue(pair, self._table[state][action], (low + high) / 2, self._made[pair])
+            yield WrongValue(pair, self._table[state][action], self.due[pair], self._made[pair])
         self._low[state][action] = self._high[state][action] = value
 
+    def _time_of(self, step: Step, steps: int) -> UpdateTime:
+        return UpdateTime(
+            episodes=self._episodes,
+            steps=steps,
+            updates=sum(self._state_updates) + 1,
+            terminations=self._terminations,
+            action_visits=len(self._made[step.state, step.action]) + 1,
+            state_visits=self._state_updates[step.state] + 1,
+        )
+
     def _update(
-        self, step: Step, time: int, futures: Sequence[float], source: Ahead | Sequence[float]
+        self,
+        step: Step,
+        time: UpdateTime,
+        futures: Sequence[float],
+        source: Ahead | Sequence[float],
     ) -> None:
         state, action, variant = step.state, step.action, self._variant
-        made = self._made[state, action]
-        alphas = variant.alpha(self._seen.setting, UpdateTime(time, self._episode, len(made) + 1))
+        alphas = variant.alpha(variant, self._seen.setting, time)
         if variant.ending == "jumps" and step.next_state == END:
             alphas = 1.0, 1.0
         olds = {self._low[state][action], self._high[state][action]}
@@ -152,28 +176,37 @@ class VariantReplay:
             for old, alpha, future in corners
         ]
         self._low[state][action], self._high[state][action] = min(news), max(news)
+        ahead = (
+            max(self._sizes[step.next_state])
+            if isinstance(source, Ahead)
+            else sum(map(abs, source))
+        )
+        sizes = self._sizes[state]
+        sizes[action] = max(sizes[action], alphas[1] * (abs(step.reward) + ahead))
+        self._state_updates[state] += 1
         worked = WorkedUpdate(
             sum(olds) / len(olds), alphas[1], step.reward, self._gamma, futures[0]
         )
-        made.append((step, worked, source))
+        self._made[state, action].append((step, worked, source))
 
     def _temporal_difference(self, episode: list[Step], time: int) -> Iterator[Step]:
         """Make an episode's updates, and yield each step once its update is made."""
-        variant, setting = self._variant, self._seen.setting
+        variant = self._variant
         assert variant.future
         for index, step in enumerate(episode):
             next_action = episode[index + 1].action if index + 1 < len(episode) else None
+            now = self._time_of(step, time + index + 1)
             aheads = [
                 Ahead(rows[step.next_state][:], rows[step.state], step.action, next_action, epsilon)
                 for rows in (self._low, self._high)
-                for epsilon in set(variant.epsilon(setting, time + index))
+                for epsilon in set(variant.epsilon(self._seen, now))
             ]
             futures = [future for ahead in aheads for future in variant.future(ahead)]
             ends, ending = step.next_state == END, variant.ending
             if (ends and ending != "bootstraps") or (step.truncated and ending == "cuts"):
                 futures = [0.0]
             if not {"skips": ends, "only": next_action is not None}.get(ending):
-                self._update(step, time + index, futures, aheads[0])
+                self._update(step, now, futures, aheads[0])
             yield step
 
     def _monte_carlo(self, episode: list[Step], time: int) -> Iterator[Step]:
@@ -196,7 +229,7 @@ class VariantReplay:
             for reward in reversed(summed[1:]):
                 future = variant.target_of(WorkedUpdate(0, 1, reward, self._gamma, future))
             step = episode[index]._replace(reward=summed[0])
-            self._update(step, time + len(episode), [future], summed)
+            self._update(step, self._time_of(step, time + len(episode)), [future], summed)
         yield from episode
 
 

@@ -1,4 +1,4 @@
-"""What the checker found, and the score that it gives."""
+"""This module holds what the checker found, and the score that it gives."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -30,7 +30,7 @@ class Check(NamedTuple):
     name: str
     passed: bool
     detail: str
-    slip: bool = False  # it failed by one slip, which leaves half of its part
+    earns_half: bool = False  # it failed by one mistake, which leaves half of its part
 
     @property
     def part(self) -> str:
@@ -68,10 +68,10 @@ class CheckReport(NamedTuple):
         return None if self.review else round(sum(map(self.earned, self.parts)), 6)
 
     def earned(self, part: ScorePart) -> float:
-        """Return all of a part's weight, half of it after one slip, or else 0."""
+        """Return all of a part's weight, half of it after one mistake, or else 0."""
         checks = [check for check in self.checks if check.part == part.name]
         failed = [check for check in checks if not check.passed]
-        if len(failed) == 1 and failed[0].slip:
+        if len(failed) == 1 and failed[0].earns_half:
             return part.weight / 2
         return part.weight if checks and not failed else 0.0
 
@@ -121,7 +121,7 @@ def agreed_report(reports: Sequence[CheckReport]) -> CheckReport | None:
     return max(reports, key=lambda report: report.passed) if agree else None
 
 
-def as_text(report: CheckReport) -> CheckReport:
+def with_escapes(report: CheckReport) -> CheckReport:
     """Return the report with escapes for any characters that no file can hold."""
 
     def escaped(text: str) -> str:

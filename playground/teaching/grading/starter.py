@@ -7,8 +7,8 @@ from pathlib import Path
 from playground.core.errors import PlaygroundError
 from playground.files.paths import write_atomically
 from playground.student_code.source import SUFFIXES
+from playground.teaching.grading.mistakes import FUTURE_WORDS
 from playground.teaching.grading.rules import RULES, HomeworkRule
-from playground.teaching.grading.slips import FUTURE_WORDS
 
 AGENT = '''class {name}:{on_policy}
     def __init__(self, action_counts):

@@ -1,24 +1,51 @@
-"""The step sizes that a student's code may rightly use, as bounds for each of its updates."""
+"""This module measures a student's step size, so that even a decaying one is known exactly.
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable
-from functools import cache
+A schedule depends on a count, such as of steps or of visits, and not on the rewards. So a run that
+pays one large reward when that count reaches n shows the step size that every other run has at n.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from functools import cache, cached_property, partial
 from typing import TypeAlias
 
 import numpy as np
 
+from playground.agents.worked_update import WorkedUpdate
 from playground.teaching.grading.environment import END, SCRIPTED, SPARE, Script
 from playground.teaching.grading.learners import LARGE, Learner, Setting
-from playground.teaching.grading.replay import Range, UpdateTime
+from playground.teaching.grading.replay import Range, StepSize, UpdateTime, Variant
+from playground.teaching.grading.report import shown
 
-Bounds: TypeAlias = Callable[[Setting, UpdateTime], Range]
-
-PROBES = (0, 1, 2, 3, 5, 8, 12, 18, 27, 40, 55, 75, 98)  # the episodes at which α is measured
+Counted: TypeAlias = Callable[[int, int], Hashable]  # which counter a state and an action add to
 
 
-def mean(setting: Setting, time: UpdateTime) -> Range:
+def _all_steps(state: int, action: int) -> Hashable:
+    return None
+
+
+def _of_the_state(state: int, action: int) -> Hashable:
+    return state
+
+
+def _of_the_action(state: int, action: int) -> Hashable:
+    return state, action
+
+
+# The counts that α may decay by. The first four are alike where each episode has one step.
+COUNTS: dict[str, Counted] = {
+    "episodes": _all_steps,
+    "steps": _all_steps,
+    "updates": _all_steps,
+    "terminations": _all_steps,
+    "action_visits": _of_the_action,
+    "state_visits": _of_the_state,
+}
+
+
+def mean(variant: Variant, setting: Setting, time: UpdateTime) -> Range:
     """Return the step size that makes a value the mean of its targets."""
-    return 1 / time.visits, 1 / time.visits
+    return (1 / time.action_visits,) * 2
 
 
 class StepSizes:
@@ -27,48 +54,90 @@ class StepSizes:
     def __init__(self, learner: Learner) -> None:
         self._learner = learner
         self._own = learner.own("alpha")
-        self.is_stated = "alpha" in learner.takes or self._own is not None
-        self.measured = cache(self._measure)
-
-    def _measure(self, setting: Setting) -> list[float]:
-        """Return α at each probe, the one visit to a state, with a reward and no future."""
-        states = dict(zip(PROBES, SCRIPTED, strict=True))
-        paths = [(states.get(episode, SPARE), END) for episode in range(PROBES[-1] + 1)]
-        low, high = self._learner.start(setting.initial_q)
-        reward = max(100, LARGE * (high - low), 10 * abs(low))
-        # With γ so near 1, a misplaced γ is not taken for a smaller α.
-        seen = self._learner.watch(
-            Script(paths, lambda *_: reward), setting._replace(gamma=1 - 1e-7)
-        )
-        table, start = np.nan_to_num(seen.table), (low + high) / 2
-        values = {s.state: table[s.state, s.action % len(table[0])] for s, *_ in seen.episodes}
-        return [float(values.get(state, start) - start) / (reward - start) for state in SCRIPTED]
+        self._is_given = "alpha" in learner.takes
+        self._gains = cache(self._measure)
 
     def stated(self, setting: Setting) -> float:
         """Return the α that the code is given, states, or else starts with."""
-        if self.is_stated:
-            return self._own or setting.alpha
-        return min(1, abs(self.measured(setting)[0])) or 0.1
+        return setting.alpha if self._is_given else self._own or self.first(setting) or 0.1
 
-    def steady(self, setting: Setting, time: UpdateTime) -> Range:
+    def first(self, setting: Setting) -> float:
+        """Return the size of its first step. With γ so near 1, a misplaced γ does not change it."""
+        return abs(self._gains(setting._replace(gamma=1 - 1e-7), _all_steps, 0)[0])
+
+    def steady(self, variant: Variant, setting: Setting, time: UpdateTime) -> Range:
+        """Return the α of code that keeps it constant."""
         alpha = self.stated(setting)
         # Code with no step size at all is not taken for code that has fixed α at 1.
-        return (0.1, 0.1) if alpha > 0.9999 and not self.is_stated else (alpha, alpha)
+        return (0.1, 0.1) if alpha > 0.9999 and not self._own else (alpha, alpha)
 
-    def by_time(self, setting: Setting, time: UpdateTime) -> Range:
-        """Return the bounds that the probes give, whether α decays by steps or by episodes."""
-        alphas, (least, most) = self.measured(setting), self.in_any_way(setting, time)
-        if np.ptp(alphas) < 1e-5:
-            return self.steady(setting, time)
-        earlier = alphas[bisect_right(PROBES, time.episode) - 1]
-        later = alphas[min(bisect_left(PROBES, time.step + 1), len(PROBES) - 1)]
-        return min(max(later, least), most), min(max(earlier, least), most)
-
-    def by_visits(self, setting: Setting, time: UpdateTime) -> Range:
-        """Return bounds for an α that decays with the visits to the value that it updates."""
-        alphas, (least, most) = self.measured(setting), self.in_any_way(setting, time)
-        return min(max(min(alphas) / time.visits, least), most), min(max(alphas[0], least), most)
-
-    def in_any_way(self, setting: Setting, time: UpdateTime) -> Range:
+    def any_decay(self, variant: Variant, setting: Setting, time: UpdateTime) -> Range:
+        """Return bounds that hold under every right schedule."""
         alpha = self.stated(setting)
-        return alpha / (time.step + 2), alpha
+        return alpha / (time.steps + 1), alpha
+
+    @cached_property
+    def decays(self) -> bool:
+        """Whether α changes. A run that counts one action's visits advances every other count."""
+        gains = self._gains(Setting(), _of_the_action, 0)
+        return bool(np.ptp(gains) > 2e-6 * np.abs(gains).max())
+
+    def too_fast_or_growing(self) -> str:
+        """Return a sentence if α has left the bounds of a right schedule after 52 episodes."""
+        setting = Setting()
+        first, later = (self._gains(setting, _all_steps, block)[-1] for block in (0, 3))
+        if not self.decays or self.stated(setting) / 53 <= later <= first:
+            return ""
+        return (
+            f"Its step size is {shown(first, 2)} after 13 episodes and {shown(later, 2)} after 52; "
+            "it should stay, or decay no faster than 1 / steps. "
+        )
+
+    def schedules(self) -> list[StepSize]:
+        """Return the measured α, by each count that it may follow."""
+        if self.decays:
+            return [partial(self._scheduled, count) for count in COUNTS]
+        is_its_own = not self._is_given and self.first(Setting()) < 0.9999
+        return [partial(self._scheduled, "episodes")] * is_its_own
+
+    def _scheduled(self, count: str, variant: Variant, setting: Setting, time: UpdateTime) -> Range:
+        """Return the α with which a variant would make the measured update, if that α is right."""
+        none, whole = (
+            variant.new_value(WorkedUpdate(0, alpha, LARGE, variant.gamma(setting), 0)) / LARGE
+            for alpha in (0, 1)
+        )
+
+        def alpha_at(number: int) -> float:
+            block, place = divmod(number - 1, len(SCRIPTED))
+            gain = self._gains(setting, COUNTS[count], block)[place]
+            return (gain - none) / (whole - none) if whole != none else 1
+
+        most = self.stated(setting) if self._is_given or not 0 < alpha_at(1) < 1 else alpha_at(1)
+        return (min(max(alpha_at(getattr(time, count)), most / (time.steps + 1)), most),) * 2
+
+    def _measure(self, setting: Setting, counted: Counted, block: int) -> list[float]:
+        """Return the share of a reward that is learned, at each of a block of counts.
+
+        Each state is visited for no reward until its count is due, is paid once, and is then left.
+        """
+        first = block * len(SCRIPTED) + 1
+        counts = range(first, first + len(SCRIPTED))
+        # Time can pass in any state. One of 4 actions reaches n within 4n visits to their state.
+        idle = (first - 1) * (counted is _all_steps)
+        visits = len(counts) if counted is _all_steps else 4 * sum(counts)
+        paths = [(SPARE, END)] * idle + [(SCRIPTED[0], END)] * visits
+        low, high = self._learner.start(setting.initial_q)
+        start, large = (low + high) / 2, LARGE * max(1, 1000 * abs(low))
+        counters, paid = Counter[Hashable]({None: idle}), list[tuple[int, int]]()
+
+        def reward(state: int, action: int) -> float:
+            counters[counted(state, action)] += 1
+            if counters[counted(state, action)] < counts[len(paid)]:
+                return start
+            paid.append((state, action))
+            paths[:] = [((*SCRIPTED, SPARE)[len(paid)], END)] * len(paths)
+            return large
+
+        table = np.nan_to_num(self._learner.watch(Script(paths, reward), setting).table)
+        gains = [(table[s, a % len(table[s])] - start) / (large - start) for s, a in paid]
+        return [*map(float, gains), *[0.0] * (len(counts) - len(paid))]

@@ -1,4 +1,4 @@
-"""Finds the files of a submission that could hold its answer, without running any."""
+"""This module finds the files of a submission that could hold its answer, without running any."""
 
 import ast
 import re
@@ -15,7 +15,7 @@ from playground.teaching.grading.answers import (
     answers_in,
     rule_named_in,
 )
-from playground.teaching.grading.downloads import as_text
+from playground.teaching.grading.downloads import REPLACED, as_text
 from playground.teaching.grading.private_copy import files_in
 from playground.teaching.grading.rules import RULES
 
@@ -38,6 +38,9 @@ def answer_files(folder: Path, rule: str) -> list[Path]:
     if not found:
         others = ", ".join(as_text(file.name) for file in files[:5]) or "nothing"
         raise PlaygroundError(f"it holds {others}, and no code; hand in a .py or an .ipynb file")
+    latest = [file for file in found if REPLACED not in file.path.relative_to(folder).parts]
+    if any(file.has_answer and rule_named_in(file.name) in (rule, None) for file in latest):
+        found = latest
     preferences: list[Callable[[AnswerFile], bool]] = [
         lambda file: not re.fullmatch(r"test_.*|.*_tests?|conftest", file.path.stem),
         lambda file: file.has_answer and not file.is_untouched,

@@ -13,7 +13,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.wording import suggestion
 from playground.student_code.classes import class_line
 from playground.student_code.code import WAITING, AgentError, GlobalGenerators, Where, guarded
-from playground.student_code.definitions import Definitions
+from playground.student_code.definitions import Definitions, Importer
 from playground.student_code.names import plain
 from playground.student_code.source import Program, read_program
 from playground.teaching.grading.acting import ActingChecks
@@ -62,11 +62,15 @@ def _report(answer: Any, rule: HomeworkRule, is_late: Callable[[], bool]) -> Che
 
 def _checks_of(learner: Learner) -> list[Check]:
     """Return the checks of how it learns and acts. An error is a finding of its own method."""
-    values = np.nan_to_num(learner.first_lesson().table[SCRIPTED])
-    acting = ActingChecks(learner, -1 if values.min() < -LARGE / 1000 < -values.max() else 1)
-    choices = acting.run() if learner.rule.kind == "control" else []
-    learning = UpdateChecks(learner, acting.own_epsilon)
+    values = np.nan_to_num(learner.first_run().table[SCRIPTED])
+    sign = -1 if values.min() < -LARGE / 1000 < -values.max() else 1
+    learning = UpdateChecks(learner)
     updates = [] if "learn" in learner.errors else learning.run()
+    acting = ActingChecks(learner, sign, learning.mixes_rewards)
+    choices = acting.run() if learner.rule.kind == "control" else []
+    if learning.target_epsilons and all(check.passed for check in choices if check.name != "ties"):
+        finding = acting.wrong_epsilon(*learning.target_epsilons)
+        updates = [finding] if finding else updates
     if not learning.is_understood:  # Then it is not certain which actions were best.
         choices = [check for check in choices if check.passed or check.name == "ties"]
     if error := learner.errors.get("act"):
@@ -89,7 +93,8 @@ def judge_file(file: str, name: str, rule: str, seconds: float) -> CheckReport:
     try:
         program = read_program(Path(file))
         answers = answers_in(program, RULES[rule])
-        definitions = Definitions(file, program, {name, *(answer.name for answer in answers)})
+        importer = Importer({name, *(answer.name for answer in answers)})
+        definitions = importer.definitions(file, program)
         names = [name] if name else _names_to_try(file, program, answers, RULES[rule], definitions)
     except AgentError as error:
         return CheckReport(rule, review=str(error))
@@ -103,7 +108,7 @@ def judge_file(file: str, name: str, rule: str, seconds: float) -> CheckReport:
             report = judge(guarded(Where(file, 1), lambda: definitions.load(name)), rule, is_late)
         except AgentError as error:
             report = CheckReport(rule, review=str(error))
-        missed = definitions.missed_import()
+        missed = importer.missed_import()
         return CheckReport(rule, review=str(missed)) if missed and not report.passed else report
 
     alike = [each for each in answers if each[:2] == answers[0][:2] and not name]

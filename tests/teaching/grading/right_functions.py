@@ -371,6 +371,14 @@ def with_rewards_by_outcome(P, R, gamma, epsilon):
 
 
 @follows("value-iteration")
+def until_all_is_close(P, gamma, tol):
+    v = np.zeros(len(P))
+    while not np.allclose(new := action_values(P, v, gamma).max(axis=1), v, atol=tol):
+        v = new
+    return v
+
+
+@follows("value-iteration")
 def a_fixed_number_of_sweeps(env):
     v = dict.fromkeys(env.P, 0)
     for _ in range(200):

@@ -14,7 +14,7 @@ import pytest
 from playground.core.errors import PlaygroundError
 from playground.teaching.grading.downloads import as_text, submissions_in
 from playground.teaching.grading.private_copy import files_in, private_copy, unpacked_download
-from tests.teaching.grading.submissions import DOCS, Q_LEARNING
+from tests.teaching.grading.submissions import DOCS, Q_LEARNING, SARSA, changed
 from tests.teaching.grading.test_grade import rows_of, write
 
 
@@ -46,7 +46,11 @@ DOWNLOADS = {
             "studentb_103_text.html": "text",
         },
         {
-            ("studenta", "101"): {"agent.py": "new", "helpers.py": "help"},
+            ("studenta", "101"): {
+                "agent.py": "new",
+                "helpers.py": "help",
+                "(replaced)/9001/agent.py": "old",
+            },
             ("studentb (102)", "102"): {"my_work_2.zip/hw/agent.py": "b"},
             ("studentb (103)", "103"): {"studentb_103_text.html": "text"},
         },
@@ -156,6 +160,25 @@ def test_marks_for_a_gradebook(cli):
         ["b", "007", "review", "", ""],
     ]
     assert "Score: 10 of 10" in Path("marks-feedback/a.html").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_the_last_file_that_canvas_got_counts_unless_it_answers_another_rule(cli):
+    wrong = changed(Q_LEARNING, ("gamma * ", ""))
+    files = {
+        "a_1_9_agent-1.py": wrong,
+        "a_1_10_agent-2.py": Q_LEARNING,
+        "b_2_11_agent.py": Q_LEARNING,
+        "b_2_12_agent-1.py": changed(Q_LEARNING, ("MyAgent", "QLearningAgent")),
+        "b_2_13_agent-2.py": wrong,
+        "c_3_14_part-1.py": Q_LEARNING,
+        "c_3_15_part-2.py": changed(SARSA, ("MyAgent", "SarsaAgent")),
+        "d_4_16_agent-1.py": Q_LEARNING,
+        "d_4_17_agent-2.py": Q_LEARNING + "def (",
+    }
+    write("class", files)
+    marks = cli("grade class --as q-learning --json").json["submissions"]
+    assert [mark["score"] for mark in marks] == [1, 0.7, 1, None]
 
 
 def test_what_one_agent_writes_reaches_nobody_else(cli):

@@ -114,6 +114,35 @@ def test_a_notebook_gets_the_names_of_a_file_that_it_runs(tmp_path):
     ).passed
 
 
+HELPER = """
+import os, a_package_that_is_missing
+from more_help import *
+WEIGHTS = []
+for k in range(2):
+    WEIGHTS.append(1 - k)
+def future(value, done):
+    return value * WEIGHTS[done] + ZERO
+def unused():
+    return os._exit(1)
+results = unused()
+while True:
+    pass
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("imports", "call"),
+    [("import given", "given.future"), ("from given import *", "future")],
+)
+def test_a_file_that_the_answer_imports_is_not_run_whole_either(imports, call, tmp_path):
+    (tmp_path / "given.py").write_text(HELPER)
+    (tmp_path / "more_help.py").write_text("from given import *\nZERO = int('0')\nONE = 2")
+    own = changed(TD, ("(0 if done else v[s2])", f"{call}(v[s2], done) * ONE"))
+    report = checked(tmp_path, "a.py", f"{imports}\nONE = int('1'){own}")
+    assert (report.review, report.score) == ("", 1)
+
+
 @pytest.mark.slow
 def test_a_function_that_only_drives_a_class_gives_way_to_it(tmp_path):
     text = changed(Q_LEARNING, ("gamma * ", "")) + "def q_learning(env, agent): agent.learn()"

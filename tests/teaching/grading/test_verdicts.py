@@ -6,7 +6,7 @@ import pytest
 
 import playground
 from playground.teaching.grading.rules import RULES
-from tests.teaching.grading import right_agents, right_functions
+from tests.teaching.grading import random_answers, right_agents, right_functions
 from tests.teaching.grading import wrong_answers as sources
 from tests.teaching.grading.submissions import changed
 
@@ -53,6 +53,50 @@ def test_one_mistake_gives_its_one_finding_and_its_score(case):
     [finding] = report.findings
     assert (finding.name, report.score) == (name, score)
     assert all(each in finding.detail for each in words), finding.detail
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [*range(16), 31, 47, 64, 91, 121, 157, 161, 165, 197, 265, 459])
+def test_a_solution_in_a_random_style_gets_its_true_mark(seed):
+    answer = random_answers.random_answer(seed)
+    report = random_answers.report_on(answer)
+    assert random_answers.outcome(answer, report) == "true", report
+
+
+OWN_GAMMA = (", gamma, epsilon):", ", epsilon):\n    gamma = 0.99")
+OWN_EPSILON = (", epsilon):\n    q", "):\n    epsilon = 0.1\n    q")
+BY_EPISODE = ("< epsilon", "< epsilon / (episode + 1)")
+FAST_ALPHA = ("+= alpha", "+= alpha / (episode + 1)")
+FORGETS_ONE = (sources.EXPLORE, "random.randrange(len(values) - 1)")
+SKIPS_BEST = (
+    sources.EXPLORE,
+    "sorted(range(len(values)), key=values.__getitem__)[random.randrange(len(values) - 1)]",
+)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("swaps", "findings"),
+    [
+        ([OWN_GAMMA, FAST_ALPHA], []),
+        ([OWN_GAMMA, FAST_ALPHA, ("gamma * ", "")], ["discount"]),
+        ([OWN_GAMMA, FAST_ALPHA, ("(r + ", "(gamma * r + ")], ["discount"]),
+        ([BY_EPISODE, FORGETS_ONE], ["exploration"]),
+        ([BY_EPISODE, SKIPS_BEST], ["exploration"]),
+        ([OWN_EPSILON, ("< epsilon", "< max(epsilon, 0.2)")], []),
+        ([OWN_EPSILON, SKIPS_BEST], ["exploration"]),
+    ],
+    ids=lambda _: "",
+)
+def test_a_schedule_or_a_setting_of_its_own_hides_no_mistake(swaps, findings):
+    report = report_on(sources.FUNCTION, "sarsa", *swaps)
+    assert (report.review, [each.name for each in report.findings]) == ("", findings)
+
+
+@pytest.mark.slow
+def test_a_step_size_that_cannot_be_followed_gets_a_review():
+    wavers = ("+= alpha", "+= alpha * random.uniform(0.9, 1)")
+    assert "cannot be followed" in report_on(sources.FUNCTION, "sarsa", wavers).review
 
 
 def test_an_example_can_be_checked_by_hand():
@@ -177,7 +221,7 @@ def test_code_that_may_only_need_another_default_gets_a_review(swaps):
 def test_a_fast_schedule_with_a_fixed_seed_gets_no_finding(seed):
     seeds = "    q = [", f"    random.seed({seed})\n    q = ["
     decays = "< epsilon", "< max(0.1, epsilon / (episode + 1))"
-    assert report_on(sources.FUNCTION, "sarsa", seeds, decays).findings == []
+    assert report_on(sources.FUNCTION, "sarsa", seeds, decays).score == 1
 
 
 def test_a_report_shows_itself_as_text_and_what_the_code_prints_does_not_show(capsys):

@@ -185,7 +185,7 @@ WRONG = [
         ("q[s][a] +=", "if s != s2: q[s][a] +=", "any step", 0.7, "should become"),
         ("* future", "* futur", "learn", 0.1, "answer.py:19: NameError"),
         (TABLE, "np.full((n_states, n_actions), 0)", "step size", 0.7, "table of floats"),
-        (TABLE, "[[0.0] * n_actions] * n_states", "step size", 0.6, "share one row"),
+        (TABLE, "[[0.0] * n_actions] * n_states", "step size", 0.7, "share one row"),
         ("top = max", "top = min", "greedy", 0.6, "action of highest value"),
         ("values = self.q[state]", "values = self.q[0]", "exploration", 0.6, "this state's values"),
         ("= self.q[state]", "= list(np.round(self.q[state], 5))", "greedy", 0.9, "neither round"),
@@ -207,7 +207,7 @@ WRONG = [
         (EXPLORE, "random.randrange(4)", "exploration", 0.8, "0 were action 4"),
     ]),
     ("q-learning", changed(CLASS, ("[0.0]", "[1.0]")), [
-        ("0 if done else ", "", "termination", 0.6, "future value after termination"),
+        ("0 if done else ", "", "termination", 0.7, "future value after termination"),
     ]),
     ("sarsa", SARSA_CLASS, [
         ("row[a2]", "max(row)", "next value", 0.7, "as q-learning does"),
@@ -223,7 +223,7 @@ WRONG = [
         ("    return q", "        return q", RULE, 0.3, "only 1 episode of the 300"),
         ("s, a = s2, a2", "break", "termination", 0.7, "leaves an episode after step 1"),
         ("s, a = s2, a2", "s, a, alpha = s2, a2, 0", "step size", 0.4, "only once"),
-        ("s, a = s2, a2", "s, a, alpha = s2, a2, alpha / 2", "step size", 0.7, "should become"),
+        ("s, a = s2, a2", "s, a, alpha = s2, a2, alpha / 2", "step size", 0.7, "no faster than"),
         ("s, a = s2, a2", "s, a, epsilon = s2, a2, epsilon / 0.9", "exploration", 0.8),
         ("s, a = s2, a2", "s, a, epsilon = s2, a2, epsilon * 1.001", "exploration", 0.8, "more"),
         ("s, a = s2, a2", "s, a, epsilon = s2, a2, 0", "exploration", 0.8, "never explores"),

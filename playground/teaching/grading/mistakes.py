@@ -1,11 +1,11 @@
-"""The slips that the marker can name, each as one change to a right variant of a rule."""
+"""This module lists the mistakes that the checker can name, each as one change to a rule."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from playground.teaching.grading.replay import FUTURES, Ahead, Variant, expected
+from playground.teaching.grading.replay import FUTURES, Ahead, UpdateTime, Variant, expected
 from playground.teaching.mistakes import USUAL_MISTAKES
 
 FUTURE_WORDS = {
@@ -15,7 +15,7 @@ FUTURE_WORDS = {
 }
 
 
-class Slip(NamedTuple):
+class NamedMistake(NamedTuple):
     """A mistake: the check that it fails, its finding, and the field of a variant that it sets."""
 
     check: str
@@ -25,45 +25,42 @@ class Slip(NamedTuple):
     earns_half: bool = True
     is_another_rule: bool = False
 
-    def applied_to(self, variant: Variant) -> Variant:
-        return variant._replace(**{self.field: self.value})
 
-
-def slips_of(rule: str, right: Variant) -> Iterator[Slip]:
-    """Yield the usual slips in a rule. One that covers another comes after it."""
+def mistakes_in(rule: str, right: Variant) -> Iterator[NamedMistake]:
+    """Yield the usual mistakes in a rule. One that covers another comes after it."""
     for usual in USUAL_MISTAKES:
         if usual.check:
             field = "target" if usual.part == "target" else "new"
-            yield Slip(usual.check, usual.finding, field, usual.formula)
+            yield NamedMistake(usual.check, usual.finding, field, usual.formula)
     whole = "The table holds whole numbers, so each value is cut short: make it a table of floats"
-    yield Slip("step size", whole, "new", lambda u: float(np.trunc(u.new)))
-    yield Slip("step size", "It adds up its targets", "new", lambda u: u.old + u.target)
-    yield Slip("discount", "It discounts twice", "gamma", lambda s: right.gamma(s) ** 2)
-    yield Slip(
+    yield NamedMistake("step size", whole, "new", lambda u: float(np.trunc(u.new)))
+    yield NamedMistake("step size", "It adds up its targets", "new", lambda u: u.old + u.target)
+    yield NamedMistake("discount", "It discounts twice", "gamma", lambda s: right.gamma(s) ** 2)
+    yield NamedMistake(
         "step size",
         "It learns only once, and then its step size is 0",
         "alpha",
-        lambda s, time: (0, 0) if time.step > (rule not in FUTURES) else right.alpha(s, time),
+        lambda variant, s, time: (0, 0) if time.updates > 1 else right.alpha(variant, s, time),
         earns_half=False,
     )
     stale = "It never moves on to the next state, so each update goes to the episode's first state"
-    yield Slip("any step", stale, "state", "stale state")
+    yield NamedMistake("any step", stale, "state", "stale state")
     yield from _one_step(rule) if rule in FUTURES else _monte_carlo()
 
 
-def _one_step(rule: str) -> Iterator[Slip]:
-    def ending(check: str, words: str, name: str) -> Slip:
-        return Slip(check, words, "ending", name)
+def _one_step(rule: str) -> Iterator[NamedMistake]:
+    def ending(check: str, words: str, name: str) -> NamedMistake:
+        return NamedMistake(check, words, "ending", name)
 
-    def using(words: str, future: Callable[[Ahead], Sequence[float]]) -> Slip:
-        return Slip("next value", f"It uses {words}", "future", future)
+    def using(words: str, future: Callable[[Ahead], Sequence[float]]) -> NamedMistake:
+        return NamedMistake("next value", f"It uses {words}", "future", future)
 
     yield ending("termination", "It adds a future value after termination", "bootstraps")
     yield ending("termination", "The last update has no step size", "jumps")
     yield ending("termination", "It does not learn from the last step", "skips")
     yield ending("any step", "It learns only from the last step of an episode", "only")
     yield ending("time limit", "It drops the future value after a time limit", "cuts")
-    yield Slip(
+    yield NamedMistake(
         "next value", "It subtracts the future value", "target", lambda u: 2 * u.reward - u.target
     )
     yield using(
@@ -96,21 +93,28 @@ def _one_step(rule: str) -> Iterator[Slip]:
     yield using(f"another future value than {FUTURE_WORDS[rule]}", lambda a: a.values)
 
 
-def _monte_carlo() -> Iterator[Slip]:
-    def summing(words: str, name: str) -> Slip:
-        return Slip("next value", words, "returns", name)
+def _monte_carlo() -> Iterator[NamedMistake]:
+    def summing(words: str, name: str) -> NamedMistake:
+        return NamedMistake("next value", words, "returns", name)
 
     yield summing("Each step gets the return of the whole episode", "whole episode")
     yield summing("It sums the rewards before a step, not those after it", "so far")
     yield summing("It discounts the rewards in reverse order", "reversed")
     yield summing("It discounts from the episode's start, not from the step", "from the start")
     yield summing("The return leaves out the step's own reward", "next step on")
-    yield Slip(
+    yield NamedMistake(
         "any step", "It counts the last visit in an episode, not the first", "visits", "last"
     )
-    yield Slip(
-        "step size",
-        "Its counts are 1 too high",
-        "alpha",
-        lambda _, time: (1 / (time.visits + 1),) * 2,
+
+
+def wrong_counts() -> Iterator[NamedMistake]:
+    """Yield the wrong divisors of a Monte Carlo mean. Each looks like a decaying step size."""
+
+    def dividing(words: str, count: Callable[[UpdateTime], int]) -> NamedMistake:
+        return NamedMistake("step size", words, "alpha", lambda _, __, time: (1 / count(time),) * 2)
+
+    yield dividing("Its counts are 1 too high", lambda time: time.action_visits + 1)
+    yield dividing("It divides by the visits to the whole state", lambda time: time.state_visits)
+    yield dividing(
+        "It divides by the number of episodes, not of visits", lambda time: time.episodes
     )
