@@ -24,10 +24,12 @@ import psutil
 from playground.core.tasks import raise_if_cancelled
 from playground.student_code import watchdog
 from playground.student_code.code import WAITING, AgentError, Where, is_users
+from playground.student_code.source import read_program
 
 T = TypeVar("T")
 
-PROGRAM = "from playground.student_code.worker import main; main()"
+# Imports make no garbage, so looking for it among them only delays the start.
+PROGRAM = "import gc; gc.disable(); from playground.student_code.worker import main; main()"
 MEMORY = 2**30  # bytes
 IN_A_LOOP = " in this loop"  # ends the message about code that was stopped in a `while`
 ENVIRONMENT = {
@@ -93,9 +95,8 @@ class AgentProcess:
     def submit(self, seconds: float, function: Callable[..., T], *arguments: object) -> Future[T]:
         """Queue a call of a function that can be imported, which has `seconds` to return."""
         future: Future[T] = Future()
-        call = pickle.dumps(
-            (function, arguments), pickle.HIGHEST_PROTOCOL
-        )  # keeps arrays read-only
+        # This protocol keeps read-only arrays read-only.
+        call = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
         self._jobs.put(PendingCall(call, seconds, future))
         return future
 
@@ -232,10 +233,13 @@ def _unescaped(file: str) -> str:
 
 def _while_around(frame: Where, folder: Path) -> Where | None:
     """Return the innermost `while` around a line, which does not depend on when it stopped."""
+    path = folder / frame.file.partition(", cell ")[0]
     try:
-        nodes = ast.walk(ast.parse((folder / frame.file).read_bytes()))
-    except (OSError, SyntaxError, ValueError):  # the file has changed since
+        statements = read_program(path).statements
+    except AgentError:  # The file has changed since.
         return None
+    cell = [each.node for each in statements if each.file == str(folder / frame.file)]
+    nodes = (node for statement in cell for node in ast.walk(statement))
     loops = (node for node in nodes if isinstance(node, ast.While))
     lines = [loop.lineno for loop in loops if loop.lineno <= frame.line <= (loop.end_lineno or 0)]
     return Where(frame.file, max(lines)) if lines else None

@@ -1,6 +1,7 @@
 """The process that a user's code runs in calls what it is sent, and sends back the result."""
 
 import faulthandler
+import gc
 import io
 import os
 import pickle
@@ -77,6 +78,9 @@ def main() -> None:
     channel.send("result", os.getpid())
     while True:
         function, arguments = pickle.loads(calls.get())
+        if not gc.isenabled():  # The first call has now imported all that the others need.
+            gc.freeze()
+            gc.enable()
         Channel.printed = 0
         try:
             channel.send("result", function(*arguments))

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from playground.student_code.code import AgentError, Where
 from playground.student_code.names import METHODS, plain, spellings
 from playground.student_code.source import Program, Statement
+from playground.teaching.grading.report import CheckReport
 from playground.teaching.grading.rules import RULES, HomeworkRule
 
 # How well a definition suits a rule, best first.
@@ -56,6 +58,27 @@ def answers_in(program: Program, rule: HomeworkRule) -> list[PossibleAnswer]:
         if rank is not None:
             found.append(PossibleAnswer(is_untouched, rank, name, statement))
     return sorted(found, key=lambda answer: answer[:2])
+
+
+def leftover_raise(program: Program, report: CheckReport) -> AgentError | None:
+    """Return the error of a starter's `raise` that was reached after the work that replaces it."""
+    for statement in program.statements:
+        functions = (n for n in ast.walk(statement.node) if isinstance(n, ast.FunctionDef))
+        for line in (line for each in filter(_holds_work, functions) for line in each.body):
+            where = Where(statement.file, line.lineno)
+            raised = str(where.error("NotImplementedError"))
+            if any(check.detail.startswith(raised) for check in report.findings):
+                return where.error("delete this `raise`, which is left from the starter")
+    return None
+
+
+def _holds_work(node: ast.FunctionDef) -> bool:
+    """Return whether a function loops or changes a table, as none of a starter's does."""
+    return any(
+        isinstance(each, ast.For | ast.While)
+        or (isinstance(each, ast.Subscript) and isinstance(each.ctx, ast.Store))
+        for each in ast.walk(node)
+    )
 
 
 def _function_rank(node: ast.FunctionDef, rule: HomeworkRule) -> int | None:
@@ -112,9 +135,8 @@ def _with_bases(node: ast.ClassDef, classes: dict[str, ast.ClassDef]) -> Iterato
 
 
 def _is_left_out(node: ast.FunctionDef) -> bool:
-    """Return whether a function is empty, or holds no loop and raises `NotImplementedError`."""
+    """Return whether a function is empty, or holds no work and raises `NotImplementedError`."""
     code = [each for each in node.body if not isinstance(getattr(each, "value", 0), ast.Constant)]
     lines = [ast.unparse(each) for each in code]
     raises = any(line.startswith("raise NotImplemented") for line in lines)
-    loops = any(isinstance(each, ast.For | ast.While) for each in code)
-    return set(lines) <= {"pass", "return"} or (raises and not loops)
+    return set(lines) <= {"pass", "return"} or (raises and not _holds_work(node))

@@ -1,5 +1,6 @@
-"""A page of feedback for one submission."""
+"""This module writes the page of feedback for one submission."""
 
+import re
 from html import escape
 from pathlib import Path
 
@@ -29,6 +30,11 @@ def page_path(marks: Path, name: str) -> Path:
     return feedback_folder(marks) / f"{name}.html"
 
 
+def _in_words(message: str) -> str:
+    """Return a message as HTML, with `cell 3:13:` written out as `cell 3, line 13:`."""
+    return escape(re.sub(r"(\.py|, cell \d+):(\d+): ", r"\1, line \2: ", message, count=1))
+
+
 def page_html(name: str, rule: str, report: CheckReport, points: float = 1) -> bytes:
     """Return the page that tells one student their score and findings."""
     score = f"Score: {points * (report.score or 0):g} of {points:g}"
@@ -46,14 +52,15 @@ def page_html(name: str, rule: str, report: CheckReport, points: float = 1) -> b
         lines.append(f"<tr><td>{part.name}<td>{earned}<td>{points * part.weight:g}<td>{result}")
     lines.append("</table>")
     if report.review:
-        lines += ["<h2>What to change</h2>", f'<p class="finding">{escape(report.review)}</p>']
+        lines += ["<h2>What to change</h2>", f'<p class="finding">{_in_words(report.review)}</p>']
     if failed:
         lines.append("<h2>What to mend</h2>")
         lines += [
-            f'<p class="finding"><strong>{check.name}:</strong> {escape(check.detail)}</p>'
+            f'<p class="finding"><strong>{check.name}:</strong> {_in_words(check.detail)}</p>'
             for check in report.findings
         ]
-        lines.append(f"<p>To check again: <code>playground check-agent FILE.py --as {rule}</code>")
+    if not report.passed:
+        lines.append(f"<p>To check again: <code>playground check-agent FILE --as {rule}</code>")
     if passes := [check for check in report.checks if check.passed]:
         items = (f"<li><strong>{check.name}:</strong> {escape(check.detail)}" for check in passes)
         lines += ["<h2>What is right</h2>", "<ul>", *items, "</ul>"]

@@ -321,7 +321,7 @@ class UpdateChecks:
             )
 
     def _is_mostly_right(self, right: Variant) -> bool:
-        """Return whether the values rise and fall with the right ones, as after a single mistake."""
+        """Return whether the values rise and fall with the right ones, as after one mistake."""
         wrong = [
             each for _, seen in self._seen[:7] for each in VariantReplay(seen, right).mismatches()
         ]

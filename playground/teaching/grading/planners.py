@@ -1,4 +1,4 @@
-"""This module gives a student's planner a level, and reads the values and policy that it returns."""
+"""This module gives a student's planner a level, and reads its values and its policy."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence

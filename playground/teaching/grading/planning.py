@@ -32,9 +32,7 @@ class Outcomes(NamedTuple):
 
 
 Terms: TypeAlias = Callable[[Outcomes], Floats]  # whose sum is an action's value
-Combination: TypeAlias = Callable[
-    [Floats, PlannerResult], Floats
-]  # a state's value, from its actions'
+Combination: TypeAlias = Callable[[Floats, PlannerResult], Floats]  # of Q, which gives V
 
 
 def best(q: Floats, _: PlannerResult) -> Floats:
@@ -55,12 +53,13 @@ COMBINATIONS: dict[str, tuple[Combination, ...]] = {
     "policy-iteration": (best, by_policy, by_some_action),
     "policy-evaluation": (by_policy,),
 }
+AFTER_AN_ENDING = (
+    "It adds a future value after an ending. An outcome that terminates has none. To ignore that "
+    "works only where endings lead nowhere and pay 0, as in FrozenLake but not in Taxi"
+)
 TERM_MISTAKES: dict[str, Terms] = {
     "The discount is missing": lambda o: o._replace(gamma=1).terms,
-    "It adds a future value after an ending. An outcome that terminates has none. Ignoring that "
-    "works only if all endings lead nowhere and pay 0, as in FrozenLake but not in Taxi": lambda o: (
-        o._replace(future=o.next_value).terms
-    ),
+    AFTER_AN_ENDING: lambda o: o._replace(future=o.next_value).terms,
     "The future value is missing, or it stops after one sweep": lambda o: o.p * o.reward,
     "The reward is missing": lambda o: o.p * o.gamma * o.future,
     "The reward of an ending is missing": lambda o: o.terms * ~o.ends,

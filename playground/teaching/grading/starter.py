@@ -20,14 +20,14 @@ AGENT = '''class {name}:{on_policy}
         # TODO: with probability epsilon, pick any action at random. Otherwise pick the one with
         # the highest value, and if several are tied, one of those at random.
         # rng is a NumPy Generator: see rng.random(), rng.integers(n) and rng.choice(items).
-        raise NotImplementedError("fill in act")
+        raise NotImplementedError("fill in act")  # Replace this line.
 
     def learn(self, state, action, reward, next_state, {arguments}):
         """Update self.q[state][action] from one step."""
         # TODO: move the value a share alpha of the way to its target. The target is the reward,
         # plus gamma times {future}.
         # If the episode has terminated, there is no future value.
-        raise NotImplementedError("fill in learn")
+        raise NotImplementedError("fill in learn")  # Replace this line.
 '''
 ARGUMENTS = {
     "q-learning": "terminated, alpha, gamma",
@@ -42,7 +42,7 @@ FUNCTION = '''def {signature}:
     """
     {first}
     # TODO: {task}
-    raise NotImplementedError("fill in {name}")
+    raise NotImplementedError("fill in {name}")  # Replace this line.
     return {returned}
 '''
 EPISODES = """An episode starts with: state, _ = env.reset()

@@ -17,11 +17,15 @@ from playground.student_code.definitions import Definitions, Importer
 from playground.student_code.names import plain
 from playground.student_code.source import Program, read_program
 from playground.teaching.grading.acting import ActingChecks
-from playground.teaching.grading.answers import PossibleAnswer, answers_in, rule_named_in
+from playground.teaching.grading.answers import (
+    PossibleAnswer,
+    answers_in,
+    leftover_raise,
+    rule_named_in,
+)
 from playground.teaching.grading.environment import SCRIPTED
 from playground.teaching.grading.learners import LARGE, ClassLearner, FunctionLearner, Learner
 from playground.teaching.grading.learning import UpdateChecks
-from playground.teaching.grading.planning import PlanningChecks
 from playground.teaching.grading.report import MOST_TRIED, Check, CheckReport, agreed_report
 from playground.teaching.grading.rules import RULES, UPDATE, HomeworkRule
 
@@ -45,6 +49,9 @@ def _report(answer: Any, rule: HomeworkRule, is_late: Callable[[], bool]) -> Che
     if is_class and rule.kind != "control":
         raise class_line(answer).error(f"write {rule.title} as a function, {rule.signature}")
     if rule.kind == "planning":
+        # Each submission starts a process, so it imports only the checks that it needs.
+        from playground.teaching.grading.planning import PlanningChecks
+
         return CheckReport(rule.name, PlanningChecks(answer, rule).run())
     reports: list[CheckReport] = []
     for decay in DECAYS:
@@ -108,8 +115,8 @@ def judge_file(file: str, name: str, rule: str, seconds: float) -> CheckReport:
             report = judge(guarded(Where(file, 1), lambda: definitions.load(name)), rule, is_late)
         except AgentError as error:
             report = CheckReport(rule, review=str(error))
-        missed = importer.missed_import()
-        return CheckReport(rule, review=str(missed)) if missed and not report.passed else report
+        doubt = importer.missed_import() or leftover_raise(program, report)
+        return CheckReport(rule, review=str(doubt)) if doubt and not report.passed else report
 
     alike = [each for each in answers if each[:2] == answers[0][:2] and not name]
     if len(alike) > 1:

@@ -10,7 +10,7 @@ from playground.teaching.grading.grade import StudentMark, write_marks
 from playground.teaching.grading.report import CheckReport
 from playground.teaching.grading.rules import RULES
 from playground.teaching.grading.submissions import answer_files
-from tests.teaching.grading.submissions import DOCS, Q_LEARNING, SARSA, changed
+from tests.teaching.grading.submissions import DOCS, Q_LEARNING, SARSA, changed, examples_in
 
 HELPED = "from helpers import DISCOUNT\n" + changed(Q_LEARNING, ("gamma * ", "DISCOUNT(gamma) * "))
 RANDOM_BEST = "rng.choice(np.flatnonzero(values == values.max()))"
@@ -157,6 +157,11 @@ def test_the_manual_has_the_weights(rule):
 
 
 def test_the_manual_has_the_names_of_a_functions_arguments():
-    page = (DOCS / "your-agent.md").read_text("utf-8")
+    page = (DOCS / "marking.md").read_text("utf-8")
     for name, others in ARGUMENTS.items():
         assert f"| `{name}` | `{'`, `'.join(others.split())}` |" in page
+
+
+def test_the_manuals_example_runs():
+    [example] = examples_in("marking.md")
+    exec(example, {"__name__": "example"})

@@ -70,6 +70,7 @@ def test_a_script_is_marked_for_its_definitions(text, tmp_path):
         ("a.py", changed(TD, ("over:", "over")), "a.py:6: SyntaxError"),
         ("a.ipynb", notebook("x = 1", changed(TD, ("over:", "over"))), "a.ipynb, cell 3:6: Syntax"),
         ("a.ipynb", notebook(changed(TD, ("reset", "begin"))), "a.ipynb, cell 2:5: AttributeError"),
+        ("a.py", changed(TD, ("return v", "raise NotImplementedError")), "a.py:10: delete this"),
         ("a.ipynb", "[1", "a.ipynb:1: this is no notebook"),
         ("a.py", TD.encode("utf-16"), "UTF-8"),
         ("a.py", "from torch import bar" + changed(TD, ("in range", "in bar")), "a.py:1: Module"),
@@ -86,6 +87,13 @@ def test_a_script_is_marked_for_its_definitions(text, tmp_path):
 def test_what_cannot_be_read_or_run_gets_a_review_with_its_line(name, text, message, tmp_path):
     report = checked(tmp_path, name, text, seconds=1)
     assert report.score is None and message in report.review
+
+
+@pytest.mark.slow
+def test_an_endless_loop_in_a_notebook_is_found_as_in_a_script(tmp_path):
+    endless = changed(TD, ("    return v", "    while True: pass"))
+    report = checked(tmp_path, "a.ipynb", notebook("%time", endless), seconds=1)
+    assert report.score == 0 and "a.ipynb, cell 3:10" in report.findings[0].detail
 
 
 THREE = "".join(

@@ -220,7 +220,7 @@ WRONG = [
         ("s, a = s2, a2", "s, a = s2, choose(q[s2], epsilon)", "next value", 0.7, "another future"),
         ("s, a = s2, a2", "a = a2", "any step", 0.7, "never moves on"),
         ("choose(q[s2], epsilon), done", "choose(q[s2], 0), done", "exploration", 0.8, "alike"),
-        ("    return q", "        return q", RULE, 0.3, "only 1 episode of the 300"),
+        ("    return q", "        return q", RULE, 0.4, "only 1 episode of the 300"),
         ("s, a = s2, a2", "break", "termination", 0.7, "leaves an episode after step 1"),
         ("s, a = s2, a2", "s, a, alpha = s2, a2, 0", "step size", 0.4, "only once"),
         ("s, a = s2, a2", "s, a, alpha = s2, a2, alpha / 2", "step size", 0.7, "no faster than"),
