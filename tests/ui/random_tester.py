@@ -124,6 +124,7 @@ class RandomTester:
         if fault not in self.report.faults:
             places = ", ".join(name for _, name in where(self.app))
             self.report.faults[fault] = f"At {places}, after: {'; '.join(self._latest)}"
+            print(self.report.faults[fault], fault, sep="\n", flush=True)
 
     def _gesture(self) -> Gesture:
         if self.app.gui.entry and self.rng.random() < 0.7:
