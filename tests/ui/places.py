@@ -8,6 +8,7 @@ from typing import Any
 
 from playground.experiments.reader import shipped_experiments
 from playground.levels.library import SHIPPED, shipped_levels
+from playground.runs.saved import save_run
 from playground.simulation.registry import LABS, METHODS
 from playground.simulation.setup import AgentSetup, Setup, Tab
 from playground.simulation.simulation import Simulation
@@ -171,8 +172,9 @@ def _to_file(path: Path, app: App, rng: Random) -> None:
 
 def _to_saved_run(app: App, rng: Random) -> None:
     level, agent = rng.choice([("key-and-door", "sarsa"), ("bandit", "thompson"), ("taxi", "td")])
-    (simulation := Simulation(level, agent)).run(steps=50)
-    simulation.save(file := app.host.folder / "saved.run")
+    simulation: Any = Simulation(level, agent)
+    simulation.run(steps=50)
+    save_run(simulation.algorithm, file := app.host.folder / "saved.run")
     app.navigation.open_path(file)
 
 
