@@ -5,8 +5,10 @@ steps:
     open: {level: bandit, screen: play}
     controls: [Move, Start again]
     say: >
-      Play three games of 60 pulls, each on new arms. Luck is not marked. Each pull is compared with the most
-      promising arm, given what you have seen and the pulls that are left. The gaps add up to your avoidable regret.
+      Play three games of 60 pulls, on new arms whose means are mostly between −2 and 2.
+
+      Your choices are marked, and not your luck. Each pull is compared with the most promising arm at that moment.
+      The gaps add up to your avoidable regret.
 
       Par is lower than ε-greedy, UCB and Thompson sampling manage on average.
     task:

@@ -152,7 +152,7 @@ steps:
     hide: verdict
     terms: [semi-gradient]
     say: >
-      Sarsa on weights is called semi-gradient: it moves them as if its target were fixed, though they set that too.
+      Sarsa with weights is called semi-gradient, as it ignores that changing them also moves its target.
 
       Only the features differ here. The first car has the 1,600 small cells. The second has eight tilings of
       large tiles, with fewer weights in all. A good driver needs about 110 steps.

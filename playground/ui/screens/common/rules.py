@@ -114,7 +114,8 @@ class RuleSliders:
         box = cut(line, "right", 56)
         size = canvas.fitting_size(rule.label, sizes.LABEL, line.width, sizes.TINY)
         canvas.text(rule.label, line.midleft, size, width=line.width)
-        gui.add(Control(f"{rule.label} help", line, tip=f"{rule.label}. {TIP}"))
+        tip = TIP if self.shows_thresholds else ""
+        gui.add(Control(f"{rule.label} help", line, tip=f"{rule.label}. {tip}"))
 
         def slide(share: float) -> None:
             began = gui.held is not None and gui.held[1].phase == "down"
@@ -126,7 +127,7 @@ class RuleSliders:
         found = live.thresholds.get(rule.name) if self.shows_thresholds else None
         marks = [scale.share(value) for value in found.values] if found else []
         slider(
-            gui, track.inflate(8, 0), rule.label, scale.share(rule.value), slide, nudge, TIP, marks
+            gui, track.inflate(8, 0), rule.label, scale.share(rule.value), slide, nudge, tip, marks
         )
         text, commit = number_text(rule.value).replace("-", "−"), partial(live.set, rule.name)
         field(

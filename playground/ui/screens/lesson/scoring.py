@@ -130,7 +130,8 @@ class Scorer:
             gap = worded(float(f"{abs(found.score - self.score.par):.4g}"))
             reply = f"That misses par by {gap}."
             if low != high:
-                reply += f" Its {counted(len(found.figures), 'run')} gave {low} to {high}."
+                runs = counted(len(found.figures), "game" if self.by_hand else "run")
+                reply += f" The {runs} gave {low} to {high}."
             self._report(found, foreseen_reply(found.first, self.task) or reply)
 
     def _draw(self, rect: Rect) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from pygame import Rect
 
 from playground.core.errors import PlaygroundError
+from playground.core.tasks import TaskGroup
 from playground.drawing import sizes
 from playground.drawing.latex import draw_formula, formula_height
 from playground.drawing.layout import cut
@@ -66,6 +67,7 @@ class LessonScreen(Screen):
         self._answered_at = -DOUBLE_PRESS
         self._began = False
         self._file = WatchedLesson(lesson)
+        self._ahead = TaskGroup(self.host.report)  # that asks for no frames, which would slow it
 
     @property
     def lesson(self) -> Lesson:
@@ -97,6 +99,7 @@ class LessonScreen(Screen):
             self._began = True
             self.go(self.attempt.stage.index)
         self._reload()
+        self._ahead.poll()
         busy = super().update(seconds)
         attempt, shown, picture = self.attempt, self.shown, self.picture
         if shown:
@@ -119,6 +122,7 @@ class LessonScreen(Screen):
 
     def close(self) -> None:
         super().close()
+        self._ahead.cancel()
         if self.shown:
             self.shown.close()
 
@@ -271,7 +275,7 @@ class LessonScreen(Screen):
             kept = self.keeper.answer(stage.index) or KeptAnswer()
             self.scorer = Scorer(stage, self.shown, kept.best, self._scored)
         self._open_answer_box()
-        self.tasks.start(partial(self.staging.look_ahead, stage.index))
+        self._ahead.start(partial(self.staging.look_ahead, stage.index))
         self.keeper.visit(stage.index)
 
     def _show(self, attempt: Attempt, scene: Scene | None) -> None:

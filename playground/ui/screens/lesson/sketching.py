@@ -68,7 +68,8 @@ class RouteSketch:
 
     def _draw_route(self, camera: Camera, cells: Sequence[Cell], colour: Role, side: int) -> None:
         canvas, width = self.gui.canvas, max(2.5, min(7, camera.cell / 11))
-        shift = Vector2(0 if self.attempt.asking else side * 0.8 * width)
+        below_values = Vector2(0, 0.18 * camera.cell)
+        shift = Vector2() if self.attempt.asking else below_values + Vector2(side * 0.8 * width)
         points = [camera.position((column, row)) + shift for row, column in cells]
         for ink, thickness in (Role.PANEL, width + 3), (colour, width):
             for start, end in pairwise(points):
