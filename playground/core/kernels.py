@@ -12,7 +12,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, wraps
+from functools import cache, cached_property
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -25,7 +25,6 @@ MATRIX_OPTIONS = OPTIONS | {"_nrt": True}
 
 _unregistered: list[Callable[..., Any]] = []
 _unregistered_matrix: list[Callable[..., Any]] = []
-_unregistered_compiled: list[Any] = []
 _compiled: dict[Callable[..., Any], Any] = {}
 _lock = threading.Lock()
 _on_compiling: list[Callable[[], object]] = []
@@ -43,20 +42,34 @@ def matrix_kernel(function: F) -> F:
     return function
 
 
+class CompiledKernel:
+    """A matrix kernel that runs as machine code whoever calls it, and so has only one result."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+
+    @cached_property
+    def code(self) -> Any:
+        _hold_blas_to_one_thread()
+        return compiled(self.function, MATRIX_OPTIONS)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.code(*arguments)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """The type by which other kernels call the same machine code, which is cached by itself."""
+        return self.code._numba_type_
+
+
 def compiled_kernel(function: F) -> F:
-    """Make a matrix kernel run as machine code whoever calls it, so that it has only one result."""
-
-    @wraps(function)
-    def call(*arguments: Any) -> Any:
-        return _machine_code(function)(*arguments)
-
-    _unregistered_compiled.append(call)
-    return cast(F, call)
+    """Make a function a `CompiledKernel`."""
+    return cast(F, CompiledKernel(function))
 
 
 def precompile(function: Any, *arguments: Any) -> None:
     """Make a compiled kernel ready for arguments like these, without running it."""
-    _for_types_of(arguments, _machine_code(function.__wrapped__))
+    _for_types_of(arguments, function.code)
 
 
 @kernel
@@ -82,8 +95,6 @@ def compiled(function: F, options: dict[str, Any] = OPTIONS) -> F:
             register_jitable(forceinline=True, **OPTIONS)(_unregistered.pop())
         while _unregistered_matrix:
             register_jitable(**MATRIX_OPTIONS)(_unregistered_matrix.pop())
-        while _unregistered_compiled:
-            _link(_unregistered_compiled.pop())
         if function not in _compiled:
             _compiled[function] = njit(nogil=True, **options)(_named(function))
             keep_on_disk(_compiled[function])
@@ -113,23 +124,6 @@ def _listen_to_compiler() -> None:
             pass
 
     event.register("numba:compile", Listener())
-
-
-def _link(call: Any) -> None:
-    """Let other kernels call a compiled kernel's own machine code, which is cached by itself."""
-    from numba.extending import overload
-
-    def implementation(*types: Any) -> Any:
-        code = _machine_code(call.__wrapped__)
-        return lambda *arguments: code(*arguments)
-
-    overload(call, jit_options=OPTIONS, strict=False)(implementation)
-
-
-@cache
-def _machine_code(function: Callable[..., Any]) -> Any:
-    _hold_blas_to_one_thread()
-    return compiled(function, MATRIX_OPTIONS)
 
 
 @cache
