@@ -101,3 +101,9 @@ def test_dyna_q_plus_says_when_its_bonus_makes_circling_pay(gamma, blown_up):
     simulation = Simulation(level, "dyna-q-plus", kappa=0.05)
     simulation.run(steps=300)
     assert ("circling pay more than ending" in simulation.verdict.reason) == blown_up
+
+
+def test_dyna_q_plus_does_not_speak_of_circling_where_every_episode_ends():
+    simulation = Simulation("maximization-bias", "dyna-q-plus", kappa=10)
+    simulation.run(steps=300)
+    assert np.nanmax(simulation.q) > 10 and "circling" not in simulation.verdict.reason

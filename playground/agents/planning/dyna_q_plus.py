@@ -104,11 +104,14 @@ def blow_up(agent: QState[DynaPlus], settings: Settings) -> str:
 
     With no discount, a loop of free steps earns its bonus again and again.
     """
-    seen = agent.extra.model.outcomes
-    if agent.gamma < 1 or not agent.extra.kappa or seen.rewards[~seen.terminated].any():
+    seen, counts, *_ = agent.extra.model
+    if agent.gamma < 1 or agent.q.max() <= max(
+        1, 2 * seen.rewards.max(), 2 * settings["initial_q"]
+    ):
         return ""
-    if agent.q.max() <= max(1, 2 * seen.rewards.max(), 2 * settings["initial_q"]):
-        return ""
+    goes_on = (counts > 0) & ~seen.terminated
+    if seen.rewards[goes_on].any() or not (seen.next_states == seen.states)[goes_on].any():
+        return ""  # some steps are not free, or none stays in place
     return "With γ 1 and free steps, the bonus makes circling pay more than ending. Lower γ."
 
 
