@@ -34,10 +34,12 @@ def compile_only_q_learning() -> None:
 
     def is_behind(playback: Playback) -> bool:
         agent = getattr(playback.timeline.run, "agent", None)
-        return bool(vars(playback)["_behind"] and agent and agent.name == "q-learning")
+        return bool(vars(playback)["_needs_compiling"] and agent and agent.name == "q-learning")
 
-    behind = property(is_behind, lambda playback, value: vars(playback).update(_behind=value))
-    patch.object(Playback, "_behind", behind, create=True).start()
+    behind = property(
+        is_behind, lambda playback, value: vars(playback).update(_needs_compiling=value)
+    )
+    patch.object(Playback, "_needs_compiling", behind, create=True).start()
 
 
 def tour(events: int, seed: int, places: list[Place]) -> Report:

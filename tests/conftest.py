@@ -1,4 +1,5 @@
 import os
+import weakref
 
 import pytest
 from hypothesis import settings
@@ -13,3 +14,22 @@ def home(tmp_path, monkeypatch):
     """Keep every test out of the real user's data folder."""
     monkeypatch.setenv("PLAYGROUND_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+if os.name == "nt":
+
+    @pytest.fixture(autouse=True)
+    def no_idle_agents(monkeypatch):
+        """End the processes of a test's agents with the test. Under Wine, idle ones slow all."""
+        from playground.student_code.process import AgentProcess
+
+        started, start = [], AgentProcess.__init__
+
+        def noting(process, *given, **named):
+            start(process, *given, **named)
+            started.append(weakref.ref(process))
+
+        monkeypatch.setattr(AgentProcess, "__init__", noting)
+        yield
+        for process in filter(None, (each() for each in started)):
+            process.close()
