@@ -135,12 +135,7 @@ class Canvas(ABC):
 
     def ring(self, rect: Area, colour: Role, radius: float) -> None:
         """Outline a lit value. The future value's ring is dashed, so that colour is not needed."""
-        core, points = FRect(rect).inflate(-2 * radius, -2 * radius), []
-        corners = core.bottomright, core.bottomleft, core.topleft, core.topright
-        for quarter, corner in enumerate(corners):
-            turns = range(90 * quarter, 90 * quarter + 91, 15)
-            points += [Vector2(corner) + Vector2(radius - 1.25, 0).rotate(turn) for turn in turns]
-        self.dashed([*points, points[0]], colour, 2.5, 1 if colour == Role.FUTURE else 0)
+        self.sprites(_ring, rect.size, [((colour, radius), rect.topleft)])
 
     def arrowhead(self, tip: Point, way: Vector2, size: float, colour: Colour) -> None:
         """Draw a triangle that points along `way` and ends at `tip`."""
@@ -240,6 +235,16 @@ class Canvas(ABC):
         self.box(rect, colour, size / 2)
         self.text(text, rect.center, size, self.theme.ink_on(colour), "center", bold)
         return rect
+
+
+def _ring(canvas: Canvas, rect: FRect, key: tuple[Role, float]) -> None:
+    (colour, radius), points = key, []
+    core = rect.inflate(-2 * radius, -2 * radius)
+    corners = core.bottomright, core.bottomleft, core.topleft, core.topright
+    for quarter, corner in enumerate(corners):
+        turns = range(90 * quarter, 90 * quarter + 91, 15)
+        points += [Vector2(corner) + Vector2(radius - 1.25, 0).rotate(turn) for turn in turns]
+    canvas.dashed([*points, points[0]], colour, 2.5, 1 if colour == Role.FUTURE else 0)
 
 
 def _dot(canvas: Canvas, rect: FRect, key: tuple[Colour, float]) -> None:

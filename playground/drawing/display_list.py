@@ -4,7 +4,8 @@ A screen draws all of itself in every frame, but that only makes a list of what 
 Most of the list is the same as before, since text and sprites are cached images.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TypeAlias
 
 import pygame
@@ -13,11 +14,20 @@ from pygame import Rect, Surface
 from playground.drawing.pixel_canvas import PixelCanvas, Placed
 from playground.drawing.theme import RGB, Theme
 
-Box: TypeAlias = tuple[int, ...]  # a rectangle of pixels that can be hashed
-Paint: TypeAlias = tuple[Surface | RGB, Box, Box]  # an image or a colour, its place and its clip
-
 NEAR = 24  # pixels; changes that are this close together are repainted as one region
 MOST_CHANGES, MOST_REGIONS = 600, 40  # above either, one region around them all is quicker
+FEW_IMAGES, CROWDED = 16, 3000  # more images, with fewer pixels of room for each, make a `Batch`
+
+
+@dataclass(eq=False)
+class Batch:
+    """Many images close together, which are quicker to paint all at once than to compare."""
+
+    images: Sequence[Placed]
+
+
+Box: TypeAlias = tuple[int, ...]  # a rectangle of pixels that can be hashed
+Paint: TypeAlias = tuple[Surface | Batch | RGB, Box, Box]  # what is painted, its place and its clip
 
 
 class ListingCanvas(PixelCanvas):
@@ -27,8 +37,14 @@ class ListingCanvas(PixelCanvas):
         super().__init__(surface, scale, theme)
         self.paints: list[Paint] = []
 
-    def blits(self, images: Iterable[Placed]) -> None:
+    def blits(self, images: Sequence[Placed]) -> None:
         clip = tuple(self._pixel_clip)
+        if len(images) > FEW_IMAGES:
+            boxes = [Rect(corner, image.size) for image, corner in images]
+            around = boxes[0].unionall(boxes)
+            if around.width * around.height < CROWDED * len(images):
+                self.paints.append((Batch(images), tuple(around), clip))
+                return
         self.paints += [(image, corner + image.size, clip) for image, corner in images]
 
     def _fill(self, area: Rect, colour: RGB) -> None:
@@ -100,6 +116,8 @@ def _repaint(surface: Surface, region: Rect, paints: list[Paint]) -> None:
         surface.set_clip(visible)
         if isinstance(source, Surface):
             surface.blit(source, box)
+        elif isinstance(source, Batch):
+            surface.fblits(source.images)
         else:
             surface.fill(source, visible.clip(box))
 
@@ -107,5 +125,6 @@ def _repaint(surface: Surface, region: Rect, paints: list[Paint]) -> None:
 def _covers(paint: Paint, region: Rect) -> bool:
     """Return whether a paint is opaque over the whole of a region."""
     source, box, clip = paint
-    clear = isinstance(source, Surface) and source.get_flags() & pygame.SRCALPHA
-    return not clear and region.clip(box).clip(clip) == region
+    if isinstance(source, Batch) or region.clip(box).clip(clip) != region:
+        return False
+    return not (isinstance(source, Surface) and source.get_flags() & pygame.SRCALPHA)

@@ -23,7 +23,7 @@ LINE = 1.5  # the height of a rendered line, in font sizes
 NOTO = ("SC-{}.otf", "JP-{}.otf", "KR-{}.ttf", "Arabic-{}.ttf", "Hebrew-{}.ttf", "-{}.ttf")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")  # Hebrew, Arabic and their neighbours
 MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
-WORDS = re.compile(r"[^ ]+ *| +")
+WORDS = re.compile(r"[0-9]|[^ 0-9]+ *| +")  # the pieces whose images are cached
 
 logging.getLogger("fontTools").setLevel(logging.ERROR)  # it remarks on every table that it drops
 
@@ -96,7 +96,7 @@ def width_of(text: str, size: float, bold: bool) -> float:
 def rendered(text: str, size: float, colour: tuple[int, int, int], bold: bool) -> Surface:
     """Return an image of one line, with its capitals and digits centred in its height.
 
-    Each word's image is cached, so a sentence in which a number changes is quick to draw again.
+    It is put together from cached images of words and digits, so a new number is quick to draw.
     """
     factor, x = _oversampling(size), 0
     line = Surface((ceil(width_of(text, size, bold)), 2 * ceil(size * LINE / 2)), pygame.SRCALPHA)
@@ -187,7 +187,9 @@ def _fonts_for(text: str, bold: bool) -> dict[str, Path]:
     """Return the first font that has each character of a text, if any has it."""
     found: dict[str, Path] = {}
     for file in font_files(bold):  # one after another, since FreeType keeps only two open
-        found |= {each: file for each in set(text) - found.keys() if _has(file, each)}
+        if not (wanted := set(text) - found.keys()):
+            break
+        found |= {each: file for each in wanted if _has(file, each)}
     return found
 
 

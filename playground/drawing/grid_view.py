@@ -1,6 +1,7 @@
 """The view of a grid, drawn from below: the cells, the path, the numbers, and the agent on top."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -224,8 +225,8 @@ class GridView(View):
         theme, side, steps = canvas.theme, self.camera.side, board.episodes()[1]
         others = {leg for trail in board.other_trails for leg in self._legs(trail)}
         faint = theme.mix(board.trail_colour, Role.PANEL, 0.6)
-        self._draw_band(canvas, [self._ends(*leg) for leg in others], faint, max(1, side / 16))
-        lines = [self._ends(*leg) for leg in self._legs(steps)]
+        self._draw_band(canvas, self._lines(others), faint, max(1, side / 16))
+        lines = self._lines(self._legs(steps))
         if lines and board.move and board.move.progress < WALKING:  # it grows behind the agent
             start, end = lines[-1]
             lines[-1] = start, start.lerp(end, eased(board.move.progress / WALKING))
@@ -243,18 +244,18 @@ class GridView(View):
         legs = without_loops(tuple(zip(starts.tolist(), ends.tolist(), strict=True)))
         return legs if self.whole_path else tuple(leg for leg in legs if self.cells.holds(leg[0]))
 
-    def _ends(self, start: int, end: int) -> tuple[Vector2, Vector2]:
-        """Return the ends of a step's line. A step into an ending stops short of its cell."""
-        camera, columns = self.camera, self.level.shape[1]
-        shift = (self.cells.arrow_spot - (0.5, 0.5)) * camera.side
-        tail, tip = (
-            camera.position(divmod(state % self.cells.size, columns)[::-1]) + shift
-            for state in (start, end)
-        )
-        if camera.cell >= ARROWS and not self.cells.acts_in(end):
-            inside = self.cells.square(end).scale_by(1.2).clipline(tail, tip)
-            tip = Vector2(inside[0]) if inside else tip
-        return tail, tip
+    def _lines(self, legs: Iterable[Leg]) -> list[tuple[Vector2, Vector2]]:
+        """Return the ends of each step's line. A step into an ending stops short of its cell."""
+        camera, cells, columns, lines = self.camera, self.cells, self.level.shape[1], []
+        origin = cells.arrow_spot * camera.side + camera.square(0, 0).topleft
+        for start, end in legs:
+            tail = origin + Vector2(start % columns, start % cells.size // columns) * camera.cell
+            tip = origin + Vector2(end % columns, end % cells.size // columns) * camera.cell
+            if camera.cell >= ARROWS and not cells.acts_in(end):
+                inside = cells.square(end).scale_by(1.2).clipline(tail, tip)
+                tip = Vector2(inside[0]) if inside else tip
+            lines.append((tail, tip))
+        return lines
 
     def _draw_band(
         self, canvas: Canvas, lines: list[tuple[Vector2, Vector2]], colour: Colour, width: float

@@ -1,7 +1,7 @@
 """The canvas of the window, PNG and GIF: a pygame surface, at any scale."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from math import ceil, floor
 from typing import NamedTuple, TypeAlias
@@ -18,8 +18,8 @@ from playground.drawing.canvas import DASHES, Area, Canvas, Numeral, Painter, Po
 from playground.drawing.theme import RGB, Colour, Theme
 
 SPRITE_PIXELS = 12_000_000  # that are kept, after which all sprites are painted anew
-SMALL_SHAPE = 20_000  # pixels; the image of a shape up to this size is kept
-LARGE_SHAPE = 150_000  # pixels; a line whose image would be larger is painted in pieces
+SMALL_SHAPE = 20_000  # pixels; the images of many shapes up to this size are kept
+LARGE_SHAPE = 150_000  # and of a few up to this size. A larger line is painted in pieces
 
 Placed: TypeAlias = tuple[Surface, tuple[int, int]]  # an image, and its top left pixel
 
@@ -53,7 +53,7 @@ class PixelCanvas(Canvas):
         left, top = round(rect.x * scale), round(rect.y * scale)
         return Rect(left, top, round(rect.right * scale) - left, round(rect.bottom * scale) - top)
 
-    def blits(self, images: Iterable[Placed]) -> None:
+    def blits(self, images: Sequence[Placed]) -> None:
         """Paint images as they are. None of them may be changed afterwards."""
         self.surface.fblits(images)
 
@@ -151,9 +151,9 @@ class PixelCanvas(Canvas):
         if self.lists_numerals:
             super().numerals(numerals, bold)
             return
-        scale, blits = self.scale, []
+        scale, pixels, blits = self.scale, cache(self.pixels), []
         for text, x, y, size, ink in numerals:
-            image = _numeral(text, self.pixels(size), ink, bold)
+            image = _numeral(text, pixels(size), ink, bold)
             blits.append(
                 (image, (round(x * scale - image.width / 2), round(y * scale - image.height / 2)))
             )
@@ -195,7 +195,8 @@ class PixelCanvas(Canvas):
         high = np.fmin(np.fmax.reduce(points) + margin + 1, clip.bottomright).astype(int)
         width, height = (high - low).tolist()
         if width > 0 and height > 0:
-            paint = _kept_shape if width * height < SMALL_SHAPE else _shape
+            paint = _shape if width * height > LARGE_SHAPE else _recent_shape
+            paint = _kept_shape if width * height < SMALL_SHAPE else paint
             image = paint((points - low).tobytes(), (width, height), pen)
             self.blits([(image, (int(low[0]), int(low[1])))])
 
@@ -247,6 +248,7 @@ def _shape(points: bytes, size: tuple[int, int], pen: Pen) -> Surface:
 
 
 _kept_shape = lru_cache(1024)(lambda *given: _shape(*given).copy())  # which frees its renderer
+_recent_shape = lru_cache(40)(_shape)
 _numeral = lru_cache(8192)(fonts.rendered)
 _text = lru_cache(1536)(fonts.rendered)  # fewer, since a line's image is far larger
 

@@ -136,9 +136,9 @@ class StatesView(View):
     def draw_lights(self, canvas: Canvas, on: Map, board: Board) -> None:
         """Ring the states that the latest update changed and read."""
         lit = dict.fromkeys((light.state, light.colour) for light in reversed(board.lights))
-        cells = ((colour, on.cell_of(state)) for state, colour in list(lit)[-MOST_RINGS:])
-        rings = [(colour, (cell.x - 2, cell.y - 2)) for colour, cell in cells if cell]
-        canvas.sprites(_ring, (on.cell.x + 4, on.cell.y + 4), rings)
+        for state, colour in list(lit)[-MOST_RINGS:]:
+            if cell := on.cell_of(state):
+                canvas.ring(cell.inflate(4, 4), colour, min(6, min(cell.size) / 2 + 2))
 
     def _draw_actions(self, canvas: Canvas, line: Rect, board: Board, state: int) -> None:
         """Draw a chip with the number of each action in one state, or of as many as fit."""
@@ -178,7 +178,3 @@ class StatesView(View):
 def updated_state(board: Board) -> int:
     """Return the state whose value the latest update changed, or NONE."""
     return next((light.state for light in board.lights if light.colour == Role.OLD), NONE)
-
-
-def _ring(canvas: Canvas, rect: FRect, colour: Role) -> None:
-    canvas.ring(rect, colour, min(6, *(side / 2 for side in rect.size)))

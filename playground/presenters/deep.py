@@ -1,5 +1,6 @@
 """Presents the runs of DQN and PPO: their networks, their stored steps and their latest batch."""
 
+import copy
 from abc import abstractmethod
 from dataclasses import replace
 from typing import Any
@@ -28,6 +29,7 @@ from playground.runs.metrics import Metrics
 from playground.runs.run import Run
 
 MOST_DOTS = 640  # of each kind, on a map
+MOST_STATES = 12_000  # that a network can be run on within a frame
 
 
 class NetworkPresenter(LearnerPresenter):
@@ -39,10 +41,16 @@ class NetworkPresenter(LearnerPresenter):
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         if run.world.finite:
+            self.slow_board = run.world.q_shape[0] > MOST_STATES
             usual = [view for view in self.views if view != boards.VISITS]
             self.views = [boards.NETWORK, *usual, boards.SPREAD, self.store_name, boards.VISITS]
         else:
             self.views = [boards.NETWORK, boards.VALUES, self.policy_view, boards.SPREAD]
+
+    def detached(self) -> "NetworkPresenter":
+        twin = copy.copy(self)
+        twin.run = self.run.copy()
+        return twin
 
     def board(self, view: str, metrics: Metrics) -> Board:
         with np.errstate(all="ignore"):  # the weights may have diverged

@@ -46,7 +46,12 @@ class Presenter(ABC):
     measurable = False  # whether it has policies to hold against the exact answer
     judged_by_tries = False  # whether its verdict is to rest on episodes of its present policy
     quick = True  # whether its policies can be copied within a frame
+    slow_board = False  # whether its values take longer than a frame to work out
     inspectable = False  # whether the past of one Q-value can be looked into
+
+    def detached(self) -> "Presenter":
+        """Return a presenter of a copy of the run, for a task. A `slow_board` needs one."""
+        raise NotImplementedError
 
     @abstractmethod
     def board(self, view: str, metrics: Metrics) -> Board:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from playground.agents.records import NONE
 from playground.core.errors import PlaygroundError
@@ -18,11 +18,20 @@ from playground.runs.metrics import Evaluator, Metrics
 from playground.runs.replay import Tries
 from playground.simulation.greedy_replay import GreedyReplay
 from playground.simulation.inspection import Inspection
-from playground.simulation.live_metrics import LiveMetrics
+from playground.simulation.live_metrics import Identity, LiveMetrics
 from playground.simulation.playback import Playback
 
 CHART, UPDATE, PLAIN = "Chart", "Update", "Plain"  # views for pictures, beside those of the board
 PAUSE_TO_JUDGE = Verdict("", "Pause, and it works out how good the policy is.")
+
+
+class BoardKey(NamedTuple):
+    """A key of all that a board depends on."""
+
+    view: str
+    run: object  # the step and the settings
+    sample: int
+    accuracy: Identity
 
 
 class Display:
@@ -39,6 +48,7 @@ class Display:
         self._algorithm: Any = playback.timeline.run
         self._live: LiveMetrics | None = None
         self._tries: Latest[Tries] = Latest(ease=36, patience=math.inf)
+        self._slow_board: Latest[tuple[BoardKey, Board]] = Latest(ease=1, patience=math.inf)
         self._followed = 0  # the step at which the tries were last asked for
         world = self._algorithm.world
         if world.finite and presenter.measurable:
@@ -98,7 +108,7 @@ class Display:
             self.inspect()
 
     def board(self) -> Board:
-        board = self.presenter.board(self.view, self.metrics)
+        board = self._from_task() or self.presenter.board(self.view, self.metrics)
         self._playback.animate(board)
         if self.replay:
             self.replay.overlay(board)
@@ -228,12 +238,33 @@ class Display:
             busy = self._live.follow(tasks, self._key, gamma, self.presenter.policies)
         if self.presenter.judged_by_tries:
             busy = self._follow_tries(tasks)
+        if self.presenter.slow_board:
+            busy |= self._slow_board.follow(tasks, self._board_key, self._prepare_board)
         if self.replay and self.replay.step != algorithm.steps:
             self.replay = None
         busy |= bool(self.replay and self.replay.update(seconds))
         return busy | bool(
             self.inspection and self.inspection.update(tasks, self._playback.seeking)
         )
+
+    @property
+    def _board_key(self) -> BoardKey:
+        return BoardKey(
+            self.view, self._key, self.presenter.sample, Identity(self.metrics.accuracy)
+        )
+
+    def _prepare_board(self) -> Callable[[], tuple[BoardKey, Board]]:
+        """Copy the run, and return the work of making its board, which is safe on a thread."""
+        key, presenter, metrics = self._board_key, self.presenter.detached(), self.metrics
+        return lambda: (key, presenter.board(key.view, metrics))
+
+    def _from_task(self) -> Board | None:
+        """Return a slow board if a task has made it. In a running playback it may be old."""
+        if not self._slow_board.value:
+            return None
+        key, board = self._slow_board.value
+        usable = key.view == self.view if self._playback.playing else key == self._board_key
+        return replace(board, lights=[*board.lights]) if usable else None
 
     def _follow_tries(self, tasks: TaskGroup) -> bool:
         """Keep the evaluation up to date. In plain Python it would slow a run, so it waits."""

@@ -64,7 +64,11 @@ class LiveMetrics:
         if key == self._caught_up and not moving:
             return self.metrics
         lasting = Metrics(accuracy._replace(error=None))
-        if not (found and found.judgement) or len(found.states) > LONGEST_ROUTE:
+        if (
+            not (found and found.judgement)
+            or len(found.states) > LONGEST_ROUTE
+            or presenter.slow_board
+        ):
             return lasting
         arrows = presenter.arrows()
         if arrows and np.array_equal(arrows.at(found.states)[0], found.arrows):

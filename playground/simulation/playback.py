@@ -206,9 +206,8 @@ class Playback:
             else:
                 self._steps_due = min(self._steps_due + seconds * self.speed, 1 + self.speed / 10)
                 deadline = time.perf_counter() + budget
-                timeline.advance(
-                    min(room, int(self._steps_due), self._until - before), budget, tasks=tasks
-                )
+                due = int(self._steps_due) if budget or self.speed < FOREVER else 0
+                timeline.advance(min(room, due, self._until - before), budget, tasks=tasks)
                 self.flat_out = self.speed == FOREVER and time.perf_counter() >= deadline
                 self._steps_due -= run.steps - before
         except PlaygroundError as error:

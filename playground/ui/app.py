@@ -41,6 +41,7 @@ from playground.ui.state.recent import RecentRuns
 from playground.ui.state.workspace import Workspace
 
 FRAME, WORK = 1 / 60, 0.008  # seconds: from one frame to the next, and how much of that to fill
+LEAST_WORK = 0.001  # seconds of learning, in a frame that drawing alone always fills
 MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 NEW_SURFACE = (pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED, pygame.WINDOWEXPOSED)
 
@@ -105,10 +106,9 @@ class App:
                 self._repainter.show(self.gui.canvas)
                 self.window.flip()
         self._drawing.append(time.perf_counter() - began)
-        # Costly parts take turns, so the next frame will be like those that had the same turn.
-        # Where drawing alone always overruns a frame, learning must not starve for it.
-        expected = max(list(self._drawing)[::TURNS])
-        host.spare_seconds = max(0.0005, WORK - expected, min(self._drawing) - WORK)
+        if self._drawing[-1] <= sorted(self._drawing)[len(self._drawing) // 2]:
+            gc.collect(1)  # in a light frame, or young objects would pile up and stall another
+        host.spare_seconds = self._spare_seconds()
         return busy or bool(self.gui.entry or self._repeat.held)
 
     def run(self) -> None:
@@ -129,6 +129,16 @@ class App:
         """Sleep until the next frame is due, unless the run wants all the time there is."""
         if not self.host.flat_out:
             time.sleep(max(0.0, frame_began + FRAME - time.perf_counter()))
+
+    def _spare_seconds(self) -> float:
+        """Return how long the next frame may spend on other work than drawing.
+
+        Costly parts take turns, so that frame will be like those that had the same turn.
+        """
+        slowest = [max(list(self._drawing)[turn::TURNS]) for turn in range(TURNS)]
+        if min(slowest) < WORK - LEAST_WORK:
+            return max(0.0, WORK - slowest[0])
+        return max(LEAST_WORK, min(self._drawing) - WORK)  # so that learning does not starve
 
     def _take_input(self, events: Iterable[pygame.Event], seconds: float) -> bool:
         """Handle the events of a frame, and return whether there were any."""
@@ -255,6 +265,7 @@ def new_app(size: tuple[int, int] | None = None, recent: RecentRuns | None = Non
     start_display()
     sys.setswitchinterval(0.0003)  # so that work on threads cannot hold up a frame for long
     app = App(size, recent)
+    gc.freeze()  # what was imported is never garbage
     gc.set_threshold(5000, 10, 10**9)  # a full collection takes several frames: see App.run
     return app
 

@@ -24,6 +24,7 @@ def some_shape(rng):
             lambda canvas: canvas.fill(rect, colour),
             lambda canvas: canvas.outline(rect, colour, 2, 3),
             lambda canvas: canvas.disc(rect.center, 9, colour),
+            lambda canvas: canvas.dots([rect.move(k, k % 7).center for k in range(30)], 4, colour),
             lambda canvas: canvas.line([rect.topleft, rect.bottomright], colour, 3),
             lambda canvas: canvas.text("−0.5 in all", rect.center, colour=colour),
         )

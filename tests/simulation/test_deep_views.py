@@ -8,6 +8,7 @@ import pytest
 
 from playground import Simulation
 from playground.approximation.network import layer
+from playground.core.tasks import TaskGroup
 from playground.presenters.diagrams import MapChoice
 from playground.presenters.maps import with_axis
 from playground.presenters.sums import clipped_rows
@@ -184,3 +185,20 @@ def test_a_variable_that_moves_to_the_other_axis_swaps_with_it():
 def test_what_an_agent_carries_is_among_the_inputs():
     simulation = Simulation("key-and-door", "ppo", inputs="position")
     assert [unit.name for unit in simulation.display.board().network.inputs] == ["x", "y", "key"]
+
+
+def test_a_large_worlds_board_comes_from_a_task_and_is_old_only_while_the_run_plays(monkeypatch):
+    monkeypatch.setattr("playground.presenters.deep.MOST_STATES", 10)
+    simulation = Simulation("cliff-walk", "dqn")
+    display, tasks = simulation.display, TaskGroup()
+    simulation.run(steps=3)
+    display.update(0, tasks)
+    tasks.wait()
+    before = simulation.algorithm.latest.step
+    simulation.run(steps=2)
+    now = simulation.algorithm.latest.step
+    assert display.board().move.step == now != before
+    simulation.playback.toggle()
+    assert display.board().move.step == before
+    display.next_view()
+    assert display.board().move.step == now

@@ -105,9 +105,15 @@ class Layout:
     stems: dict[Pair, Floats] = field(default_factory=dict)  # from a state to each of its actions
     arrows: dict[Edge, Arrow] = field(default_factory=dict)
     unit: float = 0  # of the picture, to one of the level's, if the user placed states
+    _bounds: dict[float, FRect] = field(default_factory=dict, compare=False)  # by the radius
 
     def bounds(self, radius: float) -> FRect:
-        """Return the box around all of it, for states of this radius."""
+        """Return the box around all of it, for states of this radius, once it is complete."""
+        if radius not in self._bounds:
+            self._bounds[radius] = self._box_around(radius)
+        return self._bounds[radius]
+
+    def _box_around(self, radius: float) -> FRect:
         boxes = [box_at(centre, (2 * radius + 20, 2 * radius + 20)) for centre in self.states]
         boxes += [box.inflate(16, 16) for box in self.actions.values()]
         for points, label in self.arrows.values():

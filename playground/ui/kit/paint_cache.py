@@ -46,8 +46,7 @@ class PaintCache:
         canvas = gui.canvas
         key = *rect, canvas.scale, canvas.theme
         kept = self._moving.pop(key, None)
-        in_use = kept and kept.controls and (self._since_input < 2 or gui.entry or gui.wanted)
-        if kept and not (self.due(turn) or in_use):
+        if kept and not (self.due(turn) or self._in_use(gui, kept.controls)):
             canvas.paints += kept.paints
             canvas.written += kept.written
             for control in kept.controls:
@@ -60,6 +59,12 @@ class PaintCache:
             self._moving[key] = Painted(
                 canvas.paints[paints:], canvas.written[texts:], gui.controls[controls:]
             )
+
+    def _in_use(self, gui: Gui, controls: list[Control]) -> bool:
+        """Return whether the user may have just changed any of these controls."""
+        if gui.held and all(each.key != gui.held[0].key for each in controls):
+            return False
+        return bool(controls and (self._since_input < 2 or gui.entry or gui.wanted))
 
     def once(
         self, canvas: PixelCanvas, rect: Rect, paint: Callable[[Canvas, Rect], object]
