@@ -4,13 +4,11 @@
 not give the very network that the run had at that step.
 """
 
-import os
 import sys
-import tempfile
 import time
 
 from benchmarks.frames import opened, play
-from benchmarks.processes import peak_megabytes
+from benchmarks.processes import benchmark_environment, peak_megabytes
 from playground.core.arrays import arrays_in
 from playground.simulation.playback import Playback
 from playground.ui.app import FRAME, App
@@ -58,8 +56,6 @@ def main(minutes: float) -> bool:
 
 
 if __name__ == "__main__":
-    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-        os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-    with tempfile.TemporaryDirectory() as os.environ["PLAYGROUND_HOME"]:
+    with benchmark_environment():
         passed = main(float(sys.argv[1]) if sys.argv[1:] else 10)
     sys.exit(not passed)
