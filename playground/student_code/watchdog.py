@@ -43,8 +43,9 @@ class ProcessTree:
         """Return the bytes that the descendants use, without the pages that they share."""
         total = 0
         for process in self._descendants:
-            with suppress(psutil.Error):
-                total += process.memory_full_info().uss
+            with suppress(psutil.Error, OSError):  # Neither may end the watch.
+                forks = sys.platform != "win32"  # Only forks share much.
+                total += process.memory_full_info().uss if forks else process.memory_info().rss
         return total
 
     def kill(self) -> None:
