@@ -4,7 +4,7 @@ description: All four generalise from the oracle's twenty states. With TD, the m
   Monte Carlo's noise allows it no larger one.
 lab: prediction
 episodes: 100
-runs: 3
+runs: 5
 agents:
   - {label: Linear (Fourier), settings: {approximator: linear, features: fourier, alpha: 0.003}}
   - {label: Neural network, settings: {approximator: network}}

@@ -57,11 +57,13 @@ def fit_tree(inputs: Floats, rows: Ints, targets: Floats, leaves: int | None = N
 
 def fit_neighbours(inputs: Floats, rows: Ints, targets: Floats, neighbours: int = 1) -> Floats:
     """Predict every input as the mean target of its nearest neighbours among these rows."""
-    from sklearn.neighbors import KNeighborsRegressor
+    from sklearn.neighbors import KDTree
 
     # Brute force would break ties between neighbours by the number of threads.
-    model = KNeighborsRegressor(min(neighbours, len(rows)), algorithm="kd_tree")
-    return _predictions(model, inputs, rows, targets)
+    tree = KDTree(inputs[rows], leaf_size=30)
+    nearest = tree.query(inputs, min(neighbours, len(rows)), return_distance=False)
+    means: Floats = targets[nearest].mean(axis=1)
+    return means
 
 
 def new_network(inputs: int, rng: Generator) -> tuple[Floats, ...]:
