@@ -99,7 +99,7 @@ def where(app: App) -> Iterator[Place]:
         if screen.tab == LESSONS:
             yield "first screen", screen.part
     if experiment := getattr(screen, "experiment", None):
-        yield "experiment", experiment.stem
+        yield "experiment", experiment.path.stem
     if attempt := getattr(screen, "attempt", None):
         yield from _places_in(attempt.stage.step)
         if skills := getattr(screen.keeper, "skills", None):

@@ -51,15 +51,12 @@ class RandomTester:
 
     def tour(self, places: Sequence[Place], events: int) -> Report:
         """Send so many events, shared among the places. The last tenth is for any still missed."""
-        visit = min(LONGEST_VISIT, events * 9 // 10 // len(places))
-        for place in cycle(places):
+        visit = min(LONGEST_VISIT, 1 + events * 8 // 10 // len(places))
+        round_trip = cycle(places)
+        while self.report.events < events:
             missed = [each for each in places if not self.report.reached[each]]
-            if missed and self.report.events >= events * 9 // 10:
-                place = self.rng.choice(missed)
-            elif self.report.events >= events:
-                break
-            if self.report.events >= 2 * events:
-                break
+            late = missed and self.report.events >= events * 9 // 10
+            place = self.rng.choice(missed) if late else next(round_trip)
             self._visit(place, self.report.events + visit)
         return self.report
 
