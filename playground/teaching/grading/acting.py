@@ -179,6 +179,8 @@ class ActingChecks:
             return self._ties(calm, TIED_CASES[:1], 1)
         late = (worse(self._long(each)[-EARLY:]) for each in (HIGH, LOW))
         if not any(map(self._prefers_best, (high, low, *late))):
+            if self._is_given and self._at_first(CALM).exceeds(self._at_first(HIGH)):
+                is_inverted, calm = True, HIGH  # Its ε decays so fast that only the start shows it.
             starts = self._at_first(calm)
             if low.surprise(self._random) > SURPRISE or not self._prefers_best(starts):
                 return [self._never_greedy(low)]
@@ -246,6 +248,8 @@ class ActingChecks:
             return [Check("ties", True, "Its values start at random, so that none are tied.")]
         for rewards in cases:
             choices = self._watch(partial(_paid, rewards), epsilon, 160 * stretch)
+            if self._start[0]:  # Then the first state has a future value, which breaks its ties.
+                choices = [choice for choice in choices if choice.state == PATH[1]]
             tied = _best_of(rewards)
             if len(tied) == len(rewards) and len(choices) < 50:
                 # A mistake in its update breaks the ties, but every run starts with one.

@@ -234,6 +234,14 @@ class UpdateChecks:
             fitted = fitted_epsilons(right, self._twins[0])
             if any(np.allclose(list(fitted.values()), end, atol=1e-4) for end in (0, 1)):
                 return self._without_epsilon(right)
+            least, most = min(fitted.values()), max(fitted.values())
+            # Weights that sum to under 1 act just as a smaller γ and a slightly odd ε do.
+            is_odd = most - least < 1e-5 < abs(most - round(most, 3))
+            if is_odd and not self._states("gamma") and "epsilon" not in learner.takes:
+                raise learner.where.error(
+                    f"the weights in the targets of {learner.name} cannot be told from its γ; "
+                    "let it take gamma"
+                )
             if right.epsilon is any_epsilon:
                 self.target_epsilons = self._twins[0], fitted
         made = {check for check, _ in self._seen} | ({"termination"} if right.future else set())

@@ -83,8 +83,8 @@ def _one_step(rule: str) -> Iterator[NamedMistake]:
     )
     yield using("a max that starts from 0", lambda a: [max(0.0, *a.values)])
     yield using("the lowest next value", lambda a: [min(a.values)])
-    yield using("the sum of the next values", lambda a: [sum(a.values)])
     yield using("the plain mean of the next values", lambda a: [sum(a.values) / len(a.values)])
+    yield using("the sum of the next values", lambda a: [sum(a.values)])
     yield using(
         "the best action's number, not its value",
         lambda a: [action for action, value in enumerate(a.values) if value == max(a.values)],

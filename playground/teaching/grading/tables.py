@@ -58,7 +58,8 @@ def outcome_table(
             "one step": [],
             "two steps": [] if state % 2 or action == state % 3 else ACTING[1::2],
             "chain": [] if action == state % 3 else chain[chain.index(state) + 1 :][:1],
-            "loops": [] if outcome == 2 else ACTING,
+            # The first and last states settle at once, so neither shows when the others have.
+            "loops": [] if outcome == 2 or state in (ACTING[0], ACTING[-1]) else ACTING,
         }[shape]
         next_state[state, action, outcome] = rng.choice(goes_on or [ending])
         # To end at once pays or costs more, so the best action depends on γ.

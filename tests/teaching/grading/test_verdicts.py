@@ -10,6 +10,8 @@ from tests.teaching.grading import random_answers, right_agents, right_functions
 from tests.teaching.grading import wrong_answers as sources
 from tests.teaching.grading.submissions import changed
 
+# The seeds of random solutions that each need one of the checker's safeguards.
+HARD_SEEDS = 31, 47, 64, 91, 121, 157, 161, 165, 197, 265, 459, 10137, 10157, 10215, 10492
 RIGHT = [(cls.rule, cls) for cls in right_agents.RIGHT] + right_functions.RIGHT
 WRONG = [(rule, source, *case) for rule, source, cases in sources.WRONG for case in cases]
 
@@ -56,7 +58,7 @@ def test_one_mistake_gives_its_one_finding_and_its_score(case):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [*range(16), 31, 47, 64, 91, 121, 157, 161, 165, 197, 265, 459])
+@pytest.mark.parametrize("seed", [*range(10), *HARD_SEEDS])
 def test_a_solution_in_a_random_style_gets_its_true_mark(seed):
     answer = random_answers.random_answer(seed)
     report = random_answers.report_on(answer)
@@ -97,6 +99,12 @@ def test_a_schedule_or_a_setting_of_its_own_hides_no_mistake(swaps, findings):
 def test_a_step_size_that_cannot_be_followed_gets_a_review():
     wavers = ("+= alpha", "+= alpha * random.uniform(0.9, 1)")
     assert "cannot be followed" in report_on(sources.FUNCTION, "sarsa", wavers).review
+
+
+@pytest.mark.slow
+def test_wrong_weights_that_look_like_another_discount_get_a_review():
+    report = random_answers.report_on(random_answers.random_answer(20997))
+    assert "cannot be told from its γ" in report.review
 
 
 def test_an_example_can_be_checked_by_hand():
