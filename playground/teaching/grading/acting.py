@@ -5,7 +5,7 @@ state's rewards dwarf the second's, so in both the rewards alone say which actio
 Where ε decays fast or is small, one run shows little, so fresh runs are added until they tell.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from itertools import chain
@@ -248,7 +248,7 @@ class ActingChecks:
             return [Check("ties", True, "Its values start at random, so that none are tied.")]
         for rewards in cases:
             choices = self._watch(partial(_paid, rewards), epsilon, 160 * stretch)
-            if self._start[0]:  # Then the first state has a future value, which breaks its ties.
+            if self._start[0] or any(rewards):  # Then future values break the first state's ties.
                 choices = [choice for choice in choices if choice.state == PATH[1]]
             tied = _best_of(rewards)
             if len(tied) == len(rewards) and len(choices) < 50:
@@ -281,9 +281,13 @@ class ActingChecks:
                 if stated := self._stated(epsilon):
                     words += f", where ε {shown(stated)} gives {stated * self._random:.1%}"
                 return Check("exploration", False, f"{words}.")
-        is_as_given = self._is_given and self._is_steady(HIGH)
+        is_as_given = self._is_given and self._is_steady(HIGH) and not self._falls(HIGH)
         if not is_as_given and (words := self._uneven(self._more_choices()) or self._skips_best()):
             return Check("exploration", False, words)
+        if not (self._is_given or self._is_steady(HIGH)):
+            _, early, late = self._windows(HIGH)
+            if late.surprise(self._random / 2) > SURPRISE and not early.exceeds(late, 2 * HINT):
+                raise self._too_little("explores most of the time, perhaps with 1 − ε for ε")
         return Check("exploration", True, "It picks any action with probability ε.")
 
     def _more_choices(self) -> list[ActionChoice]:
@@ -411,24 +415,33 @@ class ActingChecks:
 
         The `epsilons` are those of its targets for the last step of some episodes of a script.
         """
-        paths, choices = seen.script.paths, list[bool]()
         if self._repeats_itself:
             raise self._too_little("fixes its own seed")
-        while sum(choices) < 4 * ENOUGH and len(choices) < MOST_EPISODES // 2:
-            first: dict[int, int] = {}
-            pays = partial(_first_pays, first)
-            script = Script(paths, partial(_times, self._unit, pays), abandons=FEWEST_EPISODES)
-            episodes = self._learner.watch(script, seen.setting).episodes
-            steps = (episodes[number - 1][-1] for number in epsilons)
-            choices += [step.action != first[step.state] for step in steps]
-        share, due = Share(sum(choices), len(choices)), np.mean(list(epsilons.values())) * 3 / 4
+        share, due = Share(0, 0), np.mean(list(epsilons.values())) * 3 / 4
+        is_steady = np.ptp(list(epsilons.values())) < 1e-5  # Then any early step shows its ε.
+        for _ in range(MOST_EPISODES // OPENING * 2):
+            more = (
+                worse(self._short_run(HIGH, 4)) if is_steady else self._last_steps(seen, epsilons)
+            )
+            share = Share(share.successes + more.successes, share.trials + more.trials)
+            if share.successes >= 6 * ENOUGH:
+                break
         if abs(share.surprise(min(due, 1))) < SURPRISE or abs(share.value - due) < 0.15 * due:
             return None
         words = (
             f"Its mean is not under its own policy. Its targets give the worse actions {due:.1%} "
-            f"of the weight, but it took one in {share.value:.1%} of those same steps."
+            f"of the weight, but it took one in {share.value:.1%} of its choices at that time."
         )
         return Check("next value", False, words, earns_half=True)
+
+    def _last_steps(self, seen: Experience, numbers: Iterable[int]) -> Share:
+        """Return the share of worse actions at the ends of some episodes, in a script's rerun."""
+        first: dict[int, int] = {}
+        pays = partial(_times, self._unit, partial(_first_pays, first))
+        script = Script(seen.script.paths, pays, abandons=FEWEST_EPISODES)
+        episodes = self._learner.watch(script, seen.setting).episodes
+        steps = [episodes[number - 1][-1] for number in numbers]
+        return Share(sum(step.action != first[step.state] for step in steps), len(steps))
 
     def _falls(self, epsilon: float) -> bool:
         """Return whether it explores less often late in a run than at first."""

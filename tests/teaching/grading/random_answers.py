@@ -327,8 +327,8 @@ def outcome(answer, report):
         return "false mark"
     if any(name in finding.detail for name in names.split("|")):
         return "true"
-    is_unnamed = finding.detail.startswith(("Action", "A step", "In state", "No step"))
-    return "unnamed" if is_unnamed else "false finding"
+    general = "Action", "A step", "In state", "No step", "It uses another future value"
+    return "unnamed" if finding.detail.startswith(general) else "false finding"
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ from tests.teaching.grading import wrong_answers as sources
 from tests.teaching.grading.submissions import changed
 
 # The seeds of random solutions that each need one of the checker's safeguards.
-HARD_SEEDS = 31, 47, 64, 91, 121, 157, 161, 165, 197, 265, 459, 10137, 10157, 10215, 10492
+HARD_SEEDS = [31, 47, 64, 91, 121, 157, 161, 165, 197, 265, 459]
+HARD_SEEDS += [10137, 10157, 10215, 10492, 30037, 30509, 40323]
 RIGHT = [(cls.rule, cls) for cls in right_agents.RIGHT] + right_functions.RIGHT
 WRONG = [(rule, source, *case) for rule, source, cases in sources.WRONG for case in cases]
 
@@ -102,9 +103,9 @@ def test_a_step_size_that_cannot_be_followed_gets_a_review():
 
 
 @pytest.mark.slow
-def test_wrong_weights_that_look_like_another_discount_get_a_review():
-    report = random_answers.report_on(random_answers.random_answer(20997))
-    assert "cannot be told from its γ" in report.review
+@pytest.mark.parametrize(("seed", "words"), [(20997, "told from its γ"), (40231, "1 − ε")])
+def test_a_mistake_that_looks_like_another_setting_of_its_own_gets_a_review(seed, words):
+    assert words in random_answers.report_on(random_answers.random_answer(seed)).review
 
 
 def test_an_example_can_be_checked_by_hand():
