@@ -34,7 +34,7 @@ from playground.ui.kit.help import Help
 from playground.ui.kit.host import Host, Waiting
 from playground.ui.kit.keyboard import CommandText, InputMethod, KeyRepeat, names_of
 from playground.ui.kit.notices import Notices
-from playground.ui.kit.paint_cache import TURNS
+from playground.ui.kit.paint_cache import CYCLE
 from playground.ui.navigation import Navigation
 from playground.ui.preferences import TEXT_SIZES, Preferences
 from playground.ui.state.recent import RecentRuns
@@ -71,7 +71,7 @@ class App:
         self._repeat = KeyRepeat()
         self._command_text = CommandText()
         self._input_method = InputMethod()
-        self._drawing = deque([0.0] * 4 * TURNS, 4 * TURNS)  # the latest frames' seconds
+        self._drawing = deque([0.0] * 4 * CYCLE, 4 * CYCLE)  # the latest frames' seconds
 
     def commands(self) -> list[Command]:
         """Return the screen's commands, whether or not a dialog lies over it."""
@@ -135,7 +135,7 @@ class App:
 
         Costly parts take turns, so that frame will be like those that had the same turn.
         """
-        slowest = [max(list(self._drawing)[turn::TURNS]) for turn in range(TURNS)]
+        slowest = [max(list(self._drawing)[turn::CYCLE]) for turn in range(CYCLE)]
         if min(slowest) < WORK - LEAST_WORK:
             return max(0.0, WORK - slowest[0])
         return max(LEAST_WORK, min(self._drawing) - WORK)  # so that learning does not starve
@@ -254,7 +254,7 @@ class App:
             self.gui.begin()
             with self.host.reporting():
                 overlay.draw(room.copy())
-        self.host.paints.end_frame()
+        self.host.paints.end_frame(self.host.flat_out)
         with self.host.reporting():
             self.gui.end()
             self.host.notices.draw(self.gui, room, self.host.clock)

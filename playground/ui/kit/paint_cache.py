@@ -13,6 +13,7 @@ from playground.ui.kit.commands import Action
 from playground.ui.kit.gui import Control, Gui
 
 TURNS = 3
+CYCLE = 2 * TURNS  # frames, after which the same parts are painted again
 
 
 class Painted(NamedTuple):
@@ -28,21 +29,22 @@ class PaintCache:
 
     def __init__(self) -> None:
         self.hurried: Container[int] = ()  # the turns whose parts change too fast to be read
-        self._turn = 0
+        self._frame = 0  # of the cycle
+        self._resting = False  # this frame is nobody's turn
         self._since_input = 0  # frames
         self._moving: dict[Hashable, Painted] = {}
         self._still: dict[Hashable, tuple[Surface, list[Written]]] = {}
 
     def due(self, turn: int) -> bool:
         """Return whether the parts that have this turn are to be painted in this frame."""
-        return turn not in self.hurried or self._turn == turn
+        return turn not in self.hurried or (self._frame % TURNS == turn and not self._resting)
 
     def notice_input(self) -> None:
         """Have the parts that hold controls painted at once, since the user has acted."""
         self._since_input = 0
 
     def in_turn(self, gui: Gui, turn: int, rect: Rect, paint: Action) -> None:
-        """Paint a part, or if it is hurried and not in use, only in one frame of three."""
+        """Paint a part, or if it is hurried and not in use, only in the frames of its turn."""
         canvas = gui.canvas
         key = *rect, canvas.scale, canvas.theme
         kept = self._moving.pop(key, None)
@@ -84,10 +86,14 @@ class PaintCache:
         moved = (each._replace(rect=each.rect.move(rect.topleft)) for each in written)
         canvas.written += (each for each in moved if canvas.clip.colliderect(each.rect))
 
-    def end_frame(self) -> None:
-        """Pass the turn on, and drop what is no longer needed."""
+    def end_frame(self, flat_out: bool) -> None:
+        """Pass the turn on, and drop what is no longer needed.
+
+        Frames that follow each other `flat_out` are twice as many, so every second one has no turn.
+        """
         if not self.hurried or len(self._moving) > 16:
             self._moving.clear()
         self._since_input += 1
-        self._turn = (self._turn + 1) % TURNS
+        self._frame = (self._frame + 1) % CYCLE
+        self._resting = flat_out and self._frame % 2 == 1
         self.hurried = ()
