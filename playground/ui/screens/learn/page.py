@@ -229,7 +229,8 @@ class LearnPage(Page):
         bar = middle(cut(top, "right", beside), 30) if beside else cut(inner, "bottom", 24, 3)
         # A verdict of one line stands in the middle of its room, level with the views.
         short = canvas.width_of(f"{verdict.headline}    {verdict.reason}", sizes.BODY) < top.width
-        draw_verdict(canvas, top.move(0, (top.height - 20) // 2 * short), verdict)
+        drop = (top.height - 20) // 2 if short else -3  # a longer one keeps clear of the board
+        draw_verdict(canvas, top.move(0, drop), verdict)
         gui.add(Control("Verdict", top, readable=True))
         draw = partial(self._draw_view_bar, bar.copy(), board, bool(beside))
         self.host.paints.in_turn(gui, CHART, bar, draw)
