@@ -144,6 +144,16 @@ def gestures(scene: str, app: App) -> Callable[[], list[pygame.Event]]:
         events = drag_events([mouse_at(app, centre + Vector2(50, 0).rotate(3 * frame) - (50, 0))])
         return events[: 1 if frame else 2]
 
+    def keep_sweeping() -> list[pygame.Event]:
+        """Start again whenever the planner has converged, so that it is timed while it runs."""
+        playback = _screen(app).workspace.run.playback
+        if not playback.playing:
+            playback.timeline.seek(0)
+            playback.toggle()
+        return []
+
+    if "value iteration" in scene:
+        return keep_sweeping
     if "painting" in scene:
         return lambda: stroke(_screen(app).page.view.camera, 100, 100)
     if "policy" in scene:
