@@ -151,8 +151,6 @@ class Playback:
 
     def animate(self, board: Board, drives: bool = True) -> None:
         """Set how far the board's move has come. For a player who `drives`, an ending clears."""
-        if self.playing and self.speed > 60:  # on a slow machine, every frame would flash
-            board.flashes = False
         too_fast = self.playing and self.speed > 30  # for the eye to follow a move or a flash
         board.flashes &= not too_fast
         if not board.move:
