@@ -83,7 +83,7 @@ class AgentProcess:
             start_new_session=True,  # which makes it the leader of a process group
         )
         self._watchdog = subprocess.Popen(
-            [sys.executable, "-P", watchdog.__file__, str(self._child.pid), str(self._memory)],
+            [sys.executable, "-PS", watchdog.__file__, str(self._child.pid), str(self._memory)],
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,

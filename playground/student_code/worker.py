@@ -17,7 +17,6 @@ from typing import Any, BinaryIO
 from numpy.random import bit_generator
 
 from playground.core.errors import PlaygroundError
-from playground.student_code.watchdog import ProcessTree
 
 FLOOD = 20_000_000  # bytes in one call
 SHOWN = 10_000  # of them
@@ -102,6 +101,9 @@ def _listen(requests: BinaryIO, calls: SimpleQueue[bytes], stacks: int) -> None:
             calls.put(pickle.load(requests))
     finally:
         faulthandler.dump_traceback(stacks)
+        # This is imported only now, since psutil would add a tenth to the time that a start takes.
+        from playground.student_code.watchdog import ProcessTree
+
         ProcessTree(os.getpid()).kill()
 
 
