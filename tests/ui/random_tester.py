@@ -1,5 +1,6 @@
 """A seeded random tester, which tours the window's places and uses keys and the mouse at each."""
 
+import gc
 import traceback
 from collections import Counter, deque
 from collections.abc import Sequence
@@ -58,6 +59,7 @@ class RandomTester:
             late = missed and self.report.events >= events * 9 // 10
             place = self.rng.choice(missed) if late else next(round_trip)
             self._visit(place, self.report.events + visit)
+            gc.collect()  # as the window's own loop does between screens
         return self.report
 
     def _visit(self, place: Place, until: int) -> None:

@@ -98,7 +98,7 @@ def test_suggestions_that_would_not_open_are_not_saved(user, opened):
 def test_nor_is_a_file_that_would_be_too_large_to_open(tmp_path):
     file = tmp_path / "large.yaml"
     text = "version: 1\nname: x\nstart: a\nstates:\n  a: {go: [{to: b}]}\n  b: {}\n  c: {} #"
-    file.write_text(text.ljust(MAX_BYTES - 1, "x") + "\n")
+    file.write_bytes(text.ljust(MAX_BYTES - 1, "x").encode() + b"\n")
     document = Document.open(file)
     document.edit(document.level.model_copy(update={"name": "A longer name"}))
     with pytest.raises(LevelError):
