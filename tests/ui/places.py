@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
+from pkgutil import walk_packages
 from random import Random
 from typing import Any
 
@@ -22,6 +24,7 @@ from playground.teaching.lessons.reader import (
     shipped_lessons,
 )
 from playground.teaching.practice.skills import SKILLS
+from playground.ui import screens
 from playground.ui.app import App
 from playground.ui.screens.gallery.screen import LESSONS, PARTS, TABS, Gallery
 from playground.ui.services import Screen
@@ -80,8 +83,10 @@ def ways() -> dict[Place, Way]:
 
 def every_place() -> set[Place]:
     """Return the places that have a way, and every kind of screen, whether or not it has one."""
-    screens = {("screen", name) for name in _last_subclasses(Screen)}
-    return {*ways(), *screens, ("look", "light"), ("look", "dark"), ("look", "Present")}
+    for module in walk_packages(screens.__path__, f"{screens.__name__}."):
+        import_module(module.name)  # The window imports a screen only when it is first shown.
+    kinds = {("screen", name) for name in _last_subclasses(Screen)}
+    return {*ways(), *kinds, ("look", "light"), ("look", "dark"), ("look", "Present")}
 
 
 def where(app: App) -> Iterator[Place]:
