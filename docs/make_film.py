@@ -14,6 +14,8 @@ from playground.simulation.playback import PHASED_STEP
 from playground.simulation.setup import AgentSetup, Setup
 from playground.ui.app import App
 from playground.ui.display import start_display
+from playground.ui.state.recent import RecentRuns
+from playground.ui.state.workspace import Workspace
 
 SIZE = 1200, 680
 AGENT = AgentSetup(agent="q-learning", settings={"epsilon": 1, "epsilon_decay": 0.95})
@@ -27,7 +29,7 @@ class Recorder:
     def __init__(self) -> None:
         start_display()
         self.app = App(SIZE)
-        self.app.navigation.open(SETUP)
+        self.app.navigation.show(Workspace.open(SETUP, RecentRuns()))
         self.screen = self.app.navigation.screen
         self.simulation = self.screen.workspace.run
         self.frames: list[Image.Image] = []
