@@ -261,6 +261,7 @@ def test_a_table(tries):
     [
         lambda huge: playground.from_table([[[(1, 0, huge, False)]]]),
         lambda huge: playground.from_arrays([[[1]]], [huge]),
+        lambda huge: playground.from_table([[[(1, 0, 1, False)]]], gamma=huge),
     ],
 )
 def test_a_number_that_no_float_holds_is_refused(make):

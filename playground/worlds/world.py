@@ -441,7 +441,7 @@ class FiniteWorld(World):
 
 def checked_gamma(gamma: object) -> float:
     """Return a discount that a program gave, or raise an error if it is not from 0 to 1."""
-    if not (isinstance(gamma, Real) and 0 <= float(gamma) <= 1):
+    if not (isinstance(gamma, Real) and 0 <= cast(float, gamma) <= 1):
         raise PlaygroundError(f"gamma must be a number from 0 to 1, not {gamma!r}")
     return float(gamma)
 

@@ -221,6 +221,7 @@ def test_an_episode_in_progress_is_the_first_further_one():
         ("dyna-q", "model.outcomes.next_states", 48),
         ("dyna-q", "model.heads", 192),
         ("replay-q", "replay_buffer.added", -5),
+        ("thompson", "variance", -2),
         ("monte-carlo", "steps.actions", 4),
         ("sarsa-lambda", "states", 0),  # the same trace many times over
     ],

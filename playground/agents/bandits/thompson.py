@@ -104,6 +104,7 @@ AGENT = q_agent(
     uncertainty=uncertainty,
     init_extra=init_extra,
     transfer=transfer,
+    is_sound=lambda agent, time: bool((agent.extra.variance >= 0).all()),
     policy=None,  # the chance that a draw is the highest has no closed form
     probability=None,
     epsilon=lambda agent: None,
