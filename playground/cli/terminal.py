@@ -7,6 +7,7 @@ import math
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any, TypeVar
 
 from playground.core.kernels import when_compiling
@@ -58,6 +59,7 @@ def with_progress(title: str, work: Callable[[], T]) -> T:
         return _with_bar(title, work) if sys.stderr.isatty() else work()
 
 
+@cache  # so that a command says it once
 def _prepare_to_compile() -> None:
     """Say why there is a wait, and spare it the garbage collector, which would add a fifth."""
     print(COMPILING, file=sys.stderr, flush=True)

@@ -29,8 +29,8 @@ def start_display() -> None:
     unseen = not pygame.display.get_init() or pygame.display.get_driver() in ("offscreen", "dummy")
     if unseen and not (pygame.display.get_init() and os.environ.get("SDL_VIDEODRIVER")):
         raise PlaygroundError(
-            "there is no display to open a window on; list, check, solve, train, render, "
-            "experiment and check-agent need none (see playground --help)"
+            "there is no display to open a window on; every command but open and lesson works "
+            "without one (see playground --help)"
         )
     if pygame.display.get_driver() == "x11":  # plain pixels reach it sooner than through OpenGL
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
