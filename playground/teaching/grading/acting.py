@@ -428,11 +428,27 @@ class ActingChecks:
                 break
         if abs(share.surprise(min(due, 1))) < SURPRISE or abs(share.value - due) < 0.15 * due:
             return None
-        words = (
-            f"Its mean is not under its own policy. Its targets give the worse actions {due:.1%} "
-            f"of the weight, but it took one in {share.value:.1%} of its choices at that time."
-        )
-        return Check("next value", False, words, earns_half=True)
+        return _not_its_own_policy(float(due), share)
+
+    def stale_epsilon(self, gamma: Callable[[Setting], float]) -> Check | None:
+        """Return a finding if Expected Sarsa's targets keep the first ε while its own decays.
+
+        Only one action of the second state pays, so the first state's value ends as its weight.
+        """
+        if self._is_steady(HIGH):
+            return None
+        setting, first = Setting(0.5, 0.5, HIGH), dict[int, int]()
+
+        def reward(state: int, action: int) -> float:
+            return self._unit * 1e4 * (state == PATH[1] and _first_pays(first, state, action) > 0)
+
+        seen = self._learner.watch(Script([PATH] * EPISODES, reward), setting)
+        before, after = np.nan_to_num(seen.table[list(SCALES)]).max(axis=1)
+        late = [episode[1].action != first[PATH[1]] for episode in seen.episodes[EPISODES // 2 :]]
+        share, due = Share(sum(late), len(late)), (self._stated(HIGH) or 0) * 3 / 4
+        is_stale = np.isclose(before, gamma(setting) * (1 - due) * after, rtol=1e-4)
+        is_off = abs(share.surprise(due)) > SURPRISE
+        return _not_its_own_policy(due, share) if is_stale and is_off else None
 
     def _last_steps(self, seen: Experience, numbers: Iterable[int]) -> Share:
         """Return the share of worse actions at the ends of some episodes, in a script's rerun."""
@@ -447,6 +463,14 @@ class ActingChecks:
         """Return whether it explores less often late in a run than at first."""
         choices, late = self._long(epsilon), self._windows(epsilon)[2]
         return any(worse(choices[:count]).exceeds(late, HINT) for count in (8, 40, EARLY))
+
+
+def _not_its_own_policy(weight: float, share: Share) -> Check:
+    words = (
+        f"Its mean is not under its own policy. Its targets give the worse actions {weight:.1%} "
+        f"of the weight, but it took one in {share.value:.1%} of its choices at that time."
+    )
+    return Check("next value", False, words, earns_half=True)
 
 
 def _paid(rewards: Sequence[float], state: int, action: int) -> float:

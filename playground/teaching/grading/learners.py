@@ -40,6 +40,7 @@ from playground.teaching.grading.rules import HomeworkRule
 from playground.teaching.grading.seeds import shifting_seeds
 
 LARGE = 1e6  # a reward beside which any first value is small
+START_MARGIN = 10  # No random first value is so many times the largest that has been seen.
 # A function is asked for so many, since its schedules and its reports of progress may divide them.
 FEWEST_EPISODES = 300
 MEANINGS = ("num_episodes", "max_steps", *SETTINGS, *SIZES, *START, "rng")
@@ -135,8 +136,9 @@ class Learner(ABC):
             )
         for state, action, *_ in (step for episode in seen.episodes for step in episode):
             values[SCRIPTED.index(state), action % values.shape[1]] = np.nan
+        bound = START_MARGIN * size
         untouched = set(values[~np.isnan(values)].tolist())
-        return (min(untouched),) * 2 if len(untouched) == 1 else (-10 * size, 10 * size)
+        return (min(untouched),) * 2 if len(untouched) == 1 else (-bound, bound)
 
 
 class ClassLearner(Learner):

@@ -17,6 +17,7 @@ from playground.teaching.grading.fitting import (
 )
 from playground.teaching.grading.learners import (
     LARGE,
+    START_MARGIN,
     Experience,
     Learner,
     Setting,
@@ -31,12 +32,15 @@ from playground.teaching.grading.replay import (
     VariantReplay,
     WrongValue,
     example,
+    name_of,
 )
-from playground.teaching.grading.report import Check, shown
+from playground.teaching.grading.report import Check, as_likeness, shown
 from playground.teaching.grading.rules import UPDATE, USUAL_GAMMAS
 from playground.teaching.grading.step_sizes import StepSizes, mean
 
 SETTINGS = Setting(0.25, 0.8, 0.9), Setting(0.6, 0.5, 0.3)
+NEGLIGIBLE = 5e-5  # Random first values below this only break ties.
+LONGEST = 10_000  # steps, in an episode of code that has a step limit of its own
 PASSES = {
     "step size": "A value moves toward its target by its step size.",
     "discount": "The future is discounted by γ.",
@@ -111,6 +115,7 @@ class UpdateChecks:
         self._twins = self._seen[-2][1], self._seen[-1][1]
         self.mixes_rewards = False  # its returns are of the wrong rewards
         self.is_understood = True  # a known variant accounts for every value
+        self.right: Variant | None = None  # the right variant that it follows, if any
         # If Expected Sarsa is right at an ε other than its stated one: that ε in some episodes.
         self.target_epsilons: tuple[Experience, dict[int, float]] | None = None
 
@@ -128,6 +133,8 @@ class UpdateChecks:
         stages = [(scheduled, _no_mistake), (scheduled, self._one)]
         # A constant α of its own is held to the stated value first, to find 1 − α in its place.
         stages.insert(2 if self._alphas.decays else 0, (rights, self._one))
+        if is_monte_carlo and self._alphas.decays:  # A mean is likelier than a schedule like it.
+            stages.insert(1, (self._rights([mean]), self._one))
         for stage in stages:
             if found := self._explain(*stage):
                 return found
@@ -137,8 +144,9 @@ class UpdateChecks:
         if found := self._explain(rights[:2], self._two):
             return found
         self.is_understood = False
-        check, wrong = self._simplest(rights[0])
-        words = example(wrong, self._rule) + self._shared_rows()
+        check, words = self._example(rights[0])
+        check = "any step" if check == "discount" else check  # Any wrong future shows there first.
+        words = (words or "Its values fit the rule at no ε.") + self._shared_rows()
         words = words if self._shared_rows() else self._alphas.too_fast_or_growing() + words
         return [Check(check, False, words, earns_half=self._is_mostly_right(rights[0]))]
 
@@ -210,8 +218,10 @@ class UpdateChecks:
             use = _alpha_by_setting if field == "alpha" else _by_setting
             yield NamedMistake(check, words, field, partial(use, one, other))
 
-    def _all_mismatches(self, variant: Variant) -> Iterator[tuple[str, WrongValue]]:
-        for number, (check, seen) in enumerate(self._seen):
+    def _all_mismatches(
+        self, variant: Variant, stop: int | None = None
+    ) -> Iterator[tuple[str, WrongValue]]:
+        for number, (check, seen) in enumerate(self._seen[:stop]):
             if number == 2 and variant.epsilon is any_epsilon:  # The first two have no futures.
                 variant = with_fitted_epsilon(variant, self._twins, self._stated_epsilon)
             yield from ((check, wrong) for wrong in VariantReplay(seen, variant).mismatches())
@@ -222,9 +232,14 @@ class UpdateChecks:
     def _mismatches(self, variant: Variant) -> list[tuple[str, WrongValue]]:
         return list(self._all_mismatches(variant))
 
-    def _simplest(self, variant: Variant) -> tuple[str, WrongValue]:
-        """Return the earliest of the wrong values that the fewest updates made."""
-        return min(self._mismatches(variant), key=lambda each: len(each[1].updates) or 2)
+    def _example(self, right: Variant) -> tuple[str, str]:
+        """Return the check and the example of the first wrong value with the fewest updates."""
+        # The twins' ε is fitted to the values, so it is no true ε where those are wrong.
+        wrongs = list(self._all_mismatches(right, -2 if right.epsilon is any_epsilon else None))
+        if not wrongs:
+            return "next value", ""
+        check, wrong = min(wrongs, key=lambda each: len(each[1].updates) or 2)
+        return check, example(wrong, self._rule)
 
     def _passes(self, right: Variant) -> list[Check]:
         learner = self._learner
@@ -244,8 +259,46 @@ class UpdateChecks:
                 )
             if right.epsilon is any_epsilon:
                 self.target_epsilons = self._twins[0], fitted
+        if finding := self._random_future(right) or self._steps_past_the_limit():
+            return [finding]
+        self.right = right
         made = {check for check, _ in self._seen} | ({"termination"} if right.future else set())
         return [Check(name, True, words) for name, words in PASSES.items() if name in made]
+
+    def _random_future(self, right: Variant) -> Check | None:
+        """Return a finding if endings that pay nothing do not bring a random first value to 0.
+
+        The other scripts' rewards dwarf the first values, and so hide those of an ending.
+        """
+        low, high = start = self._learner.start(0.0)
+        if low == high or high < START_MARGIN * NEGLIGIBLE or not right.future:
+            return None
+        script = Script([(1, END)] * (48 if self._alphas.decays else 250), lambda *_: 0)
+        for _ in range(3):  # By chance, an ending's value may start near 0.
+            seen = self._learner.watch(script, Setting(alpha=0.99))._replace(start=start)
+            if wrong := next(VariantReplay(seen, right).mismatches(), None):
+                words = (
+                    f"{as_likeness('It adds a future value after termination')} State 1 earned 0 "
+                    f"and ended the episode {len(script.paths)} times, which should bring a random "
+                    f"first value to about 0. In your table {name_of(wrong, self._rule)} ended as "
+                    f"{shown(wrong.value)}."
+                )
+                return Check("termination", False, words, earns_half=True)
+        return None
+
+    def _steps_past_the_limit(self) -> Check | None:
+        """Return a finding if neither `truncated` nor a step limit of its own ends an episode."""
+        episodes = (episode for _, seen in self._seen for episode in seen.episodes)
+        if not any(step.truncated for episode in episodes for step in episode[:-1]):
+            return None
+        script = Script([[1] * (LONGEST + 1) + [END]], lambda *_: 0, abandons=1)
+        if len(self._learner.watch(script, Setting()).episodes[0]) <= LONGEST:
+            return None
+        words = (
+            "It steps on after `truncated`, and no limit of its own ends an episode within "
+            f"{LONGEST:,} steps. Start a new episode after `terminated` or `truncated`."
+        )
+        return Check("time limit", False, words, earns_half=True)
 
     def _without_epsilon(self, right: Variant) -> list[Check]:
         """Return the finding on an Expected Sarsa whose target is the max or the plain mean."""
@@ -260,6 +313,9 @@ class UpdateChecks:
 
     def _findings(self, right: Variant, mistakes: Sequence[NamedMistake]) -> list[Check]:
         learner, findings = self._learner, list[Check]()
+        wrong = _with_mistakes(right, mistakes)
+        # A schedule is measured through the code's update, so its true α allows for the mistakes.
+        due = right._replace(alpha=lambda _, setting, time: right.alpha(wrong, setting, time))
         for mistake in mistakes:
             if mistake.is_another_rule and learner.switches:
                 raise learner.where.error(
@@ -267,9 +323,9 @@ class UpdateChecks:
                     f"give {learner.switches[0]!r} the default that makes it {learner.rule.title}"
                 )
             self.mixes_rewards |= mistake.field == "returns"
-            words = f"{mistake.words}."
+            words = as_likeness(mistake.words)
             if not findings:
-                words += f" {example(self._simplest(right)[1], self._rule)}"
+                words = f"{words} {self._example(due)[1]}".strip()
             if mistake.field == "future" and self._rule == "sarsa" and not learner.function:
                 words += " Let `learn` take `next_action`." * ("next_action" not in learner.takes)
             findings.append(Check(mistake.check, False, words, mistake.earns_half))
@@ -288,7 +344,7 @@ class UpdateChecks:
             learner.function and learner.function.has_a_loop and not self._seen[0][1].episodes
         )
         if not (changes or plays_elsewhere):
-            return Check(UPDATE, False, "No value ever changes, whatever the rewards are.")
+            return Check(UPDATE, False, "The table that it ends with shows nothing of its rewards.")
         for _, seen in self._seen:
             played, paths = len(seen.episodes), seen.script.paths
             if played == 1 and asked:

@@ -103,6 +103,9 @@ def _monte_carlo() -> Iterator[NamedMistake]:
     yield summing("It discounts from the episode's start, not from the step", "from the start")
     yield summing("The return leaves out the step's own reward", "next step on")
     yield NamedMistake(
+        "any step", "It skips the first step of an episode", "state", "not the first"
+    )
+    yield NamedMistake(
         "any step", "It counts the last visit in an episode, not the first", "visits", "last"
     )
 

@@ -9,10 +9,18 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from playground.core.arrays import Bools, Floats
+from playground.student_code.code import AgentError
+from playground.teaching.grading.environment import END
 from playground.teaching.grading.planners import PlannerResult, UserPlanner
-from playground.teaching.grading.report import Check, listed, shown
+from playground.teaching.grading.report import Check, as_likeness, listed, shown
 from playground.teaching.grading.rules import UPDATE, USUAL_GAMMAS, HomeworkRule
-from playground.teaching.grading.tables import ACTING, GOAL, outcome_table
+from playground.teaching.grading.tables import (
+    ACTING,
+    GOAL,
+    acting_last_state,
+    mirrored,
+    outcome_table,
+)
 
 
 class Outcomes(NamedTuple):
@@ -43,6 +51,10 @@ def by_policy(q: Floats, plan: PlannerResult) -> Floats:
     return best(q, plan) if plan.policy is None else np.asarray((q * plan.policy).sum(axis=1))
 
 
+def by_chance(q: Floats, _: PlannerResult) -> Floats:
+    return np.asarray(q.mean(axis=1))
+
+
 def by_some_action(q: Floats, plan: PlannerResult) -> Floats:
     return np.asarray(q[range(len(q)), np.abs(q - plan.values[:, None]).argmin(axis=1)])
 
@@ -50,7 +62,7 @@ def by_some_action(q: Floats, plan: PlannerResult) -> Floats:
 # Policy iteration's backup is right if its values are any policy's. The rest is checked apart.
 COMBINATIONS: dict[str, tuple[Combination, ...]] = {
     "value-iteration": (best,),
-    "policy-iteration": (best, by_policy, by_some_action),
+    "policy-iteration": (best, by_policy, by_some_action, by_chance),
     "policy-evaluation": (by_policy,),
 }
 AFTER_AN_ENDING = (
@@ -79,12 +91,15 @@ TERM_MISTAKES: dict[str, Terms] = {
 COMBINATION_MISTAKES: dict[str, Combination] = {
     "It uses a max that starts from 0": lambda q, _: q.max(axis=1).clip(0),
     "It takes the lowest of the actions' values": lambda q, _: q.min(axis=1),
-    "It takes the plain mean of the actions' values": lambda q, _: q.mean(axis=1),
+    "It takes the plain mean of the actions' values": by_chance,
     "It sums the actions' values, with no weights": lambda q, _: q.sum(axis=1),
     "It keeps only the last action's value": lambda q, _: q[:, -1],
+    "It leaves out the last action": lambda q, _: q[:, :-1].max(axis=1),
+}
+EVALUATION_MISTAKES: dict[str, Combination] = {
     "It takes the best action's value, not the policy's": best,
     "It takes only the policy's likeliest action": lambda q, plan: q[
-        range(len(q)), (q if plan.policy is None else plan.policy).argmax(axis=1)
+        range(len(q)), plan.level.policy.argmax(axis=1)
     ],
 }
 
@@ -115,7 +130,8 @@ class PlanningChecks:
 
     def __init__(self, function: object, rule: HomeworkRule) -> None:
         self._rule = rule.name
-        self._planner = UserPlanner(function, rule.name == "policy-evaluation")
+        self._evaluates = rule.name == "policy-evaluation"
+        self._planner = UserPlanner(function, self._evaluates)
         self._user = self._planner.user
         self._combinations = COMBINATIONS[rule.name]
         # Large rewards make up for a tolerance that the code fixes for itself.
@@ -130,21 +146,38 @@ class PlanningChecks:
         self._short = list(map(self._planner.plan, levels))
 
     def run(self) -> list[Check]:
+        """Return the checks, unless the code is right only where the last state is an ending."""
+        checks = self._checks()
+        # In arrays, which have no `terminated`, the last state is the one that endings lead to.
+        if all(check.passed for check in checks) and "R" not in self._user.takes:
+            value = self._planner.plan(acting_last_state(self._unit)).values[END]
+            if abs(value - self._unit) > 0.01 * self._unit:
+                raise self._taken_for_an_ending(END, value)
+        return checks
+
+    def _taken_for_an_ending(self, state: int, value: float) -> AgentError:
+        return self._user.where.error(
+            f"{self._user.name} leaves V({state}) at {shown(value)}, as if that state were an "
+            "ending; sweep every state, and take the endings from the outcomes"
+        )
+
+    def _checks(self) -> list[Check]:
         """Return the checks. Stopping is measured by the backup, so that must be known first."""
         if all(len(set(plan.values[ACTING].tolist())) == 1 for plan in self._short):
             return [Check(UPDATE, False, "All states get one value, whatever the rewards are.")]
         for state in ACTING:
             if not any(plan.values[state] for plan in self._short):
-                raise self._user.where.error(
-                    f"{self._user.name} leaves V({state}) at 0, as if that state were an ending; "
-                    "sweep every state, and take the endings from the outcomes"
-                )
+                raise self._taken_for_an_ending(state, 0)
         rights = list(self._rights())
         backups = (*rights, *(mistake for right in rights for mistake in self._mistakes(right)))
         backup = next((each for each in backups if not self._unsettled(each, self._short)), None)
         if backup is None and not self._is_cut_short(rights[0]):
             return [self._unnamed(rights[0])]
         backup = backup or rights[0]
+        mirror = [self._planner.plan(mirrored(self._unit, self._evaluates))]
+        if self._unsettled(backup, mirror) and not self._unsettled(rights[0], mirror):
+            # Its backup is right there, so it only looked like a mistake by stopping at once.
+            backup = rights[0] if backup.mistake else backup
         if backup.gamma and not self._unsettled(backup._replace(gamma=0.123), self._short):
             self._refuse_if_gamma_is_unknown(rights[0])  # Its values show no γ.
         if backup.gamma == 1 and not backup.mistake:
@@ -153,6 +186,7 @@ class PlanningChecks:
         shapes = ("chain",) if backup.mistake else ("chain", "loops")
         levels = (outcome_table(s, u, 0.9) for s in shapes for u in (self._unit, -self._unit))
         plans = self._short + list(map(self._planner.plan, levels))
+        plans += [] if backup.mistake else mirror
         if self._rule == "policy-iteration" and backup.combination in self._combinations:
             others = (backup._replace(combination=each) for each in self._combinations)
             backup = min(others, key=lambda each: len(self._unsettled(each, plans)))
@@ -160,15 +194,15 @@ class PlanningChecks:
         if backup.mistake:
             right = rights[0]._replace(gamma=backup.gamma if rights[0].gamma else None)
             shows = self._example(right, self._unsettled(right, plans)[0])
-            update = Check(UPDATE, False, f"{backup.mistake}. {shows}", earns_half=True)
+            update = Check(UPDATE, False, f"{as_likeness(backup.mistake)} {shows}", earns_half=True)
         stopping = self._stopping(backup, plans)
-        if self._rule == "policy-evaluation":
+        if self._evaluates:
             return [update, stopping]
         policy = self._policy(backup, plans)
         if self._rule == "policy-iteration" and not policy.passed:
             return [update, policy if stopping.passed else stopping]  # Either explains the other.
         if self._rule == "policy-iteration" and stopping.passed and not backup.mistake:
-            stopping = self._stopping(backup._replace(combination=best), plans, "its policy has")
+            stopping = self._stopping(backup._replace(combination=best), plans, "greedy backup")
         return [update, stopping, policy]
 
     def _rights(self) -> Iterator[BackupVariant]:
@@ -186,9 +220,8 @@ class PlanningChecks:
 
     def _mistakes(self, right: BackupVariant) -> Iterator[BackupVariant]:
         yield from (right._replace(terms=terms, mistake=w) for w, terms in TERM_MISTAKES.items())
-        yield from (
-            right._replace(combination=c, mistake=w) for w, c in COMBINATION_MISTAKES.items()
-        )
+        combinations = COMBINATION_MISTAKES | (EVALUATION_MISTAKES if self._evaluates else {})
+        yield from (right._replace(combination=c, mistake=w) for w, c in combinations.items())
         for gamma in USUAL_GAMMAS if right.gamma is None else ():
             yield right._replace(
                 gamma=gamma, mistake=f"It ignores gamma, and always uses {gamma:g}"
@@ -239,15 +272,15 @@ class PlanningChecks:
         return Check(UPDATE, False, words, earns_half=bool(follows[0, 1] > 0.3))
 
     def _stopping(
-        self, backup: BackupVariant, plans: Sequence[PlannerResult], what: str = "the values have"
+        self, backup: BackupVariant, plans: Sequence[PlannerResult], what: str = "backup"
     ) -> Check:
         if not (unsettled := self._unsettled(backup, plans)):
             return Check("stopping", True, "It goes on until the values have settled.")
-        words = f"It stops before {what} settled"
-        if all(plan.level.reward.sum() < 0 for plan in unsettled):
-            words += ", when they fall: measure each change by its absolute size"
+        words = f"One more {what} still changes its values"
         state = int(backup.change(plan := unsettled[0]).argmax())
         old, new = plan.values[state], backup.combination(backup.q(plan), plan)[state]
+        if abs(new - old) > self._unit and all(each.level.reward.max() <= 0 for each in unsettled):
+            words += " when they fall, as if it did not measure each change by its absolute size"
         words += f". It gave V({state}) = {shown(old)}, which one more backup makes {shown(new)}."
         return Check("stopping", False, words)
 
@@ -279,7 +312,7 @@ class PlanningChecks:
         level, q = plan.level, right.q(plan)
         is_wrong = right.change(plan) > self._allowed(plan)
         state = int(is_wrong[1::2].argmax() * 2 + 1 if is_wrong[1::2].any() else is_wrong.argmax())
-        evaluates = self._rule == "policy-evaluation" and plan.policy is not None
+        evaluates = self._evaluates and plan.policy is not None
         weights = plan.policy if evaluates and plan.policy is not None else q
         action, gamma = int(weights[state].argmax()), shown(right.gamma or level.gamma)
         terms = " + ".join(

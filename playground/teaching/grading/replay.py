@@ -17,6 +17,7 @@ from playground.teaching.grading.report import listed, shown
 
 Range: TypeAlias = tuple[float, float]
 Pair: TypeAlias = tuple[int, int]
+PREDICTIONS = ("td", "monte-carlo-prediction")
 
 
 class Ahead(NamedTuple):
@@ -83,13 +84,22 @@ class Variant(NamedTuple):
         return self.new(update) if self.new else update.new
 
 
+class DueUpdate(NamedTuple):
+    """An update that a variant makes. An operand that is known only by its bounds is left out."""
+
+    step: Step
+    source: Ahead | Sequence[float] | None  # the next state's values, or the return's rewards
+    worked: WorkedUpdate | None
+    new: Range
+
+
 class WrongValue(NamedTuple):
     """A value that the code ended with, and the updates that should have made it."""
 
     pair: Pair
     value: float
     due: float
-    updates: Sequence[tuple[Step, WorkedUpdate, Ahead | Sequence[float]]]
+    updates: Sequence[DueUpdate]
 
 
 class VariantReplay:
@@ -107,8 +117,7 @@ class VariantReplay:
         self._state_updates = [0] * STATES
         self.due: dict[Pair, float] = {}  # the values that have had their last update
         self._gamma = variant.gamma(seen.setting)
-        self._made: dict[Pair, list[tuple[Step, WorkedUpdate, Ahead | Sequence[float]]]]
-        self._made = defaultdict(list)
+        self._made: dict[Pair, list[DueUpdate]] = defaultdict(list)
 
     def mismatches(self) -> Iterator[WrongValue]:
         """Yield the values that the variant cannot account for, in the order that they settled."""
@@ -163,31 +172,27 @@ class VariantReplay:
         step: Step,
         time: UpdateTime,
         futures: Sequence[float],
-        source: Ahead | Sequence[float],
+        source: Ahead | Sequence[float] | None,
     ) -> None:
         state, action, variant = step.state, step.action, self._variant
         alphas = variant.alpha(variant, self._seen.setting, time)
         if variant.ending == "jumps" and step.next_state == END:
             alphas = 1.0, 1.0
         olds = {self._low[state][action], self._high[state][action]}
-        corners = product(olds, set(alphas), {min(futures), max(futures)})
-        news = [
-            variant.new_value(WorkedUpdate(old, alpha, step.reward, self._gamma, future))
-            for old, alpha, future in corners
+        corners = [
+            WorkedUpdate(old, alpha, step.reward, self._gamma, future)
+            for old, alpha, future in product(olds, set(alphas), {min(futures), max(futures)})
         ]
-        self._low[state][action], self._high[state][action] = min(news), max(news)
+        news = list(map(variant.new_value, corners))
+        self._low[state][action], self._high[state][action] = new = min(news), max(news)
         ahead = (
-            max(self._sizes[step.next_state])
-            if isinstance(source, Ahead)
-            else sum(map(abs, source))
+            sum(map(abs, source)) if isinstance(source, list) else max(self._sizes[step.next_state])
         )
         sizes = self._sizes[state]
         sizes[action] = max(sizes[action], alphas[1] * (abs(step.reward) + ahead))
         self._state_updates[state] += 1
-        worked = WorkedUpdate(
-            sum(olds) / len(olds), alphas[1], step.reward, self._gamma, futures[0]
-        )
-        self._made[state, action].append((step, worked, source))
+        worked = corners[0] if len(corners) == 1 else None
+        self._made[state, action].append(DueUpdate(step, source, worked, new))
 
     def _temporal_difference(self, episode: list[Step], time: int) -> Iterator[Step]:
         """Make an episode's updates, and yield each step once its update is made."""
@@ -206,7 +211,8 @@ class VariantReplay:
             if (ends and ending != "bootstraps") or (step.truncated and ending == "cuts"):
                 futures = [0.0]
             if not {"skips": ends, "only": next_action is not None}.get(ending):
-                self._update(step, now, futures, aheads[0])
+                is_known = len(aheads) == 2 and aheads[0].values == aheads[1].values
+                self._update(step, now, futures, aheads[0] if is_known else None)
             yield step
 
     def _monte_carlo(self, episode: list[Step], time: int) -> Iterator[Step]:
@@ -215,7 +221,7 @@ class VariantReplay:
         pairs, order = [step[:2] for step in episode], range(len(episode))
         for index in reversed(order) if variant.backward else order:
             others = {"first": pairs[:index], "last": pairs[index + 1 :]}.get(variant.visits, [])
-            if pairs[index] in others:
+            if pairs[index] in others or (index == 0 and variant.state == "not the first"):
                 continue
             summed = {
                 "": rewards[index:],
@@ -233,29 +239,41 @@ class VariantReplay:
         yield from episode
 
 
+def name_of(wrong: WrongValue, rule: str) -> str:
+    """Return the name of a value, such as V(2) or Q(2, 0)."""
+    return f"V({wrong.pair[0]})" if rule in PREDICTIONS else f"Q{wrong.pair}"
+
+
 def example(wrong: WrongValue, rule: str) -> str:
     """Return sentences that set a value beside the updates that should have made it."""
     state, action = wrong.pair
-    predicts = rule in ("td", "monte-carlo-prediction")
-    name = f"V({state})" if predicts else f"Q({state}, {action})"
+    predicts, name = rule in PREDICTIONS, name_of(wrong, rule)
     ended = "has no value" if isnan(wrong.value) else f"ended as {shown(wrong.value)}"
     if not wrong.updates:
         return f"No step should have changed {name}, but it {ended}."
     sentences = []
-    for step, worked, source in wrong.updates[-3:]:
-        if not isinstance(source, Ahead):
+    for step, source, worked, (low, high) in wrong.updates[-3:]:
+        condition = ""
+        if isinstance(source, list):
             event = f"was followed by the rewards {listed(source)}"
         elif step.next_state == END:
             event = f"earned {shown(step.reward)} and ended the episode"
         else:
-            worth = shown(source.values[0]) if predicts else listed(source.values)
             event = f"earned {shown(step.reward)} and led to state {step.next_state}"
-            event += f", which by then should be worth {worth}"
-            if rule == "sarsa" and source.next_action is not None:
-                event += f", and the next action was {source.next_action}"
-            event += f", with ε {shown(source.epsilon)}" * (rule == "expected-sarsa")
+            if isinstance(source, Ahead):
+                worth = shown(source.values[0]) if predicts else listed(source.values)
+                event += f", which by then should be worth {worth}"
+                if rule == "sarsa" and source.next_action is not None:
+                    event += f", and the next action was {source.next_action}"
+                if rule == "expected-sarsa":
+                    condition = f" if ε is still {shown(source.epsilon)}"
             event += ", where the time limit cut the episode" * step.truncated
-        sums = worked.new_text(shown, shown(worked.old), worked.target_text(shown, shown))
-        sentences.append(f"{event}, so {name} should become {shown(worked.new)} = {sums}.")
+        due = f"lie between {shown(low)} and {shown(high)}"
+        if worked:
+            sums = worked.new_text(shown, shown(worked.old), worked.target_text(shown, shown))
+            due = f"become {shown(worked.new)} = {sums}"
+        elif shown(low) == shown(high):
+            due = f"become {shown(low)}"
+        sentences.append(f"{event}, so {name} should {due}{condition}.")
     subject = f"A step from state {state}" if predicts else f"Action {action} in state {state}"
     return f"{subject} {' Later it '.join(sentences)} In your table it {ended}."

@@ -24,6 +24,11 @@ def listed(values: Iterable[float], digits: int = 7) -> str:
     return f"[{', '.join(shown(value, digits) for value in values)}]"
 
 
+def as_likeness(mistake: str) -> str:
+    """Return a sentence that likens the values to a mistake's, since other code may give them."""
+    return f"Its values look as if {mistake[0].lower()}{mistake[1:]}."
+
+
 class Check(NamedTuple):
     """The result of one check, with a sentence for the student."""
 

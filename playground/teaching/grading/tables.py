@@ -69,3 +69,24 @@ def outcome_table(
     policy = np.array([rng.sample([0.5, 0.3, 0.2, 0.0], ACTIONS) for _ in range(STATES)])
     probability = np.broadcast_to(chances, size)
     return OutcomeTable(probability, next_state, reward, next_state >= GOAL, gamma, policy)
+
+
+def mirrored(unit: float, evaluates: bool) -> OutcomeTable:
+    """Return a level in which each odd state's value falls as the state's before it rises.
+
+    The changes of a sweep then sum to 0. If it `evaluates`, that holds for the level's policy.
+    """
+    level = outcome_table("one step", unit, 0.9, is_certain=True)
+    even, odd = slice(0, GOAL, 2), slice(1, GOAL, 2)
+    level.next_state[: GOAL - 4] = np.arange(4, GOAL)[:, None, None]
+    gains = level.reward[even]
+    level.reward[odd] = -gains if evaluates else gains - 2 * gains.max(axis=1, keepdims=True)
+    level.policy[odd] = level.policy[even]
+    return level._replace(ends=level.next_state == END)
+
+
+def acting_last_state(unit: float) -> OutcomeTable:
+    """Return a level whose episodes end in GOAL, and whose last state is worth `unit`."""
+    level = outcome_table("one step", unit, 0.9, is_certain=True)
+    level.next_state[:], level.reward[END] = GOAL, unit
+    return level

@@ -75,8 +75,12 @@ def _checks_of(learner: Learner) -> list[Check]:
     updates = [] if "learn" in learner.errors else learning.run()
     acting = ActingChecks(learner, sign, learning.mixes_rewards)
     choices = acting.run() if learner.rule.kind == "control" else []
-    if learning.target_epsilons and all(check.passed for check in choices if check.name != "ties"):
-        finding = acting.wrong_epsilon(*learning.target_epsilons)
+    explores_rightly = all(check.passed for check in choices if check.name != "ties")
+    if learner.rule.name == "expected-sarsa" and learning.right and explores_rightly:
+        if learning.target_epsilons:
+            finding = acting.wrong_epsilon(*learning.target_epsilons)
+        else:
+            finding = acting.stale_epsilon(learning.right.gamma)
         updates = [finding] if finding else updates
     if not learning.is_understood:  # Then it is not certain which actions were best.
         choices = [check for check in choices if check.passed or check.name == "ties"]

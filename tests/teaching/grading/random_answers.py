@@ -190,8 +190,8 @@ MISTAKES = [
     ("sum(p * (", "sum((", UPDATE, "not weighted"),
     ("G * V[s2]", "G * V[s]", UPDATE, "this state's"),
     ("abs(new - V[s])", "new - V[s]", "stopping", "when they fall"),
-    ("max(delta, abs(new - V[s]))", "abs(new - V[s])", "stopping", "stops before"),
-    ("before == policy", "True", "stopping", "stops before"),
+    ("max(delta, abs(new - V[s]))", "abs(new - V[s])", "stopping", "still changes"),
+    ("before == policy", "True", "stopping", "still changes"),
     ("np.argmax", "np.argmin", "policy", "not greedy"),
 ]
 

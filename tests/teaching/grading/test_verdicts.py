@@ -97,6 +97,26 @@ def test_a_schedule_or_a_setting_of_its_own_hides_no_mistake(swaps, findings):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "swap",
+    [
+        ("    def choose", "    q[-1] = [0.0] * len(q[-1])\n    def choose"),
+        ("random.random() for", "random.random() / 1e6 for"),
+    ],
+    ids=["zeroed", "tiny"],
+)
+def test_a_random_table_may_ignore_terminated_if_its_endings_are_worth_nothing(swap):
+    swaps = sources.RANDOM_ROWS, ("0 if done else ", ""), swap
+    assert report_on(sources.FUNCTION, "sarsa", *swaps).score == 1
+
+
+@pytest.mark.slow
+def test_an_expected_sarsa_may_hold_its_epsilon_before_it_decays():
+    swap = "epsilon *= 0.995", "epsilon *= 0.98 if episode > 100 else 1"
+    assert report_on(sources.EXPECTED_AND_DECAYING, "expected-sarsa", swap).score == 1
+
+
+@pytest.mark.slow
 def test_a_step_size_that_cannot_be_followed_gets_a_review():
     wavers = ("+= alpha", "+= alpha * random.uniform(0.9, 1)")
     assert "cannot be followed" in report_on(sources.FUNCTION, "sarsa", wavers).review
@@ -199,6 +219,7 @@ def test_it_is_held_to_the_settings_that_it_takes_or_fixes(source, old, new, nam
         ("td", sources.TD, "    v = ", "    Answer.v = v = vars(Answer).get('v') or ", "keeps its"),
         ("td", sources.TD, "over = env.reset()[0], False", "over = 0, True", "episodes of `env`"),
         ("policy-evaluation", sources.EVALUATION, "range(nS)", "range(1, nS)", "leaves V(0) at 0"),
+        ("policy-evaluation", sources.EVALUATION, "range(nS)", "range(nS - 1)", "leaves V(15) at"),
         ("td", sources.CLASS, "", "", "py:6: write TD(0) as a function"),
         ("value-iteration", sources.VALUE_ITERATION, "return V, ", "return ", "must return V"),
     ],

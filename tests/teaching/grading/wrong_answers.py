@@ -137,6 +137,13 @@ def Answer(P, nS, nA, gamma, tol):
             break
     return V, policy
 """
+FROM_UNIFORM = changed(
+    POLICY_ITERATION,
+    ("worth(P, V, s, policy[s], gamma)", MEAN.replace("nA", "4")),
+    ("[0] * nS", "np.full((nS, nA), 1 / nA)"),
+    (GREEDY, f"np.eye(nA)[{GREEDY}]"),
+    ("old == policy", "(old == policy).all()"),
+)
 
 UPDATE = "+= alpha * (r + gamma * future - q[s][a])"
 TABLE = "[[0.0] * n_actions for _ in range(n_states)]"
@@ -147,14 +154,31 @@ SARSA_CLASS = changed(CLASS, ("s2, done", "s2, a2, done"), ("max(row)", "row[a2]
 DECAYING = changed(
     FUNCTION, ("    return q", "        alpha *= 0.995; epsilon *= 0.99\n    return q")
 )
+EXPECTED_AND_DECAYING = changed(
+    FUNCTION,
+    ("def Answer", f"def mean(row, epsilon):\n    return {EXPECTED}\n\ndef Answer"),
+    ("    q = [", "    first = epsilon\n    q = ["),
+    ("q[s2][a2]", "mean(q[s2], epsilon)"),
+    ("    return q", "        epsilon *= 0.995\n    return q"),
+)
+RANDOM_ROWS = "[0.0] * env.action_space.n", "[random.random() for _ in range(env.action_space.n)]"
+SYNCHRONOUS = f"""{BACKUP}
+def Answer(P, nS, nA, gamma, tol):
+    V = np.zeros(nS)
+    while True:
+        new = np.array([{MAX} for s in range(nS)])
+        if abs(new - V).max() < tol:
+            return V
+        V = new
+"""
 TERM = "p * (r + gamma * V[s2] * (not done))"
 RULE = "update rule"
 
 # fmt: off
 WRONG = [
     ("q-learning", CLASS, [
-        (UPDATE, "+= 0", RULE, 0.1, "No value ever changes"),
-        ("+= alpha *", "+=", "step size", 0.7, "Alpha is not used"),
+        (UPDATE, "+= 0", RULE, 0.1, "shows nothing of its rewards"),
+        ("+= alpha *", "+=", "step size", 0.7, "look as if alpha is not used"),
         ("+= alpha", "+= 0.1", "step size", 0.7, "ignores alpha, and always uses 0.1"),
         ("+= alpha", "+= alpha / 2", "step size", 0.7, "is 0.125 where alpha is 0.25"),
         ("+= alpha", "= alpha", "step size", 0.7, "= in place of +="),
@@ -209,6 +233,19 @@ WRONG = [
     ("q-learning", changed(CLASS, ("[0.0]", "[1.0]")), [
         ("0 if done else ", "", "termination", 0.7, "future value after termination"),
     ]),
+    ("q-learning", changed(CLASS, (TABLE, "np.random.randn(n_states, n_actions) / 100")), [
+        ("0 if done else ", "", "termination", 0.7, "future value after termination"),
+        ("max(row)", "min(row)", "next value", 0.7, "lowest", "led to state 1, so", "lie between"),
+    ]),
+    ("q-learning", changed(FUNCTION, ("q[s2][a2]", "max(q[s2])")), [
+        ("done or truncated", "done", "time limit", 0.7, "steps on after `truncated`"),
+        ("        a = choose", "        q = [[0.0] * len(row) for row in q]; a = choose", RULE, 0.1,
+         "The table that it ends with"),
+        ("max(q[s2])", "max(map(max, q))", "any step", 0.7, "should become"),
+    ]),
+    ("sarsa", changed(FUNCTION, RANDOM_ROWS, ("+= alpha", "+= alpha / (episode + 1)")), [
+        ("0 if done else ", "", "termination", 0.7, "future value after termination"),
+    ]),
     ("sarsa", SARSA_CLASS, [
         ("row[a2]", "max(row)", "next value", 0.7, "as q-learning does"),
         ("row[a2]", "row[a]", "next value", 0.7, "this step's action"),
@@ -244,6 +281,10 @@ WRONG = [
         ("/ len(row)", "/ 4", "next value", 0.7, "should become"),
         ("sum(row) / len(row)", "(sum(row) - max(row)) / (len(row) - 1)", "next value", 0.7),
     ]),
+    ("expected-sarsa", EXPECTED_AND_DECAYING, [
+        ("mean(q[s2], epsilon)", "mean(q[s2], first)", "next value", 0.7, "actions 67.5% of"),
+        ("gamma * ", "", "discount", 0.7, "is missing", "lie between"),
+    ]),
     ("monte-carlo", MONTE_CARLO, [
         ("gamma * g", "g", "discount", 0.7, "is missing"),
         ("r + gamma * g", "gamma * (r + g)", "discount", 0.7, "reward is discounted"),
@@ -263,11 +304,12 @@ WRONG = [
         ("0 if done", "0 if done or truncated", "time limit", 0.5, "time limit"),
         ("policy(s)", "env.action_space.sample()", RULE, 0.5, "not the policy's"),
         ("s, over = s2,", "s, over = s,", RULE, 0.5, "not the policy's"),
-        ("v[s] += alpha", "v[s] += 0", RULE, 0, "No value ever changes"),
+        ("v[s] += alpha", "v[s] += 0", RULE, 0, "shows nothing of its rewards"),
     ]),
     ("monte-carlo-prediction", PREDICTION, [
         ("gamma**k * r", "r", "discount", 0.5, "is missing"),
-        ("gamma**k", "gamma ** (k + 1)", "discount", 0.5, "reward is discounted"),
+        ("gamma**k", "gamma ** (k + 1)", "discount", 0.5, "reward is discounted", "= 0 + 1 × ("),
+        ("enumerate(states)", "list(enumerate(states))[1:]", "any step", 0.5, "skips the first"),
         ("gamma**k", "gamma ** (k + t)", "next value", 0.5, "from the episode's start"),
         ("rewards[t:]", "rewards", "next value", 0.5, "whole episode"),
         (" / len(each)", "", "step size", 0.5, "adds up"),
@@ -284,19 +326,30 @@ WRONG = [
         (MAX, f"max(0, {MAX})", RULE, 0.7, "starts from 0"),
         (MAX, "V[s]", RULE, 0, "one value"),
         ("abs(new - V[s])", "new - V[s]", "stopping", 0.8, "when they fall"),
-        ("max(delta, abs(new - V[s]))", "abs(new - V[s])", "stopping", 0.8, "before the values"),
-        ("delta < tol", "delta < 0.5", "stopping", 0.8, "before the values"),
-        ("delta < tol", "delta > tol", "stopping", 0.8, "before the values"),
-        ("while True", "for _ in range(10)", "stopping", 0.8, "before the values"),
+        ("max(delta, abs(new - V[s]))", "abs(new - V[s])", "stopping", 0.8, "One more backup"),
+        ("delta < tol", "delta < 0.5", "stopping", 0.8, "One more backup"),
+        ("delta < tol", "delta > tol", "stopping", 0.8, "One more backup"),
+        ("while True", "for _ in range(10)", "stopping", 0.8, "One more backup"),
         ("np.argmax", "np.argmin", "policy", 0.8, "not greedy"),
         ("[worth(P, V, s, a, gamma)", "[worth(P, V, s, a, 1)", "policy", 0.8, "not greedy"),
+    ]),
+    ("value-iteration", SYNCHRONOUS, [
+        ("abs(new - V).max()", "abs((new - V).sum())", "stopping", 0.8, "changes its values."),
+        ("abs(new - V).max()", "abs((new - V).max())", "stopping", 0.8, "when they fall"),
+        ("range(nA)", "range(nA - 1)", RULE, 0.7, "leaves out the last action"),
+    ]),
+    ("value-iteration", changed(SYNCHRONOUS, (", tol)", ")"), ("< tol", "< 1e-6")), [
+        ("range(nS)])", "range(nS)], int)", "stopping", 0.8, "changes its values."),
+    ]),
+    ("policy-iteration", FROM_UNIFORM, [
+        ("(old == policy).all()", "True", "stopping", 0.8, "One more greedy backup"),
     ]),
     ("policy-iteration", POLICY_ITERATION, [
         ("gamma * V", "V", RULE, 0.7, "discount is missing"),
         ("policy[s], gamma)", "policy[s], 1)", RULE, 0.7, "discount is missing"),
         (" * (not done)", "", RULE, 0.7, "after an ending"),
         ("abs(new - V[s])", "new - V[s]", "stopping", 0.8, "when they fall"),
-        ("old == policy", "True", "stopping", 0.8, "before its policy has"),
+        ("old == policy", "True", "stopping", 0.8, "One more greedy backup"),
         ("np.argmax", "np.argmin", "policy", 0.6, "not greedy"),
         ("[worth(P, V, s, a, gamma)", "[worth(P, V, s, a, 1)", "policy", 0.6, "not greedy"),
     ]),
@@ -306,7 +359,8 @@ WRONG = [
         ("policy[s][a] * ", "", RULE, 0.6, "no weights"),
         (MEAN, MAX, RULE, 0.6, "not the policy's"),
         ("abs(new - V[s])", "new - V[s]", "stopping", 0.8, "when they fall"),
-        ("delta < tol", "True", "stopping", 0.8, "before the values"),
+        ("delta < tol", "True", "stopping", 0.8, "One more backup"),
+        ("max(delta, abs(new - V[s]))", "delta + new - V[s]", "stopping", 0.8, "One more backup"),
     ]),
 ]
 # fmt: on
