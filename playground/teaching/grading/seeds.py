@@ -30,15 +30,19 @@ def _stand_in(original: Any) -> Any:
         def __instancecheck__(cls, instance: object) -> bool:
             return isinstance(instance, original)
 
-    def start(self: Any, seed: Any = None) -> None:
-        original.__init__(self, _shifted(seed))  # type: ignore[misc]
+    def start(self: Any, seed: Any = None, **named: Any) -> None:
+        seed = named.pop("entropy", seed)  # as SeedSequence calls it
+        original.__init__(self, _shifted(seed), **named)  # type: ignore[misc]
 
     return AcceptsTheOriginal(original.__name__, (original,), {"__init__": start})
 
 
 STAND_INS = [
     (module, name, _stand_in(getattr(module, name)))
-    for module, names in ((random, "seed Random"), (np.random, "seed RandomState default_rng"))
+    for module, names in (
+        (random, "seed Random"),
+        (np.random, "seed RandomState default_rng SeedSequence"),  # Gymnasium uses the last.
+    )
     for name in names.split()
 ]
 

@@ -254,6 +254,27 @@ def test_a_fast_schedule_with_a_fixed_seed_gets_no_finding(seed):
     assert report_on(sources.FUNCTION, "sarsa", seeds, decays).score == 1
 
 
+@pytest.mark.slow
+def test_code_that_samples_a_real_gymnasium_space_gets_the_same_report_each_time():
+    swaps = (
+        ("import random", "import random, gymnasium; SPACE = gymnasium.spaces.Discrete(4)"),
+        (sources.EXPLORE, "SPACE.sample() % 3"),
+    )
+    first, second = (report_on(sources.FUNCTION, "sarsa", *swaps) for _ in range(2))
+    assert first == second
+    assert [each.name for each in first.findings] == ["exploration"]
+
+
+@pytest.mark.slow
+def test_code_may_spawn_its_generators_from_a_seed():
+    spawns = "rng = np.random.default_rng(np.random.SeedSequence(entropy=7).spawn(2)[1])"
+    swaps = (
+        ("    q = [", f"    import numpy as np; {spawns}\n    q = ["),
+        ("random.random", "rng.random"),
+    )
+    assert report_on(sources.FUNCTION, "sarsa", *swaps).score == 1
+
+
 def test_a_report_shows_itself_as_text_and_what_the_code_prints_does_not_show(capsys):
     raises = "print('x'); raise NotImplementedError('<b>')"
     report = report_on(sources.TD, "td", ("return v", raises))
