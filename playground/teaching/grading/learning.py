@@ -144,7 +144,11 @@ class UpdateChecks:
         if found := self._explain(rights[:2], self._two):
             return found
         self.is_understood = False
-        check, words = self._example(rights[0])
+        due = rights[0]
+        if self._alphas.decays and due in scheduled:  # Its α was measured through a wrong update.
+            takes_means = is_monte_carlo and not self._states("alpha")
+            due = due._replace(alpha=mean if takes_means else self._alphas.any_decay)
+        check, words = self._example(due)
         check = "any step" if check == "discount" else check  # Any wrong future shows there first.
         words = (words or "Its values fit the rule at no ε.") + self._shared_rows()
         words = words if self._shared_rows() else self._alphas.too_fast_or_growing() + words

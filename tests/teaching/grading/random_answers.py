@@ -327,8 +327,9 @@ def outcome(answer, report):
         return "false mark"
     if any(name in finding.detail for name in names.split("|")):
         return "true"
-    general = "Action", "A step", "In state", "No step", "It uses another future value"
-    return "unnamed" if finding.detail.startswith(general) else "false finding"
+    general = "Action", "A step", "In state", "No step", "it uses another future value"
+    words = finding.detail.removeprefix("Its values look as if ")
+    return "unnamed" if words.startswith(general) else "false finding"
 
 
 if __name__ == "__main__":
