@@ -8,7 +8,7 @@ Where ε decays fast or is small, one run shows little, so fresh runs are added 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
-from itertools import chain
+from itertools import chain, pairwise
 from math import log
 from typing import NamedTuple
 
@@ -184,12 +184,26 @@ class ActingChecks:
             starts = self._at_first(calm)
             if low.surprise(self._random) > SURPRISE or not self._prefers_best(starts):
                 return [self._never_greedy(low)]
-        exploration = self._exploration(INVERTED if is_inverted else "")
+        exploration = self._kept_action() or self._exploration(INVERTED if is_inverted else "")
         stretch = self._stretch() if exploration.passed else 1
         greedy = self._greedy(calm, stretch)
         if LAST in greedy.detail:  # It may not heed the values at all.
             return [greedy]
         return [greedy, *self._ties(calm, TIED_CASES, stretch), exploration]
+
+    def _kept_action(self) -> Check | None:
+        """Return a finding if a step repeats the action before it. That step is no choice."""
+        for state, step in zip(SCALES, ("first", "second"), strict=True):
+            pairs = [(a, b) for a, b in pairwise(self._long(HIGH)) if a.state != b.state == state]
+            varies = worse([before for before, _ in pairs]).successes > SURPRISE
+            if varies and all(before.action == now.action for before, now in pairs):
+                self._states = tuple(each for each in SCALES if each != state)
+                words = (
+                    f"It must choose anew in each state. At the {step} step of an episode it "
+                    f"repeated its last action, in all of {len(pairs):,} episodes."
+                )
+                return Check("exploration", False, words)
+        return None
 
     def _stretch(self) -> int:
         """Return how many times longer a run must be to show its greedy choices among the rest."""

@@ -321,6 +321,8 @@ def table_from(values: Any, actions: int | None) -> Floats | None:
     """Return Q as states x actions, or V as states x 1, or None if the values are neither."""
     table = np.full((STATES, actions or 1), np.nan)
     try:
+        if isinstance(values, np.ndarray) and values.shape == table.shape[::-1] != table.shape:
+            values = values.T
         if not isinstance(values, Mapping):
             values = {state: values[state] for state in range(END)}
         for key, row in values.items():

@@ -145,13 +145,17 @@ class UpdateChecks:
             return found
         self.is_understood = False
         due = rights[0]
+        takes_means = is_monte_carlo and not self._states("alpha")
         if self._alphas.decays and due in scheduled:  # Its α was measured through a wrong update.
-            takes_means = is_monte_carlo and not self._states("alpha")
             due = due._replace(alpha=mean if takes_means else self._alphas.any_decay)
+        elif takes_means and not self._alphas.first(Setting()):  # No α could be measured.
+            due = due._replace(alpha=mean)
         check, words = self._example(due)
-        check = "any step" if check == "discount" else check  # Any wrong future shows there first.
         words = (words or "Its values fit the rule at no ε.") + self._shared_rows()
-        words = words if self._shared_rows() else self._alphas.too_fast_or_growing() + words
+        if not self._shared_rows() and (schedule := self._alphas.too_fast_or_growing()):
+            check, words = "step size", schedule + words
+        elif check in ("step size", "discount"):  # Almost any mistake shows there first.
+            check = "any step"
         return [Check(check, False, words, earns_half=self._is_mostly_right(rights[0]))]
 
     def _rights(self, alphas: Sequence[StepSize]) -> list[Variant]:

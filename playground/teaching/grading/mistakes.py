@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from playground.teaching.grading.learners import FEWEST_EPISODES
 from playground.teaching.grading.replay import FUTURES, Ahead, UpdateTime, Variant, expected
 from playground.teaching.mistakes import USUAL_MISTAKES
 
@@ -28,6 +29,9 @@ class NamedMistake(NamedTuple):
 
 def mistakes_in(rule: str, right: Variant) -> Iterator[NamedMistake]:
     """Yield the usual mistakes in a rule. One that covers another comes after it."""
+    if rule not in FUTURES:  # Such code may have no α to leave out.
+        replaces = "Each return replaces the value, so only the last one counts"
+        yield NamedMistake("step size", replaces, "new", lambda u: u.target)
     for usual in USUAL_MISTAKES:
         if usual.check:
             field = "target" if usual.part == "target" else "new"
@@ -58,6 +62,7 @@ def _one_step(rule: str) -> Iterator[NamedMistake]:
     yield ending("termination", "It adds a future value after termination", "bootstraps")
     yield ending("termination", "The last update has no step size", "jumps")
     yield ending("termination", "It does not learn from the last step", "skips")
+    yield ending("termination", "It drops the reward too at termination", "unpaid")
     yield ending("any step", "It learns only from the last step of an episode", "only")
     yield ending("time limit", "It drops the future value after a time limit", "cuts")
     yield NamedMistake(
@@ -111,13 +116,15 @@ def _monte_carlo() -> Iterator[NamedMistake]:
 
 
 def wrong_counts() -> Iterator[NamedMistake]:
-    """Yield the wrong divisors of a Monte Carlo mean. Each looks like a decaying step size."""
+    """Yield the wrong divisors of a Monte Carlo mean. Each looks like a step size."""
 
     def dividing(words: str, count: Callable[[UpdateTime], int]) -> NamedMistake:
         return NamedMistake("step size", words, "alpha", lambda _, __, time: (1 / count(time),) * 2)
 
     yield dividing("Its counts are 1 too high", lambda time: time.action_visits + 1)
     yield dividing("It divides by the visits to the whole state", lambda time: time.state_visits)
-    yield dividing(
-        "It divides by the number of episodes, not of visits", lambda time: time.episodes
+    by_episodes = "It divides by the number of episodes, not of visits"
+    yield dividing(by_episodes, lambda time: time.episodes)
+    yield NamedMistake(
+        "step size", by_episodes, "new", lambda u: u.old + u.target / FEWEST_EPISODES
     )

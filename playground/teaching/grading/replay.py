@@ -212,7 +212,8 @@ class VariantReplay:
                 futures = [0.0]
             if not {"skips": ends, "only": next_action is not None}.get(ending):
                 is_known = len(aheads) == 2 and aheads[0].values == aheads[1].values
-                self._update(step, now, futures, aheads[0] if is_known else None)
+                counted = step._replace(reward=0.0) if ends and ending == "unpaid" else step
+                self._update(counted, now, futures, aheads[0] if is_known else None)
             yield step
 
     def _monte_carlo(self, episode: list[Step], time: int) -> Iterator[Step]:

@@ -40,6 +40,15 @@ def greedy_for(q, epsilon):
 
 
 @follows("q-learning")
+def with_a_row_for_each_action(env, num_episodes, alpha, gamma, epsilon):
+    q = table_for(env).T
+    for _ in range(num_episodes):
+        for s, a, r, s2, ended in steps(env, lambda s: epsilon_greedy(q[:, s], epsilon)):
+            q[a, s] += alpha * (r + gamma * q[:, s2].max() * (not ended) - q[a, s])
+    return q
+
+
+@follows("q-learning")
 def old_gym_with_statistics(env, num_episodes, discount_factor=1.0, alpha=0.5, epsilon=0.1):
     q = defaultdict(lambda: np.zeros(env.action_space.n))
     lengths = np.zeros(num_episodes)
