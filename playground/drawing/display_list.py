@@ -16,18 +16,20 @@ from playground.drawing.theme import RGB, Theme
 
 NEAR = 24  # pixels; changes that are this close together are repainted as one region
 MOST_CHANGES, MOST_REGIONS = 600, 40  # above either, one region around them all is quicker
-FEW_IMAGES, CROWDED = 16, 3000  # more images, with fewer pixels of room for each, make a `Batch`
+FEW_IMAGES, CROWDED = 16, 3000  # more images, with fewer pixels of room for each, make a `Cluster`
 
 
 @dataclass(eq=False)
-class Batch:
+class Cluster:
     """Many images close together, which are quicker to paint all at once than to compare."""
 
     images: Sequence[Placed]
 
 
 Box: TypeAlias = tuple[int, ...]  # a rectangle of pixels that can be hashed
-Paint: TypeAlias = tuple[Surface | Batch | RGB, Box, Box]  # what is painted, its place and its clip
+Paint: TypeAlias = tuple[
+    Surface | Cluster | RGB, Box, Box
+]  # what is painted, its place and its clip
 
 
 class ListingCanvas(PixelCanvas):
@@ -43,7 +45,7 @@ class ListingCanvas(PixelCanvas):
             boxes = [Rect(corner, image.size) for image, corner in images]
             around = boxes[0].unionall(boxes)
             if around.width * around.height < CROWDED * len(images):
-                self.paints.append((Batch(images), tuple(around), clip))
+                self.paints.append((Cluster(images), tuple(around), clip))
                 return
         self.paints += [(image, corner + image.size, clip) for image, corner in images]
 
@@ -116,7 +118,7 @@ def _repaint(surface: Surface, region: Rect, paints: list[Paint]) -> None:
         surface.set_clip(visible)
         if isinstance(source, Surface):
             surface.blit(source, box)
-        elif isinstance(source, Batch):
+        elif isinstance(source, Cluster):
             surface.fblits(source.images)
         else:
             surface.fill(source, visible.clip(box))
@@ -125,6 +127,6 @@ def _repaint(surface: Surface, region: Rect, paints: list[Paint]) -> None:
 def _covers(paint: Paint, region: Rect) -> bool:
     """Return whether a paint is opaque over the whole of a region."""
     source, box, clip = paint
-    if isinstance(source, Batch) or region.clip(box).clip(clip) != region:
+    if isinstance(source, Cluster) or region.clip(box).clip(clip) != region:
         return False
     return not (isinstance(source, Surface) and source.get_flags() & pygame.SRCALPHA)
