@@ -26,6 +26,7 @@ class Work:
 
     screen: Any
     runs: list[Any] = field(default_factory=list)
+    sliders: Any = None  # of the level's rules, if the page has them
     document: Document | None = None
     edited: Level | None = None  # the document's level, unless its file has the same
     answers: dict[str, KeptAnswer] = field(default_factory=dict)
@@ -79,6 +80,8 @@ class LossWatch:
 
     def _work(self) -> Work:
         work, workspace = Work(screen := self._app.navigation.screen), None
+        page = getattr(getattr(screen, "shown", screen), "page", None)
+        work.sliders = getattr(page, "sliders", None)
         if isinstance(screen, LevelScreen):
             workspace = screen.workspace
             work.runs = [
@@ -101,16 +104,9 @@ class LossWatch:
     def _check_runs(self, before: Work, now: Work) -> None:
         for run in before.runs:
             held = run in now.runs or run in self._lengths or run in self._kept
-            assert held or not run.timeline.last or self._was_rerun(run), f"{run.title} was lost"
-
-    def _was_rerun(self, run: Any) -> bool:
-        """Return whether a rule's slider made the run, and its next move has replaced it."""
-        screen: Any = self._app.navigation.screen
-        page = getattr(getattr(screen, "shown", screen), "page", None)
-        sliders = getattr(page, "sliders", None)
-        return bool(
-            sliders and not run.timeline.events and run.world.level != sliders.live.document.level
-        )
+            assert held or not run.timeline.last or _was_rerun(run, before, now), (
+                f"{run.title} was lost"
+            )
 
     def _check_edits(self, before: Work, now: Work) -> None:
         if not (before.edited and (document := before.document)):
@@ -154,6 +150,16 @@ class LossWatch:
             saved = typed_steps(read_lesson(before.lesson.path))
             texts = _texts(before.form.step)
             assert texts <= _texts(saved), f"a step's text was lost: {texts - _texts(saved)}"
+
+
+def _was_rerun(run: Any, *frames: Work) -> bool:
+    """Return whether a rule's slider made the run, and its next move has replaced it.
+
+    The frame in which that happens may also be the one that leaves the page with the sliders.
+    """
+    return not run.timeline.events and any(
+        work.sliders and run.world.level != work.sliders.live.document.level for work in frames
+    )
 
 
 def _practice_tries() -> int:
