@@ -12,7 +12,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -89,14 +89,17 @@ def compiled(function: F, options: dict[str, Any] = OPTIONS) -> F:
         from numba.extending import register_jitable
 
         from playground.core.kernel_cache import keep_on_disk
+        from playground.core.kernel_compiler import KernelCompiler
 
         _listen_to_compiler()
+        register = partial(register_jitable, pipeline_class=KernelCompiler)
         while _unregistered:
-            register_jitable(forceinline=True, **OPTIONS)(_unregistered.pop())
+            register(forceinline=True, **OPTIONS)(_unregistered.pop())
         while _unregistered_matrix:
-            register_jitable(**MATRIX_OPTIONS)(_unregistered_matrix.pop())
+            register(**MATRIX_OPTIONS)(_unregistered_matrix.pop())
         if function not in _compiled:
-            _compiled[function] = njit(nogil=True, **options)(_named(function))
+            jit = njit(nogil=True, pipeline_class=KernelCompiler, **options)
+            _compiled[function] = jit(_named(function))
             keep_on_disk(_compiled[function])
         return cast(F, _compiled[function])
 
