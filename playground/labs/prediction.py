@@ -115,7 +115,7 @@ class Prediction(Algorithm[PredictionState]):
         sizes = tuple((p.name, layout.get(p.name)) for p in (FEATURES, *SIZES))
         self.features, self._matrix = _features_of(problem, self.world, sizes)
         self._n = settings.get("n", STEP_LIMIT)  # a Monte Carlo target holds every reward
-        self._learn = learn
+        self._play, self._learn = play, learn
         rng = np.random.default_rng([settings["seed"], index])
         self.given = np.flatnonzero(problem.visits)
         if settings["target"] == "oracle":
@@ -200,8 +200,7 @@ class Prediction(Algorithm[PredictionState]):
             self.compile_lazily()
 
     def compile_lazily(self) -> None:
-        if self.linear:
-            self._learn = compiled(learn)
+        self._play, self._learn = compiled(play), compiled(learn)
 
     def _begin_episode(self) -> None:
         """Fill the pending examples, from the oracle or by playing an episode."""
@@ -213,7 +212,8 @@ class Prediction(Algorithm[PredictionState]):
             told[:, STATE], told[:, REWARD], told[:, THEN] = drawn, problem.true_values[drawn], NONE
             state.time, state.length = 0, ORACLE_STEPS
         else:
-            state.time, state.length = 0, play(problem.chain, self._n, state.rng, state.pending)
+            length = self._play(problem.chain, self._n, state.rng, state.pending)
+            state.time, state.length = 0, length
 
     def _update_weights(self, steps: int, episodes: int) -> None:
         state, (*_, indices, x) = self.state, self.features

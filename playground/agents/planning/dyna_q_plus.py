@@ -105,9 +105,8 @@ def blow_up(agent: QState[DynaPlus], settings: Settings) -> str:
     With no discount, a loop of free steps earns its bonus again and again.
     """
     seen, counts, *_ = agent.extra.model
-    if agent.gamma < 1 or agent.q.max() <= max(
-        1, 2 * seen.rewards.max(), 2 * settings["initial_q"]
-    ):
+    plausible = max(1, 2 * seen.rewards.max(), 2 * settings["initial_q"])
+    if agent.gamma < 1 or agent.q.max() <= plausible:
         return ""
     goes_on = (counts > 0) & ~seen.terminated
     if seen.rewards[goes_on].any() or not (seen.next_states == seen.states)[goes_on].any():
