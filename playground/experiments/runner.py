@@ -1,6 +1,7 @@
 """Runs every trial of an experiment many times, and keeps what was measured."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, cast
@@ -20,12 +21,12 @@ from playground.runs.measures import RunMeasure
 from playground.runs.metrics import Evaluator
 from playground.runs.replay import greedy_replay
 from playground.runs.run import Run
-from playground.runs.short_runs import ShortRuns
+from playground.runs.short_runs import ShortRuns, WantedRuns, take_in_blocks
 from playground.runs.statistics import CUT
 from playground.solvers.rollout import Rollout
 
 ROUTES = 20  # runs whose greedy route is looked at
-BLOCK = 200  # short runs that are taken in one go, where there are at least so many
+MANY_RUNS = 200  # of one trial, from which it pays to take them as short runs
 
 
 class Measured(NamedTuple):
@@ -120,22 +121,20 @@ class _Batch:
         """Return a quicker way to take the runs, if they are many and need nothing in between."""
         (times, by_step), measures = self.plan.schedule, [each.measure for each in self.measured]
         plain = not (by_step or self.until or self.with_routes or self.trial.setup.changes)
-        many = self.plan.design.runs >= BLOCK
+        many = self.plan.design.runs >= MANY_RUNS
         if not (plain and many and self.trial.method.agent and all(m.fast for m in measures)):
             return None
         read = next((each.kernel for each in measures if not each.of_episodes), None)
         return ShortRuns(cast(Run, self.trial.start()), times, read)
 
-    def take_block(self, runs: ShortRuns, first: int) -> None:
-        """Take the block of short runs that begins at this index, as far as they are short."""
-        times, indices = runs.times, range(first, min(first + BLOCK, self.plan.design.runs))
-        wanted = slice(None) if len(times) == times[-1] else times - 1
-        for index, curve, readings in runs.take(indices):
-            cut = np.count_nonzero(curve[:, CUT]), len(curve)
-            for each in self.measured:
-                of_episodes = each.measure.of_episodes
-                each.values[index] = of_episodes(curve)[wanted] if of_episodes else readings
-                each.cut[index], each.done[index] = cut, True
+    def collect_short(self, index: int, curve: Floats, readings: Floats) -> None:
+        """Keep the measures of a short run, from its curve and the readings taken on the way."""
+        times, cut = self.plan.schedule.times, (np.count_nonzero(curve[:, CUT]), len(curve))
+        wanted = slice(None) if len(times) == len(curve) else times - 1
+        for each in self.measured:
+            of_episodes = each.measure.of_episodes
+            each.values[index] = of_episodes(curve)[wanted] if of_episodes else readings
+            each.cut[index], each.done[index] = cut, True
 
 
 class Results:
@@ -196,7 +195,7 @@ class Results:
         def share_done() -> float:
             return sum(np.count_nonzero(batch.measured[0].done) for batch in batches) / total
 
-        self._take_short_runs(batches, lambda _: progress(share_done()))
+        self._take_short_runs(batches, lambda: progress(share_done()))
         # Batches take turns, so that all curves fill in together and an error comes early.
         left, taken = [np.flatnonzero(~batch.measured[0].done) for batch in batches], share_done()
         indices = np.concatenate(left)
@@ -216,23 +215,19 @@ class Results:
                 start, len(order), collect, threads, lambda p: progress(taken + p * (1 - taken))
             )
 
-    def _take_short_runs(self, batches: list[_Batch], progress: Progress) -> None:
-        """Take, block by block, all the runs that can be taken as short ones."""
-        blocks = [
-            (first, batch, runs)
-            for batch in batches
-            if (runs := batch.short_runs())
-            for first in range(0, batch.plan.design.runs, BLOCK)
-        ]
-        blocks.sort(key=lambda block: block[0])
+    def _take_short_runs(self, batches: list[_Batch], report: Callable[[], None]) -> None:
+        """Take all the runs that can be taken as short ones."""
 
-        def take(task: int) -> None:
-            first, batch, runs = blocks[task]
-            batch.take_block(runs, first)
+        def collect(batch: _Batch, index: int, curve: Floats, readings: Floats) -> None:
+            batch.collect_short(index, curve, readings)
             self.count += 1
 
-        if blocks:
-            in_parallel(take, len(blocks), progress, threads=CORES)
+        wanted = [
+            WantedRuns(runs, range(batch.plan.design.runs), partial(collect, batch))
+            for batch in batches
+            if (runs := batch.short_runs())
+        ]
+        take_in_blocks(wanted, report)
 
     def _batches(self) -> list[_Batch]:
         """Return the runs to make. Panels that measure the same runs share them if they can."""

@@ -4,20 +4,22 @@ A thousand pulls of a bandit take less time than it does to start a `Run`. So th
 generator of one run are set back and used again. Each run is the same as it would be by itself.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, arrays_in
 from playground.core.kernels import compiled, without_type_checks
+from playground.runs import many
 from playground.runs.loop import LoopState, StopCondition, diverged, make_recorder
 from playground.runs.measures import StateReader
 from playground.runs.run import Run
 from playground.runs.statistics import Counts
 
 MOST_STEPS = 50_000  # of a short run
+BLOCK = 100  # runs that a thread takes in one go
 
 
 class ShortRuns:
@@ -70,6 +72,33 @@ class ShortRuns:
             curve.fill(0)
             for array, original in fresh:
                 array[...] = original
+
+
+class WantedRuns(NamedTuple):
+    """The indices of some short runs, and a function that keeps what `take` yields for each."""
+
+    runs: ShortRuns
+    indices: range
+    keep: Callable[[int, Floats, Floats], None]
+
+
+def take_in_blocks(wanted: Sequence[WantedRuns], report: Callable[[], None]) -> None:
+    """Take all these runs on every core, as far as they are short. The setups take turns."""
+    longest = max((len(each.indices) for each in wanted), default=0)
+    blocks = [
+        each._replace(indices=indices)
+        for first in range(0, longest, BLOCK)
+        for each in wanted
+        if (indices := each.indices[first : first + BLOCK])
+    ]
+
+    def take(task: int) -> None:
+        runs, indices, keep = blocks[task]
+        for taken in runs.take(indices):
+            keep(*taken)
+
+    if blocks:
+        many.in_parallel(take, len(blocks), lambda _: report(), threads=many.CORES)
 
 
 @lru_cache(1024)

@@ -1,6 +1,5 @@
 """Trains an agent once or many times, and keeps the figures of every episode, as `train` does."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -19,16 +18,14 @@ from playground.runs.many import (
     Schedule,
     check_driver,
     check_size,
-    in_parallel,
     run_many,
 )
 from playground.runs.run import Run, new_run
 from playground.runs.settings import EPISODES, LENGTH, RUNS
-from playground.runs.short_runs import ShortRuns
+from playground.runs.short_runs import ShortRuns, WantedRuns, take_in_blocks
 from playground.runs.statistics import CUT, RETURN, STEPS, count_episode
 from playground.worlds.world import World
 
-BLOCK = 100  # short runs that a thread takes in one go
 FIRST_BINS = 1024  # of the curve of a run whose number of episodes is not known ahead
 
 Start = Callable[[int, int], Run]  # takes a run's index, and the bins of its curve
@@ -176,13 +173,11 @@ def _train(
         first.compile_lazily()  # or each of many short runs would be over before it compiled
         short = ShortRuns(first, schedule.times, by_step=schedule.by_step)
 
-        def take_block(block: int) -> None:
-            for index, curve, _ in short.take(range(1, runs)[block * BLOCK :][:BLOCK]):
-                keep(index, curve)
-                kept[index] = True
+        def keep_short(index: int, curve: Floats, readings: Floats) -> None:
+            keep(index, curve)
+            kept[index] = True
 
-        blocks = math.ceil((runs - 1) / BLOCK)
-        in_parallel(take_block, blocks, lambda _: report(kept.mean()), threads=threads)
+        take_in_blocks([WantedRuns(short, range(1, runs), keep_short)], lambda: report(kept.mean()))
     left, done = np.flatnonzero(~kept).tolist(), kept.mean()
     bins = FIRST_BINS if schedule.by_step else schedule.length
     run_many(

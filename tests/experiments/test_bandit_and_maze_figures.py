@@ -67,7 +67,8 @@ def test_each_bandit_method_is_best_between_the_ends_of_its_range():
 @pytest.mark.parametrize("level", ["bandit", "frozen-lake", "windy"])
 def test_short_runs_are_the_runs_of_train(level, monkeypatch):
     """On the windy grid, the runs turn out too long to be taken as short ones."""
-    monkeypatch.setattr(runner, "BLOCK", 3)
+    monkeypatch.setattr(runner, "MANY_RUNS", 3)
+    monkeypatch.setattr("playground.runs.short_runs.BLOCK", 3)
     monkeypatch.setattr("playground.runs.short_runs.MOST_STEPS", 700)
     settings = {"alpha": 0.3, "epsilon": 0.2, "epsilon_decay": 0.99, "seed": 7}
     design = {"level": level, "agents": AGENTS, "settings": settings, "runs": 8, "episodes": 31}

@@ -37,7 +37,7 @@ def test_short_runs_that_reuse_their_arrays_are_as_if_alone(
 ):
     """With a limit of 40 steps, some of the runs turn out not to be short."""
     monkeypatch.setattr("playground.runs.short_runs.MOST_STEPS", most_steps)
-    monkeypatch.setattr("playground.runs.training.BLOCK", 3)
+    monkeypatch.setattr("playground.runs.short_runs.BLOCK", 3)
     world, agent = load_world("four-by-three"), AGENTS[agent]
     by_episodes = train_many(world, agent, settings, 4, 6)
     by_steps = train_steps(world, agent, settings, 150, 6)
