@@ -3,20 +3,18 @@
 import copy
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from playground.core.errors import PlaygroundError
 from playground.core.parameters import Parameter
 from playground.experiments.plan import Plan
-from playground.experiments.reader import Experiment, Panel, parse_experiment
+from playground.experiments.reader import ORIGINALLY, Experiment, parse_experiment
 from playground.experiments.runner import Results
 from playground.experiments.trials import LEVEL, Given, UnusedSetting, setting_name, worded
 from playground.files.fields import Keys
 from playground.levels.spelling import number_text
 from playground.levels.splices import Splicer
 from playground.runs.settings import DRIVER, EPISODES, LENGTH, RUNS, SEED
-
-P = TypeVar("P", bound=Panel)
 
 WHOLE = "The whole figure"
 TIMES = Parameter("at", "Shown at", "", "Such as 10, step 428 or end")
@@ -47,39 +45,31 @@ def adjusted(experiment: Experiment, values: Mapping[Keys, Any]) -> Results:
 
     A setting that a new choice leaves with no use is removed from it.
     """
-    changed = _rewritten(experiment, values)
+    changed = _rewritten(experiment, {**values, **dict(_qualified_words(experiment, values))})
     while True:
         try:
-            return Results(_with_words_qualified(changed, values) if values else changed)
+            return Results(changed)
         except UnusedSetting as unused:
             before, changed = changed, _rewritten(changed, {unused.keys: None})
             if not values or changed.source.text == before.source.text:
                 raise
 
 
-def _with_words_qualified(experiment: Experiment, values: Mapping[Keys, Any]) -> Experiment:
-    """Return a changed experiment, whose caption and labels say which settings they mean."""
-    caption, description = (
-        text and f"With the original settings: {text}"
-        for text in (experiment.design.caption, experiment.description)
-    )
-    design = _relabelled(experiment.design, (), values)
-    panels = (_relabelled(each, ("panels", k), values) for k, each in enumerate(design.panels))
-    design = design.model_copy(update={"caption": caption, "panels": tuple(panels)})
-    return replace(experiment, design=design, description=description)
-
-
-def _relabelled(panel: P, keys: Keys, values: Mapping[Keys, Any]) -> P:
-    """Return a panel whose labels name the changes to their lines, which may contradict them."""
-    entries = []
-    for place, entry in enumerate(panel.agents):
-        own = (*keys, "agents", place, "settings")
-        changed = {str(at[-1]): value for at, value in values.items() if at[:-1] == own}
-        label = entry.label
-        if label and changed:
-            label += f" (changed to {', '.join(worded(changed))})"
-        entries.append(entry.model_copy(update={"label": label}))
-    return panel.model_copy(update={"agents": tuple(entries)}) if entries else panel
+def _qualified_words(
+    experiment: Experiment, values: Mapping[Keys, Any]
+) -> Iterator[tuple[Keys, str]]:
+    """Yield new words for each caption and label that the changed values may contradict."""
+    design = experiment.design
+    for key, text in ("caption", design.caption), ("description", design.description):
+        if values and text.strip() and not text.startswith(ORIGINALLY):
+            yield (key,), ORIGINALLY + text.strip()
+    panels = [(("panels", k), panel) for k, panel in enumerate(design.panels)]
+    for keys, panel in [((), design), *panels]:
+        for place, entry in enumerate(panel.agents):
+            own = (*keys, "agents", place)
+            changed = {str(at[-1]): v for at, v in values.items() if at[:-1] == (*own, "settings")}
+            if entry.label and changed:
+                yield (*own, "label"), f"{entry.label} (changed to {', '.join(worded(changed))})"
 
 
 def _given_in(plan: Plan) -> Iterator[Adjustment]:

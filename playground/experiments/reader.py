@@ -20,6 +20,8 @@ from playground.runs.settings import EPISODES, RUNS
 from playground.simulation.setup import AgentSetup, NameOrEntry
 
 MOST_CHANGES, MOST_PARTS = 20, 12  # the parts of a figure are its charts and boards
+MOST_CAPTION = 1000  # characters
+ORIGINALLY = "With the original settings: "  # begins the caption of a figure that was changed
 BOOK = re.compile(r"(figure|example|exercise)[ -]+(\d{1,2})\.(\d{1,2})")
 MOMENT = re.compile(r"(?:(step|episode|sweep|improvement)s? +)?(\S+)")
 
@@ -50,6 +52,12 @@ def _book(typed: str) -> str:
     if not (found := BOOK.fullmatch(typed.strip().lower())):
         raise ValueError(f"must be such as `figure 2.2` or `example 6.6`, not {shown(typed)}")
     return "{} {}.{}".format(*found.groups())
+
+
+def _caption(typed: str) -> str:
+    if len(typed.removeprefix(ORIGINALLY)) > MOST_CAPTION:
+        raise ValueError(f"must be at most {MOST_CAPTION:,} characters long")
+    return typed
 
 
 Length = Annotated[Whole, Field(ge=1, le=EPISODES.high)]
@@ -112,7 +120,7 @@ class Design(Panel):
     name: Text = ""
     description: Text = ""
     book: Annotated[Text, AfterValidator(_book)] = ""
-    caption: Annotated[Text, Field(max_length=1000)] = ""
+    caption: Annotated[Text, AfterValidator(_caption)] = ""
     panels: Annotated[tuple[Panel, ...], Field(max_length=MOST_PARTS), OneOrMapping] = ()
     columns: Annotated[Whole, Field(ge=1, le=MOST_PARTS)] | None = None
 

@@ -29,7 +29,7 @@ class BoardKey(NamedTuple):
     """A key of all that a board depends on."""
 
     view: str
-    run: object  # the step and the settings
+    run: tuple[int, object]  # the step and the settings
     sample: int
     accuracy: Identity
 
@@ -187,7 +187,7 @@ class Display:
         return lambda: evaluator.for_verdict(policies())
 
     @property
-    def _key(self) -> object:
+    def _key(self) -> tuple[int, object]:
         """A key that changes whenever the run does."""
         return self._algorithm.steps, self._playback.timeline.events[-1:]
 
@@ -259,12 +259,14 @@ class Display:
         return lambda: (key, presenter.board(key.view, metrics))
 
     def _from_task(self) -> Board | None:
-        """Return a slow board if a task has made it. In a running playback it may be old."""
+        """Return a slow board if a task has made it. In a running playback it says its step."""
         if not self._slow_board.value:
             return None
         key, board = self._slow_board.value
-        usable = key.view == self.view if self._playback.playing else key == self._board_key
-        return replace(board, lights=[*board.lights]) if usable else None
+        if self._playback.playing and key.view == self.view:
+            caption = ". ".join(filter(None, (f"The board shows step {key.run[0]:,}", board.caption)))
+            return replace(board, lights=[*board.lights], caption=caption)
+        return replace(board, lights=[*board.lights]) if key == self._board_key else None
 
     def _follow_tries(self, tasks: TaskGroup) -> bool:
         """Keep the evaluation up to date. In plain Python it would slow a run, so it waits."""

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from playground.experiments.adjustments import adjusted, adjustments_of
-from playground.experiments.reader import parse_experiment
+from playground.experiments.reader import parse_experiment, read_experiment, save_copy
 
 BASE = "level: windy\nagents: [sarsa]\n"
 
@@ -42,3 +42,15 @@ def test_a_default_is_offered_only_if_all_agents_share_it():
     results = after("level: windy\nagents: [sarsa, n-step-sarsa]", {})
     offered = {each.parameter.name: each.value for each in adjustments_of(results)}
     assert offered["runs"] == 10 and offered["n"] == 4 and "alpha" not in offered
+
+
+def test_a_saved_copy_says_which_settings_its_caption_and_labels_mean(tmp_path):
+    text = f"level: windy\ncaption: >-\n  {'x' * 994}\n  wins.\ndescription: Slow wins.\n"
+    text += "agents: [{agent: sarsa, label: α 0.1, settings: {alpha: 0.1}}]\n"
+    experiment = parse_experiment(text.encode(), tmp_path / "e.yaml")
+    changed = adjusted(experiment, {("agents", 0, "settings", "alpha"): 0.5}).experiment
+    again = adjusted(read_experiment(save_copy(changed)), {("runs",): 3}).experiment
+    copy = read_experiment(save_copy(again))
+    assert copy.design.agents[0].label == "α 0.1 (changed to alpha 0.5)"
+    assert copy.design.caption == f"With the original settings: {'x' * 994} wins."
+    assert copy.description == "With the original settings: Slow wins."

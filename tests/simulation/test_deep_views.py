@@ -200,5 +200,6 @@ def test_a_large_worlds_board_comes_from_a_task_and_is_old_only_while_the_run_pl
     assert display.board().move.step == now != before
     simulation.playback.toggle()
     assert display.board().move.step == before
+    assert display.board().caption == "The board shows step 3"
     display.next_view()
     assert display.board().move.step == now

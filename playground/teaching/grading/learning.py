@@ -388,8 +388,8 @@ class UpdateChecks:
             )
         if self._alphas.decays and any(map(self._fits, self._rights([self._alphas.any_decay]))):
             raise learner.where.error(
-                f"the step size of {learner.name} changes in a way that cannot be followed; let it "
-                "decay by one count: of steps, of episodes or of visits"
+                f"the weight that {learner.name} gives a new target changes in a way that cannot "
+                "be followed; let it fall by one count: of steps, of episodes or of visits"
             )
 
     def _is_mostly_right(self, right: Variant) -> bool:
