@@ -6,6 +6,7 @@ Text is never read as markup. One back end paints pixels, and the other SVG and 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,6 +15,7 @@ from pygame import FRect, Rect, Vector2
 from pygame.typing import Point
 
 from playground.drawing import fonts, sizes
+from playground.drawing.layout import wedge
 from playground.drawing.theme import RGB, Colour, Theme
 from playground.presenters.roles import Role
 
@@ -108,6 +110,16 @@ class Canvas(ABC):
         """Fill a rectangle with square corners."""
         self.box(rect, colour, 0)
 
+    def wedges(self, square: FRect, colours: Sequence[RGB]) -> None:
+        """Fill a square with one colour, or its four triangles with four, clockwise from the top.
+
+        Their edges may be left unsmoothed, for lines to cover.
+        """
+        self.fill(square, colours[0])
+        for direction, colour in enumerate(colours):
+            if colour != colours[0]:
+                self.polygon(wedge(square, direction), colour)
+
     @contextmanager
     def clipped(self, rect: Area, scrolls: bool = False) -> Iterator[None]:
         """Keep drawing inside a rectangle. If it `scrolls`, text is meant to pass the edge."""
@@ -156,11 +168,11 @@ class Canvas(ABC):
 
     def pixels(self, size: float) -> float:
         """Return a font's size in pixels, to the nearest half."""
-        return max(1, round(2 * size * self.scale) / 2)
+        return _pixels(size, self.scale)
 
     def width_of(self, text: str, size: float = sizes.BODY, bold: bool = False) -> float:
         """Return the width of one line of text."""
-        return fonts.width_of(text, self.pixels(size), bold) / self.scale
+        return _width_of(text, size, bold, self.scale)
 
     def fitting_size(
         self, text: str, size: float, width: float, least: float, bold: bool = False
@@ -235,6 +247,16 @@ class Canvas(ABC):
         self.box(rect, colour, size / 2)
         self.text(text, rect.center, size, self.theme.ink_on(colour), "center", bold)
         return rect
+
+
+@lru_cache(256)
+def _pixels(size: float, scale: float) -> float:
+    return max(1, round(2 * size * scale) / 2)
+
+
+@lru_cache(4096)
+def _width_of(text: str, size: float, bold: bool, scale: float) -> float:
+    return fonts.width_of(text, _pixels(size, scale), bold) / scale
 
 
 def _ring(canvas: Canvas, rect: FRect, key: tuple[Role, float]) -> None:

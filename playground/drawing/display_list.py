@@ -6,6 +6,8 @@ Most of the list is the same as before, since text and sprites are cached images
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress, count, filterfalse
+from operator import itemgetter, ne
 from typing import TypeAlias
 
 import pygame
@@ -15,7 +17,7 @@ from playground.drawing.pixel_canvas import PixelCanvas, Placed
 from playground.drawing.theme import RGB, Theme
 
 NEAR = 24  # pixels; changes that are this close together are repainted as one region
-MOST_CHANGES, MOST_REGIONS = 600, 40  # above either, one region around them all is quicker
+MOST_CHANGES, MOST_REGIONS = 300, 40  # above either, one region around them all is quicker
 FEW_IMAGES, CROWDED = 16, 3000  # more images, with fewer pixels of room for each, make a `Cluster`
 
 
@@ -73,7 +75,7 @@ class Repainter:
         before = self._shown if surface is self._surface else []
         self._surface, self._shown = surface, paints
         if changes := _changes(before, paints):
-            places = [Rect(box) for _, box, _ in paints]
+            places = list(map(Rect, map(itemgetter(1), paints)))
             for region in _regions(changes):
                 _repaint(surface, region, [paints[k] for k in region.collidelistall(places)])
             surface.set_clip(None)
@@ -83,7 +85,7 @@ def _changes(before: list[Paint], now: list[Paint]) -> list[Paint]:
     """Return the paints that have come or gone, and those whose order has changed."""
     before, now = _without_common_ends(before, now)
     in_one = set(before) ^ set(now)
-    before, now = ([each for each in frame if each not in in_one] for frame in (before, now))
+    before, now = (list(filterfalse(in_one.__contains__, frame)) for frame in (before, now))
     before, now = _without_common_ends(before, now)
     return [*in_one, *before, *now]
 
@@ -92,8 +94,8 @@ def _without_common_ends(one: list[Paint], other: list[Paint]) -> tuple[list[Pai
     """Return what is left of two lists without the beginning and the end that they share."""
     for _ in ("end", "beginning"):
         one, other = one[::-1], other[::-1]
-        while one and other and one[-1] == other[-1]:
-            del one[-1], other[-1]
+        shared = next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
+        one, other = one[shared:], other[shared:]
     return one, other
 
 

@@ -5,6 +5,9 @@ No system font is used, so a picture is the same on every machine.
 
 import logging
 import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import groupby
@@ -24,6 +27,8 @@ NOTO = ("SC-{}.otf", "JP-{}.otf", "KR-{}.ttf", "Arabic-{}.ttf", "Hebrew-{}.ttf",
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")  # Hebrew, Arabic and their neighbours
 MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 WORDS = re.compile(r"[0-9]|[^ 0-9]+ *| +")  # the pieces whose images are cached
+
+_lending = threading.Lock()
 
 logging.getLogger("fontTools").setLevel(logging.ERROR)  # it remarks on every table that it drops
 
@@ -159,7 +164,8 @@ def run_width(run: str, file: Path, size: float) -> float:
 @lru_cache(16384)
 def _word_width(word: str, file: Path, size: float) -> int:
     """Return a word's width, in the pixels of its large image."""
-    return _open_font(file, round(size * _oversampling(size))).size(word)[0]
+    with _font_at(file, size * _oversampling(size)) as font:
+        return font.size(word)[0]
 
 
 @lru_cache(2048)
@@ -171,11 +177,12 @@ def _rendered_word(
     It is rendered large and then shrunk, since hinting at a small size spaces letters unevenly.
     """
     factor, half = _oversampling(size), ceil(size * LINE / 2)
-    font, baseline = _open_font(file, round(size * factor)), half + round(size * BASELINE)
+    baseline = half + round(size * BASELINE)
     shape = ceil((indent + _word_width(word, file, size)) / factor), 2 * half
     large = Surface((shape[0] * factor, shape[1] * factor), pygame.SRCALPHA)
     large.fill((*colour, 0))
-    large.blit(font.render(word, True, colour), (indent, baseline * factor - font.get_ascent()))
+    with _font_at(file, size * factor) as font:
+        large.blit(font.render(word, True, colour), (indent, baseline * factor - font.get_ascent()))
     return pygame.transform.smoothscale(large, shape)
 
 
@@ -207,15 +214,21 @@ def _face(file: Path) -> pygame.freetype.Font:
     return pygame.freetype.Font(file, 12)
 
 
-def _open_font(file: Path, size: int) -> pygame.Font:
-    try:
-        _font(file, size).get_height()
-    except pygame.error:  # pygame.quit() closes every font, and Gymnasium's `close` calls it
-        _font.cache_clear()
-    return _font(file, size)
+@contextmanager
+def _font_at(file: Path, size: float) -> Iterator[pygame.Font]:
+    """Lend a file's one font, at this size. To open it for each size would take a millisecond."""
+    with _lending:
+        try:
+            _font(file).get_height()
+        except pygame.error:  # pygame.quit() closes every font, and Gymnasium's `close` calls it
+            _font.cache_clear()
+        font, points = _font(file), max(1, round(size))
+        if font.point_size != points:
+            font.point_size = points
+        yield font
 
 
-@lru_cache(128)
-def _font(file: Path, size: int) -> pygame.Font:
+@cache
+def _font(file: Path) -> pygame.Font:
     pygame.font.init()
-    return pygame.Font(file, max(1, size))
+    return pygame.Font(file)

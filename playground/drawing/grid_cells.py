@@ -84,6 +84,8 @@ class CellPainter:
         shades = np.array([UNTRIED + 1 + own.index(look) for look in self.looks], np.uint8)
         self._tile_shades = shades[self.kinds]
         self._flashes = Flashes()
+        self._sizes: dict[tuple[str, bool], float] = {}  # of each number's text, bold or not
+        self._sized_for: object = None
 
     def show(self, board: Board) -> None:
         """Choose the level of detail for a board, at the camera's present zoom."""
@@ -345,7 +347,9 @@ class CellPainter:
         tried = (shades != UNTRIED) | self.board.terrain
         strong = tried & best if self.numbers == 4 else tried
         inks = [canvas.theme.rgb(role) for role in (Role.MUTED, Role.NUMERAL, Role.TEXT)]
-        fitted: dict[tuple[str, bool], float] = {}
+        if self._sized_for != (sized_for := (self.camera.side, canvas.scale, self.numbers)):
+            self._sized_for, self._sizes = sized_for, {}
+        fitted = self._sizes
         numerals: tuple[list[Numeral], list[Numeral]] = [], []  # the plain and the bold
         emphases = (tried.astype(int) + strong).tolist()
         cells = zip(states.tolist(), self._corners(states), values.tolist(), emphases, strict=True)
@@ -451,30 +455,11 @@ class CellPainter:
             )
 
 
-def wedge(square: FRect, direction: int) -> list[tuple[float, float]]:
-    """Return the corners of the triangle of a cell that lies in one direction."""
-    corners = square.topleft, square.topright, square.bottomright, square.bottomleft, square.topleft
-    return [corners[direction], corners[direction + 1], square.center]
-
-
 def _cell(canvas: Canvas, rect: FRect, key: tuple[tuple[RGB, ...], Role, int]) -> None:
     """Paint a cell of values. The key has its one colour or four, its look and its wind."""
     colours, look, wind = key
-    canvas.fill(rect, colours[0])
-    for direction, colour in enumerate(colours):
-        if colour != colours[0]:
-            bounds = FRect(rect.center, (0, 0)).unionall(
-                [FRect(corner, (0, 0)) for corner in wedge(rect, direction)]
-            )
-            canvas.sprites(_wedge, bounds.size, [((direction, colour), bounds.topleft)])
+    canvas.wedges(rect, colours)
     canvas.sprites(_frame, rect.size, [((len(colours) > 1, look, wind), rect.topleft)])
-
-
-def _wedge(canvas: Canvas, rect: FRect, key: tuple[int, RGB]) -> None:
-    """Paint an action's triangle, which fills the rectangle and points to the cell's centre."""
-    direction, colour = key
-    tip = (rect.midbottom, rect.midleft, rect.midtop, rect.midright)[direction]
-    canvas.polygon([*wedge(rect, direction)[:2], tip], colour)
 
 
 def _frame(canvas: Canvas, rect: FRect, key: tuple[bool, Role, int]) -> None:

@@ -14,9 +14,9 @@ from playground.core.arrays import Floats
 from playground.drawing import sizes, terrain
 from playground.drawing.camera import Camera
 from playground.drawing.canvas import Canvas
-from playground.drawing.grid_cells import ARROWS, ONE_NUMBER, CellPainter, wedge
+from playground.drawing.grid_cells import ARROWS, ONE_NUMBER, CellPainter
 from playground.drawing.items import draw_items
-from playground.drawing.layout import cut
+from playground.drawing.layout import cut, wedge
 from playground.drawing.theme import Colour
 from playground.drawing.tiles import WAYS, Face, draw_agent, draw_arrow, nearest_way
 from playground.drawing.view import View, eased, sources

@@ -31,3 +31,9 @@ def rows(rect: Rect, count: int, gap: int = 8) -> list[Rect]:
 def points_in(rect: FRect, *shares: Point) -> list[Vector2]:
     """Return the points that lie at these shares of a rectangle's width and height."""
     return [Vector2(share).elementwise() * Vector2(rect.size) + rect.topleft for share in shares]
+
+
+def wedge(square: FRect, direction: int) -> list[tuple[float, float]]:
+    """Return the corners of the triangle of a square that lies in one direction."""
+    corners = square.topleft, square.topright, square.bottomright, square.bottomleft, square.topleft
+    return [corners[direction], corners[direction + 1], square.center]

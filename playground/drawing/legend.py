@@ -28,7 +28,7 @@ def draw_legend(canvas: Canvas, rect: Rect, board: Board) -> None:
     """Draw a colour bar between each two numbers, at the right of the rectangle."""
     if board.values is None or board.terrain:
         return
-    palette, stops = canvas.theme.palette(board.scale.palette), _stops(board)
+    stops = _stops(board)
 
     def bar_length() -> float:
         words = sum(canvas.width_of(_text(stop), sizes.TINY) for stop in stops)
@@ -40,14 +40,21 @@ def draw_legend(canvas: Canvas, rect: Rect, board: Board) -> None:
     x = canvas.text(_text(stops[-1]), rect.midright, sizes.TINY, Role.MUTED, "midright").left
     for high, low in pairwise(reversed(stops)):
         bar = FRect(x - SPACE - length, y - 5, length, 10)
-        shades = np.arange(board.scale.shade(low), board.scale.shade(high) + 1, dtype=np.uint8)
-        canvas.image(shades[None], palette, bar)
-        canvas.outline(bar.inflate(2, 2), Role.HOVER, 1, 3)
+        key = board.scale.palette, board.scale.shade(low), board.scale.shade(high)
+        canvas.sprites(_bar, bar.inflate(2, 2).size, [(key, bar.inflate(2, 2).topleft)])
         x = canvas.text(_text(low), (bar.left - SPACE, y), sizes.TINY, Role.MUTED, "midright").left
     label = _untried_label(board)
     if label and x - canvas.width_of(label, sizes.TINY) - 28 >= rect.left - 1:
         x = canvas.text(label, (x - 12, y), sizes.TINY, Role.MUTED, "midright").left - 16
         canvas.box(FRect(x, y - 6, 12, 12), Role.UNTRIED, 3)
+
+
+def _bar(canvas: Canvas, rect: FRect, key: tuple[str, int, int]) -> None:
+    """Paint a bar in a frame. The key has its palette, and its first and last shade."""
+    palette, first, last = key
+    shades = np.arange(first, last + 1, dtype=np.uint8)
+    canvas.image(shades[None], canvas.theme.palette(palette), rect.inflate(-2, -2))
+    canvas.outline(rect, Role.HOVER, 1, 3)
 
 
 def _stops(board: Board) -> list[float]:

@@ -1,10 +1,10 @@
 """The canvas of the window, PNG and GIF: a pygame surface, at any scale."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
 from itertools import product
-from math import ceil, floor
-from typing import NamedTuple, TypeAlias
+from math import ceil, floor, prod
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pygame
@@ -17,7 +17,8 @@ from playground.drawing import fonts
 from playground.drawing.canvas import DASHES, Area, Canvas, Numeral, Painter, Points, Written
 from playground.drawing.theme import RGB, Colour, Theme
 
-SPRITE_PIXELS = 12_000_000  # that are kept, after which all sprites are painted anew
+SPRITE_PIXELS = 12_000_000  # that are kept, after which the kinds that were used longest ago go
+FEW_SPRITES = 32  # of a kind that are kept however large they are
 SMALL_SHAPE = 20_000  # pixels; the images of many shapes up to this size are kept
 LARGE_SHAPE = 150_000  # and of a few up to this size. A larger line is painted in pieces
 
@@ -100,6 +101,15 @@ class PixelCanvas(Canvas):
     def polygon(self, points: Points, colour: Colour) -> None:
         self._paint_path(np.asarray(points, float) * self.scale, Pen(self.theme.rgb(colour)))
 
+    def wedges(self, square: FRect, colours: Sequence[RGB]) -> None:
+        if len(set(colours)) == 1:
+            self.fill(square, colours[0])
+            return
+        area = self.to_pixels(square)
+        image = pygame.image.frombuffer(_wedge_indices(*area.size), area.size, "P")
+        image.set_palette(colours)
+        self.blits([(image, area.topleft)])
+
     def lines(
         self, lines: Iterable[Points], colour: Colour, width: float = 1, pattern: int = 0
     ) -> None:
@@ -138,20 +148,18 @@ class PixelCanvas(Canvas):
     ) -> None:
         scale = self.scale
         pixels = max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
-        kept = _SPRITES.of_kind((painter, pixels, scale, self.theme))
-        blits = []
-        for key, corner in places:
-            if (picture := kept.get(key)) is None:
-                picture = kept[key] = self._sprite(painter, pixels, key, opaque)
-                _SPRITES.pixels += pixels[0] * pixels[1]
-            blits.append((picture, (round(corner[0] * scale), round(corner[1] * scale))))
-        self.blits(blits)
+        # A kind keeps as many as would cover the surface, which is more than can be in sight.
+        most = max(FEW_SPRITES, self.surface.width * self.surface.height // prod(pixels))
+        sprite = _SPRITES.of_kind(SpriteKind(painter, pixels, scale, self.theme, opaque, most))
+        self.blits(
+            [(sprite(key), (round(at[0] * scale), round(at[1] * scale))) for key, at in places]
+        )
 
     def numerals(self, numerals: Iterable[Numeral], bold: bool = False) -> None:
         if self.lists_numerals:
             super().numerals(numerals, bold)
             return
-        scale, pixels, blits = self.scale, cache(self.pixels), []
+        scale, pixels, blits = self.scale, self.pixels, []
         for text, x, y, size, ink in numerals:
             image = _numeral(text, pixels(size), ink, bold)
             blits.append(
@@ -200,37 +208,52 @@ class PixelCanvas(Canvas):
             image = paint((points - low).tobytes(), (width, height), pen)
             self.blits([(image, (int(low[0]), int(low[1])))])
 
-    def _sprite(
-        self, painter: Painter, pixels: tuple[int, int], key: Hashable, opaque: bool
-    ) -> Surface:
-        surface = Surface(pixels, 0 if opaque else pygame.SRCALPHA)
-        canvas = PixelCanvas(surface, self.scale, self.theme)
-        painter(canvas, FRect(0, 0, pixels[0] / self.scale, pixels[1] / self.scale), key)
+
+class SpriteKind(NamedTuple):
+    """All that a sprite's pixels depend on but its key, and how many such sprites are kept."""
+
+    painter: Painter
+    size: tuple[int, int]  # in pixels
+    scale: float
+    theme: Theme
+    opaque: bool
+    most: int
+
+    def paint(self, key: Hashable) -> Surface:
+        """Return a new image of one sprite."""
+        surface = Surface(self.size, 0 if self.opaque else pygame.SRCALPHA)
+        rect = FRect(0, 0, self.size[0] / self.scale, self.size[1] / self.scale)
+        self.painter(PixelCanvas(surface, self.scale, self.theme), rect, key)
         return surface
 
 
 class SpriteCache:
-    """The pixels of sprites, by their kind (painter, size and theme) and then by their key."""
+    """The images of the sprites that were used last, by their kind and then by their key."""
 
     def __init__(self) -> None:
-        self.pixels = 0
-        self._kinds: dict[Hashable, dict[Hashable, Surface]] = {}
+        self._kinds: dict[SpriteKind, Any] = {}
 
-    def of_kind(self, kind: Hashable) -> dict[Hashable, Surface]:
-        """Return the sprites of one kind. A full cache first drops its largest kind."""
-        if self.pixels > SPRITE_PIXELS:
-            areas = {each: _area(kept.copy()) for each, kept in self._kinds.copy().items()}
-            largest = max(areas, key=areas.__getitem__)
-            self._kinds.pop(largest, None)
-            self.pixels = sum(areas.values()) - areas[largest]
-        return self._kinds.setdefault(kind, {})
+    def of_kind(self, kind: SpriteKind) -> Callable[[Hashable], Surface]:
+        """Return a function from keys to images. A new kind may push the oldest ones out."""
+        if not (sprite := self._kinds.pop(kind, None)):
+            sprite, pixels = lru_cache(kind.most)(kind.paint), 0
+            for older, kept in reversed(self._kinds.copy().items()):
+                pixels += kept.cache_info().currsize * prod(older.size)
+                if pixels > SPRITE_PIXELS:
+                    self._kinds.pop(older, None)
+        self._kinds[kind] = sprite
+        return sprite  # type: ignore[no-any-return]
 
 
 _SPRITES = SpriteCache()
 
 
-def _area(pictures: dict[Hashable, Surface]) -> int:
-    return next((len(pictures) * each.width * each.height for each in pictures.values()), 0)
+@lru_cache(8)
+def _wedge_indices(width: int, height: int) -> bytes:
+    """Return the triangle of each pixel of a square, from 0 to 3, clockwise from the top."""
+    down, across = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+    upright = np.abs(down) >= np.abs(across)
+    return np.where(upright, 2 * (down > 0), 1 + 2 * (across < 0)).astype(np.uint8).tobytes()
 
 
 def _pieces(line: Floats) -> list[Floats]:

@@ -262,6 +262,9 @@ class LearnerPresenter(Presenter):
         shared = copy.copy(self.run) if self.run.agent.compiles else self.run.copy()
         return lambda: policies_of(shared.copy())
 
+    def policies_now(self) -> Policies:
+        return copy.deepcopy(policies_of(self.run))  # and not the run, with all its stored steps
+
     def tries(self) -> Callable[[], Tries]:
         return partial(evaluate, self.run.copy(), greedy=self.run.agent.learns == "q")
 

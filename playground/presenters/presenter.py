@@ -93,6 +93,10 @@ class Presenter(ABC):
         """Return work that finds its policies. It must be `measurable`, in a world with a table."""
         raise NotImplementedError
 
+    def policies_now(self) -> Policies:
+        """Return its policies at once, which fits in a frame if it is `quick`."""
+        return self.policies()()
+
     def tries(self) -> Callable[[], Tries]:
         """Return work that plays some episodes of its policy. It must be `judged_by_tries`."""
         raise NotImplementedError

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from playground.core.arrays import Floats, best_values
+from playground.core.tasks import raise_if_cancelled
 from playground.presenters.scales import Scale, rounded_up
 from playground.solvers.backup import action_values
 from playground.worlds.world import FiniteWorld, World
@@ -67,6 +68,7 @@ def _swept_values(world: FiniteWorld, gamma: float) -> Floats:
     counts = world.action_counts
     values = change = np.zeros(len(counts))
     for _ in range(SWEEPS):
+        raise_if_cancelled()
         change = best_values(action_values(world.table, gamma, values), counts) - values
         values = values + change
         if np.abs(change).max() <= 1e-9 * np.abs(values).max():

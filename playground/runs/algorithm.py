@@ -210,8 +210,8 @@ class Algorithm(ABC, Generic[S]):
             return True
 
         def prepare() -> Callable[[], S]:
-            twin = self.snapshot()[0]
-            return lambda: work(twin)
+            state = self.state  # If it changes while it is copied, the result is dropped.
+            return lambda: work(self._copy(state)[0])
 
         if self._slow_work.follow(tasks, self._version, prepare):
             return False

@@ -264,7 +264,9 @@ class Display:
             return None
         key, board = self._slow_board.value
         if self._playback.playing and key.view == self.view:
-            caption = ". ".join(filter(None, (f"The board shows step {key.run[0]:,}", board.caption)))
+            caption = ". ".join(
+                filter(None, (f"The board shows step {key.run[0]:,}", board.caption))
+            )
             return replace(board, lights=[*board.lights], caption=caption)
         return replace(board, lights=[*board.lights]) if key == self._board_key else None
 

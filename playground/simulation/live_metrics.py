@@ -59,7 +59,7 @@ class LiveMetrics:
             return Metrics()
         if found and self._small and presenter.quick:
             if key != self._judged_in_frame[0]:
-                self._judged_in_frame = key, self.evaluator.for_verdict(presenter.policies()())
+                self._judged_in_frame = key, self.evaluator.for_verdict(presenter.policies_now())
             return self._judged_in_frame[1]
         if key == self._caught_up and not moving:
             return self.metrics

@@ -12,6 +12,7 @@ from playground.levels.checks import each_problem
 from playground.levels.document import Document
 from playground.levels.model import Level
 from playground.levels.rules import Rule, level_rules
+from playground.presenters.value_scales import value_scale
 from playground.simulation.comparison import Comparison
 from playground.simulation.setup import Tab
 from playground.simulation.simulation import Simulation
@@ -153,8 +154,11 @@ class LiveRules:
             self._race_again(source) if isinstance(source, Comparison) else self._run_again(source)
         )
 
+        gamma = self.simulation.settings["gamma"]
+
         def rerun() -> Rerun:
             world = compile_edited(level, source.world)
+            value_scale(world, gamma)  # It is cached, so that the frame need not wait for it.
             screens = tuple(each for each in RUN_SCREENS if each != self.screen)
             others = LevelSwitch(self.workspace, world, screens)
             return Rerun(source, follow(world), others)

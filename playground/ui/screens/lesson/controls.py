@@ -54,7 +54,7 @@ def control_blocks(page: Page, controls: Controls) -> list[GuideBlock]:
     """Return the sliders and buttons that the step offers, as blocks for the guide."""
     gui, simulation = page.gui, _simulation_of(page)
     blocks = []
-    for parameter in simulation.parameters if simulation else ():
+    for parameter in simulation.parameters if simulation and controls.settings else ():
         if simulation and parameter.name in controls.settings:
             rows = partial(
                 parameter_rows,

@@ -155,7 +155,8 @@ class LessonScreen(Screen):
             page.below = curve
             draw_rules(self.gui, line, page.rules())
             shown.draw(rect, self._draw_guide, attempt.asking)
-            point_at(page, attempt.stage.pointed)
+            if attempt.stage.pointed:
+                point_at(page, attempt.stage.pointed)
             if isinstance(sketch, RouteSketch):
                 sketch.draw(page, attempt.shows_truth and shown.at_end)
             return
