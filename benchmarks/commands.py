@@ -8,8 +8,10 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 ROOT = Path(__file__).parents[1]
+TRIES = 3
 # These are the slowest that take under 20 million steps, and run no deep or plain-Python agent.
 SLOWEST = ("approximators", "figure-7.2", "figure-12.6", "figure-9.2", "mc-vs-td")
 
@@ -30,34 +32,38 @@ def experiment_seconds(name: str) -> float:
         return run_command("experiment", name, "--out", folder)[0] if compiled else seconds
 
 
-def experiment_rows(names: list[str]) -> list[tuple[str, str, str]]:
-    usual = sorted(experiment_seconds("cliff-curves") for _ in range(3))[1]
-    return [
-        (
-            f"The experiment {name}",
-            f"{experiment_seconds(name) / usual:.1f} times cliff-curves' {usual:.1f} s",
-            "at most 5",
-        )
-        for name in names
-    ]
+def experiment_row(name: str) -> tuple[str, str, str]:
+    pairs = [(experiment_seconds(name), experiment_seconds("cliff-curves")) for _ in range(TRIES)]
+    return f"The experiment {name}", _ratio(pairs, "cliff-curves'"), "at most 5"
 
 
-def first_train_row(agent: str) -> tuple[str, str, str]:
+def first_and_second_train(agent: str) -> tuple[float, float]:
+    """Return the times of a command with an empty cache, and of the same command again."""
     words = "train", "cliff-walk", "--agent", agent, "--runs", "100"
     with tempfile.TemporaryDirectory() as cache:
         first, said = run_command(*words, NUMBA_CACHE_DIR=cache)
         second, said_again = run_command(*words, NUMBA_CACHE_DIR=cache)
     assert said and not said_again
-    measured = f"{first / second:.1f} times the second's {second:.1f} s"
-    return f"The first `train --runs 100` of {agent}, with an empty cache", measured, "at most 3"
+    return first, second
+
+
+def first_train_row(agent: str) -> tuple[str, str, str]:
+    pairs = [first_and_second_train(agent) for _ in range(TRIES)]
+    work = f"The first `train --runs 100` of {agent}, with an empty cache"
+    return work, _ratio(pairs, "the second's"), "at most 3"
+
+
+def _ratio(pairs: list[tuple[float, float]], whose: str) -> str:
+    ratio, usual = median(one / other for one, other in pairs), median(o for _, o in pairs)
+    return f"{ratio:.1f} times {whose} {usual:.1f} s"
 
 
 def measure() -> list[tuple[str, str, str]]:
     firsts = map(first_train_row, ("q-learning", "expected-sarsa", "dyna-q"))
-    return [*experiment_rows(list(SLOWEST)), *firsts]
+    return [*map(experiment_row, SLOWEST), *firsts]
 
 
 if __name__ == "__main__":
     shipped = sorted(file.stem for file in (ROOT / "levels" / "experiments").glob("*.yaml"))
-    for row in experiment_rows([name for name in shipped if not name.startswith(("dqn", "ppo"))]):
-        print(*row[:2], sep=": ")
+    for name in (name for name in shipped if not name.startswith(("dqn", "ppo"))):
+        print(*experiment_row(name)[:2], sep=": ")

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from pygame import FRect, Rect, Vector2
 from pygame.typing import Point
 
+from playground.core.arrays import Floats
 from playground.drawing import fonts, sizes
 from playground.drawing.layout import wedge
 from playground.drawing.theme import RGB, Colour, Theme
@@ -101,6 +102,12 @@ class Canvas(ABC):
         for key, corner in places:
             painter(self, FRect(corner, size), key)
 
+    def stamps(
+        self, painter: Painter, size: tuple[float, float], key: Hashable, corners: Floats
+    ) -> None:
+        """Paint one sprite at each of many top left corners."""
+        self.sprites(painter, size, ((key, corner) for corner in corners.tolist()))
+
     def numerals(self, numerals: Iterable[Numeral], bold: bool = False) -> None:
         """Draw many short, centred texts at once."""
         for text, x, y, size, ink in numerals:
@@ -142,8 +149,8 @@ class Canvas(ABC):
 
     def dots(self, centres: Points, diameter: float, colour: Colour, width: float = 0) -> None:
         """Draw many small discs that are all alike, or with a `width` rings."""
-        corners = (np.reshape(np.asarray(centres), (-1, 2)) - diameter / 2).tolist()
-        self.sprites(_dot, (diameter, diameter), (((colour, width), at) for at in corners))
+        corners = np.reshape(np.asarray(centres), (-1, 2)) - diameter / 2
+        self.stamps(_dot, (diameter, diameter), (colour, width), corners)
 
     def ring(self, rect: Area, colour: Role, radius: float) -> None:
         """Outline a lit value. The future value's ring is dashed, so that colour is not needed."""

@@ -4,6 +4,7 @@ A screen draws all of itself in every frame, but that only makes a list of what 
 Most of the list is the same as before, since text and sprites are cached images.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress, count, filterfalse
@@ -17,7 +18,7 @@ from playground.drawing.pixel_canvas import PixelCanvas, Placed
 from playground.drawing.theme import RGB, Theme
 
 NEAR = 24  # pixels; changes that are this close together are repainted as one region
-MOST_CHANGES, MOST_REGIONS = 300, 40  # above either, one region around them all is quicker
+MOST_CHANGES, MOST_REGIONS = 600, 40  # above either, one region around them all is quicker
 FEW_IMAGES, CROWDED = 16, 3000  # more images, with fewer pixels of room for each, make a `Cluster`
 
 
@@ -84,7 +85,7 @@ class Repainter:
 def _changes(before: list[Paint], now: list[Paint]) -> list[Paint]:
     """Return the paints that have come or gone, and those whose order has changed."""
     before, now = _without_common_ends(before, now)
-    in_one = set(before) ^ set(now)
+    in_one = {paint for paint, _ in Counter(before).items() ^ Counter(now).items()}
     before, now = (list(filterfalse(in_one.__contains__, frame)) for frame in (before, now))
     before, now = _without_common_ends(before, now)
     return [*in_one, *before, *now]

@@ -261,7 +261,7 @@ class GridView(View):
         self, canvas: Canvas, lines: list[tuple[Vector2, Vector2]], colour: Colour, width: float
     ) -> None:
         """Draw lines with round ends. Most are level or upright, and are quicker as boxes."""
-        for start, end in lines:
+        for start, end in sorted(lines, key=_middle):  # so that a part that stays is not repainted
             if start.x == end.x or start.y == end.y:
                 box = FRect(start, end - start)
                 box.normalize()
@@ -368,6 +368,10 @@ class GridView(View):
         if not after and face != "calm":
             face = "startled" if self._slipped(move) else "calm"
         self._draw_agent(canvas, spot, radius, self.directions[step.action], face)
+
+
+def _middle(line: tuple[Vector2, Vector2]) -> tuple[float, ...]:
+    return tuple(line[0].lerp(line[1], 0.5))
 
 
 @lru_cache(64)

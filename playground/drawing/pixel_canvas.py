@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import product, repeat
 from math import ceil, floor, prod
 from typing import Any, NamedTuple, TypeAlias
 
@@ -146,14 +146,17 @@ class PixelCanvas(Canvas):
         places: Iterable[tuple[Hashable, Point]],
         opaque: bool = False,
     ) -> None:
-        scale = self.scale
-        pixels = max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
-        # A kind keeps as many as would cover the surface, which is more than can be in sight.
-        most = max(FEW_SPRITES, self.surface.width * self.surface.height // prod(pixels))
-        sprite = _SPRITES.of_kind(SpriteKind(painter, pixels, scale, self.theme, opaque, most))
+        scale, sprite = self.scale, self._sprites(painter, size, opaque)
         self.blits(
             [(sprite(key), (round(at[0] * scale), round(at[1] * scale))) for key, at in places]
         )
+
+    def stamps(
+        self, painter: Painter, size: tuple[float, float], key: Hashable, corners: Floats
+    ) -> None:
+        xs, ys = np.rint(corners * self.scale).astype(int).T.tolist()
+        image = self._sprites(painter, size, False)(key)
+        self.blits(list(zip(repeat(image), zip(xs, ys, strict=True))))
 
     def numerals(self, numerals: Iterable[Numeral], bold: bool = False) -> None:
         if self.lists_numerals:
@@ -166,6 +169,14 @@ class PixelCanvas(Canvas):
                 (image, (round(x * scale - image.width / 2), round(y * scale - image.height / 2)))
             )
         self.blits(blits)
+
+    def _sprites(
+        self, painter: Painter, size: tuple[float, float], opaque: bool
+    ) -> Callable[[Hashable], Surface]:
+        """Return a function from a key to its sprite. It keeps enough to cover the surface."""
+        pixels = max(1, round(size[0] * self.scale)), max(1, round(size[1] * self.scale))
+        most = max(FEW_SPRITES, prod(self.surface.size) // prod(pixels))
+        return _SPRITES.of_kind(SpriteKind(painter, pixels, self.scale, self.theme, opaque, most))
 
     def _paint_text(self, written: Written, anchor: str) -> None:
         image = _text(written.text, self.pixels(written.size), written.colour, written.bold)

@@ -321,9 +321,7 @@ class ActingChecks:
 
         Only right code takes a worse action less often among 2 actions than among 16.
         """
-        among_2 = (1 / 2) / (
-            1 / 2 + 15 / 16
-        )  # the share of its worse choices that right code makes
+        among_2 = (1 / 2) / (1 / 2 + 15 / 16)  # the share of right code's worse choices
         few = many = 0
         evidence = 0.0  # the log-likelihood ratio in favour of the mistake
         if not (self._learner.function or len(self._learner.widths) > 1):
