@@ -1,4 +1,4 @@
-"""Numba's compiler, less two parts that take a fifth of its time and make no loop faster."""
+"""Numba's compiler, less the parts that take a quarter of its time and make no loop faster."""
 
 from typing import Any
 
@@ -20,6 +20,16 @@ class Library(codegen.JITCodeLibrary):  # type: ignore[misc]
     def _optimize_functions(self, module: Any) -> None:
         """Leave out the first round, in which each function is optimised by itself."""
         module.data_layout = self._codegen._data_layout
+
+    def _finalize_specific(self) -> None:
+        """Make no machine code of a kernel that Python cannot call, since each caller copies it."""
+        defined = [each for each in self._final_module.functions if not each.is_declaration]
+        if not any(function.name.startswith(WRAPPER) for function in defined):
+            self._finalized = True
+            self._get_module_for_linking()  # This sets aside the copy that callers get.
+            for function in defined:
+                function.linkage = "available_externally"
+        super()._finalize_specific()
 
 
 class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
