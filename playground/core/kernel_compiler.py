@@ -1,10 +1,32 @@
-"""Numba's compiler, less the parts that take a quarter of its time and make no loop faster."""
+"""Numba's compiler, less the parts that take a third of its time and hardly speed up a loop."""
 
 from typing import Any
 
+from numba import types
 from numba.core import codegen, compiler
+from numba.extending import models, register_model
 
 WRAPPER = "_ZN7cpython"  # begins the name of the function that unpacks Python's arguments
+
+
+class WholeTuple(models.TupleModel):  # type: ignore[misc]
+    """A named tuple that is passed as one value, where Numba would pass seven for each array."""
+
+    def get_argument_type(self) -> Any:
+        return self.get_value_type()
+
+    def as_argument(self, builder: Any, value: Any) -> Any:
+        return value
+
+    def from_argument(self, builder: Any, value: Any) -> Any:
+        return value
+
+
+@register_model(types.NamedTuple)  # type: ignore[untyped-decorator]
+def tuple_model(manager: Any, kind: Any) -> Any:
+    """Pass only this program's named tuples whole, since others may be in code already compiled."""
+    is_ours = kind.instance_class.__module__.startswith("playground.")
+    return (WholeTuple if is_ours else models.TupleModel)(manager, kind)
 
 
 class Library(codegen.JITCodeLibrary):  # type: ignore[misc]

@@ -189,5 +189,5 @@ def _file_hash(file: str) -> str:
 @cache
 def _source_hash() -> str:
     sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
-    with_kernels = (text for text in sources if re.search(rb"(?m)^ *@\w*kernel", text))
-    return hashlib.sha256(b"".join(with_kernels)).hexdigest()
+    kernel_or_compiler = re.compile(rb"(?m)^ *@\w*kernel|^class KernelCompiler")
+    return hashlib.sha256(b"".join(filter(kernel_or_compiler.search, sources))).hexdigest()

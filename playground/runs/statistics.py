@@ -78,12 +78,10 @@ def count_episode(
     """Add an episode to its bin, and return the bins' width from now on."""
     if episode == len(curve) * width:
         width *= 2
-        for row in range(len(curve)):
-            for column in range(4):
-                full = 2 * row < len(curve)
-                curve[row, column] = (
-                    curve[2 * row, column] + curve[2 * row + 1, column] if full else 0
-                )
+        for cell in range(4, curve.size):  # The bins merge in pairs, into the first half.
+            row, column = cell // 4, cell % 4
+            curve[row // 2, column] += curve[row, column]
+            curve[row, column] = 0
     for column in range(4):
         curve[episode // width, column] += totals[column]
     return width
