@@ -1,4 +1,9 @@
-"""Optimal values and a best route, for any table and any gamma from 0 to 1."""
+"""Optimal values and a best route, for any table and any gamma from 0 to 1.
+
+Value iteration starts below the true values and sweeps in alternating directions, until the
+contraction bound proves its accuracy. On a small table, or where that bound is out of reach, policy
+iteration finishes the work.
+"""
 
 from dataclasses import dataclass
 
