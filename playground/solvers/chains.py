@@ -100,6 +100,7 @@ class Equations:
             return self._refined(reward)
 
     def _refined(self, reward: Floats) -> tuple[Floats, Floats]:
+        """Solve, and then solve for what is left over, so that gamma 0.999999 keeps its digits."""
         if self._solve is None:
             return _eliminate(self._moves, self._leak, reward), np.zeros(len(reward))
         chain, values, remainder = self._chain, np.zeros(len(reward)), self._solve(reward)
