@@ -82,6 +82,7 @@ def test_the_figure_follows_its_settings_and_a_copy_keeps_them(user, opened, tmp
     assert [(each["alpha"], each["gamma"]) for each in settings[2:]] == [(0.3, 0.9), (0.3, 0.25)]
     user.do("Save a copy to edit", "Save a copy to edit")
     expected = TINY.replace("20", "7").replace("0.1", "0.3") + "sweep:\n  gamma: [0.9, 0.25]\n"
+    expected = expected.replace("Slow", "Slow (changed to alpha 0.3)")
     assert (tmp_path / "tiny-copy-2.yaml").read_text("utf-8") == expected
     user.do("Reset")
     assert finished(user).measured[0].values.shape == (1, 20)
