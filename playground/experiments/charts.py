@@ -62,8 +62,8 @@ def route_parts(results: Results) -> list[Part]:
         for measured, *_ in panel.measured:
             trial, note = measured.trial, "Diverged" if measured.diverged else ""
             board = Board(trail_colour=colours[id(trial)], unlabelled=True)
-            if routes := measured.routes.copy():
-                usual, count = measured._replace(routes=routes).usual_route()
+            if routes := measured.routes:
+                usual, count = measured.usual_route()
                 board.trail = path_trail(usual)
                 board.other_trails = [path_trail(route) for route in routes.values()]
                 note = f"Greedy: {ending(usual)} in {count} of {len(routes)} runs"
@@ -140,11 +140,14 @@ def _legible(chart: Chart) -> Chart:
 def _how(panel: PanelResults) -> str:
     """Return the sentences that say how a panel's lines were made."""
     design, trials = panel.plan.design, panel.plan.trials
-    done = min((int(each[0].done.sum()) for each in panel.measured), default=1)
+    counts = [int(each.done.sum()) for trial in panel.measured for each in trial] or [1]
+    done, most = min(counts), max(counts)
     runs = f"{done:,} of {design.runs:,} runs" if done < design.runs else counted(done, "run")
+    runs = f"at least {runs}" if done < most else runs
     several = design.runs > 1 and not panel.plan.stills
     words = f"Mean of {runs}, with its 95% band" if several else "One run"
-    words = words if done else "No run has finished yet"
+    if not done:
+        words = "Some lines have no finished run yet" if most else "No run has finished yet"
     words += " for each line" if done and not several and len(trials) > 1 else ""
     if not (trials[0].method.agent or panel.plan.lab):  # a planner leaves nothing to chance
         words = ""

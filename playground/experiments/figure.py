@@ -38,7 +38,7 @@ class ExperimentFigure:
     """The figure of an experiment: its charts and boards in rows, and perhaps greedy routes."""
 
     def __init__(self, results: Results) -> None:
-        self.experiment = results.experiment
+        self.experiment, results = results.experiment, results.snapshot()
         self.parts, self.routes = parts_of(results), route_parts(results)
         self._views = {
             id(part): view_for(part.world, part.shown)

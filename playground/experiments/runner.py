@@ -1,5 +1,6 @@
 """Runs every trial of an experiment many times, and keeps what was measured."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -51,7 +52,7 @@ class Measured(NamedTuple):
 
     def usual_route(self) -> tuple[Rollout, int]:
         """Return a typical greedy route, and how many runs have one with the same `ending`."""
-        routes = [route for _, route in sorted(self.routes.copy().items())]
+        routes = [route for _, route in sorted(self.routes.items())]
         endings, paths = [ending(route) for route in routes], [route.states for route in routes]
         usual = max(routes, key=lambda r: (endings.count(ending(r)), paths.count(r.states)))
         return usual, endings.count(ending(usual))
@@ -69,6 +70,14 @@ class PanelResults(NamedTuple):
     plan: Plan
     measured: list[list[Measured]]
     stills: list[Still | None]  # None until it has been taken
+
+    def snapshot(self) -> "PanelResults":
+        """Return a copy in which no more runs finish. It shares the values of those that have."""
+        measured = [
+            [each._replace(done=each.done.copy(), routes=each.routes.copy()) for each in trial]
+            for trial in self.measured
+        ]
+        return PanelResults(self.plan, measured, self.stills.copy())
 
 
 @dataclass
@@ -138,7 +147,7 @@ class _Batch:
 
 
 class Results:
-    """An experiment's panels, which fill in while `run` works. Another thread may look on."""
+    """An experiment's panels, which fill in while `run` works."""
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
@@ -154,6 +163,15 @@ class Results:
     def stills(self) -> list[Still]:
         """Every still that has been taken, panel by panel."""
         return [still for panel in self.panels for still in panel.stills if still]
+
+    def snapshot(self) -> "Results":
+        """Return the results so far, which is all that another thread may read during `run`.
+
+        NumPy writes past the end of its result if a mask gains entries while it is being applied.
+        """
+        twin = copy.copy(self)
+        twin.panels = [panel.snapshot() for panel in self.panels]
+        return twin
 
     def run(self) -> None:
         """Run every trial. Run `k` of a trial is run `k` of `train` with the same settings."""

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from playground import PlaygroundError, Simulation
+from playground.experiments.charts import parts_of
 from playground.experiments.figure import ExperimentFigure
 from playground.experiments.reader import find_experiment, read_experiment
 from playground.experiments.report import summary, write_results
@@ -127,6 +128,32 @@ def test_a_figure_can_be_drawn_before_any_run_has_finished(read):
     panels = "panels: [{}, {plot: board}, {plot: values}, {plot: sweep, sweep: {alpha: [0, 1]}}]"
     figure = ExperimentFigure(Results(read(BASE + panels)))
     assert "No run has finished" in figure.parts[0].note and figure.picture().image()
+
+
+def test_a_figure_says_truly_how_many_runs_its_lines_have_so_far(read):
+    results = Results(read(BASE + "runs: 5\nsweep: {alpha: [0.5, 1]}"))
+    first, second = results.measured
+    first.done[:3] = True
+    assert "Some lines have no finished run yet." in ExperimentFigure(results).parts[0].note
+    second.done[:2] = True
+    assert "Mean of at least 2 of 5 runs" in ExperimentFigure(results).parts[0].note
+    second.done[2] = True
+    assert "Mean of 3 of 5 runs" in ExperimentFigure(results).parts[0].note
+
+
+def test_runs_that_finish_while_a_figure_is_made_are_left_for_the_next(read, monkeypatch):
+    """To pick runs by a mask that another thread is filling in would corrupt the heap."""
+    results = Results(read(BASE + "runs: 5"))
+    (measured,) = results.measured
+    measured.values[:2], measured.done[:2] = 8, True
+
+    def finish_the_rest_first(seen):
+        measured.values[2:], measured.done[2:] = 100, True
+        return parts_of(seen)
+
+    monkeypatch.setattr("playground.experiments.figure.parts_of", finish_the_rest_first)
+    (part,) = ExperimentFigure(results).parts
+    assert part.shown.series[0].y.tolist() == [8, 8, 8] and "Mean of 2 of 5 runs" in part.note
 
 
 def test_a_number_in_the_book_is_a_name_and_a_users_file_keeps_its_own():
