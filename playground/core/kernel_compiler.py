@@ -4,7 +4,8 @@ from typing import Any
 
 from numba import types
 from numba.core import codegen, compiler
-from numba.extending import models, register_model
+from numba.core.runtime.context import NRTContext
+from numba.extending import models, reflect, register_model
 
 WRAPPER = "_ZN7cpython"  # begins the name of the function that unpacks Python's arguments
 
@@ -27,6 +28,13 @@ def tuple_model(manager: Any, kind: Any) -> Any:
     """Pass only this program's named tuples whole, since others may be in code already compiled."""
     is_ours = kind.instance_class.__module__.startswith("playground.")
     return (WholeTuple if is_ours else models.TupleModel)(manager, kind)
+
+
+@reflect(types.NumPyRandomGeneratorType)  # type: ignore[untyped-decorator]
+def release_generator(kind: Any, value: Any, call: Any) -> None:
+    """Let go of a generator after a call. Numba keeps it for ever if it counts no references."""
+    if not call.context.enable_nrt:
+        NRTContext(call.context, True).decref(call.builder, kind, value)
 
 
 class Library(codegen.JITCodeLibrary):  # type: ignore[misc]

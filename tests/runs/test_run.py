@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 
@@ -86,6 +88,16 @@ def test_a_driven_run_compiles_to_the_same_run():
     for run in (slow, fast):
         go(by_hand(go(run, 100), UP, LEFT), 300)
     assert_same(fast.state, slow.state)
+
+
+def test_compiled_steps_keep_no_hold_on_the_generator():
+    run = run_of("four-by-three")
+    run.compile()
+    rng = run.state.rng
+    before = sys.getrefcount(rng)
+    for _ in range(20):
+        run.advance(5)
+    assert sys.getrefcount(rng) == before
 
 
 def test_a_step_carries_the_chance_that_its_action_had_when_it_was_chosen():
