@@ -10,6 +10,7 @@ from benchmarks.reference import median_and_range
 from playground.core.arrays import Floats
 from playground.experiments import runner
 from playground.experiments.reader import find_experiment, read_experiment
+from playground.runs import many
 from playground.worlds.blackjack import Blackjack
 
 TURNS = 5
@@ -74,7 +75,7 @@ def monte_carlo_es(episodes: int = 5_000_000) -> Floats:
 def against(name: str, plain_loop: Callable[[], Floats]) -> tuple[str, str, str]:
     """Time an experiment and its plain loop on one core. Both must give the same numbers."""
     experiment = read_experiment(find_experiment(name))
-    vars(runner)["CORES"] = 1
+    many.CORES = 1
     runner.run_experiment(experiment)  # compiles
     ours, theirs = [], []
     for _ in range(TURNS):

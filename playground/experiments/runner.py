@@ -16,8 +16,9 @@ from playground.experiments.plan import Plan, plans_of
 from playground.experiments.reader import Experiment, Time
 from playground.experiments.stills import Still, StillTaker
 from playground.experiments.trials import Trial
+from playground.runs import many
 from playground.runs.algorithm import Algorithm
-from playground.runs.many import CORES, Progress, Recording, can_share_a_run, in_parallel, run_many
+from playground.runs.many import Progress, Recording, can_share_a_run, in_parallel, run_many
 from playground.runs.measures import RunMeasure
 from playground.runs.metrics import Evaluator
 from playground.runs.replay import greedy_replay
@@ -130,8 +131,8 @@ class _Batch:
         """Return a quicker way to take the runs, if they are many and need nothing in between."""
         (times, by_step), measures = self.plan.schedule, [each.measure for each in self.measured]
         plain = not (by_step or self.until or self.with_routes or self.trial.setup.changes)
-        many = self.plan.design.runs >= MANY_RUNS
-        if not (plain and many and self.trial.method.agent and all(m.fast for m in measures)):
+        enough = self.plan.design.runs >= MANY_RUNS
+        if not (plain and enough and self.trial.method.agent and all(m.fast for m in measures)):
             return None
         read = next((each.kernel for each in measures if not each.of_episodes), None)
         return ShortRuns(cast(Run, self.trial.start()), times, read)
@@ -227,7 +228,7 @@ class Results:
             batches[places[task]].collect(int(indices[task]), recording, values)
             self.count += 1
 
-        threads = 1 if all(batch.stops_often for batch in batches) else CORES
+        threads = 1 if all(batch.stops_often for batch in batches) else many.CORES
         if len(order):
             run_many(
                 start, len(order), collect, threads, lambda p: progress(taken + p * (1 - taken))
