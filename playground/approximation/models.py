@@ -1,7 +1,6 @@
-"""Regression models from scikit-learn. Each is fitted, and then asked about every input."""
+"""Regression models, most from scikit-learn. Each is fitted, and then asked about every input."""
 
 import threading
-import warnings
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -11,7 +10,8 @@ from numpy.random import Generator
 
 from playground.core.arrays import Floats, Ints, Point
 
-HIDDEN = (32,)
+HIDDEN = 32  # ReLU units
+WEIGHT_DECAY = 1e-4
 NETWORK_ITERATIONS = 20  # per fit; the next fit goes on from there
 
 # scikit-learn swaps the process's warning filters as it works, which two threads would garble.
@@ -68,42 +68,66 @@ def fit_neighbours(inputs: Floats, rows: Ints, targets: Floats, neighbours: int 
 
 def new_network(inputs: int, rng: Generator) -> tuple[Floats, ...]:
     """Return each layer's weights, then each layer's biases."""
-    shapes = list(pairwise((inputs, *HIDDEN, 1)))
+    shapes = list(pairwise((inputs, HIDDEN, 1)))
     weights = [rng.normal(0, shape[0] ** -0.5, shape) for shape in shapes]
     return (*weights, *(rng.normal(0, 0.5, outputs) for _, outputs in shapes))
 
 
 def fit_network(inputs: Floats, rows: Ints, targets: Floats, layers: tuple[Floats, ...]) -> Floats:
-    """Fit a network, and predict every input. It goes on from `layers`, which it overwrites."""
-    from sklearn.exceptions import ConvergenceWarning
+    """Fit a network, and predict every input. It goes on from `layers`, which it overwrites.
+
+    This is the fit of scikit-learn's `MLPRegressor` by L-BFGS, without its checks and copies.
+    """
+    from scipy.optimize import minimize
 
     centre, scale = targets.mean(), targets.std() or 1.0
-    half = len(layers) // 2
+    examples, wanted = inputs[rows], ((targets - centre) / scale)[:, None]
+    weights = np.concatenate(layers, axis=None)
+    parts = np.split(weights, np.cumsum([layer.size for layer in layers[:-1]]))
+    views = [part.reshape(layer.shape) for part, layer in zip(parts, layers, strict=True)]
+
+    def loss(tried: Floats) -> tuple[float, Floats]:
+        weights[:] = tried
+        return _loss_and_gradient(views, examples, wanted)
+
+    options = {"maxiter": NETWORK_ITERATIONS, "gtol": 1e-4}
     with _one_at_a_time, _thread_pools().limit(limits=1):  # more are slower, and round differently
-        warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.neural_net")
-        network = _regressor(inputs.shape[1])
-        network.coefs_, network.intercepts_ = [*layers[:half]], [*layers[half:]]
-        predictions = _predictions(network, inputs, rows, (targets - centre) / scale)
-        for layer, fitted in zip(layers, network.coefs_ + network.intercepts_, strict=True):
-            layer[:] = fitted
+        weights[:] = minimize(loss, weights.copy(), method="L-BFGS-B", jac=True, options=options).x
+        predictions = _forward(views, inputs)[1].ravel()
+    for layer, fitted in zip(layers, views, strict=True):
+        layer[:] = fitted
     # Far from its examples a network can say anything, and bootstrapping would feed on that.
     clipped: Floats = np.clip(centre + scale * predictions, targets.min(), targets.max())
     return clipped
 
 
-@cache
-def _regressor(inputs: int) -> Any:
-    """Return a network that has been fitted once, since only then has it layers to replace."""
-    from sklearn.neural_network import MLPRegressor
+def _forward(layers: list[Floats], inputs: Floats) -> tuple[Floats, Floats]:
+    """Return the hidden units' activations and the output, with a row for each input."""
+    first, last, first_bias, last_bias = layers
+    hidden = inputs @ first
+    hidden += first_bias
+    np.maximum(hidden, 0, out=hidden)
+    return hidden, hidden @ last + last_bias
 
-    network = MLPRegressor(
-        hidden_layer_sizes=HIDDEN,
-        solver="lbfgs",
-        max_iter=NETWORK_ITERATIONS,
-        warm_start=True,
-        random_state=np.random.RandomState(0),  # given a seed, it would make one for every fit
+
+def _loss_and_gradient(
+    layers: list[Floats], inputs: Floats, wanted: Floats
+) -> tuple[float, Floats]:
+    """Return half the mean squared error with a penalty on large weights, and its gradient."""
+    (first, last, _, _), count = layers, len(inputs)
+    hidden, outputs = _forward(layers, inputs)
+    errors = outputs - wanted
+    hidden_errors = np.dot(errors, last.T)
+    hidden_errors *= hidden > 0
+    penalty = 0.5 * WEIGHT_DECAY * (np.vdot(first, first) + np.vdot(last, last))
+    gradients = (
+        inputs.T @ hidden_errors + WEIGHT_DECAY * first,
+        hidden.T @ errors + WEIGHT_DECAY * last,
+        hidden_errors.sum(axis=0),
+        errors.sum(axis=0),
     )
-    return network.fit(np.zeros((1, inputs)), [0.0])
+    loss = 0.5 * ((errors**2).sum() / count) + penalty / count
+    return loss, np.concatenate(gradients, axis=None) / count
 
 
 def _predictions(model: Any, inputs: Any, rows: Ints, targets: Floats, **options: bool) -> Floats:

@@ -270,13 +270,18 @@ class Prediction(Algorithm[PredictionState]):
     def _diverged(self) -> bool:
         return self.state.latest is not None and not abs(self.state.latest.new) < DIVERGED
 
+    @cached_property
+    def _inputs(self) -> Floats:
+        """Each state as a model sees it: its position, and what is carried there."""
+        places = models.positions(self.problem.table.points, self.problem.bounds)
+        return np.hstack([places, self.world.carried])
+
     def _refit(self, state: PredictionState) -> PredictionState:
         """Refit the model, with one row for each stored state: the mean of its targets now."""
         states, rewards, discounts, thens = state.examples[: state.steps - state.episodes].T
         futures = np.where(thens == NONE, 0.0, state.weights[thens.astype(int)])
         rows, targets = models.mean_targets(states.astype(int), rewards + discounts * futures)
-        places = models.positions(self.problem.table.points, self.problem.bounds)
-        inputs = np.hstack([places, self.world.carried])
+        inputs = self._inputs
         match state.settings["approximator"]:
             case "network":
                 values = models.fit_network(inputs, rows, targets, state.layers)

@@ -1,5 +1,8 @@
+import copy
+
 import numpy as np
 import pytest
+from sklearn.neural_network import MLPRegressor
 
 from playground.approximation import models
 
@@ -26,3 +29,17 @@ def test_a_network_goes_on_from_its_last_fit():
     targets, layers = np.sin(3 * inputs[:, 0]), models.new_network(1, np.random.default_rng(0))
     fits = [models.fit_network(inputs, rows, targets, layers) for _ in range(10)]
     assert models.rms(fits[-1] - targets) < models.rms(fits[0] - targets) / 2
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_a_network_is_fitted_as_scikit_learn_would_fit_it():
+    rng = np.random.default_rng(1)
+    inputs, rows = rng.uniform(-1, 1, (60, 3)), np.arange(0, 60, 2)
+    targets, layers = np.sin(3 * inputs[rows]).sum(axis=1), models.new_network(3, rng)
+    theirs = MLPRegressor(hidden_layer_sizes=32, solver="lbfgs", max_iter=20, warm_start=True)
+    theirs.fit(inputs[:1], [0.0])  # Only then has it layers to replace.
+    theirs.coefs_, theirs.intercepts_ = copy.deepcopy(([*layers[:2]], [*layers[2:]]))
+    theirs.fit(inputs[rows], (targets - targets.mean()) / targets.std())
+    expected = targets.mean() + targets.std() * theirs.predict(inputs)
+    ours = models.fit_network(inputs, rows, targets, layers)
+    assert ours == pytest.approx(expected.clip(targets.min(), targets.max()), abs=1e-6)
