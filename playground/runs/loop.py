@@ -122,6 +122,7 @@ def transition(
 
 # Takes the states of the world, the learner and any driver, and then the rest of a run's state.
 Loop = Callable[[Any, Any, Any, Statistics, Generator, LoopState, StopCondition], LoopState]
+StateReader = Callable[[Any, Any, Counts], float]  # takes the world's state and the agent's
 
 
 @kernel
@@ -235,9 +236,13 @@ def make_loop(
 
 
 @cache
-def make_recorder(loop: Loop, read: Callable[[Any, Any, Counts], float]) -> Callable[..., Any]:
-    """Return a loop that also reads a measure at given steps or episodes, and can be compiled."""
+def make_recorder(loop: Loop, read: StateReader | None) -> Callable[..., Any]:
+    """Return a loop that also reads a measure at given steps or episodes, and can be compiled.
+
+    With no measure, it copies the agent's table of state values, into a row for each time.
+    """
     kernel(loop)
+    keeps_table, measure = read is None, read or nothing
 
     def recorder(
         by_step: bool,
@@ -263,7 +268,11 @@ def make_recorder(loop: Loop, read: Callable[[Any, Any, Counts], float]) -> Call
             reached = counts.steps if by_step else counts.episodes
             if reached < times[k] or diverged(loop_state.latest.update):
                 break
-            values[k] = read(world, agent, counts)
+            if keeps_table:
+                for state in range(len(agent.v)):
+                    values[k, state] = agent.v[state]
+            else:
+                values[k] = measure(world, agent, counts)
         return loop_state
 
     return recorder

@@ -11,11 +11,13 @@ from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
+from playground.agents.parts.states import VState
 from playground.core.arrays import Floats, Ints
 from playground.core.errors import PlaygroundError
 from playground.core.tasks import TaskGroup, raise_if_cancelled
 from playground.runs.algorithm import FOREVER, Algorithm, Diverged
-from playground.runs.measures import MEASURES, Readings, RunMeasure, evaluator_for
+from playground.runs.evaluation import reference_for
+from playground.runs.measures import MEASURES, Readings, RunMeasure, evaluator_for, known
 from playground.runs.metrics import Evaluator
 from playground.runs.run import Run
 from playground.runs.transfer import transfer
@@ -113,6 +115,9 @@ class Recording:
             if measure.kernel:
                 run.record(measure.kernel, schedule.by_step, times, values[row, done:], last_step)
                 return
+            if measure is MEASURES["error"] and _predicts_in_a_small_table(run, len(times)):
+                self._record_errors(readings, times, values[row, done:], last_step)
+                return
         for k, time in enumerate(times.tolist(), int(done)):
             if schedule.by_step:
                 algorithm.train(FOREVER, min(time, last_step))
@@ -125,6 +130,16 @@ class Recording:
             if self.until and self.until.read(readings) >= 1:
                 values[:, k:] = values[:, k, None]
                 return
+
+    def _record_errors(self, readings: Readings, times: Ints, errors: Floats, last: int) -> None:
+        """Copy the state values at each time in compiled code, and find their errors afterwards."""
+        run, evaluator = readings.run, known(readings.evaluator)
+        reference, tables = reference_for(run), np.full((len(times), len(known(run.v))), np.nan)
+        try:
+            run.record(None, self.schedule.by_step, times, tables, last)
+        finally:  # A run that diverges keeps its errors until then.
+            for k in np.flatnonzero(~np.isnan(tables[:, 0])).tolist():
+                errors[k] = evaluator.error(reference, None, tables[k])
 
     def _read_curve(self, of_episodes: Callable[[Floats], Floats], values: Floats) -> None:
         """Give each episode its value. A step gets that of the latest episode to have ended."""
@@ -144,6 +159,12 @@ class Recording:
                 f"a run ended no episode in {run.steps:,} steps; ask for more steps, "
                 "or measure the cumulative reward"
             )
+
+
+def _predicts_in_a_small_table(run: Run, times: int) -> bool:
+    """Return whether a run learns a fixed policy's values, in a table that is quick to copy."""
+    state = run.state.agent
+    return isinstance(state, VState) and bool(run.target_policy) and times * len(state.v) <= 10**6
 
 
 def _read_on_the_way(measures: Sequence[RunMeasure], schedule: Schedule) -> dict[int, RunMeasure]:

@@ -15,6 +15,7 @@ from playground.core.kernels import kernel
 from playground.core.measures import Measure
 from playground.runs.algorithm import Algorithm
 from playground.runs.evaluation import reference_for
+from playground.runs.loop import StateReader
 from playground.runs.metrics import Evaluator, Policies, Returns, policies_of
 from playground.runs.run import Run
 from playground.runs.statistics import FIRST_ACTION, RETURN, STEPS, Counts
@@ -22,7 +23,6 @@ from playground.worlds.registry import WORLDS
 from playground.worlds.world import World
 
 T = TypeVar("T")
-StateReader = Callable[[Any, Any, Counts], float]  # takes the world's state and the agent's
 
 
 def known(value: T | None) -> T:

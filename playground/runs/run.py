@@ -26,6 +26,7 @@ from playground.runs.loop import (
     LatestStep,
     Loop,
     LoopState,
+    StateReader,
     StopCondition,
     diverged,
     episode_start,
@@ -359,7 +360,7 @@ class Run(Algorithm[RunState]):
 
     def record(
         self,
-        read: Callable[[Any, Any, Counts], float],
+        read: StateReader | None,
         by_step: bool,
         times: Ints,
         values: Floats,
@@ -367,7 +368,8 @@ class Run(Algorithm[RunState]):
     ) -> None:
         """Read a kernel into `values` at each of these steps or episodes, all in compiled code.
 
-        It stops early at `last_step`. The agent must compile, and have no `fit`.
+        With no kernel, each row of `values` gets the state values. It stops early at `last_step`.
+        The agent must compile, and have no `fit`.
         """
         recorder = compiled(make_recorder(self.plain_loop, read))
         while len(times) and self.steps < last_step:

@@ -13,8 +13,7 @@ import numpy as np
 from playground.core.arrays import Floats, Ints, arrays_in
 from playground.core.kernels import compiled, without_type_checks
 from playground.runs import many
-from playground.runs.loop import LoopState, StopCondition, diverged, make_recorder
-from playground.runs.measures import StateReader
+from playground.runs.loop import LoopState, StateReader, StopCondition, diverged, make_recorder
 from playground.runs.run import Run
 from playground.runs.statistics import Counts
 

@@ -8,6 +8,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.tasks import Cancelled, Task, raise_if_cancelled
 from playground.runs import many
 from playground.runs.many import band, in_parallel
+from playground.runs.measures import MEASURES, RunMeasure
 from playground.runs.replay import action_names, greedy_replay
 from playground.runs.run import Run
 from playground.runs.training import train_many, train_steps
@@ -128,3 +129,23 @@ def test_a_car_that_pushes_the_way_it_moves_reaches_the_flag():
 def test_a_table_of_cells_climbs_the_hill_as_another_implementation_does():
     trained = train_many(load_world("mountain-car"), Q, {"alpha": 0.1, "epsilon": 0}, 5000, 5)
     assert trained.steps[:, 4500:].mean() == pytest.approx(180, abs=10)
+
+
+@pytest.mark.parametrize(
+    ("agent", "chosen", "by_step"),
+    [
+        ("td", {"n": 3}, False),
+        ("td", {"n": 3}, True),
+        ("td-lambda", {"lambda": 1, "alpha": 0.4}, False),  # which diverges
+    ],
+)
+def test_errors_found_afterwards_are_those_read_on_the_way(agent, chosen, by_step):
+    def errors(measure):
+        run = Run(load_world("random-walk-19"), AGENTS[agent], chosen)
+        recording = many.Recording(run, many.Schedule.evenly(300, by_step=by_step), [measure])
+        return recording.finish()[0]
+
+    error = MEASURES["error"]
+    on_the_way = errors(RunMeasure(error.label, error.read))
+    assert np.isnan(on_the_way[-1]) == (agent == "td-lambda") and not np.isnan(on_the_way[0])
+    np.testing.assert_array_equal(errors(error), on_the_way)
