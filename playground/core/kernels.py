@@ -24,6 +24,7 @@ OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 MATRIX_OPTIONS = OPTIONS | {"_nrt": True}
 
 _unregistered: list[Callable[..., Any]] = []
+_unregistered_unrolled: list[Callable[..., Any]] = []
 _unregistered_matrix: list[Callable[..., Any]] = []
 _compiled: dict[Callable[..., Any], Any] = {}
 _lock = threading.Lock()
@@ -33,6 +34,15 @@ _on_compiling: list[Callable[[], object]] = []
 def kernel(function: F) -> F:
     """Mark a function as callable from compiled code. Numba is not imported until `compiled`."""
     _unregistered.append(function)
+    return function
+
+
+def unrolled_kernel(function: F) -> F:
+    """Mark a kernel that loops over a tuple, such as one of tilings.
+
+    It takes longer to compile than others, since it runs well only if it is optimised by itself.
+    """
+    _unregistered_unrolled.append(function)
     return function
 
 
@@ -95,6 +105,8 @@ def compiled(function: F, options: dict[str, Any] = OPTIONS) -> F:
         register = partial(register_jitable, pipeline_class=KernelCompiler)
         while _unregistered:
             register(forceinline=True, **OPTIONS)(_unregistered.pop())
+        while _unregistered_unrolled:
+            register_jitable(forceinline=True, **OPTIONS)(_unregistered_unrolled.pop())
         while _unregistered_matrix:
             register(**MATRIX_OPTIONS)(_unregistered_matrix.pop())
         if function not in _compiled:

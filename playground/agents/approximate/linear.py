@@ -32,7 +32,7 @@ from playground.approximation.features import (
     rectangles,
 )
 from playground.core.arrays import Floats, Observation, available
-from playground.core.kernels import kernel
+from playground.core.kernels import kernel, unrolled_kernel
 from playground.core.parameters import Settings
 from playground.core.wording import number
 from playground.worlds.world import World
@@ -51,7 +51,7 @@ class Linear(NamedTuple):
     weights: Floats  # features x actions
 
 
-@kernel
+@unrolled_kernel
 def value(agent: QState[Linear], state: int, observation: Observation, action: int) -> float:
     """Return Q(s,a): the sum of the active features, each times its weight for this action."""
     features, weights = agent.extra
@@ -62,7 +62,7 @@ def value(agent: QState[Linear], state: int, observation: Observation, action: i
     return total
 
 
-@kernel
+@unrolled_kernel
 def fill_row(agent: QState[Linear], state: int, observation: Observation) -> None:
     """Write an observation's values into its state's row of `agent.q`, to choose among them."""
     for action in range(agent.action_counts[state]):

@@ -15,10 +15,10 @@ from playground.agents.parts.states import QState
 from playground.agents.parts.updates import target_record
 from playground.agents.records import Transition, Update
 from playground.approximation.features import feature
-from playground.core.kernels import kernel
+from playground.core.kernels import unrolled_kernel
 
 
-@kernel
+@unrolled_kernel
 def learn(agent: QState[Linear], step: Transition, rng: Generator) -> Update:
     """Move the active weights by the TD error, whose target reads the best next action."""
     features, weights = agent.extra
