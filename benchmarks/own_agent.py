@@ -76,11 +76,13 @@ class Pairs:
 
 def processor_seconds() -> float:
     """Return the processor time of this process and its children, which work by turns."""
-    seconds = sum(os.times()[:4])
-    for child in psutil.Process().children():
-        with suppress(psutil.Error):
-            seconds += sum(child.cpu_times()[:2])
-    return seconds
+    while True:
+        ended, living = sum(os.times()[2:4]), 0.0
+        for child in psutil.Process().children():
+            with suppress(psutil.Error):
+                living += sum(child.cpu_times()[:2])
+        if sum(os.times()[2:4]) == ended:  # A child that ended meanwhile may be in neither sum.
+            return sum(os.times()[:2]) + ended + living
 
 
 def bare_speed(cls: Any, env: Any, steps: int) -> float:
