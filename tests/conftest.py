@@ -1,3 +1,4 @@
+import gc
 import os
 import weakref
 
@@ -7,6 +8,11 @@ from hypothesis import settings
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector the imported modules, which would take a tenth of the time."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

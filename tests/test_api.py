@@ -10,12 +10,14 @@ import playground
 from tests.teaching.grading.submissions import EXAMPLES
 
 
+@pytest.mark.slow
 def test_the_examples_of_the_docs_print_what_they_say(capsys):
     source = "\n".join(EXAMPLES)
     exec(source, {"__name__": "example"})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*  # (.*)", source)
 
 
+@pytest.mark.slow
 def test_importing_is_light_and_only_drawing_needs_pygame():
     script = (
         "import sys, playground; assert 'numpy' not in sys.modules;"
@@ -58,6 +60,7 @@ def test_bad_input_raises_the_one_error(call, message):
         call()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["cliff-walk", "racing-car", "gym:Taxi-v4"])
 def test_results_show_as_pictures(level):
     for result in (playground.solve(level), playground.train(level, episodes=1, max_steps=9)):

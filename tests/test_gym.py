@@ -77,6 +77,7 @@ def test_a_step_limit_given_to_make_replaces_the_levels(options, limit):
     assert [env.step(3)[3] for _ in range(limit)] == [False] * (limit - 1) + [True]
 
 
+@pytest.mark.slow
 def test_the_table_is_gymnasium_s_own_on_the_frozen_lake():
     def merged(outcomes):
         found = {}

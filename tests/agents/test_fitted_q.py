@@ -87,6 +87,7 @@ def test_a_graph_suits_the_linear_model_only():
         run_of("racing-car", "fitted-q", model="tree")
 
 
+@pytest.mark.slow
 def test_scikit_learn_is_not_imported_before_the_first_fit():
     code = "from tests.runs.helpers import *; import sys; run_of('cliff-walk', 'fitted-q').train(1)"
     subprocess.run(

@@ -66,6 +66,7 @@ def test_solve_prints_little_of_a_huge_grid(cli):
     assert "3,549 more" in out and len(out.splitlines()) < 100
 
 
+@pytest.mark.slow
 def test_train_reports_every_run_and_the_first_ones_table(cli):
     trained = cli("train cliff-walk-book --runs 2 --json").json
     assert [len(returns) for returns in trained["returns"]] == [500, 500]
@@ -93,6 +94,7 @@ def test_every_parameter_is_a_flag(cli):
     assert all(f"{parameter.flag} " in out for parameter in ALL_PARAMETERS.values())
 
 
+@pytest.mark.slow
 def test_a_resumed_run_equals_one_that_never_stopped(cli):
     line = "train windy --agent sarsa --alpha 0.3 --json"
     cli(f"{line} --episodes 7 --save a.run")
@@ -148,6 +150,7 @@ def test_check_goes_on_after_a_broken_file(cli):
     assert cli("check shut.yaml --json").json["levels"][0]["warnings"]
 
 
+@pytest.mark.slow
 def test_list_shows_saved_levels_as_text_even_if_broken(cli, home):
     (home / "levels").mkdir(parents=True)
     (home / "levels" / "mine.yaml").write_text("description: '[/b] :smile:'\ngrid: SG")
@@ -157,6 +160,7 @@ def test_list_shows_saved_levels_as_text_even_if_broken(cli, home):
     assert "dyna-maze" in [each["name"] for each in cli("list --json").json["experiments"]]
 
 
+@pytest.mark.slow
 def test_a_users_agent_trains_and_is_graded(cli):
     Path("mine.py").write_text(AGENT)
     assert cli("train cliff-walk --agent mine.py:Mine --episodes 2 --json").json["steps"] > 0
@@ -213,6 +217,7 @@ def test_open_hands_its_choices_to_the_window(cli, monkeypatch, line, agent, set
     assert settings.items() <= calls[0].learn.settings.items()
 
 
+@pytest.mark.slow
 def test_check_plays_a_lesson_through_and_list_has_the_course(cli, tmp_path):
     assert cli("check value-iteration --json").json["levels"][0]["steps"] == 9
     (tmp_path / "a.yaml").write_text("steps:\n- open: {level: windy}\n  controls: Jump")

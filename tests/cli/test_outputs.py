@@ -168,6 +168,7 @@ def test_a_sheet_and_its_key_are_written_together_or_not_at_all(cli, monkeypatch
     assert locked in refusal(cli, "worksheet racing-car --out exam.pdf --seed 5")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "old", "new"),
     [("marks.csv", b"1.0", b"0.9"), ("marks-feedback/ann.html", b"</h1>", b"</h1>Well done")],
@@ -196,6 +197,7 @@ def test_marks_are_plain_rows_and_are_kept_without_their_checksum(cli, hand_ins)
     assert "has no checksum" in refusal(cli, GRADE)
 
 
+@pytest.mark.slow
 def test_a_changed_result_for_gradescope_is_kept(cli, hand_ins):
     line = "check-agent class/ann.py --as q-learning --gradescope r.json"
     assert cli(line).code == cli(line).code == 0

@@ -32,6 +32,7 @@ def start(*words, options=(), **env):
     return subprocess.Popen([sys.executable, *options, MAIN, *words], env=os.environ | env, **pipes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("word", ["--help", "list"])
 def test_help_and_list_import_nothing_heavy(word):
     out, err = start(word, options=("-X", "importtime")).communicate()
@@ -40,6 +41,7 @@ def test_help_and_list_import_nothing_heavy(word):
     assert not imported & {"numba", "pygame", "matplotlib", "sklearn", "gymnasium"}
 
 
+@pytest.mark.slow
 def test_redirected_output_is_utf_8_whatever_the_code_page(tmp_path):
     level = tmp_path / "level.yaml"
     level.write_text("start: 凉\nstates: {凉: {go: [{to: b, reward: -2}]}, b: {}}", "utf-8")
@@ -49,6 +51,7 @@ def test_redirected_output_is_utf_8_whatever_the_code_page(tmp_path):
     assert "'ε'" in err.decode()
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_it_quietly():
     with start("list") as process:
         process.stdout.close()
@@ -56,6 +59,7 @@ def test_a_closed_pipe_ends_it_quietly():
     assert process.returncode == 141
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_stops_even_an_endless_step(tmp_path):
     (tmp_path / "endless.py").write_text(ENDLESS)
@@ -66,6 +70,7 @@ def test_ctrl_c_stops_even_an_endless_step(tmp_path):
     assert process.returncode == -signal.SIGINT
 
 
+@pytest.mark.slow
 def test_render_prints_nothing_but_its_json(tmp_path):
     out = str(tmp_path / "a.png")
     said = start("render", "windy", "--episodes", "1", "--out", out, "--json").communicate()

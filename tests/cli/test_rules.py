@@ -21,6 +21,7 @@ def test_where_they_cannot_apply(cli, line, why):
     assert (said.code, why in said.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_saved_run_keeps_its_rules(cli):
     cli("train cliff-walk --slip 0.1 --episodes 5 --save a.run")
     assert cli("train cliff-walk --slip 0.1 --resume a.run --episodes 1").code == 0

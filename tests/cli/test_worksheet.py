@@ -26,6 +26,7 @@ def test_a_teachers_own_steps_make_a_sheet_and_its_key(cli):
         assert Path(name).read_bytes().startswith(b"%PDF")
 
 
+@pytest.mark.slow
 def test_variants_of_fixed_steps_start_from_their_own_values_and_can_be_made_again(cli):
     line = f"{OWN} --agent sarsa --steps 2 --variants 2 --out a.pdf"
     report, data = cli(f"{line} --json").json, Path("a.pdf").read_bytes()

@@ -50,6 +50,7 @@ def test_digits_are_equally_wide():
     assert len({fonts.width_of(digit * 3, 13, False) for digit in "0123456789"}) == 1
 
 
+@pytest.mark.slow
 def test_an_svg_carries_the_characters_that_it_uses(level):
     svg = Simulation(level).picture().encoded(".svg").decode()
     faces = [io.BytesIO(base64.b64decode(each)) for each in re.findall(r"woff;base64,(.*?)\)", svg)]
@@ -58,6 +59,7 @@ def test_an_svg_carries_the_characters_that_it_uses(level):
     assert ">悬崖 walk<" in svg
 
 
+@pytest.mark.slow
 def test_a_pdf_never_passes_an_opentype_font_off_as_truetype(level, tmp_path):
     """MuPDF and Ghostscript would leave its text blank."""
     main(["worksheet", level, "--out", str(tmp_path / "sheet.pdf")])

@@ -103,5 +103,6 @@ def test_in_the_window_a_layout_never_holds_up_a_frame(monkeypatch):
     release.set()
 
 
+@pytest.mark.slow
 def test_all_six_actions_of_the_taxi_are_shown():
     assert {action for _, action in pickable(load_world("gym:Taxi-v4"))} == set(range(-1, 6))

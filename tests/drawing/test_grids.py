@@ -98,6 +98,7 @@ def test_every_zoom_of_a_grid_with_every_tile_can_be_drawn(side):
     assert view.cells.camera.cell > 100
 
 
+@pytest.mark.slow
 def test_gymnasiums_lake_has_its_arrows_in_its_own_order():
     """Its actions are left, down, right and up."""
     simulation = Simulation(gymnasium.make("FrozenLake-v1", is_slippery=False))
@@ -111,6 +112,7 @@ def test_gymnasiums_lake_has_its_arrows_in_its_own_order():
     assert simulation.world.action_names(14) == ("0", "1", "2", "3")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "shape"),
     [
@@ -124,12 +126,14 @@ def test_gymnasiums_grids_are_grids_after_saving_too(name, shape):
     assert view_for(world).shape == view_for(unpack_world(pack_world(world))).shape == shape
 
 
+@pytest.mark.slow
 def test_a_fall_from_gymnasiums_cliff_lands_in_the_cliff():
     world = load_world("gym:CliffWalking-v1")
     (fall,), (bump,) = world.table.outcomes(36, 1), world.table.outcomes(36, 3)
     assert world.grid_map.landed[[fall, bump]].tolist() == [37, 36]
 
 
+@pytest.mark.slow
 def test_a_lake_that_moves_otherwise_than_its_map_says_is_no_grid():
     env = gymnasium.make("FrozenLake-v1", is_slippery=False)
     env.unwrapped.P[0][0] = [(1.0, 10, 0.0, False)]

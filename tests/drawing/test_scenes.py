@@ -86,6 +86,7 @@ def test_a_graphs_changed_value_flashes_for_a_moment_if_motion_is_on(motion):
         assert (canvas.surface.get_at(spot)[:3] == LIGHT.rgb(Role.FLASH)) == flashes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("motion", [True, False])
 @pytest.mark.parametrize("level", ["gym:Taxi-v4", "mountain-car"])
 def test_so_does_one_in_a_table_or_on_a_map(level, motion):

@@ -22,6 +22,7 @@ def curves(name, **smaller):
     return np.array([measured.values.mean(axis=0) for measured in run(name, **smaller)])
 
 
+@pytest.mark.slow
 def test_every_shipped_file_is_sound_and_described():
     for path in experiment_files():
         experiment = read_experiment(path)
@@ -37,6 +38,7 @@ def test_on_the_classic_cliff_only_q_learning_takes_the_edge():
     assert exploring.values.mean() < q.values.mean() < sarsa.values.mean()
 
 
+@pytest.mark.slow
 def test_sarsa_circles_most_with_large_steps_and_much_exploring():
     def circling(alpha, epsilon):
         settings = {"alpha": alpha, "epsilon": epsilon, "gamma": 0.9, "ties": "first"}
@@ -94,6 +96,7 @@ def test_exploring_less_and_less_nears_the_best_possible_on_the_lake():
     assert decaying == pytest.approx(0.7442, abs=0.04) and steady < 0.5
 
 
+@pytest.mark.slow
 def test_the_deadly_triad_explodes_only_when_whole():
     whole, table, *others, corrected = curves("deadly-triad")  # nothing in it is random
     assert np.nanmax(whole) > 1e6 and np.isnan(whole[-1])

@@ -60,6 +60,7 @@ def test_what_is_said_to_converge_is_seen_to_with_its_default_steps(switch):
     assert errors[-1] < errors[0] / 3 and errors[-1] <= errors[1999] / 2 + 1e-12
 
 
+@pytest.mark.slow
 def test_with_tdc_none_does():
     assert {row.verdict for row in outcomes(tdc="on")} == {"converges", "stays bounded"}
 

@@ -48,6 +48,7 @@ def test_linear_learners_approach_their_closed_forms(target, limit):
     assert lab.values[0] == pytest.approx(limit, abs=0.07)
 
 
+@pytest.mark.slow
 def test_td_on_the_long_walk_settles_nearer_its_fixed_point_than_the_best_fit():
     lab, values = Prediction({"alpha": 0.03}), []
     for episodes in range(500, 1500, 10):

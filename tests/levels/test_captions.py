@@ -80,6 +80,7 @@ def test_every_bet_loses_yet_the_luckiest_looks_like_a_win():
     assert sum(np.nanmax(train(seed=seed).q[1]) > 0 for seed in range(20)) >= 17
 
 
+@pytest.mark.slow
 def test_news_travels_slowly_in_the_maze_unless_the_agent_plans():
     train = partial(playground.train, "dyna-maze", episodes=3, epsilon=0.1)
     for seed in range(5):

@@ -32,6 +32,7 @@ def painted(document, column=1, dragging=False):
     return document
 
 
+@pytest.mark.slow
 @settings(max_examples=50, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.sampled_from(FILES), st.data())
 def test_any_edits_undo_to_the_start_and_redo_to_the_end(file, data):

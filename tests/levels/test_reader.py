@@ -194,6 +194,7 @@ def test_what_is_not_a_file_is_refused_without_reading_it(tmp_path):
 PIECES = [*(bytes([byte]) for byte in b"\n\r\t :,-#[]{}'\"&*!|>?~%0S\0\xff"), b"", b"<<: ", b"---"]
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(st.sampled_from(FILES), st.randoms(use_true_random=True))
 def test_any_mutated_file_gives_a_level_or_a_located_error(data, rng):

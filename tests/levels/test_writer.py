@@ -76,6 +76,7 @@ def test_comments_survive_even_when_the_layout_cannot():
     assert text == "# note 1\n# note 2\n# note 3\nversion: 1\nname: Untitled\ngrid: |\n  SG\n"
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.sampled_from(FILES), st.data())
 def test_write_then_read_gives_the_same_level(original, data):

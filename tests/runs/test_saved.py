@@ -126,6 +126,7 @@ def test_a_field_newer_than_the_file_keeps_its_default(path):
     assert load_run(path).steps == 5
 
 
+@pytest.mark.slow
 def test_damage_to_any_byte_is_caught_or_harmless(path):
     run = go(run_of(world_of("grid: S.G")), 9)
     save_run(run, path)

@@ -99,6 +99,7 @@ def test_a_mistake_gets_a_message(mistake, message):
         mistake(Simulation("cliff-walk"))
 
 
+@pytest.mark.slow
 def test_it_imports_no_pygame():
     program = """
 import sys, playground

@@ -12,6 +12,7 @@ def found(name, rule, reach):
     return thresholds(level_rules(world.level)[rule], RuleScale(reach), world.gamma).values
 
 
+@pytest.mark.slow
 def test_four_by_three_changes_where_russell_and_norvig_say():
     values = found("four-by-three", "step_reward", 2)
     assert {-0.085, -0.0221} <= set(values)
@@ -58,6 +59,7 @@ def test_a_change_at_a_tiny_slip_is_marked():
     assert first.values[0] == pytest.approx(brentq(gain_of_crossing, 1e-4, 2e-4), abs=1e-6)
 
 
+@pytest.mark.slow
 def test_past_its_limit_the_search_keeps_its_marks_and_says_where_it_stopped(monkeypatch):
     monkeypatch.setattr("playground.simulation.thresholds.MOST", 3)
     rule = level_rules(playground.load("four-by-three").level)["step_reward"]

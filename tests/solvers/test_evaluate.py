@@ -74,6 +74,7 @@ def best_soft_q(table, gamma, epsilon):
     return policy_q(table, gamma, best_soft_policy(table, gamma, epsilon))
 
 
+@pytest.mark.slow
 def test_the_best_exploring_policy_matches_trying_every_one():
     for seed in range(100):
         table = random_table(seed)

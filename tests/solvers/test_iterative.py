@@ -72,6 +72,7 @@ def test_gains_for_ever_are_refused():
         solve(tangle("in one state"), 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [1e-9, 1e-12, 1e-15])
 def test_a_rare_ending_is_not_lost(ending):
     table = tangle(ending=ending)
@@ -79,6 +80,7 @@ def test_a_rare_ending_is_not_lost(ending):
     assert policy_values(table, 1, np.zeros(STATES, int)) == pytest.approx(1 / ending, rel=1e-9)
 
 
+@pytest.mark.slow
 def test_an_iteration_that_fails_gives_way_to_a_factorisation(monkeypatch):
     monkeypatch.setattr(iterative, "_dot", lambda *_: np.float64(0))
     table = tangle()

@@ -11,6 +11,7 @@ def best(solved, state):
     return [names[action] for action in np.flatnonzero(solved.optimal[state])]
 
 
+@pytest.mark.slow
 def test_the_gambler():
     solved = playground.solve("gambler")
     assert solved.values[[25, 50, 75]] == pytest.approx([0.4**2, 0.4, 0.4 + 0.6 * 0.4])

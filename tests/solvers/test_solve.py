@@ -206,6 +206,7 @@ def test_a_large_grid_satisfies_the_bellman_equation(way, gamma):
     assert solution.values == close(q.max(axis=1))
 
 
+@pytest.mark.slow
 def test_small_levels_do_not_import_numba():
     code = (
         "import sys; from playground.solvers.solve import solve;"

@@ -52,6 +52,7 @@ def test_from_the_same_moves_it_learns_what_the_built_in_agent_does(source, name
     assert own.counts == built_in.counts
 
 
+@pytest.mark.slow
 def test_it_finds_the_edge_of_the_cliff(start):
     run = start(Q_LEARNING, "cliff-walk-book")
     run.train(300)
@@ -78,6 +79,7 @@ def test_it_is_judged_by_what_it_says_it_learns():
     assert labels == ["the optimal policy", *["the best ε-greedy policy"] * 2]
 
 
+@pytest.mark.slow
 def test_rewind_repeats_it_and_history_sees_its_changes(start):
     timeline = Timeline(start(SARSA))
     timeline.seek(400)
@@ -189,6 +191,7 @@ def test_a_drive_letter_is_part_of_the_path():
         find_agent(r"C:\work\absent.py:MyAgent")
 
 
+@pytest.mark.slow
 def test_finding_it_again_reloads_it_and_leaves_nothing_behind(start, tmp_path):
     before = list(sys.path)
     for value in (1, 2):

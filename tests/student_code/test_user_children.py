@@ -84,6 +84,7 @@ def test_a_shells_background_job_ends_too(tmp_path):
     until(lambda: not is_running(int((tmp_path / "pid").read_text())))
 
 
+@pytest.mark.slow
 def test_the_memory_limit_holds_for_children(tmp_path, monkeypatch):
     monkeypatch.setattr(process, "MEMORY", 250 * 2**20)
     child = "import time; held = b'x' * 300 * 2**20; time.sleep(120)"

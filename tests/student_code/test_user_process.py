@@ -63,6 +63,7 @@ def test_a_flood_of_output_is_cut_short_and_stays_text(tmp_path, capsys):
     assert out == "" and err.startswith("???") and len(err) < 11_000
 
 
+@pytest.mark.slow
 def test_its_process_ends_with_its_last_run(tmp_path, capsys):
     source = "import os; print(os.getpid())\n" + Q_LEARNING
     timeline = Timeline(run_of("cliff-walk", find_agent(spec_of(tmp_path, source))))
@@ -82,6 +83,7 @@ def test_a_generator_that_it_makes_without_a_seed_follows_the_runs(tmp_path):
     assert np.array_equal(one, again) and not np.array_equal(one, other)
 
 
+@pytest.mark.slow
 def test_the_time_limit_is_for_a_step_and_not_for_a_batch(tmp_path, monkeypatch):
     monkeypatch.setattr(remote, "STEP_SECONDS", 0.3)  # or 0.9 s of sleep
     monkeypatch.setattr(remote, "BATCH_SECONDS", 0.01)
@@ -142,6 +144,7 @@ def test_the_window_does_not_wait_for_a_slow_step(tmp_path):
     assert timeline.run.q[36].min() < 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("level", "chosen"),
     [

@@ -8,6 +8,7 @@ from playground.ui.display import SMALLEST
 from tests.ui.legibility import faults, show_on
 
 
+@pytest.mark.slow
 def test_the_samples_the_axes_the_charts_and_the_strip_can_be_worked(user):
     user.open("cartpole", "dqn", hidden="8")
     user.simulation.run(steps=40)

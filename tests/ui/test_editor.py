@@ -24,6 +24,7 @@ def solved(user):
     return preview.value
 
 
+@pytest.mark.slow
 def test_from_a_blank_grid_to_a_saved_level_that_an_agent_learns(user, home):
     user.click("New level")
     user.drag(user.cell(0, 3), user.cell(4, 3))
@@ -57,6 +58,7 @@ def test_the_keyboard_paints_and_everything_undoes(user, file):
     assert user.document.level.grid == ("SC.", "..G")
 
 
+@pytest.mark.slow
 def test_a_tile_of_ones_own(user, file):
     user.open(file)
     user.press("e")
@@ -96,6 +98,7 @@ def test_a_random_maze_can_be_solved(user):
     assert "The start is worth" in solved(user).message
 
 
+@pytest.mark.slow
 def test_a_smaller_fine_makes_the_car_go_fast_when_warm(user, home):
     user.open("racing-car-lecture")
     user.press("e")

@@ -101,6 +101,7 @@ def test_a_half_made_graph_is_kept_as_a_draft(user, later):
     assert list(user.document.level.states) == ["lonely"]
 
 
+@pytest.mark.slow
 def test_a_graph_too_large_to_draw_is_edited_through_its_table(user):
     user.open("gambler")
     user.do("Edit")

@@ -33,6 +33,7 @@ def test_enter_starts_the_course_and_progress_is_kept(user):
     assert user.sees("Page 2 of")
 
 
+@pytest.mark.slow
 def test_a_broken_progress_file_loses_nothing_else(user, home):
     for number in "13":
         user.drop(find_lesson(number))
@@ -84,6 +85,7 @@ def test_a_cell_can_be_clicked(user, tmp_path):
     assert user.sees("Correct")
 
 
+@pytest.mark.slow
 def test_it_reloads_when_saved_and_a_broken_file_leaves_it_running(user, file):
     user.drop(file)
     file.write_text(UPDATE.replace("New?", "And now?"))
@@ -93,6 +95,7 @@ def test_it_reloads_when_saved_and_a_broken_file_leaves_it_running(user, file):
     assert user.sees("And now?")
 
 
+@pytest.mark.slow
 def test_it_reloads_when_a_level_beside_it_is_saved(user, tmp_path):
     (tmp_path / "hall.yaml").write_text("step_reward: -2\ngrid: S.G")
     os.utime(tmp_path / "hall.yaml", (1e9, 1e9))
@@ -103,6 +106,7 @@ def test_it_reloads_when_a_level_beside_it_is_saved(user, tmp_path):
     assert user.waits_to_see("Each step −3")
 
 
+@pytest.mark.slow
 def test_a_recorded_race_reopens_at_its_step_and_enter_adds_it(user, home):
     user.open("cliff-walk")
     user.do("Compare")
@@ -124,6 +128,7 @@ def test_free_play_takes_the_screen_along_with_all_its_controls(user, file):
     assert (user.simulation.steps, user.sees("Rules")) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_lecture_is_recorded_and_presented_with_a_clicker(user, home):
     user.open("cliff-walk", "sarsa")
     user.simulation.run(steps=50)
@@ -154,6 +159,7 @@ def test_a_cell_of_the_convergence_table_opens_its_example(user, tmp_path):
     assert user.sees("Does prediction converge?")
 
 
+@pytest.mark.slow
 def test_an_explanation_waits_for_the_run_that_it_tells_of(user, tmp_path):
     path = tmp_path / "race.yaml"
     path.write_text(
@@ -206,6 +212,7 @@ def test_a_wrong_prediction_runs_and_can_be_run_again_with_another_setting(user,
     assert (user.simulation.steps, np.nanmin(user.simulation.q)) == (3, -1)
 
 
+@pytest.mark.slow
 def test_an_answer_is_kept_and_only_the_first_try_counts(user, asked):
     user.press("page up", "page down")
     assert user.sees("You said: Nine.")

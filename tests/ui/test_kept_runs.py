@@ -65,6 +65,7 @@ def test_the_curve_from_before_a_changed_setting_stays_on_the_chart(trained):
     assert trained.text.count("Initial Q 0") == 0
 
 
+@pytest.mark.slow
 def test_a_broken_agent_gives_compare_a_message(user, tmp_path):
     file = tmp_path / "mine.py"
     file.write_text(OWN_AGENT.format("reward"))
@@ -84,6 +85,7 @@ def test_a_setting_carries_over_from_learn_to_compare(user):
         assert {lane.settings["epsilon"] for lane in user.simulation.simulations} == {epsilon}
 
 
+@pytest.mark.slow
 def test_dragging_a_slider_under_a_slow_fit_starts_one_task_at_a_time(user):
     user.open("mountain-car", "fitted-q", model="network", max_steps=50)
     user.simulation.playback.seek(200)
@@ -96,6 +98,7 @@ def test_dragging_a_slider_under_a_slow_fit_starts_one_task_at_a_time(user):
     assert most <= before + 2
 
 
+@pytest.mark.slow
 def test_a_mistyped_path_leaves_the_dialog_open(user):
     user.do("Open…")
     user.type("File", "clif.yaml")

@@ -78,6 +78,7 @@ def test_the_cards_go_below_a_wide_world_and_beside_a_square_one(user, level, be
         assert (place.left >= board.right, place.top >= board.bottom) == (beside, not beside), tab
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["cliff-walk", "frozen-lake"])
 def test_the_board_holds_still_while_cards_come_and_go(user, level):
     user.open(level)
@@ -131,6 +132,7 @@ def test_present_never_shrinks_the_board_or_takes_its_numbers(user, level):
     assert_present_loses_nothing(user)
 
 
+@pytest.mark.slow
 def test_nor_does_it_in_a_lesson_where_it_names_the_view_and_the_agent(lecture):
     assert_present_loses_nothing(lecture)
     lecture.do("Present")

@@ -139,6 +139,7 @@ def test_value_iteration_shows_the_lectures_sweeps(user):
     assert user.sees("unbounded")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("planner", ["value-iteration", "policy-iteration"])
 def test_a_planner_runs_until_it_converges(user, planner):
     user.open("racing-car", planner)
@@ -165,6 +166,7 @@ def test_every_agent_on_offer_steps_in_every_view_and_no_controls_overlap(user, 
         assert not any(a.colliderect(b) for a, b in itertools.combinations(rects, 2))
 
 
+@pytest.mark.slow
 def test_a_step_size_that_diverges_stops_with_an_explanation(user):
     user.open("cliff-walk", "semi-gradient-q", alpha=3)
     user.press(*["page up"] * 11, "space")
@@ -173,6 +175,7 @@ def test_a_step_size_that_diverges_stops_with_an_explanation(user):
     assert np.isfinite(user.simulation.q[:37]).all()
 
 
+@pytest.mark.slow
 def test_an_error_in_your_agent_pauses_at_its_line_and_r_reloads_it(user, tmp_path):
     file = tmp_path / "mine.py"
     file.write_text(OWN_AGENT.format("1 / 0"))
@@ -191,6 +194,7 @@ def export(user, what):
     user.click("Export", what, "Save")
 
 
+@pytest.mark.slow
 def test_exports_and_a_saved_run(user, tmp_path):
     user.open("cliff-walk")
     user.press("right", "right", "up")
@@ -283,6 +287,7 @@ def test_the_window_says_why_off_policy_monte_carlo_stalls(user):
     assert user.waits_to_see("Slow to learn.")
 
 
+@pytest.mark.slow
 def test_terms_explain_themselves_on_hover_and_on_focus(user):
     user.open("cliff-walk")
     user.press("right", "up")

@@ -27,6 +27,7 @@ def file(user, tmp_path):
     return path
 
 
+@pytest.mark.slow
 def test_a_teacher_adds_a_question_and_a_formula(user, file):
     user.type("Words, line 2", "Changed.")
     user.type("Formula", r"\gamma^2")
@@ -57,6 +58,7 @@ def test_a_refused_step_keeps_what_was_typed_and_so_does_a_save_from_outside(use
     assert (step.title, step.formula, step.say[:7]) == ("Uno", r"\alpha", "It pays")
 
 
+@pytest.mark.slow
 def test_a_recorded_step_gets_a_question_on_its_next_update(user, home):
     user.open("cliff-walk", "q-learning", alpha=0.5)
     user.press("ctrl+l")

@@ -120,6 +120,7 @@ def test_leaving_a_level_whose_file_was_deleted_asks_first(user, opened, way, no
     assert "grid: [S.G]  # mine" in file.read_text()
 
 
+@pytest.mark.slow
 def test_a_level_whose_file_was_replaced_can_be_saved_beside_it(user, opened, home):
     file = opened("grid: [S.G]")
     file.write_text("milk, eggs")
@@ -130,6 +131,7 @@ def test_a_level_whose_file_was_replaced_can_be_saved_beside_it(user, opened, ho
     assert read_level(home / "levels" / "mine.yaml").grid == ("S.G",)
 
 
+@pytest.mark.slow
 def test_a_level_whose_file_is_gone_has_a_draft_until_the_file_is_back(user, opened, home):
     file = opened("grid: [S.G]")
     file.unlink()

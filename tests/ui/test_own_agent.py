@@ -23,6 +23,7 @@ def test_the_window_goes_on_through_an_endless_loop_and_names_its_line(user, tmp
     assert user.simulation.steps == 1
 
 
+@pytest.mark.slow
 def test_its_untried_actions_look_untried(user, tmp_path):
     (file := tmp_path / "mine.py").write_text(Q_LEARNING)
     user.open("cliff-walk", str(file))
@@ -31,6 +32,7 @@ def test_its_untried_actions_look_untried(user, tmp_path):
     assert user.sees("not tried")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edit", ["paint", "slider"])
 def test_frames_go_on_while_it_is_set_up_for_an_edited_level(user, tmp_path, edit):
     hold, held = tmp_path / "hold", tmp_path / "held"
@@ -66,6 +68,7 @@ class Waits(MyAgent):
     assert (user.simulation.algorithm.q == before.algorithm.q).all()
 
 
+@pytest.mark.slow
 def test_a_clicked_value_lists_its_updates(user, tmp_path):
     (file := tmp_path / "mine.py").write_text(Q_LEARNING)
     user.open("cliff-walk", str(file))

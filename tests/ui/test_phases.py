@@ -80,6 +80,7 @@ def test_two_numbers_travel_to_the_card_and_the_new_value_travels_back(watcher):
     assert max(there[0], back[-1]) < cell < card.top < min(there[-1], back[0])
 
 
+@pytest.mark.slow
 def test_quick_steps_a_step_back_and_a_fast_run_show_at_once(watcher):
     watcher.do("Step", "Step")
     assert not shown(watcher).stage
@@ -152,6 +153,7 @@ def test_one_click_shows_the_source_and_it_scrolls(user):
     assert user.sees("AGENT = q_agent(")
 
 
+@pytest.mark.slow
 def test_a_users_agent_has_a_card_and_shows_the_code_that_was_loaded(user, tmp_path):
     (file := tmp_path / "stubborn.py").write_text(OWN_AGENT)
     user.open("cliff-walk", f"{file}:Stubborn")

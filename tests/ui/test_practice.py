@@ -51,6 +51,7 @@ def test_only_first_tries_count(user, home):
     assert load_score("returns").tries == [False]
 
 
+@pytest.mark.slow
 def test_a_set_ends_with_its_score(user, home):
     user.app.navigation.practise(["policies"])
     user.send([])

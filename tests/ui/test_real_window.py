@@ -108,6 +108,7 @@ def real_user(tmp_path):
             yield RealUser(program, environment, state_file)
 
 
+@pytest.mark.slow
 def test_a_grid_and_a_graph_are_drawn_and_saved(real_user, home):
     user = real_user
     user.press("ctrl+n")
@@ -135,6 +136,7 @@ def test_a_grid_and_a_graph_are_drawn_and_saved(real_user, home):
     user.quit()
 
 
+@pytest.mark.slow
 def test_the_clipboard_works_on_a_russian_layout(real_user):
     user = real_user
     user.press("ctrl+shift+n", "n", "o", "k")

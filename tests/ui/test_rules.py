@@ -11,6 +11,7 @@ def followed(user):
     return user.simulation
 
 
+@pytest.mark.slow
 def test_a_planner_follows_a_rule_and_its_threshold_is_marked(user):
     user.open("racing-car-lecture")
     user.click("Rules")
@@ -22,6 +23,7 @@ def test_a_planner_follows_a_rule_and_its_threshold_is_marked(user):
     assert followed(user).values[:2] == pytest.approx([15.5, 14.5], abs=1e-4)
 
 
+@pytest.mark.slow
 def test_a_learner_learns_again_and_the_first_run_is_kept(user):
     user.open("racing-car-lecture", "q-learning")
     user.simulation.run(episodes=300)
@@ -77,6 +79,7 @@ def test_a_drag_is_one_step_to_undo_and_the_file_changes_only_on_save(user, tmp_
     assert "# mine" in file.read_text()
 
 
+@pytest.mark.slow
 def test_a_slider_says_where_its_marks_are_left_out(user, monkeypatch):
     monkeypatch.setattr("playground.simulation.thresholds.MOST", 3)
     user.open("four-by-three")
@@ -86,6 +89,7 @@ def test_a_slider_says_where_its_marks_are_left_out(user, monkeypatch):
     assert user.waits_to_see("at −1.6497 and −1.5643 Changes above −0.7311 are not marked")
 
 
+@pytest.mark.slow
 def test_a_description_gives_way_to_the_rule_that_changed(user, home):
     claim, change = "Every bet in B loses 0.1", "B, bet 1 → done is 5 (was −1.1)"
     user.open("maximization-bias")

@@ -63,6 +63,7 @@ def open_study(user, title):
     user.click(title)
 
 
+@pytest.mark.slow
 def test_the_triad_diverges_only_with_all_three_on(user):
     open_study(user, "The deadly triad")
     user.press(*["page up"] * 14, "space")
@@ -74,6 +75,7 @@ def test_the_triad_diverges_only_with_all_three_on(user):
     assert user.waits_to_see("Converged.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("world", ["Long random walk", "dyna-maze"])
 def test_the_prediction_lab_steps_with_every_approximator(user, world):
     open_study(user, "Prediction lab")
@@ -127,6 +129,7 @@ def test_a_resumed_run_may_have_any_name(user, tmp_path):
     assert user.simulation.steps == 1
 
 
+@pytest.mark.slow
 def test_the_arrow_keys_follow_the_picture_of_gymnasiums_lake(user):
     user.open("gym:FrozenLake-v1")
     user.do("Play")

@@ -85,6 +85,7 @@ def test_pasted_text_may_begin_with_a_character_that_has_no_width(naming, mark):
     assert states(naming) == ["x"]
 
 
+@pytest.mark.slow
 def test_no_editing_of_odd_text_is_a_fault(naming):
     rng = Random(0)
     pieces = [

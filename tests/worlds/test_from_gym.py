@@ -91,6 +91,7 @@ def test_a_bad_id_gets_one_line_and_no_warning(name, reason, recwarn):
     assert not recwarn
 
 
+@pytest.mark.slow
 def test_a_saved_run_does_not_carry_the_module(tmp_path):
     save_run(run_of("gym:gymnasium.envs:FrozenLake-v1"), tmp_path / "lake.run")
     assert load_run(tmp_path / "lake.run").world.name == "FrozenLake-v1"
@@ -138,6 +139,7 @@ def test_an_environment_whose_step_belies_its_table_is_not_solved(make, cause):
         playground.solve(world)
 
 
+@pytest.mark.slow
 def test_a_table_with_the_wrong_probabilities_is_not_used():
     env = gymnasium.Wrapper(lake(success_rate=0.4))
     env.P = lake().unwrapped.P
@@ -145,6 +147,7 @@ def test_a_table_with_the_wrong_probabilities_is_not_used():
         assert playground.load(env).finite is None
 
 
+@pytest.mark.slow
 def test_an_environment_object_is_solved_and_trained_on():
     env = lake(is_slippery=False, max_episode_steps=5000, render_mode="ansi")
     solved = playground.solve(env)
@@ -153,6 +156,7 @@ def test_an_environment_object_is_solved_and_trained_on():
     assert playground.train(solved.world, episodes=3).returns.shape == (1, 3)
 
 
+@pytest.mark.slow
 def test_a_table_that_a_wrapper_adds_is_used_and_may_end_outside_its_states():
     env = TransformReward(lake(is_slippery=False), lambda reward: reward - 0.1)
     env.P = [
@@ -162,6 +166,7 @@ def test_a_table_that_a_wrapper_adds_is_used_and_may_end_outside_its_states():
     assert playground.solve(env, gamma=1).values[0] == pytest.approx(0.4)
 
 
+@pytest.mark.slow
 def test_a_wrapper_that_moves_the_start_is_believed():
     class Moved(gymnasium.Wrapper):
         def reset(self, **options):
@@ -178,6 +183,7 @@ def test_moves_that_could_not_be_checked_are_owned_up_to():
         playground.load(env)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("outer", "limit"), [(700, 100), (60, 60)])
 def test_the_lowest_of_nested_time_limits_cuts(outer, limit):
     env = gymnasium.wrappers.TimeLimit(lake(), outer)

@@ -42,6 +42,7 @@ def test_an_episode_that_never_arrives_is_cut_at_the_chosen_limit():
     assert run.steps == 30 and run.latest.step.truncated and not run.latest.step.terminated
 
 
+@pytest.mark.slow
 def test_q_learning_on_cells_ends_where_another_implementation_does():
     runs = [run_of(MountainCar(), bins=5000, alpha=0.1, epsilon=0, seed=seed) for seed in range(5)]
     for run in runs:

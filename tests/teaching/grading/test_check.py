@@ -11,6 +11,7 @@ from tests.teaching.grading.submissions import EXPECTED_SARSA, Q_LEARNING, SARSA
 SOLUTIONS = {"q-learning": Q_LEARNING, "sarsa": SARSA, "expected-sarsa": EXPECTED_SARSA}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", SOLUTIONS)
 def test_the_starter_earns_nothing_until_its_marked_parts_are_filled_in(rule, cli):
     assert cli(f"new-agent mine.py --as {rule}").code == 0

@@ -82,6 +82,7 @@ def test_marks_depend_on_neither_the_run_nor_the_order(cli):
     assert Path("marks.csv").read_bytes() == marks
 
 
+@pytest.mark.slow
 def test_an_endless_loop_is_one_finding_with_its_line(cli):
     write("class", {"é/a.py": changed(Q_LEARNING, ("values = ", "while True: values = "))})
     [marked] = cli("grade class --as q-learning --time-limit 1 --json").json["submissions"]
@@ -140,6 +141,7 @@ def test_the_agents_file_is_found_among_others(others, tmp_path):
     assert answer_files(tmp_path, "sarsa") == [tmp_path / "agent.py"]
 
 
+@pytest.mark.slow
 def test_it_does_not_guess_between_two_agents(cli):
     wrong = changed(SARSA, ("gamma * ", ""))
     write("class", {"a/old.py": wrong, "a/new.py": SARSA, "b/old.py": SARSA, "b/new.py": SARSA})

@@ -105,6 +105,7 @@ JUNK = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.integers(0, len(SMALL) - 1), st.sampled_from(JUNK), st.integers(0, 2))
 def test_any_damage_loads_or_gets_a_located_error(tmp_path_factory, line, junk, way):
@@ -146,6 +147,7 @@ def test_recording_never_touches_a_file_that_is_no_lesson(tmp_path):
     assert file.read_text() == "grid: [S.G]"
 
 
+@pytest.mark.slow
 def test_each_live_example_does_what_its_cell_says(tmp_path):
     cases = [case for row in TABLE.values() for case in row if case.example]
     for converges, example in cases:

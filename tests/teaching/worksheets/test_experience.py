@@ -97,6 +97,7 @@ EDITS = st.tuples(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @given(st.just(CLEAN.encode()) | st.binary(), st.lists(EDITS, max_size=4))
 def test_any_input_loads_or_gets_a_located_error(data, edits):

@@ -79,6 +79,7 @@ def test_variants_of_different_lengths_get_the_same_number_of_pages():
     assert "State" in pages[3] or "Step" in pages[3]  # and so it is not blank
 
 
+@pytest.mark.slow
 def test_variants_fit_one_page_and_the_key_opens_with_a_line_for_each():
     made = make_worksheet(load_world("cliff-walk"), "q-learning", {}, 6, variants=3)
     made = made._replace(title="Quiz $2$", instructions="No calculators.\n<b>Pens</b> only.")
