@@ -57,7 +57,7 @@ class StopCondition(NamedTuple):
     steps: int
     episodes: int
     max_steps: int
-    action: int = NONE  # a person's move, in place of the driver's
+    action: int = NONE  # a person's move, in place of the driver's, for a call of one step
     watched: tuple[int, int] = (NONE, NONE)  # also stop when this state and action change value
     watched_observation: Observation = ()
 
@@ -187,12 +187,12 @@ def make_loop(
 
         here, counts, latest = loop_state
         by_hand, watching, before = stop.action != NONE, stop.watched[0] != NONE, watched_value()
+        if by_hand:
+            here = with_action(here, stop.action, False, 1.0)
 
         while counts.steps < stop.steps and counts.episodes < stop.episodes:
             # Act.
-            if by_hand:
-                here = with_action(here, stop.action, False, 1.0)
-            elif here.action == NONE:
+            if here.action == NONE:
                 here = choose(here)
 
             # Step.

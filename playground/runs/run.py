@@ -410,6 +410,8 @@ class Run(Algorithm[RunState]):
         return loop(world, agent, driver, statistics, rng, loop_state, stop)
 
     def _take(self, stop: StopCondition) -> None:
+        if stop.action != NONE:  # a person's move is one step
+            stop = stop._replace(steps=self.steps + 1)
         if self.waiting:
             self._catch_up(stop)
         else:

@@ -79,11 +79,12 @@ def count_episode(
     if episode == len(curve) * width:
         width *= 2
         for cell in range(4, curve.size):  # The bins merge in pairs, into the first half.
-            row, column = cell // 4, cell % 4
+            row, column = unsigned(cell) // 4, cell % 4
             curve[row // 2, column] += curve[row, column]
             curve[row, column] = 0
+    row = unsigned(episode) // unsigned(width)
     for column in range(4):
-        curve[episode // width, column] += totals[column]
+        curve[unsigned(row), column] += totals[column]
     return width
 
 

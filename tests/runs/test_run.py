@@ -44,6 +44,12 @@ def test_a_full_curve_keeps_the_means_of_wider_bins():
     assert binned.curve.means[:, RETURN].tolist() == [returns[k : k + 4].mean() for k in (0, 4, 8)]
 
 
+def test_a_move_by_hand_is_one_step():
+    run = run_of("cliff-walk", "sarsa")
+    run.advance(5, action=UP)
+    assert (run.steps, run.latest.step.action) == (1, UP)
+
+
 def test_the_trail_holds_the_latest_places_in_order():
     run = by_hand(run_of("cliff-walk"), UP, RIGHT, UP)
     assert trail_of(run.state.statistics, 3)[:, 2:].tolist() == [[0, 3], [0, 2], [1, 2]]
