@@ -11,7 +11,7 @@ from playground.core.wording import suggestion
 
 # Each has a function that adds its flags, which is imported only if the command is the one typed.
 COMMANDS = {
-    "open": ("window:open_flags", "open the window on a level"),
+    "open": ("window:open_flags", "open the window on a level or a file"),
     "lesson": ("window:lesson_flags", "open the window on a lesson"),
     "list": ("listing:list_flags", "list the lessons, levels, agents and experiments"),
     "check": ("check:check_flags", "check levels, lessons and experiments"),

@@ -17,6 +17,7 @@ from playground.drawing.display_list import ListingCanvas, Repainter
 from playground.drawing.pixel_canvas import PixelCanvas
 from playground.drawing.theme import LIGHT, THEMES
 from playground.drawing.tiles import draw_agent
+from playground.experiments.reader import Experiment
 from playground.presenters.glossary import glossary, terms_in
 from playground.presenters.roles import Role
 from playground.teaching.lessons.reader import Lesson
@@ -270,8 +271,8 @@ def new_app(size: tuple[int, int] | None = None, recent: RecentRuns | None = Non
     return app
 
 
-def open_window(first: Workspace | Lesson | None) -> None:
-    """Open the window on a level, a lesson or the first screen, and run until it is closed."""
+def open_window(first: Workspace | Experiment | Lesson | None) -> None:
+    """Open the window on what is given, or else on the first screen, and run until it is closed."""
     app = new_app(recent=first.recent if isinstance(first, Workspace) else None)
     if first:
         app.navigation.show(first)

@@ -10,15 +10,14 @@ from random import Random
 
 from pygame import Surface
 
-from playground.core.errors import PlaygroundError
-from playground.experiments.reader import Experiment, is_experiment, read_experiment
+from playground.experiments.reader import Experiment
 from playground.levels import edits, graph_edits
 from playground.levels.document import Document
 from playground.levels.library import SUFFIXES
 from playground.simulation.comparison import Comparison
 from playground.simulation.setup import Setup
 from playground.simulation.simulation import Simulation
-from playground.teaching.lessons.reader import Lesson, is_lesson, read_lesson
+from playground.teaching.lessons.reader import Lesson
 from playground.teaching.practice.scores import next_set
 from playground.teaching.practice.skills import practice_lesson
 from playground.ui.kit.commands import Command
@@ -28,6 +27,7 @@ from playground.ui.kit.host import Host
 from playground.ui.preferences import Preferences
 from playground.ui.screens.gallery.screen import BOOK, LESSONS, LEVELS, PRACTICE, STUDIES, Gallery
 from playground.ui.services import Screen, Services
+from playground.ui.state.opening import open_file
 from playground.ui.state.recent import KeptRun, RecentRuns
 from playground.ui.state.workspace import Workspace
 
@@ -111,19 +111,7 @@ class Navigation:
 
     def open_path(self, path: Path) -> None:
         """Open the file of a level, a saved run, an experiment or a lesson."""
-
-        def read() -> Workspace | Experiment | Lesson:
-            if path.suffix.lower() == ".run":
-                return Workspace.open(Setup(resume=str(path)), self._recent)
-            try:
-                return Workspace.open(Setup(level=str(path)), self._recent)
-            except PlaygroundError:
-                if is_lesson(path):
-                    return read_lesson(path)
-                if not is_experiment(path):
-                    raise
-            return read_experiment(path)
-
+        read = partial(open_file, path, self._recent)
         self._host.wait_for(f"Opening {path.name}", read, self.show)
 
     def edit_lesson(self, lesson: Lesson, index: int) -> None:

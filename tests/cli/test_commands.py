@@ -217,6 +217,26 @@ def test_open_hands_its_choices_to_the_window(cli, monkeypatch, line, agent, set
     assert settings.items() <= calls[0].learn.settings.items()
 
 
+def test_open_takes_any_file_that_the_window_shows(cli, monkeypatch, tmp_path):
+    calls = []
+    monkeypatch.setitem(sys.modules, "playground.ui.app", SimpleNamespace(open_window=calls.append))
+    (tmp_path / "level.yaml").write_text("name: Mine\ngrid: S.G")
+    (tmp_path / "study.yaml").write_text(
+        "name: Two rules\nlevel: windy\nagents: [sarsa, q-learning]"
+    )
+    (tmp_path / "talk.yaml").write_text("title: Wind\nsteps:\n- open: {level: windy}\n  say: Look.")
+    cli("train windy --agent sarsa --episodes 1 --save a.run")
+    for name in "level.yaml", "study.yaml", "talk.yaml", "a.run":
+        assert cli(f"open {name}").code == 0
+    level, experiment, lesson, run = calls
+    assert level.learn.world.name == "Mine"
+    assert (experiment.name, lesson.title, run.learn.method.name) == ("Two rules", "Wind", "sarsa")
+    (tmp_path / "study.yaml").write_text("level: windy\nagents: [sarsa]\nrnus: 3")
+    said = cli("open study.yaml")
+    assert (said.code, len(calls)) == (2, 4)
+    assert said.err.startswith("study.yaml:3:") and "did you mean 'runs'?" in said.err
+
+
 @pytest.mark.slow
 def test_check_plays_a_lesson_through_and_list_has_the_course(cli, tmp_path):
     assert cli("check value-iteration --json").json["levels"][0]["steps"] == 9
