@@ -59,7 +59,7 @@ def _ratio(pairs: list[tuple[float, float]], whose: str) -> str:
 
 
 def measure() -> list[tuple[str, str, str]]:
-    firsts = map(first_train_row, ("q-learning", "expected-sarsa", "dyna-q"))
+    firsts = map(first_train_row, ("q-learning", "expected-sarsa", "dyna-q", "dyna-q-plus"))
     return [*map(experiment_row, SLOWEST), *firsts]
 
 
