@@ -38,6 +38,32 @@ def test_a_learner_learns_again_and_the_first_run_is_kept(user):
     assert len(user.workspace.recent.runs) == 1
 
 
+def test_a_rerun_that_has_played_on_is_kept_at_the_next_change(user):
+    user.open("racing-car-lecture", "q-learning")
+    user.press("u")
+    user.waits_to_see("Policy changes at 14.5")
+    user.type(f"{FINE} value", "-5")
+    played = followed(user)
+    played.run(episodes=50)
+    played.playback.toggle()
+    user.type(f"{FINE} value", "-6")
+    assert followed(user) is not played
+    assert [kept.run for kept in user.workspace.recent.runs] == [played]
+
+
+def test_undo_keeps_the_run_on_screen_if_its_rerun_is_not_yet_shown(user):
+    user.open("racing-car-lecture", "q-learning")
+    user.simulation.run(episodes=50)
+    run, page = user.simulation, user.app.navigation.screen.page
+    live = page.sliders.live
+    live.set(next(name for name, rule in live.rules.items() if rule.label == FINE), -5)
+    live.follow(page.tasks)
+    page.tasks.wait()
+    live.undo()
+    live.follow(page.tasks)
+    assert followed(user) is run
+
+
 def test_a_learner_may_keep_what_it_learned(user):
     user.open("cliff-walk")
     user.simulation.run(episodes=20)

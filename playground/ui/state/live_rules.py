@@ -49,7 +49,7 @@ class LiveRules:
         self._rewards = RuleScale(1)
         self._gamma = -1.0
         self._changed = False
-        self._last_rerun: tuple[object, int] = None, 0  # with its number of steps
+        self._last_rerun: tuple[Simulation | Comparison | None, int] = None, 0  # and its steps
         self._rerun: Latest[Rerun] = Latest(patience=0.5)
         self._search: Latest[Thresholds] = Latest()
 
@@ -79,6 +79,8 @@ class LiveRules:
 
     def set(self, name: str, value: object, dragging: bool = False) -> None:
         """Change a rule. Its own thresholds stay, since they do not depend on its value."""
+        if not dragging:
+            self._begin_change()
         self.document.edit(self.rules[name].set(value), dragging)
         if self.document.level is self._level:
             return
@@ -100,7 +102,14 @@ class LiveRules:
         self.document.undo()
         self._reread()
 
+    def _begin_change(self) -> None:
+        """Count the last rerun as the user's own, to be kept, if it has played on since."""
+        run, steps = self._last_rerun
+        if run and run.timeline.last > steps:
+            self._last_rerun = None, 0
+
     def _reread(self) -> None:
+        self._begin_change()
         self._read()
         self.thresholds = {}
         self._changed = True
@@ -109,7 +118,7 @@ class LiveRules:
         """Let the run follow the rules, and return whether it is behind."""
         if rerun := self._rerun.value:
             self._rerun.value = None
-            if rerun.source is self.workspace.run_on(self.screen):
+            if self.workspace.outdated and rerun.source is self.workspace.run_on(self.screen):
                 self._show_rerun(rerun)
             else:
                 self._rerun.forget()
