@@ -6,6 +6,7 @@ import pytest
 from playground.agents.parts.updates import target_value
 from playground.agents.records import NONE
 from playground.agents.registry import AGENTS
+from playground.runs.settings import DRIVERS
 from playground.runs.timeline import Timeline
 from tests.agents.training import BANDITS
 from tests.runs.helpers import assert_same, go, other_live_settings, run_of, world_of
@@ -39,6 +40,12 @@ def test_rewinding_repeats_settings_and_moves_by_hand(agent):
     for step in (79, 8, 0, 53, 31, 20, 60, 10):
         timeline.seek(step)
         assert_same(timeline.run.state, states[step])
+
+
+@pytest.mark.slow
+def test_any_driver_can_drive_it(agent):
+    for driver in sorted(DRIVERS.keys() - {"dqn", "ppo", *BANDITS}):  # Networks compile slowly.
+        assert go(lake(agent, driver=driver), 3).steps == 3
 
 
 def test_looking_at_a_run_does_not_change_it(agent):

@@ -214,7 +214,8 @@ def init(world: World, settings: Settings, rng: Generator) -> DqnState:
     futures, targets, old = np.zeros((3, size))
     clock, copied_at, age = np.zeros((3, 1), np.int64)
     samples = parts.new_store(size, encoder)
-    chosen = {k: v for k, v in parts.as_numbers(settings).items() if k in DqnState._fields}
+    own = {p.name for p in AGENT.parameters} & {*DqnState._fields}  # and not those of a driver
+    chosen = {name: value for name, value in parts.as_numbers(settings).items() if name in own}
     return DqnState(
         encoder=encoder,
         network=network,
