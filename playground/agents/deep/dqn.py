@@ -214,8 +214,7 @@ def init(world: World, settings: Settings, rng: Generator) -> DqnState:
     futures, targets, old = np.zeros((3, size))
     clock, copied_at, age = np.zeros((3, 1), np.int64)
     samples = parts.new_store(size, encoder)
-    own = {p.name for p in AGENT.parameters} & {*DqnState._fields}  # and not those of a driver
-    chosen = {name: value for name, value in parts.as_numbers(settings).items() if name in own}
+    chosen = parts.as_numbers(settings)
     return DqnState(
         encoder=encoder,
         network=network,
@@ -226,7 +225,8 @@ def init(world: World, settings: Settings, rng: Generator) -> DqnState:
         last_batch=DqnBatch(samples, slots, next_actions, futures, targets, old, age),
         clock=clock,
         copied_at=copied_at,
-        **chosen,
+        **{k: chosen[k] for k in ("gamma", "epsilon", "learning_rate", "schedule", "train_every")},
+        **{k: chosen[k] for k in ("target_every", "replay", "target_network", "double")},
     )
 
 
